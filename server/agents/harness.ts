@@ -1,0 +1,74 @@
+import type { RepoPath } from '../../shared/ids';
+import type { Effort, TurnKind, Usage } from '../../shared/turn';
+import type { Environment, ProcessExit, SpawnRequest } from '../runner/environment';
+
+/** Knows one agent CLI: how to run a turn with it, and how to read what it prints. */
+export interface Harness {
+  /** Whether a later turn can continue a session. If not, each prompt carries the history. */
+  keepsSessions: boolean;
+  /** What a profile gets when it names none. */
+  defaults: { endpoint: string | null; credential: string };
+  prepare(turn: TurnLaunch): Promise<HarnessRun>;
+}
+
+export interface TurnLaunch {
+  taskCode: string;
+  kind: TurnKind;
+  /** lazy's standing instructions. */
+  systemPrompt: string;
+  prompt: string;
+  /** The session to continue, or null for a new one. */
+  session: string | null;
+  model: string | null;
+  effort: Effort | null;
+  profile: { command: readonly string[] | null; env: Record<string, string> };
+  /** The turn's token: the placeholder for the model's credential, and the MCP bearer. */
+  token: string;
+  /** How the token is to be presented to the proxy. Null when the profile has no endpoint. */
+  modelAccess: 'api_key' | 'oauth' | null;
+  environment: Pick<Environment, 'paths' | 'urls' | 'isolation' | 'isRoot'>;
+  /** A committed file of the task's branch, or null. */
+  readRepositoryFile(path: RepoPath): Promise<string | null>;
+}
+
+export interface HarnessRun {
+  request: SpawnRequest;
+  /** Takes the next piece of stdout. Memory stays bounded however much there is. */
+  read(chunk: string): AgentEvent[];
+  finish(end: RunEnd): RunResult;
+}
+
+export type AgentEvent =
+  | { kind: 'session'; id: string }
+  /** Readable text for the task's output log. */
+  | { kind: 'output'; text: string }
+  /** The run cannot succeed; the caller ends it and `finish` says why. */
+  | { kind: 'give_up' };
+
+export interface RunEnd {
+  exit: Extract<ProcessExit, { kind: 'exited' | 'signalled' }>;
+  stderrTail: string;
+  /** What the proxy saw of the turn's last model request, if that failed. */
+  upstreamFailure: AgentFailure | null;
+}
+
+export interface RunResult {
+  /** At most `LIMITS.text`. A failed run has whatever the agent said before it failed. */
+  reply: string;
+  usage: Usage | null;
+  /** The model that answered, when the agent says. */
+  model: string | null;
+  failure: AgentFailure | null;
+}
+
+/** `detail` is one or a few lines of untrusted text that name the cause. */
+export type AgentFailure =
+  | { kind: 'auth' | 'config'; detail: string }
+  | { kind: 'overload' | 'network'; detail: string }
+  /** `resetsAt` is in milliseconds since the epoch. */
+  | { kind: 'usage_limit'; detail: string; resetsAt: number | null }
+  | { kind: 'session_lost'; detail: string }
+  /** The agent ran and reported failure; running it again would not help. */
+  | { kind: 'failed'; detail: string }
+  /** The agent died without a verdict. */
+  | { kind: 'crash'; detail: string };

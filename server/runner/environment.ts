@@ -1,0 +1,54 @@
+import type { Http2ServerRequest, Http2ServerResponse } from 'node:http2';
+import type { Readable } from 'node:stream';
+import type { Variables } from '../home/pick-environment';
+import type { EnvironmentPaths } from './runner';
+
+/** A running supervisor, wherever it is. This is all that code above `runner/` knows of it. */
+export interface Environment {
+  /** Random, and known to the daemon from the link alone. */
+  readonly id: string;
+  readonly isolation: 'container' | 'none';
+  readonly isRoot: boolean;
+  /** `scratch` is a private folder that ends with the environment. */
+  readonly paths: EnvironmentPaths & { scratch: string };
+  /** On the environment's own loopback, without a trailing slash. */
+  readonly urls: { model: string; mcp: string };
+  /** Resolves once the process is running. Refuses with `program_not_found` if it cannot. */
+  spawn(request: SpawnRequest): Promise<RemoteProcess>;
+  /** Runs `work` while nothing in the environment can touch the worktree. Calls take turns. */
+  whilePaused<T>(work: () => Promise<T>): Promise<T>;
+}
+
+export interface SpawnRequest {
+  /** Runs in the worktree. */
+  command: readonly string[];
+  /** Added to the environment's own: HOME, PATH with `lazy-agent`, proxy and cache settings. */
+  env?: Variables;
+  stdin?: string;
+  /** Written first, by the supervisor, with their folders. Keys are absolute paths there. */
+  files?: Record<string, string>;
+}
+
+export interface RemoteProcess {
+  /** Both must be read. They end with the process, or with the link, and never emit an error. */
+  stdout: Readable;
+  stderr: Readable;
+  /** Never rejects. By then the rest of the process group has been ended too. */
+  exited: Promise<ProcessExit>;
+  /** Ends the process and all its descendants. Never rejects. */
+  kill(): Promise<void>;
+}
+
+export type ProcessExit =
+  | { kind: 'exited'; code: number }
+  | { kind: 'signalled'; signal: string }
+  | { kind: 'out_of_memory' }
+  | { kind: 'environment_lost'; detail: string };
+
+/** Answers a request that came over a link. `path` has the query, and not the service's prefix. */
+export type LinkService = (call: {
+  environment: string;
+  path: string;
+  request: Http2ServerRequest;
+  response: Http2ServerResponse;
+}) => Promise<void>;

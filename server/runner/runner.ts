@@ -1,0 +1,77 @@
+import type { Duplex } from 'node:stream';
+import type { ProjectId, TaskId } from '../../shared/ids';
+import type { ReportProgress } from '../../shared/progress';
+import type { Variables } from '../home/pick-environment';
+
+/** Starts the supervisor somewhere and gives back one byte stream to it. */
+export interface Runner {
+  /** Makes ready whatever `launch` needs, such as an image. Quick when nothing changed. */
+  prepare(progress: ReportProgress, signal: AbortSignal): Promise<PreparedRunner>;
+  /** Removes whatever an earlier daemon of this project left behind. */
+  removeLeftovers(project: ProjectId): Promise<void>;
+}
+
+export interface PreparedRunner {
+  /** Changes with the image and the settings. An environment with an older one is replaced. */
+  fingerprint: string;
+  launch(spec: LaunchSpec): Promise<Launched>;
+}
+
+export type NetworkMode = 'proxied' | 'open' | 'none';
+
+/** All paths are the host's, and exist. */
+export interface LaunchSpec {
+  project: ProjectId;
+  task: TaskId;
+  purpose: 'agent';
+  worktree: string;
+  /** The agent's home, which outlives the environment. */
+  home: string;
+  /** The package cache, which outlives the environment. */
+  cache: string;
+  /** The supervisor's bundle. */
+  supervisor: string;
+  /** What a sandbox mounts to give git a private view of the repository, parents first. */
+  gitMounts: Mount[];
+}
+
+export interface Mount {
+  source: string;
+  target: string;
+  access: 'read-only' | 'read-write';
+}
+
+/** Where a sandbox puts things. */
+export const SANDBOX_PATHS = {
+  worktree: '/workspace',
+  home: '/home/agent',
+  cache: '/lazy/cache',
+  supervisor: '/lazy/supervisor.js',
+} as const;
+
+export interface EnvironmentPaths {
+  worktree: string;
+  home: string;
+  cache: string;
+}
+
+export interface Launched {
+  /** The supervisor's stdin and stdout. */
+  stream: Duplex;
+  isolation: 'container' | 'none';
+  /** As processes in the environment see them. */
+  paths: EnvironmentPaths;
+  /** Whether processes there run as uid 0. */
+  isRoot: boolean;
+  /** Variables that every process there needs because of this runner. */
+  variables: Variables;
+  /** The end of the supervisor's stderr, to explain a start that failed. */
+  diagnostics(): string;
+  /** Freezes every process. `unsupported` when the engine cannot. */
+  pause(): Promise<'paused' | 'unsupported'>;
+  unpause(): Promise<void>;
+  /** Whether the engine saw the environment run out of memory. Ask before `destroy`. */
+  ranOutOfMemory(): Promise<boolean>;
+  /** Ends everything in the environment, even while it is paused, and removes it. Repeatable. */
+  destroy(): Promise<void>;
+}

@@ -1,0 +1,13 @@
+export const EFFORTS = ['low', 'medium', 'high', 'xhigh', 'max'] as const;
+export type Effort = (typeof EFFORTS)[number];
+
+export const TURN_KINDS = ['work', 'nudge', 'ask', 'review', 'revise', 'sync'] as const;
+export type TurnKind = (typeof TURN_KINDS)[number];
+
+/** Tokens of one turn. Null is "not recorded", which is not zero. */
+export interface Usage {
+  inputTokens: number | null;
+  outputTokens: number | null;
+  cacheReadTokens: number | null;
+  cacheWriteTokens: number | null;
+}
