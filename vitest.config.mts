@@ -3,6 +3,7 @@ import { defineConfig } from 'vitest/config';
 export default defineConfig({
   test: {
     include: ['test/**/*.test.ts'],
+    globalSetup: ['test/support/global-setup.ts'],
     // Generous, because no test asserts a duration: a time-out only ends a test that hangs.
     testTimeout: 120_000,
     hookTimeout: 120_000,

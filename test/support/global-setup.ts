@@ -1,0 +1,68 @@
+import { execFileSync } from 'node:child_process';
+import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import type { TestProject } from 'vitest/node';
+import { messageOf } from '../../shared/refusal';
+import { installMissing } from './test-engine/debian-packages';
+import { announce, findProgram, isRoot, isRootOnDebian } from './test-engine/programs';
+import { startTestEngine, type TestEngine } from './test-engine/start';
+
+export type Requirement = 'engine' | 'claude' | 'git-lfs' | 'zsh' | 'root';
+
+declare module 'vitest' {
+  export interface ProvidedContext {
+    engine: Pick<TestEngine, 'host' | 'image' | 'baseImage'> | null;
+    /** For each requirement, why it is not met, or null. */
+    whyMissing: Record<Requirement, string | null>;
+    /** The file in which workers list the suites that they skip. */
+    skipLog: string;
+  }
+}
+
+export default async function setUp(project: TestProject) {
+  buildBundles(project.config.root);
+  if (isRootOnDebian()) {
+    // The suites that need them say so, and the others can still run.
+    await installMissing({ 'git-lfs': 'git-lfs', zsh: 'zsh' }).catch((error) =>
+      announce(messageOf(error)),
+    );
+  }
+
+  let whyNoEngine: string | null = null;
+  const engine = await startTestEngine().catch((error) => {
+    whyNoEngine = messageOf(error);
+    return null;
+  });
+  const whyNoProgram = (name: string) => (findProgram(name) ? null : `${name} is not installed.`);
+
+  const folder = mkdtempSync(join(tmpdir(), 'lazy-test-run-'));
+  const skipLog = join(folder, 'skipped');
+  writeFileSync(skipLog, '');
+
+  project.provide('skipLog', skipLog);
+  project.provide(
+    'engine',
+    engine && { host: engine.host, image: engine.image, baseImage: engine.baseImage },
+  );
+  project.provide('whyMissing', {
+    engine: whyNoEngine,
+    claude: engine ? engine.whyNoClaude : whyNoEngine,
+    'git-lfs': whyNoProgram('git-lfs'),
+    zsh: whyNoProgram('zsh'),
+    root: isRoot() ? null : 'The tests are not running as root.',
+  });
+
+  return async function tearDown() {
+    const skipped = readFileSync(skipLog, 'utf8');
+    if (skipped) console.error(`Skipped suites:\n${skipped}`);
+    rmSync(folder, { recursive: true });
+    await engine?.stop();
+  };
+}
+
+function buildBundles(root: string) {
+  if (process.env.LAZY_TEST_SKIP_BUILD) return;
+  if (!existsSync(join(root, 'server/cli/main.ts'))) return;
+  execFileSync(process.execPath, ['esbuild.mjs'], { cwd: root, env: {}, stdio: 'inherit' });
+}

@@ -1,0 +1,44 @@
+import { findEngine } from '../../../server/runner/docker/find-engine';
+import { connectTo } from './connect';
+import { installMissing } from './debian-packages';
+import { startPrivateDockerd } from './private-dockerd';
+import { isRootOnDebian } from './programs';
+import { provideImages } from './test-images';
+
+export interface TestEngine {
+  /** A DOCKER_HOST value. */
+  host: string;
+  /** Ready to run: node, npm, git, bash, procps, ripgrep and claude. */
+  image: string;
+  /** The same without any agent, to stand in for the base of the shipped Dockerfile. */
+  baseImage: string;
+  /** Null when `image` has Claude Code. */
+  whyNoClaude: string | null;
+  stop(): Promise<void>;
+}
+
+/**
+ * A real container engine with the test images: the one in LAZY_TEST_DOCKER_HOST, else a private
+ * one as root on Debian, else the user's. Nothing here imports vitest, so benchmarks can call it.
+ */
+export async function startTestEngine(): Promise<TestEngine> {
+  const engine = await chooseEngine();
+  try {
+    return { ...engine, ...(await provideImages(connectTo(engine.host))) };
+  } catch (error) {
+    await engine.stop();
+    throw error;
+  }
+}
+
+async function chooseEngine() {
+  const leaveRunning = () => Promise.resolve();
+  const given = process.env.LAZY_TEST_DOCKER_HOST;
+  if (given) return { host: given, stop: leaveRunning };
+  if (isRootOnDebian()) {
+    await installMissing({ dockerd: 'docker.io', ip: 'iproute2' });
+    return startPrivateDockerd();
+  }
+  const { host } = await findEngine({ type: 'docker', env: process.env });
+  return { host, stop: leaveRunning };
+}
