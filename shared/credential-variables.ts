@@ -1,0 +1,19 @@
+export type CredentialKind = 'api_key' | 'oauth';
+
+/** The variables that can supply each credential that is not stored. The first one set wins. */
+export const CREDENTIAL_VARIABLES: Record<string, { variable: string; kind: CredentialKind }[]> = {
+  anthropic: [
+    { variable: 'ANTHROPIC_API_KEY', kind: 'api_key' },
+    { variable: 'CLAUDE_CODE_OAUTH_TOKEN', kind: 'oauth' },
+  ],
+  openai: [{ variable: 'OPENAI_API_KEY', kind: 'api_key' }],
+  cursor: [{ variable: 'CURSOR_API_KEY', kind: 'api_key' }],
+};
+
+/** What a profile names in place of a credential when its endpoint needs none. */
+export const NO_CREDENTIAL = 'none';
+
+/** A key that was pasted in place of its name does not pass, so it is never shown as a name. */
+export function isCredentialName(name: string): boolean {
+  return /^[a-z0-9][a-z0-9._-]{0,39}$/.test(name) && !name.startsWith('sk-');
+}
