@@ -1,0 +1,17 @@
+import type { Harness } from '../harness';
+import { launchRequest } from './launch';
+import { outcomeOf } from './outcome';
+import { Transcript } from './transcript';
+
+export const claudeCode: Harness = {
+  keepsSessions: true,
+  defaults: { endpoint: 'https://api.anthropic.com', credential: 'anthropic' },
+  prepare(turn) {
+    const transcript = new Transcript();
+    return Promise.resolve({
+      request: launchRequest(turn),
+      read: (chunk) => transcript.read(chunk),
+      finish: (end) => outcomeOf(transcript.end(), end, turn.session === null ? 'new' : 'resumed'),
+    });
+  },
+};

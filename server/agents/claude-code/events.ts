@@ -1,0 +1,73 @@
+import { z } from 'zod';
+
+/** A field that a later version may drop or change must not cost the whole event. */
+function lenient<Schema extends z.ZodType>(schema: Schema): z.ZodCatch<z.ZodOptional<Schema>> {
+  return schema.optional().catch(undefined);
+}
+
+const text = lenient(z.string());
+const tokens = lenient(z.int().nonnegative());
+
+const block = z.object({
+  type: z.string(),
+  text,
+  name: text,
+  input: lenient(z.record(z.string(), z.unknown())),
+  is_error: lenient(z.boolean()),
+  content: z.unknown().optional(),
+});
+
+const result = z.object({
+  type: z.literal('result'),
+  is_error: z.boolean(),
+  result: text,
+  errors: lenient(z.array(z.string())),
+  api_error_status: lenient(z.number()),
+  usage: lenient(
+    z.object({
+      input_tokens: tokens,
+      output_tokens: tokens,
+      cache_read_input_tokens: tokens,
+      cache_creation_input_tokens: tokens,
+    }),
+  ),
+});
+
+const event = z.discriminatedUnion('type', [
+  z.object({
+    type: z.literal('system'),
+    subtype: z.string(),
+    // It comes back as an argument of the next turn's command.
+    session_id: lenient(z.string().regex(/^\w[\w-]{0,127}$/)),
+    mcp_servers: lenient(z.array(z.object({ name: z.string(), status: z.string() }))),
+    error_status: lenient(z.number()),
+  }),
+  z.object({
+    type: z.literal('assistant'),
+    /** Set on a helper's messages. */
+    parent_tool_use_id: text,
+    /** Set when the message is the CLI's own report of a failed request. */
+    error: text,
+    message: z.object({ model: text, content: z.array(block) }),
+  }),
+  z.object({ type: z.literal('user'), message: z.object({ content: z.array(block) }) }),
+  z.object({
+    type: z.literal('rate_limit_event'),
+    rate_limit_info: z.object({ status: text, resetsAt: lenient(z.number().max(1e10)) }),
+  }),
+  result,
+]);
+
+export type ClaudeEvent = z.infer<typeof event>;
+export type ContentBlock = z.infer<typeof block>;
+export type ResultEvent = z.infer<typeof result>;
+
+/** One line of `--output-format stream-json`. Null for an event that lazy has no use for. */
+export function parseEvent(line: string): ClaudeEvent | 'not_json' | null {
+  try {
+    return event.safeParse(JSON.parse(line)).data ?? null;
+  } catch {
+    // A wrapper script or the CLI itself may print a notice among the events.
+    return 'not_json';
+  }
+}

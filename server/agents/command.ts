@@ -1,0 +1,56 @@
+import { NO_CREDENTIAL } from '../../shared/credential-variables';
+import { Refusal } from '../../shared/refusal';
+import type { Variables } from '../home/pick-environment';
+import { exitDetail } from './exit-detail';
+import type { AgentFailure, Harness, HarnessRun, RunEnd, TurnLaunch } from './harness';
+import { ReplyBuffer } from './reply-buffer';
+import { turnVariables } from './turn-variables';
+
+/** Any program as an agent: the prompt on stdin, the reply on stdout. */
+export const command: Harness = {
+  keepsSessions: false,
+  defaults: { endpoint: null, credential: NO_CREDENTIAL },
+  prepare: (turn) => Promise.resolve(turn).then(runOf),
+};
+
+function runOf(turn: TurnLaunch): HarnessRun {
+  if (turn.profile.command === null) {
+    throw new Refusal('invalid_config', 'A profile on the command harness needs a command.', {
+      next: 'Add command = ["program", "argument"] to the profile in lazy.toml.',
+    });
+  }
+  const systemPromptFile = `${turn.environment.paths.scratch}/system-prompt.md`;
+  const reply = new ReplyBuffer();
+  return {
+    request: {
+      command: turn.profile.command,
+      env: {
+        ...turnVariables(turn),
+        ...modelVariables(turn),
+        LAZY_SYSTEM_PROMPT_FILE: systemPromptFile,
+      },
+      stdin: turn.prompt,
+      files: { [systemPromptFile]: turn.systemPrompt },
+    },
+    read(chunk) {
+      reply.append(chunk);
+      return [{ kind: 'output', text: chunk }];
+    },
+    finish: (end) => ({ reply: reply.text(), usage: null, model: null, failure: failureOf(end) }),
+  };
+}
+
+function modelVariables({ model, effort, modelAccess, token, environment }: TurnLaunch): Variables {
+  return {
+    ...(model !== null && { LAZY_MODEL: model }),
+    ...(effort !== null && { LAZY_EFFORT: effort }),
+    ...(modelAccess !== null && { LAZY_MODEL_URL: environment.urls.model, LAZY_MODEL_KEY: token }),
+  };
+}
+
+function failureOf(end: RunEnd): AgentFailure | null {
+  const detail = exitDetail('The agent', end);
+  if (end.exit.kind === 'signalled') return { kind: 'crash', detail };
+  if (end.exit.code === 0) return null;
+  return end.upstreamFailure ?? { kind: 'failed', detail };
+}

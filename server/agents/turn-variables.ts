@@ -1,0 +1,13 @@
+import type { Variables } from '../home/pick-environment';
+import type { TurnLaunch } from './harness';
+
+/** What every agent gets, whatever its harness. A profile's own variables cannot replace these. */
+export function turnVariables(turn: TurnLaunch): Variables {
+  return {
+    ...turn.profile.env,
+    LAZY_TASK: turn.taskCode,
+    LAZY_TURN_KIND: turn.kind,
+    LAZY_MCP_URL: turn.environment.urls.mcp,
+    LAZY_MCP_TOKEN: turn.token,
+  };
+}

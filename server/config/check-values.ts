@@ -1,0 +1,104 @@
+import type { z } from 'zod';
+import { oneLine } from '../../shared/plain-text';
+import { dotted, isTable, type KeyPath, type TomlTable, valueAt } from './key-path';
+import { settingAt } from './known-keys';
+import { BUILT_IN_PROFILE, type Config, configSchema, defaultConfig } from './schema';
+
+export interface WrongValue {
+  path: KeyPath;
+  /** Names the key, what it is and what is allowed. */
+  message: string;
+}
+
+/** The config that the valid values make, and what is wrong with the others. */
+export function checkValues(document: TomlTable): { config: Config; wrong: WrongValue[] } {
+  const remaining = copyOf(document);
+  const builtIn = valueAt(remaining, ['agents', BUILT_IN_PROFILE]);
+  if (isTable(builtIn)) builtIn.harness ??= BUILT_IN_PROFILE;
+
+  const wrong = new Map<string, WrongValue>();
+  const reject = (found: WrongValue[]): void => {
+    for (const value of found) {
+      // A required key that was dropped for being wrong is not reported again as missing.
+      if (!wrong.has(dotted(value.path))) wrong.set(dotted(value.path), value);
+    }
+    const holders = found.map(({ path }) => holderOf(remaining, path));
+    for (const path of holders) {
+      const parent = valueAt(remaining, path.slice(0, -1));
+      if (isTable(parent)) Reflect.deleteProperty(parent, path.at(-1) ?? '');
+    }
+  };
+
+  reject(unknownProfiles(document));
+  // A wrong key goes in one round, and the profile that needed it in the next.
+  for (let round = 0; round < 4; round++) {
+    const result = configSchema.safeParse(remaining);
+    if (result.success) return { config: result.data, wrong: [...wrong.values()] };
+    reject(result.error.issues.map((issue) => describeIssue(issue, document)));
+  }
+  return { config: defaultConfig(), wrong: [...wrong.values()] };
+}
+
+function describeIssue(issue: z.core.$ZodIssue, document: TomlTable): WrongValue {
+  const path = issue.path.filter((part) => typeof part !== 'symbol');
+  const key = dotted(path);
+  const setting = settingAt(path);
+  if (issue.code === 'invalid_key') {
+    const rule = setting
+      ? 'letters, digits and underscores, not starting with a digit'
+      : 'up to 63 letters, digits, dots, hyphens and underscores, starting with a letter or a digit';
+    return { path, message: `${key} has a name that cannot be used. A name is ${rule}.` };
+  }
+  const value = valueAt(document, path);
+  const verb = typeof path.at(-1) === 'number' ? 'has' : 'is';
+  const isEntry = setting?.form === 'table' && path.length > setting.path.length;
+  const allowed = isEntry ? 'text in quotes' : (setting?.allowed ?? `a table, written [${key}]`);
+  return { path, message: `${key} ${verb} ${shown(value)}. It must be ${allowed}.` };
+}
+
+function unknownProfiles(document: TomlTable): WrongValue[] {
+  const keysAt = (path: KeyPath): string[] => {
+    const table = valueAt(document, path);
+    return isTable(table) ? Object.keys(table) : [];
+  };
+  const known = [...new Set([BUILT_IN_PROFILE, ...keysAt(['agents'])])];
+  const references = [
+    ['agent', 'agent_id'],
+    ...keysAt(['agent', 'by_type']).map((type) => ['agent', 'by_type', type]),
+  ];
+  return references.flatMap((path) => {
+    const name = valueAt(document, path);
+    if (typeof name !== 'string' || known.includes(name.trim())) return [];
+    const allowed = `a profile: one of ${known.map(shown).join(', ')}, or a new [agents.NAME] table`;
+    return [{ path, message: `${dotted(path)} is ${shown(name)}. It must be ${allowed}.` }];
+  });
+}
+
+/** What has to go for the rest to be valid: a whole list, or the table that lacks a key. */
+function holderOf(document: TomlTable, path: KeyPath): KeyPath {
+  const keys = path.filter((part) => typeof part === 'string');
+  return valueAt(document, keys) === undefined ? keys.slice(0, -1) : keys;
+}
+
+function shown(value: unknown): string {
+  if (value === undefined) return 'missing';
+  if (Array.isArray(value)) return value.length === 0 ? 'an empty list' : 'a list';
+  if (value instanceof Date) return 'a date';
+  if (typeof value === 'number' || typeof value === 'boolean' || typeof value === 'bigint') {
+    return String(value);
+  }
+  if (typeof value !== 'string') return 'a table';
+  const mayBeSecret = /^\s*sk-|:\/\/.*[@?]|[\w-]{32}/.test(value.slice(0, 200));
+  if (mayBeSecret) return 'text that may hold a secret';
+  return `"${oneLine(value.length > 60 ? `${value.slice(0, 60)}…` : value)}"`;
+}
+
+/** Copies the tables only, and only as deep as a setting can be. */
+function copyOf(table: TomlTable, depth = 4): TomlTable {
+  return Object.fromEntries(
+    Object.entries(table).map(([key, value]) => [
+      key,
+      isTable(value) && depth > 0 ? copyOf(value, depth - 1) : value,
+    ]),
+  );
+}

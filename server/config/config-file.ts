@@ -1,0 +1,135 @@
+import { readFileSync, realpathSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { decodeText } from '../../shared/decode-text';
+import { formatMib, LIMITS } from '../../shared/limits';
+import { type Problem, Refusal } from '../../shared/refusal';
+import { errorCode } from '../home/error-code';
+import { replaceFile } from '../home/replace-file';
+import { fallbackConfig } from './fallback-config';
+import { parseConfig, problemOfError, refusalOf } from './parse-config';
+import { type Config, CONFIG_FILE_NAME, defaultConfig } from './schema';
+import { setKey } from './set-key';
+
+export interface ConfigReading {
+  exists: boolean;
+  /** When there are errors, the best that is safe: enough for reads, and not for running a turn. */
+  config: Config;
+  /** Dotted. */
+  setKeys: string[];
+  errors: Problem[];
+  warnings: string[];
+}
+
+/** The project's lazy.toml, as it is now. */
+export class ConfigFile {
+  readonly path: string;
+  private last: { bytes: Buffer; reading: ConfigReading } | null = null;
+  private lastGood: Config | null = null;
+
+  constructor(projectRoot: string) {
+    this.path = join(projectRoot, CONFIG_FILE_NAME);
+  }
+
+  read(): ConfigReading {
+    try {
+      const bytes = this.readBytes();
+      if (bytes === null) return this.withoutFile();
+      // Bytes, not times, are compared: two edits can fall within one tick of a file's clock.
+      if (!this.last?.bytes.equals(bytes)) this.last = { bytes, reading: this.parse(bytes) };
+      return this.last.reading;
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      const remedy = { ...error.remedy, files: [this.path] };
+      return {
+        exists: true,
+        config: fallbackConfig(null, this.lastGood),
+        setKeys: [],
+        errors: [{ code: 'invalid_config', message: error.message, remedy }],
+        warnings: [],
+      };
+    }
+  }
+
+  /** The config, for an operation that must not run on a guess. */
+  require(): Config {
+    const { exists, config, errors } = this.read();
+    if (!exists) throw this.notInitialized();
+    const refusal = refusalOf(errors);
+    if (refusal !== null) throw refusal;
+    return config;
+  }
+
+  /** Changes one key, with `value` as typed on a command line. The file is saved as UTF-8. */
+  set(key: string, value: string): void {
+    const bytes = this.readBytes();
+    if (bytes === null) throw this.notInitialized();
+    const text = setKey(decodeText(bytes, CONFIG_FILE_NAME), key, value);
+    const mark = bytes.toString('utf8', 0, 3) === '\ufeff' ? '\ufeff' : '';
+    const content = mark + (bytes.includes('\r') ? text.replaceAll('\n', '\r\n') : text);
+    if (Buffer.byteLength(content) > LIMITS.configFile) throw this.tooLarge('would be');
+    try {
+      const target = realpathSync(this.path);
+      replaceFile(target, content, statSync(target).mode & 0o777);
+    } catch (error) {
+      throw this.inaccessible('written', error);
+    }
+  }
+
+  private parse(bytes: Buffer): ConfigReading {
+    const text = decodeText(bytes, CONFIG_FILE_NAME);
+    const parsed = parseConfig(text);
+    const isGood = parsed.errors.length === 0;
+    if (isGood) this.lastGood = parsed.config;
+    return {
+      exists: true,
+      config: isGood ? parsed.config : fallbackConfig({ text, parsed }, this.lastGood),
+      setKeys: parsed.setKeys,
+      errors: parsed.errors.map((error) => problemOfError(error, this.path)),
+      warnings: parsed.warnings,
+    };
+  }
+
+  /** A switch of branch can take the file away while agents run, and must not set them free. */
+  private withoutFile(): ConfigReading {
+    const config = this.lastGood ?? defaultConfig();
+    return { exists: false, config, setKeys: [], errors: [], warnings: [] };
+  }
+
+  private readBytes(): Buffer | null {
+    try {
+      const stats = statSync(this.path, { throwIfNoEntry: false });
+      if (stats === undefined) return null;
+      if (!stats.isFile()) throw this.invalid('is not a file', 'Replace it with a file.');
+      if (stats.size > LIMITS.configFile) throw this.tooLarge('is');
+      return readFileSync(this.path);
+    } catch (error) {
+      if (errorCode(error) === 'ENOENT') return null;
+      throw this.inaccessible('read', error);
+    }
+  }
+
+  private notInitialized(): Refusal {
+    return new Refusal('not_initialized', `This project has no ${CONFIG_FILE_NAME}.`, {
+      next: 'Set the project up for lazy.',
+      command: 'lazy init',
+    });
+  }
+
+  private tooLarge(verb: 'is' | 'would be'): Refusal {
+    return this.invalid(
+      `${verb} over the limit of ${formatMib(LIMITS.configFile)}`,
+      'Shorten it; a long script can go in a file of its own.',
+    );
+  }
+
+  private inaccessible(verb: 'read' | 'written', error: unknown): unknown {
+    const code = errorCode(error);
+    if (error instanceof Refusal || code === undefined) return error;
+    return this.invalid(`cannot be ${verb} (${code})`, 'Check its permissions and the disk.');
+  }
+
+  private invalid(fault: string, next: string): Refusal {
+    const remedy = { next, files: [this.path] };
+    return new Refusal('invalid_config', `${CONFIG_FILE_NAME} ${fault}.`, remedy);
+  }
+}

@@ -1,0 +1,48 @@
+import { valueAt } from './key-path';
+import type { ParsedConfig } from './parse-config';
+import { type Config, defaultConfig } from './schema';
+import { hostPattern } from './value-types';
+
+/** An empty allowlist means any public host, so "no host" is a name that can never resolve. */
+export const NO_HOST = 'nothing.invalid';
+
+/**
+ * What stands in for a file that has errors: the last good config, else the valid parts. A slip
+ * must not open the network, so the settings that bound it are taken at their narrowest.
+ * `file` is null when not even the text could be read.
+ */
+export function fallbackConfig(
+  file: { text: string; parsed: ParsedConfig } | null,
+  lastGood: Config | null,
+): Config {
+  const base = lastGood ?? file?.parsed.config ?? defaultConfig();
+  if (file === null) return withEgress(base, base.runner.network, [NO_HOST]);
+
+  const { text, parsed } = file;
+  const isNetworkUnclear =
+    parsed.errors.some(({ key }) => key === 'runner.network') ||
+    (/^[^#\n]*\bnetwork\W{1,9}none/im.test(text) && !parsed.setKeys.includes('runner.network'));
+  const network =
+    isNetworkUnclear || parsed.config.runner.network === 'none' ? 'none' : base.runner.network;
+  const allowlist = /^[^#\n]*\begress_allowlist\b/m.test(text)
+    ? writtenAllowlist(parsed)
+    : base.proxy.policy.egress_allowlist;
+  return withEgress(base, network, allowlist);
+}
+
+function writtenAllowlist({ document, errors }: ParsedConfig): string[] {
+  const written = valueAt(document, ['proxy', 'policy', 'egress_allowlist']);
+  // After a syntax error, a list may be empty only because its lines were skipped.
+  const isWholeFileRead = errors.every(({ key }) => key !== null);
+  if (isWholeFileRead && Array.isArray(written) && written.length === 0) return [];
+  const valid = [written].flat().flatMap((entry) => hostPattern.safeParse(entry).data ?? []);
+  return valid.length > 0 ? valid : [NO_HOST];
+}
+
+function withEgress(base: Config, network: Config['runner']['network'], hosts: string[]): Config {
+  return {
+    ...base,
+    runner: { ...base.runner, network },
+    proxy: { ...base.proxy, policy: { ...base.proxy.policy, egress_allowlist: hosts } },
+  };
+}

@@ -1,0 +1,77 @@
+import { oneLine } from '../../shared/plain-text';
+import { type Problem, Refusal } from '../../shared/refusal';
+import { checkValues } from './check-values';
+import { dotted, type KeyPath, type TomlTable } from './key-path';
+import { lineFinder } from './key-places';
+import { nearestKey, sortKeys } from './known-keys';
+import { type Config, CONFIG_FILE_NAME } from './schema';
+import { parseToml, type SyntaxFault } from './toml-syntax';
+
+export interface ConfigError {
+  /** Null when the fault is in the file as a whole. */
+  key: string | null;
+  line: number | null;
+  message: string;
+}
+
+export interface ParsedConfig {
+  document: TomlTable;
+  /** The valid parts, over the defaults. */
+  config: Config;
+  setKeys: string[];
+  errors: ConfigError[];
+  warnings: string[];
+}
+
+/** More than a person reads, and few enough that finding their lines stays quick. */
+const MOST_REPORTED = 50;
+
+export function parseConfig(text: string): ParsedConfig {
+  const { document, fault } = parseToml(text);
+  const { config, wrong } = checkValues(document);
+  const keys = sortKeys(document);
+  const parsed = { document, config, setKeys: keys.set.map(dotted) };
+  // Skipping a line changes what the others mean, so nothing else is reported beside it.
+  if (fault !== null) return { ...parsed, errors: [syntaxError(fault)], warnings: [] };
+
+  const lineOf = lineFinder(text);
+  const errors = wrong
+    .slice(0, MOST_REPORTED)
+    .map(({ path, message }) => ({ key: dotted(path), line: lineOf(path), message }))
+    .sort((a, b) => (a.line ?? 0) - (b.line ?? 0));
+  const warnings = keys.unknown
+    .slice(0, MOST_REPORTED)
+    .map((path) => located(lineOf(path), describeUnknownKey(path)));
+  return { ...parsed, errors, warnings };
+}
+
+export function describeUnknownKey(path: KeyPath): string {
+  const nearest = nearestKey(path.map(String));
+  const hint = nearest === null ? '' : ` Did you mean ${nearest}?`;
+  return oneLine(`unknown key ${dotted(path).slice(0, 200)}.${hint}`);
+}
+
+export function problemOfError({ line, message }: ConfigError, file: string): Problem {
+  return {
+    code: 'invalid_config',
+    message: located(line, message),
+    remedy: { next: `Correct ${CONFIG_FILE_NAME}; no restart is needed.`, files: [file] },
+  };
+}
+
+/** One refusal for all of a file's errors, or null if it has none. */
+export function refusalOf(problems: readonly Problem[]): Refusal | null {
+  const [first] = problems;
+  if (first === undefined) return null;
+  const message = problems.map((problem) => problem.message).join('\n');
+  return new Refusal('invalid_config', message, first.remedy);
+}
+
+function syntaxError({ line, key, cause }: SyntaxFault): ConfigError {
+  const subject = key === null ? 'this' : `the line that sets ${key}`;
+  return { key: null, line, message: `${subject} is not valid TOML: ${cause}.` };
+}
+
+function located(line: number | null, message: string): string {
+  return `${CONFIG_FILE_NAME}${line === null ? '' : `, line ${line}`}: ${oneLine(message)}`;
+}

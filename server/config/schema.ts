@@ -1,0 +1,194 @@
+import { z } from 'zod';
+import { TASK_TYPES, type TaskType } from '../../shared/task-type';
+import { EFFORTS } from '../../shared/turn';
+import { HARNESS_NAMES } from '../agents/registry';
+import * as types from './value-types';
+
+export const CONFIG_FILE_NAME = 'lazy.toml';
+/** The profile that every project has. It runs the harness of the same name. */
+export const BUILT_IN_PROFILE = 'claude-code';
+
+export interface SettingFacts extends Omit<types.ValueType<z.ZodType>, 'schema'> {
+  description: string;
+}
+
+/** Marks the schemas that are settings; any other is a table of them. */
+export const SETTING_FACTS = new WeakMap<z.core.$ZodType, SettingFacts>();
+
+const byType = {
+  form: 'table' as const,
+  allowed: 'a table from task types to profile names, such as { fix = "fast" }',
+  schema: z.object(
+    Object.fromEntries(TASK_TYPES.map((type) => [type, types.text.schema.optional()])),
+  ) as z.ZodType<Partial<Record<TaskType, string>>>,
+};
+
+const profile = z
+  .object({
+    harness: required(
+      types.choice(HARNESS_NAMES),
+      'What runs the agent. Only the built-in profile may leave it out.',
+    ),
+    model: optional(types.word, "The model to ask for. Unset, it is the agent's own choice."),
+    endpoint: optional(
+      types.endpointUrl,
+      "Where the proxy sends model requests. Unset, it is the harness's own provider.",
+    ),
+    credential: optional(
+      types.credentialName,
+      'The credential that goes to the endpoint. Unset, it is "anthropic" for claude-code and "none" for command.',
+    ),
+    command: optional(
+      types.commandWords,
+      'The program and its arguments. The command harness needs it; for claude-code it replaces `claude`.',
+    ),
+    env: setting(
+      types.variables,
+      {},
+      "Variables for the agent's process. The agent can read them.",
+    ),
+    description: optional(types.text, 'What the profile is for.'),
+  })
+  .refine(({ harness, command }) => harness !== 'command' || command !== undefined, {
+    path: ['command'],
+  });
+
+export const configSchema = z.object({
+  agent: table({
+    agent_id: setting(types.text, BUILT_IN_PROFILE, 'The profile of a task that names none.'),
+    effort: optional(
+      types.choice(EFFORTS),
+      "The effort of a task that names none. Unset, it is the agent's own choice.",
+    ),
+    by_type: setting(byType, {}, 'A profile for each task type. It wins over agent_id.'),
+    watchdog_output_timeout_ms: setting(
+      types.millisecondsOrOff,
+      1_800_000,
+      'Milliseconds without output or model traffic after which a turn is ended. 0 turns this off.',
+    ),
+  }),
+  agents: z.record(z.string().regex(/^[A-Za-z0-9][\w.-]{0,62}$/), profile).prefault({}),
+  runner: table({
+    type: setting(
+      types.choice(['docker', 'podman', 'host']),
+      'docker',
+      'Where agents run. "host" has no sandbox: the agent can do whatever you can.',
+    ),
+    network: setting(
+      types.choice(['proxied', 'open', 'none']),
+      'proxied',
+      "What a container reaches: the hosts that lazy's proxy allows, the engine's own network, or only the model and lazy's tools.",
+    ),
+  }),
+  docker: table({
+    image: optional(types.word, 'An image to use as it is. It needs node and git.'),
+    dockerfile: setting(
+      types.projectPath,
+      'Dockerfile.lazy',
+      "The project's own Dockerfile, built when it exists and no image is named.",
+    ),
+    build_args: setting(types.variables, {}, 'Build arguments for the image.'),
+    memory: optional(types.memorySize, "Each container's memory limit. Unset, there is none."),
+    cpus: optional(types.amount, "Each container's CPU limit. Unset, there is none."),
+    pids: setting(types.count, 4096, 'The most processes and threads in one container.'),
+    idle_timeout: setting(types.seconds, 600, 'Seconds after which an idle container is stopped.'),
+  }),
+  worktree: table({
+    include: setting(
+      types.projectPaths,
+      [],
+      'Ignored files to copy from your checkout into each new worktree.',
+    ),
+  }),
+  automation: table({
+    setup: optional(
+      types.shellCommand,
+      "Installs the project's dependencies where the agent runs, before a task's first turn.",
+    ),
+    setup_timeout: setting(types.seconds, 900, 'Seconds that setup may take.'),
+    setup_inputs: setting(types.projectPaths, [], 'Files whose change makes setup run again.'),
+    pre_turn: optional(types.shellCommand, 'Runs where the agent runs, before every turn.'),
+    pre_turn_timeout: setting(types.seconds, 300, 'Seconds that pre_turn may take.'),
+  }),
+  proxy: table({
+    upstream_timeout: setting(
+      types.seconds,
+      600,
+      'Seconds that a model endpoint may stay silent, before its answer or during it.',
+    ),
+    policy: table({
+      egress_allowlist: setting(
+        types.hostPatterns,
+        [],
+        'The hosts that a proxied container may reach. Empty or "*" is any public host; a private address is reached only if it is named.',
+      ),
+    }),
+  }),
+  daemon: table({
+    auto_resume: setting(
+      types.flag,
+      true,
+      'Whether a turn that a crash or a restart interrupted goes on by itself.',
+    ),
+  }),
+  remote: table({
+    git_remote: optional(types.refName, 'The remote to fetch from. Unset, it is detected.'),
+  }),
+  git: table({
+    default_branch: optional(
+      types.refName,
+      'The branch that tasks start from and land on. Unset, it is detected.',
+    ),
+    default_branch_prefix: setting(
+      types.refName,
+      'lazy',
+      "A task's branch is this, a slash and the task's code.",
+    ),
+  }),
+  storage: table({
+    external_path: optional(
+      types.text,
+      "A folder for the store in place of lazy's home. It may start with ~ or be relative to the project's root. Read when the daemon starts.",
+    ),
+  }),
+});
+
+export type Config = z.output<typeof configSchema>;
+export type ProfileConfig = z.output<typeof profile>;
+
+export function defaultConfig(): Config {
+  return configSchema.parse({});
+}
+
+function table<Shape extends z.ZodRawShape>(shape: Shape): z.ZodPrefault<z.ZodObject<Shape>> {
+  return z.object(shape).prefault({} as z.input<z.ZodObject<Shape>>);
+}
+
+function required<Schema extends z.ZodType>(
+  { schema, form, allowed }: types.ValueType<Schema>,
+  description: string,
+): Schema {
+  const own = schema.clone();
+  SETTING_FACTS.set(own, { form, allowed, description });
+  return own;
+}
+
+function setting<Schema extends z.ZodType>(
+  type: types.ValueType<Schema>,
+  fallback: z.util.NoUndefined<z.output<Schema>>,
+  description: string,
+): z.ZodDefault<Schema> {
+  return required({ ...type, schema: type.schema.default(fallback) }, description);
+}
+
+/** Blank text counts as unset, since TOML has no null. */
+function optional<Schema extends z.ZodType>(
+  type: types.ValueType<Schema>,
+  description: string,
+): z.ZodOptional<z.ZodType<z.output<Schema> | undefined>> {
+  const schema = z.preprocess(
+    (value) => (typeof value === 'string' && value.trim() === '' ? undefined : value),
+    type.schema.optional(),
+  );
+  return required({ ...type, schema: schema.optional() }, description);
+}

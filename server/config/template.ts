@@ -1,0 +1,53 @@
+import type { SetupProposal } from './setup-proposal';
+import { tomlLiteral } from './toml-edit';
+
+export interface InitialChoices {
+  defaultBranch: string;
+  remote: string | null;
+  runner: 'docker' | 'podman';
+  setup: SetupProposal | null;
+}
+
+/** The lazy.toml that `lazy init` writes. */
+export function renderInitialConfig(choices: InitialChoices): string {
+  const { defaultBranch, remote, runner, setup } = choices;
+  const sections = [
+    [
+      '# Settings for lazy. An edit applies to the next operation.',
+      '# `lazy config` lists every key with its value and what it does.',
+    ],
+    [
+      '[git]',
+      '# Tasks start from this branch and land on it.',
+      `default_branch = ${tomlLiteral(defaultBranch)}`,
+    ],
+    remote === null
+      ? []
+      : ['[remote]', '# Fetched before a task starts.', `git_remote = ${tomlLiteral(remote)}`],
+    ['[runner]', '# Each task gets a container of its own.', `type = ${tomlLiteral(runner)}`],
+    ['[automation]', ...setupLines(setup)],
+    [
+      '[worktree]',
+      '# Ignored files to copy into each task. The agent can read them.',
+      '# include = [".env.test"]',
+    ],
+  ];
+  const written = sections.filter((lines) => lines.length > 0).map((lines) => lines.join('\n'));
+  return `${written.join('\n\n')}\n`;
+}
+
+function setupLines(setup: SetupProposal | null): string[] {
+  const purpose = '# Installs dependencies before the first turn, and again when an input changes.';
+  if (setup === null) return [purpose, '# setup = "make deps"', '# setup_inputs = ["Makefile"]'];
+  const keys = [
+    `setup = ${tomlLiteral(setup.command)}`,
+    `setup_inputs = ${tomlLiteral(setup.inputs)}`,
+  ];
+  if (setup.needsTools.length === 0) return [purpose, ...keys];
+  return [
+    purpose,
+    `# The default image lacks ${setup.needsTools.join(', ')}. Install what is missing in a`,
+    '# Dockerfile.lazy that starts with `FROM lazy-runner`, then uncomment these two lines.',
+    ...keys.map((line) => `# ${line}`),
+  ];
+}
