@@ -1,0 +1,95 @@
+import { createHash, randomBytes } from 'node:crypto';
+import { setMaxListeners } from 'node:events';
+import type { CredentialKind } from '../../shared/credential-variables';
+import type { TaskId } from '../../shared/ids';
+import type { AgentFailure } from '../agents/harness';
+import type { Credential } from './credentials';
+
+export interface Upstream {
+  endpoint: string;
+  credential: Credential | null;
+  /** The longest silence to bear from the endpoint. */
+  timeoutMs: number;
+}
+
+export interface GrantRequest {
+  environment: string;
+  task: TaskId;
+  turn: number;
+  upstream: Upstream | null;
+  /** Called as model bytes flow. */
+  onActivity: () => void;
+}
+
+/** What one turn may do over its environment's link, for as long as it runs. */
+export interface TurnGrant {
+  /** The placeholder for the model's credential, and the MCP bearer. */
+  readonly token: string;
+  readonly task: TaskId;
+  readonly turn: number;
+  readonly modelAccess: CredentialKind | null;
+  /** How the last model request failed, or null if it succeeded. */
+  lastFailure(): AgentFailure | null;
+  /** Also aborts the requests in flight. Repeatable. */
+  revoke(): void;
+}
+
+/** The proxy's side of a grant. It is apart so that a `TurnGrant` never leads to a credential. */
+export interface ModelGrant {
+  readonly upstream: Upstream | null;
+  readonly revoked: AbortSignal;
+  readonly onActivity: () => void;
+  record(failure: AgentFailure | null): void;
+}
+
+export class TurnGrants {
+  private readonly live = new Map<string, { turn: TurnGrant; model: ModelGrant }>();
+
+  issue({ environment, task, turn, upstream, onActivity }: GrantRequest): TurnGrant {
+    const token = publicPrefix(upstream?.credential ?? null) + randomBytes(48).toString('hex');
+    const key = keyOf(environment, token);
+    const revocation = new AbortController();
+    // Every request in flight listens, and an agent with helpers makes many at once.
+    setMaxListeners(0, revocation.signal);
+    let lastFailure: AgentFailure | null = null;
+
+    const grant: TurnGrant = {
+      token,
+      task,
+      turn,
+      modelAccess: upstream === null ? null : (upstream.credential?.kind ?? 'api_key'),
+      lastFailure: () => lastFailure,
+      revoke: () => {
+        this.live.delete(key);
+        revocation.abort();
+      },
+    };
+    const record = (failure: AgentFailure | null): void => {
+      lastFailure = failure;
+    };
+    this.live.set(key, {
+      turn: grant,
+      model: { upstream, revoked: revocation.signal, onActivity, record },
+    });
+    return grant;
+  }
+
+  find(environment: string, token: string): TurnGrant | null {
+    return this.live.get(keyOf(environment, token))?.turn ?? null;
+  }
+
+  findModelGrant(environment: string, token: string): ModelGrant | null {
+    return this.live.get(keyOf(environment, token))?.model ?? null;
+  }
+}
+
+/** Hashed, so that the time a look-up takes says nothing of a token. */
+function keyOf(environment: string, token: string): string {
+  return `${environment} ${createHash('sha256').update(token).digest('hex')}`;
+}
+
+/** Agent CLIs tell kinds of credential apart by these prefixes, which hold nothing secret. */
+function publicPrefix(credential: Credential | null): string {
+  const known = /^sk-(?:ant-(?:(?:api|oat)\d\d-)?|proj-)?/.exec(credential?.secret ?? '');
+  return known?.[0] ?? 'lazy-';
+}

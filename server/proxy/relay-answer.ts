@@ -1,0 +1,111 @@
+import { once } from 'node:events';
+import type { Http2ServerResponse } from 'node:http2';
+import { pipeline, type Readable, type Transform } from 'node:stream';
+import { createBrotliDecompress, createUnzip } from 'node:zlib';
+import type { AgentFailure } from '../agents/harness';
+import { Redactor } from './redactor';
+import { failureOfAnswer, failureOfStream, isForLazyToHandle } from './upstream-failure';
+import { type Headers, HOP_HEADERS } from './upstream-request';
+
+export interface Answer {
+  statusCode: number;
+  headers: Headers;
+  body: Readable;
+}
+
+export interface Relay {
+  response: Http2ServerResponse;
+  secret: string | null;
+  signal: AbortSignal;
+  onActivity: () => void;
+  /** Called before the agent can know the outcome. */
+  record(failure: AgentFailure | null): void;
+}
+
+const NOT_RETURNED = new Set([...HOP_HEADERS, 'content-length', 'content-encoding', 'set-cookie']);
+const MOST_ERROR_BYTES = 256 * 1024;
+const WATCHED_BYTES = 4096;
+/** A local server's stand-in key, such as "ollama", is also a word that a model may write. */
+const SHORTEST_REAL_SECRET = 12;
+
+const DECODERS = new Map<string, (() => Transform) | null>([
+  ['identity', null],
+  ['gzip', createUnzip],
+  ['deflate', createUnzip],
+  ['br', createBrotliDecompress],
+]);
+
+/** Why an answer cannot be passed on, or null if it can. */
+export function whyUnusable({ statusCode, headers }: Answer): string | null {
+  if (statusCode >= 300 && statusCode < 400 && statusCode !== 304) {
+    return `The model endpoint answered with a redirect (${statusCode}), which lazy does not follow. Give the profile's endpoint its final address.`;
+  }
+  if (DECODERS.has(encodingOf(headers))) return null;
+  return 'The model endpoint answered in a compression that lazy did not ask for and cannot read.';
+}
+
+/** Rejects if the answer breaks off; the response is then left open. */
+export function relayAnswer(answer: Answer, relay: Relay): Promise<void> {
+  return answer.statusCode < 400 ? relaySuccess(answer, relay) : relayFailure(answer, relay);
+}
+
+async function relaySuccess(answer: Answer, relay: Relay): Promise<void> {
+  const { response, secret, signal } = relay;
+  const redactor = new Redactor((secret ?? '').length < SHORTEST_REAL_SECRET ? null : secret);
+  // Now, because an agent may hang up as soon as it has read the last event.
+  relay.record(null);
+  response.writeHead(answer.statusCode, returnedHeaders(answer.headers, new Redactor(secret)));
+
+  let [start, end] = ['', ''];
+  for await (const chunk of decodedBody(answer)) {
+    relay.onActivity();
+    const safe = redactor.push(chunk);
+    if (start.length < WATCHED_BYTES) start += safe.toString('latin1', 0, WATCHED_BYTES);
+    end = (end + safe.subarray(-WATCHED_BYTES).toString()).slice(-WATCHED_BYTES);
+    if (safe.length > 0 && !response.write(safe)) await once(response, 'drain', { signal });
+  }
+  const isEventStream = String(answer.headers['content-type']).startsWith('text/event-stream');
+  const failure = isEventStream ? failureOfStream(start, end) : null;
+  if (failure !== null) relay.record(failure);
+  response.end(redactor.end());
+}
+
+async function relayFailure(answer: Answer, relay: Relay): Promise<void> {
+  const redactor = new Redactor(relay.secret);
+  const chunks: Buffer[] = [];
+  let size = 0;
+  for await (const chunk of decodedBody(answer)) {
+    chunks.push(redactor.push(chunk));
+    size += chunk.length;
+    if (size > MOST_ERROR_BYTES) break;
+  }
+  // What is held back at a cut may be most of the secret.
+  if (size <= MOST_ERROR_BYTES) chunks.push(redactor.end());
+
+  const body = Buffer.concat(chunks);
+  const headers = returnedHeaders(answer.headers, redactor);
+  const [status, now] = [answer.statusCode, Date.now()];
+  const failure = failureOfAnswer({ status, headers, body: body.toString() }, now);
+  if (isForLazyToHandle(failure, headers, now)) headers['x-should-retry'] = 'false';
+  relay.record(failure);
+  // HTTP/2 has no status above 599.
+  relay.response.writeHead(Math.min(status, 599), headers).end(body);
+}
+
+function returnedHeaders(headers: Headers, redactor: Redactor): Headers {
+  return Object.fromEntries(
+    Object.entries(headers)
+      .filter(([name]) => !NOT_RETURNED.has(name) && !name.startsWith(':'))
+      .map(([name, value = '']) => [name, redactor.text([value].flat().join(', '))]),
+  );
+}
+
+function decodedBody({ headers, body }: Answer): AsyncIterable<Buffer> {
+  const createDecoder = DECODERS.get(encodingOf(headers));
+  // An error reaches the reader through the decoder, so the callback has nothing to do.
+  return createDecoder ? pipeline(body, createDecoder(), () => undefined) : body;
+}
+
+function encodingOf(headers: Headers): string {
+  return String(headers['content-encoding'] ?? 'identity').toLowerCase();
+}

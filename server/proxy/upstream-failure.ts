@@ -1,0 +1,110 @@
+import { z } from 'zod';
+import { oneLine } from '../../shared/plain-text';
+import { messageOf } from '../../shared/refusal';
+import type { AgentFailure } from '../agents/harness';
+import { errorCode } from '../home/error-code';
+import type { Headers } from './upstream-request';
+
+/** Anthropic's and OpenAI's form, and that of the servers that imitate them loosely. */
+const errorBody = z.union([
+  z.object({ error: z.object({ message: z.string() }) }).transform(({ error }) => error.message),
+  z.object({ error: z.string() }).transform(({ error }) => error),
+  z.object({ message: z.string() }).transform(({ message }) => message),
+]);
+
+/** An agent that waits longer than this looks hung, so lazy does the waiting. */
+const LONGEST_AGENT_WAIT_MS = 30_000;
+
+export interface FailedAnswer {
+  status: number;
+  headers: Headers;
+  body: string;
+}
+
+export function failureOfAnswer(
+  { status, headers, body }: FailedAnswer,
+  now: number,
+): AgentFailure {
+  const said = messageIn(body);
+  const detail = `The model endpoint answered ${status}${said === '' ? '.' : `: ${said}`}`;
+  if (status === 401 || status === 402 || status === 403) return { kind: 'auth', detail };
+  if (status === 404) return { kind: 'config', detail };
+  const resetsAt = status === 429 ? resetTime(headers, now) : null;
+  if (resetsAt !== null) return { kind: 'usage_limit', detail, resetsAt };
+  const isPassing = status === 408 || status === 429 || status >= 500;
+  return { kind: isPassing ? 'overload' : 'failed', detail };
+}
+
+/** Whether lazy, and not the agent, should do the waiting or the stopping. */
+export function isForLazyToHandle(failure: AgentFailure, headers: Headers, now: number): boolean {
+  if (failure.kind === 'auth' || failure.kind === 'usage_limit') return true;
+  return (retryAfter(headers, now) ?? now) - now > LONGEST_AGENT_WAIT_MS;
+}
+
+/** What the first and last bytes of an event stream say of an answer that began well. */
+export function failureOfStream(start: string, end: string): AgentFailure | null {
+  const error = /^event: ?error\r?\ndata: ?(.*)/m.exec(end)?.[1];
+  if (error !== undefined) {
+    return { kind: 'overload', detail: `The model endpoint broke off: ${messageIn(error)}` };
+  }
+  if (!start.includes('message_start') || end.includes('message_stop')) return null;
+  return { kind: 'network', detail: 'The model endpoint ended its answer early.' };
+}
+
+export function failureOfConnection(
+  error: unknown,
+  origin: string,
+  timeoutMs: number,
+): AgentFailure {
+  const code = errorCode(error) ?? '';
+  if (code === 'UND_ERR_HEADERS_TIMEOUT' || code === 'UND_ERR_BODY_TIMEOUT') {
+    const detail = `${origin} sent nothing for ${timeoutMs / 1000} s (proxy.upstream_timeout).`;
+    return { kind: 'network', detail };
+  }
+  const cause = oneLine(messageOf(error)) || code;
+  if (/CERT|UNABLE_TO_VERIFY/.test(code)) {
+    const detail = `The certificate of ${origin} is not trusted: ${cause}. For a company's own authority, start the daemon with NODE_EXTRA_CA_CERTS.`;
+    return { kind: 'config', detail };
+  }
+  return { kind: 'network', detail: `The connection to ${origin} failed: ${cause}` };
+}
+
+function resetTime(headers: Headers, now: number): number | null {
+  const times = [retryAfter(headers, now)];
+  // A subscription has one limit; an API key has several, and reports those not yet reached too.
+  const status = headers['anthropic-ratelimit-unified-status'] ?? 'rejected';
+  if (status === 'rejected') times.push(instant(headers['anthropic-ratelimit-unified-reset']));
+  if (!times.some((time) => time !== null)) {
+    for (const [name, value] of Object.entries(headers)) {
+      const limit = /^(anthropic-ratelimit-(?!unified).+)-reset$/.exec(name)?.[1];
+      if (limit && Number(headers[`${limit}-remaining`] ?? 0) === 0) times.push(instant(value));
+    }
+  }
+  const known = times.filter((time) => time !== null);
+  return known.length === 0 ? null : Math.max(now, ...known);
+}
+
+function retryAfter(headers: Headers, now: number): number | null {
+  const value = headers['retry-after'];
+  const isSeconds = typeof value === 'string' && /^\d{1,8}(?:\.\d+)?$/.test(value);
+  return isSeconds ? now + Math.ceil(Number(value) * 1000) : instant(value);
+}
+
+/** From a date, or from seconds since the epoch. */
+function instant(value: Headers[string]): number | null {
+  if (typeof value !== 'string') return null;
+  if (/^\d{1,10}$/.test(value)) return Number(value) * 1000;
+  const time = /\d\d:\d\d/.test(value) ? Date.parse(value) : NaN;
+  return Number.isNaN(time) ? null : time;
+}
+
+function messageIn(body: string): string {
+  let message: string;
+  try {
+    message = errorBody.parse(JSON.parse(body));
+  } catch {
+    // A gateway's own error page is HTML or plain text.
+    message = body.slice(0, 4000).replace(/<[^>]*>/g, ' ');
+  }
+  return oneLine(message).slice(0, 500);
+}

@@ -1,0 +1,82 @@
+import type { IncomingHttpHeaders } from 'node:http2';
+import type { Credential } from './credentials';
+
+export type Headers = Record<string, string | string[] | undefined>;
+
+export interface PresentedToken {
+  token: string;
+  as: 'x-api-key' | 'bearer';
+}
+
+/** These describe one connection, and HTTP/2 forbids most of them. */
+export const HOP_HEADERS = [
+  'connection',
+  'http2-settings',
+  'keep-alive',
+  'proxy-authenticate',
+  'proxy-authorization',
+  'proxy-connection',
+  'te',
+  'trailer',
+  'transfer-encoding',
+  'upgrade',
+];
+const NOT_SENT = new Set([
+  ...HOP_HEADERS,
+  'host',
+  'expect',
+  'cookie',
+  'authorization',
+  'x-api-key',
+]);
+
+/** Providers manage accounts here, and could be asked for a new, real key. */
+const ACCOUNT_SEGMENTS = /^(?:oauth|organizations?)$/i;
+
+export function presentedTokens(headers: IncomingHttpHeaders): PresentedToken[] {
+  const key = headers['x-api-key'];
+  const bearer = /^bearer +(\S+)$/i.exec(headers.authorization ?? '')?.[1];
+  return [
+    ...(typeof key === 'string' ? [{ token: key, as: 'x-api-key' as const }] : []),
+    ...(bearer === undefined ? [] : [{ token: bearer, as: 'bearer' as const }]),
+  ];
+}
+
+/** Where a request goes, or null if its path could lead anywhere but to the endpoint's models. */
+export function upstreamTarget(
+  endpoint: string,
+  path: string,
+): { origin: string; path: string } | null {
+  if (!/^(?:[/?][\x21-\x7e]*)?$/.test(path) || path.startsWith('//')) return null;
+  // Judged as the most lenient server would read it: decoded, and with `\` and `;` as separators.
+  const decoded = (path.split('?')[0] ?? '').replace(/%([0-9a-f]{2})/gi, (_, hex: string) =>
+    String.fromCharCode(parseInt(hex, 16)),
+  );
+  const isForbidden = (segment: string): boolean =>
+    /^\.{2,}\s*$|%|\p{Cc}/u.test(segment) || ACCOUNT_SEGMENTS.test(segment);
+  if (decoded.split(/[/\\;#?]/).some(isForbidden)) return null;
+
+  const { origin, pathname } = new URL(endpoint);
+  const base = path.startsWith('/') ? pathname.replace(/\/+$/, '') : pathname;
+  return { origin, path: base + path };
+}
+
+export function upstreamHeaders(
+  incoming: IncomingHttpHeaders,
+  presented: PresentedToken,
+  credential: Credential | null,
+): Headers {
+  const headers: Headers = Object.fromEntries(
+    Object.entries(incoming).filter(
+      ([name, value]) =>
+        !name.startsWith(':') && !NOT_SENT.has(name) && !String(value).includes(presented.token),
+    ),
+  );
+  // The answer is searched for the credential, which compression would hide.
+  headers['accept-encoding'] = 'identity';
+  if (credential === null) return headers;
+  if (credential.kind === 'oauth' || presented.as === 'bearer') {
+    return { ...headers, authorization: `Bearer ${credential.secret}` };
+  }
+  return { ...headers, 'x-api-key': credential.secret };
+}

@@ -1,0 +1,187 @@
+import { once } from 'node:events';
+import { createServer, type IncomingHttpHeaders, type ServerResponse } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { text } from 'node:stream/consumers';
+import { onTestFinished } from 'vitest';
+
+/** What each answered step reports, in lazy's terms. */
+export const STEP_USAGE = {
+  inputTokens: 100,
+  outputTokens: 20,
+  cacheReadTokens: 30,
+  cacheWriteTokens: 4,
+};
+
+export interface MessagesBody {
+  model: string;
+  stream?: boolean;
+  system?: unknown;
+  messages: { role: string; content: unknown }[];
+  tools?: { name: string }[];
+  [field: string]: unknown;
+}
+
+export interface ModelRequest {
+  path: string;
+  headers: IncomingHttpHeaders;
+  body: MessagesBody;
+}
+
+export type Step = (response: ServerResponse, request: ModelRequest) => void;
+
+type Block =
+  { type: 'text'; text: string } | { type: 'tool_use'; id: string; name: string; input: object };
+
+let lastId = 0;
+
+/** Ends the agent's turn with this text. */
+export function say(words: string): Step {
+  return (response, { body }) => answer(response, body, { type: 'text', text: words });
+}
+
+/** `name` is as the model sees it: `Bash`, or `mcp__lazy__lazy_commit`. */
+export function callTool(name: string, input: object = {}): Step {
+  return (response, { body }) =>
+    answer(response, body, { type: 'tool_use', id: `toolu_${++lastId}`, name, input });
+}
+
+const ERROR_TYPES: Record<number, string> = {
+  400: 'invalid_request_error',
+  401: 'authentication_error',
+  403: 'permission_error',
+  404: 'not_found_error',
+  429: 'rate_limit_error',
+  529: 'overloaded_error',
+};
+
+export function fail(
+  status: number,
+  { headers = {} as Record<string, string>, message = `Scripted failure ${status}` } = {},
+): Step {
+  const error = { type: ERROR_TYPES[status] ?? 'api_error', message };
+  return (response) => sendJson(response, status, { type: 'error', error }, headers);
+}
+
+/** Begins an answer and drops the connection. */
+export function cut(): Step {
+  return (response, { body }) => {
+    response.writeHead(200, { 'content-type': 'text/event-stream' });
+    const begun = events(body, { type: 'text', text: 'Half of an ans' }).slice(0, 3);
+    response.write(begun.join(''), () => response.destroy());
+  };
+}
+
+/** Never answers. */
+export function hang(): Step {
+  return () => undefined;
+}
+
+/** For a failure that has to outlast the agent's own retries. It stays until the next `push`. */
+export function always(step: Step): Step {
+  return Object.assign<Step, object>((...call) => step(...call), { repeats: true });
+}
+
+/**
+ * An Anthropic Messages server on loopback, for the current test. Each request that declares tools
+ * takes the next step and is added to `requests`; any other goes to `sideRequests`.
+ */
+export async function scriptedModel(script: Step[] = []) {
+  let steps = [...script];
+  const requests: ModelRequest[] = [];
+  const sideRequests: ModelRequest[] = [];
+
+  function respond(request: ModelRequest, response: ServerResponse) {
+    const route = request.path.split('?')[0] ?? '';
+    if (route.endsWith('/v1/messages') && request.body.tools?.length) {
+      requests.push(request);
+      const step = steps[0] ?? fail(400, { message: 'The script has no step left.' });
+      if (!('repeats' in step)) steps.shift();
+      return step(response, request);
+    }
+    sideRequests.push(request);
+    if (route.endsWith('/count_tokens')) return sendJson(response, 200, { input_tokens: 1 });
+    const step = route.endsWith('/v1/messages') ? say('An answer on the side.') : fail(404);
+    return step(response, request);
+  }
+
+  const server = createServer((incoming, response) => {
+    text(incoming)
+      .then((raw) => {
+        const body = JSON.parse(raw || '{}') as MessagesBody;
+        respond({ path: incoming.url ?? '', headers: incoming.headers, body }, response);
+      })
+      // The client hung up, or sent something that is not JSON.
+      .catch(() => response.destroy());
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => {
+    server.closeAllConnections();
+    server.close();
+  });
+
+  return {
+    url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
+    requests,
+    sideRequests,
+    push(...more: Step[]) {
+      steps = [...steps.filter((step) => !('repeats' in step)), ...more];
+    },
+  };
+}
+
+function answer(response: ServerResponse, body: MessagesBody, block: Block) {
+  if (!body.stream) return sendJson(response, 200, message(body, block));
+  response.writeHead(200, { 'content-type': 'text/event-stream' });
+  response.end(events(body, block).join(''));
+}
+
+function message(body: MessagesBody, block: Block) {
+  return {
+    id: `msg_${++lastId}`,
+    type: 'message',
+    role: 'assistant',
+    model: body.model,
+    content: [block],
+    stop_reason: block.type === 'tool_use' ? 'tool_use' : 'end_turn',
+    stop_sequence: null,
+    usage: {
+      input_tokens: STEP_USAGE.inputTokens,
+      output_tokens: STEP_USAGE.outputTokens,
+      cache_read_input_tokens: STEP_USAGE.cacheReadTokens,
+      cache_creation_input_tokens: STEP_USAGE.cacheWriteTokens,
+    },
+  };
+}
+
+function events(body: MessagesBody, block: Block) {
+  const whole = message(body, block);
+  const { stop_reason, usage } = whole;
+  const [empty, delta] =
+    block.type === 'text'
+      ? [
+          { ...block, text: '' },
+          { type: 'text_delta', text: block.text },
+        ]
+      : [
+          { ...block, input: {} },
+          { type: 'input_json_delta', partial_json: JSON.stringify(block.input) },
+        ];
+  const begun = { ...whole, content: [], stop_reason: null, usage: { ...usage, output_tokens: 1 } };
+  return [
+    { type: 'message_start', message: begun },
+    { type: 'content_block_start', index: 0, content_block: empty },
+    { type: 'content_block_delta', index: 0, delta },
+    { type: 'content_block_stop', index: 0 },
+    {
+      type: 'message_delta',
+      delta: { stop_reason },
+      usage: { output_tokens: usage.output_tokens },
+    },
+    { type: 'message_stop' },
+  ].map((event) => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`);
+}
+
+function sendJson(response: ServerResponse, status: number, body: object, headers = {}) {
+  response.writeHead(status, { 'content-type': 'application/json', ...headers });
+  response.end(JSON.stringify(body));
+}
