@@ -1,0 +1,181 @@
+import type { TaskId } from '../../shared/ids';
+import { HEARTBEAT_MS } from '../../shared/link';
+import type { Environment } from './environment';
+import { EnvironmentLife, unlessAborted } from './environment-life';
+import type { LinkServices } from './link/routes';
+import type { LaunchSpec, NetworkMode, PreparedRunner } from './runner';
+
+const START_TIMEOUT_MS = 120_000;
+/** A timer set for longer than this fires at once. */
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
+
+export interface EnvironmentsOptions extends LinkServices {
+  heartbeatMs?: number;
+  /** For the runner's launch and the supervisor's first answer together. */
+  startTimeoutMs?: number;
+}
+
+export interface AcquireRequest {
+  task: TaskId;
+  runner: PreparedRunner;
+  network: NetworkMode;
+  idleTimeoutMs: number;
+  /** Called only for a launch, once the task's earlier environment is gone. */
+  spec: () => Promise<LaunchSpec>;
+  /** Gives up waiting. The start itself is cancelled when nobody is left waiting for it. */
+  signal: AbortSignal;
+}
+
+export interface Lease {
+  environment: Environment;
+  /** Repeatable. */
+  release: () => void;
+}
+
+interface Entry {
+  task: TaskId;
+  fingerprint: string;
+  network: NetworkMode;
+  life: EnvironmentLife;
+  holders: number;
+  isReady: boolean;
+  idleTimer?: NodeJS.Timeout;
+}
+
+/** The daemon's running environments, at most one for each task. */
+export class Environments {
+  private readonly current = new Map<TaskId, Entry>();
+  /** Being removed, or left by a removal that failed and will be tried again. */
+  private readonly ending = new Set<Entry>();
+  private readonly pauses = new Map<TaskId, Promise<unknown>>();
+
+  constructor(private readonly options: EnvironmentsOptions) {}
+
+  async acquire(request: AcquireRequest): Promise<Lease> {
+    request.signal.throwIfAborted();
+    const entry = this.reusable(request) ?? this.start(request);
+    entry.holders++;
+    clearTimeout(entry.idleTimer);
+
+    let isHeld = true;
+    const release = (): void => {
+      if (!isHeld) return;
+      isHeld = false;
+      if (--entry.holders > 0 || this.current.get(entry.task) !== entry) return;
+      if (!entry.isReady) {
+        this.discard(entry);
+        return;
+      }
+      const delay = Math.min(request.idleTimeoutMs, LONGEST_TIMER_MS);
+      entry.idleTimer = setTimeout(() => this.discard(entry), delay).unref();
+    };
+    try {
+      return { environment: await unlessAborted(entry.life.ready, request.signal), release };
+    } catch (error) {
+      release();
+      throw error;
+    }
+  }
+
+  /**
+   * Runs `work` while nothing of the task's can touch its worktree. Calls take turns with each
+   * other and with spawns, so `work` must not wait for either on the same task.
+   */
+  whilePaused<T>(task: TaskId, work: () => Promise<T>): Promise<T> {
+    return this.inTurn(task, async () => {
+      const resume = await this.current.get(task)?.life.pause();
+      try {
+        await this.finishEnding(task);
+        return await work();
+      } finally {
+        await resume?.();
+      }
+    });
+  }
+
+  /** Resolves when everything is gone. It also cancels a start, and can be repeated. */
+  async destroy(task: TaskId): Promise<void> {
+    const entry = this.current.get(task);
+    if (entry) this.retire(entry);
+    await this.finishEnding(task);
+  }
+
+  async destroyAll(): Promise<void> {
+    const tasks = new Set([...this.current.values(), ...this.ending].map(({ task }) => task));
+    const results = await Promise.allSettled([...tasks].map((task) => this.destroy(task)));
+    const failure = results.find((result) => result.status === 'rejected');
+    if (failure) throw failure.reason;
+  }
+
+  /** Environments that are starting, running or not yet removed. */
+  count(): number {
+    return this.current.size + this.ending.size;
+  }
+
+  private reusable({ task, runner, network }: AcquireRequest): Entry | null {
+    const entry = this.current.get(task);
+    if (entry === undefined) return null;
+    const fits = entry.fingerprint === runner.fingerprint && entry.network === network;
+    if (fits && !(entry.isReady && entry.life.isLost)) return entry;
+    this.retire(entry);
+    return null;
+  }
+
+  private start({ task, runner, network, spec }: AcquireRequest): Entry {
+    const predecessorsGone = this.finishEnding(task);
+    const life = new EnvironmentLife({
+      ...this.options,
+      heartbeatMs: this.options.heartbeatMs ?? HEARTBEAT_MS,
+      startTimeoutMs: this.options.startTimeoutMs ?? START_TIMEOUT_MS,
+      task,
+      runner,
+      network,
+      spec: () => predecessorsGone.then(spec),
+      betweenPauses: (work) => this.inTurn(task, work),
+      whilePaused: (work) => this.whilePaused(task, work),
+      onLost: () => this.discard(entry),
+    });
+    const { fingerprint } = runner;
+    const entry: Entry = { task, fingerprint, network, life, holders: 0, isReady: false };
+    this.current.set(task, entry);
+    life.ready.then(
+      () => (entry.isReady = true),
+      // Those who wait for the start are told why it failed.
+      () => this.discard(entry),
+    );
+    return entry;
+  }
+
+  private retire(entry: Entry): void {
+    clearTimeout(entry.idleTimer);
+    this.current.delete(entry.task);
+    this.ending.add(entry);
+  }
+
+  /** Destroys an environment with nobody waiting for the outcome. */
+  private discard(entry: Entry): void {
+    if (this.current.get(entry.task) !== entry) return;
+    this.destroy(entry.task).catch((error: unknown) => {
+      this.options.log.error(`Could not remove the environment of ${entry.task}`, error);
+    });
+  }
+
+  private async finishEnding(task: TaskId): Promise<void> {
+    const entries = [...this.ending].filter((entry) => entry.task === task);
+    await Promise.all(
+      entries.map(async (entry) => {
+        await entry.life.end();
+        this.ending.delete(entry);
+      }),
+    );
+  }
+
+  private inTurn<T>(task: TaskId, work: () => Promise<T>): Promise<T> {
+    const result = (this.pauses.get(task) ?? Promise.resolve()).then(work);
+    const over = Promise.allSettled([result]).then(() => {
+      if (this.pauses.get(task) === over) this.pauses.delete(task);
+    });
+    this.pauses.set(task, over);
+    return result;
+  }
+}

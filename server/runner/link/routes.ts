@@ -1,0 +1,84 @@
+import type { Http2ServerRequest, Http2ServerResponse } from 'node:http2';
+import type { TaskId } from '../../../shared/ids';
+import type { EgressKind } from '../../../shared/link';
+import type { Log } from '../../home/log';
+import type { EgressService } from '../../proxy/egress/egress';
+import type { LinkService } from '../environment';
+import type { NetworkMode } from '../runner';
+import type { Outputs } from './outputs';
+
+/** What the daemon offers to every environment. */
+export interface LinkServices {
+  services: { model: LinkService; mcp: LinkService };
+  egress: EgressService;
+  log: Log;
+}
+
+/** Whose link it is. None of this comes from the supervisor. */
+export interface LinkOwner {
+  environment: string;
+  task: TaskId;
+  network: NetworkMode;
+  outputs: Outputs;
+}
+
+/** Hands a stream to whoever answers it. Throws for one that no supervisor of ours would open. */
+export function routeRequest(
+  { services, egress, log }: LinkServices,
+  { environment, task, network, outputs }: LinkOwner,
+  request: Http2ServerRequest,
+  response: Http2ServerResponse,
+): void {
+  const [, route, rest = ''] = /^\/(\w+)([/?].*)?$/s.exec(request.url) ?? [];
+
+  async function serve(answer: () => Promise<void>): Promise<void> {
+    try {
+      await answer();
+    } catch (error) {
+      // A client that went away makes a service fail in many ways, none of them a fault.
+      if (request.stream.destroyed) return;
+      log.error(`Could not answer a ${route ?? ''} request of task ${task}`, error);
+      if (response.headersSent) response.destroy();
+      else answerPlainly(response, 500, "lazy hit an unexpected error; see the daemon's log.");
+    }
+  }
+
+  switch (route) {
+    case 'output':
+      outputs.attach(rest, request, response);
+      return;
+    case 'model':
+    case 'mcp': {
+      const path = withLeadingSlash(rest);
+      void serve(() => services[route]({ environment, path, request, response }));
+      return;
+    }
+    case 'egress': {
+      const target = parseEgressPath(rest);
+      void serve(async () => {
+        if (network === 'proxied') await egress({ task, ...target, request, response });
+        else answerPlainly(response, 403, `runner.network is "${network}": lazy offers no proxy.`);
+      });
+      return;
+    }
+    default:
+      throw new Error('it opened a stream of an unknown kind');
+  }
+}
+
+function parseEgressPath(text: string): { kind: EgressKind; authority: string; path: string } {
+  const [, kind, authority = '', path = ''] = /^\/(\w+)\/([^/?]*)(.*)$/s.exec(text) ?? [];
+  if (kind !== 'tunnel' && kind !== 'http' && kind !== 'https') {
+    throw new Error('it asked for an unknown kind of egress');
+  }
+  return { kind, authority: decodeURIComponent(authority), path: withLeadingSlash(path) };
+}
+
+function withLeadingSlash(path: string): string {
+  return path.startsWith('/') ? path : `/${path}`;
+}
+
+function answerPlainly(response: Http2ServerResponse, status: number, text: string): void {
+  response.stream.resume();
+  response.writeHead(status, { 'content-type': 'text/plain; charset=utf-8' }).end(`${text}\n`);
+}

@@ -1,0 +1,146 @@
+import { randomUUID } from 'node:crypto';
+import type { TaskId } from '../../../shared/ids';
+import type { SupervisorReady } from '../../../shared/link';
+import { messageOf } from '../../../shared/refusal';
+import type { ProcessExit, RemoteProcess, SpawnRequest } from '../environment';
+import type { Launched, NetworkMode } from '../runner';
+import { Link } from './link';
+import { Outputs } from './outputs';
+import { environmentLost, pauseFailed, printable, spawnRefused } from './refusals';
+import { routeRequest, type LinkServices } from './routes';
+
+export interface SupervisorOptions extends LinkServices {
+  task: TaskId;
+  network: NetworkMode;
+  heartbeatMs: number;
+}
+
+/** Drives one launched supervisor, and destroys its environment when the link closes. */
+export class SupervisorClient {
+  readonly id = randomUUID();
+  /** Resolves when the link has closed, to what that means for the processes that were running. */
+  readonly lost: Promise<ProcessExit>;
+
+  private readonly link: Link;
+  private readonly outputs = new Outputs();
+  private processes = 0;
+  private wasEndedOnPurpose = false;
+  private destroying: Promise<void> | null = null;
+
+  constructor(
+    private readonly launched: Launched,
+    private readonly options: SupervisorOptions,
+  ) {
+    const { task, network, heartbeatMs } = options;
+    const owner = { environment: this.id, task, network, outputs: this.outputs };
+    this.link = new Link({
+      stream: launched.stream,
+      heartbeatMs,
+      onRequest: (request, response) => routeRequest(options, owner, request, response),
+    });
+    this.lost = this.link.closed.then((reason) => this.explainLoss(reason));
+  }
+
+  /** Null while the link is open. */
+  get closeReason(): string | null {
+    return this.link.closeReason;
+  }
+
+  configure(): Promise<SupervisorReady> {
+    const { isolation, paths, variables } = this.launched;
+    const { network, heartbeatMs } = this.options;
+    const offerProxy = network === 'proxied';
+    return this.link.ask('configure', { isolation, paths, variables, offerProxy, heartbeatMs });
+  }
+
+  async spawn({ command, env = {}, stdin = '', files = {} }: SpawnRequest): Promise<RemoteProcess> {
+    const process = ++this.processes;
+    const stdout = this.outputs.expect(process, 'stdout');
+    const stderr = this.outputs.expect(process, 'stderr');
+    const result = await this.link
+      .ask('spawn', { process, command, env, stdin, files })
+      .catch((error: unknown) => {
+        this.link.close(messageOf(error));
+        throw environmentLost(this.closeReason ?? '');
+      });
+    if (result.kind !== 'started') {
+      this.outputs.forget(process);
+      throw spawnRefused(command[0] ?? '', result, this.launched.isolation);
+    }
+
+    const exited = this.link
+      .askPatiently('wait', { process })
+      .catch((error: unknown) => this.giveUp(error));
+    const kill = async (): Promise<void> => {
+      await this.link.ask('kill', { process }).catch((error: unknown) => this.giveUp(error));
+    };
+    return { stdout, stderr, exited, kill };
+  }
+
+  /** Resolves once nothing in the environment can run, to the function that undoes it. */
+  async pause(): Promise<() => Promise<void>> {
+    const unpause = (): Promise<void> => this.launched.unpause();
+    const thaw = (): Promise<unknown> => this.link.ask('thaw', {});
+    let undo: () => Promise<unknown> = unpause;
+    try {
+      this.link.isPeerPaused = true;
+      if ((await this.launched.pause()) === 'unsupported') {
+        this.link.isPeerPaused = false;
+        undo = thaw;
+        await this.link.ask('freeze', {});
+      }
+      return () => this.resume(undo);
+    } catch (error) {
+      await undo().catch(() => {
+        // The pause most likely never took effect; the heartbeat below finds out.
+      });
+      await this.resume(() => this.link.ask('heartbeat', {}));
+      if (this.closeReason === null) throw pauseFailed(messageOf(error));
+      // It could not be paused because it had died, and that protects the worktree just as well.
+      await this.destroy();
+      return () => Promise.resolve();
+    }
+  }
+
+  /** Ends everything in the environment. After a failure it can be called again. */
+  async destroy(): Promise<void> {
+    if (this.closeReason === null) this.wasEndedOnPurpose = true;
+    this.link.close('lazy stopped it');
+    await this.lost;
+    await (this.destroying ??= this.launched.destroy().catch((error: unknown) => {
+      this.destroying = null;
+      throw error;
+    }));
+  }
+
+  /** An environment that cannot be resumed is of no use, and its turn would hang. */
+  private async resume(undo: () => Promise<unknown>): Promise<void> {
+    this.link.isPeerPaused = false;
+    if (this.closeReason !== null) return;
+    await undo().catch((error: unknown) => {
+      this.link.close(`it could not be resumed after a pause: ${messageOf(error)}`);
+    });
+  }
+
+  /** When the supervisor cannot say what became of a process, the whole environment goes. */
+  private async giveUp(cause: unknown): Promise<ProcessExit> {
+    this.link.close(messageOf(cause));
+    await this.destroy().catch((error: unknown) => {
+      this.options.log.error(`Could not remove the environment of ${this.options.task}`, error);
+    });
+    return this.lost;
+  }
+
+  private async explainLoss(reason: string): Promise<ProcessExit> {
+    this.outputs.close();
+    if (this.wasEndedOnPurpose) return { kind: 'environment_lost', detail: reason };
+    const { log, task } = this.options;
+    const ranOut = await this.launched.ranOutOfMemory().catch((error: unknown) => {
+      log.error(`Could not tell whether the environment of ${task} ran out of memory`, error);
+      return false;
+    });
+    const detail = printable(`${reason}\n${printable(this.launched.diagnostics()).slice(-1000)}`);
+    log.info(`Lost the environment of ${task}: ${detail.replaceAll('\n', ' | ')}`);
+    return ranOut ? { kind: 'out_of_memory' } : { kind: 'environment_lost', detail };
+  }
+}

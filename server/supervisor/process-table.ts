@@ -1,0 +1,94 @@
+import { execFileSync } from 'node:child_process';
+import { readdirSync, readFileSync, readlinkSync } from 'node:fs';
+
+/**
+ * A process carries its mark twice, since each survives what removes the other: `env -i` and
+ * servers that rewrite their title lose the variable, and many launchers close descriptors.
+ */
+export const MARK_VARIABLE = 'LAZY_PROCESS';
+/** Above the nine that shell scripts use. */
+export const MARK_DESCRIPTOR = 19;
+
+export interface ProcessRow {
+  pid: number;
+  parent: number;
+  group: number;
+  /** With the pid, this tells a process from a later one that reuses its number. */
+  started: string;
+  /** `blocked` is inside the kernel, where a signal takes effect only on the way out. */
+  state: 'running' | 'blocked' | 'stopped';
+  hasMark(mark: string): boolean;
+}
+
+/** Living processes. Those that started before `elder` may be left out. */
+export function listProcesses(elder: number): ProcessRow[] {
+  return process.platform === 'linux' ? listFromProc(elder) : listFromPs();
+}
+
+export function listFromProc(elder: number): ProcessRow[] {
+  const since = Number(readProcRow(String(elder))?.started ?? 0);
+  return readdirSync('/proc')
+    .filter((name) => /^\d+$/.test(name))
+    .flatMap((name) => readProcRow(name) ?? [])
+    .filter((row) => Number(row.started) >= since);
+}
+
+/** For macOS, whose `ps` prints a process's variables after its command. */
+export function listFromPs(): ProcessRow[] {
+  const columns = ['pid', 'ppid', 'pgid', 'stat', 'lstart', 'command'];
+  const table = execFileSync('/bin/ps', ['axeww', ...columns.flatMap((c) => ['-o', `${c}=`])], {
+    encoding: 'latin1',
+    env: { LC_ALL: 'C' },
+    maxBuffer: Infinity,
+  });
+  return table.split('\n').flatMap((line) => {
+    const match = /^\s*(\d+)\s+(\d+)\s+(\d+)\s+(\S)\S*\s+((?:\S+\s+){4}\d+)\s(.*)$/.exec(line);
+    const [, pid, parent, group, state = 'Z', started = '', command = ''] = match ?? [];
+    if (state === 'Z' || command.trimStart().startsWith('/bin/ps axeww ')) return [];
+    return {
+      pid: Number(pid),
+      parent: Number(parent),
+      group: Number(group),
+      started,
+      state: stateOf(state),
+      hasMark: (mark) => command.includes(` ${MARK_VARIABLE}=${mark}`),
+    };
+  });
+}
+
+function readProcRow(pid: string): ProcessRow | null {
+  const stat = orEmpty(() => readFileSync(`/proc/${pid}/stat`, 'latin1'));
+  if (stat === '') return null;
+  // The name comes first, in parentheses, and may itself hold spaces and parentheses.
+  const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
+  const [state = '', parent, group] = fields;
+  // A process whose first thread has ended shows as a zombie while its other threads run on.
+  const threads = Number(fields[17]);
+  if ('ZX'.includes(state) && threads <= 1) return null;
+  return {
+    pid: Number(pid),
+    parent: Number(parent),
+    group: Number(group),
+    started: fields[19] ?? '',
+    state: stateOf(state),
+    hasMark: (mark) =>
+      orEmpty(() => readlinkSync(`/proc/${pid}/fd/${MARK_DESCRIPTOR}`)).includes(`/${mark}`) ||
+      orEmpty(() => readFileSync(`/proc/${pid}/environ`, 'latin1')).includes(
+        `${MARK_VARIABLE}=${mark}`,
+      ),
+  };
+}
+
+function stateOf(letter: string): ProcessRow['state'] {
+  if ('Tt'.includes(letter)) return 'stopped';
+  return 'DUZ'.includes(letter) ? 'blocked' : 'running';
+}
+
+function orEmpty(read: () => string): string {
+  try {
+    return read();
+  } catch {
+    // The process has just ended, or is another user's: either way it is not one to signal.
+    return '';
+  }
+}
