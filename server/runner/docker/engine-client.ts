@@ -1,3 +1,4 @@
+import type { Duplex } from 'node:stream';
 import type Docker from 'dockerode';
 import { messageOf } from '../../../shared/refusal';
 
@@ -14,10 +15,33 @@ export async function engineClient(host: string, timeoutMs?: number): Promise<Do
   return new Client({ ...common, host: hostname, port: port || 2375 });
 }
 
+/** Makes a call whose connection then becomes a plain byte stream. */
+export function upgradedCall(
+  docker: Docker,
+  path: string,
+  { query, headers }: { query?: Record<string, boolean>; headers?: Record<string, string> },
+): Promise<Duplex> {
+  return new Promise((resolve, reject) => {
+    // Without this empty body dockerode sends one of its own, which could be taken for input.
+    const file = Buffer.alloc(0);
+    const call = { method: 'POST', path: `${path}?`, options: query, headers, hijack: true, file };
+    docker.modem.dial({ ...call, statusCodes: {} }, (error, socket) => {
+      if (error) reject(error);
+      else resolve(socket as Duplex);
+    });
+  });
+}
+
 /** The HTTP status with which the engine refused a call; undefined for any other error. */
 export function engineStatus(error: unknown): number | undefined {
   if (typeof error !== 'object' || error === null || !('statusCode' in error)) return undefined;
   return typeof error.statusCode === 'number' ? error.statusCode : undefined;
+}
+
+/** For `.catch`: null when the engine has no such image or container. */
+export function nullIfNotFound(error: unknown): null {
+  if (engineStatus(error) === 404) return null;
+  throw error;
 }
 
 /** The engine's own words, without dockerode's guess at what the status means. */

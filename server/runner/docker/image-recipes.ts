@@ -1,0 +1,109 @@
+import { createHash } from 'node:crypto';
+import { join, posix } from 'node:path';
+import { Refusal, type Remedy } from '../../../shared/refusal';
+import { readOptionalFile } from '../../home/optional-file';
+import { pickEnvironment } from '../../home/pick-environment';
+import shippedDockerfile from './Dockerfile?raw';
+import { readDockerfile, replaceImages, type ImageUse } from './dockerfile';
+import { DEFAULT_DOCKERFILE, type DockerRunnerOptions } from './options';
+
+export const RUNNER_IMAGE = 'lazy-runner';
+
+/** How to build one image, worked out without the engine. */
+export interface Recipe {
+  /** What to call the image in messages. */
+  name: string;
+  /** lazy looks for the image under the first. The others are for people. */
+  tags: [string, ...string[]];
+  root: string;
+  dockerfile: { path: string; text: string };
+  /** The build arguments that the Dockerfile declares. */
+  args: Record<string, string>;
+  /** Passed to every build, and no reason to build again. */
+  proxyArgs: Record<string, string>;
+  sources: string[];
+  /** `recipe` is set for the one that lazy builds itself. */
+  bases: (Pick<ImageUse, 'name' | 'hasPlatform'> & { recipe: Recipe | null })[];
+  /** Whether a newer base image is a reason to build again. */
+  followsBases: boolean;
+  remedy: Remedy;
+}
+
+/** The project's own image if it has a Dockerfile, else lazy-runner. */
+export function projectRecipe(options: DockerRunnerOptions): Recipe {
+  const path = posix.normalize(options.dockerfile);
+  const isInside = !posix.isAbsolute(path) && !path.startsWith('../');
+  const written = isInside ? readOptionalFile(join(options.projectRoot, path)) : null;
+  const runner = runnerRecipe(options);
+  if (written === null) {
+    if (path === DEFAULT_DOCKERFILE) return runner;
+    throw new Refusal(
+      'dockerfile_missing',
+      `docker.dockerfile names ${path}, which is not a file in ${options.projectRoot}.`,
+      { next: 'Create the file, or correct docker.dockerfile.', files: ['lazy.toml'] },
+    );
+  }
+
+  const text = written.replace(/^\uFEFF/, '');
+  const { args, images, sources } = readDockerfile(text, options.buildArgs);
+  const runnerUses = images.filter(({ name }) => [RUNNER_IMAGE, ...runner.tags].includes(name));
+  const id = options.projectId.toLowerCase().replace(/[^a-z\d]/g, '');
+  const name = `lazy-project-${id}:${release(options.version)}`;
+  return {
+    name,
+    tags: [name],
+    root: options.projectRoot,
+    // Another project, with other build arguments, may hold the plain tags of lazy-runner.
+    dockerfile: { path, text: replaceImages(text, runnerUses, runner.tags[0]) },
+    args,
+    proxyArgs: runner.proxyArgs,
+    sources,
+    bases: images.map((use) =>
+      runnerUses.includes(use)
+        ? { ...use, name: runner.tags[0], recipe: runner }
+        : { ...use, recipe: null },
+    ),
+    followsBases: true,
+    remedy: {
+      next: `Correct ${path}, then try again.`,
+      command: 'lazy system build',
+      files: [path],
+    },
+  };
+}
+
+/** Its first tag is made from its inputs, so each set of build arguments has its own image. */
+export function runnerRecipe(options: DockerRunnerOptions): Recipe {
+  const { args, images } = readDockerfile(shippedDockerfile, options.buildArgs);
+  const name = `${RUNNER_IMAGE}:${release(options.version)}`;
+  const proxies = ['http_proxy', 'https_proxy', 'no_proxy', 'all_proxy'];
+  return {
+    name,
+    tags: [`${name}-${digestOf([shippedDockerfile, args])}`, name, `${RUNNER_IMAGE}:latest`],
+    root: options.projectRoot,
+    dockerfile: { path: 'Dockerfile', text: shippedDockerfile },
+    args,
+    proxyArgs: pickEnvironment(
+      options.buildArgs,
+      proxies.flatMap((proxy) => [proxy, proxy.toUpperCase()]),
+    ),
+    sources: [],
+    bases: images.map((use) => ({ ...use, recipe: null })),
+    // Pulling a newer Node for something else should not cost the next turn a long build.
+    followsBases: false,
+    remedy: {
+      next:
+        'The build downloads packages, so check the network. Behind a proxy, set HTTPS_PROXY and ' +
+        'HTTP_PROXY under [docker.build_args]. Or name a ready image in docker.image.',
+      command: `lazy system build ${RUNNER_IMAGE}`,
+    },
+  };
+}
+
+export function digestOf(inputs: unknown[]): string {
+  return createHash('sha256').update(JSON.stringify(inputs)).digest('hex').slice(0, 16);
+}
+
+function release(version: string): string {
+  return version.split('.').slice(0, 2).join('.');
+}

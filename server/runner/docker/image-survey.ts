@@ -1,0 +1,75 @@
+import type Docker from 'dockerode';
+import { z } from 'zod';
+import { unreadableContext } from './context-archive';
+import { digestContext } from './context-digest';
+import { listContextFiles, type ContextFile } from './context-files';
+import { digestOf, type Recipe } from './image-recipes';
+import { inspectImage } from './pull-image';
+
+/** What an image was built from is kept on the image, so there is no record to go stale. */
+export const IMAGE_LABELS = {
+  tag: 'lazy.image.tag',
+  inputs: 'lazy.image.inputs',
+  bases: 'lazy.image.bases',
+};
+
+/** How an image compares with what would be built now. */
+export type Survey = {
+  missingBases: Recipe['bases'];
+  files: ContextFile[];
+  /** What a build would record. */
+  labels: Record<string, string>;
+} & ({ state: 'missing'; id: null } | { state: 'ready' | 'outdated'; id: string });
+
+const configSchema = z
+  .object({
+    Labels: z.record(z.string(), z.string()).nullish(),
+    OnBuild: z.array(z.string()).nullish(),
+  })
+  .nullish();
+
+/** One call for the image, and beside it one for each base that it follows. */
+export async function surveyImage(docker: Docker, recipe: Recipe): Promise<Survey> {
+  const [tag] = recipe.tags;
+  const followed = recipe.followsBases ? recipe.bases : [];
+  const [image, ...bases] = await Promise.all(
+    [tag, ...followed.map(({ name }) => name)].map((name) => inspectImage(docker, name)),
+  );
+
+  // A base image's ONBUILD steps may copy any file.
+  const hasTriggers = bases.some((base) => configSchema.parse(base?.Config)?.OnBuild?.length);
+  const { files, digest } = await readContext(recipe, hasTriggers ? ['.'] : recipe.sources);
+  const inputs = digestOf([recipe.dockerfile, recipe.args, digest]);
+  const baseIds = bases.map((base) => base?.Id ?? '');
+  const found = {
+    missingBases: recipe.bases.filter((_, index) => !bases[index]),
+    files,
+    labels: {
+      [IMAGE_LABELS.tag]: tag,
+      [IMAGE_LABELS.inputs]: inputs,
+      [IMAGE_LABELS.bases]: baseIds.join(','),
+    },
+  };
+  if (!image) return { ...found, state: 'missing', id: null };
+
+  const recorded = configSchema.parse(image.Config)?.Labels ?? {};
+  const recordedBases = recorded[IMAGE_LABELS.bases]?.split(',') ?? [];
+  // A base that was only pruned has not changed, and fetching it again would need a network.
+  const isCurrent =
+    recorded[IMAGE_LABELS.inputs] === inputs &&
+    baseIds.every((id, index) => id === '' || id === recordedBases[index]);
+  return { ...found, state: isCurrent ? 'ready' : 'outdated', id: image.Id };
+}
+
+async function readContext(
+  { root, dockerfile }: Recipe,
+  sources: string[],
+): Promise<{ files: ContextFile[]; digest: string | null }> {
+  if (sources.length === 0) return { files: [], digest: null };
+  try {
+    const files = await listContextFiles(root, dockerfile.path, sources);
+    return { files, digest: await digestContext(root, files) };
+  } catch (error) {
+    throw unreadableContext(error);
+  }
+}

@@ -1,0 +1,141 @@
+import type Docker from 'dockerode';
+import type { ReportProgress } from '../../../shared/progress';
+import { Refusal } from '../../../shared/refusal';
+import { projectRecipe, RUNNER_IMAGE, runnerRecipe, type Recipe } from './image-recipes';
+import { IMAGE_LABELS, surveyImage, type Survey } from './image-survey';
+import type { DockerRunnerOptions } from './options';
+import { inspectImage, pullImage } from './pull-image';
+import { runBuild } from './run-build';
+import { SharedWork } from './shared-work';
+import type { Connection } from './with-engine';
+
+export interface BuildRequest {
+  target: 'project' | 'lazy-runner';
+  cache: 'use' | 'ignore';
+}
+
+export interface ImageStatus {
+  name: string;
+  state: 'ready' | 'missing' | 'outdated';
+}
+
+interface Caller {
+  progress: ReportProgress;
+  signal: AbortSignal;
+}
+
+/** Builds and pulls under way. Each gives an image's id. */
+const underWay = new SharedWork<string>();
+
+/** The id of the image that the project's containers run, built or pulled if need be. */
+export async function provideImage(
+  connection: Connection,
+  options: DockerRunnerOptions,
+  progress: ReportProgress,
+  signal: AbortSignal,
+): Promise<string> {
+  signal.throwIfAborted();
+  return options.image === null
+    ? provideBuilt(connection, projectRecipe(options), { progress, signal })
+    : providePulled(connection, options.image, { progress, signal });
+}
+
+export async function buildImage(
+  connection: Connection,
+  options: DockerRunnerOptions,
+  { target, cache }: BuildRequest,
+  progress: ReportProgress,
+  signal: AbortSignal,
+): Promise<{ image: string }> {
+  if (target === 'project' && options.image !== null) {
+    progress({ kind: 'notice', message: 'docker.image is set, so there is nothing to build.' });
+    await providePulled(connection, options.image, { progress, signal });
+    return { image: options.image };
+  }
+  const recipe = target === 'project' ? projectRecipe(options) : runnerRecipe(options);
+  const survey = await surveyImage(connection.docker, recipe);
+  await joinBuild(connection, recipe, survey, cache, { progress, signal });
+  return { image: recipe.name };
+}
+
+export async function inspectProjectImage(
+  { docker }: Connection,
+  options: DockerRunnerOptions,
+): Promise<ImageStatus & { id: string | null }> {
+  if (options.image !== null) {
+    const id = (await inspectImage(docker, options.image))?.Id ?? null;
+    return { name: options.image, state: id === null ? 'missing' : 'ready', id };
+  }
+  const recipe = projectRecipe(options);
+  const { state, id } = await surveyImage(docker, recipe);
+  return { name: recipe.name, state, id };
+}
+
+async function provideBuilt(
+  connection: Connection,
+  recipe: Recipe,
+  caller: Caller,
+): Promise<string> {
+  const survey = await surveyImage(connection.docker, recipe);
+  if (survey.state === 'ready') return survey.id;
+  return joinBuild(connection, recipe, survey, 'use', caller);
+}
+
+async function providePulled(
+  connection: Connection,
+  name: string,
+  caller: Caller,
+): Promise<string> {
+  const image = await inspectImage(connection.docker, name);
+  if (image !== null) return image.Id;
+  // Whatever a registry has under such a name is not lazy's.
+  if (/^lazy-runner($|[:-][^/]*$)/.test(name)) {
+    throw new Refusal(
+      'runner_image_unavailable',
+      `There is no image ${name}. lazy builds ${RUNNER_IMAGE} on this machine, and never pulls it.`,
+      {
+        next: `Write "FROM ${RUNNER_IMAGE}" without a tag in a Dockerfile, or leave docker.image unset. That image has every agent.`,
+      },
+    );
+  }
+  return underWay.join(JSON.stringify([connection.engine.host, name]), caller, (progress, signal) =>
+    pullImage(connection, name, progress, signal),
+  );
+}
+
+function joinBuild(
+  connection: Connection,
+  recipe: Recipe,
+  before: Survey,
+  cache: BuildRequest['cache'],
+  caller: Caller,
+): Promise<string> {
+  const { docker, engine } = connection;
+  const key = [engine.host, recipe.tags[0], before.labels[IMAGE_LABELS.inputs], cache];
+  return underWay.join(JSON.stringify(key), caller, async (progress, signal) => {
+    // Fetched before the build, so that it can record which ones it used.
+    for (const base of before.missingBases) {
+      if (base.recipe) await provideBuilt(connection, base.recipe, { progress, signal });
+      else if (!base.hasPlatform) await providePulled(connection, base.name, { progress, signal });
+    }
+    const { files, labels } = await surveyImage(docker, recipe);
+    const { name, tags, root, dockerfile, remedy } = recipe;
+    const args = { ...recipe.proxyArgs, ...recipe.args };
+    const build = { name, tags, context: { root, files, dockerfile }, args, labels, cache, remedy };
+    const id = await runBuild(connection, build, progress, signal);
+    await removeOlderBuilds(docker, tags[0], [id, before.id]);
+    return id;
+  });
+}
+
+/** The build just replaced is kept, as a turn that was prepared with it may not have begun. */
+async function removeOlderBuilds(
+  docker: Docker,
+  tag: string,
+  keep: (string | null)[],
+): Promise<void> {
+  const filters = { dangling: ['true'], label: [`${IMAGE_LABELS.tag}=${tag}`] };
+  const older = (await docker.listImages({ filters })).filter(({ Id }) => !keep.includes(Id));
+  // The engine refuses to remove one that a container uses. A later build will.
+  await Promise.allSettled(older.map(({ Id }) => docker.getImage(Id).remove()));
+}
