@@ -4,7 +4,7 @@ import { Refusal, type Remedy } from '../../../shared/refusal';
 import { readOptionalFile } from '../../home/optional-file';
 import { pickEnvironment } from '../../home/pick-environment';
 import shippedDockerfile from './Dockerfile?raw';
-import { readDockerfile, replaceImages, type ImageUse } from './dockerfile';
+import { readDockerfile, replaceImages, type ImageUse } from './dockerfile-inputs';
 import { DEFAULT_DOCKERFILE, type DockerRunnerOptions } from './options';
 
 export const RUNNER_IMAGE = 'lazy-runner';

@@ -5,7 +5,7 @@ import { describe, expect, it } from 'vitest';
 import { archiveContext } from '../../../server/runner/docker/context-archive';
 import { listContextFiles } from '../../../server/runner/docker/context-files';
 import shipped from '../../../server/runner/docker/Dockerfile?raw';
-import { readDockerfile, replaceImages } from '../../../server/runner/docker/dockerfile';
+import { readDockerfile, replaceImages } from '../../../server/runner/docker/dockerfile-inputs';
 import { temporaryFolder, writeFiles } from '../../support/sandbox';
 import { CLAUDE_VERSION } from '../../support/test-engine/test-images';
 
