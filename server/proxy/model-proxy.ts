@@ -1,12 +1,12 @@
 import type { Http2ServerRequest, Http2ServerResponse } from 'node:http2';
 import { Readable } from 'node:stream';
-import type { Dispatcher } from 'undici';
 import { formatMib, LIMITS } from '../../shared/limits';
 import type { AgentFailure } from '../agents/harness';
 import type { Log } from '../home/log';
 import type { LinkService } from '../runner/environment';
 import type { ModelGrant, TurnGrants, Upstream } from './grants';
 import { relayAnswer, whyUnusable } from './relay-answer';
+import type { ChooseDispatcher } from './upstream-dispatcher';
 import { failureOfConnection } from './upstream-failure';
 import {
   type PresentedToken,
@@ -29,7 +29,7 @@ interface Exchange {
   grant: ModelGrant;
   upstream: Upstream;
   target: { origin: string; path: string };
-  dispatcher: () => Promise<Dispatcher>;
+  dispatchers: () => Promise<ChooseDispatcher>;
   log: Log;
 }
 
@@ -51,26 +51,27 @@ const TOO_LARGE: AgentFailure = {
 
 /** Carries a turn's model traffic to its endpoint, with the real credential for the placeholder. */
 export function createModelProxy({ grants, env, log }: ModelProxyOptions): LinkService {
-  let loaded: Promise<Dispatcher> | undefined;
+  let loaded: Promise<ChooseDispatcher> | undefined;
   // On first use, since loading the HTTP client would slow the daemon's start.
-  const dispatcher = (): Promise<Dispatcher> =>
-    (loaded ??= import('./upstream-dispatcher').then((module) => module.createDispatcher(env)));
+  const dispatchers = (): Promise<ChooseDispatcher> =>
+    (loaded ??= import('./upstream-dispatcher').then((module) => module.upstreamDispatchers(env)));
 
   return async ({ environment, path, request, response }) => {
     const [caller] = presentedTokens(request.headers).flatMap((presented) => {
       const grant = grants.findModelGrant(environment, presented.token);
       return grant === null ? [] : [{ presented, grant }];
     });
+    const upstream = caller?.grant.upstream ?? null;
+    const target = upstream && upstreamTarget(upstream.endpoint, path);
     if (caller === undefined) {
-      return refuse(response, 401, 'This key does not belong to a turn that is running here.');
+      refuse(response, 401, 'This key does not belong to a turn that is running here.');
+    } else if (upstream === null) {
+      refuse(response, 403, 'This agent profile has no endpoint.');
+    } else if (target === null || !METHODS.includes(request.method)) {
+      refuse(response, 404, "This is not a request for the profile's model endpoint.");
+    } else {
+      await forward({ ...caller, request, response, upstream, target, dispatchers, log });
     }
-    const { upstream } = caller.grant;
-    if (upstream === null) return refuse(response, 403, 'This agent profile has no endpoint.');
-    const target = upstreamTarget(upstream.endpoint, path);
-    if (target === null || !METHODS.includes(request.method)) {
-      return refuse(response, 404, "This is not a request for the profile's model endpoint.");
-    }
-    await forward({ ...caller, request, response, upstream, target, dispatcher, log });
   };
 }
 
@@ -86,7 +87,10 @@ async function forward(exchange: Exchange): Promise<void> {
     record(failure);
     refuse(response, status, failure.detail, failure.kind === 'network' ? 'may' : 'must not');
   };
-  if (Number(request.headers['content-length']) > LIMITS.modelRequest) return fail(413, TOO_LARGE);
+  if (Number(request.headers['content-length']) > LIMITS.modelRequest) {
+    fail(413, TOO_LARGE);
+    return;
+  }
 
   const cancellation = new AbortController();
   const { signal } = cancellation;
@@ -95,7 +99,7 @@ async function forward(exchange: Exchange): Promise<void> {
   request.stream.once('close', cancel);
   const upload = { bytes: 0 };
   try {
-    const dispatcher = await exchange.dispatcher();
+    const dispatcher = (await exchange.dispatchers())(target.origin);
     const answer = await dispatcher.request({
       ...target,
       method: request.method,
@@ -109,7 +113,10 @@ async function forward(exchange: Exchange): Promise<void> {
     answer.body.on('error', () => undefined);
     grant.onActivity();
     const fault = whyUnusable(answer);
-    if (fault !== null) return fail(502, { kind: 'config', detail: fault });
+    if (fault !== null) {
+      fail(502, { kind: 'config', detail: fault });
+      return;
+    }
     const secret = upstream.credential?.secret ?? null;
     await relayAnswer(answer, { response, secret, signal, onActivity: grant.onActivity, record });
   } catch (error) {

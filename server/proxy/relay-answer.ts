@@ -2,10 +2,11 @@ import { once } from 'node:events';
 import type { Http2ServerResponse } from 'node:http2';
 import { pipeline, type Readable, type Transform } from 'node:stream';
 import { createBrotliDecompress, createUnzip } from 'node:zlib';
+import { endToEndHeaders } from '../../shared/link';
 import type { AgentFailure } from '../agents/harness';
 import { Redactor } from './redactor';
 import { failureOfAnswer, failureOfStream, isForLazyToHandle } from './upstream-failure';
-import { type Headers, HOP_HEADERS } from './upstream-request';
+import type { Headers } from './upstream-request';
 
 export interface Answer {
   statusCode: number;
@@ -22,7 +23,7 @@ export interface Relay {
   record(failure: AgentFailure | null): void;
 }
 
-const NOT_RETURNED = new Set([...HOP_HEADERS, 'content-length', 'content-encoding', 'set-cookie']);
+const NOT_RETURNED = ['content-length', 'content-encoding', 'set-cookie'];
 const MOST_ERROR_BYTES = 256 * 1024;
 const WATCHED_BYTES = 4096;
 /** A local server's stand-in key, such as "ollama", is also a word that a model may write. */
@@ -94,8 +95,8 @@ async function relayFailure(answer: Answer, relay: Relay): Promise<void> {
 
 function returnedHeaders(headers: Headers, redactor: Redactor): Headers {
   return Object.fromEntries(
-    Object.entries(headers)
-      .filter(([name]) => !NOT_RETURNED.has(name) && !name.startsWith(':'))
+    Object.entries(endToEndHeaders(headers))
+      .filter(([name]) => !NOT_RETURNED.includes(name))
       .map(([name, value = '']) => [name, redactor.text([value].flat().join(', '))]),
   );
 }

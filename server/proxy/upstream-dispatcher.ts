@@ -1,18 +1,24 @@
-import { type Dispatcher, EnvHttpProxyAgent } from 'undici';
+import { Agent, type Dispatcher, ProxyAgent } from 'undici';
+import { hostProxyFor } from './egress/host-proxy';
 
-const LOOPBACK = 'localhost,127.0.0.1,[::1]';
+export type ChooseDispatcher = (origin: string) => Dispatcher;
 
-/** Reaches model endpoints as the host's proxy settings say. It never follows a redirect. */
-export function createDispatcher(env: NodeJS.ProcessEnv): Dispatcher {
-  const setting = (name: string): string =>
-    [env[name], env[name.toUpperCase()]].find((value) => value?.trim())?.trim() ?? '';
-  const withScheme = (address: string): string =>
-    address === '' || address.includes('://') ? address : `http://${address}`;
-  const exempt = setting('no_proxy');
-  return new EnvHttpProxyAgent({
-    httpProxy: withScheme(setting('http_proxy')),
-    httpsProxy: withScheme(setting('https_proxy')),
-    // A company's proxy cannot reach a model server on this machine.
-    noProxy: exempt === '*' ? exempt : `${exempt},${LOOPBACK}`,
-  });
+/** A company's proxy cannot reach a model server on this machine. */
+const LOOPBACK = /^(?:localhost|127(?:\.\d+){3}|::1)$/;
+
+/** Reaches model endpoints as the host's proxy settings say. None of them follows a redirect. */
+export function upstreamDispatchers(env: NodeJS.ProcessEnv): ChooseDispatcher {
+  const direct = new Agent();
+  const proxied = new Map<string, Dispatcher>();
+  return (origin) => {
+    const url = new URL(origin);
+    const scheme = url.protocol === 'https:' ? 'https' : 'http';
+    const host = url.hostname.replace(/^\[|\]$/g, '');
+    const port = Number(url.port) || (scheme === 'https' ? 443 : 80);
+    const proxy = LOOPBACK.test(host) ? null : hostProxyFor({ host, port }, scheme, env);
+    if (proxy === null) return direct;
+    const dispatcher = proxied.get(proxy.href) ?? new ProxyAgent(proxy.href);
+    proxied.set(proxy.href, dispatcher);
+    return dispatcher;
+  };
 }

@@ -1,4 +1,5 @@
 import type { IncomingHttpHeaders } from 'node:http2';
+import { endToEndHeaders } from '../../shared/link';
 import type { Credential } from './credentials';
 
 export type Headers = Record<string, string | string[] | undefined>;
@@ -8,27 +9,7 @@ export interface PresentedToken {
   as: 'x-api-key' | 'bearer';
 }
 
-/** These describe one connection, and HTTP/2 forbids most of them. */
-export const HOP_HEADERS = [
-  'connection',
-  'http2-settings',
-  'keep-alive',
-  'proxy-authenticate',
-  'proxy-authorization',
-  'proxy-connection',
-  'te',
-  'trailer',
-  'transfer-encoding',
-  'upgrade',
-];
-const NOT_SENT = new Set([
-  ...HOP_HEADERS,
-  'host',
-  'expect',
-  'cookie',
-  'authorization',
-  'x-api-key',
-]);
+const NOT_SENT = ['cookie', 'authorization', 'x-api-key'];
 
 /** Providers manage accounts here, and could be asked for a new, real key. */
 const ACCOUNT_SEGMENTS = /^(?:oauth|organizations?)$/i;
@@ -67,9 +48,8 @@ export function upstreamHeaders(
   credential: Credential | null,
 ): Headers {
   const headers: Headers = Object.fromEntries(
-    Object.entries(incoming).filter(
-      ([name, value]) =>
-        !name.startsWith(':') && !NOT_SENT.has(name) && !String(value).includes(presented.token),
+    Object.entries(endToEndHeaders(incoming)).filter(
+      ([name, value]) => !NOT_SENT.includes(name) && !String(value).includes(presented.token),
     ),
   );
   // The answer is searched for the credential, which compression would hide.

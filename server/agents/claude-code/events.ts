@@ -31,6 +31,18 @@ const result = z.object({
       cache_creation_input_tokens: tokens,
     }),
   ),
+  /** Unlike `usage`, it counts the agent's helpers too. */
+  model_usage_since_last_result: lenient(
+    z.record(
+      z.string(),
+      z.object({
+        inputTokens: tokens,
+        outputTokens: tokens,
+        cacheReadInputTokens: tokens,
+        cacheCreationInputTokens: tokens,
+      }),
+    ),
+  ),
 });
 
 const event = z.discriminatedUnion('type', [

@@ -2,10 +2,15 @@ import type { Variables } from '../../home/pick-environment';
 import type { SpawnRequest } from '../../runner/environment';
 import type { TurnLaunch } from '../harness';
 import { turnVariables } from '../turn-variables';
+import linkRepository from './link-repository.sh?raw';
+import nestedInstructions from './nested-instructions.md?raw';
 import { MCP_SERVER } from './transcript';
 
-/** A tool such as waiting for another task can take hours; the watchdog bounds a turn. */
-const MCP_TIMEOUT_MS = 24 * 60 * 60 * 1000;
+/** In place of Claude Code's own time-outs: the proxy's and the watchdog's are the ones to set. */
+const DAY_MS = 24 * 60 * 60 * 1000;
+
+/** These would take the work out of the task's worktree, or keep a finished turn alive. */
+const UNUSABLE_TOOLS = 'EnterWorktree,ExitWorktree,CronCreate,ScheduleWakeup';
 
 /** What a profile's `env` may change. */
 const DEFAULT_VARIABLES = {
@@ -13,38 +18,49 @@ const DEFAULT_VARIABLES = {
   DISABLE_AUTOUPDATER: '1',
   // Enough for a blip. Longer waits are lazy's, which shows them and survives a restart.
   CLAUDE_CODE_MAX_RETRIES: '2',
+  API_TIMEOUT_MS: String(DAY_MS),
+  // A busy machine must not be mistaken for a broken MCP server.
+  MCP_TIMEOUT: '60000',
+  MCP_CONNECT_TIMEOUT_MS: '60000',
   CLAUDE_CODE_ADDITIONAL_DIRECTORIES_CLAUDE_MD: '1',
 };
 
 export function launchRequest(turn: TurnLaunch): SpawnRequest {
   const { paths, urls } = turn.environment;
   const systemPromptFile = `${paths.scratch}/system-prompt.md`;
+  const scriptFile = `${paths.scratch}/start-claude.sh`;
   const mcpFile = `${paths.scratch}/claude-mcp.json`;
   const server = {
     type: 'http',
     url: urls.mcp,
     headers: { Authorization: `Bearer ${turn.token}` },
     alwaysLoad: true,
-    timeout: MCP_TIMEOUT_MS,
+    timeout: DAY_MS,
   };
   return {
     command: [
+      ...['sh', scriptFile],
       ...(turn.profile.command ?? ['claude']),
       ...['--print', '--output-format', 'stream-json', '--verbose'],
       '--dangerously-skip-permissions',
       ...['--append-system-prompt-file', systemPromptFile, '--system-prompt-snapshot', 'off'],
       // The repository's settings could run hooks and redirect model traffic. Leaving them out
-      // drops its instructions too, which naming it as an added folder brings back.
+      // drops its CLAUDE.md too, which naming it as an added folder brings back.
       ...['--setting-sources', 'user', '--add-dir', paths.worktree],
+      // A skill can declare hooks of its own.
+      ...['--settings', JSON.stringify({ disableAllHooks: true })],
       ...['--strict-mcp-config', '--mcp-config', mcpFile],
+      ...option('--disallowed-tools', UNUSABLE_TOOLS),
       ...option('--model', turn.model),
       ...option('--effort', turn.effort),
       ...option('--resume', turn.session),
     ],
     env: { ...DEFAULT_VARIABLES, ...turnVariables(turn), ...accessVariables(turn) },
-    stdin: turn.prompt,
+    // A leading slash would make it one of Claude Code's own commands.
+    stdin: /^\s*\//.test(turn.prompt) ? `Message:\n${turn.prompt}` : turn.prompt,
     files: {
-      [systemPromptFile]: turn.systemPrompt,
+      [scriptFile]: linkRepository,
+      [systemPromptFile]: `${turn.systemPrompt.trimEnd()}\n\n${nestedInstructions}`,
       [mcpFile]: JSON.stringify({ mcpServers: { [MCP_SERVER]: server } }),
     },
   };

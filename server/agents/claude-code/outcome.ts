@@ -1,5 +1,4 @@
 import { plainText } from '../../../shared/plain-text';
-import type { Usage } from '../../../shared/turn';
 import { exitDetail } from '../exit-detail';
 import type { AgentFailure, RunEnd, RunResult } from '../harness';
 import { withinReplyLimit } from '../reply-buffer';
@@ -12,14 +11,14 @@ const HISTORY_REJECTED =
   /prompt is too long|tool_use|tool_result|tool use concurrency|thinking.*block|messages\.\d/i;
 const MODEL_UNKNOWN =
   /issue with the selected model|invalid model|model.{0,80} not (?:found|exist)/i;
-const WRONG_USAGE = /^error: (?:unknown option|option )|cannot be used with root/im;
+const WRONG_USAGE = /error: (?:unknown option|option )|cannot be used with root/i;
 
 export function outcomeOf(facts: RunFacts, end: RunEnd, session: 'new' | 'resumed'): RunResult {
   const failure = failureOf(facts, end, session);
   const conclusion = failure === null ? (facts.result?.result ?? '') : '';
   return {
     reply: withinReplyLimit(conclusion === '' ? facts.lastText : conclusion),
-    usage: usageOf(facts),
+    usage: facts.usage,
     model: facts.model,
     failure,
   };
@@ -29,31 +28,38 @@ function failureOf(facts: RunFacts, end: RunEnd, session: 'new' | 'resumed'): Ag
   const { result, brokenMcpState } = facts;
   if (brokenMcpState !== null) {
     const detail = `Claude Code could not use lazy's tools: their MCP server is "${brokenMcpState}".`;
-    return { kind: 'config', detail };
+    return { kind: 'crash', detail };
   }
-  if (result?.is_error === false) return null;
+  const code = end.exit.kind === 'exited' ? end.exit.code : null;
+  if (result?.is_error === false && code === 0) return null;
 
-  const said = plainText([result?.result ?? '', ...(result?.errors ?? [])].join('\n'));
-  const detail = said.trim().slice(0, 1000) || exitDetail('Claude Code', end);
-  if (session === 'resumed' && SESSION_GONE.test(`${detail}\n${end.stderrTail}`)) {
-    return { kind: 'session_lost', detail };
-  }
-  if (result === null) {
-    if (WRONG_USAGE.test(end.stderrTail)) return { kind: 'config', detail };
-    const gaveUp = end.exit.kind === 'exited' && end.upstreamFailure?.kind !== 'failed';
-    return (gaveUp ? end.upstreamFailure : null) ?? { kind: 'crash', detail };
-  }
+  const said = result?.is_error ? [result.result ?? '', ...(result.errors ?? [])].join('\n') : '';
+  const detail = plainText(said).trim().slice(0, 1000) || exitDetail('Claude Code', end);
+  if (session === 'resumed' && SESSION_GONE.test(detail)) return { kind: 'session_lost', detail };
+  if (result?.is_error !== true) return failureWithoutVerdict(code, detail);
 
-  const own = reportedFailure(facts, detail);
+  const reported = reportedFailure(facts, detail);
   const seen = end.upstreamFailure;
-  // The proxy saw the provider's own status and headers, so it knows best.
-  if (seen !== null && seen.kind !== 'failed' && own.kind !== 'usage_limit') {
-    return seen.kind === 'config' && MODEL_UNKNOWN.test(detail) ? own : seen;
-  }
-  if (seen?.kind === 'usage_limit') return seen;
+  if (seen !== null && isBetterInformed(seen, reported)) return seen;
   const isRejected =
-    own.kind === 'failed' && HISTORY_REJECTED.test(`${detail} ${seen?.detail ?? ''}`);
-  return session === 'resumed' && isRejected ? { kind: 'session_lost', detail } : own;
+    reported.kind === 'failed' && HISTORY_REJECTED.test(`${detail} ${seen?.detail ?? ''}`);
+  return session === 'resumed' && isRejected ? { kind: 'session_lost', detail } : reported;
+}
+
+function failureWithoutVerdict(code: number | null, detail: string): AgentFailure {
+  // The shell's codes for a program that is missing or cannot be run.
+  if (code === 126 || code === 127) {
+    const advice = "Install it where the agent runs, or give its path as the profile's command.";
+    return { kind: 'config', detail: `${detail}\n${advice}` };
+  }
+  return { kind: WRONG_USAGE.test(detail) ? 'config' : 'crash', detail };
+}
+
+/** The proxy saw the provider's own status and headers; the CLI knows what it had asked for. */
+function isBetterInformed(seen: AgentFailure, reported: AgentFailure): boolean {
+  if (seen.kind === 'failed') return false;
+  if (reported.kind === 'usage_limit') return seen.kind === 'usage_limit';
+  return seen.kind !== 'config' || !MODEL_UNKNOWN.test(reported.detail);
 }
 
 /** What the CLI's own report of a failure amounts to. */
@@ -75,14 +81,4 @@ function reportedFailure(facts: RunFacts, detail: string): AgentFailure {
     return { kind: 'network', detail };
   }
   return { kind: apiError === 'server_error' ? 'overload' : 'failed', detail };
-}
-
-function usageOf({ result }: RunFacts): Usage | null {
-  if (result?.usage === undefined) return null;
-  return {
-    inputTokens: result.usage.input_tokens ?? null,
-    outputTokens: result.usage.output_tokens ?? null,
-    cacheReadTokens: result.usage.cache_read_input_tokens ?? null,
-    cacheWriteTokens: result.usage.cache_creation_input_tokens ?? null,
-  };
 }

@@ -1,8 +1,10 @@
 import { LIMITS } from '../../../shared/limits';
 import { oneLine } from '../../../shared/plain-text';
+import type { Usage } from '../../../shared/turn';
 import type { AgentEvent } from '../harness';
 import { LineSplitter } from '../line-splitter';
 import { type ClaudeEvent, type ContentBlock, parseEvent, type ResultEvent } from './events';
+import { addUsage } from './usage';
 
 export const MCP_SERVER = 'lazy';
 
@@ -29,8 +31,8 @@ export interface RunFacts {
   limitResetsAt: number | null;
   /** The state of lazy's MCP server, when that is not usable. */
   brokenMcpState: string | null;
-  /** One for each time that the agent came to rest; background work can wake it again. */
-  results: number;
+  usage: Usage | null;
+  /** The last one; work in the background can wake the agent after it has come to rest. */
   result: ResultEvent | null;
 }
 
@@ -42,7 +44,7 @@ export class Transcript {
     apiError: null,
     limitResetsAt: null,
     brokenMcpState: null,
-    results: 0,
+    usage: null,
     result: null,
   };
   private readonly lines = new LineSplitter(8 * LIMITS.text);
@@ -73,6 +75,7 @@ export class Transcript {
       }
       case 'result':
         this.facts.result = event;
+        this.facts.usage = addUsage(this.facts.usage, event);
         return [];
       default:
         return [];

@@ -1,0 +1,43 @@
+import { expect, it } from 'vitest';
+import { CredentialFile } from '../../server/home/credential-file';
+import { Credentials } from '../../server/proxy/credentials';
+import { temporaryFolder } from '../support/sandbox';
+
+const withEnvironment = (env: NodeJS.ProcessEnv) =>
+  new Credentials(new CredentialFile(temporaryFolder()), env);
+
+it.each([
+  [{ ANTHROPIC_API_KEY: 'key\n', CLAUDE_CODE_OAUTH_TOKEN: 'token' }, 'api_key', 'key'],
+  [{ ANTHROPIC_API_KEY: ' ', CLAUDE_CODE_OAUTH_TOKEN: 'token' }, 'oauth', 'token'],
+  [{ ANTHROPIC_API_KEY: 'sk-ant-oat01-a' }, 'oauth', 'sk-ant-oat01-a'],
+])('resolves %j', (env, kind, secret) => {
+  expect(withEnvironment(env).resolve('anthropic')).toEqual({ kind, secret });
+});
+
+it('prefers a stored credential from the moment it is stored, and describes its source', () => {
+  const file = new CredentialFile(temporaryFolder());
+  const credentials = new Credentials(file, { ANTHROPIC_API_KEY: 'a', OPENAI_API_KEY: 'b' });
+  expect(credentials.require('anthropic', 'any').secret).toBe('a');
+  file.set('anthropic', 'stored', 'oauth');
+
+  expect(credentials.require('anthropic', 'any').secret).toBe('stored');
+  expect(credentials.describe()).toEqual([
+    { name: 'anthropic', kind: 'oauth', source: 'stored' },
+    { name: 'openai', kind: 'api_key', source: 'OPENAI_API_KEY' },
+  ]);
+});
+
+it.each(['anthropic', 'work', 'constructor'])('refuses a turn that lacks %s', (name) => {
+  expect(() => withEnvironment({ CLAUDE_CODE_OAUTH_TOKEN: '' }).require(name, 'fast')).toThrow(
+    expect.objectContaining({
+      code: 'missing_credential',
+      message: expect.stringContaining('"fast"'),
+      remedy: expect.objectContaining({ command: `lazy auth set ${name}` }),
+    }),
+  );
+});
+
+it('names a variable that holds more than a key, without showing it', () => {
+  const credentials = withEnvironment({ CLAUDE_CODE_OAUTH_TOKEN: 'Your token:\nhush' });
+  expect(() => credentials.resolve('anthropic')).toThrow(/^CLAUDE_CODE_OAUTH_TOKEN (?!.*hush)/s);
+});
