@@ -32,10 +32,14 @@ export class LinkClient {
   }
 
   /** A POST unless `headers` say otherwise. A stream that fails only closes. */
-  open(path: `/${LinkRoute}${string}`, headers: OutgoingHttpHeaders = {}): ClientHttp2Stream {
+  open(
+    path: `/${LinkRoute}${string}`,
+    headers: OutgoingHttpHeaders = {},
+    { endStream } = { endStream: false },
+  ): ClientHttp2Stream {
     const stream = this.session.request(
       { ':method': 'POST', ...headers, ':path': path },
-      { endStream: false },
+      { endStream },
     );
     return stream.on('error', () => {
       // Whoever uses the stream sees it close unfinished, which is all there is to know.

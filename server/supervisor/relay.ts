@@ -19,18 +19,24 @@ export function relayRequest(
   request: IncomingMessage,
   response: ServerResponse,
 ): void {
+  const hasBody = 'content-length' in request.headers || 'transfer-encoding' in request.headers;
   let stream: ClientHttp2Stream;
   try {
-    stream = link.open(path, {
-      ...endToEndHeaders(request.headers),
-      ':method': request.method,
-      ':authority': `127.0.0.1:${request.socket.localPort ?? 0}`,
-    });
+    stream = link.open(
+      path,
+      {
+        ...endToEndHeaders(request.headers),
+        ':method': request.method,
+        ':authority': `127.0.0.1:${request.socket.localPort ?? 0}`,
+      },
+      { endStream: !hasBody },
+    );
   } catch (error) {
     answerPlainly(response, 502, `lazy cannot pass this request on: ${messageOf(error)}`);
     return;
   }
-  request.pipe(stream);
+  if (hasBody) request.pipe(stream);
+  else request.resume();
 
   const onUnanswered = (): void =>
     answerPlainly(response, 502, "lazy's daemon did not answer this request.");

@@ -30,11 +30,14 @@ export function carryRequest(
   socket: Socket,
   { target, headers }: { target: string; headers: OutgoingHttpHeaders },
 ): Promise<void> {
+  // Node sends the body of a GET unframed, where a proxy would read it as a second request.
+  const isChunked = !request.stream.endAfterHeaders && !('content-length' in request.headers);
+  const framing = isChunked ? { 'transfer-encoding': 'chunked' } : {};
   return new Promise((resolve, reject) => {
     const outgoing = httpRequest({
       method: request.method,
       path: target,
-      headers: { ...endToEndHeaders(request.headers), ...headers },
+      headers: { ...endToEndHeaders(request.headers), ...headers, ...framing },
       createConnection: () => socket,
     });
     outgoing.on('error', reject);
