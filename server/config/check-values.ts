@@ -1,5 +1,6 @@
 import type { z } from 'zod';
 import { oneLine } from '../../shared/plain-text';
+import { TASK_TYPES } from '../../shared/task-type';
 import { dotted, isTable, type KeyPath, type TomlTable, valueAt } from './key-path';
 import { settingAt } from './known-keys';
 import { BUILT_IN_PROFILE, type Config, configSchema, defaultConfig } from './schema';
@@ -53,18 +54,17 @@ function describeIssue(issue: z.core.$ZodIssue, document: TomlTable): WrongValue
   const verb = typeof path.at(-1) === 'number' ? 'has' : 'is';
   const isEntry = setting?.form === 'table' && path.length > setting.path.length;
   const allowed = isEntry ? 'text in quotes' : (setting?.allowed ?? `a table, written [${key}]`);
-  return { path, message: `${key} ${verb} ${shown(value)}. It must be ${allowed}.` };
+  const hint =
+    setting?.form === 'number' && typeof value === 'string' ? ', without quotes or a unit' : '';
+  return { path, message: `${key} ${verb} ${shown(value)}. It must be ${allowed}${hint}.` };
 }
 
 function unknownProfiles(document: TomlTable): WrongValue[] {
-  const keysAt = (path: KeyPath): string[] => {
-    const table = valueAt(document, path);
-    return isTable(table) ? Object.keys(table) : [];
-  };
-  const known = [...new Set([BUILT_IN_PROFILE, ...keysAt(['agents'])])];
+  const profiles = isTable(document.agents) ? Object.keys(document.agents) : [];
+  const known = [...new Set([BUILT_IN_PROFILE, ...profiles])];
   const references = [
     ['agent', 'agent_id'],
-    ...keysAt(['agent', 'by_type']).map((type) => ['agent', 'by_type', type]),
+    ...TASK_TYPES.map((type) => ['agent', 'by_type', type]),
   ];
   return references.flatMap((path) => {
     const name = valueAt(document, path);

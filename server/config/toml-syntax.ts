@@ -19,6 +19,7 @@ const MOST_LINES_SKIPPED = 20;
 /** Slips that the parser's own message does not explain, tried on the line that it stopped at. */
 const SLIPS: [RegExp, string][] = [
   [/^(?:<{7}|={7}|>{7})(?: |$)/, 'this is a marker of an unresolved git conflict'],
+  [/^\s*```/, 'this is a Markdown fence, left over from copying; remove it'],
   [
     /^[^"'#]*[“”„‘’«»]|^[^"]*"[^"]*[“”][^"]*$/,
     'it has curly quotes, and TOML needs straight ones (")',

@@ -1,6 +1,6 @@
-import { isIP } from 'node:net';
 import { z } from 'zod';
 import { isCredentialName } from '../../shared/credential-variables';
+import { parseAllowlistEntry } from '../proxy/egress/allowlist';
 
 /** How a value is typed on a command line. A table is set one entry at a time. */
 export type ValueForm = 'text' | 'number' | 'boolean' | 'list' | 'words' | 'table';
@@ -33,7 +33,11 @@ export function choice<const Name extends string>(
   names: readonly Name[],
 ): ValueType<z.ZodType<Name>> {
   const listed = names.map((name) => `"${name}"`).join(', ');
-  return valueType('text', `one of ${listed}`, trimmed.toLowerCase().pipe(z.enum(names)));
+  return valueType(
+    'text',
+    `one of ${listed}`,
+    trimmed.normalize('NFKC').toLowerCase().pipe(z.enum(names)),
+  );
 }
 
 export const text = valueType('text', 'text in quotes', trimmed);
@@ -102,7 +106,9 @@ export const commandWords = valueType(
   z.array(anyText).refine((words) => Boolean(words[0]?.trim())),
 );
 
-export const hostPattern = trimmed.toLowerCase().refine(isHostPattern);
+export const hostPattern = trimmed
+  .toLowerCase()
+  .refine((entry) => parseAllowlistEntry(entry) !== null);
 
 export const hostPatterns = valueType(
   'list',
@@ -135,13 +141,4 @@ function isEndpoint(address: string): boolean {
   if (!/^https?:\/\/[^\s?#]+$/i.test(address) || !URL.canParse(address)) return false;
   const { username, password } = new URL(address);
   return username === '' && password === '';
-}
-
-function isHostPattern(pattern: string): boolean {
-  if (pattern === '*' || isIP(pattern) !== 0) return true;
-  const match = /^(?:\[(.+)\]|(?:\*\.)?[\w-]+(?:\.[\w-]+)*\.?)(?::(\d{1,5}))?$/.exec(pattern);
-  if (match === null) return false;
-  const [, bracketed, port = '1'] = match;
-  const isAddressValid = bracketed === undefined || isIP(bracketed) === 6;
-  return isAddressValid && Number(port) >= 1 && Number(port) <= 65535;
 }

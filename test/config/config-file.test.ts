@@ -1,0 +1,159 @@
+import {
+  chmodSync,
+  lstatSync,
+  mkdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, it } from 'vitest';
+import { ConfigFile } from '../../server/config/config-file';
+import { NO_HOST } from '../../server/config/fallback-config';
+import { listSettings } from '../../server/config/settings';
+import { LIMITS } from '../../shared/limits';
+import { temporaryFolder } from '../support/sandbox';
+
+/** A file that has been read after each of these edits. */
+function fileAfter(...edits: (string | Buffer)[]) {
+  const file = new ConfigFile(temporaryFolder());
+  for (const content of edits) {
+    writeFileSync(file.path, content);
+    file.read();
+  }
+  return file;
+}
+
+describe('reading', () => {
+  it('gives the defaults without a file, and sends an operation to lazy init', () => {
+    const file = fileAfter();
+    expect(file.read()).toMatchObject({ exists: false, config: { runner: { type: 'docker' } } });
+    expect(() => file.require()).toThrow(
+      expect.objectContaining({
+        code: 'not_initialized',
+        remedy: expect.objectContaining({ command: 'lazy init' }),
+      }),
+    );
+  });
+
+  it('sees an edit at once, and parses only after one', () => {
+    const file = fileAfter('docker.pids = 1', 'docker.pids = 2');
+    expect(file.require().docker.pids).toBe(2);
+    expect(file.read()).toBe(file.read());
+  });
+
+  const text =
+    '# é\r\n[runner]\r\ntype = " Podman "\r\n[automation]\r\nsetup = """\r\na\r\nb"""\r\n';
+  it.each([
+    ['UTF-8 with a mark', Buffer.from(`\ufeff${text}`)],
+    ['UTF-16LE', Buffer.from(`\ufeff${text}`, 'utf16le')],
+    ['UTF-16BE', Buffer.from(`\ufeff${text}`, 'utf16le').swap16()],
+    ['UTF-16 without a mark', Buffer.from(text, 'utf16le')],
+    ['bare carriage returns', Buffer.from(text.replaceAll('\n', ''))],
+  ])('reads %s', (_, bytes) => {
+    expect(fileAfter(bytes).require()).toMatchObject({
+      runner: { type: 'podman' },
+      automation: { setup: 'a\nb' },
+    });
+  });
+
+  it.each([
+    [Buffer.from('\n# caf\xe9\n', 'latin1'), /line 2: .*not text in UTF-8/],
+    [Buffer.from([0x50, 0x4b, 3, 4, 0, 0]), /not text/],
+    ['#'.repeat(LIMITS.configFile + 1), /limit of 1 MiB/],
+    ['[docker]\npids = 0\n[runner]\ntype = "vm"', /line 2: docker.pids .*\n.*line 4: runner.type/],
+  ])('refuses an operation and names every cause (%#)', (content, message) => {
+    const file = fileAfter(content);
+    expect(() => file.require()).toThrow(
+      expect.objectContaining({
+        code: 'invalid_config',
+        message: expect.stringMatching(message),
+        remedy: expect.objectContaining({ files: [file.path] }),
+      }),
+    );
+  });
+
+  it('reports a folder in place of the file', () => {
+    const file = fileAfter();
+    mkdirSync(file.path);
+    expect(file.read().errors[0].message).toBe('lazy.toml is not a file.');
+  });
+
+  it('lists each setting with its value and source', () => {
+    const settings = listSettings(
+      fileAfter('docker.pids = 4096\nagents.claude-code.env.A = "b"').read(),
+    );
+    expect(
+      Object.fromEntries(settings.map(({ key, value, source }) => [key, [value, source]])),
+    ).toMatchObject({
+      'docker.pids': [4096, 'file'],
+      'docker.image': [null, 'default'],
+      'runner.type': ['docker', 'default'],
+      'agents.claude-code.env': [{ A: 'b' }, 'file'],
+    });
+  });
+});
+
+describe('a broken file', () => {
+  it('keeps the last good settings', () => {
+    const file = fileAfter('docker.pids = 7', 'docker.pids = 8\nrunner.type = 1');
+    expect(file.read().config.docker.pids).toBe(7);
+  });
+
+  it.each(['runner.type = 1', 'runner.type = host', 'agents.x.harness = "command"', 'docker = 5'])(
+    'keeps the valid parts beside %s',
+    (fault) => {
+      const { config, errors } = fileAfter(`${fault}\nstorage.external_path = "store"`).read();
+      expect([config.storage.external_path, errors.length]).toEqual(['store', 1]);
+    },
+  );
+
+  const list = (value: string) => `[proxy.policy]\negress_allowlist = ${value}\n`;
+  it.each([
+    [[list('["a.test", "http://b.test"]')], ['a.test']],
+    [[list('["http://b.test"]')], [NO_HOST]],
+    [[list('"a.test"')], ['a.test']],
+    [[list('[\n  a.test\n]')], [NO_HOST]],
+    [['', list('["a.test"')], [NO_HOST]],
+    [['[proxy.policy\negress_allowlist = ["a.test"]'], [NO_HOST]],
+    [[list('["a.test", "b.test"]'), `docker.pids = 0\n${list('["a.test"]')}`], ['a.test']],
+    [[list('["a.test"]'), 'oops'], ['a.test']],
+    [['', Buffer.from([0xff])], [NO_HOST]],
+    [[`docker.pids = 0\n${list('[]')}`], []],
+  ])('allows no more hosts than were written in %j', (edits, hosts) => {
+    expect(fileAfter(...edits).read().config.proxy.policy.egress_allowlist).toEqual(hosts);
+  });
+
+  it('keeps the allowlist when the file disappears', () => {
+    const file = fileAfter(list('["a.test"]'));
+    rmSync(file.path);
+    expect(file.read().config.proxy.policy.egress_allowlist).toEqual(['a.test']);
+  });
+
+  it.each(['"nonee"', 'none'])('has no network when it is given as %s', (value) => {
+    expect(fileAfter('', `runner.network = ${value}`).read().config.runner.network).toBe('none');
+  });
+});
+
+describe('changing a key', () => {
+  it('keeps the mark, the line ends, the mode and a link', () => {
+    const file = fileAfter();
+    const target = join(temporaryFolder(), 'shared.toml');
+    writeFileSync(target, '\ufeff[docker]\r\npids = 1\r\n');
+    chmodSync(target, 0o664);
+    symlinkSync(target, file.path);
+    file.set('docker.cpus', '2');
+
+    expect(readFileSync(target, 'utf8')).toBe('\ufeff[docker]\r\npids = 1\r\ncpus = 2\r\n');
+    expect(statSync(target).mode & 0o777).toBe(0o664);
+    expect(lstatSync(file.path).isSymbolicLink()).toBe(true);
+  });
+
+  it('changes nothing when it refuses', () => {
+    const file = fileAfter('docker.pids = 1');
+    expect(() => file.set('docker.pids', 'many')).toThrow('whole number');
+    expect(readFileSync(file.path, 'utf8')).toBe('docker.pids = 1');
+  });
+});
