@@ -1,0 +1,98 @@
+import { PassThrough, pipeline, type Readable } from 'node:stream';
+import type { FileChange } from '../../shared/file-change';
+import type { BranchName, CommitId } from '../../shared/ids';
+import { explainMissingObjects } from './partial-clone';
+import type { Repository } from './repository';
+
+/** Plumbing, which reads none of the user's `diff.*` preferences. */
+const DIFF = [
+  ...['diff-tree', '-r', '--find-renames'],
+  ...['--no-ext-diff', '--no-textconv', '--ignore-submodules=none'],
+];
+
+const STATUSES: Record<string, FileChange['status']> = {
+  A: 'added',
+  D: 'deleted',
+  R: 'renamed',
+  T: 'type_changed',
+};
+
+export async function changedFiles(
+  repo: Repository,
+  from: CommitId,
+  to: CommitId,
+): Promise<FileChange[]> {
+  const git = await repo.git();
+  const output = await git
+    .text([...DIFF, '--raw', '--numstat', '-z', '--end-of-options', from, to, '--'])
+    .catch(explainMissingObjects);
+  const fields = output.split('\0').values();
+  const next = (): string => fields.next().value ?? '';
+
+  // Git prints every file's status first, then every file's counts in the same order.
+  const changes: FileChange[] = [];
+  let field = next();
+  for (; field.startsWith(':'); field = next()) {
+    const status = STATUSES[field.charAt(field.lastIndexOf(' ') + 1)] ?? 'modified';
+    const oldPath = status === 'renamed' ? next() : null;
+    changes.push({ path: next(), oldPath, status, additions: null, deletions: null });
+  }
+  for (const change of changes) {
+    const [additions, deletions] = field.split('\t');
+    if (additions !== '-') {
+      change.additions = Number(additions);
+      change.deletions = Number(deletions);
+    }
+    if (change.status === 'renamed') {
+      next();
+      next();
+    }
+    field = next();
+  }
+  return changes;
+}
+
+/** A patch that `git apply` accepts. Destroying the stream ends git. */
+export function patchStream(repo: Repository, from: CommitId, to: CommitId): Readable {
+  const output = new PassThrough();
+  repo.git().then(
+    (git) => {
+      if (output.destroyed) return;
+      const args = [...DIFF, '--patch', '--binary', '--end-of-options', from, to, '--'];
+      pipeline(git.stream(args), output, () => {
+        // The pipeline has already destroyed `output` with any error.
+      });
+    },
+    (error: unknown) => output.destroy(error as Error),
+  );
+  return output;
+}
+
+/** Where the task's own work begins: later than `base` if someone merged the target in by hand. */
+export async function ownBase(
+  repo: Repository,
+  { base, target, head }: { base: CommitId; target: BranchName; head: CommitId },
+): Promise<CommitId> {
+  const tip = await repo.branchTip(target);
+  if (tip === null || tip === base) return base;
+  const shared = await repo.mergeBase(tip, head);
+  return shared !== null && (await repo.isAncestor(base, shared)) ? shared : base;
+}
+
+/** The newest `limit` commits that `to` has and `from` lacks, newest first. */
+export async function listCommits(
+  repo: Repository,
+  from: CommitId,
+  to: CommitId,
+  limit: number,
+): Promise<{ id: CommitId; subject: string }[]> {
+  const git = await repo.git();
+  const output = await git.text([
+    ...['rev-list', '--topo-order', `--max-count=${limit}`],
+    ...['--no-commit-header', '--format=%H %s', '--end-of-options', to, `^${from}`, '--'],
+  ]);
+  return [...output.matchAll(/([0-9a-f]+) ([^\n]*)/g)].map(([, id = '', subject = '']) => ({
+    id,
+    subject,
+  }));
+}

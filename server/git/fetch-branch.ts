@@ -1,0 +1,119 @@
+import type { BranchName } from '../../shared/ids';
+import { messageOf } from '../../shared/refusal';
+import type { Variables } from '../home/pick-environment';
+import { branchRef } from './branch-name';
+import { explainOutput } from './explain-output';
+import type { Repository } from './repository';
+
+export type FetchOutcome =
+  { kind: 'fetched' } | { kind: 'not_on_remote' } | { kind: 'failed'; reason: string };
+
+const SILENCE_SECONDS = 5;
+const TOTAL_SECONDS = 20;
+
+interface SharedFetch {
+  outcome: Promise<FetchOutcome>;
+  stop: AbortController;
+  waiters: number;
+}
+
+/** Tasks that start together share one fetch; several would fight over the ref's lock. */
+const running = new Map<string, SharedFetch>();
+
+export function trackingRef(remote: string, branch: BranchName): string {
+  return `refs/remotes/${remote}/${branch}`;
+}
+
+/** Updates the branch's tracking ref and nothing else. Rejects only when `signal` aborts. */
+export async function fetchBranch(
+  repo: Repository,
+  { remote, branch, signal }: { remote: string; branch: BranchName; signal: AbortSignal },
+): Promise<FetchOutcome> {
+  signal.throwIfAborted();
+  const key = JSON.stringify([repo.commonDir, remote, branch]);
+  const stop = new AbortController();
+  const fetch = running.get(key) ?? {
+    outcome: runFetch(repo, remote, branch, stop.signal),
+    stop,
+    waiters: 0,
+  };
+  running.set(key, fetch);
+  fetch.waiters += 1;
+
+  let giveUp = (): void => undefined;
+  const aborted = new Promise<never>((_, reject) => {
+    giveUp = () => reject(signal.reason as Error);
+  });
+  signal.addEventListener('abort', giveUp);
+  try {
+    return await Promise.race([fetch.outcome, aborted]);
+  } finally {
+    signal.removeEventListener('abort', giveUp);
+    fetch.waiters -= 1;
+    if (fetch.waiters === 0) {
+      running.delete(key);
+      fetch.stop.abort();
+    }
+  }
+}
+
+async function runFetch(
+  repo: Repository,
+  remote: string,
+  branch: BranchName,
+  signal: AbortSignal,
+): Promise<FetchOutcome> {
+  const deadline = AbortSignal.timeout(TOTAL_SECONDS * 1000);
+  try {
+    const [{ simpleGit }, env] = await Promise.all([import('simple-git'), fetchVariables(repo)]);
+    await simpleGit({
+      baseDir: repo.root,
+      abort: AbortSignal.any([signal, deadline]),
+      timeout: { block: SILENCE_SECONDS * 1000 },
+      // The environment is already an allow-list, and its settings are lazy's or the user's own.
+      allowEnvironment: Object.keys(env),
+      allowConfig: Object.keys(env).flatMap((name) =>
+        name.startsWith('GIT_CONFIG_KEY_') ? [env[name] ?? ''] : [],
+      ),
+    })
+      .env(env)
+      .raw([
+        'fetch',
+        // Output tells a slow fetch from a silent one, and spares simple-git's wait for it.
+        ...['--verbose', '--progress'],
+        ...['--no-tags', '--no-prune', '--no-recurse-submodules', '--no-write-fetch-head'],
+        // Without this, a mirroring refspec in the config would move the local branch too.
+        '--refmap=',
+        '--',
+        remote,
+        `+${branchRef(branch)}:${trackingRef(remote, branch)}`,
+      ]);
+    return { kind: 'fetched' };
+  } catch (error) {
+    const message = messageOf(error);
+    if (message.includes("couldn't find remote ref")) return { kind: 'not_on_remote' };
+    const timedOut = deadline.aborted || message.includes('block timeout');
+    return {
+      kind: 'failed',
+      reason: timedOut ? 'the remote did not answer in time' : explainOutput(message),
+    };
+  }
+}
+
+/** simple-git ends only git itself, so its transports get time-outs of their own. */
+async function fetchVariables(repo: Repository): Promise<Variables> {
+  const { env } = await repo.git();
+  const seconds = SILENCE_SECONDS + 1;
+  const ownSsh =
+    env.GIT_SSH_COMMAND ?? env.GIT_SSH ?? (await repo.settings()).get('core.sshcommand');
+  const ssh = `ssh -o BatchMode=yes -o ConnectTimeout=${seconds} -o ServerAliveInterval=${seconds}`;
+  return {
+    ...env,
+    GIT_HTTP_LOW_SPEED_LIMIT: '1',
+    GIT_HTTP_LOW_SPEED_TIME: String(seconds),
+    // Sends any question of the user's own ssh command to a program that declines it.
+    SSH_ASKPASS: 'false',
+    SSH_ASKPASS_REQUIRE: 'force',
+    ...(ownSsh === undefined ? { GIT_SSH_COMMAND: ssh } : {}),
+  };
+}

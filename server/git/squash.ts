@@ -1,0 +1,59 @@
+import type { CommitId, RepoPath } from '../../shared/ids';
+import { Refusal } from '../../shared/refusal';
+import { cleanCommitMessage } from './commit-message';
+import { DURABLE } from './environment';
+import { identityVariables } from './identity';
+import { mergeOnBase } from './merge-trees';
+import type { Repository } from './repository';
+import { GitError, type Git } from './run-git';
+
+export type Squash =
+  { kind: 'built'; commit: CommitId } | { kind: 'conflict'; files: RepoPath[] } | { kind: 'empty' };
+
+/** Long enough to answer a passphrase dialog or touch a key. */
+const SIGNING_TIMEOUT_MS = 120_000;
+
+/** One commit on `onto` with what changed from `base` to `head`. No ref or checkout is touched. */
+export async function buildSquash(
+  repo: Repository,
+  request: { base: CommitId; head: CommitId; onto: CommitId; message: string },
+): Promise<Squash> {
+  const { base, head, onto } = request;
+  const input = cleanCommitMessage(request.message);
+  const git = await gitAsUser(repo);
+  const merged = await mergeOnBase(repo, { base, ours: onto, theirs: head });
+  if (!merged.isClean) return { kind: 'conflict', files: merged.conflicts };
+  if (merged.tree === merged.oursTree) return { kind: 'empty' };
+
+  const args = ['commit-tree', '-p', onto, merged.tree];
+  if (!(await repo.settings()).isOn('commit.gpgsign')) {
+    return { kind: 'built', commit: await git.text(args, { input }) };
+  }
+  try {
+    const commit = await git.text([...args, '-S'], { input, timeoutMs: SIGNING_TIMEOUT_MS });
+    return { kind: 'built', commit };
+  } catch (error) {
+    if (!(error instanceof GitError)) throw error;
+    throw new Refusal('signing_failed', `git could not sign the commit: ${error.detail}.`, {
+      next: 'Unlock your signing key in its agent, since lazy cannot prompt, or turn commit.gpgSign off.',
+      command: "git commit-tree -S -m test 'HEAD^{tree}'",
+    });
+  }
+}
+
+/** A head for a reopened task: the squash's files, with both the task's history and the target's. */
+export async function buildReopenCommit(
+  repo: Repository,
+  { acceptedHead, squash }: { acceptedHead: CommitId; squash: CommitId },
+): Promise<CommitId> {
+  const git = await gitAsUser(repo);
+  return git.text([
+    ...['commit-tree', '--no-gpg-sign', '-m', 'Reopen after accept'],
+    ...['-p', acceptedHead, '-p', squash, `${squash}^{tree}`],
+  ]);
+}
+
+async function gitAsUser(repo: Repository): Promise<Git> {
+  const git = await repo.git();
+  return git.with({ env: identityVariables(await repo.settings(), git.env), config: DURABLE });
+}

@@ -1,0 +1,65 @@
+import type { BranchName, CommitId } from '../../shared/ids';
+import { counted } from '../../shared/plain-text';
+import { Refusal } from '../../shared/refusal';
+import { isBranchName } from './branch-name';
+import { createBranch } from './create-branch';
+import { fetchBranch, trackingRef } from './fetch-branch';
+import type { Repository } from './repository';
+
+export interface StartPoint {
+  commit: CommitId;
+  source: 'local' | 'remote';
+  notice: string | null;
+}
+
+/** Picks the commit that a task starts from. An existing local branch is never moved. */
+export async function chooseStartPoint(
+  repo: Repository,
+  { target, remote, signal }: { target: BranchName; remote: string | null; signal: AbortSignal },
+): Promise<StartPoint> {
+  if (!isBranchName(target)) throw unknownTarget(target, null);
+  if (remote === null) return localOnly(target, await repo.branchTip(target), null);
+
+  const fetch = await fetchBranch(repo, { remote, branch: target, signal });
+  const failure =
+    fetch.kind === 'failed' ? `Could not fetch ${target} from ${remote}: ${fetch.reason}.` : null;
+  const [local, fetched] = await Promise.all([
+    repo.branchTip(target),
+    fetch.kind === 'not_on_remote' ? null : repo.resolve(trackingRef(remote, target)),
+  ]);
+  if (fetched === null) return localOnly(target, local, failure);
+
+  const theirs = `${remote}/${target}`;
+  if (local === null) {
+    await createBranch(repo, target, fetched);
+    const created = `Created the local branch ${target} at ${theirs}`;
+    const notice = failure === null ? `${created}.` : `${failure} ${created}, as last fetched.`;
+    return { commit: fetched, source: 'remote', notice };
+  }
+  if (failure !== null || fetched === local) return localOnly(target, local, failure);
+
+  const git = await repo.git();
+  const counts = await git.text(['rev-list', '--left-right', '--count', `${local}...${fetched}`]);
+  const [ahead = 0, behind = 0] = counts.split('\t').map(Number);
+  if (ahead === 0) {
+    const notice = `Starting from ${theirs}, which is ${counted(behind, 'commit')} ahead of your local ${target}.`;
+    return { commit: fetched, source: 'remote', notice };
+  }
+  const relation = `${counted(ahead, 'commit')} ahead of${behind > 0 ? ` and ${counted(behind, 'commit')} behind` : ''}`;
+  const notice = `Starting from your local ${target}, which is ${relation} ${theirs}.`;
+  return { commit: local, source: 'local', notice };
+}
+
+function localOnly(target: BranchName, tip: CommitId | null, failure: string | null): StartPoint {
+  if (tip === null) throw unknownTarget(target, failure);
+  const notice = failure === null ? null : `${failure} Starting from your local ${target}.`;
+  return { commit: tip, source: 'local', notice };
+}
+
+function unknownTarget(target: string, failure: string | null): Refusal {
+  const message = `There is no branch ${JSON.stringify(target)} to start from.`;
+  return new Refusal('unknown_target', failure === null ? message : `${message} ${failure}`, {
+    next: 'Create that branch, or give the task a target that exists.',
+    command: 'git branch --all',
+  });
+}

@@ -1,0 +1,35 @@
+import { splitNul, type RawPath } from './raw-path';
+import type { Git } from './run-git';
+
+export const ABSENT_MODE = '000000';
+export const SUBMODULE_MODE = '160000';
+
+export interface TreeChange {
+  path: RawPath;
+  oldMode: string;
+  newMode: string;
+  /** Git's letter: A, D, M, T, or U for an unresolved conflict in an index. */
+  status: string;
+}
+
+const RAW = ['--raw', '-z', '--no-renames', '--ignore-submodules=none'];
+
+/** Reads no file's content, so it is quick and needs no download in a partial clone. */
+export function treeChanges(git: Git, from: string, to: string): Promise<TreeChange[]> {
+  return read(git, ['diff-tree', '-r', ...RAW, from, to, '--']);
+}
+
+/** How the index differs from a commit. */
+export function indexChanges(git: Git, commit: string): Promise<TreeChange[]> {
+  return read(git, ['diff-index', '--cached', ...RAW, commit, '--']);
+}
+
+async function read(git: Git, args: string[]): Promise<TreeChange[]> {
+  const fields = splitNul((await git.run(args)).stdout);
+  const changes: TreeChange[] = [];
+  for (let index = 0; index < fields.length; index += 2) {
+    const [oldMode = '', newMode = '', , , status = ''] = (fields[index] ?? '').slice(1).split(' ');
+    changes.push({ path: fields[index + 1] ?? '', oldMode, newMode, status });
+  }
+  return changes;
+}

@@ -1,0 +1,74 @@
+import { rm, rmdir } from 'node:fs/promises';
+import { dirname } from 'node:path';
+import type { CommitId, RepoPath } from '../../shared/ids';
+import { textAt } from '../git/disk';
+import { filterRefusal, filtersOff } from '../git/filters';
+import { GitError } from '../git/run-git';
+import { deleteBranch } from './branch';
+import { headOf } from './changes';
+import { grantOwnerAccess, isIntact, markDisposable, removeFolder } from './folder';
+import { updateKept, type Kept } from './kept-refs';
+import type { Site } from './site';
+import { filesInSnapshot, snapshotUncommitted } from './snapshot';
+import { openWorktree, type Worktree } from './worktree';
+
+export interface Retired {
+  head: CommitId | null;
+  keptFiles: RepoPath[];
+}
+
+/** Nothing is removed until all of it is kept, so this can be repeated after a crash anywhere. */
+export async function retireWorktree(site: Site): Promise<Retired> {
+  const tip = await site.repo.branchTip(site.branch);
+  const { head, uncommitted } = await keep(site, tip);
+  await remove(site, tip);
+  return { head, keptFiles: uncommitted === null ? [] : await filesInSnapshot(site, uncommitted) };
+}
+
+/** For a start that never launched. A branch that has anything of its own on it is still kept. */
+export async function discardWorktree(site: Site): Promise<void> {
+  const tip = await site.repo.branchTip(site.branch);
+  if (tip !== null && tip !== (await textAt(site.startRecord))) await keep(site, tip);
+  await remove(site, tip);
+}
+
+async function keep(site: Site, tip: CommitId | null): Promise<Kept> {
+  const head = tip === null ? {} : { head: tip };
+  if (!(await isIntact(site))) return updateKept(site, head);
+
+  // Git passes over a folder that it cannot read with only a warning.
+  await grantOwnerAccess(site.path);
+  const worktree = await openWorktree(site);
+  const parent = await headOf(worktree);
+  const uncommitted = await snapshotDespiteFilters(worktree, parent);
+  // An agent on the host can commit on a detached HEAD.
+  const offBranch = parent === null || parent === tip ? [] : [parent];
+  return updateKept(site, { ...head, uncommitted }, offBranch);
+}
+
+/** A broken filter must not make a task impossible to close, so the files are kept as they are. */
+async function snapshotDespiteFilters(
+  worktree: Worktree,
+  parent: CommitId | null,
+): Promise<CommitId | null> {
+  try {
+    return await snapshotUncommitted(worktree, parent);
+  } catch (error) {
+    if (!(error instanceof GitError) || filterRefusal(error.stderr) === null) throw error;
+    const git = worktree.git.with({ config: filtersOff(worktree.settings) });
+    return snapshotUncommitted({ ...worktree, git }, parent);
+  }
+}
+
+async function remove(site: Site, tip: CommitId | null): Promise<void> {
+  await markDisposable(site);
+  await removeFolder(site.path);
+  // This file goes first, since git skips an entry without it but trips over other partial ones.
+  await rm(`${site.gitDir}/gitdir`, { force: true });
+  await removeFolder(site.gitDir);
+  if (tip !== null) await deleteBranch(site, tip);
+  await removeFolder(site.state);
+  await rmdir(dirname(site.state)).catch(() => {
+    // The task has other files there.
+  });
+}

@@ -1,0 +1,122 @@
+import type { CommitId, RepoPath } from '../../shared/ids';
+import { Refusal } from '../../shared/refusal';
+import { entryAt } from '../git/disk';
+import type { Repository } from '../git/repository';
+import type { Mount } from '../runner/runner';
+import { currentHead, placeBranch, restoreKeptBranch } from './branch';
+import { commitChanges, type CommitRequest, type Committed } from './commit';
+import { createWorktree, type CreateRequest } from './create';
+import { fingerprintFiles } from './fingerprint';
+import { isIntact } from './folder';
+import { prepareView, updateView } from './git-view';
+import { linkWorktree } from './registration';
+import { discardWorktree, retireWorktree, type Retired } from './retire';
+import { Site, type WorkspaceOptions } from './site';
+import { listUncommitted } from './uncommitted';
+import { explainWorktreeFailure, indexFile, openWorktree } from './worktree';
+
+export { REFRESH_INDEX_COMMAND } from './git-view';
+export type { CommitRequest, Committed, CreateRequest, Retired, WorkspaceOptions };
+
+/**
+ * One task's branch and worktree. Pause the task's container around `commit`, `uncommittedFiles`,
+ * `retire` and `fingerprintFiles`, so that no path can be swapped for a link midway.
+ */
+export class Workspace {
+  readonly path: string;
+  private readonly site: Site;
+
+  constructor(repo: Repository, options: WorkspaceOptions) {
+    this.path = options.path;
+    this.site = new Site(repo, options);
+  }
+
+  /** False if the folder was deleted by hand, or if making it never finished. */
+  exists(): Promise<boolean> {
+    return isIntact(this.site);
+  }
+
+  /**
+   * Resolves as soon as a container can be started; `filled` resolves once the files are there.
+   * Let `filled` settle before calling anything but `gitMounts`.
+   */
+  create(request: CreateRequest): Promise<{ filled: Promise<void> }> {
+    return createWorktree(this.site, request);
+  }
+
+  /** Removes the worktree and branch of a start that never launched. */
+  discard(): Promise<void> {
+    return this.explained(discardWorktree(this.site));
+  }
+
+  /** The branch's tip, or else the head that `retire` kept. */
+  head(): Promise<CommitId | null> {
+    return currentHead(this.site);
+  }
+
+  async uncommittedFiles(): Promise<RepoPath[]> {
+    if (!(await this.exists())) return [];
+    return this.explained(listUncommitted(await openWorktree(this.site)));
+  }
+
+  async commit(request: CommitRequest): Promise<Committed> {
+    if (!(await this.exists())) {
+      throw new Refusal('worktree_missing', `The worktree ${this.path} no longer exists.`, {
+        next: 'End this turn. The next one starts in a worktree rebuilt from the branch.',
+      });
+    }
+    return this.explained(commitChanges(await openWorktree(this.site), request));
+  }
+
+  /** Keeps the head and uncommitted files under `refs/lazy/`, then removes worktree and branch. */
+  retire(): Promise<Retired> {
+    return this.explained(retireWorktree(this.site));
+  }
+
+  /** Makes the branch again, at `commit` or else at the kept head. */
+  async restoreBranch(commit: CommitId | null): Promise<void> {
+    if (commit === null) {
+      await restoreKeptBranch(this.site);
+      return;
+    }
+    // A worktree whose clean-up never ran would be left behind by its branch.
+    if ((await this.exists()) && (await this.head()) !== commit) await this.retire();
+    await placeBranch(this.site, commit);
+  }
+
+  /** A fresh git view for one new container. The task's previous container must be gone. */
+  async gitMounts(): Promise<Mount[]> {
+    const [mounts] = await Promise.all([prepareView(this.site), this.catchUp()]);
+    return mounts;
+  }
+
+  /** Call after the branch moved, then run `REFRESH_INDEX_COMMAND` in the container. */
+  updateGitView(head: CommitId): Promise<void> {
+    return updateView(this.site, head);
+  }
+
+  fingerprintFiles(globs: readonly string[]): Promise<string> {
+    return this.explained(fingerprintFiles(this.site, globs));
+  }
+
+  /** Connects the worktree to the repository again, as after the project was moved. */
+  async relink(): Promise<void> {
+    if (!(await this.exists())) return;
+    if ((await entryAt(indexFile(this.site))) === null) {
+      const { git } = await openWorktree(this.site);
+      await git.run(['read-tree', await restoreKeptBranch(this.site)]);
+    }
+    await linkWorktree(this.site);
+  }
+
+  /** Mends what may have changed since the last container. A worktree being filled needs none. */
+  private async catchUp(): Promise<void> {
+    if (!(await this.exists())) return;
+    const [head] = await Promise.all([restoreKeptBranch(this.site), this.relink()]);
+    await updateView(this.site, head);
+  }
+
+  private explained<T>(operation: Promise<T>): Promise<T> {
+    return operation.catch((error: unknown) => explainWorktreeFailure(this.site, error));
+  }
+}
