@@ -1,4 +1,5 @@
 import type Docker from 'dockerode';
+import { Refusal } from '../../../shared/refusal';
 import { SANDBOX_PATHS, type LaunchSpec, type Mount } from '../runner';
 import type { Engine } from './engine';
 import type { DockerRunnerOptions, User } from './options';
@@ -66,13 +67,7 @@ export function containerConfig(
       NetworkMode: settings.network === 'open' ? 'default' : 'none',
       ...userNamespace(engine),
       ...limits(settings),
-      // Unlike `Binds`, these have no separator that a path could contain.
-      Mounts: mounts.map(({ source, target, access }) => ({
-        Type: 'bind',
-        Source: source,
-        Target: target,
-        ReadOnly: access === 'read-only',
-      })),
+      ...bindMounts(engine, mounts),
     },
   };
 }
@@ -90,6 +85,33 @@ export function unenforcedLimits(settings: ContainerSettings): string[] {
     ...(settings.cpus !== null && !canLimit.cpus ? ['docker.cpus'] : []),
     ...(canLimit.pids ? [] : ['docker.pids']),
   ];
+}
+
+/** `Binds` cannot hold a colon. `Mounts` can hold anything, but Podman reads each one as CSV. */
+function bindMounts(engine: Engine, mounts: Mount[]): Docker.HostConfig {
+  const breaksCsv = ({ source, target }: Mount): boolean =>
+    engine.flavour === 'podman' && /[,"]/.test(source + target);
+  const binds = mounts.filter(breaksCsv).map(({ source, target, access }) => {
+    if (!(source + target).includes(':')) {
+      return `${source}:${target}:${access === 'read-only' ? 'ro' : 'rw'}`;
+    }
+    throw new Refusal(
+      'path_not_mountable',
+      `Podman cannot mount ${source}, which has a colon as well as a comma or a quote.`,
+      { next: 'Rename the folder, or use Docker.', files: [source] },
+    );
+  });
+  return {
+    Binds: binds,
+    Mounts: mounts
+      .filter((mount) => !breaksCsv(mount))
+      .map(({ source, target, access }) => ({
+        Type: 'bind',
+        Source: source,
+        Target: target,
+        ReadOnly: access === 'read-only',
+      })),
+  };
 }
 
 function userNamespace(engine: Engine): Docker.HostConfig {

@@ -54,7 +54,7 @@ export async function launchContainer(
       if (!settings.engine.canPause) return;
       await changeState(container, () => container.unpause(), 'running');
     },
-    ranOutOfMemory: () => ranOutOfMemory(docker, container),
+    ranOutOfMemory: () => ranOutOfMemory(docker, container, settings),
     async destroy() {
       // First, because the engine waits for unread output before it lets a container go.
       attached.destroy();
@@ -111,13 +111,22 @@ async function removeContainer(container: Docker.Container): Promise<void> {
   }
 }
 
+/** The exit code for SIGKILL. */
+const KILLED = 137;
 const clockSchema = z.object({ SystemTime: z.string() });
 
-async function ranOutOfMemory(docker: Docker, container: Docker.Container): Promise<boolean> {
+async function ranOutOfMemory(
+  docker: Docker,
+  container: Docker.Container,
+  { engine, memoryBytes }: ContainerSettings,
+): Promise<boolean> {
   const details = await container.inspect().catch(nullIfNotFound);
   if (details === null) return false;
   if (details.State.OOMKilled) return true;
-  if (!details.State.Running) return false;
+  if (!details.State.Running) {
+    // Podman 4 leaves that flag unset, so there a kill under a memory limit is the only sign.
+    return engine.flavour === 'podman' && memoryBytes !== null && details.State.ExitCode === KILLED;
+  }
 
   // Older engines set that flag only once the container has ended, but they log an event at once.
   // The end of the span is the engine's own "now", or the call would wait for its clock.

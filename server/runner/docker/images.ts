@@ -123,7 +123,8 @@ function joinBuild(
     const args = { ...recipe.proxyArgs, ...recipe.args };
     const build = { name, tags, context: { root, files, dockerfile }, args, labels, cache, remedy };
     const id = await runBuild(connection, build, progress, signal);
-    await removeOlderBuilds(docker, tags[0], [id, before.id]);
+    // Tidying up must not fail a build that worked, and the next build tries again.
+    await removeOlderBuilds(docker, tags[0], [id, before.id]).catch(() => undefined);
     return id;
   });
 }

@@ -17,7 +17,11 @@ export async function inspectImage(
     try {
       return await docker.getImage(name).inspect().catch(nullIfNotFound);
     } catch (error) {
-      if (engineStatus(error) !== 400) throw error;
+      // Podman gives a bad name the status of a fault of its own.
+      const isBadName =
+        engineStatus(error) === 400 ||
+        /normalizing|reference format|lowercase/.test(engineMessage(error));
+      if (!isBadName) throw error;
     }
   }
   throw new Refusal('image_name_invalid', `"${oneLine(name)}" is not the name of an image.`, {

@@ -79,3 +79,11 @@ it('leaves out limits that are unset, or that the engine would reject', () => {
   expect(limitsIn(configOn({}, { memoryBytes: null, cpus: null }))).toEqual(['PidsLimit']);
   expect(limitsIn(configOn({ canLimit: { memory: false, cpus: false, pids: false } }))).toEqual([]);
 });
+
+it('passes any path to Docker as it is, and refuses one that Podman would misread', () => {
+  const systemMounts = [{ source: '/a:b,c', target: '/t', access: 'read-only' as const }];
+  expect(configOn({}, { systemMounts }).HostConfig?.Mounts).toContainEqual(
+    expect.objectContaining({ Source: '/a:b,c', ReadOnly: true }),
+  );
+  expect(() => configOn({ flavour: 'podman' }, { systemMounts })).toThrow('Podman cannot mount');
+});

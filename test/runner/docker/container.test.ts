@@ -66,22 +66,25 @@ describeIf('engine', 'a container', () => {
     );
   });
 
-  it('mounts odd paths, and cannot get past a read-only file inside a folder', async () => {
-    const { inside, folder, worktree } = project({}, 'my répo: (2), "x"=y');
-    writeFiles(folder, { mask: 'mask', 'worktree/.git': 'real' });
-    const seen = await inside(
-      `[read('.git'), errorOf(() => fs.writeFileSync('.git', '')), errorOf(() => fs.rmSync('.git')),
+  it.each(['my répo: (2)=x', 'a, "b"'])(
+    'keeps a file read-only inside the folder %s',
+    async (name) => {
+      const { inside, folder, worktree } = project({}, name);
+      writeFiles(folder, { mask: 'mask', 'worktree/.git': 'real' });
+      const seen = await inside(
+        `[read('.git'), errorOf(() => fs.writeFileSync('.git', '')), errorOf(() => fs.rmSync('.git')),
         errorOf(() => fs.writeFileSync('/lazy/supervisor.js', '')), fs.writeFileSync('new', 'ok')]`,
-      {
-        gitMounts: [
-          { source: join(folder, 'mask'), target: '/workspace/.git', access: 'read-only' },
-        ],
-      },
-    );
-    expect(seen).toEqual(['mask', 'EROFS', 'EBUSY', 'EROFS', null]);
-    expect(readFileSync(join(worktree, 'new'), 'utf8')).toBe('ok');
-    expect(readFileSync(join(worktree, '.git'), 'utf8')).toBe('real');
-  });
+        {
+          gitMounts: [
+            { source: join(folder, 'mask'), target: '/workspace/.git', access: 'read-only' },
+          ],
+        },
+      );
+      expect(seen).toEqual(['mask', 'EROFS', 'EBUSY', 'EROFS', null]);
+      expect(readFileSync(join(worktree, 'new'), 'utf8')).toBe('ok');
+      expect(readFileSync(join(worktree, '.git'), 'utf8')).toBe('real');
+    },
+  );
 
   it('is refused, and not left behind, when a mount cannot be made', async () => {
     const { launch, containers, folder } = project();

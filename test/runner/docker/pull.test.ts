@@ -5,6 +5,7 @@ import { gzipSync } from 'node:zlib';
 import { pack } from 'tar-stream';
 import { expect, it, onTestFinished } from 'vitest';
 import { buildImage, imageStatus } from '../../../server/runner/docker/docker-runner';
+import { upgradedCall } from '../../../server/runner/docker/engine-client';
 import { engine } from '../../support/engine';
 import { describeIf } from '../../support/requirements';
 import { never, project, projectWith, unique } from './project';
@@ -33,7 +34,8 @@ async function registry() {
     HostConfig: { NetworkMode: 'host' },
   });
   onTestFinished(async () => void (await container.remove({ force: true })));
-  const output = await container.attach({ stream: true, stdout: true });
+  const query = { stream: true, stdout: true };
+  const output = await upgradedCall(docker, `/containers/${container.id}/attach`, { query });
   await container.start();
   const address = `127.0.0.1:${await once(output, 'data')}`;
   const name = `${address}/${word}`;
@@ -96,7 +98,7 @@ describeIf('engine', 'an image from a registry', () => {
 
   it.each(['two words', '../containers/json?', 'Upper'])('cannot be called "%s"', async (image) => {
     await expect(project({ image }).prepare()).rejects.toMatchObject({
-      code: expect.stringMatching(/^image_(name_invalid|pull_failed)$/),
+      code: 'image_name_invalid',
     });
   });
 
