@@ -29,6 +29,7 @@ const KEEPER = `
   dockerd=$!
   (cat <&3; kill $dockerd) &
   wait $dockerd
+  rmdir "$(dirname "$socket")"
 `;
 const UNSHARE = 'unshare --net --mount --propagation slave --pid --fork --kill-child --mount-proc';
 
