@@ -48,7 +48,7 @@ test('a call prints its result, although the tool pauses the caller meanwhile', 
 
 test('arguments can come on stdin, and a long result is printed whole', async () => {
   const run = await agentShell();
-  const json = `node -p 'JSON.stringify({ message: "x".repeat(1e6) })'`;
+  const json = `node -e 'console.log(JSON.stringify({ message: "x".repeat(1e6) }))'`;
   expect((await run(`${json} | lazy-agent call commit -`)).stdout).toHaveLength(1_000_001);
 });
 
