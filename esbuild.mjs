@@ -1,11 +1,17 @@
+// Usage: node esbuild.mjs [--bench] [FOLDER]
 import { createHash } from 'node:crypto';
-import { mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join, relative, resolve } from 'node:path';
+import { parseArgs } from 'node:util';
 import { build } from 'esbuild';
 
 const root = import.meta.dirname;
-const outdir = resolve(root, process.argv[2] ?? 'dist');
-const { version } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
+const { values: flags, positionals } = parseArgs({
+  options: { bench: { type: 'boolean' } },
+  allowPositionals: true,
+});
+const outdir = resolve(root, positionals[0] ?? 'dist');
+const { version } = manifestIn(root);
 
 /** `import text from './file?raw'` gives the file's text, as it does under vitest. */
 const rawText = {
@@ -31,35 +37,41 @@ const common = {
   minifySyntax: true,
   outdir,
   write: false,
+  metafile: true,
   plugins: [rawText],
   // Optional accelerators of dockerode's SSH transport, which works without them.
   external: ['cpu-features', '*.node'],
   logLevel: 'warning',
 };
 
-const results = await Promise.all([
-  build({
-    ...common,
+const esModule = {
+  format: 'esm',
+  outExtension: { '.js': '.mjs' },
+  // The CommonJS packages in the bundle expect these.
+  banner: {
+    js: [
+      "import { createRequire as __createRequire } from 'node:module';",
+      'const require = __createRequire(import.meta.url);',
+      'const __dirname = import.meta.dirname, __filename = import.meta.filename;',
+    ].join(' '),
+  },
+};
+
+const bundles = [
+  {
     entryPoints: { cli: 'server/cli/main.ts', supervisor: 'server/supervisor/main.ts' },
     format: 'cjs',
-  }),
+  },
   // Split, so that the engine client and the MCP SDK are read only when first needed.
-  build({
-    ...common,
+  {
+    ...esModule,
     entryPoints: { daemon: 'server/daemon/main.ts' },
-    format: 'esm',
     splitting: true,
-    outExtension: { '.js': '.mjs' },
     chunkNames: 'daemon-[hash]',
-    banner: {
-      js: [
-        "import { createRequire as __createRequire } from 'node:module';",
-        'const require = __createRequire(import.meta.url);',
-        'const __dirname = import.meta.dirname, __filename = import.meta.filename;',
-      ].join(' '),
-    },
-  }),
-]);
+  },
+  ...(flags.bench ? [{ ...esModule, entryPoints: { bench: 'test/bench/main.ts' } }] : []),
+];
+const results = await Promise.all(bundles.map((bundle) => build({ ...common, ...bundle })));
 
 const hash = createHash('sha256');
 const staging = `${outdir}.${process.pid}`;
@@ -72,7 +84,39 @@ for (const file of files) {
 }
 writeFileSync(
   join(staging, 'build.json'),
-  JSON.stringify({ version, hash: hash.digest('hex').slice(0, 16) }),
+  JSON.stringify({ version, hash: hash.digest('hex').slice(0, 16), builtAt: Date.now() }),
 );
+writeFileSync(join(staging, 'THIRD-PARTY-NOTICES.txt'), thirdPartyNotices(results));
 rmSync(outdir, { recursive: true, force: true });
 renameSync(staging, outdir);
+
+/** The bundles embed other people's code, whose licences ask that their notices go with it. */
+function thirdPartyNotices(results) {
+  const folders = results
+    .flatMap(({ metafile }) => Object.values(metafile.outputs))
+    .flatMap((output) => Object.keys(output.inputs))
+    .flatMap((path) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path) ?? []);
+  const notices = [...new Set(folders)].map((folder) => noticeOf(resolve(root, folder)));
+  const heading = 'The bundles in this folder contain code from the packages below.';
+  return `${[heading, ...new Set(notices.sort())].join(`\n\n${'='.repeat(80)}\n`)}\n`;
+}
+
+function noticeOf(folder) {
+  const { name, version, license, licenses, author } = manifestIn(folder);
+  const texts = readdirSync(folder)
+    .filter((file) => /^(licen[cs]e|copying|notice)/i.test(file))
+    .map((file) => readFileSync(join(folder, file), 'utf8').trim());
+  const declared = license ?? licenses?.map(({ type }) => type).join(', ') ?? 'see below';
+  if (texts.length === 0) {
+    if (!license && !licenses)
+      throw new Error(`${name} states no licence, so it cannot be bundled.`);
+    texts.push(
+      `The package has no licence file. Its author: ${author?.name ?? author ?? 'not given'}.`,
+    );
+  }
+  return [`${name} ${version} (${declared})`, ...texts].join('\n\n');
+}
+
+function manifestIn(folder) {
+  return JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'));
+}

@@ -11,3 +11,6 @@ export interface Usage {
   cacheReadTokens: number | null;
   cacheWriteTokens: number | null;
 }
+
+export const TURN_OUTCOMES = ['completed', 'failed', 'stopped', 'interrupted'] as const;
+export type TurnOutcome = (typeof TURN_OUTCOMES)[number];

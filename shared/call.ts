@@ -1,0 +1,23 @@
+import type { ReportProgress } from './progress';
+
+export const ACTOR_KINDS = ['human', 'member', 'builder', 'agent', 'system'] as const;
+export type ActorKind = (typeof ACTOR_KINDS)[number];
+
+/** Who did something. It comes from the connection, never from a call's params. */
+export interface Actor {
+  kind: ActorKind;
+  /** A person's git name, or an agent's profile. */
+  name: string | null;
+}
+
+export const SYSTEM: Actor = { kind: 'system', name: null };
+
+/** What a use case knows about the call that it serves. */
+export interface Call {
+  actor: Actor;
+  progress: ReportProgress;
+  /** Aborted when the caller cancels or goes away. Work that was stored goes on regardless. */
+  signal: AbortSignal;
+  /** Set when the caller wants a repeat of this call to be harmless. */
+  request: { id: string; method: string } | null;
+}

@@ -1,0 +1,68 @@
+import { z } from 'zod';
+import type { ActorKind } from '../call';
+import { formatMib, LIMITS } from '../limits';
+
+export interface Method<
+  Params extends z.ZodType = z.ZodType,
+  Result extends z.ZodType = z.ZodType,
+> {
+  summary: string;
+  effect: 'read' | 'write';
+  callers: readonly ActorKind[];
+  params: Params;
+  result: Result;
+}
+
+/** Keeps the schemas' exact types, from which both ends of the protocol get theirs. */
+export function method<Params extends z.ZodType, Result extends z.ZodType>(
+  declaration: Method<Params, Result>,
+): Method<Params, Result> {
+  return declaration;
+}
+
+export const PERSON: readonly ActorKind[] = ['human'];
+export const PERSON_OR_BUILDER: readonly ActorKind[] = ['human', 'builder'];
+
+/** Accepted beside the params of any method. */
+export const envelope = z.object({
+  requestId: z.string().min(1).max(200).optional(),
+  progressToken: z.union([z.string().max(200), z.number()]).optional(),
+});
+
+export const nothing: z.ZodType<object, object> = z.object({});
+
+export const taskName = z.string().min(1).max(255);
+
+export const shortText = z.string().trim().min(1, 'must not be blank').max(255);
+
+export const longText = z
+  .string()
+  .refine((text) => new TextEncoder().encode(text).length <= LIMITS.text, {
+    error: `is over the limit of ${formatMib(LIMITS.text)}`,
+  });
+
+export const words = longText.refine((text) => text.trim() !== '', 'must not be blank');
+
+/** ISO 8601. */
+export const time = z.string();
+
+export const cursor = z.string().regex(/^\d{1,15}$/, 'must be the "next" of an earlier page');
+
+export function page<Item extends z.ZodType>(
+  item: Item,
+): z.ZodObject<{ items: z.ZodArray<Item>; next: z.ZodNullable<z.ZodString> }> {
+  return z.object({ items: z.array(item), next: z.string().nullable() });
+}
+
+export const openedStream = z.object({ stream: z.string() });
+
+export const remedy = z.object({
+  next: z.string(),
+  command: z.string().optional(),
+  action: z
+    .object({ title: z.string(), method: z.string(), params: z.record(z.string(), z.unknown()) })
+    .optional(),
+  files: z.array(z.string()).optional(),
+});
+
+export const problem = z.object({ code: z.string(), message: z.string(), remedy });

@@ -1,0 +1,30 @@
+import type { z } from 'zod';
+import { daemonMethods } from './daemon';
+import { diffMethods } from './diff';
+import { mergeMethods } from './merge';
+import type { envelope } from './method';
+import { setupMethods } from './setup';
+import { streamMethods } from './streams';
+import { taskMethods } from './tasks';
+import { turnMethods } from './turns';
+
+export const METHODS = {
+  ...taskMethods,
+  ...turnMethods,
+  ...diffMethods,
+  ...mergeMethods,
+  ...streamMethods,
+  ...setupMethods,
+  ...daemonMethods,
+};
+
+export type MethodName = keyof typeof METHODS;
+
+/** What a client sends. */
+export type Input<Name extends MethodName> = z.input<(typeof METHODS)[Name]['params']> &
+  z.input<typeof envelope>;
+
+/** What a use case is given: validated, with defaults filled in. */
+export type Params<Name extends MethodName> = z.output<(typeof METHODS)[Name]['params']>;
+
+export type Result<Name extends MethodName> = z.output<(typeof METHODS)[Name]['result']>;

@@ -1,0 +1,119 @@
+import { z } from 'zod';
+import { method, nothing, PERSON, PERSON_OR_BUILDER, problem, remedy, shortText } from './method';
+
+const detection = z.object({
+  path: z.string(),
+  exists: z.boolean(),
+  defaultBranch: z.string(),
+  remote: z.string().nullable(),
+  engine: z.string().nullable(),
+  runner: z.enum(['docker', 'podman']),
+  setup: z
+    .object({ command: z.string(), inputs: z.array(z.string()), needsTools: z.array(z.string()) })
+    .nullable(),
+  /** What will stop the first task unless it is seen to. */
+  problems: z.array(problem),
+});
+export type Detection = z.infer<typeof detection>;
+
+const configView = z.object({
+  path: z.string(),
+  settings: z.array(
+    z.object({
+      key: z.string(),
+      value: z.unknown(),
+      source: z.enum(['file', 'default']),
+      description: z.string(),
+    }),
+  ),
+  errors: z.array(problem),
+  warnings: z.array(z.string()),
+});
+export type ConfigView = z.infer<typeof configView>;
+
+const credentialKind = z.enum(['api_key', 'oauth']);
+
+const check = z.object({
+  name: z.string(),
+  state: z.enum(['ok', 'warning', 'failed']),
+  detail: z.string(),
+  remedy: remedy.nullable(),
+});
+export type Check = z.infer<typeof check>;
+
+export const setupMethods = {
+  'lazy/config/detect': method({
+    summary: 'Finds what a new lazy.toml would say, and writes nothing.',
+    effect: 'read',
+    callers: PERSON,
+    params: nothing,
+    result: detection,
+  }),
+  'lazy/config/init': method({
+    summary: 'Writes lazy.toml, unless there is one.',
+    effect: 'write',
+    callers: PERSON,
+    params: z.object({ setup: z.enum(['proposed', 'none']).default('proposed') }),
+    result: detection.extend({ written: z.boolean() }),
+  }),
+  'lazy/config/get': method({
+    summary: 'Lists the settings in force, with what is wrong in the file.',
+    effect: 'read',
+    callers: PERSON,
+    params: nothing,
+    result: configView,
+  }),
+  'lazy/config/set': method({
+    summary: 'Changes one key of lazy.toml and keeps the rest of the file as it is.',
+    effect: 'write',
+    callers: PERSON,
+    params: z.object({ key: shortText, value: z.string().max(100_000) }),
+    result: configView,
+  }),
+  'lazy/auth/list': method({
+    summary: 'Lists the credentials that the daemon can see, and never their values.',
+    effect: 'read',
+    callers: PERSON,
+    params: nothing,
+    result: z.object({
+      credentials: z.array(
+        z.object({ name: z.string(), kind: credentialKind, source: z.string() }),
+      ),
+    }),
+  }),
+  'lazy/auth/set': method({
+    summary: "Stores a credential for all of this user's projects.",
+    effect: 'write',
+    callers: PERSON,
+    params: z.object({
+      name: shortText,
+      secret: z.string().max(100_000),
+      kind: credentialKind.optional(),
+    }),
+    result: z.object({ name: z.string(), kind: credentialKind }),
+  }),
+  'lazy/auth/remove': method({
+    summary: 'Removes a stored credential.',
+    effect: 'write',
+    callers: PERSON,
+    params: z.object({ name: shortText }),
+    result: z.object({ removed: z.boolean() }),
+  }),
+  'lazy/system/doctor': method({
+    summary: "Checks what a turn needs, from the daemon's side. `quick` starts no container.",
+    effect: 'read',
+    callers: PERSON_OR_BUILDER,
+    params: z.object({ depth: z.enum(['quick', 'full']).default('full') }),
+    result: z.object({ checks: z.array(check) }),
+  }),
+  'lazy/system/build': method({
+    summary: "Builds the project's image, or the base image.",
+    effect: 'write',
+    callers: PERSON,
+    params: z.object({
+      target: z.enum(['project', 'lazy-runner']).default('project'),
+      cache: z.enum(['use', 'ignore']).default('use'),
+    }),
+    result: z.object({ image: z.string() }),
+  }),
+};

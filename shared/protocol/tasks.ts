@@ -1,0 +1,194 @@
+import { z } from 'zod';
+import { ACTOR_KINDS } from '../call';
+import { TASK_ACTIONS } from '../task-actions';
+import { TASK_STATUSES, WAITING_REASONS } from '../task-status';
+import { TASK_TYPES } from '../task-type';
+import { EFFORTS } from '../turn';
+import {
+  cursor,
+  longText,
+  method,
+  nothing,
+  page,
+  PERSON,
+  PERSON_OR_BUILDER,
+  problem,
+  shortText,
+  taskName,
+  time,
+} from './method';
+
+const status = z.enum(TASK_STATUSES);
+
+export const byActor = { actor: z.enum(ACTOR_KINDS), actorName: z.string().nullable() };
+
+export const taskSummary = z.object({
+  id: z.string(),
+  code: z.string(),
+  goal: z.string(),
+  status,
+  type: z.enum(TASK_TYPES),
+  parent: z.string().nullable(),
+  branch: z.string(),
+  target: z.string(),
+  worktree: z.string().nullable(),
+  head: z.string().nullable(),
+  waiting: z.object({ reason: z.enum(WAITING_REASONS), until: time.nullable() }).nullable(),
+  agent: z.string().nullable(),
+  model: z.string().nullable(),
+  effort: z.enum(EFFORTS).nullable(),
+  turnCount: z.number(),
+  /** The agent's own line about what it is doing. */
+  progress: z.string().nullable(),
+  /** Set when the agent declared the work done in its last turn. */
+  final: z.object({ note: z.string() }).nullable(),
+  stopped: z.object({ reason: z.string() }).nullable(),
+  /** Why the task is not getting on. */
+  problem: problem.nullable(),
+  actions: z.array(z.enum(TASK_ACTIONS)),
+  createdAt: time,
+  updatedAt: time,
+});
+export type TaskSummary = z.infer<typeof taskSummary>;
+
+const taskDetail = taskSummary.extend({
+  prompt: z.string(),
+  promptVersion: z.number(),
+  base: z.string().nullable(),
+  /** The squash commit of the last accept. */
+  landed: z.string().nullable(),
+  commits: z.array(z.object({ id: z.string(), subject: z.string() })),
+  /** Stored, and not yet given to the agent. */
+  queuedFeedback: z.array(z.object({ body: z.string(), ...byActor })),
+  history: z.array(
+    z.object({
+      from: status.nullable(),
+      to: status,
+      reason: z.string().nullable(),
+      at: time,
+      ...byActor,
+    }),
+  ),
+  /** Each action that is not in `actions`, with the reason. */
+  refusals: z.partialRecord(z.enum(TASK_ACTIONS), problem),
+});
+export type TaskDetail = z.infer<typeof taskDetail>;
+
+/** Whatever is given sticks for later turns. */
+export const agentChoice = {
+  agent: shortText.optional(),
+  model: shortText.optional(),
+  effort: z.enum(EFFORTS).optional(),
+};
+
+const goal = z.string().trim().min(1, 'must not be blank').max(1000);
+
+const ending = z.object({
+  task: taskName,
+  reason: longText.optional(),
+  allowDirty: z.boolean().default(false),
+});
+const ended = z.object({ task: taskSummary, keptFiles: z.array(z.string()) });
+
+export const taskMethods = {
+  'lazy/tasks/create': method({
+    summary: 'Adds a task to the backlog. `parent` is the branch that it will land on.',
+    effect: 'write',
+    callers: PERSON_OR_BUILDER,
+    params: z.object({
+      goal,
+      code: z.string().max(255).optional(),
+      prompt: longText.default(''),
+      parent: taskName.optional(),
+      type: z.enum(TASK_TYPES).default('task'),
+      ...agentChoice,
+    }),
+    result: taskSummary,
+  }),
+  'lazy/tasks/edit': method({
+    summary: 'Changes a task. A new goal or prompt is kept as a new version.',
+    effect: 'write',
+    callers: PERSON_OR_BUILDER,
+    params: z.object({
+      task: taskName,
+      goal: goal.optional(),
+      prompt: longText.optional(),
+      type: z.enum(TASK_TYPES).optional(),
+      ...agentChoice,
+    }),
+    result: taskSummary,
+  }),
+  'lazy/tasks/list': method({
+    summary: 'Lists tasks, oldest first. `blocked` is those that need a person.',
+    effect: 'read',
+    callers: PERSON_OR_BUILDER,
+    params: z.object({
+      filter: z.enum(['open', 'all', 'active', 'blocked']).default('open'),
+      cursor: cursor.optional(),
+      limit: z.int().min(1).max(1000).default(500),
+    }),
+    result: page(taskSummary),
+  }),
+  'lazy/tasks/count': method({
+    summary: 'Counts tasks by status.',
+    effect: 'read',
+    callers: PERSON_OR_BUILDER,
+    params: nothing,
+    result: z.object({ counts: z.partialRecord(status, z.number()) }),
+  }),
+  'lazy/tasks/get': method({
+    summary: 'Reads one task, with its prompt, commits and status history.',
+    effect: 'read',
+    callers: PERSON_OR_BUILDER,
+    params: z.object({ task: taskName }),
+    result: taskDetail,
+  }),
+  'lazy/tasks/prompts': method({
+    summary: "Lists every version of a task's goal and prompt, oldest first.",
+    effect: 'read',
+    callers: PERSON_OR_BUILDER,
+    params: z.object({ task: taskName, cursor: cursor.optional() }),
+    result: page(
+      z.object({ version: z.number(), goal: z.string(), prompt: z.string(), at: time, ...byActor }),
+    ),
+  }),
+  'lazy/tasks/wait': method({
+    summary:
+      'Answers when the first of the tasks needs a person or has ended. With none named, it waits for the active ones.',
+    effect: 'read',
+    callers: PERSON_OR_BUILDER,
+    params: z.object({
+      tasks: z.array(taskName).max(1000).default([]),
+      timeoutSeconds: z.number().min(0).max(2_000_000).optional(),
+    }),
+    result: taskSummary,
+  }),
+  'lazy/tasks/stop': method({
+    summary: 'Ends the running turn, or cancels the one that is waiting.',
+    effect: 'write',
+    callers: PERSON_OR_BUILDER,
+    params: z.object({ task: taskName, reason: longText.optional() }),
+    result: taskSummary,
+  }),
+  'lazy/tasks/reject': method({
+    summary: 'Abandons a task because its work is wrong. The work is kept.',
+    effect: 'write',
+    callers: PERSON,
+    params: ending,
+    result: ended,
+  }),
+  'lazy/tasks/close': method({
+    summary: 'Abandons a task because it is no longer wanted. The work is kept.',
+    effect: 'write',
+    callers: PERSON,
+    params: ending,
+    result: ended,
+  }),
+  'lazy/tasks/reopen': method({
+    summary: 'Brings an ended task back, with its commits and uncommitted files.',
+    effect: 'write',
+    callers: PERSON,
+    params: z.object({ task: taskName, reason: longText.optional() }),
+    result: taskSummary,
+  }),
+};

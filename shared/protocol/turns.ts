@@ -1,0 +1,80 @@
+import { z } from 'zod';
+import { EFFORTS, TURN_KINDS, TURN_OUTCOMES } from '../turn';
+import {
+  cursor,
+  method,
+  openedStream,
+  page,
+  PERSON_OR_BUILDER,
+  taskName,
+  time,
+  words,
+} from './method';
+import { agentChoice, byActor, taskSummary } from './tasks';
+
+const tokens = z.number().nullable();
+
+/** A turn's prompt (role `human`) and its reply (role `agent`) share its number. */
+const turnEntry = z.object({
+  number: z.number(),
+  kind: z.enum(TURN_KINDS),
+  role: z.enum(['human', 'agent']),
+  ...byActor,
+  content: z.string(),
+  usage: z
+    .object({
+      inputTokens: tokens,
+      outputTokens: tokens,
+      cacheReadTokens: tokens,
+      cacheWriteTokens: tokens,
+    })
+    .nullable(),
+  model: z.string().nullable(),
+  effort: z.enum(EFFORTS).nullable(),
+  commitBefore: z.string(),
+  commitAfter: z.string().nullable(),
+  /** Null while the turn runs. */
+  outcome: z.enum(TURN_OUTCOMES).nullable(),
+  /** Why a turn did not complete. */
+  cause: z.string().nullable(),
+  at: time,
+});
+export type TurnEntry = z.infer<typeof turnEntry>;
+
+export const turnMethods = {
+  'lazy/turns/start': method({
+    summary: "Runs a task's first turn. Answers once the agent has launched.",
+    effect: 'write',
+    callers: PERSON_OR_BUILDER,
+    params: z.object({ task: taskName, ...agentChoice }),
+    result: taskSummary,
+  }),
+  'lazy/turns/unblock': method({
+    summary: 'Stores feedback and runs a turn on it. Answers once the agent has launched.',
+    effect: 'write',
+    callers: PERSON_OR_BUILDER,
+    params: z.object({ task: taskName, message: words, ...agentChoice }),
+    result: taskSummary,
+  }),
+  'lazy/turns/resume': method({
+    summary: 'Runs a turn that carries on from the last, with any queued feedback.',
+    effect: 'write',
+    callers: PERSON_OR_BUILDER,
+    params: z.object({ task: taskName, ...agentChoice }),
+    result: taskSummary,
+  }),
+  'lazy/turns/list': method({
+    summary: "Lists a task's prompts and replies, oldest first.",
+    effect: 'read',
+    callers: PERSON_OR_BUILDER,
+    params: z.object({ task: taskName, cursor: cursor.optional() }),
+    result: page(turnEntry),
+  }),
+  'lazy/turns/watch': method({
+    summary: "Streams the end of a task's output, then follows it while the task is active.",
+    effect: 'read',
+    callers: PERSON_OR_BUILDER,
+    params: z.object({ task: taskName }),
+    result: openedStream,
+  }),
+};

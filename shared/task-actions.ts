@@ -1,0 +1,90 @@
+import type { Problem, Remedy } from './refusal';
+import { OPEN, RESTING, type TaskStatus } from './task-status';
+
+export const TASK_ACTIONS = [
+  'edit',
+  'start',
+  'unblock',
+  'resume',
+  'stop',
+  'accept',
+  'reject',
+  'close',
+  'reopen',
+] as const;
+export type TaskAction = (typeof TASK_ACTIONS)[number];
+
+const PAUSED: readonly TaskStatus[] = [...RESTING, 'interrupted'];
+
+const RULES: Record<TaskAction, { from: readonly TaskStatus[]; participle: string }> = {
+  edit: { from: OPEN, participle: 'edited' },
+  start: { from: ['backlog'], participle: 'started' },
+  unblock: { from: PAUSED, participle: 'given feedback' },
+  resume: { from: PAUSED, participle: 'resumed' },
+  stop: { from: ['working', 'interrupted'], participle: 'stopped' },
+  accept: { from: PAUSED, participle: 'accepted' },
+  reject: { from: ['backlog', 'working', ...PAUSED], participle: 'rejected' },
+  close: { from: ['backlog', 'working', ...PAUSED], participle: 'closed' },
+  reopen: { from: ['complete', 'abandoned'], participle: 'reopened' },
+};
+
+interface Subject {
+  code: string;
+  status: TaskStatus;
+  waiting: object | null;
+}
+
+export function legalActions(task: Subject): TaskAction[] {
+  return TASK_ACTIONS.filter((action) => isLegal(task, action));
+}
+
+/** Why the task's status rules an action out, or null when it does not. */
+export function whyNot(task: Subject, action: TaskAction): Problem | null {
+  if (isLegal(task, action)) return null;
+  const standing = task.status === 'backlog' ? 'has not been started' : `is ${task.status}`;
+  return {
+    code: 'wrong_status',
+    message: `${task.code} cannot be ${RULES[action].participle}: it ${standing}.`,
+    remedy: wayForward(task),
+  };
+}
+
+function isLegal(task: Subject, action: TaskAction): boolean {
+  // A task that waits for a retry or a usage limit has no agent running, so a person may go first.
+  const isOnlyWaiting = task.status === 'working' && task.waiting !== null;
+  if (isOnlyWaiting && (action === 'resume' || action === 'unblock')) return true;
+  return RULES[action].from.includes(task.status);
+}
+
+function wayForward({ code, status }: Subject): Remedy {
+  const offer = (next: string, verb: string, method: string): Remedy => ({
+    next,
+    command: `lazy ${verb} ${code}`,
+    action: { title: next.replace(/\.$/, ''), method, params: { task: code } },
+  });
+  switch (status) {
+    case 'backlog':
+      return offer('Start it.', 'start', 'lazy/turns/start');
+    case 'complete':
+    case 'abandoned':
+      return offer('Reopen it.', 'reopen', 'lazy/tasks/reopen');
+    case 'interrupted':
+      return offer('Resume it.', 'resume', 'lazy/turns/resume');
+    case 'working':
+      return {
+        next: `Wait for the turn to end, or end it with "lazy stop ${code}".`,
+        command: `lazy wait ${code}`,
+      };
+    case 'pairing':
+    case 'merging':
+    case 'zombie':
+      return { next: 'Wait for that to finish.', command: `lazy wait ${code}` };
+    case 'blocked':
+    case 'conflict':
+    case 'submitted':
+      return {
+        next: 'Review it, then accept it or send feedback with "lazy unblock".',
+        command: `lazy show ${code}`,
+      };
+  }
+}

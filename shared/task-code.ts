@@ -1,0 +1,32 @@
+const MAX_LENGTH = 63;
+const DERIVED_LENGTH = 32;
+
+export function isTaskCode(text: string): boolean {
+  return text.length <= MAX_LENGTH && /^[a-z0-9](?:[a-z0-9-]*[a-z0-9])?$/.test(text);
+}
+
+/** A readable code from any text. A text with no Latin letter or digit gives `task`. */
+export function codeFrom(text: string): string {
+  const words =
+    text
+      .normalize('NFKD')
+      .replace(/\p{M}|['’]/gu, '')
+      .toLowerCase()
+      .match(/[a-z0-9]+/g) ?? [];
+  let code = words[0]?.slice(0, DERIVED_LENGTH) ?? 'task';
+  for (const word of words.slice(1)) {
+    if (code.length + 1 + word.length > DERIVED_LENGTH) break;
+    code += `-${word}`;
+  }
+  return code;
+}
+
+/** The first of `code`, `code-2`, `code-3`… that is free. */
+export function firstFreeCode(code: string, isTaken: (code: string) => boolean): string {
+  let candidate = code;
+  for (let number = 2; isTaken(candidate); number += 1) {
+    const suffix = `-${number}`;
+    candidate = code.slice(0, MAX_LENGTH - suffix.length) + suffix;
+  }
+  return candidate;
+}

@@ -1,0 +1,74 @@
+export const TASK_STATUSES = [
+  'backlog',
+  'working',
+  'blocked',
+  'conflict',
+  'submitted',
+  'interrupted',
+  'pairing',
+  'merging',
+  'zombie',
+  'complete',
+  'abandoned',
+] as const;
+export type TaskStatus = (typeof TASK_STATUSES)[number];
+
+/** In these it is a person's turn. */
+export const RESTING: readonly TaskStatus[] = ['blocked', 'conflict', 'submitted'];
+export const ENDED: readonly TaskStatus[] = ['complete', 'abandoned'];
+export const OPEN = TASK_STATUSES.filter((status) => !ENDED.includes(status));
+
+const FROM_REST: readonly TaskStatus[] = [
+  'working',
+  ...RESTING,
+  'pairing',
+  'merging',
+  'zombie',
+  'abandoned',
+];
+
+const TRANSITIONS: Record<TaskStatus, readonly TaskStatus[]> = {
+  backlog: ['working', ...RESTING, 'abandoned'],
+  working: [...RESTING, 'interrupted', 'backlog', 'abandoned'],
+  blocked: FROM_REST,
+  conflict: FROM_REST,
+  submitted: FROM_REST,
+  interrupted: FROM_REST,
+  pairing: RESTING,
+  merging: ['complete', ...RESTING, 'interrupted'],
+  zombie: ['complete'],
+  complete: [...RESTING, 'backlog'],
+  abandoned: [...RESTING, 'backlog'],
+};
+
+export function canBecome(from: TaskStatus, to: TaskStatus): boolean {
+  return TRANSITIONS[from].includes(to);
+}
+
+/** Where a task goes when lazy has nothing more to do for it. */
+export function restingStatus(task: { turnCount: number }): TaskStatus {
+  return task.turnCount === 0 ? 'backlog' : 'blocked';
+}
+
+export const WAITING_REASONS = ['retry', 'usage_limit', 'restart'] as const;
+
+/** lazy will go on by itself. `until` is in milliseconds since the epoch. */
+export interface Waiting {
+  reason: (typeof WAITING_REASONS)[number];
+  until: number | null;
+}
+
+interface Standing {
+  status: TaskStatus;
+  waiting: object | null;
+}
+
+/** Whether the task will change without anyone doing anything. */
+export function isActive({ status, waiting }: Standing): boolean {
+  if (status === 'interrupted') return waiting !== null;
+  return ['working', 'pairing', 'merging', 'zombie'].includes(status);
+}
+
+export function needsPerson({ status, waiting }: Standing): boolean {
+  return RESTING.includes(status) || (status === 'interrupted' && waiting === null);
+}
