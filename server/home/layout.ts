@@ -1,0 +1,87 @@
+import { createHash } from 'node:crypto';
+import { lstatSync, mkdirSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { dirname, join, resolve } from 'node:path';
+import type { ProjectId, TaskId } from '../../shared/ids';
+import { Refusal } from '../../shared/refusal';
+
+/** Under the limits of both Linux (108 bytes) and macOS (104). */
+const MAX_SOCKET_PATH = 100;
+
+export function lazyHome(env: NodeJS.ProcessEnv): string {
+  const chosen = env.LAZY_HOME?.trim();
+  return chosen ? resolve(chosen) : join(env.HOME ?? homedir(), '.lazy');
+}
+
+export function projectsFolder(home: string): string {
+  return join(home, 'projects');
+}
+
+/** Where one project's state is. */
+export class ProjectLayout {
+  readonly folder: string;
+  readonly record: string;
+  readonly lock: string;
+  readonly pidFile: string;
+  readonly socket: string;
+  readonly log: string;
+  /** What Node itself printed, which explains a daemon that died. */
+  readonly stderr: string;
+  readonly egressLog: string;
+  readonly cache: string;
+  readonly worktrees: string;
+
+  constructor(
+    readonly home: string,
+    readonly id: ProjectId,
+  ) {
+    this.folder = join(projectsFolder(home), id);
+    this.record = join(this.folder, 'project.json');
+    this.lock = join(this.folder, 'daemon.lock');
+    this.pidFile = join(this.folder, 'daemon.pid');
+    this.socket = socketPath(this.folder);
+    this.log = join(this.folder, 'logs', 'daemon.log');
+    this.stderr = join(this.folder, 'logs', 'stderr.log');
+    this.egressLog = join(this.folder, 'logs', 'egress.log');
+    this.cache = join(this.folder, 'cache');
+    this.worktrees = join(this.folder, 'worktrees');
+  }
+
+  worktree(code: string): string {
+    return join(this.worktrees, code);
+  }
+
+  taskFolder(task: TaskId): string {
+    return join(this.folder, 'tasks', task);
+  }
+
+  /** Whoever can open the socket is the user, so its folder has to be theirs alone. */
+  prepareSocketFolder(): void {
+    const folder = dirname(this.socket);
+    makePrivateFolder(folder);
+    const stats = lstatSync(folder);
+    if (stats.isDirectory() && stats.uid === process.getuid?.() && (stats.mode & 0o077) === 0) {
+      return;
+    }
+    throw new Refusal(
+      'unsafe_socket_folder',
+      `${folder} is open to other users, or is not yours.`,
+      {
+        next: 'Remove that folder, so that lazy can make it again.',
+        files: [folder],
+      },
+    );
+  }
+}
+
+export function makePrivateFolder(path: string): void {
+  mkdirSync(path, { recursive: true, mode: 0o700 });
+}
+
+function socketPath(projectFolder: string): string {
+  const usual = join(projectFolder, 'run', 'daemon.sock');
+  if (Buffer.byteLength(usual) <= MAX_SOCKET_PATH) return usual;
+  // Not TMPDIR, which can differ between the clients that have to meet here.
+  const name = createHash('sha256').update(projectFolder).digest('hex').slice(0, 20);
+  return `/tmp/lazy-${process.getuid?.() ?? 0}/${name}.sock`;
+}

@@ -1,0 +1,60 @@
+import type { Actor } from '../../shared/call';
+import type { CommitId, TaskId } from '../../shared/ids';
+import type { TaskStatus } from '../../shared/task-status';
+import { type Database, type Stored, toJson, withActor } from './database';
+
+/** All that is needed to land a task, or to find out after a crash whether it landed. */
+export interface Accept extends AcceptIntent {
+  id: number;
+  state: 'pending' | 'landed' | 'refused';
+  /** The target's tip that `squash` is to replace. */
+  targetBefore: CommitId | null;
+  squash: CommitId | null;
+}
+
+export interface AcceptIntent {
+  task: TaskId;
+  head: CommitId;
+  fromStatus: TaskStatus;
+  reason: string | null;
+  message: string;
+  actor: Actor;
+}
+
+const SELECT = `SELECT id, task_id AS task, state, head, from_status AS fromStatus, reason,
+  message, target_before AS targetBefore, squash, actor FROM accepts`;
+
+export class AcceptTable {
+  constructor(private readonly database: Database) {}
+
+  insert(intent: AcceptIntent): number {
+    const { lastInsertRowid } = this.database.run(
+      `INSERT INTO accepts (task_id, state, head, from_status, reason, message, actor, created_at)
+       VALUES (?, 'pending', ?, ?, ?, ?, ?, ?)`,
+      ...[intent.task, intent.head, intent.fromStatus, intent.reason, intent.message],
+      ...[toJson(intent.actor), Date.now()],
+    );
+    return Number(lastInsertRowid);
+  }
+
+  get(id: number): Accept {
+    const row = this.database.get<Stored<Accept>>(`${SELECT} WHERE id = ?`, id);
+    if (row === undefined) throw new Error(`The store has no accept ${id}.`);
+    return withActor(row);
+  }
+
+  lastLanded(task: TaskId): Accept | null {
+    const sql = `${SELECT} WHERE task_id = ? AND state = 'landed' ORDER BY id DESC LIMIT 1`;
+    const row = this.database.get<Stored<Accept>>(sql, task);
+    return row === undefined ? null : withActor(row);
+  }
+
+  setSquash(id: number, targetBefore: CommitId, squash: CommitId): void {
+    const sql = 'UPDATE accepts SET target_before = ?, squash = ? WHERE id = ?';
+    this.database.run(sql, targetBefore, squash, id);
+  }
+
+  settle(id: number, state: 'landed' | 'refused'): void {
+    this.database.run('UPDATE accepts SET state = ? WHERE id = ?', state, id);
+  }
+}

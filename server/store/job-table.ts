@@ -1,0 +1,72 @@
+import type { Actor } from '../../shared/call';
+import type { TaskId } from '../../shared/ids';
+import type { JobKind, JobPayloads, Lane } from '../../shared/jobs';
+import { type Database, fromJson, toJson } from './database';
+
+export interface NewJob<Kind extends JobKind = JobKind> {
+  kind: Kind;
+  task: TaskId;
+  lane: Lane;
+  payload: JobPayloads[Kind];
+  actor: Actor;
+  /** The person whose action led to the job, when `actor` is not that person. */
+  onBehalfOf?: Actor;
+}
+
+export interface Job<Kind extends JobKind = JobKind> extends Required<NewJob<Kind>> {
+  id: number;
+  /** Failed runs that count against the job. */
+  attempts: number;
+  notBefore: number;
+}
+
+export interface Postponement {
+  notBefore: number;
+  attempts: number;
+  waitingFor: string;
+}
+
+type JsonColumn = 'payload' | 'actor' | 'onBehalfOf';
+type Row = Omit<Job, JsonColumn> & Record<JsonColumn, string>;
+
+/** Holds unfinished jobs only, so it stays small. */
+export class JobTable {
+  constructor(private readonly database: Database) {}
+
+  insert(job: NewJob): number {
+    const { lastInsertRowid } = this.database.run(
+      `INSERT INTO jobs (kind, task_id, lane, payload, actor, on_behalf_of, created_at)
+       VALUES (?, ?, ?, ?, ?, ?, ?)`,
+      ...[job.kind, job.task, job.lane, toJson(job.payload), toJson(job.actor)],
+      ...[toJson(job.onBehalfOf ?? job.actor), Date.now()],
+    );
+    return Number(lastInsertRowid);
+  }
+
+  all(): Job[] {
+    const rows = this.database.all<Row>(
+      `SELECT id, kind, task_id AS task, lane, payload, actor, on_behalf_of AS onBehalfOf,
+         attempts, not_before AS notBefore FROM jobs ORDER BY id`,
+    );
+    return rows.map((row) => ({
+      ...row,
+      payload: fromJson(row.payload) as Job['payload'],
+      actor: fromJson(row.actor) as Actor,
+      onBehalfOf: fromJson(row.onBehalfOf) as Actor,
+    }));
+  }
+
+  idsOf(task: TaskId, kind: JobKind): number[] {
+    const sql = 'SELECT id FROM jobs WHERE task_id = ? AND kind = ?';
+    return this.database.all<{ id: number }>(sql, task, kind).map((row) => row.id);
+  }
+
+  postpone(id: number, { notBefore, attempts, waitingFor }: Postponement): void {
+    const sql = 'UPDATE jobs SET not_before = ?, attempts = ?, waiting_for = ? WHERE id = ?';
+    this.database.run(sql, notBefore, attempts, waitingFor, id);
+  }
+
+  delete(id: number): void {
+    this.database.run('DELETE FROM jobs WHERE id = ?', id);
+  }
+}

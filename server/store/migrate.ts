@@ -1,0 +1,33 @@
+import { renameSync, rmSync } from 'node:fs';
+import { Refusal } from '../../shared/refusal';
+import tasksAndTurns from './migrations/001-tasks-and-turns.sql?raw';
+import type { Connection } from './sqlite';
+
+/** A store's format is the number of these that it has had. A released one is never edited. */
+export const MIGRATIONS: readonly string[] = [tasksAndTurns];
+
+export function migrate(connection: Connection, migrations: readonly string[]): void {
+  const found = connection.pragma('user_version', { simple: true }) as number;
+  if (found > migrations.length) {
+    throw new Refusal(
+      'store_too_new',
+      `${connection.name} has format ${found}, and this lazy knows formats up to ${migrations.length}.`,
+      { next: 'Install the newer lazy that wrote it. The store was not changed.' },
+    );
+  }
+  for (const [format, migration] of migrations.entries()) {
+    if (format < found) continue;
+    if (found > 0) backUp(connection, `${connection.name}.format-${format}.bak`);
+    connection.transaction(() => {
+      connection.exec(migration);
+      connection.pragma(`user_version = ${format + 1}`);
+    })();
+  }
+}
+
+function backUp(connection: Connection, path: string): void {
+  const draft = `${path}.partial`;
+  rmSync(draft, { force: true });
+  connection.prepare('VACUUM INTO ?').run(draft);
+  renameSync(draft, path);
+}

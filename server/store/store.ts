@@ -1,0 +1,81 @@
+import { dirname } from 'node:path';
+import { messageOf, Refusal } from '../../shared/refusal';
+import type { Change } from '../../shared/wire';
+import { makePrivateFolder } from '../home/layout';
+import type { SqliteDriver } from '../home/sqlite-driver';
+import { AcceptTable } from './accept-table';
+import { Database } from './database';
+import { FactTable } from './fact-table';
+import { FeedbackTable } from './feedback-table';
+import { JobTable } from './job-table';
+import { migrate, MIGRATIONS } from './migrate';
+import { PromptTable } from './prompt-table';
+import { RequestTable } from './request-table';
+import { type Connection, openSqlite } from './sqlite';
+import { TaskTable } from './task-table';
+import { TurnTable } from './turn-table';
+
+/** The project's one SQLite file. */
+export class Store {
+  readonly tasks: TaskTable;
+  readonly prompts: PromptTable;
+  readonly turns: TurnTable;
+  readonly feedback: FeedbackTable;
+  readonly accepts: AcceptTable;
+  readonly jobs: JobTable;
+  readonly requests: RequestTable;
+  readonly facts: FactTable;
+
+  private constructor(
+    readonly path: string,
+    readonly format: number,
+    private readonly database: Database,
+  ) {
+    this.tasks = new TaskTable(database);
+    this.prompts = new PromptTable(database);
+    this.turns = new TurnTable(database);
+    this.feedback = new FeedbackTable(database);
+    this.accepts = new AcceptTable(database);
+    this.jobs = new JobTable(database);
+    this.requests = new RequestTable(database);
+    this.facts = new FactTable(database);
+  }
+
+  static open(driver: SqliteDriver, path: string, migrations = MIGRATIONS): Store {
+    let connection: Connection | undefined;
+    try {
+      makePrivateFolder(dirname(path));
+      connection = openSqlite(driver, path, 2000);
+      connection.pragma('journal_mode = WAL');
+      connection.pragma('synchronous = FULL');
+      connection.pragma('foreign_keys = ON');
+      migrate(connection, migrations);
+      return new Store(path, migrations.length, new Database(connection));
+    } catch (error) {
+      connection?.close();
+      if (error instanceof Refusal) throw error;
+      throw new Refusal('store_unreadable', `lazy cannot open ${path}: ${messageOf(error)}.`, {
+        next: 'Check that its folder is writable and its disk has room. If the file is damaged, move it aside and put a backup in its place.',
+        files: [path],
+      });
+    }
+  }
+
+  transaction<T>(work: () => T): T {
+    return this.database.transaction(work);
+  }
+
+  /** Tells clients of a change to something that is kept outside the store. */
+  announce(change: Change): void {
+    this.database.changed(change);
+  }
+
+  /** Called after each commit. Returns the way to stop listening. */
+  onChange(listener: (changes: Change[]) => void): () => void {
+    return this.database.onChange(listener);
+  }
+
+  close(): void {
+    this.database.close();
+  }
+}

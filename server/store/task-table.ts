@@ -1,0 +1,173 @@
+import type { Actor } from '../../shared/call';
+import type { BranchName, CommitId, TaskId } from '../../shared/ids';
+import type { Problem } from '../../shared/refusal';
+import { canBecome, type TaskStatus, type Waiting } from '../../shared/task-status';
+import type { TaskType } from '../../shared/task-type';
+import type { Effort } from '../../shared/turn';
+import { type Database, fromJson, type Stored, toJson, withActor } from './database';
+
+export interface Task extends TaskFields {
+  /** The order of creation. */
+  seq: number;
+  id: TaskId;
+  code: string;
+  status: TaskStatus;
+  branch: BranchName;
+  target: BranchName;
+  createdAt: number;
+  updatedAt: number;
+}
+
+/** What may change without a change of status. */
+export interface TaskFields {
+  goal: string;
+  type: TaskType;
+  /** The last commit of the target that the branch contains. Null until the task starts. */
+  base: CommitId | null;
+  baseSource: 'local' | 'remote' | null;
+  head: CommitId | null;
+  agent: string | null;
+  model: string | null;
+  effort: Effort | null;
+  turnCount: number;
+  /** The agent's own session, and the profile that it belongs to. */
+  session: { id: string; agent: string } | null;
+  setupFingerprint: string | null;
+  waiting: Waiting | null;
+  problem: Problem | null;
+  progress: string | null;
+  finalNote: string | null;
+  stopReason: string | null;
+}
+
+export type NewTask = Pick<
+  Task,
+  'id' | 'code' | 'goal' | 'type' | 'branch' | 'target' | 'agent' | 'model' | 'effort'
+>;
+
+export interface StatusChange {
+  from: TaskStatus | null;
+  to: TaskStatus;
+  reason: string | null;
+  actor: Actor;
+  at: number;
+}
+
+type Row = Omit<Task, 'session' | 'waiting' | 'problem'> &
+  Record<'session' | 'waiting' | 'problem', string | null>;
+
+const SELECT = `SELECT seq, id, code, goal, type, status, branch, target, base,
+  base_source AS baseSource, head, agent, model, effort, turn_count AS turnCount, session,
+  setup_fingerprint AS setupFingerprint, waiting, problem, progress, final_note AS finalNote,
+  stop_reason AS stopReason, created_at AS createdAt, updated_at AS updatedAt FROM tasks`;
+
+export class TaskTable {
+  constructor(private readonly database: Database) {}
+
+  insert(task: NewTask, actor: Actor): Task {
+    return this.database.transaction(() => {
+      const now = Date.now();
+      this.database.run(
+        `INSERT INTO tasks (id, code, goal, type, status, branch, target, agent, model, effort,
+           created_at, updated_at) VALUES (?, ?, ?, ?, 'backlog', ?, ?, ?, ?, ?, ?, ?)`,
+        ...[task.id, task.code, task.goal, task.type, task.branch, task.target],
+        ...[task.agent, task.model, task.effort, now, now],
+      );
+      this.record(task.id, { from: null, to: 'backlog', reason: null, actor, at: now });
+      return this.get(task.id);
+    });
+  }
+
+  get(id: TaskId): Task {
+    const row = this.database.get<Row>(`${SELECT} WHERE id = ?`, id);
+    if (row === undefined) throw new Error(`The store has no task ${id}.`);
+    return toTask(row);
+  }
+
+  withCode(code: string): Task | null {
+    const row = this.database.get<Row>(`${SELECT} WHERE code = ?`, code);
+    return row === undefined ? null : toTask(row);
+  }
+
+  withIdPrefix(prefix: string, limit: number): Task[] {
+    const sql = `${SELECT} WHERE id >= ? AND id < ? ORDER BY id LIMIT ?`;
+    return this.database.all<Row>(sql, prefix, `${prefix}\uffff`, limit).map(toTask);
+  }
+
+  /** In order of creation. Null statuses means every task. */
+  list(statuses: readonly TaskStatus[] | null, afterSeq = 0, limit = -1): Task[] {
+    const filter = statuses === null ? '' : `status IN (${statuses.map(() => '?').join()}) AND`;
+    const index = statuses === null ? '' : 'INDEXED BY tasks_by_status';
+    const sql = `${SELECT} ${index} WHERE ${filter} seq > ? ORDER BY seq LIMIT ?`;
+    return this.database.all<Row>(sql, ...(statuses ?? []), afterSeq, limit).map(toTask);
+  }
+
+  countByStatus(): Partial<Record<TaskStatus, number>> {
+    const rows = this.database.all<{ status: TaskStatus; count: number }>(
+      'SELECT status, count(*) AS count FROM tasks GROUP BY status',
+    );
+    return Object.fromEntries(rows.map((row) => [row.status, row.count]));
+  }
+
+  /** A field that is undefined is left as it is. */
+  update(id: TaskId, fields: Partial<TaskFields>): Task {
+    const given = Object.entries<TaskFields[keyof TaskFields] | undefined>(fields).flatMap(
+      ([name, value]) => (value === undefined ? [] : [{ name, value }]),
+    );
+    const assignments = given.map(({ name }) => `${columnOf(name)} = ?, `).join('');
+    const values = given.map(({ value }) => (typeof value === 'object' ? toJson(value) : value));
+    const sql = `UPDATE tasks SET ${assignments} updated_at = ? WHERE id = ?`;
+    this.database.run(sql, ...values, Date.now(), id);
+    this.database.changed({ area: 'task', task: id });
+    return this.get(id);
+  }
+
+  /** The only way to change a status. What a task was waiting for ends with its status. */
+  transition(
+    id: TaskId,
+    to: TaskStatus,
+    by: { actor: Actor; reason?: string | null },
+    fields: Partial<TaskFields> = {},
+  ): Task {
+    return this.database.transaction(() => {
+      const { status: from, code } = this.get(id);
+      if (from !== to) {
+        if (!canBecome(from, to)) throw new Error(`${code} cannot go from ${from} to ${to}.`);
+        this.database.run('UPDATE tasks SET status = ? WHERE id = ?', to, id);
+        this.record(id, { from, to, reason: by.reason ?? null, actor: by.actor, at: Date.now() });
+      }
+      return this.update(id, { waiting: null, ...fields });
+    });
+  }
+
+  history(id: TaskId): StatusChange[] {
+    const rows = this.database.all<Stored<StatusChange>>(
+      `SELECT from_status AS "from", to_status AS "to", reason, actor, created_at AS at
+       FROM status_history WHERE task_id = ? ORDER BY id`,
+      id,
+    );
+    return rows.map(withActor<StatusChange>);
+  }
+
+  private record(id: TaskId, change: StatusChange): void {
+    this.database.run(
+      `INSERT INTO status_history (task_id, from_status, to_status, reason, actor, created_at)
+       VALUES (?, ?, ?, ?, ?, ?)`,
+      ...[id, change.from, change.to, change.reason, toJson(change.actor), change.at],
+    );
+    this.database.changed({ area: 'task', task: id });
+  }
+}
+
+function columnOf(field: string): string {
+  return field.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
+}
+
+function toTask(row: Row): Task {
+  return {
+    ...row,
+    session: fromJson(row.session) as Task['session'],
+    waiting: fromJson(row.waiting) as Task['waiting'],
+    problem: fromJson(row.problem) as Task['problem'],
+  };
+}

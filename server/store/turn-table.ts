@@ -1,0 +1,141 @@
+import type { Actor } from '../../shared/call';
+import type { CommitId, TaskId } from '../../shared/ids';
+import type { Effort, TurnKind, TurnOutcome, Usage } from '../../shared/turn';
+import { type Database, fromJson, PAGE_CHARACTERS, toJson } from './database';
+
+export interface NewTurn {
+  task: TaskId;
+  number: number;
+  kind: TurnKind;
+  agent: string;
+  model: string | null;
+  effort: Effort | null;
+  promptVersion: number;
+  commitBefore: CommitId;
+}
+
+export interface TurnEnd {
+  outcome: TurnOutcome;
+  cause: string | null;
+  commitAfter: CommitId | null;
+  usage: Usage | null;
+  /** The model that answered, when that is known. */
+  model: string | null;
+  reply: string;
+}
+
+export interface Turn extends NewTurn {
+  outcome: TurnOutcome | null;
+  cause: string | null;
+  commitAfter: CommitId | null;
+  usage: Usage | null;
+}
+
+/** A turn's prompt or its reply, with the turn's own fields. */
+export interface Entry extends Turn {
+  id: number;
+  role: 'human' | 'agent';
+  actor: Actor;
+  content: string;
+  at: number;
+}
+
+type TurnRow = Omit<Turn, 'usage'> & { usage: string | null };
+type EntryRow = Omit<Entry, 'usage' | 'actor'> & { usage: string | null; actor: string };
+
+const COLUMNS = `task_id AS task, number, kind, agent, model, effort,
+  prompt_version AS promptVersion, commit_before AS commitBefore, commit_after AS commitAfter,
+  usage, outcome, cause`;
+const SELECT_ENTRIES = `SELECT ${COLUMNS}, id, role, actor, content, created_at AS at
+  FROM turn_entries JOIN turns USING (task_id, number) WHERE task_id = ?`;
+
+export class TurnTable {
+  constructor(private readonly database: Database) {}
+
+  begin(turn: NewTurn, prompt: { actor: Actor; content: string }): void {
+    this.database.transaction(() => {
+      this.database.run(
+        `INSERT INTO turns (task_id, number, kind, agent, model, effort, prompt_version,
+           commit_before, started_at) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+        ...[turn.task, turn.number, turn.kind, turn.agent, turn.model, turn.effort],
+        ...[turn.promptVersion, turn.commitBefore, Date.now()],
+      );
+      this.addEntry(turn, 'human', prompt.actor, prompt.content);
+    });
+  }
+
+  end(turn: NewTurn, end: TurnEnd): void {
+    this.database.transaction(() => {
+      this.database.run(
+        `UPDATE turns SET outcome = ?, cause = ?, commit_after = ?, usage = ?,
+           model = coalesce(?, model), ended_at = ? WHERE task_id = ? AND number = ?`,
+        ...[end.outcome, end.cause, end.commitAfter, toJson(end.usage), end.model, Date.now()],
+        ...[turn.task, turn.number],
+      );
+      this.addEntry(turn, 'agent', { kind: 'agent', name: turn.agent }, end.reply);
+    });
+  }
+
+  find(task: TaskId, number: number): Turn | null {
+    const sql = `SELECT ${COLUMNS} FROM turns WHERE task_id = ? AND number = ?`;
+    const row = this.database.get<TurnRow>(sql, task, number);
+    return row === undefined ? null : toTurn(row);
+  }
+
+  /** Turns that have begun and have no end on record. */
+  unfinished(): Turn[] {
+    const sql = `SELECT ${COLUMNS} FROM turns WHERE outcome IS NULL`;
+    return this.database.all<TurnRow>(sql).map(toTurn);
+  }
+
+  page(task: TaskId, afterEntry: number): { items: Entry[]; more: boolean } {
+    const { rows, more } = this.database.upTo<EntryRow>(
+      PAGE_CHARACTERS,
+      (row) => row.content,
+      `${SELECT_ENTRIES} AND id > ? ORDER BY id`,
+      task,
+      afterEntry,
+    );
+    return { items: rows.map(toEntry), more };
+  }
+
+  /** The newest entries that fit, oldest first, with each text cut to `perEntry` characters. */
+  recent(task: TaskId, limits: { total: number; perEntry: number }): Entry[] {
+    const cut = (row: EntryRow): string =>
+      row.content.length > limits.perEntry
+        ? `${row.content.slice(0, limits.perEntry)}\n[cut]`
+        : row.content;
+    const sql = `${SELECT_ENTRIES} ORDER BY id DESC`;
+    const { rows } = this.database.upTo<EntryRow>(limits.total, cut, sql, task);
+    return rows.reverse().map((row) => toEntry({ ...row, content: cut(row) }));
+  }
+
+  /** What people have asked since the last turn that ran to its end. */
+  unanswered(task: TaskId): Entry[] {
+    const rows = this.database.all<EntryRow>(
+      `${SELECT_ENTRIES} AND role = 'human' AND actor ->> 'kind' != 'system' AND number >
+         (SELECT coalesce(max(number), 0) FROM turns WHERE task_id = ? AND outcome = 'completed')
+       ORDER BY id`,
+      task,
+      task,
+    );
+    return rows.map(toEntry);
+  }
+
+  private addEntry(turn: NewTurn, role: Entry['role'], actor: Actor, content: string): void {
+    this.database.run(
+      `INSERT INTO turn_entries (task_id, number, role, actor, content, created_at)
+       VALUES (?, ?, ?, ?, ?, ?)`,
+      ...[turn.task, turn.number, role, toJson(actor), content, Date.now()],
+    );
+    this.database.changed({ area: 'turn', task: turn.task });
+  }
+}
+
+function toTurn(row: TurnRow): Turn {
+  return { ...row, usage: fromJson(row.usage) as Usage | null };
+}
+
+function toEntry(row: EntryRow): Entry {
+  return { ...row, ...toTurn(row), actor: fromJson(row.actor) as Actor };
+}
