@@ -1,0 +1,61 @@
+import type { CommitId, RepoPath } from '../../shared/ids';
+import { counted } from '../../shared/plain-text';
+import type { Problem } from '../../shared/refusal';
+import { shellQuote } from '../../shared/shell-quote';
+import { whyNot } from '../../shared/task-actions';
+import type { Task } from '../store/task-table';
+import { FILES_NAMED } from '../tasks/uncommitted';
+
+export interface GateFacts {
+  task: Pick<Task, 'code' | 'status' | 'waiting' | 'base' | 'head'>;
+  uncommitted: readonly RepoPath[];
+  /** The head that the reviewer saw, or a prefix of it. */
+  reviewedHead: CommitId | null;
+}
+
+/** Every reason for which an accept would be refused. */
+export function failedGates({ task, uncommitted, reviewedHead }: GateFacts): Problem[] {
+  const wrongStatus = whyNot(task, 'accept');
+  if (wrongStatus !== null) return [wrongStatus];
+
+  const problems: Problem[] = [];
+  if (uncommitted.length > 0) problems.push(dirty(task.code, uncommitted));
+  if (task.head === null || task.head === task.base) problems.push(nothingToLand(task.code));
+  if (reviewedHead !== null && !task.head?.startsWith(reviewedHead.toLowerCase())) {
+    problems.push({
+      code: 'head_moved',
+      message: `${task.code} is at ${task.head?.slice(0, 12) ?? 'no commit'}, not at ${reviewedHead}.`,
+      remedy: { next: 'Review it as it is now.', command: `lazy diff ${task.code}` },
+    });
+  }
+  return problems;
+}
+
+export function nothingToLand(code: string): Problem {
+  return {
+    code: 'no_changes',
+    message: `${code} has no committed change that its target lacks.`,
+    remedy: {
+      next: 'Send it feedback with "lazy unblock", or close it.',
+      command: `lazy close ${code}`,
+    },
+  };
+}
+
+function dirty(code: string, files: readonly RepoPath[]): Problem {
+  const message = 'Commit the uncommitted files that belong to this task, and delete the rest.';
+  return {
+    code: 'dirty_worktree',
+    message: `${code} has ${counted(files.length, 'uncommitted file')}, which would not land.`,
+    remedy: {
+      next: 'Have the agent commit or delete them.',
+      command: `lazy unblock ${code} -m ${shellQuote(message)}`,
+      action: {
+        title: 'Ask the agent to commit',
+        method: 'lazy/turns/unblock',
+        params: { task: code, message },
+      },
+      files: files.slice(0, FILES_NAMED),
+    },
+  };
+}

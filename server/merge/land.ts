@@ -1,0 +1,140 @@
+import type { CommitId } from '../../shared/ids';
+import { taskLane } from '../../shared/jobs';
+import { counted } from '../../shared/plain-text';
+import type { ReportProgress } from '../../shared/progress';
+import { problemOf, Refusal } from '../../shared/refusal';
+import { shellQuote } from '../../shared/shell-quote';
+import { ownBase } from '../git/diff';
+import { publish, recoverPublish } from '../git/publish';
+import type { Repository } from '../git/repository';
+import { buildSquash } from '../git/squash';
+import type { ProjectLayout } from '../home/layout';
+import type { Log } from '../home/log';
+import type { JobQueue, JobRun } from '../jobs/queue';
+import type { Accept } from '../store/accept-table';
+import type { Job } from '../store/job-table';
+import type { Store } from '../store/store';
+import type { Task } from '../store/task-table';
+import { enqueueCleanup } from '../tasks/cleanup';
+import { FILES_NAMED } from '../tasks/uncommitted';
+import { nothingToLand } from './gates';
+
+/** How often the squash is built again because the target moved under it. */
+const REBUILDS = 5;
+
+interface Collaborators {
+  store: Store;
+  queue: JobQueue;
+  repository: Repository;
+  layout: ProjectLayout;
+  log: Log;
+}
+
+/** The accept job. It holds the target's lane, and takes the task's. */
+export function land(collaborators: Collaborators, job: Job<'accept'>, run: JobRun): Promise<void> {
+  const { store, queue, log } = collaborators;
+  return queue.hold(taskLane(job.task), async () => {
+    const accept = store.accepts.get(job.payload.accept);
+    if (accept.state !== 'pending') return;
+    const task = store.tasks.get(job.task);
+
+    let base = task.base;
+    try {
+      if (!(await hasLanded(collaborators, task, accept.id))) {
+        base = await squashAndPublish(collaborators, task, accept, run.progress);
+      }
+    } catch (error) {
+      if (!(error instanceof Refusal)) log.error(`Accepting ${task.code} failed`, error);
+      // The failure may have come after the commit point, and git has the last word on that.
+      const isLanded = await hasLanded(collaborators, task, accept.id).catch(() => false);
+      if (!isLanded) return handBack(store, accept, Refusal.from(problemOf(error)), run);
+    }
+
+    store.transaction(() => {
+      store.accepts.settle(accept.id, 'landed');
+      const reason = accept.reason?.trim() ? `Accepted: ${accept.reason}` : 'Accepted';
+      const fields = { base, head: accept.head, problem: null, stopReason: null };
+      store.tasks.transition(task.id, 'complete', { actor: accept.actor, reason }, fields);
+      enqueueCleanup(queue, task, accept.actor);
+    });
+  });
+}
+
+/** Also undoes whatever a publish that was cut short left in the target's checkout. */
+async function hasLanded(
+  { store, repository }: Collaborators,
+  { target }: Task,
+  accept: number,
+): Promise<boolean> {
+  const { targetBefore: from, squash: to } = store.accepts.get(accept);
+  if (from === null || to === null) return false;
+  return (await recoverPublish(repository, { target, from, to })) === 'landed';
+}
+
+/** Returns the base against which the task's work was taken. */
+async function squashAndPublish(
+  { store, repository, layout }: Collaborators,
+  task: Task,
+  { id, head, message }: Accept,
+  progress: ReportProgress,
+): Promise<CommitId> {
+  const { target } = task;
+  if (task.base === null) throw Refusal.from(nothingToLand(task.code));
+
+  for (let attempt = 0; attempt <= REBUILDS; attempt += 1) {
+    progress({ kind: 'step', step: 'squash', message: 'Building the squash commit' });
+    const [tip, base] = await Promise.all([
+      repository.branchTip(target),
+      ownBase(repository, { base: task.base, target, head }),
+    ]);
+    if (tip === null) throw targetGone(task);
+    // A task that began on the remote's newer tip brings those commits along as they are.
+    const catchesUp =
+      task.baseSource === 'remote' && tip !== base && (await repository.isAncestor(tip, base));
+    const squash = await buildSquash(repository, {
+      base,
+      head,
+      onto: catchesUp ? base : tip,
+      message,
+    });
+    if (squash.kind === 'empty') throw Refusal.from(nothingToLand(task.code));
+    if (squash.kind === 'conflict') throw conflict(task, layout.worktree(task.code), squash.files);
+
+    store.accepts.setSquash(id, tip, squash.commit);
+    progress({ kind: 'step', step: 'publish', message: `Landing on ${target}` });
+    if ((await publish(repository, { target, from: tip, to: squash.commit })) === 'published') {
+      return base;
+    }
+  }
+  throw new Refusal('target_busy', `${target} kept moving while ${task.code} was being landed.`, {
+    next: 'Accept again when it is quieter.',
+    command: `lazy accept ${task.code}`,
+  });
+}
+
+function handBack(store: Store, accept: Accept, refusal: Refusal, run: JobRun): void {
+  store.transaction(() => {
+    store.accepts.settle(accept.id, 'refused');
+    const by = { actor: accept.actor, reason: refusal.message };
+    // After a restart nobody is there to be told, so the task has to say it.
+    const problem = run.isFollowed() ? undefined : refusal.toProblem();
+    store.tasks.transition(accept.task, accept.fromStatus, by, { problem });
+  });
+  run.refuse(refusal);
+}
+
+function targetGone(task: Task): Refusal {
+  return new Refusal('branch_not_found', `${task.target}, the target of ${task.code}, is gone.`, {
+    next: 'Make that branch again, then accept.',
+    command: `git branch ${shellQuote(task.target)} ${task.base ?? ''}`,
+  });
+}
+
+function conflict(task: Task, worktree: string, files: string[]): Refusal {
+  const message = `${task.code} conflicts with ${task.target} in ${counted(files.length, 'file')}.`;
+  return new Refusal('merge_conflict', message, {
+    next: `Merge ${task.target} into the task's worktree, resolve the conflicts and commit, then accept again.`,
+    command: `git -C ${shellQuote(worktree)} -c core.hooksPath=/dev/null merge ${shellQuote(task.target)}`,
+    files: files.slice(0, FILES_NAMED),
+  });
+}

@@ -1,0 +1,118 @@
+import type { Params } from '../../shared/protocol/methods';
+import type { Check } from '../../shared/protocol/setup';
+import { problemOf, type Remedy } from '../../shared/refusal';
+import { resolveProfile } from '../agents/profiles';
+import type { ConfigFile } from '../config/config-file';
+import type { Config } from '../config/schema';
+import type { Repository } from '../git/repository';
+import type { Credentials } from '../proxy/credentials';
+import { imageStatus, probeMounts } from '../runner/docker/docker-runner';
+import { findEngine } from '../runner/docker/find-engine';
+import { dockerOptions, type RunnerSite } from '../runner/select-runner';
+import type { Store } from '../store/store';
+
+interface Collaborators {
+  store: Store;
+  configFile: ConfigFile;
+  repository: Repository;
+  credentials: Credentials;
+  site: RunnerSite;
+}
+
+type Finding = Omit<Check, 'name'>;
+
+const ok = (detail: string): Finding => ({ state: 'ok', detail, remedy: null });
+const warning = (detail: string, remedy: Remedy): Finding => ({ state: 'warning', detail, remedy });
+
+export async function runDoctor(
+  { store, configFile, repository, credentials, site }: Collaborators,
+  { depth }: Params<'lazy/system/doctor'>,
+): Promise<Check[]> {
+  const { config, warnings } = configFile.read();
+  const checks = await Promise.all([
+    check('credential', () => credentialFinding(config, credentials)),
+    check('git', async () => {
+      await repository.requireUsable();
+      const [version, user] = await Promise.all([repository.gitVersion(), repository.identity()]);
+      return ok(`${version}, committing as ${user.name} <${user.email}>`);
+    }),
+    check('config', () => {
+      configFile.require();
+      if (warnings.length === 0) return ok(configFile.path);
+      return warning(warnings.join('\n'), { next: 'Correct or remove what is not known.' });
+    }),
+    check('store', () => ok(`${store.path}, format ${store.format}`)),
+    runnerChecks(site, config, depth),
+  ]);
+  return checks.flat();
+}
+
+async function check(name: string, look: () => Finding | Promise<Finding>): Promise<Check> {
+  try {
+    return { name, ...(await look()) };
+  } catch (error) {
+    const { code, message, remedy } = problemOf(error);
+    // Everything but a turn works without a credential.
+    return {
+      name,
+      state: code === 'missing_credential' ? 'warning' : 'failed',
+      detail: message,
+      remedy,
+    };
+  }
+}
+
+function credentialFinding(config: Config, credentials: Credentials): Finding {
+  const profile = resolveProfile(config, { agent: null, type: 'task' });
+  if (profile.credential === null) return ok(`The agent ${profile.name} needs none`);
+  credentials.require(profile.credential, profile.name);
+  const found = credentials.describe().find(({ name }) => name === profile.credential);
+  const source = found?.source === 'stored' ? 'stored' : `from the daemon's ${found?.source ?? ''}`;
+  return ok(`${profile.credential} (${source}), for the agent ${profile.name}`);
+}
+
+async function runnerChecks(
+  site: RunnerSite,
+  config: Config,
+  depth: 'quick' | 'full',
+): Promise<Check[]> {
+  const { type, network } = config.runner;
+  if (type === 'host') {
+    const remedy = {
+      next: 'To sandbox them, use containers.',
+      command: 'lazy config set runner.type docker',
+    };
+    const detail = 'Agents run on this machine, unsandboxed, with all the access that you have.';
+    return [{ name: 'runner', ...warning(detail, remedy) }];
+  }
+
+  const engine = await check('engine', async () => {
+    const found = await findEngine({ type, env: site.env });
+    const detail = `${found.name}${found.rootless ? ', rootless' : ''}, at ${found.host}; network ${network}`;
+    if (found.canPause) return ok(detail);
+    return warning(
+      `${detail}. It cannot pause containers, so lazy stops an agent's processes while it reads their files, which is weaker.`,
+      { next: 'An engine on cgroup v2 can pause.' },
+    );
+  });
+  if (engine.state === 'failed') return [engine];
+
+  const options = dockerOptions(site, config, type);
+  const image = await check('image', async () => {
+    const { name, state } = await imageStatus(options);
+    if (state === 'ready') return ok(name);
+    return warning(`${name} is ${state}.`, {
+      next: 'The next turn gets it ready, or you can do so now.',
+      command: 'lazy system build',
+    });
+  });
+  if (image.state !== 'ok' || depth === 'quick') return [engine, image];
+
+  const mounts = await check('mounts', async () => {
+    const probe = await probeMounts(options);
+    if (probe.ok) return ok(probe.detail);
+    const next = "Share lazy's home folder with the engine, or try another file-sharing mode.";
+    return { state: 'failed', detail: probe.detail, remedy: { next } };
+  });
+  return [engine, image, mounts];
+}

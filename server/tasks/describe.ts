@@ -1,0 +1,64 @@
+import type { Params, Result } from '../../shared/protocol/methods';
+import type { TaskDetail } from '../../shared/protocol/tasks';
+import { TASK_ACTIONS, whyNot } from '../../shared/task-actions';
+import { listCommits } from '../git/diff';
+import type { Repository } from '../git/repository';
+import type { ProjectLayout } from '../home/layout';
+import type { Store } from '../store/store';
+import { changeRange } from './change-range';
+import { withCurrentHead, type WorkspaceOf } from './current-head';
+import { findTask } from './find-task';
+import { actorFields, isoTime, summarize } from './summary';
+
+const COMMITS_SHOWN = 200;
+
+interface Collaborators {
+  store: Store;
+  layout: ProjectLayout;
+  repository: Repository;
+  workspaceOf: WorkspaceOf;
+}
+
+export async function describeTask(
+  collaborators: Collaborators,
+  name: string,
+): Promise<TaskDetail> {
+  const { store, layout, repository } = collaborators;
+  const task = await withCurrentHead(collaborators, findTask(store, name));
+  const range = await changeRange(repository, task);
+  const prompt = store.prompts.latest(task.id);
+  const refusals: TaskDetail['refusals'] = {};
+  for (const action of TASK_ACTIONS) refusals[action] = whyNot(task, action) ?? undefined;
+
+  return {
+    ...summarize(layout, task),
+    prompt: prompt.prompt,
+    promptVersion: prompt.version,
+    base: task.base,
+    landed: store.accepts.lastLanded(task.id)?.squash ?? null,
+    commits: range ? await listCommits(repository, range.from, range.to, COMMITS_SHOWN) : [],
+    queuedFeedback: store.feedback
+      .queued(task.id)
+      .map(({ body, actor }) => ({ body, ...actorFields(actor) })),
+    history: store.tasks
+      .history(task.id)
+      .map(({ actor, at, ...change }) => ({ ...change, at: isoTime(at), ...actorFields(actor) })),
+    refusals,
+  };
+}
+
+export function listPrompts(
+  store: Store,
+  params: Params<'lazy/tasks/prompts'>,
+): Result<'lazy/tasks/prompts'> {
+  const task = findTask(store, params.task);
+  const { items, more } = store.prompts.page(task.id, Number(params.cursor ?? 0));
+  return {
+    items: items.map(({ actor, at, ...text }) => ({
+      ...text,
+      at: isoTime(at),
+      ...actorFields(actor),
+    })),
+    next: more ? String(items.at(-1)?.version) : null,
+  };
+}

@@ -1,0 +1,29 @@
+import type { Call } from '../../shared/call';
+import { oneLine } from '../../shared/plain-text';
+import type { Params } from '../../shared/protocol/methods';
+import type { ConfigFile } from '../config/config-file';
+import type { Store } from '../store/store';
+import type { Task } from '../store/task-table';
+import { applyChoice } from './agent-choice';
+import { findTaskTo } from './find-task';
+
+/** An edit reaches the agent with its next turn. */
+export function editTask(
+  { store, configFile }: { store: Store; configFile: ConfigFile },
+  params: Params<'lazy/tasks/edit'>,
+  call: Call,
+): Task {
+  return store.transaction(() => {
+    const task = findTaskTo(store, 'edit', params.task);
+    const chosen = applyChoice(configFile.read().config, task, params);
+    const before = store.prompts.latest(task.id);
+    const goal = params.goal === undefined ? before.goal : oneLine(params.goal);
+    const prompt = params.prompt ?? before.prompt;
+
+    store.requests.claim(call);
+    if (goal !== before.goal || prompt !== before.prompt) {
+      store.prompts.add(task.id, { goal, prompt }, call.actor);
+    }
+    return store.tasks.update(task.id, { goal, type: params.type, ...chosen });
+  });
+}

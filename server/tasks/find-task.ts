@@ -1,0 +1,35 @@
+import { Refusal } from '../../shared/refusal';
+import { type TaskAction, whyNot } from '../../shared/task-actions';
+import type { Store } from '../store/store';
+import type { Task } from '../store/task-table';
+
+/** A code wins over an id or a prefix of one. */
+export function findTask(store: Store, name: string): Task {
+  const wanted = name.trim().toLowerCase();
+  const byCode = store.tasks.withCode(wanted);
+  if (byCode !== null) return byCode;
+
+  const matches = wanted === '' ? [] : store.tasks.withIdPrefix(wanted, 5);
+  const [first] = matches;
+  if (first === undefined) {
+    throw new Refusal('task_not_found', `No task has the code or id "${name}".`, {
+      next: 'Look it up in the list of tasks.',
+      command: 'lazy list --all',
+    });
+  }
+  if (matches.length > 1) {
+    const codes = matches.map((task) => task.code).join(', ');
+    throw new Refusal('ambiguous_task', `"${name}" begins the ids of several tasks: ${codes}.`, {
+      next: "Use the task's code, or more of its id.",
+    });
+  }
+  return first;
+}
+
+/** Finds a task, and refuses unless its status allows `action`. */
+export function findTaskTo(store: Store, action: TaskAction, name: string): Task {
+  const task = findTask(store, name);
+  const problem = whyNot(task, action);
+  if (problem !== null) throw Refusal.from(problem);
+  return task;
+}

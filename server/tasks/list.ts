@@ -1,0 +1,20 @@
+import type { Params, Result } from '../../shared/protocol/methods';
+import { isActive, needsPerson, OPEN } from '../../shared/task-status';
+import type { ProjectLayout } from '../home/layout';
+import type { Store } from '../store/store';
+import { summarize } from './summary';
+
+const FILTERS = { open: () => true, all: () => true, active: isActive, blocked: needsPerson };
+
+/** A filtered page can be short, or even empty, and still have a `next`. */
+export function listTasks(
+  { store, layout }: { store: Store; layout: ProjectLayout },
+  { filter, cursor, limit }: Params<'lazy/tasks/list'>,
+): Result<'lazy/tasks/list'> {
+  const found = store.tasks.list(filter === 'all' ? null : OPEN, Number(cursor ?? 0), limit + 1);
+  const tasks = found.slice(0, limit);
+  return {
+    items: tasks.filter(FILTERS[filter]).map((task) => summarize(layout, task)),
+    next: found.length > limit ? String(tasks.at(-1)?.seq) : null,
+  };
+}

@@ -1,0 +1,67 @@
+import type { Call } from '../../shared/call';
+import { taskLane } from '../../shared/jobs';
+import type { Params } from '../../shared/protocol/methods';
+import { restingStatus } from '../../shared/task-status';
+import type { ConfigFile } from '../config/config-file';
+import type { Repository } from '../git/repository';
+import { buildReopenCommit } from '../git/squash';
+import type { JobQueue } from '../jobs/queue';
+import type { Environments } from '../runner/environments';
+import type { Store } from '../store/store';
+import type { Task, TaskFields } from '../store/task-table';
+import { cleanUp } from './cleanup';
+import type { WorkspaceOf } from './current-head';
+import { findTaskTo } from './find-task';
+
+interface Collaborators {
+  store: Store;
+  queue: JobQueue;
+  configFile: ConfigFile;
+  repository: Repository;
+  environments: Environments;
+  workspaceOf: WorkspaceOf;
+}
+
+export function reopenTask(
+  collaborators: Collaborators,
+  params: Params<'lazy/tasks/reopen'>,
+  call: Call,
+): Promise<Task> {
+  const { store, queue } = collaborators;
+  const { id } = findTaskTo(store, 'reopen', params.task);
+
+  return queue.hold(taskLane(id), async () => {
+    const task = findTaskTo(store, 'reopen', params.task);
+    // Starts from the same state whether or not clean-up, or an earlier reopen, got to its end.
+    await cleanUp(collaborators, id, () => undefined);
+    const restored = task.base === null ? {} : await restoreWork(collaborators, task, call);
+
+    return store.transaction(() => {
+      store.requests.claim(call);
+      const reason = params.reason?.trim() ? `Reopened: ${params.reason}` : 'Reopened';
+      const fields = { ...restored, problem: null, finalNote: null, stopReason: null };
+      return store.tasks.transition(id, restingStatus(task), { actor: call.actor, reason }, fields);
+    });
+  });
+}
+
+async function restoreWork(
+  { store, configFile, repository, workspaceOf }: Collaborators,
+  task: Task,
+  { progress }: Call,
+): Promise<Partial<TaskFields>> {
+  const { include } = configFile.require().worktree;
+  progress({ kind: 'step', step: 'worktree', message: 'Restoring the branch and worktree' });
+  const workspace = workspaceOf(task);
+  const landed = task.status === 'complete' ? store.accepts.lastLanded(task.id) : null;
+  // What has landed is no longer the task's own change, so the branch goes on from the squash.
+  const onSquash = landed?.squash
+    ? await buildReopenCommit(repository, { acceptedHead: landed.head, squash: landed.squash })
+    : null;
+
+  await workspace.restoreBranch(onSquash);
+  const { filled } = await workspace.create({ startPoint: null, include, progress });
+  await filled;
+  const head = await workspace.head();
+  return landed?.squash ? { head, base: landed.squash, baseSource: 'local' } : { head };
+}

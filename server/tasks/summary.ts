@@ -1,0 +1,46 @@
+import type { Actor } from '../../shared/call';
+import type { TaskSummary } from '../../shared/protocol/tasks';
+import { legalActions } from '../../shared/task-actions';
+import { ENDED } from '../../shared/task-status';
+import type { ProjectLayout } from '../home/layout';
+import type { Task } from '../store/task-table';
+
+export function summarize(layout: ProjectLayout, task: Task): TaskSummary {
+  const hasWorktree = task.base !== null && !ENDED.includes(task.status);
+  const { waiting } = task;
+  return {
+    id: task.id,
+    code: task.code,
+    goal: task.goal,
+    status: task.status,
+    type: task.type,
+    parent: null,
+    branch: task.branch,
+    target: task.target,
+    worktree: hasWorktree ? layout.worktree(task.code) : null,
+    head: task.head,
+    waiting: waiting && {
+      reason: waiting.reason,
+      until: waiting.until === null ? null : isoTime(waiting.until),
+    },
+    agent: task.agent,
+    model: task.model,
+    effort: task.effort,
+    turnCount: task.turnCount,
+    progress: task.progress,
+    final: task.finalNote === null ? null : { note: task.finalNote },
+    stopped: task.stopReason === null ? null : { reason: task.stopReason },
+    problem: task.problem,
+    actions: legalActions(task),
+    createdAt: isoTime(task.createdAt),
+    updatedAt: isoTime(task.updatedAt),
+  };
+}
+
+export function isoTime(milliseconds: number): string {
+  return new Date(milliseconds).toISOString();
+}
+
+export function actorFields(actor: Actor): { actor: Actor['kind']; actorName: string | null } {
+  return { actor: actor.kind, actorName: actor.name };
+}

@@ -1,0 +1,58 @@
+import type { Call } from '../../shared/call';
+import type { Params } from '../../shared/protocol/methods';
+import { Refusal } from '../../shared/refusal';
+import { isActive, OPEN } from '../../shared/task-status';
+import type { Store } from '../store/store';
+import type { Task } from '../store/task-table';
+import { findTask } from './find-task';
+
+export function waitForTask(
+  store: Store,
+  { tasks: names, timeoutSeconds }: Params<'lazy/tasks/wait'>,
+  { signal }: Call,
+): Promise<Task> {
+  const tasks = names.length > 0 ? names.map((name) => findTask(store, name)) : activeTasks(store);
+  const settled = tasks.find((task) => !isActive(task));
+  if (settled !== undefined) return Promise.resolve(settled);
+  signal.throwIfAborted();
+
+  return new Promise((resolve, reject) => {
+    const stopListening = store.onChange((changes) => {
+      const changed = tasks.filter(({ id }) => changes.some((change) => change.task === id));
+      const task = changed.map(({ id }) => store.tasks.get(id)).find((now) => !isActive(now));
+      if (task === undefined) return;
+      leave();
+      resolve(task);
+    });
+    const giveUp = (): void => {
+      leave();
+      reject(timedOut(tasks));
+    };
+    const timer =
+      timeoutSeconds === undefined ? undefined : setTimeout(giveUp, timeoutSeconds * 1000);
+    signal.addEventListener('abort', giveUp);
+
+    function leave(): void {
+      stopListening();
+      clearTimeout(timer);
+      signal.removeEventListener('abort', giveUp);
+    }
+  });
+}
+
+function activeTasks(store: Store): Task[] {
+  const tasks = store.tasks.list(OPEN).filter(isActive);
+  if (tasks.length > 0) return tasks;
+  throw new Refusal('nothing_active', 'No task is running, so there is none to wait for.', {
+    next: 'See which tasks are waiting for you.',
+    command: 'lazy blocked',
+  });
+}
+
+function timedOut(tasks: Task[]): Refusal {
+  const codes = tasks.map((task) => task.code);
+  return new Refusal('wait_timed_out', `The time ran out with ${codes.join(', ')} still active.`, {
+    next: 'The work goes on. Wait again.',
+    command: `lazy wait ${codes.join(' ')}`,
+  });
+}

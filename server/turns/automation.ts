@@ -1,0 +1,95 @@
+import { createHash } from 'node:crypto';
+import { plainText } from '../../shared/plain-text';
+import { Refusal } from '../../shared/refusal';
+import type { Config } from '../config/schema';
+import type { Store } from '../store/store';
+import type { TurnContext, Workplace } from './turn-context';
+import { describeEnd, runScript, type ScriptEnd, succeeded } from './script';
+
+type Hook = 'setup' | 'pre_turn';
+
+const LINES_QUOTED = 15;
+
+/** Runs the project's own commands that come before the agent, where the agent will run. */
+export async function runAutomation(
+  store: Store,
+  context: TurnContext,
+  workplace: Workplace,
+): Promise<void> {
+  const { automation } = context.plan.config;
+  const { id } = context.task;
+  if (automation.setup !== undefined) {
+    const fingerprint = (): Promise<string> => setupFingerprint(automation, workplace);
+    const last = store.tasks.get(id).setupFingerprint;
+    if (last === null || last !== (await fingerprint())) {
+      // Forgotten first, so that a set-up that is cut short is not taken for a finished one.
+      store.tasks.update(id, { setupFingerprint: null });
+      await runHook('setup', automation.setup, context, workplace);
+      // Taken afterwards, since a set-up may rewrite its own lock file.
+      store.tasks.update(id, { setupFingerprint: await fingerprint() });
+    }
+  }
+  if (automation.pre_turn !== undefined) {
+    await runHook('pre_turn', automation.pre_turn, context, workplace);
+  }
+}
+
+async function setupFingerprint(
+  { setup, setup_inputs: inputs }: Config['automation'],
+  { environment, workspace, runnerFingerprint }: Workplace,
+): Promise<string> {
+  const files =
+    inputs.length === 0
+      ? ''
+      : await environment.whilePaused(() => workspace.fingerprintFiles(inputs));
+  return createHash('sha256')
+    .update(JSON.stringify([setup, files, runnerFingerprint]))
+    .digest('hex');
+}
+
+async function runHook(
+  hook: Hook,
+  command: string,
+  { task, plan, progress, signal }: TurnContext,
+  { environment }: Workplace,
+): Promise<void> {
+  const seconds = plan.config.automation[`${hook}_timeout`];
+  progress({ kind: 'step', step: hook, message: `Running automation.${hook}: ${command}` });
+  let partLine = '';
+  const end = await runScript(
+    environment,
+    { command: ['sh', '-c', command], env: { LAZY_TASK: task.code } },
+    {
+      timeoutMs: seconds * 1000,
+      signal,
+      onOutput: (text) => {
+        const all = partLine + text;
+        const cut = all.length > 10_000 ? all.length : all.lastIndexOf('\n') + 1;
+        partLine = all.slice(cut);
+        if (cut > 0) progress({ kind: 'output', message: all.slice(0, cut).trimEnd() });
+      },
+    },
+  );
+  if (partLine !== '') progress({ kind: 'output', message: partLine });
+  if (!succeeded(end)) throw hookFailed(hook, end, seconds);
+}
+
+function hookFailed(hook: Hook, end: ScriptEnd, seconds: number): Refusal {
+  const lines = plainText(end.tail).trimEnd().split('\n').slice(-LINES_QUOTED).join('\n');
+  const output = lines === '' ? '' : ` Its output ended:\n${lines}`;
+  if (end.exit.kind === 'timed_out') {
+    return new Refusal(
+      `${hook}_timed_out`,
+      `automation.${hook} timed out after ${seconds} s.${output}`,
+      {
+        next: `Correct the command, or raise automation.${hook}_timeout in lazy.toml.`,
+      },
+    );
+  }
+  return new Refusal(`${hook}_failed`, `automation.${hook} ${describeEnd(end)}.${output}`, {
+    next:
+      end.exit.kind === 'out_of_memory'
+        ? 'Raise docker.memory in lazy.toml.'
+        : `Correct automation.${hook} in lazy.toml. A tool that the image lacks goes in Dockerfile.lazy.`,
+  });
+}

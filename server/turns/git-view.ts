@@ -1,0 +1,32 @@
+import type { CommitId } from '../../shared/ids';
+import { Refusal } from '../../shared/refusal';
+import type { Environment } from '../runner/environment';
+import { REFRESH_INDEX_COMMAND, type Workspace } from '../workspace/workspace';
+import { describeEnd, runScript, succeeded } from './script';
+
+const REFRESH_TIMEOUT_MS = 300_000;
+
+const headShownIn = new WeakMap<Environment, CommitId>();
+
+/** Brings the private git of a container up to `head`. Free when it is there already. */
+export async function showHead(
+  { environment, workspace }: { environment: Environment; workspace: Workspace },
+  head: CommitId,
+  signal: AbortSignal,
+): Promise<void> {
+  if (environment.isolation === 'none' || headShownIn.get(environment) === head) return;
+  await workspace.updateGitView(head);
+  const end = await runScript(
+    environment,
+    { command: REFRESH_INDEX_COMMAND },
+    { timeoutMs: REFRESH_TIMEOUT_MS, signal, onOutput: () => undefined },
+  );
+  if (!succeeded(end)) {
+    const message = `git ${describeEnd(end)} in the container: ${end.tail.trim()}`;
+    throw new Refusal('git_unusable_in_container', message, {
+      next: 'The image needs a working git. Check the image and the engine.',
+      command: 'lazy doctor',
+    });
+  }
+  headShownIn.set(environment, head);
+}

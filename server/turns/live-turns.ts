@@ -1,0 +1,15 @@
+import type { TaskId } from '../../shared/ids';
+import type { OutputWriter } from './output-log';
+import type { Workplace } from './turn-context';
+
+/** A turn whose agent is running, as that agent's own calls need it. */
+export interface LiveTurn {
+  task: TaskId;
+  workplace: Workplace;
+  output: OutputWriter;
+  signal: AbortSignal;
+  /** Tells the watchdog that the agent is alive. */
+  touch(): void;
+}
+
+export type LiveTurns = Map<TaskId, LiveTurn>;

@@ -1,0 +1,55 @@
+import { SYSTEM } from '../../shared/call';
+import { restingStatus } from '../../shared/task-status';
+import type { JobQueue } from '../jobs/queue';
+import type { Store } from '../store/store';
+import { DAEMON_STOPPED } from './settle-turn';
+
+/** Before any job runs: records as interrupted what the last daemon had running. */
+export function recoverTurns(
+  { store, queue }: { store: Store; queue: JobQueue },
+  settings: { auto_resume: boolean },
+): void {
+  store.transaction(() => {
+    for (const turn of store.turns.unfinished()) {
+      store.turns.end(turn, {
+        outcome: 'interrupted',
+        cause: DAEMON_STOPPED,
+        commitAfter: store.tasks.get(turn.task).head,
+        usage: null,
+        model: null,
+        reply: '',
+      });
+    }
+
+    for (const task of store.tasks.list(['working', 'interrupted'])) {
+      const { id, code } = task;
+      if (task.stopReason !== null) {
+        const by = { actor: SYSTEM, reason: `Stopped: ${task.stopReason}` };
+        store.tasks.transition(id, restingStatus(task), by, { progress: null });
+        continue;
+      }
+      // These had no agent running, and their jobs know when to go on.
+      if (task.status === 'interrupted' || task.waiting !== null) continue;
+
+      const resumes = settings.auto_resume && queue.has(id, 'turn');
+      if (!resumes) void queue.cancel(id, 'turn');
+      const neverRan = task.turnCount === 0;
+      if (resumes && neverRan) continue;
+
+      const remedy = neverRan
+        ? { next: 'Start the task again.', command: `lazy start ${code}` }
+        : { next: 'Resume the task.', command: `lazy resume ${code}` };
+      store.tasks.transition(
+        id,
+        neverRan ? 'backlog' : 'interrupted',
+        { actor: SYSTEM, reason: DAEMON_STOPPED },
+        {
+          progress: null,
+          finalNote: null,
+          waiting: resumes ? { reason: 'restart', until: null } : null,
+          problem: resumes ? null : { code: 'daemon_stopped', message: DAEMON_STOPPED, remedy },
+        },
+      );
+    }
+  });
+}

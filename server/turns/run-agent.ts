@@ -1,0 +1,134 @@
+import type { AgentEvent, RunResult, TurnLaunch } from '../agents/harness';
+import type { Repository } from '../git/repository';
+import type { TurnGrant, TurnGrants } from '../proxy/grants';
+import type { RemoteProcess } from '../runner/environment';
+import { AwakeTimer } from './awake-timer';
+import { SYSTEM_PROMPT } from './compose-prompt';
+import type { TurnFailure } from './failure-policy';
+import type { LiveTurns } from './live-turns';
+import { keepTail, readText } from './script';
+import type { TurnContext, Workplace } from './turn-context';
+
+export interface AgentCollaborators {
+  repository: Repository;
+  grants: TurnGrants;
+  liveTurns: LiveTurns;
+}
+
+export interface AgentRequest extends Pick<TurnLaunch, 'prompt' | 'session' | 'model' | 'effort'> {
+  turn: number;
+  /** The process is running, and has been given the prompt. */
+  onLaunch(): void;
+  onSession(id: string): void;
+}
+
+export interface AgentResult extends Omit<RunResult, 'failure'> {
+  failure: TurnFailure | null;
+  slept: boolean;
+}
+
+/** One run of the agent's process, under the watchdog. It throws only if the agent never ran. */
+export async function runAgent(
+  { repository, grants, liveTurns }: AgentCollaborators,
+  { task, plan, signal, output }: TurnContext,
+  workplace: Workplace,
+  request: AgentRequest,
+): Promise<AgentResult> {
+  const { environment } = workplace;
+  const { config, profile, credential } = plan;
+  const state = { child: null as RemoteProcess | null, wentSilent: false, stderrTail: '' };
+  const kill = (): void => void state.child?.kill();
+  const silenceMs = config.agent.watchdog_output_timeout_ms;
+  const watchdog = new AwakeTimer(silenceMs, () => {
+    state.wentSilent = true;
+    kill();
+  });
+  const touch = (): void => watchdog.reset();
+
+  const timeoutMs = config.proxy.upstream_timeout * 1000;
+  const grant: TurnGrant = grants.issue({
+    environment: environment.id,
+    task: task.id,
+    turn: request.turn,
+    upstream:
+      profile.endpoint === null ? null : { endpoint: profile.endpoint, credential, timeoutMs },
+    onActivity: touch,
+  });
+  liveTurns.set(task.id, { task: task.id, workplace, output, signal, touch });
+  signal.addEventListener('abort', kill);
+
+  try {
+    const run = await profile.harness.prepare({
+      taskCode: task.code,
+      kind: 'work',
+      systemPrompt: SYSTEM_PROMPT,
+      prompt: request.prompt,
+      session: request.session,
+      model: request.model,
+      effort: request.effort,
+      profile,
+      token: grant.token,
+      modelAccess: grant.modelAccess,
+      environment,
+      readRepositoryFile: (path) => repository.readFile(workplace.head, path),
+    });
+    signal.throwIfAborted();
+    const child = await environment.spawn(run.request);
+    state.child = child;
+    request.onLaunch();
+    if (signal.aborted || state.wentSilent) kill();
+
+    const handle = (event: AgentEvent): void => {
+      if (event.kind === 'output') output.write(event.text);
+      else if (event.kind === 'session') request.onSession(event.id);
+      else kill();
+    };
+    const [exit] = await Promise.all([
+      child.exited,
+      readText(child.stdout, (text) => {
+        touch();
+        run.read(text).forEach(handle);
+      }),
+      readText(child.stderr, (text) => {
+        touch();
+        state.stderrTail = keepTail(state.stderrTail, text);
+        output.write(text);
+      }),
+    ]);
+
+    const hasOwnExit = exit.kind === 'exited' || exit.kind === 'signalled';
+    const result: AgentResult = {
+      ...run.finish({
+        exit: hasOwnExit ? exit : { kind: 'signalled', signal: 'SIGKILL' },
+        stderrTail: state.stderrTail,
+        upstreamFailure: grant.lastFailure(),
+      }),
+      slept: watchdog.slept,
+    };
+    if (exit.kind === 'out_of_memory') {
+      const limit = config.docker.memory;
+      const detail =
+        limit === undefined
+          ? 'docker.memory is not set, so the engine had no more to give'
+          : `docker.memory allows ${Math.round(limit / 2 ** 20)} MiB`;
+      result.failure = { kind: 'out_of_memory', detail };
+    } else if (state.wentSilent) {
+      result.failure = {
+        kind: 'watchdog',
+        detail: `it showed no sign of life for ${silenceMs / 1000} s`,
+      };
+    } else if (exit.kind === 'environment_lost') {
+      result.failure = { kind: 'crash', detail: exit.detail };
+    }
+    return result;
+  } catch (error) {
+    // An agent must not outlive the turn that answers for it.
+    await state.child?.kill();
+    throw error;
+  } finally {
+    signal.removeEventListener('abort', kill);
+    watchdog.stop();
+    grant.revoke();
+    liveTurns.delete(task.id);
+  }
+}

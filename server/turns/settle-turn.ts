@@ -1,0 +1,89 @@
+import { SYSTEM } from '../../shared/call';
+import { restingStatus } from '../../shared/task-status';
+import type { TurnOutcome } from '../../shared/turn';
+import type { ConfigFile } from '../config/config-file';
+import type { Log } from '../home/log';
+import type { JobAbort, JobRun } from '../jobs/queue';
+import type { Store } from '../store/store';
+import type { NewTurn } from '../store/turn-table';
+import type { WorkspaceOf } from '../tasks/current-head';
+import { consequenceOf } from './failure-policy';
+import type { OutputWriter } from './output-log';
+import type { AgentResult } from './run-agent';
+
+interface Collaborators {
+  store: Store;
+  configFile: ConfigFile;
+  workspaceOf: WorkspaceOf;
+  log: Log;
+}
+
+export interface EndedTurn {
+  turn: NewTurn;
+  result: AgentResult;
+  /** Earlier failures in a row that counted. */
+  attempts: number;
+  credential: string | null;
+}
+
+export const DAEMON_STOPPED = 'The daemon stopped during the turn.';
+
+/** Records a turn's end, and in the same transaction what the task does next. */
+export async function settleTurn(
+  { store, configFile, workspaceOf, log }: Collaborators,
+  { turn, result, attempts, credential }: EndedTurn,
+  run: JobRun,
+  output: OutputWriter,
+): Promise<void> {
+  const id = turn.task;
+  const found = await workspaceOf(store.tasks.get(id))
+    .head()
+    .catch((error: unknown) => {
+      // The reply matters more than the head, which is read again when it is next needed.
+      log.error(`The head of task ${id} could not be read`, error);
+      return null;
+    });
+
+  store.transaction(() => {
+    const task = store.tasks.update(id, { head: found ?? undefined, progress: null });
+    const end = (outcome: TurnOutcome, cause: string | null): void => {
+      store.turns.end(turn, { ...result, outcome, cause, commitAfter: found });
+      output.note(`Turn ${turn.number} ${outcome}.${cause === null ? '' : ` ${cause}`}`);
+    };
+    const { failure } = result;
+    const abort = run.signal.reason as JobAbort | undefined;
+
+    if (abort === 'cancelled') {
+      // Whoever cancelled the job decides what the task becomes.
+      end('stopped', task.stopReason ? `It was stopped: ${task.stopReason}` : 'It was stopped.');
+    } else if (failure === null) {
+      end('completed', null);
+      store.tasks.transition(id, restingStatus(task), { actor: SYSTEM });
+    } else if (abort === 'shutdown') {
+      // The next daemon's recovery finds the task still working, and takes it from there.
+      end('interrupted', DAEMON_STOPPED);
+      run.postpone({ notBefore: 0, attempts, waitingFor: 'restart' });
+    } else {
+      const { status, problem, retry } = consequenceOf(failure, {
+        code: task.code,
+        credential,
+        attempts,
+        slept: result.slept,
+        autoResume: configFile.read().config.daemon.auto_resume,
+        now: Date.now(),
+      });
+      end(status === 'rest' ? 'failed' : 'interrupted', problem.message);
+      store.tasks.transition(
+        id,
+        status === 'rest' ? restingStatus(task) : status,
+        { actor: SYSTEM, reason: problem.message },
+        // Work that was declared done and then failed must not read as done.
+        { problem, waiting: retry?.waiting ?? null, finalNote: null },
+      );
+      if (retry !== null) {
+        const { until, reason } = retry.waiting;
+        run.postpone({ notBefore: until, attempts: retry.attempts, waitingFor: reason });
+      }
+    }
+  });
+}

@@ -1,0 +1,29 @@
+import type { CommitId } from '../../shared/ids';
+import type { ReportProgress } from '../../shared/progress';
+import type { Environment } from '../runner/environment';
+import type { Task } from '../store/task-table';
+import type { Workspace } from '../workspace/workspace';
+import type { OutputWriter } from './output-log';
+import type { TurnPlan } from './turn-plan';
+
+/** What every step of one turn is given. */
+export interface TurnContext {
+  /** As it was when the turn's job began. */
+  task: Task;
+  plan: TurnPlan;
+  signal: AbortSignal;
+  /** Goes to the caller, if one is still there, and to the task's output log. */
+  progress: ReportProgress;
+  output: OutputWriter;
+}
+
+/** A worktree, and a running environment around it. */
+export interface Workplace {
+  workspace: Workspace;
+  environment: Environment;
+  runnerFingerprint: string;
+  /** The branch's head when the workplace was opened. */
+  head: CommitId;
+  /** Lets the environment go idle. */
+  release(): void;
+}

@@ -1,0 +1,123 @@
+import { SYSTEM } from '../../shared/call';
+import type { ProgressEvent } from '../../shared/progress';
+import { problemOf, Refusal } from '../../shared/refusal';
+import { restingStatus } from '../../shared/task-status';
+import type { ConfigFile } from '../config/config-file';
+import type { Log } from '../home/log';
+import type { JobAbort, JobRun } from '../jobs/queue';
+import type { Credentials } from '../proxy/credentials';
+import type { Job } from '../store/job-table';
+import type { Task } from '../store/task-table';
+import type { NewTurn } from '../store/turn-table';
+import { runAutomation } from './automation';
+import { converse } from './converse';
+import type { OutputLogs, OutputWriter } from './output-log';
+import type { AgentCollaborators, AgentResult } from './run-agent';
+import { settleTurn } from './settle-turn';
+import type { TurnContext } from './turn-context';
+import { planTurn } from './turn-plan';
+import { openWorkplace, type WorkplaceCollaborators } from './workplace';
+
+interface Collaborators extends WorkplaceCollaborators, AgentCollaborators {
+  configFile: ConfigFile;
+  credentials: Credentials;
+  outputLogs: OutputLogs;
+  log: Log;
+}
+
+/** The turn job: prepare, launch, wait for the agent, and record what came of it. */
+export async function runTurnJob(
+  collaborators: Collaborators,
+  job: Job<'turn'>,
+  run: JobRun,
+): Promise<void> {
+  const { store, outputLogs } = collaborators;
+  const { status } = store.tasks.get(job.task);
+  if (status !== 'working' && status !== 'interrupted') return;
+  const by = { actor: SYSTEM, reason: 'Resumed' };
+  const task = store.tasks.transition(job.task, 'working', by, { problem: null });
+
+  const output = outputLogs.writer(task.id);
+  try {
+    await attemptTurn(collaborators, task, job, run, output);
+  } finally {
+    output.close();
+  }
+}
+
+async function attemptTurn(
+  collaborators: Collaborators,
+  task: Task,
+  job: Job<'turn'>,
+  run: JobRun,
+  output: OutputWriter,
+): Promise<void> {
+  const { store, log } = collaborators;
+  const progress = (event: ProgressEvent): void => {
+    run.progress(event);
+    if (event.kind === 'output') output.write(`${event.message}\n`);
+    else output.note(event.message);
+  };
+  const launch: { turn: NewTurn | null } = { turn: null };
+  let result: AgentResult;
+  let credential: string | null = null;
+
+  try {
+    const plan = planTurn(collaborators, task);
+    ({ credential } = plan.profile);
+    const context: TurnContext = { task, plan, signal: run.signal, progress, output };
+    const workplace = await openWorkplace(collaborators, context);
+    try {
+      await runAutomation(store, context, workplace);
+      const message = `Launching ${plan.profile.name} for turn ${task.turnCount + 1}`;
+      progress({ kind: 'step', step: 'launch', message });
+      result = await converse(collaborators, context, workplace, (turn) => {
+        launch.turn = turn;
+        run.answer();
+      });
+    } finally {
+      workplace.release();
+    }
+  } catch (error) {
+    if (!(error instanceof Refusal) && !run.signal.aborted) {
+      log.error(`A turn of ${task.code} failed`, error);
+    }
+    if (launch.turn === null) return giveUpLaunch(collaborators, task, error, run, output);
+    const failure = { kind: 'crash', detail: problemOf(error).message } as const;
+    result = { reply: '', usage: null, model: null, failure, slept: false };
+  }
+  if (launch.turn === null) throw new Error('An agent ended that had not launched.');
+  const ended = { turn: launch.turn, result, attempts: job.attempts, credential };
+  await settleTurn(collaborators, ended, run, output);
+}
+
+async function giveUpLaunch(
+  { store, environments, workspaceOf, log }: Collaborators,
+  task: Task,
+  error: unknown,
+  run: JobRun,
+  output: OutputWriter,
+): Promise<void> {
+  const abort = run.signal.reason as JobAbort | undefined;
+  // The job stays, and the next daemon carries on with what has been prepared.
+  if (abort === 'shutdown') throw error;
+
+  if (task.turnCount === 0 && store.tasks.get(task.id).base !== null) {
+    try {
+      await environments.destroy(task.id);
+      await workspaceOf(task).discard();
+      store.tasks.update(task.id, { base: null, baseSource: null, head: null });
+    } catch (discardError) {
+      // The base stays on record, so that the next start or the clean-up finds what is left.
+      log.error(`The unused worktree of ${task.code} could not be removed`, discardError);
+    }
+  }
+  // Whoever cancelled the job decides what the task becomes.
+  if (run.signal.reason === 'cancelled') return;
+
+  const problem = problemOf(error);
+  output.note(problem.message);
+  const by = { actor: SYSTEM, reason: problem.message };
+  store.tasks.transition(task.id, restingStatus(task), by, { problem });
+  run.refuse(Refusal.from(problem));
+}

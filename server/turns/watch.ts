@@ -1,0 +1,40 @@
+import { isActive } from '../../shared/task-status';
+import type { Store } from '../store/store';
+import type { Task } from '../store/task-table';
+import type { OutputLogs } from './output-log';
+
+/** A task's recent output, and what follows it for as long as the task is active. */
+export async function* watchOutput(
+  { store, outputLogs }: { store: Store; outputLogs: OutputLogs },
+  { id }: Task,
+  signal: AbortSignal,
+): AsyncGenerator<Buffer> {
+  let hasNews = false;
+  let wake = (): void => undefined;
+  const notify = (): void => {
+    hasNews = true;
+    wake();
+  };
+  const subscriptions = [
+    outputLogs.onWrite(id, notify),
+    store.onChange((changes) => {
+      if (changes.some((change) => change.task === id)) notify();
+    }),
+  ];
+  signal.addEventListener('abort', notify);
+
+  try {
+    yield* outputLogs.follow(id, async () => {
+      if (signal.aborted) return false;
+      if (!hasNews) {
+        if (!isActive(store.tasks.get(id))) return false;
+        await new Promise<void>((resolve) => (wake = resolve));
+      }
+      hasNews = false;
+      return true;
+    });
+  } finally {
+    for (const unsubscribe of subscriptions) unsubscribe();
+    signal.removeEventListener('abort', notify);
+  }
+}

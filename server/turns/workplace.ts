@@ -1,0 +1,150 @@
+import { mkdir } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { CommitId } from '../../shared/ids';
+import { Refusal } from '../../shared/refusal';
+import { shellQuote } from '../../shared/shell-quote';
+import type { Config } from '../config/schema';
+import { detectRemote } from '../git/detect';
+import type { Repository } from '../git/repository';
+import { chooseStartPoint } from '../git/start-point';
+import type { ProjectLayout } from '../home/layout';
+import type { Environments } from '../runner/environments';
+import type { LaunchSpec, Runner } from '../runner/runner';
+import type { Store } from '../store/store';
+import type { WorkspaceOf } from '../tasks/current-head';
+import type { Workspace } from '../workspace/workspace';
+import { showHead } from './git-view';
+import type { TurnContext, Workplace } from './turn-context';
+
+export interface WorkplaceCollaborators {
+  store: Store;
+  repository: Repository;
+  layout: ProjectLayout;
+  environments: Environments;
+  workspaceOf: WorkspaceOf;
+  runnerFor: (config: Config) => Runner;
+  /** The supervisor's bundle. */
+  supervisor: string;
+}
+
+/** Makes whatever of the branch, the worktree and the environment is not there. */
+export async function openWorkplace(
+  collaborators: WorkplaceCollaborators,
+  context: TurnContext,
+): Promise<Workplace> {
+  const { store, environments, workspaceOf, runnerFor } = collaborators;
+  const { task, progress, signal } = context;
+  const { config } = context.plan;
+  const workspace = workspaceOf(task);
+
+  const [runner, startPoint] = await both(
+    runnerFor(config).prepare(progress, signal),
+    task.base === null ? chooseBase(collaborators, context) : Promise.resolve(null),
+  );
+  signal.throwIfAborted();
+
+  let filled = Promise.resolve();
+  if (!(await workspace.exists())) {
+    progress({ kind: 'step', step: 'worktree', message: `Preparing a worktree on ${task.branch}` });
+    // A running container would still have the old folder mounted.
+    await environments.destroy(task.id);
+    const { base, turnCount } = store.tasks.update(task.id, { setupFingerprint: null });
+    const { include } = config.worktree;
+    ({ filled } = await workspace.create({
+      startPoint: turnCount === 0 ? base : null,
+      include,
+      progress,
+    }));
+  }
+
+  if (config.runner.type !== 'host') store.facts.set('engine_in_use', config.runner.type);
+  // The files are checked out while the container starts: nothing runs in it until both are done.
+  const acquired = environments.acquire({
+    task: task.id,
+    runner,
+    network: config.runner.network,
+    idleTimeoutMs: config.docker.idle_timeout * 1000,
+    spec: () => launchSpec(collaborators, context, workspace),
+    signal,
+  });
+  try {
+    const [{ environment, release }, head] = await both(
+      acquired,
+      filled.then(() => startPoint ?? requireHead(workspace, task.branch)),
+    );
+    await showHead({ environment, workspace }, head, signal);
+    return { workspace, environment, runnerFingerprint: runner.fingerprint, head, release };
+  } catch (error) {
+    // When the start itself failed, that is the error on its way to the caller.
+    (await acquired.catch(() => null))?.release();
+    throw error;
+  }
+}
+
+async function chooseBase(
+  { store, repository }: WorkplaceCollaborators,
+  { task, plan, progress, signal }: TurnContext,
+): Promise<CommitId> {
+  const [remote, existing] = await Promise.all([
+    plan.config.remote.git_remote ?? detectRemote(repository),
+    repository.branchTip(task.branch),
+    repository.identity(),
+  ]);
+  if (existing !== null) {
+    throw new Refusal(
+      'branch_exists',
+      `The branch ${task.branch} exists, and lazy did not make it.`,
+      {
+        next: 'Rename that branch, then start the task again.',
+        command: `git branch -m ${shellQuote(task.branch)} ${shellQuote(`old-${task.code}`)}`,
+      },
+    );
+  }
+  if (remote !== null) {
+    progress({ kind: 'step', step: 'fetch', message: `Fetching ${task.target} from ${remote}` });
+  }
+  const start = await chooseStartPoint(repository, { target: task.target, remote, signal });
+  if (start.notice !== null) progress({ kind: 'notice', message: start.notice });
+  // Stored before the branch is made, so that after a crash the branch is known to be lazy's.
+  store.tasks.update(task.id, { base: start.commit, baseSource: start.source, head: start.commit });
+  return start.commit;
+}
+
+async function launchSpec(
+  { layout, supervisor }: WorkplaceCollaborators,
+  { task, plan, progress }: TurnContext,
+  workspace: Workspace,
+): Promise<LaunchSpec> {
+  const isOnHost = plan.config.runner.type === 'host';
+  if (!isOnHost) progress({ kind: 'step', step: 'container', message: 'Starting the container' });
+  const home = join(layout.taskFolder(task.id), 'home');
+  const [gitMounts] = await Promise.all([
+    isOnHost ? [] : workspace.gitMounts(),
+    mkdir(home, { recursive: true }),
+    mkdir(layout.cache, { recursive: true }),
+  ]);
+  return {
+    project: layout.id,
+    task: task.id,
+    purpose: 'agent',
+    worktree: workspace.path,
+    home,
+    cache: layout.cache,
+    supervisor,
+    gitMounts,
+  };
+}
+
+async function requireHead(workspace: Workspace, branch: string): Promise<CommitId> {
+  const head = await workspace.head();
+  if (head !== null) return head;
+  throw new Refusal('branch_not_found', `The task's branch ${branch} is gone.`, {
+    next: 'Make it again at the head that "lazy show" gives, then resume the task.',
+  });
+}
+
+/** Like `Promise.all`, but nothing is still running when it rejects, so that undoing is safe. */
+async function both<A, B>(a: Promise<A>, b: Promise<B>): Promise<[A, B]> {
+  await Promise.allSettled([a, b]);
+  return [await a, await b];
+}
