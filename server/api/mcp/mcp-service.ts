@@ -1,0 +1,65 @@
+import type { Http2ServerRequest, Http2ServerResponse } from 'node:http2';
+import { formatMib, LIMITS } from '../../../shared/limits';
+import type { Log } from '../../home/log';
+import type { TurnGrants } from '../../proxy/grants';
+import type { LinkService } from '../../runner/environment';
+import type { Store } from '../../store/store';
+import type { LiveTurns } from '../../turns/live-turns';
+
+const FORWARDED_HEADERS = ['accept', 'content-type', 'mcp-protocol-version'];
+
+interface Collaborators {
+  store: Store;
+  grants: TurnGrants;
+  liveTurns: LiveTurns;
+  log: Log;
+  version: string;
+}
+
+/** The agents' MCP endpoint. The link and the turn's token together say who is calling. */
+export function mcpService(collaborators: Collaborators): LinkService {
+  const { grants, liveTurns } = collaborators;
+  return async ({ environment, request, response }) => {
+    const token = /^Bearer (.+)$/i.exec(request.headers.authorization ?? '')?.[1];
+    const grant = token === undefined ? null : grants.find(environment, token);
+    const turn = grant === null ? undefined : liveTurns.get(grant.task);
+    if (turn === undefined) return refuse(response, 403, 'This token belongs to no running turn.');
+    if (request.method !== 'POST') return refuse(response, 405, 'Only POST is served here.');
+
+    const body = await readBody(request);
+    if (body === null) {
+      return refuse(
+        response,
+        413,
+        `The call is over the limit of ${formatMib(LIMITS.protocolMessage)}.`,
+      );
+    }
+    turn.touch();
+    const headers = FORWARDED_HEADERS.flatMap((name) => {
+      const value = request.headers[name];
+      return typeof value === 'string' ? [[name, value] as [string, string]] : [];
+    });
+    // The SDK is large, and a daemon that only answers reads never needs it.
+    const { serveMcp } = await import('./serve');
+    const message = new Request('http://lazy/mcp', { method: 'POST', headers, body });
+    const answer = await serveMcp(collaborators, turn, message);
+    response.writeHead(answer.status, { 'content-type': 'application/json' });
+    response.end(await answer.text());
+  };
+}
+
+async function readBody(request: Http2ServerRequest): Promise<string | null> {
+  const chunks: Buffer[] = [];
+  let size = 0;
+  for await (const chunk of request as AsyncIterable<Buffer>) {
+    size += chunk.length;
+    // The rest is read and dropped, so that the caller gets to hear the refusal.
+    if (size <= LIMITS.protocolMessage) chunks.push(chunk);
+  }
+  return size <= LIMITS.protocolMessage ? Buffer.concat(chunks).toString() : null;
+}
+
+function refuse(response: Http2ServerResponse, status: number, message: string): void {
+  response.writeHead(status, { 'content-type': 'application/json' });
+  response.end(JSON.stringify({ jsonrpc: '2.0', id: null, error: { code: -32000, message } }));
+}

@@ -1,0 +1,112 @@
+import type { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
+import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
+import { z } from 'zod';
+import { longText, words } from '../../../shared/protocol/method';
+import { problemOf, Refusal } from '../../../shared/refusal';
+import type { Log } from '../../home/log';
+import type { Store } from '../../store/store';
+import { FILES_NAMED } from '../../tasks/uncommitted';
+import { commitWork, declareDone, reportProgress, uncommittedIn } from '../../turns/agent-actions';
+import type { LiveTurn } from '../../turns/live-turns';
+
+/** No tool takes a task's name: the turn's token has already fixed which task is meant. */
+export function registerTools(
+  server: McpServer,
+  { store, log }: { store: Store; log: Log },
+  turn: LiveTurn,
+): void {
+  async function answer(work: () => object | Promise<object>): Promise<CallToolResult> {
+    try {
+      return { content: [{ type: 'text', text: JSON.stringify(await work()) }] };
+    } catch (error) {
+      if (!(error instanceof Refusal)) log.error('An MCP tool failed', error);
+      const { message, remedy } = problemOf(error);
+      const text = [message, ...(remedy.files ?? []), remedy.next].join('\n');
+      return { isError: true, content: [{ type: 'text', text }] };
+    } finally {
+      turn.touch();
+    }
+  }
+
+  server.registerTool(
+    'lazy_commit',
+    {
+      description:
+        "Commits changes in the worktree to the task's branch. Use it instead of `git commit`, which cannot work here. There is no need to stage anything first.",
+      inputSchema: {
+        message: words.describe('The commit message: a short subject, then why.'),
+        files: z
+          .array(z.string())
+          .optional()
+          .describe(
+            'Files or folders, from the root of the worktree. Leave out to commit every change.',
+          ),
+      },
+    },
+    (request) =>
+      answer(async () => {
+        const { commit, files, skipped } = await commitWork(store, turn, request);
+        return {
+          commit,
+          fileCount: files.length,
+          files: files.slice(0, FILES_NAMED),
+          ...(skipped.length > 0 && { notCommittedBecauseNestedRepositories: skipped }),
+        };
+      }),
+  );
+
+  server.registerTool(
+    'lazy_final',
+    {
+      description:
+        'Declares the task done and ready for review. Call it when the goal is met and everything is committed, then end your turn with a reply. Do not call it if you are stuck or have a question.',
+      inputSchema: {
+        note: longText
+          .optional()
+          .describe('A few sentences on what changed and why, for the commit that lands.'),
+      },
+    },
+    ({ note }) =>
+      answer(async () => {
+        await declareDone(store, turn, note ?? '');
+        return { final: true, next: 'End your turn with a reply for the reviewer.' };
+      }),
+  );
+
+  server.registerTool(
+    'lazy_status',
+    {
+      description:
+        "Gives this task's goal, instructions, branch, target, head and uncommitted files.",
+      annotations: { readOnlyHint: true },
+    },
+    () =>
+      answer(async () => {
+        const uncommitted = await uncommittedIn(turn);
+        const { code, goal, type, status, branch, target, base, head, turnCount, finalNote } =
+          store.tasks.get(turn.task);
+        return {
+          ...{ code, goal, type, status, branch, target, base, head },
+          prompt: store.prompts.latest(turn.task).prompt,
+          turn: turnCount,
+          final: finalNote !== null,
+          uncommittedCount: uncommitted.length,
+          uncommitted: uncommitted.slice(0, FILES_NAMED),
+        };
+      }),
+  );
+
+  server.registerTool(
+    'lazy_update_progress',
+    {
+      description:
+        'Sets the one line that people see beside this task while you work. Call it when you move to a new step.',
+      inputSchema: { message: words.describe('What you are doing now, in a few words.') },
+    },
+    ({ message }) =>
+      answer(() => {
+        reportProgress(store, turn, message);
+        return { recorded: true };
+      }),
+  );
+}

@@ -1,0 +1,152 @@
+import type { Socket } from 'node:net';
+import {
+  type CancellationToken,
+  createMessageConnection,
+  ErrorCodes,
+  ResponseError,
+  type ResponseMessage,
+  StreamMessageWriter,
+} from 'vscode-jsonrpc/node';
+import { z } from 'zod';
+import { formatMib, LIMITS } from '../../../shared/limits';
+import { problemOf, Refusal } from '../../../shared/refusal';
+import {
+  type Change,
+  type InitializeResult,
+  REFUSAL_CODE,
+  type RefusalData,
+} from '../../../shared/wire';
+import type { Log } from '../../home/log';
+import { BoundedReader, type Unreadable } from './bounded-reader';
+import { type Caller, type Dispatcher, isMethodName } from './dispatcher';
+import type { Peer, Streams } from './streams';
+
+/** A client that has left this much unread is gone or stuck. It reloads when it reconnects. */
+const MAX_UNSENT_NOTIFICATIONS = 10_000;
+
+const handshake = z.object({
+  initializationOptions: z.object({ as: z.enum(['human', 'builder']).default('human') }).nullish(),
+});
+
+export interface ConnectionServices {
+  dispatcher: Dispatcher;
+  streams: Streams;
+  about: InitializeResult['lazy'];
+  /** The name of the user whose socket this is. */
+  userName: () => Promise<string | null>;
+  onChange: (listener: (changes: Change[]) => void) => () => void;
+  log: Log;
+}
+
+/** Speaks JSON-RPC with one client until its socket closes. */
+export function serveConnection(socket: Socket, services: ConnectionServices): void {
+  const { dispatcher, streams, about, log } = services;
+  const writer = new StreamMessageWriter(socket);
+  const reader = new BoundedReader(socket, LIMITS.protocolMessage, (cause) => {
+    const answer: ResponseMessage = { jsonrpc: '2.0', id: null, error: unreadable(cause).toJson() };
+    const hangUp = (): void => {
+      if (cause !== 'bad_json') socket.destroySoon();
+    };
+    writer.write(answer).then(hangUp, hangUp);
+  });
+  const connection = createMessageConnection(reader, writer);
+  const calls = new Set<AbortController>();
+  let caller: Caller | null = null;
+  let unsent = 0;
+
+  const peer: Peer = {
+    notify(name, params) {
+      if (socket.destroyed) return;
+      unsent += 1;
+      if (unsent > MAX_UNSENT_NOTIFICATIONS) socket.destroy();
+      // A failed write closes the socket, which is where that is dealt with.
+      const settled = (): void => void (unsent -= 1);
+      connection.sendNotification(name, params).then(settled, settled);
+    },
+  };
+  const stopListening = services.onChange((changes) => {
+    if (caller !== null) peer.notify('lazy/events/changed', { changes });
+  });
+
+  function initialize(params: unknown): InitializeResult {
+    const parsed = handshake.safeParse(params ?? {});
+    if (caller !== null || !parsed.success) {
+      const rule = 'initialize is sent once, and initializationOptions.as is "human" or "builder".';
+      throw new ResponseError(ErrorCodes.InvalidRequest, rule);
+    }
+    const kind = parsed.data.initializationOptions?.as ?? 'human';
+    let name: Promise<string | null> | undefined;
+    caller = {
+      kind,
+      peer,
+      name: () => (name ??= kind === 'human' ? services.userName() : Promise.resolve(null)),
+    };
+    return { capabilities: {}, serverInfo: { name: 'lazy', version: about.version }, lazy: about };
+  }
+
+  async function call(
+    method: string,
+    params: unknown,
+    token?: CancellationToken,
+  ): Promise<unknown> {
+    if (caller === null) {
+      throw new ResponseError(ErrorCodes.ServerNotInitialized, 'Send initialize first.');
+    }
+    if (!isMethodName(method)) {
+      throw new ResponseError<RefusalData>(
+        ErrorCodes.MethodNotFound,
+        `lazy has no method ${method}.`,
+        {
+          code: 'unknown_method',
+          remedy: { next: 'docs/protocol.md lists the methods.' },
+        },
+      );
+    }
+    const abort = new AbortController();
+    const cancellation = token?.onCancellationRequested(() => abort.abort());
+    calls.add(abort);
+    try {
+      return await dispatcher.dispatch(method, params, caller, abort.signal);
+    } catch (error) {
+      if (!(error instanceof Refusal) && !abort.signal.aborted)
+        log.error(`${method} failed`, error);
+      const { code, message, remedy } = problemOf(error);
+      const number = error instanceof Refusal ? REFUSAL_CODE : ErrorCodes.InternalError;
+      throw new ResponseError<RefusalData>(number, message, { code, remedy });
+    } finally {
+      calls.delete(abort);
+      cancellation?.dispose();
+    }
+  }
+
+  connection.onRequest((method, params, token) => {
+    if (method === 'initialize') return initialize(params);
+    return method === 'shutdown' ? null : call(method, params, token);
+  });
+  connection.onNotification((method, params) => {
+    // LSP's `exit` ends this client's connection, never the daemon that others share.
+    if (method === 'exit') socket.end();
+    // A notification has no answer that could carry a refusal.
+    else if (method.startsWith('lazy/stream/')) call(method, params).catch(() => undefined);
+  });
+  socket.on('error', () => socket.destroy());
+  socket.once('close', () => {
+    stopListening();
+    streams.detach(peer);
+    for (const abort of calls) abort.abort();
+    connection.dispose();
+  });
+  connection.listen();
+}
+
+function unreadable(cause: Unreadable): ResponseError<RefusalData> {
+  if (cause === 'too_large') {
+    const message = `The message is over the limit of ${formatMib(LIMITS.protocolMessage)}.`;
+    const remedy = { next: 'Send less in one message.' };
+    return new ResponseError(REFUSAL_CODE, message, { code: 'message_too_large', remedy });
+  }
+  return new ResponseError(ErrorCodes.ParseError, 'The message could not be read.', {
+    code: 'malformed_message',
+    remedy: { next: 'Send a JSON-RPC object after a Content-Length header, as in LSP.' },
+  });
+}

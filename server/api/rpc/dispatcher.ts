@@ -1,0 +1,121 @@
+import type { z } from 'zod';
+import type { Actor, Call } from '../../../shared/call';
+import { envelope, type Method } from '../../../shared/protocol/method';
+import {
+  type MethodName,
+  METHODS,
+  type Params,
+  type Result,
+} from '../../../shared/protocol/methods';
+import { Refusal } from '../../../shared/refusal';
+import type { RequestTable } from '../../store/request-table';
+import type { Peer } from './streams';
+
+export type Handlers = {
+  [Name in MethodName]: (
+    params: Params<Name>,
+    call: Call,
+    peer: Peer,
+  ) => Result<Name> | Promise<Result<Name>>;
+};
+
+/** One connection, once it has shaken hands. */
+export interface Caller {
+  kind: Actor['kind'];
+  /** Asked for writes only, since it costs a run of git. */
+  name(): Promise<string | null>;
+  peer: Peer;
+}
+
+export function isMethodName(name: string): name is MethodName {
+  return Object.hasOwn(METHODS, name);
+}
+
+/** Applies a method's declaration (who may call it, its params, repeats), then its handler. */
+export class Dispatcher {
+  private readonly inFlight = new Map<string, { method: string; result: Promise<unknown> }>();
+
+  constructor(
+    private readonly handlers: Handlers,
+    private readonly requests: RequestTable,
+  ) {}
+
+  async dispatch(
+    name: MethodName,
+    raw: unknown,
+    caller: Caller,
+    signal: AbortSignal,
+  ): Promise<unknown> {
+    const declaration: Method = METHODS[name];
+    if (!declaration.callers.includes(caller.kind)) {
+      throw new Refusal('not_allowed', `The ${caller.kind} may not call ${name}.`, {
+        next: 'Ask a person to do this.',
+      });
+    }
+    const { requestId, progressToken: token } = parse(name, envelope, raw ?? {});
+    const params = parse(name, declaration.params, raw ?? {});
+    const isWrite = declaration.effect === 'write';
+    const call: Call = {
+      actor: { kind: caller.kind, name: isWrite ? await caller.name() : null },
+      signal,
+      request: isWrite && requestId !== undefined ? { id: requestId, method: name } : null,
+      progress: (event) => {
+        if (token !== undefined) caller.peer.notify('lazy/progress/report', { token, event });
+      },
+    };
+    const handler = this.handlers[name] as (params: unknown, call: Call, peer: Peer) => unknown;
+    const run = async (): Promise<unknown> => await handler(params, call, caller.peer);
+    return call.request === null ? run() : this.once(call.request, run);
+  }
+
+  private async once(
+    request: NonNullable<Call['request']>,
+    run: () => Promise<unknown>,
+  ): Promise<unknown> {
+    const earlier = this.inFlight.get(request.id) ?? this.requests.find(request.id);
+    if (earlier !== null) {
+      if (earlier.method !== request.method) {
+        throw new Refusal('request_id_reused', `That requestId was used for ${earlier.method}.`, {
+          next: 'Give each request an id of its own.',
+        });
+      }
+      if (earlier.result !== null) return earlier.result;
+      throw new Refusal('already_applied', 'This request took effect, but its answer was lost.', {
+        next: 'Read the task again to see where it stands.',
+        command: 'lazy list',
+      });
+    }
+
+    const result = run();
+    this.inFlight.set(request.id, { method: request.method, result });
+    try {
+      this.requests.answer(request, await result);
+      return await result;
+    } catch (error) {
+      // A refused request may be tried again, but one that a shutdown cut short goes on by itself.
+      const goesOn = error instanceof Refusal && error.code === 'daemon_stopping';
+      if (!goesOn) this.requests.forget(request.id);
+      throw error;
+    } finally {
+      this.inFlight.delete(request.id);
+    }
+  }
+}
+
+function parse<Schema extends z.ZodType>(
+  method: string,
+  schema: Schema,
+  raw: unknown,
+): z.output<Schema> {
+  const parsed = schema.safeParse(raw);
+  if (parsed.success) return parsed.data;
+  const faults = parsed.error.issues.map((issue) => {
+    const field = issue.path.join('.') || 'params';
+    return /^[a-z]/.test(issue.message)
+      ? `${field} ${issue.message}`
+      : `${field}: ${issue.message}`;
+  });
+  throw new Refusal('invalid_params', `The ${faults.join('; the ')}.`, {
+    next: `Correct it and try again. docs/protocol.md lists what ${method} takes.`,
+  });
+}

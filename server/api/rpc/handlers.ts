@@ -1,0 +1,112 @@
+import { addAbortSignal } from 'node:stream';
+import type { Call } from '../../../shared/call';
+import type { DaemonStatus } from '../../../shared/protocol/daemon';
+import type { Params, Result } from '../../../shared/protocol/methods';
+import type { TaskSummary } from '../../../shared/protocol/tasks';
+import { acceptTask } from '../../merge/accept';
+import { listChangedFiles, openPatch } from '../../review/diff';
+import { removeCredential, storeCredential } from '../../setup/auth';
+import { buildRunnerImage } from '../../setup/build-image';
+import { runDoctor } from '../../setup/doctor';
+import { detectProject, initProject } from '../../setup/init';
+import { changeSetting, viewConfig } from '../../setup/settings';
+import type { Task } from '../../store/task-table';
+import { abandonTask } from '../../tasks/abandon';
+import { createTask } from '../../tasks/create';
+import { describeTask, listPrompts } from '../../tasks/describe';
+import { editTask } from '../../tasks/edit';
+import { findTask } from '../../tasks/find-task';
+import { listTasks } from '../../tasks/list';
+import { reopenTask } from '../../tasks/reopen';
+import { stopTask } from '../../tasks/stop';
+import { summarize } from '../../tasks/summary';
+import { FILES_NAMED, uncommittedFiles } from '../../tasks/uncommitted';
+import { waitForTask } from '../../tasks/wait';
+import { listTurns } from '../../turns/history';
+import { requestTurn } from '../../turns/request-turn';
+import { watchOutput } from '../../turns/watch';
+import type { Services } from '../services';
+import type { Handlers } from './dispatcher';
+import type { Streams } from './streams';
+
+export interface DaemonControl {
+  status(): DaemonStatus;
+  stop(params: Params<'lazy/daemon/stop'>): Result<'lazy/daemon/stop'>;
+}
+
+/** Leads each method to its use case. */
+export function rpcHandlers(services: Services, streams: Streams, daemon: DaemonControl): Handlers {
+  const { store, layout } = services;
+  const summary = async (task: Task | Promise<Task>): Promise<TaskSummary> =>
+    summarize(layout, await task);
+  const abandon =
+    (verb: 'reject' | 'close') =>
+    async (params: Params<'lazy/tasks/close'>, call: Call): Promise<Result<'lazy/tasks/close'>> => {
+      const { task, keptFiles } = await abandonTask(services, verb, params, call);
+      return { task: summarize(layout, task), keptFiles };
+    };
+
+  return {
+    'lazy/tasks/create': (params, call) => summary(createTask(services, params, call)),
+    'lazy/tasks/edit': (params, call) => summary(editTask(services, params, call)),
+    'lazy/tasks/list': (params) => listTasks(services, params),
+    'lazy/tasks/count': () => ({ counts: store.tasks.countByStatus() }),
+    'lazy/tasks/get': ({ task }) => describeTask(services, task),
+    'lazy/tasks/prompts': (params) => listPrompts(store, params),
+    'lazy/tasks/wait': (params, call) => summary(waitForTask(store, params, call)),
+    'lazy/tasks/stop': (params, call) => summary(stopTask(services, params, call)),
+    'lazy/tasks/reject': abandon('reject'),
+    'lazy/tasks/close': abandon('close'),
+    'lazy/tasks/reopen': (params, call) => summary(reopenTask(services, params, call)),
+
+    'lazy/turns/start': (params, call) => summary(requestTurn(services, 'start', params, call)),
+    'lazy/turns/unblock': (params, call) => summary(requestTurn(services, 'unblock', params, call)),
+    'lazy/turns/resume': (params, call) => summary(requestTurn(services, 'resume', params, call)),
+    'lazy/turns/list': (params) => listTurns(store, params),
+    'lazy/turns/watch': (params) => {
+      const task = findTask(store, params.task);
+      return streams.add((signal) => watchOutput(services, task, signal));
+    },
+
+    'lazy/diff/files': (params) => listChangedFiles(services, params),
+    'lazy/diff/patch': async (params) => {
+      const open = await openPatch(services, params);
+      return streams.add((signal) => addAbortSignal(signal, open()));
+    },
+    'lazy/diff/uncommitted': async ({ task }) => {
+      const files = await uncommittedFiles(services, findTask(store, task));
+      return { files: files.slice(0, FILES_NAMED), total: files.length };
+    },
+
+    'lazy/merge/accept': async (params, call) => {
+      const { task, ...landed } = await acceptTask(services, params, call);
+      return { task: summarize(layout, task), ...landed };
+    },
+
+    'lazy/stream/attach': ({ stream, offset }, _call, peer) => {
+      streams.attach(stream, peer, offset);
+      return {};
+    },
+    'lazy/stream/ack': ({ stream, offset }) => {
+      streams.acknowledge(stream, offset);
+      return {};
+    },
+    'lazy/stream/close': ({ stream }) => {
+      streams.close(stream);
+      return {};
+    },
+
+    'lazy/config/detect': () => detectProject(services),
+    'lazy/config/init': (params) => initProject(services, params),
+    'lazy/config/get': () => viewConfig(services.configFile),
+    'lazy/config/set': (params) => changeSetting(services, params),
+    'lazy/auth/list': () => ({ credentials: services.credentials.describe() }),
+    'lazy/auth/set': (params) => storeCredential(services, params),
+    'lazy/auth/remove': (params) => removeCredential(services, params),
+    'lazy/system/doctor': async (params) => ({ checks: await runDoctor(services, params) }),
+    'lazy/system/build': (params, call) => buildRunnerImage(services, params, call),
+
+    'lazy/daemon/status': () => daemon.status(),
+    'lazy/daemon/stop': (params) => daemon.stop(params),
+  };
+}

@@ -1,0 +1,26 @@
+import type { ConfigFile } from '../config/config-file';
+import type { Repository } from '../git/repository';
+import type { CredentialFile } from '../home/credential-file';
+import type { ProjectLayout } from '../home/layout';
+import type { JobQueue } from '../jobs/queue';
+import type { Credentials } from '../proxy/credentials';
+import type { Environments } from '../runner/environments';
+import type { RunnerSite } from '../runner/select-runner';
+import type { Store } from '../store/store';
+import type { WorkspaceOf } from '../tasks/current-head';
+import type { OutputLogs } from '../turns/output-log';
+
+/** What a door has to hand. Each use case declares the few that it takes. */
+export interface Services {
+  store: Store;
+  queue: JobQueue;
+  layout: ProjectLayout;
+  configFile: ConfigFile;
+  repository: Repository;
+  workspaceOf: WorkspaceOf;
+  environments: Environments;
+  site: RunnerSite;
+  credentialFile: CredentialFile;
+  credentials: Credentials;
+  outputLogs: OutputLogs;
+}

@@ -1,0 +1,107 @@
+import { join } from 'node:path';
+import { mcpService } from '../api/mcp/mcp-service';
+import type { Services } from '../api/services';
+import type { ConfigFile } from '../config/config-file';
+import type { Config } from '../config/schema';
+import { Repository } from '../git/repository';
+import { CredentialFile } from '../home/credential-file';
+import type { ProjectLayout } from '../home/layout';
+import type { Log } from '../home/log';
+import type { ProjectRecord } from '../home/project-record';
+import { RotatingFile } from '../home/rotating-file';
+import { type JobHandlers, JobQueue } from '../jobs/queue';
+import { land } from '../merge/land';
+import { Credentials } from '../proxy/credentials';
+import { createEgress } from '../proxy/egress/egress';
+import { TurnGrants } from '../proxy/grants';
+import { createModelProxy } from '../proxy/model-proxy';
+import { Environments } from '../runner/environments';
+import type { Runner } from '../runner/runner';
+import { type RunnerSite, selectRunner } from '../runner/select-runner';
+import type { Store } from '../store/store';
+import { cleanUp } from '../tasks/cleanup';
+import type { WorkspaceOf } from '../tasks/current-head';
+import type { LiveTurns } from '../turns/live-turns';
+import { OutputLogs } from '../turns/output-log';
+import { runTurnJob } from '../turns/turn-job';
+import { Workspace } from '../workspace/workspace';
+
+const EGRESS_LOG_BYTES = 5 * 1024 * 1024;
+
+export interface Foundations {
+  layout: ProjectLayout;
+  record: ProjectRecord;
+  /** The folder of the bundles. */
+  runtime: string;
+  version: string;
+  env: NodeJS.ProcessEnv;
+  configFile: ConfigFile;
+  store: Store;
+  log: Log;
+}
+
+/** Wires adapters to use cases, and binds each kind of job to its handler. */
+export function assemble(foundations: Foundations): { services: Services; jobs: JobHandlers } {
+  const { layout, record, runtime, version, env, configFile, store, log } = foundations;
+  const repository = new Repository({ ...record, env });
+  const workspaceOf: WorkspaceOf = ({ id, code, branch }) =>
+    new Workspace(repository, {
+      task: id,
+      branch,
+      path: layout.worktree(code),
+      stateDir: join(layout.taskFolder(id), 'git'),
+    });
+
+  const grants = new TurnGrants();
+  const liveTurns: LiveTurns = new Map();
+  const egressLog = new RotatingFile(layout.egressLog, EGRESS_LOG_BYTES);
+  const environments = new Environments({
+    services: {
+      model: createModelProxy({ grants, env, log }),
+      mcp: mcpService({ store, grants, liveTurns, log, version }),
+    },
+    egress: createEgress({
+      allowlist: () => configFile.read().config.proxy.policy.egress_allowlist,
+      env,
+      audit: (entry) => egressLog.append(`${JSON.stringify({ at: new Date(), ...entry })}\n`),
+    }),
+    log,
+  });
+
+  const site: RunnerSite = {
+    env,
+    projectRoot: record.root,
+    projectId: layout.id,
+    version,
+    stateDir: join(layout.folder, 'runner'),
+  };
+  const credentialFile = new CredentialFile(layout.home);
+  const services: Services = {
+    store,
+    queue: new JobQueue(store.jobs, log),
+    layout,
+    configFile,
+    repository,
+    workspaceOf,
+    environments,
+    site,
+    credentialFile,
+    credentials: new Credentials(credentialFile, env),
+    outputLogs: new OutputLogs(layout),
+  };
+
+  const forJobs = {
+    ...services,
+    grants,
+    liveTurns,
+    log,
+    supervisor: join(runtime, 'supervisor.js'),
+    runnerFor: (config: Config): Runner => selectRunner(site, config),
+  };
+  const jobs: JobHandlers = {
+    turn: (job, run) => runTurnJob(forJobs, job, run),
+    accept: (job, run) => land(forJobs, job, run),
+    cleanup: (job, run) => cleanUp(forJobs, job.task, run.progress),
+  };
+  return { services, jobs };
+}

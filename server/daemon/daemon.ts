@@ -1,0 +1,141 @@
+import { rmSync, writeFileSync } from 'node:fs';
+import { Refusal } from '../../shared/refusal';
+import { serveConnection } from '../api/rpc/connection';
+import { Dispatcher } from '../api/rpc/dispatcher';
+import { type DaemonControl, rpcHandlers } from '../api/rpc/handlers';
+import { Streams } from '../api/rpc/streams';
+import { ConfigFile } from '../config/config-file';
+import { readBuild } from '../home/build-info';
+import type { ProjectLayout } from '../home/layout';
+import type { Log } from '../home/log';
+import { readProjectRecord } from '../home/project-record';
+import { copiedSqliteDriver } from '../home/sqlite-driver';
+import { Store } from '../store/store';
+import { recoverTurns } from '../turns/recover-turns';
+import { assemble } from './assemble';
+import { takeInstanceLock } from './instance-lock';
+import { Listener } from './listener';
+import { recoverSurroundings } from './recovery';
+import { settleStoreLocation } from './store-location';
+
+/** After this a shutdown stops waiting for its jobs. They are all repeatable. */
+const SHUTDOWN_LIMIT_MS = 20_000;
+
+export interface Daemon {
+  shutDown(reason: string): void;
+}
+
+/** Starts serving a project, or returns null if another daemon has it. */
+export async function startDaemon(
+  layout: ProjectLayout,
+  runtime: string,
+  log: Log,
+): Promise<Daemon | null> {
+  const driver = copiedSqliteDriver(runtime);
+  const lock = takeInstanceLock(driver, layout.lock);
+  if (lock === null) return null;
+  writeFileSync(layout.pidFile, `${process.pid}\n`);
+
+  const record = readProjectRecord(layout);
+  if (record === null) {
+    throw new Refusal('project_unknown', `${layout.record} is missing or damaged.`, {
+      next: 'Run any lazy command in the repository to write it again.',
+    });
+  }
+  const build = readBuild(runtime);
+  const configFile = new ConfigFile(record.root);
+  const store = Store.open(
+    driver,
+    settleStoreLocation(driver, layout, record.root, configFile.read()),
+  );
+  const { version } = build;
+  const { env } = process;
+  const { services, jobs } = assemble({
+    layout,
+    record,
+    runtime,
+    version,
+    env,
+    configFile,
+    store,
+    log,
+  });
+  const { queue, environments, repository } = services;
+  recoverTurns(services, configFile.read().config.daemon);
+
+  const startedAt = new Date().toISOString();
+  const control: DaemonControl = {
+    status: () => ({
+      pid: process.pid,
+      version,
+      protocol: build.protocol,
+      project: layout.id,
+      root: record.root,
+      startedAt,
+      dashboardUrl: null,
+      runningJobs: queue.busyLanes,
+      environments: environments.count(),
+      memoryBytes: process.memoryUsage.rss(),
+      program: { node: process.execPath, runtime },
+    }),
+    stop({ when }) {
+      const runningJobs = queue.busyLanes;
+      const stopping = when === 'now' || runningJobs === 0;
+      if (stopping) shutDown('a client asked');
+      return { stopping, runningJobs };
+    },
+  };
+  const streams = new Streams();
+  const dispatcher = new Dispatcher(rpcHandlers(services, streams, control), store.requests);
+  const listener = new Listener(layout, log, {
+    onStateDeleted: () => shutDown('its state folder was deleted'),
+    onConnection: (socket) =>
+      serveConnection(socket, {
+        dispatcher,
+        streams,
+        about: { ...build, pid: process.pid, root: record.root },
+        // What needs an identity refuses without one, with its own remedy.
+        userName: () =>
+          repository.identity().then(
+            ({ name }) => name,
+            () => null,
+          ),
+        onChange: (listen) => store.onChange(listen),
+        log,
+      }),
+  });
+
+  let isShuttingDown = false;
+  function shutDown(reason: string): void {
+    if (isShuttingDown) return;
+    isShuttingDown = true;
+    log.info(`Stopping, because ${reason}.`);
+    listener.stopListening();
+    setTimeout(() => process.exit(1), SHUTDOWN_LIMIT_MS);
+    windDown().then(
+      () => process.exit(0),
+      (error: unknown) => {
+        log.error('The shutdown failed', error);
+        process.exit(1);
+      },
+    );
+  }
+
+  async function windDown(): Promise<void> {
+    await queue.stop();
+    streams.closeAll();
+    await environments.destroyAll();
+    // Lets the answers that the shutdown itself caused reach their clients.
+    await new Promise((resolve) => setTimeout(resolve, 20));
+    store.close();
+    rmSync(layout.pidFile, { force: true });
+    // Before the connections close, since a client takes that as leave to start the next daemon.
+    lock?.release();
+    listener.disconnectAll();
+  }
+
+  await listener.listen();
+  log.info(`lazy ${version} is serving ${record.root} as process ${process.pid}.`);
+  void recoverSurroundings(services, log).then(() => queue.start(jobs));
+  return { shutDown };
+}

@@ -1,0 +1,39 @@
+import { writeSync } from 'node:fs';
+import type { ProjectId } from '../../shared/ids';
+import { problemOf } from '../../shared/refusal';
+import type { StartReport } from '../../shared/wire';
+import { lazyHome, ProjectLayout } from '../home/layout';
+import { logTo } from '../home/log';
+import { RotatingFile } from '../home/rotating-file';
+import { startDaemon } from './daemon';
+
+const LOG_BYTES = 5 * 1024 * 1024;
+
+const layout = new ProjectLayout(lazyHome(process.env), process.argv[2] as ProjectId);
+const logFile = new RotatingFile(layout.log, LOG_BYTES);
+const log = logTo((line) => logFile.append(line));
+
+function report(state: StartReport): void {
+  try {
+    writeSync(1, `${JSON.stringify(state)}\n`);
+  } catch {
+    // The launcher has stopped listening: it reached a daemon, or was itself ended.
+  }
+}
+
+// One bad request or one broken stream must not take every task's agent down with it.
+process.on('uncaughtException', (error) => log.error('Uncaught exception', error));
+process.on('unhandledRejection', (error) => log.error('Unhandled rejection', error));
+
+try {
+  const daemon = await startDaemon(layout, import.meta.dirname, log);
+  report({ state: daemon === null ? 'lock_taken' : 'ready' });
+  if (daemon === null) process.exit(0);
+  for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP']) {
+    process.on(signal, () => daemon.shutDown(`it got ${signal}`));
+  }
+} catch (error) {
+  log.error('The daemon could not start', error);
+  report({ state: 'failed', problem: problemOf(error) });
+  process.exit(1);
+}

@@ -1,0 +1,35 @@
+import { OPEN } from '../../shared/task-status';
+import type { Services } from '../api/services';
+import type { Log } from '../home/log';
+import { selectRunner } from '../runner/select-runner';
+
+/** What has to be put right outside the store before any job runs. Reads are served meanwhile. */
+export async function recoverSurroundings(services: Services, log: Log): Promise<void> {
+  await Promise.all([
+    removeLeftoverContainers(services).catch((error: unknown) =>
+      log.error("The last daemon's containers could not be removed", error),
+    ),
+    followMovedRepository(services).catch((error: unknown) =>
+      log.error('The worktrees could not be pointed to the moved repository', error),
+    ),
+  ]);
+}
+
+async function removeLeftoverContainers({ store, site, configFile }: Services): Promise<void> {
+  const type = store.facts.get('engine_in_use');
+  if (type !== 'docker' && type !== 'podman') return;
+  const { config } = configFile.read();
+  const runner = selectRunner(site, { ...config, runner: { ...config.runner, type } });
+  await runner.removeLeftovers(site.projectId);
+  store.facts.set('engine_in_use', null);
+}
+
+async function followMovedRepository({ store, repository, workspaceOf }: Services): Promise<void> {
+  const before = store.facts.get('common_dir');
+  if (before !== null && before !== repository.commonDir) {
+    for (const task of store.tasks.list(OPEN)) {
+      if (task.base !== null) await workspaceOf(task).relink();
+    }
+  }
+  store.facts.set('common_dir', repository.commonDir);
+}
