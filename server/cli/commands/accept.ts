@@ -1,0 +1,110 @@
+import { counted } from '../../../shared/plain-text';
+import type { TaskSummary } from '../../../shared/protocol/tasks';
+import { type Problem, Refusal } from '../../../shared/refusal';
+import { withNextSteps } from '../output/task-text';
+import type { Register, Session } from '../session';
+import { UsageError } from '../usage-error';
+
+interface AcceptOptions {
+  reason?: string;
+  commitMessage?: string;
+  head?: string;
+}
+
+type Landed = TaskSummary & { commit: string; pending: Problem[] };
+
+const ENDINGS = {
+  reject: { past: 'Rejected', description: 'abandon a task because its work is wrong' },
+  close: { past: 'Closed', description: 'abandon a task that is no longer wanted' },
+} as const;
+
+export const acceptCommands: Register = (program, action) => {
+  program
+    .command('accept')
+    .description("land a task's work on its target as one commit")
+    .argument('<tasks...>', 'landed in order; a refusal stops the rest')
+    .option('--reason <text>', 'why; it goes into the commit message')
+    .option('--commit-message <text>', "use this in place of the goal and the agent's note")
+    .option('--head <commit>', 'refuse unless the task is still at this commit')
+    .action(action(accept));
+
+  for (const verb of ['reject', 'close'] as const) {
+    program
+      .command(verb)
+      .description(ENDINGS[verb].description)
+      .argument('<task>')
+      .option('--reason <text>', 'why; it is kept with the task')
+      .option('--allow-dirty', 'go ahead although files are uncommitted; they are kept')
+      .action(
+        action(
+          async (session, name: string, options: { reason?: string; allowDirty?: boolean }) => {
+            const { reason, allowDirty } = options;
+            const { task, keptFiles } = await session.call(`lazy/tasks/${verb}`, {
+              task: name,
+              reason,
+              allowDirty,
+            });
+            const files =
+              keptFiles.length === 0
+                ? ''
+                : `, with ${counted(keptFiles.length, 'uncommitted file')},`;
+            const kept =
+              task.head === null
+                ? ''
+                : ` Its work${files} is kept: "lazy reopen ${task.code}" brings it back.`;
+            if (task.problem !== null)
+              session.progress.show({ kind: 'notice', message: task.problem.message });
+            await session.print(
+              { ...task, keptFiles },
+              () => `${ENDINGS[verb].past} ${task.code}.${kept}`,
+            );
+          },
+        ),
+      );
+  }
+
+  program
+    .command('reopen')
+    .description('bring back an accepted or abandoned task, with its work')
+    .argument('<task>')
+    .option('--reason <text>', 'why; it is kept with the task')
+    .action(
+      action(async (session, name: string, { reason }: { reason?: string }) => {
+        const task = await session.call('lazy/tasks/reopen', { task: name, reason });
+        await session.print(task, () => withNextSteps(`Reopened ${task.code}.`, task));
+      }),
+    );
+};
+
+async function accept(session: Session, names: string[], options: AcceptOptions): Promise<void> {
+  const { reason, commitMessage, head } = options;
+  if (names.length > 1 && (head ?? commitMessage) !== undefined) {
+    throw new UsageError('--head and --commit-message are about one task.', {
+      next: 'Accept the tasks one at a time.',
+    });
+  }
+  const landed: Landed[] = [];
+  const afterLanding = ({ code, message, remedy }: Problem): Refusal => {
+    const codes = landed.map((task) => task.code).join(', ');
+    return new Refusal(code, `The work of ${codes} has landed. ${message}`, remedy);
+  };
+
+  for (const name of names) {
+    try {
+      const { task, ...result } = await session.call('lazy/merge/accept', {
+        task: name,
+        reason,
+        commitMessage,
+        head,
+      });
+      landed.push({ ...task, ...result });
+      const line = `Accepted ${task.code}: ${result.commit.slice(0, 7)} on ${task.target}.`;
+      if (!session.json) process.stdout.write(`${line}\n`);
+    } catch (error) {
+      throw error instanceof Refusal && landed.length > 0 ? afterLanding(error) : error;
+    }
+  }
+  const [pending] = landed.flatMap((task) => task.pending);
+  if (pending !== undefined) throw afterLanding(pending);
+  await session.print(names.length === 1 ? landed[0] : landed, () => '');
+}

@@ -1,0 +1,118 @@
+import type { Input, Result } from '../../../shared/protocol/methods';
+import { Refusal } from '../../../shared/refusal';
+import { CredentialFile } from '../../home/credential-file';
+import { pipedText } from '../long-text';
+import { renderTable } from '../output/table';
+import { paragraphs } from '../output/task-text';
+import { askSecret } from '../questions';
+import type { Register, Session } from '../session';
+import { UsageError } from '../usage-error';
+
+const KINDS = { api_key: 'API key', oauth: 'subscription token' };
+
+const ANTHROPIC_GUIDE = `Claude Code takes either of these:
+  - a token for a Claude subscription: run "claude setup-token" and copy what it prints;
+  - an API key from the Claude Console.`;
+
+const HELP = `
+${ANTHROPIC_GUIDE}
+
+Credentials serve all of your projects, and are kept in a file that only you can read. An agent
+never gets one: it holds a placeholder, which the daemon swaps on the way to the provider. Without
+a stored one, the daemon uses ANTHROPIC_API_KEY or CLAUDE_CODE_OAUTH_TOKEN if it started with them.`;
+
+export const authCommands: Register = (program, action) => {
+  const auth = program
+    .command('auth')
+    .description('store the credentials that agents spend')
+    .addHelpText('after', HELP);
+  auth
+    .command('list', { isDefault: true })
+    .description('list the credentials that lazy can see, never their values')
+    .action(action(list));
+  auth
+    .command('set')
+    .description('store a credential, from a hidden prompt or stdin')
+    .argument('[name]', "what an agent profile's credential key calls it", 'anthropic')
+    .option('--oauth', 'it is a subscription token, whatever it looks like')
+    .addHelpText('after', HELP)
+    .action(action(set));
+  auth
+    .command('remove')
+    .description('remove a stored credential')
+    .argument('<name>')
+    .action(action(remove));
+};
+
+async function list(session: Session): Promise<void> {
+  const credentials = isInProject(session)
+    ? (await session.call('lazy/auth/list', {})).credentials
+    : new CredentialFile(session.home).list().map((stored) => ({ ...stored, source: 'stored' }));
+  await session.print(credentials, () =>
+    credentials.length === 0
+      ? paragraphs(
+          'lazy has no credential.',
+          ANTHROPIC_GUIDE,
+          'Store it with: lazy auth set anthropic',
+        )
+      : renderTable(
+          ['NAME', 'KIND', 'SOURCE'],
+          credentials.map(({ name, kind, source }) => [name, KINDS[kind], source]),
+        ),
+  );
+}
+
+async function set(session: Session, name: string, options: { oauth?: boolean }): Promise<void> {
+  const secret = await secretFor(session, name);
+  const stored = await store(session, { name, secret, kind: options.oauth ? 'oauth' : undefined });
+  await session.print(stored, () => `Stored the ${KINDS[stored.kind]} as ${name}.`);
+}
+
+async function store(
+  session: Session,
+  params: Input<'lazy/auth/set'>,
+): Promise<Result<'lazy/auth/set'>> {
+  if (isInProject(session)) return session.call('lazy/auth/set', params);
+  const file = new CredentialFile(session.home);
+  file.set(params.name, params.secret, params.kind);
+  return { name: params.name, kind: file.get(params.name)?.kind ?? 'api_key' };
+}
+
+async function secretFor(session: Session, name: string): Promise<string> {
+  if (session.isInteractive) {
+    if (name === 'anthropic') process.stderr.write(`${ANTHROPIC_GUIDE}\n`);
+    return askSecret(`Paste the credential for ${name}`);
+  }
+  const piped = await pipedText();
+  if (piped !== null) return piped;
+  throw new UsageError('No credential came on stdin, and there is no terminal to ask in.', {
+    next: 'Pipe it in, so that it stays out of your shell history.',
+    command: `lazy auth set ${name} < key.txt`,
+  });
+}
+
+async function remove(session: Session, name: string): Promise<void> {
+  const removed = isInProject(session)
+    ? (await session.call('lazy/auth/remove', { name })).removed
+    : new CredentialFile(session.home).remove(name);
+  if (!removed) {
+    throw new Refusal('credential_not_found', `No credential is stored as ${name}.`, {
+      next: 'See which there are. One from the environment goes when the daemon restarts without it.',
+      command: 'lazy auth list',
+    });
+  }
+  await session.print({ name, removed }, () => `Removed ${name}.`);
+}
+
+/** Credentials belong to the user, so they can be managed where there is no daemon to ask. */
+function isInProject(session: Session): boolean {
+  try {
+    session.project();
+    return true;
+  } catch (error) {
+    if (error instanceof Refusal && ['not_a_repository', 'not_initialized'].includes(error.code)) {
+      return false;
+    }
+    throw error;
+  }
+}

@@ -1,0 +1,77 @@
+import type { ConfigView } from '../../../shared/protocol/setup';
+import { Refusal } from '../../../shared/refusal';
+import { renderTable } from '../output/table';
+import type { Register, Session } from '../session';
+
+export const configCommands: Register = (program, action) => {
+  const config = program
+    .command('config')
+    .description('read, check and change lazy.toml')
+    .addHelpText(
+      'after',
+      '\nAn edit applies to the next operation. lazy.toml.example has every key.',
+    );
+
+  config
+    .command('list', { isDefault: true })
+    .description('list every setting in force; exits 1 if the file is wrong')
+    .action(
+      action(async (session) => {
+        const view = checked(session, await session.call('lazy/config/get', {}));
+        await session.print(view, () =>
+          renderTable(
+            ['KEY', 'SOURCE', 'VALUE'],
+            view.settings.map(({ key, value, source }) => [
+              key,
+              source === 'file' ? 'lazy.toml' : { text: source, colour: 'dim' },
+              value === null ? { text: 'not set', colour: 'dim' } : JSON.stringify(value),
+            ]),
+          ),
+        );
+      }),
+    );
+
+  config
+    .command('get')
+    .description("print one setting's value")
+    .argument('<key>', 'such as runner.network')
+    .action(
+      action(async (session, key: string) => {
+        const setting = settingOf(checked(session, await session.call('lazy/config/get', {})), key);
+        const { value } = setting;
+        await session.print(setting, () => {
+          if (value === null) return '';
+          return typeof value === 'string' ? value : JSON.stringify(value);
+        });
+      }),
+    );
+
+  config
+    .command('set')
+    .description("change one setting, keeping the file's comments")
+    .argument('<key>')
+    .argument('<value>')
+    .action(
+      action(async (session, key: string, value: string) => {
+        const view = await session.call('lazy/config/set', { key, value });
+        const setting = view.settings.find((candidate) => candidate.key === key) ?? { key, value };
+        await session.print(setting, () => `${key} = ${JSON.stringify(setting.value)}`);
+      }),
+    );
+};
+
+function checked(session: Session, view: ConfigView): ConfigView {
+  for (const message of view.warnings) session.progress.show({ kind: 'notice', message });
+  const [first] = view.errors;
+  if (first === undefined) return view;
+  throw new Refusal(first.code, view.errors.map(({ message }) => message).join('\n'), first.remedy);
+}
+
+function settingOf({ settings }: ConfigView, key: string): ConfigView['settings'][number] {
+  const setting = settings.find((candidate) => candidate.key === key);
+  if (setting !== undefined) return setting;
+  throw new Refusal('unknown_key', `There is no setting ${key}.`, {
+    next: 'Look it up in the list.',
+    command: 'lazy config',
+  });
+}

@@ -1,0 +1,140 @@
+import { resolve } from 'node:path';
+import { type Command, Option } from 'commander';
+import type { TaskSummary } from '../../../shared/protocol/tasks';
+import { Refusal } from '../../../shared/refusal';
+import { TASK_TYPES, type TaskType } from '../../../shared/task-type';
+import { deliver, fromEditor, fromFile, fromFlag, fromStdin, type Words } from '../long-text';
+import { withNextSteps } from '../output/task-text';
+import { askLine } from '../questions';
+import type { Register, Session } from '../session';
+import { UsageError } from '../usage-error';
+import { agentChoice, type AgentOptions, withAgentOptions } from './agent-options';
+import { launchTurn } from './launch-turn';
+
+interface TaskOptions extends AgentOptions {
+  goal?: string;
+  prompt?: string;
+  promptFile?: string;
+  type?: TaskType;
+}
+
+interface CreateOptions extends TaskOptions {
+  code?: string;
+  parent?: string;
+}
+
+const CREATE_EXAMPLES = `
+Examples:
+  lazy create --goal "Add a health check" --code health --prompt "Serve it at /healthz."
+  lazy create --goal "Port the parser" --parent rel/1 --start < plan.md`;
+
+export const createCommands: Register = (program, action) => {
+  withCreateOptions(program.command('create'))
+    .description('add a task to the backlog')
+    .option('--start', 'start it at once')
+    .addHelpText('after', CREATE_EXAMPLES)
+    .action(
+      action(async (session, options: CreateOptions & { start?: boolean }) => {
+        const task = await create(session, options);
+        if (options.start) return startCreated(session, task);
+        await session.print(task, () =>
+          withNextSteps(`Created ${task.code}, to land on ${task.target}.`, task),
+        );
+      }),
+    );
+
+  withCreateOptions(program.command('start'))
+    .description('start a task, or create one and start it')
+    .argument('[task]', 'a task in the backlog; leave out to create one')
+    .action(
+      action(async (session, task: string | undefined, options: CreateOptions) => {
+        if (task === undefined) return startCreated(session, await create(session, options));
+        const { goal, prompt, promptFile, type, code, parent } = options;
+        if ((goal ?? prompt ?? promptFile ?? type ?? code ?? parent) !== undefined) {
+          throw new UsageError('Name a task, or describe a new one, but not both.', {
+            next: `To change ${task} first, edit it.`,
+            command: 'lazy edit --help',
+          });
+        }
+        await launchTurn(session, 'lazy/turns/start', { task, ...agentChoice(options) });
+      }),
+    );
+
+  withTaskOptions(program.command('edit'))
+    .description("change a task's goal, prompt, type or agent")
+    .argument('<task>')
+    .addHelpText('after', '\nWith no option, the prompt comes from stdin or opens in $EDITOR.')
+    .action(action(edit));
+};
+
+function withTaskOptions(command: Command): Command {
+  return withAgentOptions(
+    command
+      .option('--goal <text>', 'what is to be achieved, in one line')
+      .addOption(new Option('--prompt <text>', 'instructions in full').conflicts('promptFile'))
+      .option('--prompt-file <file>', 'read the instructions from a file, or from stdin with -')
+      .addOption(new Option('--type <type>', 'the kind of work').choices(TASK_TYPES)),
+  );
+}
+
+function withCreateOptions(command: Command): Command {
+  return withTaskOptions(command)
+    .option('--code <code>', "the task's short name; by default made from the goal")
+    .option('--parent <branch>', 'the branch to start from and land on');
+}
+
+async function create(session: Session, options: CreateOptions): Promise<TaskSummary> {
+  if (options.goal === undefined && !session.isInteractive) {
+    throw new UsageError('A new task needs --goal.', {
+      next: 'Say in one line what is to be achieved.',
+      command: 'lazy create --goal "…"',
+    });
+  }
+  const words = (await givenPrompt(session, options)) ?? (await fromStdin(session));
+  return deliver(words, async () => {
+    await session.connect();
+    const goal = options.goal ?? (await askLine('What is the goal, in one line?'));
+    const { code, parent, type } = options;
+    const params = { goal, code, parent, type, prompt: words?.text, ...agentChoice(options) };
+    return session.call('lazy/tasks/create', params);
+  });
+}
+
+async function startCreated(session: Session, { code }: TaskSummary): Promise<void> {
+  try {
+    await launchTurn(session, 'lazy/turns/start', { task: code });
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    const next = `${error.remedy.next} The task was created; start it with "lazy start ${code}".`;
+    throw new Refusal(error.code, error.message, { ...error.remedy, next });
+  }
+}
+
+async function edit(session: Session, name: string, options: TaskOptions): Promise<void> {
+  const { goal, type } = options;
+  const changes = { goal, type, ...agentChoice(options) };
+  let words = await givenPrompt(session, options);
+  if (words === null && Object.values(changes).every((value) => value === undefined)) {
+    words = session.isInteractive
+      ? fromEditor(session, (await session.call('lazy/tasks/get', { task: name })).prompt)
+      : await fromStdin(session);
+    if (words === null) {
+      throw new UsageError('There is nothing to change.', {
+        next: 'Give --goal, --prompt, --prompt-file, --type, --agent, --model or --effort.',
+      });
+    }
+  }
+  const params = { task: name, prompt: words?.text, ...changes };
+  const task = await deliver(words, () => session.call('lazy/tasks/edit', params));
+  const reach = task.status === 'backlog' ? '' : ' The change applies from its next turn.';
+  await session.print(task, () => `Edited ${task.code}.${reach}`);
+}
+
+async function givenPrompt(
+  session: Session,
+  { prompt, promptFile }: TaskOptions,
+): Promise<Words | null> {
+  if (prompt !== undefined) return fromFlag(prompt);
+  if (promptFile === undefined) return null;
+  return fromFile(session, promptFile, resolve(session.folder, promptFile));
+}

@@ -1,0 +1,98 @@
+import { resolve } from 'node:path';
+import { shellQuote } from '../../../shared/shell-quote';
+import { fromFile } from '../long-text';
+import { indent, paint } from '../output/style';
+import { type Crew, Ground } from '../playground/ground';
+import { SAMPLE_FEEDBACK } from '../playground/tasks';
+import { Tour } from '../playground/tour';
+import type { Register, Session } from '../session';
+import { UsageError } from '../usage-error';
+
+const INTRODUCTIONS = {
+  scripted: `The agent here is a small script, not a model, so this needs no credential and no container
+engine. The daemon, the branches and the merges are real.`,
+  live: 'Your real agent does the work here, in a container, and spends your credential.',
+};
+
+export const playgroundCommand: Register = (program, action) => {
+  program
+    .command('playground')
+    .description('try lazy on a sample repository that is thrown away afterwards')
+    .option('--live', 'use your real agent in a container, not the scripted one')
+    .option('--config <file>', 'with --live: a lazy.toml that names your agent, image or engine')
+    .addHelpText(
+      'after',
+      '\nIn a terminal it leaves the tasks for you to review. Without one it reviews and accepts them.',
+    )
+    .action(action(playground));
+};
+
+async function playground(
+  session: Session,
+  options: { live?: boolean; config?: string },
+): Promise<void> {
+  const crew = await crewFor(session, options);
+  const ground = new Ground(session.bundles, crew);
+  const tour = new Tour(ground, session.json ? process.stderr : process.stdout);
+  const staysForReview = session.isInteractive && process.stdout.isTTY && !session.json;
+  const interrupted = (): void => void ground.remove().finally(() => process.exit(130));
+  process.once('SIGINT', interrupted).once('SIGTERM', interrupted);
+
+  let isKept = false;
+  try {
+    tour.say(
+      `${paint('bold', 'lazy playground')}, in ${ground.repository}\n${INTRODUCTIONS[crew.kind]}`,
+    );
+    await ground.build();
+    await tour.startTasks();
+    if (staysForReview) {
+      isKept = true;
+      return tour.say(invitation(ground));
+    }
+    await tour.reviewAndAccept();
+    const log = await ground.capture(['git', 'log', '--format=%s']);
+    const result = { agent: crew.kind, tasks: await tour.tasks(), log: log.trim().split('\n') };
+    await session.print(
+      result,
+      () => '\nThat is the whole loop. For your own repository: lazy init',
+    );
+  } finally {
+    if (!isKept) await ground.remove();
+  }
+}
+
+async function crewFor(
+  session: Session,
+  { live, config }: { live?: boolean; config?: string },
+): Promise<Crew> {
+  if (!live) {
+    if (config === undefined) return { kind: 'scripted' };
+    throw new UsageError('--config goes with --live.', {
+      next: 'Add --live, or leave --config out.',
+    });
+  }
+  const text =
+    config === undefined
+      ? '# Every setting is at its default.\n'
+      : (await fromFile(session, config, resolve(session.folder, config))).text;
+  return { kind: 'live', config: text, userHome: session.home };
+}
+
+function invitation({ launcher, folder, repository }: Ground): string {
+  const { code, message } = SAMPLE_FEEDBACK;
+  const commands = (...lines: string[]): string => indent(paint('cyan', lines.join('\n')));
+  return [
+    paint('bold', 'Your turn. Point "lazy" at this playground, and review:'),
+    commands(
+      `alias lazy=${shellQuote(shellQuote(launcher))}`,
+      `lazy show ${code}`,
+      `lazy diff ${code}`,
+      `lazy unblock ${code} -m ${shellQuote(message)}`,
+      `lazy wait ${code}`,
+      `lazy accept ${code}`,
+      `git -C ${shellQuote(repository)} log --stat`,
+    ),
+    paint('bold', '\nTo throw it all away:'),
+    commands(`lazy daemon stop; unalias lazy; rm -rf ${shellQuote(folder)}`),
+  ].join('\n');
+}

@@ -1,0 +1,146 @@
+import { counted, oneLine, plainText } from '../../../shared/plain-text';
+import type { TaskDetail } from '../../../shared/protocol/tasks';
+import type { TurnEntry } from '../../../shared/protocol/turns';
+import { TASK_STATUSES } from '../../../shared/task-status';
+import { fileName } from '../output/failure';
+import { indent, paint } from '../output/style';
+import { nextSteps, paragraphs, taskFacts, taskHeader, taskTable } from '../output/task-text';
+import { clockTime } from '../output/time';
+import type { Register, Session } from '../session';
+
+export const showCommands: Register = (program, action) => {
+  program
+    .command('status')
+    .description('say where a task stands, or the whole project')
+    .argument('[task]')
+    .action(
+      action((session, task: string | undefined) =>
+        task === undefined ? projectStatus(session) : taskStatus(session, task),
+      ),
+    );
+  program
+    .command('show')
+    .description("show a task's prompt, commits and turns")
+    .argument('<task>')
+    .option('--history', 'add every change of status and every version of the prompt')
+    .action(action(show));
+};
+
+async function projectStatus(session: Session): Promise<void> {
+  const client = await session.connect();
+  const [{ counts }, active, blocked] = await Promise.all([
+    client.call('lazy/tasks/count', {}),
+    client.all('lazy/tasks/list', { filter: 'active' }),
+    client.all('lazy/tasks/list', { filter: 'blocked' }),
+  ]);
+  const { root } = session.project();
+  await session.print({ root, counts, active, blocked }, async () => {
+    const tally = TASK_STATUSES.flatMap((status) =>
+      counts[status] ? `${counts[status]} ${status}` : [],
+    );
+    return paragraphs(
+      `${paint('bold', root)}: ${tally.join(', ') || 'no tasks yet'}`,
+      blocked.length === 0 ? '' : section('Waiting for you', await taskTable(blocked), ''),
+      active.length === 0 ? '' : section('Running', await taskTable(active), ''),
+    );
+  });
+}
+
+async function taskStatus(session: Session, name: string): Promise<void> {
+  const task = await session.call('lazy/tasks/get', { task: name });
+  const uncommitted = await session.call('lazy/diff/uncommitted', { task: task.id });
+  await session.print({ ...task, uncommitted }, () =>
+    paragraphs(
+      taskHeader(task),
+      taskFacts(task),
+      section(
+        counted(uncommitted.total, 'uncommitted file'),
+        uncommitted.files.map(fileName).join('\n'),
+      ),
+      queuedFeedback(task),
+      nextSteps(task),
+    ),
+  );
+}
+
+async function show(session: Session, name: string, options: { history?: boolean }): Promise<void> {
+  const client = await session.connect();
+  const task = await client.call('lazy/tasks/get', { task: name });
+  const turns = await client.all('lazy/turns/list', { task: task.id });
+  const prompts = options.history
+    ? await client.all('lazy/tasks/prompts', { task: task.id })
+    : undefined;
+
+  await session.print({ ...task, turns, prompts }, () => {
+    const commits = task.commits.map(
+      ({ id, subject }) => `${paint('yellow', id.slice(0, 7))} ${oneLine(subject)}`,
+    );
+    const isPromptInTurns = turns.length > 0 && task.promptVersion === 1;
+    const ending = task.actions.includes('reopen') ? task.history.at(-1)?.reason : null;
+    return paragraphs(
+      taskHeader(task),
+      taskFacts(task),
+      isPromptInTurns ? '' : section('Prompt', plainText(task.prompt)),
+      ...turns.map(renderEntry),
+      section('Commits', commits.join('\n')),
+      section('Declared done', plainText(task.final?.note ?? '')),
+      section('Outcome', plainText(ending ?? '')),
+      task.status === 'complete'
+        ? `Landed on ${task.target} as ${task.landed?.slice(0, 7) ?? ''}.`
+        : '',
+      queuedFeedback(task),
+      ...(prompts ?? []).map((version) =>
+        section(
+          `Prompt version ${version.version}, ${clockTime(version.at)}`,
+          plainText(`${version.goal}\n\n${version.prompt}`),
+        ),
+      ),
+      options.history ? section('Status history', renderHistory(task)) : '',
+      nextSteps(task),
+    );
+  });
+}
+
+function renderEntry(entry: TurnEntry): string {
+  const who = oneLine(entry.actorName ?? (entry.actor === 'system' ? 'lazy' : entry.actor));
+  const facts = [clockTime(entry.at)];
+  if (entry.role === 'agent')
+    facts.push(...[entry.model, entry.effort].filter((fact) => fact !== null), tokens(entry));
+  const title = `${paint('bold', `Turn ${entry.number}, ${who}`)}  ${paint('dim', oneLine(facts.join(', ')))}`;
+  const cause =
+    entry.role === 'agent' && entry.cause !== null ? paint('red', plainText(entry.cause)) : '';
+  return `${title}\n${indent(paragraphs(plainText(entry.content).trimEnd(), cause) || paint('dim', '(no reply)'))}`;
+}
+
+function tokens({ usage }: TurnEntry): string {
+  if (usage === null) return 'tokens not recorded';
+  const figures = [
+    [usage.inputTokens, 'in'],
+    [usage.outputTokens, 'out'],
+    [usage.cacheReadTokens, 'cache read'],
+    [usage.cacheWriteTokens, 'cache written'],
+  ] as const;
+  const known = figures.flatMap(([count, name]) =>
+    count === null ? [] : `${count.toLocaleString('en')} ${name}`,
+  );
+  return `tokens: ${known.join(' / ') || 'not recorded'}`;
+}
+
+function renderHistory({ history }: TaskDetail): string {
+  return history
+    .map(({ at, to, actor, actorName, reason }) =>
+      [clockTime(at), to.padEnd(11), oneLine(actorName ?? actor), oneLine(reason ?? '')]
+        .join('  ')
+        .trimEnd(),
+    )
+    .join('\n');
+}
+
+function queuedFeedback(task: TaskDetail): string {
+  const text = task.queuedFeedback.map(({ body }) => plainText(body).trimEnd()).join('\n\n');
+  return section('Feedback queued for the next turn', text);
+}
+
+function section(title: string, body: string, margin = '  '): string {
+  return body.trim() === '' ? '' : `${paint('bold', title)}\n${indent(body.trimEnd(), margin)}`;
+}

@@ -1,0 +1,113 @@
+import { once } from 'node:events';
+import { StringDecoder } from 'node:string_decoder';
+import { plainText } from '../../../shared/plain-text';
+import { Refusal } from '../../../shared/refusal';
+import { deliver, fromEditor, fromFlag, fromStdin, type Words } from '../long-text';
+import { nextSteps, paragraphs, taskHeader, withNextSteps } from '../output/task-text';
+import type { Register, Session } from '../session';
+import { UsageError } from '../usage-error';
+import { agentChoice, type AgentOptions, withAgentOptions } from './agent-options';
+import { launchTurn } from './launch-turn';
+import { seconds } from './numbers';
+
+/** How much of the output `watch --json` keeps for its one value. */
+const JSON_OUTPUT_CHARACTERS = 1_000_000;
+
+export const turnCommands: Register = (program, action) => {
+  program
+    .command('wait')
+    .description('wait until a task needs you or has ended')
+    .argument('[tasks...]', 'the first of these to get there ends the wait')
+    .option('--next', 'wait for whichever running task gets there first')
+    .option('--timeout <seconds>', 'give up after this long, and exit 1', seconds)
+    .action(action(wait));
+
+  program
+    .command('watch')
+    .description("follow a task's output until its turn ends")
+    .argument('<task>')
+    .action(action(watch));
+
+  program
+    .command('stop')
+    .description("end a task's running turn; its work so far stays")
+    .argument('<task>')
+    .option('--reason <text>', 'why; the agent is told when it next runs')
+    .action(
+      action(async (session, name: string, { reason }: { reason?: string }) => {
+        const task = await session.call('lazy/tasks/stop', { task: name, reason });
+        await session.print(task, () => withNextSteps(`Stopped ${task.code}.`, task));
+      }),
+    );
+
+  withAgentOptions(program.command('resume'))
+    .description('have the agent carry on after a stop, a failure or an interruption')
+    .argument('<task>')
+    .action(
+      action((session, task: string, options: AgentOptions) =>
+        launchTurn(session, 'lazy/turns/resume', { task, ...agentChoice(options) }),
+      ),
+    );
+};
+
+export const unblockCommand: Register = (program, action) => {
+  withAgentOptions(program.command('unblock').option('-m, --message <text>', 'the feedback'))
+    .description('send feedback, and have the agent act on it')
+    .argument('<task>')
+    .addHelpText('after', '\nWithout -m, the feedback comes from stdin or $EDITOR.')
+    .action(
+      action(async (session, task: string, options: AgentOptions & { message?: string }) => {
+        const words = await feedbackFor(session, task, options.message);
+        const params = { task, message: words.text, ...agentChoice(options) };
+        await deliver(words, () => launchTurn(session, 'lazy/turns/unblock', params));
+      }),
+    );
+};
+
+async function feedbackFor(session: Session, task: string, message?: string): Promise<Words> {
+  if (message !== undefined) return fromFlag(message);
+  if (session.isInteractive) {
+    // Nobody should write a page of feedback only to hear that the task cannot take it.
+    const { refusals } = await session.call('lazy/tasks/get', { task });
+    if (refusals.unblock !== undefined) throw Refusal.from(refusals.unblock);
+    return fromEditor(session, '');
+  }
+  const piped = await fromStdin(session);
+  if (piped !== null) return piped;
+  throw new UsageError('There is no feedback to send.', {
+    next: 'Give it with --message, or on stdin.',
+    command: `lazy unblock ${task} -m "…"`,
+  });
+}
+
+async function wait(
+  session: Session,
+  tasks: string[],
+  options: { next?: boolean; timeout?: number },
+): Promise<void> {
+  if ((tasks.length === 0) !== (options.next ?? false)) {
+    throw new UsageError('Name the tasks to wait for, or give --next, but not both.', {
+      next: 'To wait for whichever running task is first:',
+      command: 'lazy wait --next',
+    });
+  }
+  const task = await session.call('lazy/tasks/wait', { tasks, timeoutSeconds: options.timeout });
+  await session.print(task, () => paragraphs(taskHeader(task), nextSteps(task)));
+}
+
+async function watch(session: Session, name: string): Promise<void> {
+  const client = await session.connect();
+  const { stream } = await client.call('lazy/turns/watch', { task: name });
+  const decoder = new StringDecoder('utf8');
+  let output = '';
+  for await (const chunk of client.read(stream)) {
+    const text = plainText(decoder.write(chunk));
+    if (session.json) output = (output + text).slice(-JSON_OUTPUT_CHARACTERS);
+    else if (!process.stdout.write(text)) await once(process.stdout, 'drain');
+  }
+  const task = await client.call('lazy/tasks/get', { task: name });
+  await session.print(
+    { ...task, output },
+    () => `\n${paragraphs(taskHeader(task), nextSteps(task))}`,
+  );
+}

@@ -1,0 +1,124 @@
+import { spawnSync } from 'node:child_process';
+import { once } from 'node:events';
+import { createReadStream, fstatSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { decodeText } from '../../shared/decode-text';
+import { formatMib, LIMITS } from '../../shared/limits';
+import { Refusal } from '../../shared/refusal';
+import { errorCode } from '../home/error-code';
+import { makePrivateFolder } from '../home/layout';
+import type { Session } from './session';
+
+/** A person's words, and the file that keeps them until the daemon has them. */
+export interface Words {
+  text: string;
+  savedAt: string | null;
+}
+
+/** A parent program may leave a socket on stdin that it never writes to and never closes. */
+const SOCKET_GRACE_MS = 200;
+
+export function fromFlag(text: string): Words {
+  return { text, savedAt: null };
+}
+
+/** `-` is stdin. */
+export async function fromFile(session: Session, path: string, resolved: string): Promise<Words> {
+  if (path === '-') return saved(session, await readAll(process.stdin, 'Standard input'));
+  try {
+    return { text: await readAll(createReadStream(resolved), path), savedAt: null };
+  } catch (error) {
+    if (error instanceof Refusal) throw error;
+    const cause = errorCode(error) === 'ENOENT' ? 'there is no such file' : errorCode(error);
+    throw new Refusal('file_unreadable', `${path} cannot be read: ${cause ?? 'unknown error'}.`, {
+      next: 'Name a text file, or "-" for standard input.',
+    });
+  }
+}
+
+/** What was piped or redirected in, or null if nothing was. */
+export async function fromStdin(session: Session): Promise<Words | null> {
+  const text = await pipedText();
+  return text === null ? null : saved(session, text);
+}
+
+export async function pipedText(): Promise<string | null> {
+  const kind = fstatSync(0);
+  if (!kind.isFile() && !kind.isFIFO() && !kind.isSocket()) return null;
+  if (kind.isSocket()) {
+    const signal = AbortSignal.timeout(SOCKET_GRACE_MS);
+    const hasSpoken = await once(process.stdin, 'readable', { signal }).then(
+      () => true,
+      () => false,
+    );
+    if (!hasSpoken) {
+      process.stdin.destroy();
+      return null;
+    }
+  }
+  const text = await readAll(process.stdin, 'Standard input');
+  return text.trim() === '' ? null : text;
+}
+
+/** The file being edited is itself the saved copy, so no failure can lose what was typed. */
+export function fromEditor(session: Session, initial: string): Words {
+  const savedAt = save(session, initial);
+  const editor = [process.env.VISUAL, process.env.EDITOR].find((name) => name?.trim()) ?? 'vi';
+  const { status } = spawnSync('sh', ['-c', `${editor} "$1"`, 'sh', savedAt], { stdio: [0, 2, 2] });
+  const text = decodeText(readFileSync(savedAt), savedAt);
+  const isUntouched = text === initial || text.trim() === '';
+  if (status === 0 && !isUntouched) return { text, savedAt };
+
+  if (isUntouched) rmSync(savedAt, { force: true });
+  const cause = status === 0 ? 'Nothing was written' : `The editor (${editor}) failed`;
+  throw new Refusal('editor_cancelled', `${cause}, so nothing was sent.`, {
+    next: isUntouched ? 'Try again; $EDITOR chooses the editor.' : `Your text is in ${savedAt}.`,
+  });
+}
+
+/** Drops the saved copy once `send` has worked, and otherwise says where it is. */
+export async function deliver<T>(words: Words | null, send: () => Promise<T>): Promise<T> {
+  const savedAt = words?.savedAt ?? null;
+  if (savedAt === null) return send();
+  try {
+    const result = await send();
+    rmSync(savedAt, { force: true });
+    return result;
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    const next = `${error.remedy.next} Your text is in ${savedAt}.`;
+    throw new Refusal(error.code, error.message, { ...error.remedy, next });
+  }
+}
+
+function saved(session: Session, text: string): Words {
+  return { text, savedAt: save(session, text) };
+}
+
+function save({ home }: Session, text: string): string {
+  const folder = join(home, 'recovery');
+  makePrivateFolder(folder);
+  const path = join(folder, `${new Date().toISOString().replace(/[:.]/g, '-')}-${process.pid}.md`);
+  writeFileSync(path, text, { mode: 0o600 });
+  return path;
+}
+
+async function readAll(source: AsyncIterable<Buffer>, name: string): Promise<string> {
+  const chunks: Buffer[] = [];
+  let size = 0;
+  for await (const chunk of source) {
+    chunks.push(chunk);
+    size += chunk.length;
+    // Text in UTF-16 takes up to twice the room that it will once decoded.
+    if (size > 2 * LIMITS.text + 2) {
+      throw new Refusal(
+        'text_too_long',
+        `${name} is over the limit of ${formatMib(LIMITS.text)}.`,
+        {
+          next: 'Shorten it, or commit it as a file and refer the agent to that.',
+        },
+      );
+    }
+  }
+  return decodeText(Buffer.concat(chunks), name);
+}

@@ -1,0 +1,32 @@
+import { plainText, revealControls } from '../../../shared/plain-text';
+import type { Problem, Refusal, Remedy } from '../../../shared/refusal';
+import { toJson } from './json';
+import { indent, type Paint, paintStderr } from './style';
+
+const FILES_SHOWN = 20;
+
+export function reportFailure(refusal: Refusal, format: 'json' | 'text'): void {
+  const problem = refusal.toProblem();
+  if (format === 'json') process.stdout.write(`${toJson({ error: problem })}\n`);
+  else
+    process.stderr.write(
+      `${paintStderr('red', 'error:')} ${renderProblem(problem, paintStderr)}\n`,
+    );
+}
+
+export function renderProblem({ message, remedy }: Problem, paint: Paint): string {
+  return `${plainText(message)}\n${renderRemedy(remedy, paint)}`;
+}
+
+export function renderRemedy({ next, command, files = [] }: Remedy, paint: Paint): string {
+  const lines = files.slice(0, FILES_SHOWN).map((file) => indent(fileName(file)));
+  if (files.length > FILES_SHOWN) lines.push(indent('…'));
+  lines.push(plainText(next));
+  if (command !== undefined) lines.push(indent(paint('cyan', plainText(command))));
+  return lines.join('\n');
+}
+
+/** An agent chooses file names, and one line has to stay one line. */
+export function fileName(path: string): string {
+  return revealControls(path).replaceAll('\n', '\\n').replaceAll('\t', '\\t');
+}

@@ -1,0 +1,62 @@
+import type { TaskSummary } from '../../../shared/protocol/tasks';
+import { Refusal } from '../../../shared/refusal';
+import { shellQuote } from '../../../shared/shell-quote';
+import { paint } from '../output/style';
+import type { Ground } from './ground';
+import { SAMPLE_FEEDBACK, SAMPLE_TASKS } from './tasks';
+
+/** Runs the ordinary commands on a playground, showing each as it would be typed. */
+export class Tour {
+  constructor(
+    private readonly ground: Ground,
+    private readonly stream: NodeJS.WriteStream & { fd: number },
+  ) {}
+
+  say(text: string): void {
+    this.stream.write(`\n${text}\n`);
+  }
+
+  async startTasks(): Promise<void> {
+    this.say(paint('bold', 'Three tasks start, each on a branch of its own.'));
+    for (const { code, goal, prompt } of SAMPLE_TASKS) {
+      await this.type('lazy', 'start', '--code', code, '--goal', goal, '--prompt', prompt);
+    }
+    for (const { code } of SAMPLE_TASKS) await this.waitFor(code);
+    this.say(paint('bold', 'When they are done, they wait for you.'));
+    await this.type('lazy', 'list');
+  }
+
+  async reviewAndAccept(): Promise<void> {
+    const { code, message } = SAMPLE_FEEDBACK;
+    this.say(paint('bold', 'Review one, and send feedback.'));
+    await this.type('lazy', 'diff', code);
+    await this.type('lazy', 'unblock', code, '-m', message);
+    await this.waitFor(code);
+    await this.type('lazy', 'show', code);
+
+    this.say(paint('bold', 'Accept them. Each lands on main as one commit.'));
+    await this.type('lazy', 'accept', ...SAMPLE_TASKS.map((task) => task.code));
+    await this.type('node', '--test', '--test-reporter=spec');
+    await this.type('git', 'log', '--oneline', '--stat');
+  }
+
+  async tasks(): Promise<TaskSummary[]> {
+    return JSON.parse(
+      await this.ground.capture(['lazy', 'list', '--all', '--json']),
+    ) as TaskSummary[];
+  }
+
+  private async waitFor(code: string): Promise<void> {
+    const answer = await this.ground.capture(['lazy', 'wait', code, '--json']);
+    const { problem } = JSON.parse(answer) as TaskSummary;
+    if (problem === null) return;
+    throw new Refusal(problem.code, `The task ${code} failed. ${problem.message}`, {
+      next: 'See to the cause, and run the playground again.',
+    });
+  }
+
+  private async type(...command: string[]): Promise<void> {
+    this.say(paint('cyan', `$ ${command.map(shellQuote).join(' ')}`));
+    await this.ground.run(command, this.stream.fd);
+  }
+}

@@ -1,0 +1,64 @@
+import { Command } from 'commander';
+import { readBuild } from '../home/build-info';
+import { acceptCommands } from './commands/accept';
+import { authCommands } from './commands/auth';
+import { completionCommands } from './commands/completion';
+import { configCommands } from './commands/config';
+import { createCommands } from './commands/create';
+import { daemonCommands } from './commands/daemon';
+import { diffCommand } from './commands/diff';
+import { doctorCommands } from './commands/doctor';
+import { initCommand } from './commands/init';
+import { listCommands } from './commands/list';
+import { playgroundCommand } from './commands/playground';
+import { rpcCommand } from './commands/rpc';
+import { showCommands } from './commands/show';
+import { turnCommands, unblockCommand } from './commands/turns';
+import { actionsFor } from './session';
+
+const CLOSING_HELP = `
+A first task:
+  lazy init && lazy auth set anthropic
+  lazy start --goal "Add a health check" --code health
+  lazy wait health && lazy diff health
+  lazy accept health
+
+Every command takes --json and --help. A task is named by its code or the start of its id.
+Exit codes: 0 success, 1 failure or refusal, 2 bad usage.`;
+
+export function buildProgram(bundles: string): Command {
+  const program = new Command('lazy')
+    .description('Write tasks, let agents work on them in containers, review when it suits you.')
+    .option('-C <dir>', 'run as if started in this folder')
+    .version(readBuild(bundles).version, '-V, --version', 'print the version')
+    .enablePositionalOptions()
+    .configureOutput({ outputError: () => undefined })
+    .addHelpText('after', CLOSING_HELP);
+  const action = actionsFor(bundles);
+
+  const groups = {
+    'Work:': [createCommands, turnCommands],
+    'Look:': [listCommands, showCommands, diffCommand],
+    'Review and land:': [unblockCommand, acceptCommands],
+    'Set up:': [initCommand, playgroundCommand, authCommands, configCommands, doctorCommands],
+    'Operate and script:': [daemonCommands, completionCommands, rpcCommand],
+  };
+  for (const [heading, members] of Object.entries(groups)) {
+    program.commandsGroup(heading);
+    for (const register of members) register(program, action);
+  }
+  program.helpCommand('help [command]', 'show how a command is used');
+  addSharedBehaviour(program, 'lazy');
+  return program;
+}
+
+function addSharedBehaviour(command: Command, path: string): void {
+  command
+    .option('--json', 'print the result as one JSON value')
+    .option('-y, --yes', 'go ahead without asking')
+    .helpOption('-h, --help', 'show this help')
+    .exitOverride((error) => {
+      throw Object.assign(error, { command: path });
+    });
+  for (const child of command.commands) addSharedBehaviour(child, `${path} ${child.name()}`);
+}

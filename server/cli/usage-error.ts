@@ -1,0 +1,20 @@
+import type { CommanderError } from 'commander';
+import { Refusal, type Remedy } from '../../shared/refusal';
+
+/** The command line itself is wrong. The exit code is 2. */
+export class UsageError extends Refusal {
+  constructor(message: string, remedy: Remedy) {
+    super('usage', message, remedy);
+  }
+
+  static fromCommander(error: CommanderError & { command?: string }): UsageError {
+    const text =
+      error.code === 'commander.help'
+        ? 'a subcommand is missing'
+        : error.message.replace(/^error: /, '');
+    return new UsageError(text.charAt(0).toUpperCase() + text.slice(1), {
+      next: 'See how it is used.',
+      command: `${error.command ?? 'lazy'} --help`,
+    });
+  }
+}
