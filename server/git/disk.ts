@@ -1,6 +1,15 @@
 import { randomUUID } from 'node:crypto';
 import type { PathLike, Stats } from 'node:fs';
-import { copyFile, lstat, readdir, readFile, rename, utimes, writeFile } from 'node:fs/promises';
+import {
+  copyFile,
+  lstat,
+  readdir,
+  readFile,
+  rename,
+  rmdir,
+  utimes,
+  writeFile,
+} from 'node:fs/promises';
 import { errorCode } from '../home/error-code';
 import { onDisk, parentsOf, type RawPath } from './raw-path';
 
@@ -39,6 +48,17 @@ export async function blockingParent(root: string, path: RawPath): Promise<RawPa
 /** Like `entryAt`, but what lies behind a link does not count as being there. */
 export async function entryInside(root: string, path: RawPath): Promise<Stats | null> {
   return (await blockingParent(root, path)) === null ? entryAt(onDisk(root, path)) : null;
+}
+
+/** Removes the folders at and above these paths that have nothing in them. */
+export async function removeEmptyFolders(root: string, paths: RawPath[]): Promise<void> {
+  const folders = new Set(paths.flatMap((path) => [...parentsOf(path), path]));
+  for (const folder of [...folders].sort().reverse()) {
+    if ((await blockingParent(root, folder)) !== null) continue;
+    await rmdir(onDisk(root, folder)).catch(() => {
+      // It is gone, is a file, or holds something that stays.
+    });
+  }
 }
 
 export async function replaceFile(path: string, content: string | Buffer): Promise<void> {

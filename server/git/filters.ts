@@ -51,7 +51,10 @@ export function programsOf(settings: Settings, name: string): string[] {
 
 /** The refusal for a git failure that a filter caused, or null if it had another cause. */
 export function filterRefusal(stderr: string): Refusal | null {
-  const missing = /([^\s:]+): (?:command )?not found/.exec(stderr)?.[1];
+  // The first is a shell's wording, the second git's when it needs no shell.
+  const missing =
+    /([^\s:]+): (?:command )?not found/.exec(stderr)?.[1] ??
+    /cannot run (.+): No such file/.exec(stderr)?.[1];
   if (missing !== undefined) return missingFilterProgram(missing);
   if (!/filter.* failed/.test(stderr)) return null;
   return new Refusal(

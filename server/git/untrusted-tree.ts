@@ -1,5 +1,5 @@
 import { mkdir } from 'node:fs/promises';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { filtersFromRoot } from './filters';
 import type { Repository } from './repository';
 import type { Git } from './run-git';
@@ -29,9 +29,8 @@ export async function openUntrustedTree(
       LAZY_EMPTY_FOLDER: emptyFolder,
     },
   });
-  // Read through this git dir, because a conditional include can give it filters of its own.
-  const [{ settings }] = await Promise.all([
-    readSettings(plain),
+  const [settings] = await Promise.all([
+    settingsIn(repo, gitDir, plain),
     mkdir(emptyFolder, { recursive: true }),
   ]);
   const git = plain.with({
@@ -52,4 +51,14 @@ export async function openUntrustedTree(
 /** For the first checkout only: a partial clone downloads before it writes any file. */
 export function allowingDownloads(git: Git): Git {
   return git.with({ env: { GIT_ALLOW_PROTOCOL: 'file:git:http:https:ssh' } });
+}
+
+/** The project's cached settings, unless this git dir can have others, such as another filter. */
+async function settingsIn(repo: Repository, gitDir: string, git: Git): Promise<Settings> {
+  const shared = await repo.settings();
+  const isSame =
+    dirname(gitDir) === join(repo.commonDir, 'worktrees') &&
+    !shared.isOn('extensions.worktreeconfig') &&
+    shared.namesIn('includeif').length === 0;
+  return isSame ? shared : (await readSettings(git)).settings;
 }

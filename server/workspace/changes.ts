@@ -3,6 +3,7 @@ import { entryInside, mapInBatches } from '../git/disk';
 import { joinNul, splitNul, type RawPath } from '../git/raw-path';
 import type { Git } from '../git/run-git';
 import { includedPaths } from './include';
+import { submodulesIn, type Nested } from './nested';
 import { BOUNDED, indexFile, withScratchIndex, type Worktree } from './worktree';
 
 /** How a worktree differs from its HEAD. Ignored and included files are not changes. */
@@ -18,6 +19,7 @@ export interface Changes {
 
 export interface Scan {
   changes: Changes;
+  submodules: Nested[];
   /** Git on a private index that matches HEAD, for staging into. */
   git: Git;
   index: string;
@@ -34,12 +36,12 @@ export function scanWorktree<T>(worktree: Worktree, work: (scan: Scan) => Promis
   const { site } = worktree;
   return withScratchIndex(site, indexFile(site), async (index) => {
     const git = worktree.git.withIndex(index);
-    let entries = await status(git);
+    let [entries, submodules] = await Promise.all([status(git), submodulesIn(git)]);
     if (entries.some((entry) => !/^[ ?][^A]/.test(entry))) {
       await git.run(['read-tree', '--reset', (await headOf(worktree)) ?? '--empty']);
-      entries = await status(git);
+      [entries, submodules] = await Promise.all([status(git), submodulesIn(git)]);
     }
-    return work({ changes: await classify(worktree, entries), git, index });
+    return work({ changes: await classify(worktree, entries), submodules, git, index });
   });
 }
 

@@ -42,12 +42,11 @@ export async function commitChanges(
   const identity = identityVariables(await site.repo.settings(), worktree.git.env);
   const parent = await requireOnBranch(worktree);
 
-  return scanWorktree(worktree, async ({ changes, index, ...scan }) => {
+  return scanWorktree(worktree, async ({ changes, submodules, index, ...scan }) => {
     const git = scan.git.with({
       env: identity,
       config: { ...DURABLE, 'core.fsyncMethod': 'batch' },
     });
-    const submodules = await submodulesIn(git);
     let inside = await editsInside(worktree, submodules);
     const isSelected = selectPaths(site.path, request.files ?? [], [
       ...allPaths(changes),

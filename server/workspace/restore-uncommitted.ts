@@ -1,11 +1,11 @@
-import { mkdir, rm, rmdir } from 'node:fs/promises';
+import { mkdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { CommitId } from '../../shared/ids';
 import type { ReportProgress } from '../../shared/progress';
-import { blockingParent, entryInside, mapInBatches } from '../git/disk';
+import { blockingParent, entryInside, mapInBatches, removeEmptyFolders } from '../git/disk';
 import { nameSome } from '../git/explain-output';
 import { mergeOnBase } from '../git/merge-trees';
-import { joinNul, onDisk, parentsOf, toRepoPath, type RawPath } from '../git/raw-path';
+import { joinNul, onDisk, toRepoPath, type RawPath } from '../git/raw-path';
 import type { Git } from '../git/run-git';
 import { ABSENT_MODE, treeChanges } from '../git/tree-changes';
 import { KEPT_HISTORY } from './snapshot';
@@ -47,12 +47,7 @@ async function removePaths(root: string, paths: RawPath[]): Promise<void> {
   await mapInBatches(paths, async (path) => {
     if ((await entryInside(root, path)) !== null) await rm(onDisk(root, path), { recursive: true });
   });
-  for (const folder of [...new Set(paths.flatMap(parentsOf))].sort().reverse()) {
-    if ((await blockingParent(root, folder)) !== null) continue;
-    await rmdir(onDisk(root, folder)).catch(() => {
-      // It still has something in it.
-    });
-  }
+  await removeEmptyFolders(root, paths);
 }
 
 async function restoreHistory(

@@ -1,13 +1,13 @@
 import { rm, rmdir } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import type { CommitId, RepoPath } from '../../shared/ids';
-import { textAt } from '../git/disk';
+import { entryAt, textAt } from '../git/disk';
 import { filterRefusal, filtersOff } from '../git/filters';
 import { GitError } from '../git/run-git';
 import { deleteBranch } from './branch';
 import { headOf } from './changes';
 import { grantOwnerAccess, isIntact, markDisposable, removeFolder } from './folder';
-import { updateKept, type Kept } from './kept-refs';
+import { readKept, updateKept, type Kept } from './kept-refs';
 import type { Site } from './site';
 import { filesInSnapshot, snapshotUncommitted } from './snapshot';
 import { openWorktree, type Worktree } from './worktree';
@@ -19,6 +19,7 @@ export interface Retired {
 
 /** Nothing is removed until all of it is kept, so this can be repeated after a crash anywhere. */
 export async function retireWorktree(site: Site): Promise<Retired> {
+  if (!(await wasEverMade(site))) return { head: null, keptFiles: [] };
   const tip = await site.repo.branchTip(site.branch);
   const { head, uncommitted } = await keep(site, tip);
   await remove(site, tip);
@@ -27,9 +28,16 @@ export async function retireWorktree(site: Site): Promise<Retired> {
 
 /** For a start that never launched. A branch that has anything of its own on it is still kept. */
 export async function discardWorktree(site: Site): Promise<void> {
+  if (!(await wasEverMade(site))) return;
   const tip = await site.repo.branchTip(site.branch);
   if (tip !== null && tip !== (await textAt(site.startRecord))) await keep(site, tip);
   await remove(site, tip);
+}
+
+/** If not, a branch with the task's name is the user's own, and must stay. */
+async function wasEverMade(site: Site): Promise<boolean> {
+  const traces = await Promise.all([site.state, site.gitDir, site.path].map(entryAt));
+  return traces.some((trace) => trace !== null) || (await readKept(site)).head !== null;
 }
 
 async function keep(site: Site, tip: CommitId | null): Promise<Kept> {

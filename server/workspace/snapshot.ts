@@ -5,7 +5,7 @@ import { LAZY_IDENTITY } from '../git/identity';
 import { splitNul, toRepoPath, type RawPath } from '../git/raw-path';
 import type { Git } from '../git/run-git';
 import { kindOf, scanWorktree, stage } from './changes';
-import { editsInside, gitInside, listNested, submodulesIn, type Nested } from './nested';
+import { editsInside, gitInside, listNested, type Nested } from './nested';
 import type { Site } from './site';
 import { hasOnlyCopiedHistory } from './submodules';
 import { sortedPaths } from './uncommitted';
@@ -25,8 +25,7 @@ export function snapshotUncommitted(
   const config = { ...DURABLE, 'core.fsyncMethod': 'batch' };
   const worktree = { ...original, git: original.git.with({ env: LAZY_IDENTITY, config }) };
 
-  return scanWorktree(worktree, async ({ changes, git }) => {
-    const submodules = await submodulesIn(git);
+  return scanWorktree(worktree, async ({ changes, submodules, git }) => {
     const nested = new Map<RawPath, Nested>(
       changes.repositories.map((path) => [path, { path, pinned: null }]),
     );

@@ -1,12 +1,12 @@
 import type { RepoPath } from '../../shared/ids';
 import { toRepoPath, type RawPath } from '../git/raw-path';
 import { scanWorktree, type Changes } from './changes';
-import { editsInside, submodulesIn } from './nested';
+import { editsInside } from './nested';
 import type { Worktree } from './worktree';
 
 export function listUncommitted(worktree: Worktree): Promise<RepoPath[]> {
-  return scanWorktree(worktree, async ({ changes, git }) => {
-    const edits = await editsInside(worktree, await submodulesIn(git));
+  return scanWorktree(worktree, async ({ changes, submodules }) => {
+    const edits = await editsInside(worktree, submodules);
     return sortedPaths([...allPaths(changes), ...edits]);
   });
 }

@@ -9,7 +9,6 @@ import { toRepoPath } from '../raw-path';
 import { indexChanges, treeChanges } from '../tree-changes';
 import type { PublishIntent } from './intent';
 import { moveBranch, removeOwnRefLock, targetState } from './move-branch';
-import type { OpenCheckout } from './target-checkout';
 import { undoFiles, type LockedCheckout } from './undo-files';
 
 /**
@@ -53,7 +52,12 @@ export async function finish(
 }
 
 /** Whether the index already has the new version of everything that the intent changes. */
-export async function indexHolds({ git }: OpenCheckout, intent: PublishIntent): Promise<boolean> {
+export async function indexHolds(
+  { repo, git }: LockedCheckout,
+  intent: PublishIntent,
+): Promise<boolean> {
+  // Weeks after a crash, git may have collected the commit.
+  if ((await repo.resolve(intent.to)) === null) return false;
   const changes = await treeChanges(git, intent.from, intent.to);
   const differing = new Set((await indexChanges(git, intent.to)).map(({ path }) => path));
   return changes.length > 0 && !changes.some(({ path }) => differing.has(path));

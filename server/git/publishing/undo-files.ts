@@ -1,12 +1,20 @@
 import { createHash } from 'node:crypto';
 import { createReadStream, type Stats } from 'node:fs';
-import { mkdir, readlink, rm, rmdir, unlink, writeFile } from 'node:fs/promises';
+import { mkdir, readlink, rename, rm, unlink, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { Refusal } from '../../../shared/refusal';
 import { shellQuote } from '../../../shared/shell-quote';
-import { blockingParent, entryAt, entryInside, mapInBatches } from '../disk';
+import {
+  blockingParent,
+  copyIndex,
+  entryAt,
+  entryInside,
+  mapInBatches,
+  removeEmptyFolders,
+  unlessMissing,
+} from '../disk';
 import { explainOutput } from '../explain-output';
-import { joinNul, onDisk, parentsOf, toRepoPath, type RawPath } from '../raw-path';
+import { joinNul, onDisk, toRepoPath, type RawPath } from '../raw-path';
 import type { Repository } from '../repository';
 import { ABSENT_MODE, indexChanges, treeChanges, type TreeChange } from '../tree-changes';
 import { openUntrustedTree } from '../untrusted-tree';
@@ -124,16 +132,6 @@ async function writeVersion(
   return folder;
 }
 
-async function removeEmptyFolders(root: string, paths: RawPath[]): Promise<void> {
-  const folders = new Set(paths.flatMap((path) => [...parentsOf(path), path]));
-  for (const folder of [...folders].sort().reverse()) {
-    if ((await blockingParent(root, folder)) !== null) continue;
-    await rmdir(onDisk(root, folder)).catch(() => {
-      // It is gone, is a file, or holds something that stays.
-    });
-  }
-}
-
 async function restoreMissing(checkout: LockedCheckout, paths: RawPath[]): Promise<void> {
   const { path: root, journal, shell } = checkout;
   const sparse = await pathsOutsideSparseCheckout(checkout);
@@ -147,8 +145,17 @@ async function restoreMissing(checkout: LockedCheckout, paths: RawPath[]): Promi
 
   const inputFile = join(journal.scratch, 'missing');
   await writeFile(inputFile, joinNul(await findMissing()));
-  const { succeeded, output } = await shell.git(['checkout-index', '-z', '--stdin'], { inputFile });
-  if (succeeded) return;
+  // The index learns the new sizes, or a file with converted line endings would look modified.
+  const index = join(journal.scratch, 'index');
+  await copyIndex(journal.index, index);
+  const { succeeded, output } = await shell.git(['checkout-index', '-z', '--index', '--stdin'], {
+    env: { GIT_INDEX_FILE: index },
+    inputFile,
+  });
+  if (succeeded) {
+    await unlessMissing(rename(index, journal.index));
+    return;
+  }
   throw new Refusal(
     'checkout_not_restored',
     `The accept did not land, and files in ${root} could not be put back: ${explainOutput(output)}.`,

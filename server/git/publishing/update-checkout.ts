@@ -17,16 +17,15 @@ export async function updateCheckout(
   intent: PublishIntent,
 ): Promise<void> {
   const { repo, git, shell, journal } = checkout;
-  const [changes, staged, settings] = await Promise.all([
+  const [complaint, changes, staged, settings] = await allFinished([
+    rehearse(checkout, intent),
     treeChanges(git, intent.from, intent.to),
     indexChanges(git, intent.from),
     repo.settings(),
-    copyIndex(journal.index, journal.draft),
   ]);
   requireNoConflicts(checkout, staged);
   const ignoresCase = settings.isOn('core.ignorecase');
   const obstacles = await findObstacles(checkout, { changes, staged, ignoresCase });
-  const complaint = await rehearse(checkout, intent);
   if (obstacles.length > 0 || complaint !== null) {
     const blocked = [...obstacles, ...(await editedFiles(checkout, changes, complaint ?? ''))];
     throw blocked.length > 0
@@ -47,11 +46,20 @@ export async function updateCheckout(
   await rename(marker, journal.index);
 }
 
+/** Unlike `Promise.all`, leaves nothing running when one fails and the lock is about to go. */
+async function allFinished<T extends readonly unknown[] | []>(
+  work: T,
+): Promise<{ [K in keyof T]: Awaited<T[K]> }> {
+  await Promise.allSettled(work);
+  return Promise.all(work);
+}
+
 /** What git would object to, or null. */
 async function rehearse(
   { shell, journal }: LockedCheckout,
   { from, to }: PublishIntent,
 ): Promise<string | null> {
+  await copyIndex(journal.index, journal.draft);
   const onDraft = { env: { GIT_INDEX_FILE: journal.draft } };
   const dryRun = ['read-tree', '-n', '-m', '-u', from, to];
   // A refresh looks at every file of the checkout, and can only turn a no into a yes.
