@@ -41,7 +41,9 @@ it('never makes earlier kept work unreachable, nor brings it back twice', async 
   expect(await task.workspace.retire()).toEqual({ head: task.base, keptFiles: [] });
   await task.reopen();
   expect(await task.workspace.uncommittedFiles()).toEqual([]);
-  expect(task.git('log', '--patch', '--glob=refs/lazy')).toMatch(/first draft[^]*first commit/);
+  const reachable = task.git('log', '--patch', '--glob=refs/lazy');
+  expect(reachable).toContain('+first draft');
+  expect(reachable).toContain('+first commit');
 });
 
 it('puts uncommitted files on top of the accepted work when that is reopened', async () => {
