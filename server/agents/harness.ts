@@ -1,4 +1,3 @@
-import type { RepoPath } from '../../shared/ids';
 import type { Effort, TurnKind, Usage } from '../../shared/turn';
 import type { Environment, ProcessExit, SpawnRequest } from '../runner/environment';
 
@@ -27,8 +26,6 @@ export interface TurnLaunch {
   /** How the token is to be presented to the proxy. Null when the profile has no endpoint. */
   modelAccess: 'api_key' | 'oauth' | null;
   environment: Pick<Environment, 'paths' | 'urls' | 'isolation' | 'isRoot'>;
-  /** A committed file of the task's branch, or null. */
-  readRepositoryFile(path: RepoPath): Promise<string | null>;
 }
 
 export interface HarnessRun {

@@ -46,7 +46,11 @@ export class Credentials {
     throw new Refusal(
       'missing_credential',
       `The agent profile "${profileName}" needs the credential "${name}", and lazy has none.`,
-      { next: `Store it${alternative}.`, command: store(name) },
+      {
+        next: `Store it${alternative}.`,
+        command: store(name),
+        action: { title: 'Store the credential', method: 'lazy/auth/set', params: { name } },
+      },
     );
   }
 

@@ -11,9 +11,9 @@ export function storeCredential(
   { store, credentialFile }: Collaborators,
   { name, secret, kind }: Params<'lazy/auth/set'>,
 ): Result<'lazy/auth/set'> {
-  credentialFile.set(name, secret, kind);
+  const stored = credentialFile.set(name, secret, kind);
   store.announce({ area: 'auth', task: null });
-  return { name, kind: credentialFile.get(name)?.kind ?? 'api_key' };
+  return { name, kind: stored };
 }
 
 export function removeCredential(

@@ -1,5 +1,4 @@
 import type { AgentEvent, RunResult, TurnLaunch } from '../agents/harness';
-import type { Repository } from '../git/repository';
 import type { TurnGrant, TurnGrants } from '../proxy/grants';
 import type { RemoteProcess } from '../runner/environment';
 import { AwakeTimer } from './awake-timer';
@@ -10,7 +9,6 @@ import { keepTail, readText } from './script';
 import type { TurnContext, Workplace } from './turn-context';
 
 export interface AgentCollaborators {
-  repository: Repository;
   grants: TurnGrants;
   liveTurns: LiveTurns;
 }
@@ -29,7 +27,7 @@ export interface AgentResult extends Omit<RunResult, 'failure'> {
 
 /** One run of the agent's process, under the watchdog. It throws only if the agent never ran. */
 export async function runAgent(
-  { repository, grants, liveTurns }: AgentCollaborators,
+  { grants, liveTurns }: AgentCollaborators,
   { task, plan, signal, output }: TurnContext,
   workplace: Workplace,
   request: AgentRequest,
@@ -70,7 +68,6 @@ export async function runAgent(
       token: grant.token,
       modelAccess: grant.modelAccess,
       environment,
-      readRepositoryFile: (path) => repository.readFile(workplace.head, path),
     });
     signal.throwIfAborted();
     const child = await environment.spawn(run.request);

@@ -18,7 +18,6 @@ export function turnLaunch(changes: Partial<TurnLaunch> = {}): TurnLaunch {
       isolation: 'container',
       isRoot: false,
     },
-    readRepositoryFile: () => Promise.resolve(null),
     ...changes,
   };
 }

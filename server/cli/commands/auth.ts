@@ -73,9 +73,8 @@ async function store(
   params: Input<'lazy/auth/set'>,
 ): Promise<Result<'lazy/auth/set'>> {
   if (isInProject(session)) return session.call('lazy/auth/set', params);
-  const file = new CredentialFile(session.home);
-  file.set(params.name, params.secret, params.kind);
-  return { name: params.name, kind: file.get(params.name)?.kind ?? 'api_key' };
+  const { name, secret, kind } = params;
+  return { name, kind: new CredentialFile(session.home).set(name, secret, kind) };
 }
 
 async function secretFor(session: Session, name: string): Promise<string> {

@@ -70,7 +70,7 @@ function checked(session: Session, view: ConfigView): ConfigView {
 function settingOf({ settings }: ConfigView, key: string): ConfigView['settings'][number] {
   const setting = settings.find((candidate) => candidate.key === key);
   if (setting !== undefined) return setting;
-  throw new Refusal('unknown_key', `There is no setting ${key}.`, {
+  throw new Refusal('unknown_setting', `There is no setting ${key}.`, {
     next: 'Look it up in the list.',
     command: 'lazy config',
   });
