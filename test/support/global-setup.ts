@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { TestProject } from 'vitest/node';
@@ -8,7 +8,7 @@ import { installMissing } from './test-engine/debian-packages';
 import { announce, findProgram, isRoot, isRootOnDebian } from './test-engine/programs';
 import { startTestEngine, type TestEngine } from './test-engine/start';
 
-export type Requirement = 'engine' | 'claude' | 'git-lfs' | 'zsh' | 'root';
+export type Requirement = 'engine' | 'claude' | 'git-lfs' | 'zsh' | 'tmux' | 'root';
 
 declare module 'vitest' {
   export interface ProvidedContext {
@@ -24,7 +24,7 @@ export default async function setUp(project: TestProject) {
   buildBundles(project.config.root);
   if (isRootOnDebian()) {
     // The suites that need them say so, and the others can still run.
-    await installMissing({ 'git-lfs': 'git-lfs', zsh: 'zsh' }).catch((error) =>
+    await installMissing({ 'git-lfs': 'git-lfs', zsh: 'zsh', tmux: 'tmux' }).catch((error) =>
       announce(messageOf(error)),
     );
   }
@@ -50,6 +50,7 @@ export default async function setUp(project: TestProject) {
     claude: engine ? engine.whyNoClaude : whyNoEngine,
     'git-lfs': whyNoProgram('git-lfs'),
     zsh: whyNoProgram('zsh'),
+    tmux: whyNoProgram('tmux'),
     root: isRoot() ? null : 'The tests are not running as root.',
   });
 
@@ -63,6 +64,5 @@ export default async function setUp(project: TestProject) {
 
 function buildBundles(root: string) {
   if (process.env.LAZY_TEST_SKIP_BUILD) return;
-  if (!existsSync(join(root, 'server/cli/main.ts'))) return;
   execFileSync(process.execPath, ['esbuild.mjs'], { cwd: root, env: {}, stdio: 'inherit' });
 }

@@ -1,0 +1,117 @@
+import { execFileSync } from 'node:child_process';
+import { chmodSync, mkdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, onTestFinished, test } from 'vitest';
+import { runningDaemons } from '../../server/client/all-daemons';
+import { stopDaemon } from '../../server/client/stop-daemon';
+import { CLI, project, textOf } from '../support/project';
+import { describeIf } from '../support/requirements';
+import { writeFiles } from '../support/sandbox';
+
+/** A shell in a real terminal, in the project, with `lazy` on its PATH. */
+function terminal(p, extraEnv: Record<string, string> = {}) {
+  const bin = join(p.box.folder, 'bin');
+  writeFiles(bin, { lazy: `#!/bin/sh\nexec "${process.execPath}" "${CLI}" "$@"\n` });
+  chmodSync(join(bin, 'lazy'), 0o755);
+  const env = { ...p.env, PATH: `${bin}:${p.env.PATH}`, ...extraEnv };
+  const tmux = (...args: string[]) =>
+    execFileSync('tmux', ['-u', '-S', join(p.box.folder, 'tmux'), ...args], {
+      cwd: p.root,
+      env,
+      encoding: 'utf8',
+    });
+  tmux('new-session', '-d', '-x', '160', '-y', '100', 'sh');
+  onTestFinished(() => void tmux('kill-server'));
+
+  const screen = (...flags: string[]) => tmux('capture-pane', '-p', '-J', '-S', '-', ...flags);
+  return {
+    screen,
+    type(line: string) {
+      if (line !== '') tmux('send-keys', '-l', line);
+      tmux('send-keys', 'Enter');
+    },
+    shows: (pattern: RegExp) => expect.poll(() => screen()).toMatch(pattern),
+  };
+}
+
+describeIf('tmux', 'in a terminal', () => {
+  test('init asks about the set-up, and auth guides to a token that it does not echo', async () => {
+    const p = project({ config: null, repository: { files: { 'package-lock.json': '{}' } } });
+    const { type, shows, screen } = terminal(p);
+    type('lazy init');
+    await shows(/Shall lazy run "npm ci/);
+    type('');
+    await shows(/Wrote .*lazy\.toml[^]*lazy auth set anthropic/);
+
+    type('lazy auth set');
+    await shows(/claude setup-token[^]*Paste the credential/);
+    type('sk-ant-oat01-made-up');
+    await shows(/Stored the subscription token/);
+    expect(screen()).not.toContain('made-up');
+  });
+
+  test('a refusal offers to store a key that this shell has, and the turn then starts', async () => {
+    const script = {
+      harness: 'command',
+      command: ['true'],
+      credential: 'anthropic',
+      endpoint: 'http://127.0.0.1:1',
+    };
+    const p = project({ config: { agents: { script } } });
+    await p.lazy('create', '--goal', 'T');
+    const { type, shows } = terminal(p, { ANTHROPIC_API_KEY: 'made-up-key' });
+
+    type('lazy start t');
+    await shows(/This shell has ANTHROPIC_API_KEY/);
+    type('');
+    await shows(/✓ Launching script[^]*t is working/);
+    expect(await p.lazy('auth')).toMatchObject([{ name: 'anthropic', source: 'stored' }]);
+  });
+
+  test('feedback comes from the editor, and survives one that fails', async () => {
+    const p = project();
+    const task = await p.work('t');
+    const { type, shows, screen } = terminal(p);
+
+    type(`EDITOR='f() { echo "Half a thought" > "$1"; return 1; }; f' lazy unblock t`);
+    await shows(/Your text is in .*\.md/);
+    expect(textOf(/Your text is in (.*\.md)/.exec(screen())![1])).toBe('Half a thought\n');
+
+    type(`EDITOR='echo "A whole thought" >' lazy unblock t`);
+    await shows(/t is working on turn 2/);
+    await p.settled('t');
+    expect(p.prompt(task, 2)).toContain('A whole thought');
+  });
+
+  test('a diff is coloured unless NO_COLOR is set, and shows hidden characters', async () => {
+    const p = project({ agent: `printf 'safe\\033[8mhidden\\n' > c; commit Add` });
+    await p.work('t');
+    const { type, shows, screen } = terminal(p);
+
+    type('NO_COLOR=1 lazy diff t');
+    await shows(/\+safe\\u001b\[8mhidden/);
+    expect(screen('-e')).not.toContain('\x1b[32m');
+    type('lazy diff t');
+    await expect.poll(() => screen('-e')).toContain('\x1b[32m+safe');
+  });
+
+  test('the playground leaves its tasks, and its instructions lead to an accept', async () => {
+    const p = project();
+    const scratch = join(p.box.folder, 'scratch');
+    mkdirSync(scratch);
+    const { type, shows, screen } = terminal(p, { TMPDIR: scratch });
+    type('lazy playground');
+    await shows(/Your turn[^]*rm -rf .*\n/);
+    const home = join(/rm -rf (.*)/.exec(screen())![1].trim(), 'home');
+    onTestFinished(async () => {
+      for (const { layout } of await runningDaemons(home)) await stopDaemon(layout);
+    });
+
+    const instructions = screen()
+      .split('Your turn')[1]
+      .split('To throw')[0]
+      .match(/^ {2}\S.*/gm)!;
+    for (const line of instructions) type(line.trim().replace(/^git /, 'git --no-pager '));
+    await shows(/Accepted add-tip[^]*Lazy-Task: [^]*tip\.test\.mjs/);
+  });
+});

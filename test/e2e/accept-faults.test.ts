@@ -1,0 +1,190 @@
+import { existsSync, readFileSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { project, textOf } from '../support/project';
+import { writeFiles } from '../support/sandbox';
+
+const CHANGES_A_AND_ADDS_C = 'echo task > a; echo c > c; commit Change';
+const ADDS_ITS_OWN_FILE = 'echo x > "$LAZY_TASK"; commit Add';
+
+describe("the user's checkout", () => {
+  test('has the new file and is clean', async () => {
+    const p = project();
+    await p.work('t');
+    await p.lazy('accept', 't');
+
+    expect(textOf(join(p.root, 'c'))).toBe('turn 1\n');
+    expect(p.git('status', '--porcelain')).toBe('');
+  });
+
+  test('keeps its edited, staged and untracked files, and none of them lands', async () => {
+    const p = project({ agent: 'echo task > a; commit Change' });
+    await p.work('t');
+    const own = { b: 'edited\n', staged: 'staged\n', untracked: 'untracked\n' };
+    writeFiles(p.root, own);
+    p.git('add', 'staged');
+
+    await p.lazy('accept', 't');
+    expect(p.git('status', '--porcelain')).toBe(' M b\nA  staged\n?? untracked');
+    for (const [name, content] of Object.entries(own))
+      expect(textOf(join(p.root, name))).toBe(content);
+    expect(p.git('show', '--format=', '--name-only')).toBe('a');
+    expect(p.git('stash', 'list')).toBe('');
+  });
+
+  test.each([
+    ['an edit to a file that the task changes', 'a', ''],
+    ['an untracked file where the task adds one', 'c', ''],
+    ['an ignored file where the task adds one', 'c', 'c\n'],
+  ])('with %s is named in a refusal that changes nothing', async (_case, file, ignored) => {
+    const p = project({ agent: CHANGES_A_AND_ADDS_C });
+    const task = await p.work('t');
+    writeFiles(p.root, { [file]: 'mine\n', '.gitignore': ignored });
+    const before = [p.git('rev-parse', 'main'), p.git('status', '--porcelain', '--ignored')];
+
+    const { message, remedy } = await p.refusal('accept', 't');
+    expect(message).toContain(p.root);
+    expect(remedy.files).toEqual([file]);
+    expect([p.git('rev-parse', 'main'), p.git('status', '--porcelain', '--ignored')]).toEqual(
+      before,
+    );
+    expect(readFileSync(join(p.root, file), 'utf8')).toBe('mine\n');
+    expect(await p.lazy('show', 't')).toMatchObject({
+      status: 'blocked',
+      head: task.head,
+      problem: null,
+    });
+
+    if (file === 'a') p.git('checkout', '--', 'a');
+    else rmSync(join(p.root, file));
+    expect(await p.lazy('accept', 't')).toMatchObject({ status: 'complete' });
+  });
+
+  test('stays on its own branch when that is not the target', async () => {
+    const p = project();
+    await p.work('t');
+    p.git('switch', '--quiet', '--create', 'mine');
+
+    await p.lazy('accept', 't');
+    expect(p.git('status', '--porcelain', '--branch')).toBe('## mine');
+    expect(p.git('show', 'main:c')).toBe('turn 1');
+  });
+});
+
+describe('several tasks from one base', () => {
+  test('all land without a sync, even when they are accepted at once', async () => {
+    const p = project({ agent: ADDS_ITS_OWN_FILE });
+    for (const code of ['one', 'two', 'three', 'four']) await p.work(code);
+
+    await Promise.all([
+      p.lazy('accept', 'one', 'two'),
+      p.lazy('accept', 'three'),
+      p.lazy('accept', 'four'),
+    ]);
+    expect(p.git('ls-files')).toBe('a\nb\nfour\none\nthree\ntwo');
+    expect(p.git('rev-list', '--count', '--no-merges', 'main')).toBe('5');
+    expect(p.git('status', '--porcelain')).toBe('');
+  });
+
+  test('that conflict are refused with the files, and land once the conflict is resolved', async () => {
+    const p = project({ agent: 'echo "$LAZY_TASK" > a; commit Change' });
+    await p.work('one');
+    const two = await p.work('two');
+
+    const refusal = await p.refusal('accept', 'one', 'two');
+    expect(refusal).toMatchObject({ code: 'merge_conflict', remedy: { files: ['a'] } });
+    expect(refusal.message).toContain('The work of one has landed');
+
+    const git = p.box.gitIn(two.worktree);
+    expect(() => git('merge', 'main')).toThrow();
+    writeFiles(two.worktree, { a: 'both\n' });
+    git('commit', '--quiet', '--all', '--no-edit');
+    await p.lazy('accept', 'two');
+    expect(p.git('log', '--format=%s', '--', 'a')).toBe('Do two\nDo one\nFirst commit');
+    expect(p.git('show', 'main:a')).toBe('both');
+  });
+
+  test('one task that is accepted twice at once lands once', async () => {
+    const p = project();
+    await p.work('t');
+    const results = await Promise.all([p.run(['accept', 't']), p.run(['accept', 't'])]);
+
+    expect(results.map(({ code }) => code).sort()).toEqual([0, 1]);
+    expect(p.git('rev-list', '--count', 'main')).toBe('2');
+  });
+});
+
+describe('the gates', () => {
+  test('refuse uncommitted files, no change, and a head other than the one reviewed', async () => {
+    const p = project({ agent: 'case $turn in 1) ;; 2) echo c > c;; 3) commit Add;; esac' });
+    const first = await p.work('t');
+    expect(await p.refusal('accept', 't')).toMatchObject({ code: 'no_changes' });
+
+    await p.lazy('resume', 't');
+    await p.settled('t');
+    const { code, remedy } = await p.refusal('accept', 't');
+    expect([code, remedy.files]).toEqual(['dirty_worktree', ['c']]);
+
+    await p.lazy('rpc', remedy.action.method, JSON.stringify(remedy.action.params));
+    const last = await p.settled('t');
+    expect(await p.refusal('accept', 't', '--head', first.head)).toMatchObject({
+      code: 'head_moved',
+    });
+    expect(last.history.map(({ to }) => to)).not.toContain('merging');
+
+    await p.lazy(
+      'accept',
+      't',
+      '--head',
+      last.head.slice(0, 8),
+      '--commit-message',
+      'My own words',
+    );
+    expect(p.git('log', '-1', '--format=%B')).toBe(`My own words\n\nLazy-Task: ${last.id}`);
+  });
+});
+
+describe('after the merge', () => {
+  test('a clean-up that fails is reported as pending, and retried until it works', async () => {
+    const p = project();
+    const task = await p.work('t');
+    // Git cannot keep the task's head under refs/lazy/ while a file has that name.
+    const obstacle = join(p.root, '.git/refs/lazy');
+    rmSync(obstacle, { recursive: true, force: true });
+    writeFiles('/', { [obstacle]: `${task.head}\n` });
+
+    const refusal = await p.refusal('accept', 't');
+    expect(refusal).toMatchObject({ code: 'cleanup_failed' });
+    expect(refusal.message).toContain('The work of t has landed');
+    expect(await p.lazy('show', 't')).toMatchObject({ status: 'complete' });
+    expect(existsSync(task.worktree)).toBe(true);
+
+    rmSync(obstacle);
+    await expect.poll(async () => (await p.lazy('show', 't')).problem).toBeNull();
+    expect(existsSync(task.worktree)).toBe(false);
+    expect(p.git('branch', '--list', 'lazy/*')).toBe('');
+  });
+
+  test('a daemon that is killed while files are being written lands the work exactly once', async () => {
+    const p = project({ agent: 'echo slow > c.slow; commit Add' });
+    const [reached, gate] = ['reached', 'gate'].map((name) => join(p.box.folder, name));
+    p.commit({ '.gitattributes': '*.slow filter=slow\n' });
+    p.git(
+      'config',
+      'filter.slow.smudge',
+      `echo yes > ${reached}; until [ -e ${gate} ]; do sleep 0.05; done; cat`,
+    );
+    await p.work('t');
+
+    const accepting = p.background('accept', 't');
+    await expect.poll(() => textOf(reached)).toBe('yes\n');
+    await p.killDaemon();
+    expect(await accepting.exited).toBe(1);
+    writeFiles('/', { [gate]: '' });
+
+    expect(await p.lazy('wait', 't')).toMatchObject({ status: 'complete' });
+    expect(p.git('log', '--format=%s', '--', 'c.slow')).toBe('Do t');
+    expect(p.git('status', '--porcelain')).toBe('');
+    expect(existsSync(join(p.root, '.git/index.lock'))).toBe(false);
+  });
+});
