@@ -59,7 +59,11 @@ const esModule = {
 
 const bundles = [
   {
-    entryPoints: { cli: 'server/cli/main.ts', supervisor: 'server/supervisor/main.ts' },
+    entryPoints: {
+      cli: 'server/cli/loader.ts',
+      commands: 'server/cli/main.ts',
+      supervisor: 'server/supervisor/main.ts',
+    },
     format: 'cjs',
   },
   // Split, so that the engine client and the MCP SDK are read only when first needed.

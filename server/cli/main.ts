@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import { CommanderError } from 'commander';
 import { Refusal } from '../../shared/refusal';
 import { errorCode } from '../home/error-code';

@@ -4,7 +4,7 @@ import type { Input, MethodName, Result } from '../../shared/protocol/methods';
 import { type ConnectOptions, connectToDaemon } from '../client/connect';
 import type { DaemonClient } from '../client/daemon-client';
 import { locateProject, type Lookup, type Project } from '../client/project';
-import { lazyHome } from '../home/layout';
+import { lazyHome } from '../home/lazy-home';
 import { toJson } from './output/json';
 import { ProgressDisplay } from './output/progress';
 import { confirm } from './questions';

@@ -105,6 +105,7 @@ export async function startDaemon(
       }),
   });
 
+  let hasLeftovers = true;
   let isShuttingDown = false;
   function shutDown(reason: string): void {
     if (isShuttingDown) return;
@@ -125,6 +126,8 @@ export async function startDaemon(
     await queue.stop();
     streams.closeAll();
     await environments.destroyAll();
+    // Spares the next daemon a visit to the engine.
+    if (!hasLeftovers) store.facts.set('engine_in_use', null);
     // Lets the answers that the shutdown itself caused reach their clients.
     await new Promise((resolve) => setTimeout(resolve, 20));
     store.close();
@@ -136,6 +139,9 @@ export async function startDaemon(
 
   await listener.listen();
   log.info(`lazy ${version} is serving ${record.root} as process ${process.pid}.`);
-  void recoverSurroundings(services, log).then(() => queue.start(jobs));
+  void recoverSurroundings(services, log).then((state) => {
+    hasLeftovers = state === 'leftovers_remain';
+    queue.start(jobs);
+  });
   return { shutDown };
 }

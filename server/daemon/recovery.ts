@@ -1,10 +1,19 @@
+import { setTimeout as delay } from 'node:timers/promises';
 import { OPEN } from '../../shared/task-status';
 import type { Services } from '../api/services';
 import type { Log } from '../home/log';
 import { selectRunner } from '../runner/select-runner';
 
-/** What has to be put right outside the store before any job runs. Reads are served meanwhile. */
-export async function recoverSurroundings(services: Services, log: Log): Promise<void> {
+const HEAD_START_MS = 100;
+
+/**
+ * What has to be put right outside the store before any job runs. Reads are served meanwhile.
+ * Says whether containers of an earlier daemon may still be there.
+ */
+export async function recoverSurroundings(
+  services: Services,
+  log: Log,
+): Promise<'clear' | 'leftovers_remain'> {
   await Promise.all([
     removeLeftoverContainers(services).catch((error: unknown) =>
       log.error("The last daemon's containers could not be removed", error),
@@ -13,11 +22,14 @@ export async function recoverSurroundings(services: Services, log: Log): Promise
       log.error('The worktrees could not be pointed to the moved repository', error),
     ),
   ]);
+  return services.store.facts.get('engine_in_use') === null ? 'clear' : 'leftovers_remain';
 }
 
 async function removeLeftoverContainers({ store, site, configFile }: Services): Promise<void> {
   const type = store.facts.get('engine_in_use');
   if (type !== 'docker' && type !== 'podman') return;
+  // Loading the engine's client holds the thread, so whoever started the daemon is answered first.
+  await delay(HEAD_START_MS);
   const { config } = configFile.read();
   const runner = selectRunner(site, { ...config, runner: { ...config.runner, type } });
   await runner.removeLeftovers(site.projectId);

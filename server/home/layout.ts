@@ -1,17 +1,11 @@
 import { createHash } from 'node:crypto';
 import { lstatSync, mkdirSync } from 'node:fs';
-import { homedir } from 'node:os';
-import { dirname, join, resolve } from 'node:path';
+import { dirname, join } from 'node:path';
 import type { ProjectId, TaskId } from '../../shared/ids';
 import { Refusal } from '../../shared/refusal';
 
 /** Under the limits of both Linux (108 bytes) and macOS (104). */
 const MAX_SOCKET_PATH = 100;
-
-export function lazyHome(env: NodeJS.ProcessEnv): string {
-  const chosen = env.LAZY_HOME?.trim();
-  return chosen ? resolve(chosen) : join(env.HOME ?? homedir(), '.lazy');
-}
 
 export function projectsFolder(home: string): string {
   return join(home, 'projects');

@@ -63,7 +63,7 @@ export async function benchProject(
     exec,
     stopDaemon: () => stopDaemon(project.layout),
 
-    /** As after a daemon that ran containers: the next one asks the engine for leftovers. */
+    /** As after a daemon that was killed: the next one asks the engine for leftovers. */
     noteEngineUse() {
       const store = Store.open(installedSqliteDriver(BUNDLES), storeFile);
       store.facts.set('engine_in_use', 'docker');
