@@ -1,17 +1,17 @@
 import type { BranchName, TaskId } from './ids';
 
+/** A turn's earlier failures that count against it. Each class has a budget of its own. */
+export type FailureCounts = Partial<Record<'provider' | 'usage_limit' | 'crash', number>>;
+
 /** Every kind of work that outlives a request, with what its handler is given. */
 export interface JobPayloads {
   /** Runs the agent on whatever the task's record says is due. */
-  turn: Record<string, never>;
+  turn: { failures: FailureCounts };
   accept: { accept: number };
   /** Removes an ended task's environment and worktree. */
   cleanup: Record<string, never>;
 }
 export type JobKind = keyof JobPayloads;
-
-/** How often the queue reruns a handler that threw. */
-export const RERUNS_AFTER_ERROR: Record<JobKind, number> = { turn: 0, accept: 3, cleanup: 50 };
 
 /** A lane runs one job at a time. Take a target's lane before a task's. */
 export type Lane = `task:${string}` | `target:${string}`;

@@ -53,16 +53,18 @@ function isLegal(task: Subject, action: TaskAction): boolean {
   // A task that waits for a retry or a usage limit has no agent running, so a person may go first.
   const isOnlyWaiting = task.status === 'working' && task.waiting !== null;
   if (isOnlyWaiting && (action === 'resume' || action === 'unblock')) return true;
+  // Its agent is about to run again, so the work is not yet what a reviewer would see.
+  if (action === 'accept' && task.waiting !== null) return false;
   return RULES[action].from.includes(task.status);
 }
 
-function wayForward({ code, status }: Subject): Remedy {
+function wayForward({ code, status, waiting }: Subject): Remedy {
   const offer = (next: string, verb: string, method: string): Remedy => ({
     next,
     command: `lazy ${verb} ${code}`,
     action: { title: next.replace(/\.$/, ''), method, params: { task: code } },
   });
-  switch (status) {
+  switch (waiting === null ? status : 'working') {
     case 'backlog':
       return offer('Start it.', 'start', 'lazy/turns/start');
     case 'complete':

@@ -42,6 +42,11 @@ export async function fromStdin(session: Session): Promise<Words | null> {
   return text === null ? null : saved(session, text);
 }
 
+/** Whether stdin was left open and silent, so that something may yet have come. */
+export function gaveUpOnStdin(): boolean {
+  return fstatSync(0).isSocket() && !process.stdin.readableEnded;
+}
+
 export async function pipedText(): Promise<string | null> {
   const kind = fstatSync(0);
   if (!kind.isFile() && !kind.isFIFO() && !kind.isSocket()) return null;

@@ -1,14 +1,20 @@
+import { setTimeout as delay } from 'node:timers/promises';
+import type { Call } from '../../shared/call';
 import type { TaskId } from '../../shared/ids';
-import { type JobKind, type Lane, RERUNS_AFTER_ERROR } from '../../shared/jobs';
+import type { JobKind, Lane } from '../../shared/jobs';
 import type { ProgressEvent, ReportProgress } from '../../shared/progress';
 import { Refusal } from '../../shared/refusal';
+import { errorCode } from '../home/error-code';
 import type { Log } from '../home/log';
 import type { Job, JobTable, NewJob, Postponement } from '../store/job-table';
 import { Lanes } from './lanes';
 
-/** What a handler can do about the job that it runs. Returning without `postpone` finishes it. */
+/**
+ * What a handler can do about the job that it runs. Returning without `postpone` finishes the job.
+ * Throwing has it run again after a back-off, for ever, since a task's status may depend on it.
+ */
 export interface JobRun {
-  /** Its reason is a `JobAbort`. A handler that throws at a shutdown is run again later. */
+  /** Its reason is a `JobAbort`. */
   signal: AbortSignal;
   progress: ReportProgress;
   isFollowed(): boolean;
@@ -18,6 +24,8 @@ export interface JobRun {
   refuse(refusal: Refusal): void;
   /** Keeps the job for a later run. Call it in the transaction that records why. */
   postpone(postponement: Postponement): void;
+  /** Repeats a write until the store takes it, for a result that exists only in memory. */
+  insist(write: () => void): Promise<void>;
 }
 
 export type JobAbort = 'cancelled' | 'shutdown';
@@ -25,8 +33,15 @@ export type JobAbort = 'cancelled' | 'shutdown';
 /** A handler has to be repeatable: a crash can come after any of its steps. */
 export type JobHandlers = { [Kind in JobKind]: (job: Job<Kind>, run: JobRun) => Promise<void> };
 
-interface Follower {
-  progress: ReportProgress;
+type Watcher = Pick<Call, 'progress' | 'signal'>;
+
+interface Running {
+  job: Job;
+  abort: AbortController;
+  done: Promise<void>;
+}
+
+interface Follower extends Watcher {
   resolve(): void;
   reject(error: unknown): void;
 }
@@ -34,11 +49,13 @@ interface Follower {
 /** Timers stand still while a machine sleeps, so a long wait looks at the clock this often. */
 const LONGEST_TIMER_MS = 30_000;
 const LONGEST_BACK_OFF_MS = 600_000;
+const STORE_RETRY_MS = 3000;
+const STORE_UNAVAILABLE = /^SQLITE_(BUSY|FULL|IOERR|READONLY|CANTOPEN|NOMEM)/;
 
 /** The one durable queue. */
 export class JobQueue {
   private readonly lanes = new Lanes(() => this.wake());
-  private readonly running = new Map<number, { abort: AbortController; done: Promise<void> }>();
+  private readonly running = new Map<number, Running>();
   private readonly followers = new Map<number, Follower>();
   /** For a follower who comes once the job is under way. */
   private readonly currentSteps = new Map<number, ProgressEvent>();
@@ -65,18 +82,20 @@ export class JobQueue {
   }
 
   /** Settles when the job answers or its run ends. Call it right after `enqueue`'s transaction. */
-  follow(id: number, progress: ReportProgress): Promise<void> {
+  follow(id: number, { progress, signal }: Watcher): Promise<void> {
     if (this.isStopping) return Promise.reject(daemonStopping());
     const step = this.currentSteps.get(id);
     if (step !== undefined) progress(step);
-    return new Promise((resolve, reject) => this.followers.set(id, { progress, resolve, reject }));
+    return new Promise((resolve, reject) =>
+      this.followers.set(id, { progress, signal, resolve, reject }),
+    );
   }
 
   /** Follows a task's job of one kind, if it has one, to the end of a run, however that ends. */
-  async firstRunOf(task: TaskId, kind: JobKind, progress: ReportProgress): Promise<void> {
+  async firstRunOf(task: TaskId, kind: JobKind, watcher: Watcher): Promise<void> {
     const id = this.table.idsOf(task, kind).at(-1);
     // The failure has been logged, and the job is retried.
-    if (id !== undefined) await this.follow(id, progress).catch(() => undefined);
+    if (id !== undefined) await this.follow(id, watcher).catch(() => undefined);
   }
 
   /** Keeps jobs out of a lane while `work` runs. */
@@ -86,11 +105,14 @@ export class JobQueue {
 
   /** Deletes a task's jobs of one kind at once, and resolves when a running one has wound down. */
   async cancel(task: TaskId, kind: JobKind): Promise<void> {
-    const runs = this.table.idsOf(task, kind).flatMap((id) => {
+    for (const id of this.table.idsOf(task, kind)) {
       this.table.delete(id);
       this.takeFollower(id)?.reject(cancelled());
-      return this.running.get(id) ?? [];
-    });
+    }
+    // Not by their rows, which an earlier cancel may have deleted already.
+    const runs = [...this.running.values()].filter(
+      ({ job }) => job.task === task && job.kind === kind,
+    );
     for (const run of runs) run.abort.abort('cancelled' satisfies JobAbort);
     await Promise.all(runs.map((run) => run.done));
   }
@@ -129,11 +151,11 @@ export class JobQueue {
       }
       const abort = new AbortController();
       const done = this.lanes.hold(job.lane, () => this.run(job, handlers, abort.signal));
-      this.running.set(job.id, { abort, done });
+      this.running.set(job.id, { job, abort, done });
     }
     if (nextDue !== Infinity) {
-      const delay = Math.min(nextDue - Date.now(), LONGEST_TIMER_MS);
-      this.timer = setTimeout(() => this.dispatch(), delay);
+      const wait = Math.min(nextDue - Date.now(), LONGEST_TIMER_MS);
+      this.timer = setTimeout(() => this.dispatch(), wait);
     }
   }
 
@@ -149,13 +171,14 @@ export class JobQueue {
         if (event.kind === 'step') this.currentSteps.set(job.id, event);
         this.followers.get(job.id)?.progress(event);
       },
-      isFollowed: () => this.followers.has(job.id),
+      isFollowed: () => this.followers.get(job.id)?.signal.aborted === false,
       answer: () => this.takeFollower(job.id)?.resolve(),
       refuse: (refusal) => this.takeFollower(job.id)?.reject(refusal),
       postpone: (postponement) => {
         this.table.postpone(job.id, postponement);
         state.postponement = postponement;
       },
+      insist: (write) => this.insist(write),
     };
     try {
       await (async () => handlers[job.kind](job, run))();
@@ -172,22 +195,23 @@ export class JobQueue {
 
   private async afterError(job: Job, error: unknown): Promise<void> {
     this.log.error(`The ${job.kind} job of task ${job.task} failed`, error);
-    const delay = Math.min(1000 * 2 ** job.attempts, LONGEST_BACK_OFF_MS);
-    try {
-      if (job.attempts >= RERUNS_AFTER_ERROR[job.kind]) {
-        this.table.delete(job.id);
-      } else {
-        const attempts = job.attempts + 1;
-        this.table.postpone(job.id, {
-          notBefore: Date.now() + delay,
-          attempts,
-          waitingFor: 'retry',
-        });
+    const notBefore = Date.now() + Math.min(1000 * 2 ** job.attempts, LONGEST_BACK_OFF_MS);
+    const postponement = { notBefore, attempts: job.attempts + 1, waitingFor: 'retry' };
+    // If even this fails, the job is still due, and the pause keeps it out of a tight loop.
+    await this.insist(() => this.table.postpone(job.id, postponement)).catch(() =>
+      delay(STORE_RETRY_MS),
+    );
+  }
+
+  private async insist(write: () => void): Promise<void> {
+    for (let attempt = 0; ; attempt += 1) {
+      try {
+        return write();
+      } catch (error) {
+        if (this.isStopping || !errorCode(error)?.match(STORE_UNAVAILABLE)) throw error;
+        if (attempt === 0) this.log.error('The store takes no writes; waiting for it', error);
+        await delay(STORE_RETRY_MS);
       }
-    } catch (storeError) {
-      // The job is still due, so its lane stays shut for a while or it would run in a tight loop.
-      this.log.error('The job queue cannot write to the store', storeError);
-      await new Promise((resolve) => setTimeout(resolve, 5000));
     }
   }
 

@@ -41,14 +41,13 @@ export async function acceptTask(
     const task = store.tasks.get(found.id);
     // A whole turn can have come and gone meanwhile, and its work has not been seen.
     const reviewedHead = params.head ?? (task.turnCount === found.turnCount ? null : found.head);
-    const [problem] = failedGates({ task, uncommitted, reviewedHead });
+    const queuedFeedback = params.allowQueuedComments ? 0 : store.feedback.queued(task.id).length;
+    const [problem] = failedGates({ task, uncommitted, reviewedHead, queuedFeedback });
     if (problem !== undefined || task.head === null) {
       throw Refusal.from(problem ?? nothingToLand(task.code));
     }
 
     store.requests.claim(call);
-    // An interrupted task may be waiting to resume. No turn is running, so nothing winds down.
-    void queue.cancel(task.id, 'turn');
     const { actor } = call;
     store.tasks.transition(task.id, 'merging', { actor });
     const accept = store.accepts.insert({
@@ -63,8 +62,8 @@ export async function acceptTask(
     const job = queue.enqueue({ kind: 'accept', task: task.id, lane, payload: { accept }, actor });
     return { accept, job };
   });
-  await queue.follow(job, call.progress);
-  await queue.firstRunOf(found.id, 'cleanup', call.progress);
+  await queue.follow(job, call);
+  await queue.firstRunOf(found.id, 'cleanup', call);
 
   const task = store.tasks.get(found.id);
   const commit = store.accepts.get(accept).squash;

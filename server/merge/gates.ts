@@ -9,18 +9,36 @@ import { FILES_NAMED } from '../tasks/uncommitted';
 export interface GateFacts {
   task: Pick<Task, 'code' | 'status' | 'waiting' | 'base' | 'head'>;
   uncommitted: readonly RepoPath[];
+  /** Messages that the agent has not been given, unless the reviewer has waived them. */
+  queuedFeedback: number;
   /** The head that the reviewer saw, or a prefix of it. */
   reviewedHead: CommitId | null;
 }
 
 /** Every reason for which an accept would be refused. */
-export function failedGates({ task, uncommitted, reviewedHead }: GateFacts): Problem[] {
+export function failedGates({
+  task,
+  uncommitted,
+  queuedFeedback,
+  reviewedHead,
+}: GateFacts): Problem[] {
   const wrongStatus = whyNot(task, 'accept');
   if (wrongStatus !== null) return [wrongStatus];
 
   const problems: Problem[] = [];
   if (uncommitted.length > 0) problems.push(dirty(task.code, uncommitted));
   if (task.head === null || task.head === task.base) problems.push(nothingToLand(task.code));
+  if (queuedFeedback > 0) {
+    problems.push({
+      code: 'queued_comments',
+      message: `${task.code} has ${counted(queuedFeedback, 'message')} that its agent has not seen.`,
+      remedy: {
+        next: 'Deliver what is queued, or accept with --allow-queued-comments.',
+        command: `lazy resume ${task.code}`,
+        action: { title: 'Deliver it', method: 'lazy/turns/resume', params: { task: task.code } },
+      },
+    });
+  }
   if (reviewedHead !== null && !task.head?.startsWith(reviewedHead.toLowerCase())) {
     problems.push({
       code: 'head_moved',

@@ -21,6 +21,8 @@ import { nothingToLand } from './gates';
 
 /** How often the squash is built again because the target moved under it. */
 const REBUILDS = 5;
+/** How often a checkout that was left half-updated is tried again. */
+const RECOVERIES = 3;
 
 interface Collaborators {
   store: Store;
@@ -46,8 +48,9 @@ export function land(collaborators: Collaborators, job: Job<'accept'>, run: JobR
     } catch (error) {
       if (!(error instanceof Refusal)) log.error(`Accepting ${task.code} failed`, error);
       // The failure may have come after the commit point, and git has the last word on that.
-      const isLanded = await hasLanded(collaborators, task, accept.id).catch(() => false);
-      if (!isLanded) return handBack(store, accept, Refusal.from(problemOf(error)), run);
+      if (!(await hasLandedAfterAll(collaborators, task, job))) {
+        return handBack(store, accept, Refusal.from(problemOf(error)), run);
+      }
     }
 
     store.transaction(() => {
@@ -69,6 +72,26 @@ async function hasLanded(
   const { targetBefore: from, squash: to } = store.accepts.get(accept);
   if (from === null || to === null) return false;
   return (await recoverPublish(repository, { target, from, to })) === 'landed';
+}
+
+/** Throws while that is not known, so that the task stays `merging` and the job runs again. */
+async function hasLandedAfterAll(
+  collaborators: Collaborators,
+  task: Task,
+  { payload, attempts }: Job<'accept'>,
+): Promise<boolean> {
+  const { store, repository } = collaborators;
+  try {
+    return await hasLanded(collaborators, task, payload.accept);
+  } catch (error) {
+    const problem = problemOf(error);
+    store.tasks.update(task.id, { problem });
+    if (problem.code !== 'checkout_edited' && attempts < RECOVERIES) throw error;
+    // The checkout is beyond lazy's repair, but the branch can still say what happened.
+    const { squash } = store.accepts.get(payload.accept);
+    const tip = await repository.branchTip(task.target);
+    return squash !== null && tip !== null && repository.isAncestor(squash, tip);
+  }
 }
 
 /** Returns the base against which the task's work was taken. */
@@ -117,7 +140,7 @@ function handBack(store: Store, accept: Accept, refusal: Refusal, run: JobRun): 
     store.accepts.settle(accept.id, 'refused');
     const by = { actor: accept.actor, reason: refusal.message };
     // After a restart nobody is there to be told, so the task has to say it.
-    const problem = run.isFollowed() ? undefined : refusal.toProblem();
+    const problem = run.isFollowed() ? null : refusal.toProblem();
     store.tasks.transition(accept.task, accept.fromStatus, by, { problem });
   });
   run.refuse(refusal);
@@ -132,9 +155,11 @@ function targetGone(task: Task): Refusal {
 
 function conflict(task: Task, worktree: string, files: string[]): Refusal {
   const message = `${task.code} conflicts with ${task.target} in ${counted(files.length, 'file')}.`;
+  // A relative core.hooksPath would otherwise run the agent's copy of a hook.
+  const git = `git -C ${shellQuote(worktree)} -c core.hooksPath=/dev/null`;
   return new Refusal('merge_conflict', message, {
-    next: `Merge ${task.target} into the task's worktree, resolve the conflicts and commit, then accept again.`,
-    command: `git -C ${shellQuote(worktree)} -c core.hooksPath=/dev/null merge ${shellQuote(task.target)}`,
+    next: `Read its diff, since git runs in the agent's files here. Then merge, resolve the conflicts, finish with "${git} commit --all --no-edit", and accept again.`,
+    command: `${git} merge ${shellQuote(task.target)}`,
     files: files.slice(0, FILES_NAMED),
   });
 }

@@ -3,7 +3,7 @@ import type { Task } from '../store/task-table';
 
 const TRAILER = 'Lazy-Task';
 
-/** The goal, the agent's closing note and the reason; or the person's own message in their place. */
+/** The goal and the agent's closing note, or the person's own message; then the reason. */
 export function squashMessage(
   task: Pick<Task, 'id' | 'goal' | 'finalNote'>,
   given: { reason?: string | undefined; commitMessage?: string | undefined },
@@ -12,7 +12,7 @@ export function squashMessage(
   const parts =
     given.commitMessage === undefined
       ? [task.goal, quoteTrailers(task.finalNote ?? ''), reason]
-      : [given.commitMessage];
+      : [given.commitMessage, reason];
   const paragraphs = parts.map((part) => plainText(part).trim()).filter((part) => part !== '');
   return `${[...paragraphs, `${TRAILER}: ${task.id}`].join('\n\n')}\n`;
 }

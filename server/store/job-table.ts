@@ -15,15 +15,16 @@ export interface NewJob<Kind extends JobKind = JobKind> {
 
 export interface Job<Kind extends JobKind = JobKind> extends Required<NewJob<Kind>> {
   id: number;
-  /** Failed runs that count against the job. */
+  /** How often its handler has thrown. */
   attempts: number;
   notBefore: number;
 }
 
 export interface Postponement {
   notBefore: number;
-  attempts: number;
   waitingFor: string;
+  attempts?: number;
+  payload?: Job['payload'];
 }
 
 type JsonColumn = 'payload' | 'actor' | 'onBehalfOf';
@@ -61,9 +62,12 @@ export class JobTable {
     return this.database.all<{ id: number }>(sql, task, kind).map((row) => row.id);
   }
 
-  postpone(id: number, { notBefore, attempts, waitingFor }: Postponement): void {
-    const sql = 'UPDATE jobs SET not_before = ?, attempts = ?, waiting_for = ? WHERE id = ?';
-    this.database.run(sql, notBefore, attempts, waitingFor, id);
+  postpone(id: number, { notBefore, waitingFor, attempts, payload }: Postponement): void {
+    this.database.run(
+      `UPDATE jobs SET not_before = ?, waiting_for = ?, attempts = coalesce(?, attempts),
+         payload = coalesce(?, payload) WHERE id = ?`,
+      ...[notBefore, waitingFor, attempts ?? null, toJson(payload ?? null), id],
+    );
   }
 
   delete(id: number): void {

@@ -82,6 +82,15 @@ export class TurnTable {
     return row === undefined ? null : toTurn(row);
   }
 
+  lastCompleted(task: TaskId): Turn | null {
+    const row = this.database.get<TurnRow>(
+      `SELECT ${COLUMNS} FROM turns WHERE task_id = ? AND outcome = 'completed'
+       ORDER BY number DESC LIMIT 1`,
+      task,
+    );
+    return row === undefined ? null : toTurn(row);
+  }
+
   /** Turns that have begun and have no end on record. */
   unfinished(): Turn[] {
     const sql = `SELECT ${COLUMNS} FROM turns WHERE outcome IS NULL`;

@@ -30,11 +30,14 @@ export async function abandonTask(
 ): Promise<{ task: Task; keptFiles: RepoPath[] }> {
   const { store, queue } = collaborators;
   const found = findTaskTo(store, verb, params.task);
-  const files = found.turnCount === 0 ? [] : await uncommittedFiles(collaborators, found);
+  let files = found.turnCount === 0 ? [] : await uncommittedFiles(collaborators, found);
   if (files.length > 0 && !params.allowDirty) throw dirty(found, verb, files);
 
   const reason = params.reason?.trim() ? `${PAST[verb]}: ${params.reason}` : PAST[verb];
-  if (queue.has(found.id, 'turn')) await endTurn(collaborators, found.id, reason, call);
+  if (found.status === 'working' || queue.has(found.id, 'turn')) {
+    const stopped = await endTurn(collaborators, found.id, reason, call);
+    files = await uncommittedFiles(collaborators, stopped);
+  }
   await withCurrentHead(collaborators, store.tasks.get(found.id));
 
   // Another client may have started a turn meanwhile, so look again.
@@ -46,8 +49,8 @@ export async function abandonTask(
     store.tasks.transition(task.id, 'abandoned', { actor: call.actor, reason }, cleared);
     enqueueCleanup(queue, task, call.actor);
   });
-  await queue.firstRunOf(task.id, 'cleanup', call.progress);
-  return { task: store.tasks.get(task.id), keptFiles: files.slice(0, FILES_NAMED) };
+  await queue.firstRunOf(task.id, 'cleanup', call);
+  return { task: store.tasks.get(task.id), keptFiles: files };
 }
 
 function dirty(task: Task, verb: string, files: RepoPath[]): Refusal {

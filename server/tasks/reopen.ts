@@ -53,15 +53,20 @@ async function restoreWork(
   const { include } = configFile.require().worktree;
   progress({ kind: 'step', step: 'worktree', message: 'Restoring the branch and worktree' });
   const workspace = workspaceOf(task);
-  const landed = task.status === 'complete' ? store.accepts.lastLanded(task.id) : null;
-  // What has landed is no longer the task's own change, so the branch goes on from the squash.
-  const onSquash = landed?.squash
-    ? await buildReopenCommit(repository, { acceptedHead: landed.head, squash: landed.squash })
-    : null;
+  const accept = task.status === 'complete' ? store.accepts.lastLanded(task.id) : null;
+  const tip = await repository.branchTip(task.target);
+  // What has landed is no longer the task's own change, unless it has been taken off the target.
+  const isOnTarget =
+    accept?.squash && tip !== null && (await repository.isAncestor(accept.squash, tip));
+  const squash = isOnTarget ? accept.squash : null;
 
-  await workspace.restoreBranch(onSquash);
+  await workspace.restoreBranch(
+    accept !== null && squash !== null
+      ? await buildReopenCommit(repository, { acceptedHead: accept.head, squash })
+      : null,
+  );
   const { filled } = await workspace.create({ startPoint: null, include, progress });
   await filled;
   const head = await workspace.head();
-  return landed?.squash ? { head, base: landed.squash, baseSource: 'local' } : { head };
+  return squash === null ? { head } : { head, base: squash, baseSource: 'local' };
 }

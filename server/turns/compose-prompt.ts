@@ -16,6 +16,8 @@ export { default as SYSTEM_PROMPT } from './prompts/system.md?raw';
 export interface PromptFacts {
   code: string;
   version: Pick<PromptVersion, 'version' | 'goal' | 'prompt' | 'actor'>;
+  /** The prompt's version in the last turn that completed. One cut short may have kept nothing. */
+  knownVersion: number | null;
   lastTurn: Pick<Turn, 'outcome' | 'cause' | 'promptVersion'> | null;
   /** Earlier turns, for an agent that has no session to remember them by. Otherwise null. */
   history: readonly Pick<Entry, 'number' | 'role' | 'content'>[] | null;
@@ -25,13 +27,12 @@ export interface PromptFacts {
 
 /** What the agent is sent. The goal comes first every time, since agents drift from it. */
 export function composePrompt(facts: PromptFacts): string {
-  const { code, version, lastTurn, history, feedback } = facts;
+  const { code, version, knownVersion, lastTurn, history, feedback } = facts;
   const sections = [fill(goalSection, { code, goal: version.goal })];
-  const isEdited = lastTurn !== null && lastTurn.promptVersion !== version.version;
-  // A first turn that was cut short may have been cut before its session held anything.
-  const mayNotKnow = history !== null || facts.unanswered.some((entry) => entry.number === 1);
+  const isEdited =
+    lastTurn !== null && (knownVersion ?? lastTurn.promptVersion) !== version.version;
 
-  if (version.prompt.trim() !== '' && (lastTurn === null || isEdited || mayNotKnow)) {
+  if (version.prompt.trim() !== '' && (history !== null || knownVersion !== version.version)) {
     sections.push(fill(isEdited ? editedSection : instructionsSection, { prompt: version.prompt }));
   }
   const record = (history ?? []).filter(isWorthRetelling);

@@ -24,6 +24,7 @@ export async function converse(
   const facts: PromptFacts = {
     code: task.code,
     version: store.prompts.latest(id),
+    knownVersion: store.turns.lastCompleted(id)?.promptVersion ?? null,
     lastTurn: store.turns.find(id, task.turnCount),
     history: null,
     unanswered: store.turns.unanswered(id),

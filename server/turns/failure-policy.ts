@@ -1,3 +1,4 @@
+import type { FailureCounts } from '../../shared/jobs';
 import type { Problem } from '../../shared/refusal';
 import type { Waiting } from '../../shared/task-status';
 import type { AgentFailure } from '../agents/harness';
@@ -8,8 +9,7 @@ export interface FailureContext {
   code: string;
   /** The name of the profile's credential. */
   credential: string | null;
-  /** Earlier failures in a row that counted. */
-  attempts: number;
+  failures: FailureCounts;
   /** Whether the machine slept during the turn, which explains a failure that a wait can cure. */
   slept: boolean;
   autoResume: boolean;
@@ -20,21 +20,27 @@ export interface Consequence {
   status: 'working' | 'interrupted' | 'rest';
   problem: Problem;
   /** Null when it is now up to a person. */
-  retry: { waiting: Waiting & { until: number }; attempts: number } | null;
+  retry: { waiting: Waiting & { until: number }; failures: FailureCounts } | null;
 }
 
-const PROVIDER_BACK_OFF_MS = [2, 10, 30, 60, 120, 300, 600, 900].map((seconds) => seconds * 1000);
-const CRASH_BACK_OFF_MS = [1000, 5000, 30_000];
+const BACK_OFF_MS = {
+  provider: [2, 10, 30, 60, 120, 300, 600, 900].map((seconds) => seconds * 1000),
+  crash: [1000, 5000, 30_000],
+};
 const LIMIT_WITHOUT_RESET_MS = 5 * 60_000;
 const SHORTEST_WAIT_MS = 1000;
 
 /** What becomes of a task whose turn failed. */
 export function consequenceOf(failure: TurnFailure, context: FailureContext): Consequence {
-  const { attempts, now } = context;
+  const { failures, now } = context;
   const problem = problemOfFailure(failure, context);
 
-  const retryAfter = (delays: number[], status: Consequence['status']): Consequence => {
-    const delay = context.slept ? SHORTEST_WAIT_MS : delays[attempts];
+  const retryAfter = (
+    budget: keyof typeof BACK_OFF_MS,
+    status: Consequence['status'],
+  ): Consequence => {
+    const attempts = failures[budget] ?? 0;
+    const delay = context.slept ? SHORTEST_WAIT_MS : BACK_OFF_MS[budget][attempts];
     if (delay === undefined) {
       const message = `${problem.message} lazy gave up after ${attempts + 1} tries.`;
       return { status: 'interrupted', problem: { ...problem, message }, retry: null };
@@ -43,12 +49,16 @@ export function consequenceOf(failure: TurnFailure, context: FailureContext): Co
     return {
       status,
       problem,
-      retry: { waiting, attempts: context.slept ? attempts : attempts + 1 },
+      retry: {
+        waiting,
+        failures: context.slept ? failures : { ...failures, [budget]: attempts + 1 },
+      },
     };
   };
 
   switch (failure.kind) {
     case 'usage_limit': {
+      const attempts = failures.usage_limit ?? 0;
       const reset = failure.resetsAt ?? now + LIMIT_WITHOUT_RESET_MS;
       // A limit that outlasts its own reset time is asked about less and less often.
       const floor = Math.min(SHORTEST_WAIT_MS * 2 ** attempts, LIMIT_WITHOUT_RESET_MS);
@@ -57,16 +67,16 @@ export function consequenceOf(failure: TurnFailure, context: FailureContext): Co
       return {
         status: 'working',
         problem,
-        retry: { waiting, attempts: isShort ? attempts + 1 : 0 },
+        retry: { waiting, failures: { ...failures, usage_limit: isShort ? attempts + 1 : 0 } },
       };
     }
     case 'overload':
     case 'network':
-      return retryAfter(PROVIDER_BACK_OFF_MS, 'working');
+      return retryAfter('provider', 'working');
     case 'crash':
     case 'watchdog':
       if (!context.autoResume) return { status: 'interrupted', problem, retry: null };
-      return retryAfter(CRASH_BACK_OFF_MS, 'interrupted');
+      return retryAfter('crash', 'interrupted');
     case 'auth':
     case 'config':
     case 'failed':

@@ -1,4 +1,5 @@
 import { SYSTEM } from '../../shared/call';
+import type { TaskId } from '../../shared/ids';
 import { restingStatus } from '../../shared/task-status';
 import type { JobQueue } from '../jobs/queue';
 import type { Store } from '../store/store';
@@ -10,16 +11,7 @@ export function recoverTurns(
   settings: { auto_resume: boolean },
 ): void {
   store.transaction(() => {
-    for (const turn of store.turns.unfinished()) {
-      store.turns.end(turn, {
-        outcome: 'interrupted',
-        cause: DAEMON_STOPPED,
-        commitAfter: store.tasks.get(turn.task).head,
-        usage: null,
-        model: null,
-        reply: '',
-      });
-    }
+    closeUnfinishedTurns(store, DAEMON_STOPPED);
 
     for (const task of store.tasks.list(['working', 'interrupted'])) {
       const { id, code } = task;
@@ -52,4 +44,20 @@ export function recoverTurns(
       );
     }
   });
+}
+
+/** Of one task, or of all. */
+export function closeUnfinishedTurns(store: Store, cause: string, task?: TaskId): void {
+  for (const turn of store.turns.unfinished()) {
+    if (task !== undefined && turn.task !== task) continue;
+    const commitAfter = store.tasks.get(turn.task).head;
+    store.turns.end(turn, {
+      outcome: 'interrupted',
+      cause,
+      commitAfter,
+      usage: null,
+      model: null,
+      reply: '',
+    });
+  }
 }

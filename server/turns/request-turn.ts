@@ -1,13 +1,14 @@
 import type { Call } from '../../shared/call';
 import { taskLane } from '../../shared/jobs';
 import { Refusal } from '../../shared/refusal';
+import { ENDED } from '../../shared/task-status';
 import type { ConfigFile } from '../config/config-file';
 import type { JobQueue } from '../jobs/queue';
 import type { Credentials } from '../proxy/credentials';
 import type { Store } from '../store/store';
 import type { Task } from '../store/task-table';
 import { type AgentChoice, applyChoice } from '../tasks/agent-choice';
-import { findTaskTo } from '../tasks/find-task';
+import { findTask, findTaskTo } from '../tasks/find-task';
 import { planTurn } from './turn-plan';
 
 interface Collaborators {
@@ -24,13 +25,18 @@ export async function requestTurn(
   params: AgentChoice & { task: string; message?: string },
   call: Call,
 ): Promise<Task> {
-  const { store } = collaborators;
-  const task = findTaskTo(store, action, params.task);
-  if (params.message === undefined) return queueTurn(collaborators, task, params, call);
+  const { store, configFile } = collaborators;
+  const task = findTask(store, params.task);
+  const hasAgent = task.status !== 'backlog' && !ENDED.includes(task.status);
+  if (params.message === undefined || !hasAgent) {
+    return queueTurn(collaborators, findTaskTo(store, action, task.code), params, call);
+  }
 
   store.feedback.queue(task.id, params.message, call.actor);
   try {
-    return await queueTurn(collaborators, task, params, call);
+    // The choice is kept with the words, so that the turn that carries them honours it.
+    store.tasks.update(task.id, applyChoice(configFile.read().config, task, params));
+    return await queueTurn(collaborators, findTaskTo(store, action, task.code), params, call);
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     const kept = `Your feedback is saved, and goes with the next turn ("lazy resume ${task.code}").`;
@@ -57,16 +63,21 @@ async function queueTurn(
     store.requests.claim(call);
     // This turn takes the place of one that is waiting. None is running, so nothing winds down.
     void queue.cancel(task.id, 'turn');
+    // A stop that ended a turn has its reason on that turn. One between turns has it only here.
+    const lastTurn = store.turns.find(task.id, task.turnCount);
+    if (task.stopReason && lastTurn !== null && lastTurn.outcome !== 'stopped') {
+      store.feedback.queue(task.id, `I stopped this task: ${task.stopReason}`, actor);
+    }
     const fields = { ...chosen, problem: null, stopReason: null };
     store.tasks.transition(task.id, 'working', { actor }, fields);
     return queue.enqueue({
       kind: 'turn',
       task: task.id,
       lane: taskLane(task.id),
-      payload: {},
+      payload: { failures: {} },
       actor,
     });
   });
-  await queue.follow(job, call.progress);
+  await queue.follow(job, call);
   return store.tasks.get(task.id);
 }

@@ -34,8 +34,17 @@ export async function runAgent(
 ): Promise<AgentResult> {
   const { environment } = workplace;
   const { config, profile, credential } = plan;
-  const state = { child: null as RemoteProcess | null, wentSilent: false, stderrTail: '' };
+  const state = {
+    child: null as RemoteProcess | null,
+    wentSilent: false,
+    wasCut: false,
+    stderrTail: '',
+  };
   const kill = (): void => void state.child?.kill();
+  const cut = (): void => {
+    state.wasCut = true;
+    kill();
+  };
   const silenceMs = config.agent.watchdog_output_timeout_ms;
   const watchdog = new AwakeTimer(silenceMs, () => {
     state.wentSilent = true;
@@ -53,7 +62,7 @@ export async function runAgent(
     onActivity: touch,
   });
   liveTurns.set(task.id, { task: task.id, workplace, output, signal, touch });
-  signal.addEventListener('abort', kill);
+  signal.addEventListener('abort', cut);
 
   try {
     const run = await profile.harness.prepare({
@@ -114,6 +123,9 @@ export async function runAgent(
         kind: 'watchdog',
         detail: `it showed no sign of life for ${silenceMs / 1000} s`,
       };
+    } else if (state.wasCut) {
+      // An agent may well exit 0 when it is told to end.
+      result.failure = { kind: 'crash', detail: 'lazy ended it' };
     } else if (exit.kind === 'environment_lost') {
       result.failure = { kind: 'crash', detail: exit.detail };
     }
@@ -123,7 +135,7 @@ export async function runAgent(
     await state.child?.kill();
     throw error;
   } finally {
-    signal.removeEventListener('abort', kill);
+    signal.removeEventListener('abort', cut);
     watchdog.stop();
     grant.revoke();
     liveTurns.delete(task.id);

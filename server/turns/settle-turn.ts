@@ -1,4 +1,5 @@
 import { SYSTEM } from '../../shared/call';
+import type { FailureCounts } from '../../shared/jobs';
 import { restingStatus } from '../../shared/task-status';
 import type { TurnOutcome } from '../../shared/turn';
 import type { ConfigFile } from '../config/config-file';
@@ -21,8 +22,7 @@ interface Collaborators {
 export interface EndedTurn {
   turn: NewTurn;
   result: AgentResult;
-  /** Earlier failures in a row that counted. */
-  attempts: number;
+  failures: FailureCounts;
   credential: string | null;
 }
 
@@ -31,7 +31,7 @@ export const DAEMON_STOPPED = 'The daemon stopped during the turn.';
 /** Records a turn's end, and in the same transaction what the task does next. */
 export async function settleTurn(
   { store, configFile, workspaceOf, log }: Collaborators,
-  { turn, result, attempts, credential }: EndedTurn,
+  { turn, result, failures, credential }: EndedTurn,
   run: JobRun,
   output: OutputWriter,
 ): Promise<void> {
@@ -44,7 +44,7 @@ export async function settleTurn(
       return null;
     });
 
-  store.transaction(() => {
+  const record = (): void => {
     const task = store.tasks.update(id, { head: found ?? undefined, progress: null });
     const end = (outcome: TurnOutcome, cause: string | null): void => {
       store.turns.end(turn, { ...result, outcome, cause, commitAfter: found });
@@ -62,12 +62,12 @@ export async function settleTurn(
     } else if (abort === 'shutdown') {
       // The next daemon's recovery finds the task still working, and takes it from there.
       end('interrupted', DAEMON_STOPPED);
-      run.postpone({ notBefore: 0, attempts, waitingFor: 'restart' });
+      run.postpone({ notBefore: 0, waitingFor: 'restart' });
     } else {
       const { status, problem, retry } = consequenceOf(failure, {
         code: task.code,
         credential,
-        attempts,
+        failures,
         slept: result.slept,
         autoResume: configFile.read().config.daemon.auto_resume,
         now: Date.now(),
@@ -82,8 +82,13 @@ export async function settleTurn(
       );
       if (retry !== null) {
         const { until, reason } = retry.waiting;
-        run.postpone({ notBefore: until, attempts: retry.attempts, waitingFor: reason });
+        run.postpone({
+          notBefore: until,
+          waitingFor: reason,
+          payload: { failures: retry.failures },
+        });
       }
     }
-  });
+  };
+  await run.insist(() => store.transaction(record));
 }

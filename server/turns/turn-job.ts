@@ -12,6 +12,7 @@ import type { NewTurn } from '../store/turn-table';
 import { runAutomation } from './automation';
 import { converse } from './converse';
 import type { OutputLogs, OutputWriter } from './output-log';
+import { closeUnfinishedTurns } from './recover-turns';
 import type { AgentCollaborators, AgentResult } from './run-agent';
 import { settleTurn } from './settle-turn';
 import type { TurnContext } from './turn-context';
@@ -34,6 +35,8 @@ export async function runTurnJob(
   const { store, outputLogs } = collaborators;
   const { status } = store.tasks.get(job.task);
   if (status !== 'working' && status !== 'interrupted') return;
+  // One is open only if an earlier run of this job could not record its end.
+  closeUnfinishedTurns(store, 'lazy could not record how the turn ended.', job.task);
   const by = { actor: SYSTEM, reason: 'Resumed' };
   const task = store.tasks.transition(job.task, 'working', by, { problem: null });
 
@@ -87,7 +90,7 @@ async function attemptTurn(
     result = { reply: '', usage: null, model: null, failure, slept: false };
   }
   if (launch.turn === null) throw new Error('An agent ended that had not launched.');
-  const ended = { turn: launch.turn, result, attempts: job.attempts, credential };
+  const ended = { turn: launch.turn, result, failures: job.payload.failures, credential };
   await settleTurn(collaborators, ended, run, output);
 }
 

@@ -12,6 +12,7 @@ export const mergeMethods = {
       task: taskName,
       reason: longText.optional(),
       commitMessage: words.optional(),
+      allowQueuedComments: z.boolean().default(false),
       head: z
         .string()
         .regex(/^[0-9a-f]{4,64}$/i, 'must be a commit id')

@@ -165,7 +165,8 @@ describe('after the merge', () => {
     expect(p.git('branch', '--list', 'lazy/*')).toBe('');
   });
 
-  test('a daemon that is killed while files are being written lands the work exactly once', async () => {
+  /** Kills the daemon while git is writing the task's file into the checkout. */
+  async function killedMidAccept() {
     const p = project({ agent: 'echo slow > c.slow; commit Add' });
     const [reached, gate] = ['reached', 'gate'].map((name) => join(p.box.folder, name));
     p.commit({ '.gitattributes': '*.slow filter=slow\n' });
@@ -181,10 +182,29 @@ describe('after the merge', () => {
     await p.killDaemon();
     expect(await accepting.exited).toBe(1);
     writeFiles('/', { [gate]: '' });
+    return p;
+  }
 
+  async function expectLandedOnce(p) {
     expect(await p.lazy('wait', 't')).toMatchObject({ status: 'complete' });
     expect(p.git('log', '--format=%s', '--', 'c.slow')).toBe('Do t');
     expect(p.git('status', '--porcelain')).toBe('');
     expect(existsSync(join(p.root, '.git/index.lock'))).toBe(false);
+  }
+
+  test('a daemon that is killed while files are being written lands the work exactly once', async () => {
+    await expectLandedOnce(await killedMidAccept());
+  });
+
+  test('an accept whose outcome git cannot yet tell stays merging until it can', async () => {
+    const p = await killedMidAccept();
+    const gitconfig = textOf(join(p.box.home, '.gitconfig'));
+    writeFiles(p.box.home, { '.gitconfig': '[broken' });
+    await expect
+      .poll(() => p.lazy('list'))
+      .toMatchObject([{ status: 'merging', problem: { code: expect.any(String) } }]);
+
+    writeFiles(p.box.home, { '.gitconfig': gitconfig });
+    await expectLandedOnce(p);
   });
 });

@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { project, shellAgent, textOf } from '../support/project';
+import { isRunning, project, shellAgent, textOf } from '../support/project';
 import { writeFiles } from '../support/sandbox';
 
 describe('from create to accept', () => {
@@ -232,6 +232,36 @@ describe('a running task', () => {
     expect(p.prompt(task, 2)).toMatch(/It was stopped: Wrong way[^]*This way/);
   });
 
+  test('keeps feedback for its next turn, and is not accepted with that unseen', async () => {
+    const p = project({ agent: 'await_file go; echo c > c; commit Add' });
+    const task = await p.start('t');
+    await expect.poll(() => textOf(p.homeFile(task, 'prompt-1'))).not.toBe('');
+    expect((await p.refusal('unblock', 't', '-m', 'Do not ship')).remedy.next).toContain(
+      'feedback is saved',
+    );
+    p.release(task, 'go');
+
+    expect((await p.settled('t')).queuedFeedback).toMatchObject([{ body: 'Do not ship' }]);
+    expect(await p.refusal('accept', 't')).toMatchObject({ code: 'queued_comments' });
+    expect(await p.lazy('accept', 't', '--allow-queued-comments')).toMatchObject({
+      status: 'complete',
+    });
+  });
+
+  test('rests only once its agent has ended, however many people stop it', async () => {
+    const p = project({
+      agent: `trap '' TERM; echo $$ > "$HOME/pid"; while :; do sleep 0.1 || true; done`,
+    });
+    const task = await p.start('t');
+    await expect.poll(() => textOf(p.homeFile(task, 'pid'))).not.toBe('');
+    const client = await p.connect();
+
+    const stops = [1, 2].map(() => client.call('lazy/tasks/stop', { task: 't' }));
+    await Promise.race(stops);
+    expect(isRunning(Number(textOf(p.homeFile(task, 'pid'))))).toBe(false);
+    await Promise.all(stops);
+  });
+
   test('is stopped first when it is closed', async () => {
     const p = project({ agent: 'await_file never' });
     const { worktree } = await p.start('t');
@@ -274,6 +304,17 @@ describe('reopening', () => {
 
     expect(p.git('show', '--format=', '--numstat')).toBe('1\t0\tc');
     expect(p.git('show', 'main:b')).toBe('changed since');
+  });
+
+  test('an accepted task that was taken off its target lands whole again', async () => {
+    const p = project();
+    await p.work('t');
+    await p.lazy('accept', 't');
+    p.git('reset', '--quiet', '--hard', 'HEAD~1');
+
+    await p.lazy('reopen', 't');
+    await p.lazy('accept', 't');
+    expect(p.git('show', 'main:c')).toBe('turn 1');
   });
 
   test('a task that never ran returns it to the backlog', async () => {

@@ -1,6 +1,9 @@
 import { spawn } from 'node:child_process';
+import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { describe, expect, onTestFinished, test } from 'vitest';
+import { openSqlite } from '../../server/store/sqlite';
+import { DRIVER } from '../support/store';
 import { ADDS_C, isRunning, project, shellAgent, textOf } from '../support/project';
 import { always, fail, say, scriptedModel } from '../support/scripted-model';
 
@@ -241,8 +244,11 @@ describe('a provider', () => {
     expect(await p.lazy('blocked')).toEqual([]);
     expect(model.requests).toHaveLength(1);
 
+    await p.lazy('stop', 't', '--reason', 'Use less');
     await p.lazy('resume', 't');
-    expect(await p.settled('t')).toMatchObject({ status: 'blocked', waiting: null, problem: null });
+    const task = await p.settled('t');
+    expect(task).toMatchObject({ status: 'blocked', waiting: null, problem: null });
+    expect(p.prompt(task, 2)).toContain('Use less');
   });
 
   test('that is overloaded is tried again by itself', async () => {
@@ -338,6 +344,7 @@ describe('an agent', () => {
 
 describe('a daemon that ends mid-turn', () => {
   const SLOW_ONCE = `if [ $turn = 1 ]; then
+      trap 'exit 0' TERM
       echo early > early; commit Early; echo draft > draft; echo $$ > "$HOME/pid"; await_file never
     fi; ${ADDS_C}`;
 
@@ -377,6 +384,22 @@ describe('a daemon that ends mid-turn', () => {
     await p.lazy('resume', 't');
     expect(await p.settled('t')).toMatchObject({ status: 'blocked', problem: null });
   });
+});
+
+test('a reply is kept although the store takes no writes when the turn ends', async () => {
+  const p = project({ agent: 'await_file go; echo "The reply"' });
+  const task = await p.start('t');
+  const rival = openSqlite(DRIVER, join(p.layout().folder, 'store.db'), 5000);
+  rival.exec('BEGIN IMMEDIATE');
+  p.release(task, 'go');
+  await expect.poll(() => textOf(p.layout().log)).toContain('takes no writes');
+  rival.close();
+
+  const { turns } = await p.settled('t');
+  expect(turns).toMatchObject([
+    {},
+    { outcome: 'completed', content: expect.stringContaining('The reply') },
+  ]);
 });
 
 test('ten agents that flood their output hold up neither a reader nor a stop', async () => {

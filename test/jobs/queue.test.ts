@@ -2,6 +2,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { JobQueue } from '../../server/jobs/queue';
 import { addTask, openStore, PERSON } from '../support/store';
 
+const WATCHER = { progress: () => undefined, signal: new AbortController().signal };
 const QUIET = { info: () => undefined, error: () => undefined };
 
 /** A queue whose jobs run until the test ends them, by the name in their payload. */
@@ -68,7 +69,7 @@ test('a hold waits for the running job, and keeps the next one out', async () =>
 test('what a shutdown cuts short runs again on the next queue, and what was cancelled does not', async () => {
   const { add, running, queue, store, task } = controlledQueue();
   add('unfinished', 'target:main', 'accept');
-  const followed = queue.follow(add('cancelled'), () => undefined).catch(({ code }) => code);
+  const followed = queue.follow(add('cancelled'), WATCHER).catch(({ code }) => code);
   await running('unfinished', 'cancelled');
   await queue.cancel(task.id, 'turn');
   await queue.stop();
@@ -91,14 +92,13 @@ test('a postponed job lets others past, and comes back with its count of attempt
   expect(runs.get('later').job.attempts).toBe(2);
 });
 
-test('a handler that throws tells its follower, and is rerun if its kind allows', async () => {
+test('a handler that throws tells its follower, and is run again', async () => {
   const { add, runs, running, queue, store } = controlledQueue();
-  const followed = queue.follow(add('once'), () => undefined);
-  add('again', 'task:two', 'cleanup');
-  await running('once', 'again');
-  for (const name of ['once', 'again']) runs.get(name).fail(new Error('Broken'));
+  const followed = queue.follow(add('again'), WATCHER);
+  await running('again');
+  runs.get('again').fail(new Error('Broken'));
 
   await expect(followed).rejects.toThrow('Broken');
-  await running('once', 'again', 'again');
-  expect(store.jobs.all()).toMatchObject([{ kind: 'cleanup', attempts: 1 }]);
+  await running('again', 'again');
+  expect(store.jobs.all()).toMatchObject([{ attempts: 1 }]);
 });

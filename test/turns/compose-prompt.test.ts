@@ -11,6 +11,7 @@ function facts(changes) {
   return {
     code: 't',
     version,
+    knownVersion: changes.lastTurn?.outcome === 'completed' ? changes.lastTurn.promptVersion : null,
     lastTurn: null,
     history: null,
     unanswered: [],
@@ -40,6 +41,11 @@ test.each([
   [
     'a first turn that was cut short',
     { lastTurn: CUT_SHORT, unanswered: [{ number: 1, content: 'The instructions' }] },
+    ['Instructions', 'The last turn did not finish'],
+  ],
+  [
+    'an edit whose turn was cut short',
+    { lastTurn: CUT_SHORT, knownVersion: 0 },
     ['Instructions', 'The last turn did not finish'],
   ],
   ['an edited prompt', { lastTurn: { ...COMPLETED, promptVersion: 0 } }, ['Instructions']],

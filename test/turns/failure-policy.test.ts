@@ -3,25 +3,31 @@ import { consequenceOf } from '../../server/turns/failure-policy';
 
 const NOW = 1_000_000;
 
-function check(failure, context = {}) {
-  const defaults = {
-    code: 't',
-    credential: 'anthropic',
-    attempts: 0,
-    slept: false,
-    autoResume: true,
-    now: NOW,
-  };
+const BUDGETS = {
+  overload: 'provider',
+  network: 'provider',
+  crash: 'crash',
+  watchdog: 'crash',
+  usage_limit: 'usage_limit',
+};
+
+/** `attempts` is how many failures of the same class came before. */
+function check(failure, { attempts = 0, ...context }: Record<string, unknown> = {}) {
+  const budget = BUDGETS[failure.kind];
+  const defaults = { code: 't', credential: 'anthropic', slept: false, autoResume: true, now: NOW };
   const { status, problem, retry } = consequenceOf(
     { detail: 'Cause', ...failure },
-    { ...defaults, ...context },
+    { ...defaults, failures: { [budget]: attempts }, ...context },
   );
   expect(problem.message).toContain('Cause');
   expect(problem.remedy.command).toMatch(/^lazy /);
-  return retry === null
-    ? `${status}`
-    : `${status} ${retry.waiting.reason} +${(retry.waiting.until - NOW) / 1000}s #${retry.attempts}`;
+  if (retry === null) return status;
+  return `${status} ${retry.waiting.reason} +${(retry.waiting.until - NOW) / 1000}s #${retry.failures[budget]}`;
 }
+
+test("one class of failure does not spend another's retries", () => {
+  expect(check({ kind: 'crash' }, { failures: { provider: 7 } })).toBe('interrupted retry +1s #1');
+});
 
 test.each(['auth', 'config', 'failed', 'out_of_memory'])(
   '%s is left to a person, even after a sleep',

@@ -43,7 +43,7 @@ export function rpcHandlers(services: Services, streams: Streams, daemon: Daemon
     (verb: 'reject' | 'close') =>
     async (params: Params<'lazy/tasks/close'>, call: Call): Promise<Result<'lazy/tasks/close'>> => {
       const { task, keptFiles } = await abandonTask(services, verb, params, call);
-      return { task: summarize(layout, task), keptFiles };
+      return { task: summarize(layout, task), keptFiles: keptFiles.slice(0, FILES_NAMED) };
     };
 
   return {

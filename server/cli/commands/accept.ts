@@ -1,4 +1,3 @@
-import { counted } from '../../../shared/plain-text';
 import type { TaskSummary } from '../../../shared/protocol/tasks';
 import { type Problem, Refusal } from '../../../shared/refusal';
 import { withNextSteps } from '../output/task-text';
@@ -9,6 +8,7 @@ interface AcceptOptions {
   reason?: string;
   commitMessage?: string;
   head?: string;
+  allowQueuedComments?: boolean;
 }
 
 type Landed = TaskSummary & { commit: string; pending: Problem[] };
@@ -26,6 +26,7 @@ export const acceptCommands: Register = (program, action) => {
     .option('--reason <text>', 'why; it goes into the commit message')
     .option('--commit-message <text>', "use this in place of the goal and the agent's note")
     .option('--head <commit>', 'refuse unless the task is still at this commit')
+    .option('--allow-queued-comments', 'accept although the agent has not seen some feedback')
     .action(action(accept));
 
   for (const verb of ['reject', 'close'] as const) {
@@ -44,10 +45,7 @@ export const acceptCommands: Register = (program, action) => {
               reason,
               allowDirty,
             });
-            const files =
-              keptFiles.length === 0
-                ? ''
-                : `, with ${counted(keptFiles.length, 'uncommitted file')},`;
+            const files = keptFiles.length === 0 ? '' : ', uncommitted files included,';
             const kept =
               task.head === null
                 ? ''
@@ -77,7 +75,7 @@ export const acceptCommands: Register = (program, action) => {
 };
 
 async function accept(session: Session, names: string[], options: AcceptOptions): Promise<void> {
-  const { reason, commitMessage, head } = options;
+  const { reason, commitMessage, head, allowQueuedComments } = options;
   if (names.length > 1 && (head ?? commitMessage) !== undefined) {
     throw new UsageError('--head and --commit-message are about one task.', {
       next: 'Accept the tasks one at a time.',
@@ -96,6 +94,7 @@ async function accept(session: Session, names: string[], options: AcceptOptions)
         reason,
         commitMessage,
         head,
+        allowQueuedComments,
       });
       landed.push({ ...task, ...result });
       const line = `Accepted ${task.code}: ${result.commit.slice(0, 7)} on ${task.target}.`;

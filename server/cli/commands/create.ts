@@ -3,7 +3,15 @@ import { type Command, Option } from 'commander';
 import type { TaskSummary } from '../../../shared/protocol/tasks';
 import { Refusal } from '../../../shared/refusal';
 import { TASK_TYPES, type TaskType } from '../../../shared/task-type';
-import { deliver, fromEditor, fromFile, fromFlag, fromStdin, type Words } from '../long-text';
+import {
+  deliver,
+  fromEditor,
+  fromFile,
+  fromFlag,
+  fromStdin,
+  gaveUpOnStdin,
+  type Words,
+} from '../long-text';
 import { withNextSteps } from '../output/task-text';
 import { askLine } from '../questions';
 import type { Register, Session } from '../session';
@@ -90,7 +98,7 @@ async function create(session: Session, options: CreateOptions): Promise<TaskSum
       command: 'lazy create --goal "…"',
     });
   }
-  const words = (await givenPrompt(session, options)) ?? (await fromStdin(session));
+  const words = (await givenPrompt(session, options)) ?? (await promptOnStdin(session));
   return deliver(words, async () => {
     await session.connect();
     const goal = options.goal ?? (await askLine('What is the goal, in one line?'));
@@ -98,6 +106,17 @@ async function create(session: Session, options: CreateOptions): Promise<TaskSum
     const params = { goal, code, parent, type, prompt: words?.text, ...agentChoice(options) };
     return session.call('lazy/tasks/create', params);
   });
+}
+
+/** Says so, since inside a `while read` loop this takes the rest of the loop's input. */
+async function promptOnStdin(session: Session): Promise<Words | null> {
+  const words = await fromStdin(session);
+  const message =
+    words === null
+      ? 'The task has a goal and no prompt. To wait for one on stdin, use --prompt-file -.'
+      : 'The prompt was read from stdin.';
+  if (words !== null || gaveUpOnStdin()) session.progress.show({ kind: 'notice', message });
+  return words;
 }
 
 async function startCreated(session: Session, { code }: TaskSummary): Promise<void> {
