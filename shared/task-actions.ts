@@ -1,5 +1,5 @@
 import type { Problem, Remedy } from './refusal';
-import { OPEN, RESTING, type TaskStatus } from './task-status';
+import { ENDED, OPEN, RESTING, type TaskStatus } from './task-status';
 
 export const TASK_ACTIONS = [
   'edit',
@@ -45,7 +45,7 @@ export function whyNot(task: Subject, action: TaskAction): Problem | null {
   return {
     code: 'wrong_status',
     message: `${task.code} cannot be ${RULES[action].participle}: it ${standing}.`,
-    remedy: wayForward(task),
+    remedy: wayForward(task, action),
   };
 }
 
@@ -58,12 +58,23 @@ function isLegal(task: Subject, action: TaskAction): boolean {
   return RULES[action].from.includes(task.status);
 }
 
-function wayForward({ code, status, waiting }: Subject): Remedy {
+function wayForward({ code, status, waiting }: Subject, action: TaskAction): Remedy {
   const offer = (next: string, verb: string, method: string): Remedy => ({
     next,
     command: `lazy ${verb} ${code}`,
     action: { title: next.replace(/\.$/, ''), method, params: { task: code } },
   });
+  const isMoot =
+    action === 'stop' || (ENDED.includes(status) && ['reject', 'close'].includes(action));
+  if (isMoot || (status === 'complete' && action === 'accept')) {
+    return {
+      next: 'There is nothing to do. To see where it stands:',
+      command: `lazy show ${code}`,
+    };
+  }
+  if (action === 'start' && RESTING.includes(status)) {
+    return offer('It has run already; have it carry on.', 'resume', 'lazy/turns/resume');
+  }
   switch (waiting === null ? status : 'working') {
     case 'backlog':
       return offer('Start it.', 'start', 'lazy/turns/start');

@@ -1,6 +1,19 @@
 const MAX_LENGTH = 63;
 const DERIVED_LENGTH = 32;
 
+/** Latin letters that Unicode does not take apart into a plain one and a mark. */
+const SPELLED_OUT: Record<string, string> = {
+  ß: 'ss',
+  æ: 'ae',
+  œ: 'oe',
+  ø: 'o',
+  ł: 'l',
+  đ: 'd',
+  ð: 'd',
+  þ: 'th',
+  ı: 'i',
+};
+
 export function isTaskCode(text: string): boolean {
   return text.length <= MAX_LENGTH && /^[a-z0-9](?:[a-z0-9-]*[a-z0-9])?$/.test(text);
 }
@@ -12,6 +25,7 @@ export function codeFrom(text: string): string {
       .normalize('NFKD')
       .replace(/\p{M}|['’]/gu, '')
       .toLowerCase()
+      .replace(/[ßæœøłđðþı]/g, (letter) => SPELLED_OUT[letter] ?? letter)
       .match(/[a-z0-9]+/g) ?? [];
   let code = words[0]?.slice(0, DERIVED_LENGTH) ?? 'task';
   for (const word of words.slice(1)) {

@@ -49,7 +49,7 @@ function modelVariables({ model, effort, modelAccess, token, environment }: Turn
 }
 
 function failureOf(end: RunEnd): AgentFailure | null {
-  const detail = exitDetail('The agent', end);
+  const detail = exitDetail('Its program', end);
   if (end.exit.kind === 'signalled') return { kind: 'crash', detail };
   if (end.exit.code === 0) return null;
   return end.upstreamFailure ?? { kind: 'failed', detail };

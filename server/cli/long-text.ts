@@ -18,6 +18,12 @@ export interface Words {
 /** A parent program may leave a socket on stdin that it never writes to and never closes. */
 const SOCKET_GRACE_MS = 200;
 
+const FILE_FAULTS: Record<string, string> = {
+  ENOENT: 'there is no such file',
+  EISDIR: 'it is a folder',
+  EACCES: 'permission is denied',
+};
+
 export function fromFlag(text: string): Words {
   return { text, savedAt: null };
 }
@@ -29,7 +35,7 @@ export async function fromFile(session: Session, path: string, resolved: string)
     return { text: await readAll(createReadStream(resolved), path), savedAt: null };
   } catch (error) {
     if (error instanceof Refusal) throw error;
-    const cause = errorCode(error) === 'ENOENT' ? 'there is no such file' : errorCode(error);
+    const cause = FILE_FAULTS[errorCode(error) ?? ''] ?? errorCode(error);
     throw new Refusal('file_unreadable', `${path} cannot be read: ${cause ?? 'unknown error'}.`, {
       next: 'Name a text file, or "-" for standard input.',
     });

@@ -26,11 +26,15 @@ A first task:
 Every command takes --json and --help. A task is named by its code or the start of its id.
 Exit codes: 0 success, 1 failure or refusal, 2 bad usage.`;
 
-export function buildProgram(bundles: string): Command {
+export function buildProgram(bundles: string, format: 'json' | 'text'): Command {
+  const { version } = readBuild(bundles);
   const program = new Command('lazy')
     .description('Write tasks, let agents work on them in containers, review when it suits you.')
-    .option('-C <dir>', 'run as if started in this folder')
-    .version(readBuild(bundles).version, '-V, --version', 'print the version')
+    .version(
+      format === 'json' ? JSON.stringify({ version }) : version,
+      '-V, --version',
+      'print the version',
+    )
     .enablePositionalOptions()
     .configureOutput({ outputError: () => undefined })
     .addHelpText('after', CLOSING_HELP);
@@ -54,6 +58,7 @@ export function buildProgram(bundles: string): Command {
 
 function addSharedBehaviour(command: Command, path: string): void {
   command
+    .option('-C <dir>', 'run as if started in this folder')
     .option('--json', 'print the result as one JSON value')
     .option('-y, --yes', 'go ahead without asking')
     .helpOption('-h, --help', 'show this help')

@@ -91,6 +91,15 @@ export class Session {
     if (output !== '') process.stdout.write(`${output}\n`);
   }
 
+  /** Ctrl-C ends this command and not the daemon's work, so the person is told what goes on. */
+  onInterrupt(message: string): void {
+    process.once('SIGINT', () => {
+      this.progress.show({ kind: 'notice', message });
+      process.stderr.write('\n');
+      process.exit(130);
+    });
+  }
+
   close(): void {
     this.client?.close();
   }

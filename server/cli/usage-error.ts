@@ -10,7 +10,7 @@ export class UsageError extends Refusal {
   static fromCommander(error: CommanderError & { command?: string }): UsageError {
     const text =
       error.code === 'commander.help'
-        ? 'a subcommand is missing'
+        ? 'name one of the commands above'
         : error.message.replace(/^error: /, '');
     return new UsageError(text.charAt(0).toUpperCase() + text.slice(1), {
       next: 'See how it is used.',

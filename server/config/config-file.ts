@@ -52,11 +52,12 @@ export class ConfigFile {
 
   /** The config, for an operation that must not run on a guess. */
   require(): Config {
-    const { exists, config, errors } = this.read();
+    const { exists, config, errors, warnings } = this.read();
     if (!exists) throw this.notInitialized();
     const refusal = refusalOf(errors);
-    if (refusal !== null) throw refusal;
-    return config;
+    if (refusal === null) return config;
+    // A misspelt key is often the reason why another is wrong.
+    throw new Refusal(refusal.code, [refusal.message, ...warnings].join('\n'), refusal.remedy);
   }
 
   /** Changes one key, with `value` as typed on a command line. The file is saved as UTF-8. */

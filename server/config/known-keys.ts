@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { nearestName } from '../../shared/nearest-name';
 import { dotted, isTable, type KeyPath, type TomlTable } from './key-path';
 import { configSchema, SETTING_FACTS, type SettingFacts } from './schema';
 
@@ -65,7 +66,7 @@ function respelled(path: readonly string[]): string[] | null {
   for (const key of path) {
     const parent = schemaAt(corrected);
     if (parent === undefined) return null;
-    const match = childOf(parent, key) === undefined ? closest(key, fixedKeys(parent)) : key;
+    const match = childOf(parent, key) === undefined ? nearestName(key, fixedKeys(parent)) : key;
     if (match === undefined) return null;
     corrected.push(match);
   }
@@ -76,34 +77,6 @@ function inAnotherTable(path: readonly string[]): string[] | null {
   // Under a table that lazy does not know, an equal name is a coincidence.
   if (!isKnownKey(path.slice(0, -1))) return null;
   return knownSettings().find((setting) => setting.path.at(-1) === path.at(-1))?.path ?? null;
-}
-
-function closest(key: string, candidates: string[]): string | undefined {
-  const plain = (name: string): string => name.toLowerCase().replace(/[-_ ]/g, '');
-  const typed = plain(key);
-  const tolerance = typed.length < 7 ? 1 : 2;
-  return candidates
-    .filter((name) => Math.abs(plain(name).length - typed.length) <= tolerance)
-    .map((name) => ({ name, distance: editDistance(typed, plain(name)) }))
-    .filter(({ distance }) => distance <= tolerance)
-    .sort((a, b) => a.distance - b.distance)[0]?.name;
-}
-
-/** Insertions, deletions, replacements and swaps of neighbours. */
-function editDistance(a: string, b: string): number {
-  const rows: number[][] = [];
-  const at = (i: number, j: number): number => rows[i]?.[j] ?? Infinity;
-  for (let i = 0; i <= a.length; i++) {
-    const row = [i];
-    rows.push(row);
-    for (let j = 1; j <= b.length; j++) {
-      const isSwap = a[i - 1] === b[j - 2] && a[i - 2] === b[j - 1];
-      const replace = at(i - 1, j - 1) + (a[i - 1] === b[j - 1] ? 0 : 1);
-      const swap = isSwap ? at(i - 2, j - 2) + 1 : Infinity;
-      row.push(Math.min(at(i - 1, j) + 1, at(i, j - 1) + 1, replace, swap));
-    }
-  }
-  return at(a.length, b.length);
 }
 
 function schemaAt(path: readonly string[]): Schema | undefined {

@@ -14,7 +14,7 @@ export function renderInitialConfig(choices: InitialChoices): string {
   const sections = [
     [
       '# Settings for lazy. An edit applies to the next operation.',
-      '# `lazy config` lists every key with its value and what it does.',
+      '# `lazy config` lists every key with its value; lazy.toml.example says what each does.',
     ],
     [
       '[git]',

@@ -1,4 +1,4 @@
-import { rmSync, writeFileSync } from 'node:fs';
+import { existsSync, rmSync, writeFileSync } from 'node:fs';
 import { Refusal } from '../../shared/refusal';
 import { serveConnection } from '../api/rpc/connection';
 import { Dispatcher } from '../api/rpc/dispatcher';
@@ -34,6 +34,7 @@ export async function startDaemon(
   const driver = copiedSqliteDriver(runtime);
   const lock = takeInstanceLock(driver, layout.lock);
   if (lock === null) return null;
+  if (existsSync(layout.pidFile)) log.info('The last daemon ended without shutting down.');
   writeFileSync(layout.pidFile, `${process.pid}\n`);
 
   const record = readProjectRecord(layout);

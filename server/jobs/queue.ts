@@ -180,6 +180,7 @@ export class JobQueue {
       },
       insist: (write) => this.insist(write),
     };
+    this.log.info(`Running the ${job.kind} job of task ${job.task}.`);
     try {
       await (async () => handlers[job.kind](job, run))();
       if (state.postponement === null) this.table.delete(job.id);

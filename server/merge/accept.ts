@@ -31,8 +31,10 @@ export async function acceptTask(
   const { store, queue, repository } = collaborators;
   const found = findTaskTo(store, 'accept', params.task);
   call.progress({ kind: 'step', step: 'gates', message: `Checking ${found.code}` });
-  const [uncommitted] = await Promise.all([
+  const workspace = collaborators.workspaceOf(found);
+  const [uncommitted, isMidMerge] = await Promise.all([
     uncommittedFiles(collaborators, found),
+    workspace.isMidMerge(),
     withCurrentHead(collaborators, found),
     repository.identity(),
   ]);
@@ -42,7 +44,13 @@ export async function acceptTask(
     // A whole turn can have come and gone meanwhile, and its work has not been seen.
     const reviewedHead = params.head ?? (task.turnCount === found.turnCount ? null : found.head);
     const queuedFeedback = params.allowQueuedComments ? 0 : store.feedback.queued(task.id).length;
-    const [problem] = failedGates({ task, uncommitted, reviewedHead, queuedFeedback });
+    const [problem] = failedGates({
+      task,
+      midMergeIn: isMidMerge ? workspace.path : null,
+      uncommitted,
+      reviewedHead,
+      queuedFeedback,
+    });
     if (problem !== undefined || task.head === null) {
       throw Refusal.from(problem ?? nothingToLand(task.code));
     }

@@ -5,9 +5,12 @@ import { shellQuote } from '../../shared/shell-quote';
 import { whyNot } from '../../shared/task-actions';
 import type { Task } from '../store/task-table';
 import { FILES_NAMED } from '../tasks/uncommitted';
+import { mergeByHand } from './merge-by-hand';
 
 export interface GateFacts {
-  task: Pick<Task, 'code' | 'status' | 'waiting' | 'base' | 'head'>;
+  task: Pick<Task, 'code' | 'status' | 'waiting' | 'target' | 'base' | 'head'>;
+  /** The worktree, if a person has left a merge unfinished in it. */
+  midMergeIn: string | null;
   uncommitted: readonly RepoPath[];
   /** Messages that the agent has not been given, unless the reviewer has waived them. */
   queuedFeedback: number;
@@ -16,17 +19,25 @@ export interface GateFacts {
 }
 
 /** Every reason for which an accept would be refused. */
-export function failedGates({
-  task,
-  uncommitted,
-  queuedFeedback,
-  reviewedHead,
-}: GateFacts): Problem[] {
+export function failedGates(facts: GateFacts): Problem[] {
+  const { task, midMergeIn, uncommitted, queuedFeedback, reviewedHead } = facts;
   const wrongStatus = whyNot(task, 'accept');
   if (wrongStatus !== null) return [wrongStatus];
 
   const problems: Problem[] = [];
-  if (uncommitted.length > 0) problems.push(dirty(task.code, uncommitted));
+  if (midMergeIn !== null) {
+    problems.push({
+      code: 'worktree_mid_merge',
+      message: `A git merge is unfinished in the worktree of ${task.code}.`,
+      remedy: {
+        next: 'Resolve its conflicts, and commit it.',
+        command: mergeByHand(midMergeIn, task.target).finish,
+        files: uncommitted.slice(0, FILES_NAMED),
+      },
+    });
+  } else if (uncommitted.length > 0) {
+    problems.push(dirty(task.code, uncommitted));
+  }
   if (task.head === null || task.head === task.base) problems.push(nothingToLand(task.code));
   if (queuedFeedback > 0) {
     problems.push({

@@ -18,6 +18,7 @@ import type { Task } from '../store/task-table';
 import { enqueueCleanup } from '../tasks/cleanup';
 import { FILES_NAMED } from '../tasks/uncommitted';
 import { nothingToLand } from './gates';
+import { mergeByHand } from './merge-by-hand';
 
 /** How often the squash is built again because the target moved under it. */
 const REBUILDS = 5;
@@ -148,18 +149,17 @@ function handBack(store: Store, accept: Accept, refusal: Refusal, run: JobRun): 
 
 function targetGone(task: Task): Refusal {
   return new Refusal('branch_not_found', `${task.target}, the target of ${task.code}, is gone.`, {
-    next: 'Make that branch again, then accept.',
-    command: `git branch ${shellQuote(task.target)} ${task.base ?? ''}`,
+    next: 'If it was renamed, give it its old name for as long as the accept takes.',
+    command: `git branch --move NEW-NAME ${shellQuote(task.target)}`,
   });
 }
 
 function conflict(task: Task, worktree: string, files: string[]): Refusal {
   const message = `${task.code} conflicts with ${task.target} in ${counted(files.length, 'file')}.`;
-  // A relative core.hooksPath would otherwise run the agent's copy of a hook.
-  const git = `git -C ${shellQuote(worktree)} -c core.hooksPath=/dev/null`;
+  const { begin, finish } = mergeByHand(worktree, task.target);
   return new Refusal('merge_conflict', message, {
-    next: `Read its diff, since git runs in the agent's files here. Then merge, resolve the conflicts, finish with "${git} commit --all --no-edit", and accept again.`,
-    command: `${git} merge ${shellQuote(task.target)}`,
+    next: `Read its diff, since git runs in the agent's files here. Then merge, resolve the conflicts, finish with "${finish}", and accept again.`,
+    command: begin,
     files: files.slice(0, FILES_NAMED),
   });
 }

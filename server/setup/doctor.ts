@@ -36,8 +36,12 @@ export async function runDoctor(
       const [version, user] = await Promise.all([repository.gitVersion(), repository.identity()]);
       return ok(`${version}, committing as ${user.name} <${user.email}>`);
     }),
-    check('config', () => {
-      configFile.require();
+    check('config', async () => {
+      const branch = configFile.require().git.default_branch;
+      if (branch !== undefined && (await repository.branchTip(branch)) === null) {
+        const next = 'Make that branch, or correct git.default_branch in lazy.toml.';
+        return warning(`The default branch, ${branch}, is not in this repository.`, { next });
+      }
       if (warnings.length === 0) return ok(configFile.path);
       return warning(warnings.join('\n'), { next: 'Correct or remove what is not known.' });
     }),
@@ -64,11 +68,11 @@ async function check(name: string, look: () => Finding | Promise<Finding>): Prom
 
 function credentialFinding(config: Config, credentials: Credentials): Finding {
   const profile = resolveProfile(config, { agent: null, type: 'task' });
-  if (profile.credential === null) return ok(`The agent ${profile.name} needs none`);
+  if (profile.credential === null) return ok(`The agent "${profile.name}" needs none`);
   credentials.require(profile.credential, profile.name);
   const found = credentials.describe().find(({ name }) => name === profile.credential);
   const source = found?.source === 'stored' ? 'stored' : `from the daemon's ${found?.source ?? ''}`;
-  return ok(`${profile.credential} (${source}), for the agent ${profile.name}`);
+  return ok(`${profile.credential} (${source}), for the agent "${profile.name}"`);
 }
 
 async function runnerChecks(

@@ -39,7 +39,7 @@ export async function createTask(
       store.tasks.withCode(code) !== null || branches.includes(`${prefix}/${code}`);
     const goal = oneLine(params.goal);
     const code = params.code ?? firstFreeCode(codeFrom(goal), isTaken);
-    requireFreeCode(code, isTaken);
+    requireFreeCode(code, isTaken, store.tasks.withCode(code));
 
     store.requests.claim(call);
     const id = randomBytes(16).toString('hex') as TaskId;
@@ -53,13 +53,23 @@ export async function createTask(
   });
 }
 
-function requireFreeCode(code: string, isTaken: (code: string) => boolean): void {
+function requireFreeCode(
+  code: string,
+  isTaken: (code: string) => boolean,
+  owner: Task | null,
+): void {
   const remedy = {
     next: `Choose another code, such as ${firstFreeCode(codeFrom(code), isTaken)}.`,
   };
   if (!isTaskCode(code)) {
     const rule = '1 to 63 lower-case letters, digits and inner hyphens';
     throw new Refusal('invalid_code', `"${code}" is not a task code, which is ${rule}.`, remedy);
+  }
+  if (owner?.status === 'backlog') {
+    throw new Refusal('code_taken', `The task ${code} is in the backlog already.`, {
+      next: `${remedy.next} Or start that task.`,
+      command: `lazy start ${code}`,
+    });
   }
   if (isTaken(code)) {
     const message = `A task or a branch already has the code ${code}, and a code is never reused.`;

@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import type { CommitId, RepoPath } from '../../shared/ids';
 import { Refusal } from '../../shared/refusal';
 import { entryAt } from '../git/disk';
@@ -57,6 +58,11 @@ export class Workspace {
   async uncommittedFiles(): Promise<RepoPath[]> {
     if (!(await this.exists())) return [];
     return this.explained(listUncommitted(await openWorktree(this.site)));
+  }
+
+  /** Whether a person began a git merge in the worktree and has not committed it. */
+  async isMidMerge(): Promise<boolean> {
+    return (await entryAt(join(this.site.gitDir, 'MERGE_HEAD'))) !== null;
   }
 
   async commit(request: CommitRequest): Promise<Committed> {

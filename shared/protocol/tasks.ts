@@ -81,7 +81,11 @@ export const agentChoice = {
   effort: z.enum(EFFORTS).optional(),
 };
 
-const goal = z.string().trim().min(1, 'must not be blank').max(1000);
+const goal = z
+  .string()
+  .trim()
+  .min(1, 'must not be blank')
+  .max(1000, 'is over the limit of 1,000 characters; the rest belongs in the prompt');
 
 const ending = z.object({
   task: taskName,

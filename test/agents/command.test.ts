@@ -62,7 +62,7 @@ it.each(['x', '語'])(
 it.each([
   [
     runEnd(3, { stderrTail: '\x1b[31mNo such test\n' }),
-    { kind: 'failed', detail: 'The agent exited with code 3: No such test' },
+    { kind: 'failed', detail: 'Its program exited with code 3: No such test' },
   ],
   [runEnd('SIGSEGV'), { kind: 'crash', detail: 'The agent was ended by SIGSEGV.' }],
   [

@@ -17,6 +17,9 @@ describe('bad usage', () => {
     [['start', 't', '--goal', 'G'], /not both/],
     [['unblock', 't'], /--message/],
     [['wait'], /--next/],
+    [['create', 'Add a thing'], /lazy create --goal 'Add a thing'/],
+    [['start', 'Add a thing'], /lazy start --goal 'Add a thing'/],
+    [['auth', 'set', 'sk-ant-made-up'], /^(?![^]*made-up)[^]*credential itself/],
     [['wait', 't', '--timeout', 'soon'], /number of seconds/],
     [['rpc', 'lazy/tasks/list', '{'], /not JSON/],
     [['auth', 'set'], /stdin/],
@@ -34,6 +37,27 @@ describe('bad usage', () => {
       { code: 'usage', remedy: { next: expect.any(String) } },
     ]);
   });
+});
+
+test('a task is found by its branch too, and a slip in its code gets the nearest', async () => {
+  const p = project();
+  await p.lazy('create', '--goal', 'First thing');
+
+  expect(await p.lazy('show', 'lazy/first-thing')).toMatchObject({ code: 'first-thing' });
+  expect((await p.refusal('show', 'frist-thing')).remedy.next).toContain(
+    'Did you mean first-thing?',
+  );
+  expect((await p.refusal('show', '')).message).toBe('The task must not be blank.');
+});
+
+test("wait prints the agent's reply, and a JSON diff loses no byte", async () => {
+  const p = project({ agent: `printf 'caf\\351\\n' > c; commit Add; echo "Which database?"` });
+  await p.start('t');
+
+  expect(await p.text('wait', 't')).toContain('Which database?');
+  expect(
+    Buffer.from((await p.lazy('diff', 't')).patchBase64, 'base64').toString('latin1'),
+  ).toContain('+café');
 });
 
 describe('finding the project', () => {

@@ -95,6 +95,25 @@ describeIf('tmux', 'in a terminal', () => {
     await expect.poll(() => screen('-e')).toContain('\x1b[32m+safe');
   });
 
+  test('the list gives up columns to fit a narrow window', async () => {
+    const p = project();
+    await p.lazy(
+      'create',
+      '--goal',
+      'Refactor the authentication middleware for all 修复 of the routes',
+    );
+    const { type, shows, screen } = terminal(p);
+    type('stty columns 70; clear; lazy list');
+    await shows(/backlog.*Refactor the.*…/);
+
+    expect(screen()).not.toContain('AGENT');
+    expect(
+      screen()
+        .match(/^refactor.*/m)![0]
+        .trimEnd().length,
+    ).toBeLessThanOrEqual(70);
+  });
+
   test('the playground leaves its tasks, and its instructions lead to an accept', async () => {
     const p = project();
     const scratch = join(p.box.folder, 'scratch');

@@ -1,3 +1,4 @@
+import { execSync } from 'node:child_process';
 import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
@@ -98,7 +99,9 @@ describe('several tasks from one base', () => {
     const git = p.box.gitIn(two.worktree);
     expect(() => git('merge', 'main')).toThrow();
     writeFiles(two.worktree, { a: 'both\n' });
-    git('commit', '--quiet', '--all', '--no-edit');
+    const unfinished = await p.refusal('accept', 'two');
+    expect(unfinished.code).toBe('worktree_mid_merge');
+    execSync(unfinished.remedy.command, { env: p.env });
     await p.lazy('accept', 'two');
     expect(p.git('log', '--format=%s', '--', 'a')).toBe('Do two\nDo one\nFirst commit');
     expect(p.git('show', 'main:a')).toBe('both');

@@ -6,7 +6,7 @@ import { canBecome, isActive, needsPerson, TASK_STATUSES } from '../../shared/ta
 
 test.each([
   ['Add user authentication', 'add-user-authentication'],
-  ["Don't crash on Größe (été)", 'dont-crash-on-gro-e-ete'],
+  ["Don't crash on Größe (été)", 'dont-crash-on-grosse-ete'],
   ['修复', 'task'],
   ['Make the very long goal fit into a short code', 'make-the-very-long-goal-fit-into'],
 ])('the goal %j gives the code %s', (goal, code) => {

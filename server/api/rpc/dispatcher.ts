@@ -1,4 +1,3 @@
-import type { z } from 'zod';
 import type { Actor, Call } from '../../../shared/call';
 import { envelope, type Method } from '../../../shared/protocol/method';
 import {
@@ -9,6 +8,7 @@ import {
 } from '../../../shared/protocol/methods';
 import { Refusal } from '../../../shared/refusal';
 import type { RequestTable } from '../../store/request-table';
+import { parseParams } from './params';
 import type { Peer } from './streams';
 
 export type Handlers = {
@@ -52,8 +52,8 @@ export class Dispatcher {
         next: 'Ask a person to do this.',
       });
     }
-    const { requestId, progressToken: token } = parse(name, envelope, raw ?? {});
-    const params = parse(name, declaration.params, raw ?? {});
+    const { requestId, progressToken: token } = parseParams(envelope, raw ?? {});
+    const params = parseParams(declaration.params, raw ?? {});
     const isWrite = declaration.effect === 'write';
     const call: Call = {
       actor: { kind: caller.kind, name: isWrite ? await caller.name() : null },
@@ -100,22 +100,4 @@ export class Dispatcher {
       this.inFlight.delete(request.id);
     }
   }
-}
-
-function parse<Schema extends z.ZodType>(
-  method: string,
-  schema: Schema,
-  raw: unknown,
-): z.output<Schema> {
-  const parsed = schema.safeParse(raw);
-  if (parsed.success) return parsed.data;
-  const faults = parsed.error.issues.map((issue) => {
-    const field = issue.path.join('.') || 'params';
-    return /^[a-z]/.test(issue.message)
-      ? `${field} ${issue.message}`
-      : `${field}: ${issue.message}`;
-  });
-  throw new Refusal('invalid_params', `The ${faults.join('; the ')}.`, {
-    next: `Correct it and try again. docs/protocol.md lists what ${method} takes.`,
-  });
 }

@@ -87,6 +87,7 @@ async function accept(session: Session, names: string[], options: AcceptOptions)
     return new Refusal(code, `The work of ${codes} has landed. ${message}`, remedy);
   };
 
+  session.onInterrupt('An accept that has begun goes on. To see how it ended: lazy list --all');
   for (const name of names) {
     try {
       const { task, ...result } = await session.call('lazy/merge/accept', {

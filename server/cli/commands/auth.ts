@@ -1,3 +1,5 @@
+import { CREDENTIAL_VARIABLES } from '../../../shared/credential-variables';
+import { nearestName } from '../../../shared/nearest-name';
 import type { Input, Result } from '../../../shared/protocol/methods';
 import { Refusal } from '../../../shared/refusal';
 import { CredentialFile } from '../../home/credential-file';
@@ -63,6 +65,17 @@ async function list(session: Session): Promise<void> {
 }
 
 async function set(session: Session, name: string, options: { oauth?: boolean }): Promise<void> {
+  if (/^sk-|^.{41}/.test(name)) {
+    throw new UsageError('That looks like the credential itself, where its name belongs.', {
+      next: "Remove it from your shell's history, and paste it when you are asked.",
+      command: 'lazy auth set anthropic',
+    });
+  }
+  const usual = nearestName(name, Object.keys(CREDENTIAL_VARIABLES));
+  if (usual !== undefined && usual !== name) {
+    const message = `Agents look for "${usual}", and will use "${name}" only if their profile names it.`;
+    session.progress.show({ kind: 'notice', message });
+  }
   const secret = await secretFor(session, name);
   const stored = await store(session, { name, secret, kind: options.oauth ? 'oauth' : undefined });
   await session.print(stored, () => `Stored the ${KINDS[stored.kind]} as ${name}.`);

@@ -37,7 +37,9 @@ export const configCommands: Register = (program, action) => {
     .argument('<key>', 'such as runner.network')
     .action(
       action(async (session, key: string) => {
-        const setting = settingOf(checked(session, await session.call('lazy/config/get', {})), key);
+        const view = await session.call('lazy/config/get', {});
+        for (const { message } of view.errors) session.progress.show({ kind: 'notice', message });
+        const setting = settingOf(view, key);
         const { value } = setting;
         await session.print(setting, () => {
           if (value === null) return '';
@@ -55,7 +57,11 @@ export const configCommands: Register = (program, action) => {
       action(async (session, key: string, value: string) => {
         const view = await session.call('lazy/config/set', { key, value });
         const setting = view.settings.find((candidate) => candidate.key === key) ?? { key, value };
-        await session.print(setting, () => `${key} = ${JSON.stringify(setting.value)}`);
+        await session.print(setting, () =>
+          setting.value === null
+            ? `${key} is not set.`
+            : `${key} = ${JSON.stringify(setting.value)}`,
+        );
       }),
     );
 };

@@ -2,6 +2,7 @@ import { resolve } from 'node:path';
 import { type Command, Option } from 'commander';
 import type { TaskSummary } from '../../../shared/protocol/tasks';
 import { Refusal } from '../../../shared/refusal';
+import { shellQuote } from '../../../shared/shell-quote';
 import { TASK_TYPES, type TaskType } from '../../../shared/task-type';
 import {
   deliver,
@@ -40,9 +41,11 @@ export const createCommands: Register = (program, action) => {
   withCreateOptions(program.command('create'))
     .description('add a task to the backlog')
     .option('--start', 'start it at once')
+    .allowExcessArguments()
     .addHelpText('after', CREATE_EXAMPLES)
     .action(
-      action(async (session, options: CreateOptions & { start?: boolean }) => {
+      action(async (session, options: CreateOptions & { start?: boolean }, { args }: Command) => {
+        if (args.length > 0) throw goalWithoutFlag('create', args.join(' '));
         const task = await create(session, options);
         if (options.start) return startCreated(session, task);
         await session.print(task, () =>
@@ -57,6 +60,7 @@ export const createCommands: Register = (program, action) => {
     .action(
       action(async (session, task: string | undefined, options: CreateOptions) => {
         if (task === undefined) return startCreated(session, await create(session, options));
+        if (/\s/.test(task)) throw goalWithoutFlag('start', task);
         const { goal, prompt, promptFile, type, code, parent } = options;
         if ((goal ?? prompt ?? promptFile ?? type ?? code ?? parent) !== undefined) {
           throw new UsageError('Name a task, or describe a new one, but not both.', {
@@ -74,6 +78,13 @@ export const createCommands: Register = (program, action) => {
     .addHelpText('after', '\nWith no option, the prompt comes from stdin or opens in $EDITOR.')
     .action(action(edit));
 };
+
+function goalWithoutFlag(verb: string, text: string): UsageError {
+  return new UsageError('The goal of a new task goes after --goal.', {
+    next: 'In quotes, if it has spaces:',
+    command: `lazy ${verb} --goal ${shellQuote(text)}`,
+  });
+}
 
 function withTaskOptions(command: Command): Command {
   return withAgentOptions(
@@ -110,7 +121,11 @@ async function create(session: Session, options: CreateOptions): Promise<TaskSum
 
 /** Says so, since inside a `while read` loop this takes the rest of the loop's input. */
 async function promptOnStdin(session: Session): Promise<Words | null> {
-  const words = await fromStdin(session);
+  const waiting = setTimeout(() => {
+    const message = 'Waiting for the prompt on stdin. To go without one, give --prompt "".';
+    session.progress.show({ kind: 'notice', message });
+  }, 1000);
+  const words = await fromStdin(session).finally(() => clearTimeout(waiting));
   const message =
     words === null
       ? 'The task has a goal and no prompt. To wait for one on stdin, use --prompt-file -.'
@@ -155,5 +170,8 @@ async function givenPrompt(
 ): Promise<Words | null> {
   if (prompt !== undefined) return fromFlag(prompt);
   if (promptFile === undefined) return null;
-  return fromFile(session, promptFile, resolve(session.folder, promptFile));
+  const words = await fromFile(session, promptFile, resolve(session.folder, promptFile));
+  if (words.text.trim() === '')
+    session.progress.show({ kind: 'notice', message: 'The prompt is empty.' });
+  return words;
 }

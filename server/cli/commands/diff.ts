@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer';
 import { once } from 'node:events';
 import { StringDecoder } from 'node:string_decoder';
 import { Option } from 'commander';
@@ -44,7 +45,10 @@ async function diff(session: Session, task: string, options: DiffOptions): Promi
     const files = await client.all('lazy/diff/files', scope);
     const chunks: Buffer[] = [];
     for await (const chunk of await openPatch()) chunks.push(chunk);
-    await session.print({ files, patch: Buffer.concat(chunks).toString() }, () => '');
+    const bytes = Buffer.concat(chunks);
+    // A JSON string cannot hold a file in another encoding, so then the bytes go along too.
+    const exact = isUtf8(bytes) ? {} : { patchBase64: bytes.toString('base64') };
+    await session.print({ files, patch: bytes.toString(), ...exact }, () => '');
   } else {
     const patch = await openPatch();
     let isEmpty = true;

@@ -14,12 +14,16 @@ export async function launchTurn<Method extends TurnMethod>(
   params: Input<Method>,
 ): Promise<void> {
   const call = (): Promise<TaskSummary> => session.call<TurnMethod>(method, params);
+  session.onInterrupt(`${params.task} goes on starting. To end it: lazy stop ${params.task}`);
   const task = await call().catch(async (error: unknown) => {
     await offerOwnCredential(session, error);
     return call();
   });
   await session.print(task, () =>
-    withNextSteps(`${task.code} is working on turn ${task.turnCount}, on ${task.branch}.`, task),
+    withNextSteps(
+      `${task.code} is working on turn ${task.turnCount}, on ${task.branch} → ${task.target}.`,
+      task,
+    ),
   );
 }
 

@@ -1,5 +1,8 @@
 import { resolve } from 'node:path';
+import { CREDENTIAL_VARIABLES } from '../../../shared/credential-variables';
+import { Refusal } from '../../../shared/refusal';
 import { shellQuote } from '../../../shared/shell-quote';
+import { CredentialFile } from '../../home/credential-file';
 import { fromFile } from '../long-text';
 import { indent, paint } from '../output/style';
 import { type Crew, Ground } from '../playground/ground';
@@ -9,8 +12,8 @@ import type { Register, Session } from '../session';
 import { UsageError } from '../usage-error';
 
 const INTRODUCTIONS = {
-  scripted: `The agent here is a small script, not a model, so this needs no credential and no container
-engine. The daemon, the branches and the merges are real.`,
+  scripted: `The agent here is a small script, not a model, so this needs no credential and
+no container engine. The daemon, the branches and the merges are real.`,
   live: 'Your real agent does the work here, in a container, and spends your credential.',
 };
 
@@ -32,10 +35,14 @@ async function playground(
   options: { live?: boolean; config?: string },
 ): Promise<void> {
   const crew = await crewFor(session, options);
+  if (options.live && options.config === undefined) requireCredential(session);
   const ground = new Ground(session.bundles, crew);
   const tour = new Tour(ground, session.json ? process.stderr : process.stdout);
   const staysForReview = session.isInteractive && process.stdout.isTTY && !session.json;
-  const interrupted = (): void => void ground.remove().finally(() => process.exit(130));
+  let leaving: Promise<void> | undefined;
+  const interrupted = (): void => {
+    leaving = ground.remove().finally(() => process.exit(130));
+  };
   process.once('SIGINT', interrupted).once('SIGTERM', interrupted);
 
   let isKept = false;
@@ -57,6 +64,8 @@ async function playground(
       () => '\nThat is the whole loop. For your own repository: lazy init',
     );
   } finally {
+    // After Ctrl-C this never returns, so the step that it broke is not reported as a failure.
+    await leaving;
     if (!isKept) await ground.remove();
   }
 }
@@ -76,6 +85,21 @@ async function crewFor(
       ? '# Every setting is at its default.\n'
       : (await fromFile(session, config, resolve(session.folder, config))).text;
   return { kind: 'live', config: text, userHome: session.home };
+}
+
+function requireCredential({ home }: Session): void {
+  const isInShell = CREDENTIAL_VARIABLES.anthropic?.some(({ variable }) =>
+    process.env[variable]?.trim(),
+  );
+  if (isInShell || new CredentialFile(home).get('anthropic') !== null) return;
+  throw new Refusal(
+    'missing_credential',
+    'The live playground needs a credential for Claude Code.',
+    {
+      next: 'Store one, then run it again.',
+      command: 'lazy auth set anthropic',
+    },
+  );
 }
 
 function invitation({ launcher, folder, repository }: Ground): string {

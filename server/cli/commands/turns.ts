@@ -3,6 +3,7 @@ import { StringDecoder } from 'node:string_decoder';
 import { plainText } from '../../../shared/plain-text';
 import { Refusal } from '../../../shared/refusal';
 import { deliver, fromEditor, fromFlag, fromStdin, type Words } from '../long-text';
+import { indent } from '../output/style';
 import { nextSteps, paragraphs, taskHeader, withNextSteps } from '../output/task-text';
 import type { Register, Session } from '../session';
 import { UsageError } from '../usage-error';
@@ -92,7 +93,11 @@ async function wait(
     });
   }
   const task = await session.call('lazy/tasks/wait', { tasks, timeoutSeconds: options.timeout });
-  await session.print(task, () => paragraphs(taskHeader(task), nextSteps(task)));
+  await session.print(task, async () => {
+    const last = (await (await session.connect()).all('lazy/turns/list', { task: task.id })).at(-1);
+    const reply = last?.role === 'agent' && task.actions.includes('accept') ? last.content : '';
+    return paragraphs(taskHeader(task), indent(plainText(reply).trim()), nextSteps(task));
+  });
 }
 
 async function watch(session: Session, name: string): Promise<void> {

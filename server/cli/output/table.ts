@@ -6,8 +6,15 @@ export type Cell = string | { text: string; colour: Colour };
 const GAP = '  ';
 const NARROWEST_LAST_COLUMN = 20;
 
-/** Aligned columns. In a terminal the last one is cut to fit. Cells may hold untrusted text. */
-export async function renderTable(headings: string[], rows: Cell[][]): Promise<string> {
+/**
+ * Aligned columns. In a narrow terminal the `optional` ones go, first to last, and the last one is
+ * cut to fit. Cells may hold untrusted text.
+ */
+export async function renderTable(
+  headings: string[],
+  rows: Cell[][],
+  optional: string[] = [],
+): Promise<string> {
   const headingRow = headings.map((text): Cell => ({ text, colour: 'dim' }));
   const cells = [...(headings.length > 0 ? [headingRow] : []), ...rows].map((row) =>
     row.map((cell) =>
@@ -26,9 +33,13 @@ export async function renderTable(headings: string[], rows: Cell[][]): Promise<s
       cells.reduce((most, row) => Math.max(most, widthOf(row[column]?.text ?? '')), 0),
     );
   const used = widths.reduce((sum, width) => sum + width + GAP.length, 0);
-  const room = process.stdout.isTTY
-    ? Math.max((process.stdout.columns || 80) - used, NARROWEST_LAST_COLUMN)
-    : Infinity;
+  const left = process.stdout.isTTY ? (process.stdout.columns || 80) - used : Infinity;
+  const dropped = headings.indexOf(optional[0] ?? '');
+  if (left < NARROWEST_LAST_COLUMN && dropped !== -1) {
+    const kept = rows.map((row) => row.toSpliced(dropped, 1));
+    return renderTable(headings.toSpliced(dropped, 1), kept, optional.slice(1));
+  }
+  const room = Math.max(left, NARROWEST_LAST_COLUMN);
 
   const lines = cells.map((row) =>
     row.map(({ text, colour }, column) => {

@@ -31,6 +31,7 @@ export function taskTable(tasks: TaskSummary[]): Promise<string> {
       ago(task.updatedAt),
       task.progress === null ? task.goal : `${task.goal} [${task.progress}]`,
     ]),
+    ['AGENT', 'TURNS', 'UPDATED'],
   );
 }
 
@@ -85,13 +86,15 @@ export function taskFacts(task: TaskSummary): string {
 }
 
 /** The commands that usually come next, from what the daemon says is legal. */
-export function nextSteps({ code, actions, status, problem }: TaskSummary): string {
+export function nextSteps({ code, actions, status, problem, final, stopped }: TaskSummary): string {
   if (problem !== null) return '';
   const steps: string[] = [];
   if (actions.includes('start')) steps.push(`lazy start ${code}`);
   if (status === 'working') steps.push(`lazy watch ${code}`, `lazy wait ${code}`);
   if (actions.includes('accept')) {
-    steps.push(`lazy diff ${code}`, `lazy unblock ${code} -m "…"`, `lazy accept ${code}`);
+    steps.push(`lazy diff ${code}`, `lazy unblock ${code} -m "…"`);
+    if (stopped !== null) steps.push(`lazy resume ${code}`);
+    else if (final !== null) steps.push(`lazy accept ${code}`);
   }
   return steps.length === 0 ? '' : paint('dim', `Next: ${steps.join('  |  ')}`);
 }

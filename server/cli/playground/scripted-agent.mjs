@@ -7,7 +7,7 @@ const TEST_IMPORTS = `import assert from 'node:assert/strict';
 import { test } from 'node:test';
 `;
 
-/** For each task, its turns in order. */
+/** For each task, its turns in order. One with a cue runs only if the prompt has it. */
 const SCRIPT = {
   'lost-cents': [
     {
@@ -38,6 +38,7 @@ const SCRIPT = {
       },
     },
     {
+      cue: /negative/i,
       commit: 'Refuse a negative tip',
       note: 'withTip(cents, percent) adds a tip, rounded to the nearest cent, and refuses a negative one.',
       edit() {
@@ -88,7 +89,8 @@ function takeNote(prompt) {
 }
 
 const prompt = readFileSync(0, 'utf8');
-const step = SCRIPT[process.env.LAZY_TASK]?.[lazy('lazy_status').turn - 1] ?? takeNote(prompt);
+const planned = SCRIPT[process.env.LAZY_TASK]?.[lazy('lazy_status').turn - 1];
+const step = planned && (planned.cue ?? /./).test(prompt) ? planned : takeNote(prompt);
 
 lazy('lazy_update_progress', { message: step.commit });
 step.edit();

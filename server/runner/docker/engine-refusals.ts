@@ -20,7 +20,8 @@ export function refusalFor(failure: Failure, type: EngineType): Refusal {
     case 'silent': {
       const detail = failure.cause === 'silent' ? failure.detail : 'there is no such socket';
       const start = howToStart(host, type);
-      const otherwise = namedBy === null ? '' : ` If ${namedBy} is out of date, correct it.`;
+      const otherwise =
+        namedBy === null ? '' : ` If ${namedBy} is out of date, correct it and run "${restart}".`;
       return new Refusal('engine_not_running', `No engine answers at ${where}: ${detail}.`, {
         ...start,
         next: start.next + otherwise,
@@ -63,7 +64,8 @@ export function noEngineFound(type: EngineType, tried: string[]): Refusal {
   return new Refusal('engine_not_found', `Found no socket of ${wanted}.`, {
     next:
       `Install ${wanted} and start it (Podman needs "systemctl --user enable --now ` +
-      `podman.socket" or "podman machine start"), or set DOCKER_HOST. Looked at: ` +
+      `podman.socket" or "podman machine start"), or set DOCKER_HOST and run ` +
+      `"lazy daemon restart". Looked at: ` +
       `${tried.join(', ') || 'nothing'}.`,
     command: 'lazy doctor',
   });
