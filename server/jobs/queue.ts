@@ -207,7 +207,8 @@ export class JobQueue {
   private async insist(write: () => void): Promise<void> {
     for (let attempt = 0; ; attempt += 1) {
       try {
-        return write();
+        write();
+        return;
       } catch (error) {
         if (this.isStopping || !errorCode(error)?.match(STORE_UNAVAILABLE)) throw error;
         if (attempt === 0) this.log.error('The store takes no writes; waiting for it', error);

@@ -50,7 +50,8 @@ export function land(collaborators: Collaborators, job: Job<'accept'>, run: JobR
       if (!(error instanceof Refusal)) log.error(`Accepting ${task.code} failed`, error);
       // The failure may have come after the commit point, and git has the last word on that.
       if (!(await hasLandedAfterAll(collaborators, task, job))) {
-        return handBack(store, accept, Refusal.from(problemOf(error)), run);
+        handBack(store, accept, Refusal.from(problemOf(error)), run);
+        return;
       }
     }
 

@@ -23,16 +23,19 @@ export function mcpService(collaborators: Collaborators): LinkService {
     const token = /^Bearer (.+)$/i.exec(request.headers.authorization ?? '')?.[1];
     const grant = token === undefined ? null : grants.find(environment, token);
     const turn = grant === null ? undefined : liveTurns.get(grant.task);
-    if (turn === undefined) return refuse(response, 403, 'This token belongs to no running turn.');
-    if (request.method !== 'POST') return refuse(response, 405, 'Only POST is served here.');
+    if (turn === undefined) {
+      refuse(response, 403, 'This token belongs to no running turn.');
+      return;
+    }
+    if (request.method !== 'POST') {
+      refuse(response, 405, 'Only POST is served here.');
+      return;
+    }
 
     const body = await readBody(request);
     if (body === null) {
-      return refuse(
-        response,
-        413,
-        `The call is over the limit of ${formatMib(LIMITS.protocolMessage)}.`,
-      );
+      refuse(response, 413, `The call is over the limit of ${formatMib(LIMITS.protocolMessage)}.`);
+      return;
     }
     turn.touch();
     const headers = FORWARDED_HEADERS.flatMap((name) => {

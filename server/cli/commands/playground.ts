@@ -54,7 +54,8 @@ async function playground(
     await tour.startTasks();
     if (staysForReview) {
       isKept = true;
-      return tour.say(invitation(ground));
+      tour.say(invitation(ground));
+      return;
     }
     await tour.reviewAndAccept();
     const log = await ground.capture(['git', 'log', '--format=%s']);
