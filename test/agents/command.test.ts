@@ -64,7 +64,7 @@ it.each([
     runEnd(3, { stderrTail: '\x1b[31mNo such test\n' }),
     { kind: 'failed', detail: 'Its program exited with code 3: No such test' },
   ],
-  [runEnd('SIGSEGV'), { kind: 'crash', detail: 'The agent was ended by SIGSEGV.' }],
+  [runEnd('SIGSEGV'), { kind: 'crash', detail: 'Its program was ended by SIGSEGV.' }],
   [
     runEnd(1, { upstreamFailure: { kind: 'auth', detail: '401' } }),
     { kind: 'auth', detail: '401' },
