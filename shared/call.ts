@@ -12,6 +12,11 @@ export interface Actor {
 
 export const SYSTEM: Actor = { kind: 'system', name: null };
 
+/** Whose drafts, ticks and marks these are. Whoever opens the socket is the same one person. */
+export function reviewerOf({ kind }: Actor): string {
+  return kind;
+}
+
 /** What a use case knows about the call that it serves. */
 export interface Call {
   actor: Actor;

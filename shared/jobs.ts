@@ -7,6 +7,10 @@ export type FailureCounts = Partial<Record<'provider' | 'usage_limit' | 'crash',
 export interface JobPayloads {
   /** Runs the agent on whatever the task's record says is due. */
   turn: { failures: FailureCounts };
+  /** Has the agent answer one question. */
+  ask: { message: number };
+  /** Merges a task's target into its branch. */
+  sync: Record<string, never>;
   accept: { accept: number };
   /** Removes an ended task's environment and worktree. */
   cleanup: Record<string, never>;

@@ -46,8 +46,9 @@ export function canBecome(from: TaskStatus, to: TaskStatus): boolean {
 }
 
 /** Where a task goes when lazy has nothing more to do for it. */
-export function restingStatus(task: { turnCount: number }): TaskStatus {
-  return task.turnCount === 0 ? 'backlog' : 'blocked';
+export function restingStatus(task: { turnCount: number; undecidedFiles: number }): TaskStatus {
+  if (task.turnCount === 0) return 'backlog';
+  return task.undecidedFiles > 0 ? 'conflict' : 'blocked';
 }
 
 export const WAITING_REASONS = ['retry', 'usage_limit', 'restart'] as const;

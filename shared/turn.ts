@@ -14,3 +14,9 @@ export interface Usage {
 
 export const TURN_OUTCOMES = ['completed', 'failed', 'stopped', 'interrupted'] as const;
 export type TurnOutcome = (typeof TURN_OUTCOMES)[number];
+
+export const REVIEW_MODES = ['low_high', 'separate', 'off'] as const;
+export type ReviewMode = (typeof REVIEW_MODES)[number];
+
+/** These turns only read: they never change a task's files or its status. */
+export const READING_KINDS: readonly TurnKind[] = ['ask', 'review'];

@@ -28,7 +28,19 @@ export interface InitializeResult {
 
 /** Says what changed, not how: a client reads again what it shows. */
 export interface Change {
-  area: 'task' | 'turn' | 'config' | 'auth';
+  area:
+    | 'task'
+    | 'turn'
+    | 'thread'
+    | 'note'
+    | 'raised'
+    | 'report'
+    | 'artifact'
+    | 'protected'
+    | 'review'
+    | 'draft'
+    | 'config'
+    | 'auth';
   task: string | null;
 }
 

@@ -2,6 +2,7 @@ import type { ConfigFile } from '../config/config-file';
 import type { Repository } from '../git/repository';
 import type { CredentialFile } from '../home/credential-file';
 import type { ProjectLayout } from '../home/layout';
+import type { Log } from '../home/log';
 import type { JobQueue } from '../jobs/queue';
 import type { Credentials } from '../proxy/credentials';
 import type { Environments } from '../runner/environments';
@@ -23,4 +24,5 @@ export interface Services {
   credentialFile: CredentialFile;
   credentials: Credentials;
   outputLogs: OutputLogs;
+  log: Log;
 }

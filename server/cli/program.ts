@@ -13,7 +13,17 @@ import { listCommands } from './commands/list';
 import { playgroundCommand } from './commands/playground';
 import { rpcCommand } from './commands/rpc';
 import { showCommands } from './commands/show';
-import { turnCommands, unblockCommand } from './commands/turns';
+import { turnCommands } from './commands/turns';
+import { unblockCommand } from './commands/unblock';
+import { threadsCommands } from './commands/threads';
+import { raisedCommands } from './commands/raised';
+import { regionsCommands } from './commands/regions';
+import { artifactCommands } from './commands/artifact';
+import { protectedCommands } from './commands/protected';
+import { reviewCommands } from './commands/review';
+import { browseCommands } from './commands/browse';
+import { loopCommands } from './commands/loop';
+import { syncCommands } from './commands/sync';
 import { actionsFor } from './session';
 
 const CLOSING_HELP = `
@@ -42,8 +52,17 @@ export function buildProgram(bundles: string, format: 'json' | 'text'): Command 
 
   const groups = {
     'Work:': [createCommands, turnCommands],
-    'Look:': [listCommands, showCommands, diffCommand],
-    'Review and land:': [unblockCommand, acceptCommands],
+    'Look:': [listCommands, showCommands, diffCommand, regionsCommands, artifactCommands],
+    'Review:': [
+      threadsCommands,
+      unblockCommand,
+      reviewCommands,
+      raisedCommands,
+      protectedCommands,
+      browseCommands,
+      loopCommands,
+    ],
+    'Land:': [acceptCommands, syncCommands],
     'Set up:': [initCommand, playgroundCommand, authCommands, configCommands, doctorCommands],
     'Operate and script:': [daemonCommands, completionCommands, rpcCommand],
   };

@@ -58,7 +58,7 @@ export function assemble(foundations: Foundations): { services: Services; jobs: 
   const environments = new Environments({
     services: {
       model: createModelProxy({ grants, env, log }),
-      mcp: mcpService({ store, grants, liveTurns, log, version }),
+      mcp: mcpService({ services: () => services, grants, liveTurns }),
     },
     egress: createEgress({
       allowlist: () => configFile.read().config.proxy.policy.egress_allowlist,
@@ -88,18 +88,20 @@ export function assemble(foundations: Foundations): { services: Services; jobs: 
     credentialFile,
     credentials: new Credentials(credentialFile, env),
     outputLogs: new OutputLogs(layout),
+    log,
   };
 
   const forJobs = {
     ...services,
     grants,
     liveTurns,
-    log,
     supervisor: join(runtime, 'supervisor.js'),
     runnerFor: (config: Config): Runner => selectRunner(site, config),
   };
   const jobs: JobHandlers = {
     turn: (job, run) => runTurnJob(forJobs, job, run),
+    ask: () => Promise.resolve(),
+    sync: () => Promise.resolve(),
     accept: (job, run) => land(forJobs, job, run),
     cleanup: (job, run) => cleanUp(forJobs, job.task, run.progress),
   };

@@ -1,10 +1,26 @@
 import { renameSync, rmSync } from 'node:fs';
 import { Refusal } from '../../shared/refusal';
 import tasksAndTurns from './migrations/001-tasks-and-turns.sql?raw';
+import agentReviews from './migrations/002-agent-reviews.sql?raw';
+import threads from './migrations/003-threads.sql?raw';
+import raisedAndReports from './migrations/004-raised-and-reports.sql?raw';
+import protectedFiles from './migrations/005-protected-files.sql?raw';
+import drafts from './migrations/006-drafts.sql?raw';
+import reviewMarks from './migrations/007-review-marks.sql?raw';
+import syncs from './migrations/008-syncs.sql?raw';
 import type { Connection } from './sqlite';
 
 /** A store's format is the number of these that it has had. A released one is never edited. */
-export const MIGRATIONS: readonly string[] = [tasksAndTurns];
+export const MIGRATIONS: readonly string[] = [
+  tasksAndTurns,
+  agentReviews,
+  threads,
+  raisedAndReports,
+  protectedFiles,
+  drafts,
+  reviewMarks,
+  syncs,
+];
 
 export function migrate(connection: Connection, migrations: readonly string[]): void {
   const found = connection.pragma('user_version', { simple: true }) as number;

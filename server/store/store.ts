@@ -11,6 +11,17 @@ import { JobTable } from './job-table';
 import { migrate, MIGRATIONS } from './migrate';
 import { PromptTable } from './prompt-table';
 import { RequestTable } from './request-table';
+import { ThreadTable } from './thread-table';
+import { NoteTable } from './note-table';
+import { RaisedTable } from './raised-table';
+import { ReportTable } from './report-table';
+import { ArtifactTable } from './artifact-table';
+import { ProtectedFileTable } from './protected-file-table';
+import { JustificationTable } from './justification-table';
+import { DraftTable } from './draft-table';
+import { ReviewMarkTable } from './review-mark-table';
+import { SyncTable } from './sync-table';
+import { ReviewTable } from './review-table';
 import { type Connection, openSqlite } from './sqlite';
 import { TaskTable } from './task-table';
 import { TurnTable } from './turn-table';
@@ -24,6 +35,17 @@ export class Store {
   readonly accepts: AcceptTable;
   readonly jobs: JobTable;
   readonly requests: RequestTable;
+  readonly threads: ThreadTable;
+  readonly notes: NoteTable;
+  readonly raised: RaisedTable;
+  readonly reports: ReportTable;
+  readonly artifacts: ArtifactTable;
+  readonly protectedFiles: ProtectedFileTable;
+  readonly justifications: JustificationTable;
+  readonly drafts: DraftTable;
+  readonly reviewMarks: ReviewMarkTable;
+  readonly syncs: SyncTable;
+  readonly reviews: ReviewTable;
   readonly facts: FactTable;
 
   private constructor(
@@ -38,6 +60,17 @@ export class Store {
     this.accepts = new AcceptTable(database);
     this.jobs = new JobTable(database);
     this.requests = new RequestTable(database);
+    this.threads = new ThreadTable(database);
+    this.notes = new NoteTable(database);
+    this.raised = new RaisedTable(database);
+    this.reports = new ReportTable(database);
+    this.artifacts = new ArtifactTable(database);
+    this.protectedFiles = new ProtectedFileTable(database);
+    this.justifications = new JustificationTable(database);
+    this.drafts = new DraftTable(database);
+    this.reviewMarks = new ReviewMarkTable(database);
+    this.syncs = new SyncTable(database);
+    this.reviews = new ReviewTable(database);
     this.facts = new FactTable(database);
   }
 

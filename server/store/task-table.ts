@@ -3,7 +3,7 @@ import type { BranchName, CommitId, TaskId } from '../../shared/ids';
 import type { Problem } from '../../shared/refusal';
 import { canBecome, type TaskStatus, type Waiting } from '../../shared/task-status';
 import type { TaskType } from '../../shared/task-type';
-import type { Effort } from '../../shared/turn';
+import type { Effort, ReviewMode } from '../../shared/turn';
 import { type Database, fromJson, type Stored, toJson, withActor } from './database';
 
 export interface Task extends TaskFields {
@@ -12,6 +12,8 @@ export interface Task extends TaskFields {
   id: TaskId;
   code: string;
   status: TaskStatus;
+  /** The code of the task whose branch is this one's target. */
+  parent: string | null;
   branch: BranchName;
   target: BranchName;
   createdAt: number;
@@ -29,6 +31,10 @@ export interface TaskFields {
   agent: string | null;
   model: string | null;
   effort: Effort | null;
+  /** Null follows `review.mode`. */
+  reviewMode: ReviewMode | null;
+  /** Protected files that await a decision. */
+  undecidedFiles: number;
   turnCount: number;
   /** The agent's own session, and the profile that it belongs to. */
   session: { id: string; agent: string } | null;
@@ -43,7 +49,8 @@ export interface TaskFields {
 export type NewTask = Pick<
   Task,
   'id' | 'code' | 'goal' | 'type' | 'branch' | 'target' | 'agent' | 'model' | 'effort'
->;
+> &
+  Partial<Pick<Task, 'parent' | 'reviewMode'>>;
 
 export interface StatusChange {
   from: TaskStatus | null;
@@ -56,7 +63,8 @@ export interface StatusChange {
 type Row = Omit<Task, 'session' | 'waiting' | 'problem'> &
   Record<'session' | 'waiting' | 'problem', string | null>;
 
-const SELECT = `SELECT seq, id, code, goal, type, status, branch, target, base,
+const SELECT = `SELECT seq, id, code, goal, type, status, parent, branch, target, base,
+  review_mode AS reviewMode, undecided_files AS undecidedFiles,
   base_source AS baseSource, head, agent, model, effort, turn_count AS turnCount, session,
   setup_fingerprint AS setupFingerprint, waiting, problem, progress, final_note AS finalNote,
   stop_reason AS stopReason, created_at AS createdAt, updated_at AS updatedAt FROM tasks`;
@@ -69,9 +77,18 @@ export class TaskTable {
       const now = Date.now();
       this.database.run(
         `INSERT INTO tasks (id, code, goal, type, status, branch, target, agent, model, effort,
-           created_at, updated_at) VALUES (?, ?, ?, ?, 'backlog', ?, ?, ?, ?, ?, ?, ?)`,
+           parent, review_mode, created_at, updated_at)
+         VALUES (?, ?, ?, ?, 'backlog', ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
         ...[task.id, task.code, task.goal, task.type, task.branch, task.target],
-        ...[task.agent, task.model, task.effort, now, now],
+        ...[
+          task.agent,
+          task.model,
+          task.effort,
+          task.parent ?? null,
+          task.reviewMode ?? null,
+          now,
+          now,
+        ],
       );
       this.record(task.id, { from: null, to: 'backlog', reason: null, actor, at: now });
       return this.get(task.id);
@@ -100,6 +117,10 @@ export class TaskTable {
     const index = statuses === null ? '' : 'INDEXED BY tasks_by_status';
     const sql = `${SELECT} ${index} WHERE ${filter} seq > ? ORDER BY seq LIMIT ?`;
     return this.database.all<Row>(sql, ...(statuses ?? []), afterSeq, limit).map(toTask);
+  }
+
+  children(code: string): Task[] {
+    return this.database.all<Row>(`${SELECT} WHERE parent = ? ORDER BY seq`, code).map(toTask);
   }
 
   countByStatus(): Partial<Record<TaskStatus, number>> {

@@ -14,7 +14,7 @@ export function summarize(layout: ProjectLayout, task: Task): TaskSummary {
     goal: task.goal,
     status: task.status,
     type: task.type,
-    parent: null,
+    parent: task.parent,
     branch: task.branch,
     target: task.target,
     worktree: hasWorktree ? layout.worktree(task.code) : null,

@@ -1,28 +1,11 @@
-import type { CommitId, RepoPath } from '../../shared/ids';
+import type { RepoPath } from '../../shared/ids';
 import { counted, oneLine, plainText } from '../../shared/plain-text';
 import { Refusal } from '../../shared/refusal';
 import type { Store } from '../store/store';
 import { FILES_NAMED } from '../tasks/uncommitted';
-import { showHead } from './git-view';
 import type { LiveTurn } from './live-turns';
 
 const PROGRESS_CHARACTERS = 200;
-
-export async function commitWork(
-  store: Store,
-  { task, workplace, output, signal }: LiveTurn,
-  request: { message: string; files?: string[] | undefined },
-): Promise<{ commit: CommitId; files: RepoPath[]; skipped: RepoPath[] }> {
-  const made = await workplace.environment.whilePaused(async () => {
-    const result = await workplace.workspace.commit(request);
-    store.tasks.update(task, { head: result.commit, finalNote: null });
-    return result;
-  });
-  const subject = oneLine(request.message.trim().split('\n', 1)[0] ?? '');
-  output.note(`Committed ${made.commit.slice(0, 7)} ${subject}`);
-  await showHead(workplace, made.commit, signal);
-  return made;
-}
 
 export async function declareDone(store: Store, turn: LiveTurn, note: string): Promise<void> {
   const files = await uncommittedIn(turn);

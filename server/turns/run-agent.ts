@@ -61,7 +61,15 @@ export async function runAgent(
       profile.endpoint === null ? null : { endpoint: profile.endpoint, credential, timeoutMs },
     onActivity: touch,
   });
-  liveTurns.set(task.id, { task: task.id, workplace, output, signal, touch });
+  liveTurns.set(task.id, {
+    task: task.id,
+    number: request.turn,
+    kind: 'work',
+    workplace,
+    output,
+    signal,
+    touch,
+  });
   signal.addEventListener('abort', cut);
 
   try {

@@ -22,7 +22,9 @@ export interface Workplace {
   workspace: Workspace;
   environment: Environment;
   runnerFingerprint: string;
-  /** The branch's head when the workplace was opened. */
+  /** A folder for files that the agent can read and not change, as the host and as the agent see it. */
+  attachments: { onHost: string; forAgent: string };
+  /** The branch's head that the agent starts from. */
   head: CommitId;
   /** Lets the environment go idle. */
   release(): void;

@@ -1,6 +1,6 @@
 import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { CommitId } from '../../shared/ids';
+import type { CommitId, TaskId } from '../../shared/ids';
 import { Refusal } from '../../shared/refusal';
 import { shellQuote } from '../../shared/shell-quote';
 import type { Config } from '../config/schema';
@@ -15,6 +15,8 @@ import type { WorkspaceOf } from '../tasks/current-head';
 import type { Workspace } from '../workspace/workspace';
 import { showHead } from './git-view';
 import type { TurnContext, Workplace } from './turn-context';
+
+const ATTACHMENTS = '/lazy/attachments';
 
 export interface WorkplaceCollaborators {
   store: Store;
@@ -73,7 +75,19 @@ export async function openWorkplace(
       filled.then(() => startPoint ?? requireHead(workspace, task.branch)),
     );
     await showHead({ environment, workspace }, head, signal);
-    return { workspace, environment, runnerFingerprint: runner.fingerprint, head, release };
+    const onHost = attachmentsFolder(collaborators.layout, task.id);
+    const attachments = {
+      onHost,
+      forAgent: environment.isolation === 'none' ? onHost : ATTACHMENTS,
+    };
+    return {
+      workspace,
+      environment,
+      attachments,
+      runnerFingerprint: runner.fingerprint,
+      head,
+      release,
+    };
   } catch (error) {
     // When the start itself failed, that is the error on its way to the caller.
     (await acquired.catch(() => null))?.release();
@@ -118,9 +132,11 @@ async function launchSpec(
   const isOnHost = plan.config.runner.type === 'host';
   if (!isOnHost) progress({ kind: 'step', step: 'container', message: 'Starting the container' });
   const home = join(layout.taskFolder(task.id), 'home');
+  const attachments = attachmentsFolder(layout, task.id);
   const [gitMounts] = await Promise.all([
     isOnHost ? [] : workspace.gitMounts(),
     mkdir(home, { recursive: true }),
+    mkdir(attachments, { recursive: true }),
     mkdir(layout.cache, { recursive: true }),
   ]);
   return {
@@ -131,8 +147,12 @@ async function launchSpec(
     home,
     cache: layout.cache,
     supervisor,
-    gitMounts,
+    gitMounts: [...gitMounts, { source: attachments, target: ATTACHMENTS, access: 'read-only' }],
   };
+}
+
+function attachmentsFolder(layout: ProjectLayout, task: TaskId): string {
+  return join(layout.taskFolder(task), 'attachments');
 }
 
 async function requireHead(workspace: Workspace, branch: string): Promise<CommitId> {

@@ -7,11 +7,29 @@ import { setupMethods } from './setup';
 import { streamMethods } from './streams';
 import { taskMethods } from './tasks';
 import { turnMethods } from './turns';
+import { threadMethods } from './threads';
+import { raisedMethods } from './raised';
+import { reportMethods } from './reports';
+import { artifactMethods } from './artifacts';
+import { protectedMethods } from './protected';
+import { draftMethods } from './drafts';
+import { timelineMethods } from './timeline';
+import { syncMethods } from './sync';
+import { reviewMethods } from './reviews';
 
 export const METHODS = {
   ...taskMethods,
   ...turnMethods,
   ...diffMethods,
+  ...threadMethods,
+  ...raisedMethods,
+  ...reportMethods,
+  ...artifactMethods,
+  ...protectedMethods,
+  ...draftMethods,
+  ...timelineMethods,
+  ...syncMethods,
+  ...reviewMethods,
   ...mergeMethods,
   ...streamMethods,
   ...setupMethods,

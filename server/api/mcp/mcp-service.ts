@@ -1,19 +1,17 @@
 import type { Http2ServerRequest, Http2ServerResponse } from 'node:http2';
 import { formatMib, LIMITS } from '../../../shared/limits';
-import type { Log } from '../../home/log';
 import type { TurnGrants } from '../../proxy/grants';
 import type { LinkService } from '../../runner/environment';
-import type { Store } from '../../store/store';
+import type { Services } from '../services';
 import type { LiveTurns } from '../../turns/live-turns';
 
 const FORWARDED_HEADERS = ['accept', 'content-type', 'mcp-protocol-version'];
 
 interface Collaborators {
-  store: Store;
+  /** Asked for late, since the environments that serve this are among them. */
+  services: () => Services;
   grants: TurnGrants;
   liveTurns: LiveTurns;
-  log: Log;
-  version: string;
 }
 
 /** The agents' MCP endpoint. The link and the turn's token together say who is calling. */
@@ -45,7 +43,7 @@ export function mcpService(collaborators: Collaborators): LinkService {
     // The SDK is large, and a daemon that only answers reads never needs it.
     const { serveMcp } = await import('./serve');
     const message = new Request('http://lazy/mcp', { method: 'POST', headers, body });
-    const answer = await serveMcp(collaborators, turn, message);
+    const answer = await serveMcp(collaborators.services(), turn, message);
     response.writeHead(answer.status, { 'content-type': 'application/json' });
     response.end(await answer.text());
   };

@@ -1,18 +1,26 @@
 import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import { WebStandardStreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/webStandardStreamableHttp.js';
-import type { Log } from '../../home/log';
-import type { Store } from '../../store/store';
+import type { Services } from '../services';
 import type { LiveTurn } from '../../turns/live-turns';
-import { registerTools } from './tools';
+import { raisedTools } from './raised-tools';
+import { reportTools } from './report-tools';
+import { artifactTools } from './artifact-tools';
+import { justifyTools } from './justify-tools';
+import { reviewTools } from './review-tools';
+import { taskTools } from './task-tools';
+import { toolKit } from './tool-kit';
+
+const TOOLS = [taskTools, raisedTools, reportTools, artifactTools, justifyTools, reviewTools];
 
 /** Answers one MCP message. The server keeps no session, so nothing outlives the turn's token. */
 export async function serveMcp(
-  services: { store: Store; log: Log; version: string },
+  services: Services,
   turn: LiveTurn,
   request: Request,
 ): Promise<Response> {
-  const server = new McpServer({ name: 'lazy', version: services.version });
-  registerTools(server, services, turn);
+  const server = new McpServer({ name: 'lazy', version: services.site.version });
+  const kit = toolKit(server, services, turn);
+  for (const register of TOOLS) register(kit);
   const transport = new WebStandardStreamableHTTPServerTransport({ enableJsonResponse: true });
   await server.connect(transport);
   try {

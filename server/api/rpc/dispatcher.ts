@@ -9,7 +9,8 @@ import {
 import { Refusal } from '../../../shared/refusal';
 import type { RequestTable } from '../../store/request-table';
 import { parseParams } from './params';
-import type { Peer } from './streams';
+import type { Services } from '../services';
+import type { Peer, Streams } from './streams';
 
 export type Handlers = {
   [Name in MethodName]: (
@@ -18,6 +19,12 @@ export type Handlers = {
     peer: Peer,
   ) => Result<Name> | Promise<Result<Name>>;
 };
+
+/** The handlers of one file of `shared/protocol`. */
+export type AreaHandlers<Methods> = (
+  services: Services,
+  streams: Streams,
+) => Pick<Handlers, keyof Methods & MethodName>;
 
 /** One connection, once it has shaken hands. */
 export interface Caller {

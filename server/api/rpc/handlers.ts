@@ -1,10 +1,8 @@
-import { addAbortSignal } from 'node:stream';
 import type { Call } from '../../../shared/call';
 import type { DaemonStatus } from '../../../shared/protocol/daemon';
 import type { Params, Result } from '../../../shared/protocol/methods';
 import type { TaskSummary } from '../../../shared/protocol/tasks';
 import { acceptTask } from '../../merge/accept';
-import { listChangedFiles, openPatch } from '../../review/diff';
 import { removeCredential, storeCredential } from '../../setup/auth';
 import { buildRunnerImage } from '../../setup/build-image';
 import { runDoctor } from '../../setup/doctor';
@@ -20,12 +18,22 @@ import { listTasks } from '../../tasks/list';
 import { reopenTask } from '../../tasks/reopen';
 import { stopTask } from '../../tasks/stop';
 import { summarize } from '../../tasks/summary';
-import { FILES_NAMED, uncommittedFiles } from '../../tasks/uncommitted';
+import { FILES_NAMED } from '../../tasks/uncommitted';
 import { waitForTask } from '../../tasks/wait';
 import { listTurns } from '../../turns/history';
 import { requestTurn } from '../../turns/request-turn';
 import { watchOutput } from '../../turns/watch';
 import type { Services } from '../services';
+import { threadHandlers } from './areas/threads';
+import { raisedHandlers } from './areas/raised';
+import { reportHandlers } from './areas/reports';
+import { artifactHandlers } from './areas/artifacts';
+import { protectedHandlers } from './areas/protected';
+import { draftHandlers } from './areas/drafts';
+import { timelineHandlers } from './areas/timeline';
+import { syncHandlers } from './areas/sync';
+import { reviewHandlers } from './areas/reviews';
+import { diffHandlers } from './areas/diff';
 import type { Handlers } from './dispatcher';
 import type { Streams } from './streams';
 
@@ -68,21 +76,21 @@ export function rpcHandlers(services: Services, streams: Streams, daemon: Daemon
       return streams.add((signal) => watchOutput(services, task, signal));
     },
 
-    'lazy/diff/files': (params) => listChangedFiles(services, params),
-    'lazy/diff/patch': async (params) => {
-      const open = await openPatch(services, params);
-      return streams.add((signal) => addAbortSignal(signal, open()));
-    },
-    'lazy/diff/uncommitted': async ({ task }) => {
-      const files = await uncommittedFiles(services, findTask(store, task));
-      return { files: files.slice(0, FILES_NAMED), total: files.length };
-    },
-
+    ...diffHandlers(services, streams),
     'lazy/merge/accept': async (params, call) => {
       const { task, ...landed } = await acceptTask(services, params, call);
       return { task: summarize(layout, task), ...landed };
     },
 
+    ...threadHandlers(services, streams),
+    ...raisedHandlers(services, streams),
+    ...reportHandlers(services, streams),
+    ...artifactHandlers(services, streams),
+    ...protectedHandlers(services, streams),
+    ...draftHandlers(services, streams),
+    ...timelineHandlers(services, streams),
+    ...syncHandlers(services, streams),
+    ...reviewHandlers(services, streams),
     'lazy/stream/attach': ({ stream, offset }, _call, peer) => {
       streams.attach(stream, peer, offset);
       return {};

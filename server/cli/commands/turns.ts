@@ -1,8 +1,6 @@
 import { once } from 'node:events';
 import { StringDecoder } from 'node:string_decoder';
 import { plainText } from '../../../shared/plain-text';
-import { Refusal } from '../../../shared/refusal';
-import { deliver, fromEditor, fromFlag, fromStdin, type Words } from '../long-text';
 import { indent } from '../output/style';
 import { nextSteps, paragraphs, taskHeader, withNextSteps } from '../output/task-text';
 import type { Register, Session } from '../session';
@@ -50,36 +48,6 @@ export const turnCommands: Register = (program, action) => {
       ),
     );
 };
-
-export const unblockCommand: Register = (program, action) => {
-  withAgentOptions(program.command('unblock').option('-m, --message <text>', 'the feedback'))
-    .description('send feedback, and have the agent act on it')
-    .argument('<task>')
-    .addHelpText('after', '\nWithout -m, the feedback comes from stdin or $EDITOR.')
-    .action(
-      action(async (session, task: string, options: AgentOptions & { message?: string }) => {
-        const words = await feedbackFor(session, task, options.message);
-        const params = { task, message: words.text, ...agentChoice(options) };
-        await deliver(words, () => launchTurn(session, 'lazy/turns/unblock', params));
-      }),
-    );
-};
-
-async function feedbackFor(session: Session, task: string, message?: string): Promise<Words> {
-  if (message !== undefined) return fromFlag(message);
-  if (session.isInteractive) {
-    // Nobody should write a page of feedback only to hear that the task cannot take it.
-    const { refusals } = await session.call('lazy/tasks/get', { task });
-    if (refusals.unblock !== undefined) throw Refusal.from(refusals.unblock);
-    return fromEditor(session, '');
-  }
-  const piped = await fromStdin(session);
-  if (piped !== null) return piped;
-  throw new UsageError('There is no feedback to send.', {
-    next: 'Give it with --message, or on stdin.',
-    command: `lazy unblock ${task} -m "…"`,
-  });
-}
 
 async function wait(
   session: Session,

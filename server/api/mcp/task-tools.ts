@@ -1,33 +1,12 @@
-import type { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
-import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
 import { z } from 'zod';
 import { longText, words } from '../../../shared/protocol/method';
-import { problemOf, Refusal } from '../../../shared/refusal';
-import type { Log } from '../../home/log';
-import type { Store } from '../../store/store';
 import { FILES_NAMED } from '../../tasks/uncommitted';
-import { commitWork, declareDone, reportProgress, uncommittedIn } from '../../turns/agent-actions';
-import type { LiveTurn } from '../../turns/live-turns';
+import { declareDone, reportProgress, uncommittedIn } from '../../turns/agent-actions';
+import { commitWork } from '../../turns/commit-work';
+import type { RegisterTools } from './tool-kit';
 
-/** No tool takes a task's name: the turn's token has already fixed which task is meant. */
-export function registerTools(
-  server: McpServer,
-  { store, log }: { store: Store; log: Log },
-  turn: LiveTurn,
-): void {
-  async function answer(work: () => object | Promise<object>): Promise<CallToolResult> {
-    try {
-      return { content: [{ type: 'text', text: JSON.stringify(await work()) }] };
-    } catch (error) {
-      if (!(error instanceof Refusal)) log.error('An MCP tool failed', error);
-      const { message, remedy } = problemOf(error);
-      const text = [message, ...(remedy.files ?? []), remedy.next].join('\n');
-      return { isError: true, content: [{ type: 'text', text }] };
-    } finally {
-      turn.touch();
-    }
-  }
-
+export const taskTools: RegisterTools = ({ server, answer, services, turn }) => {
+  const { store } = services;
   server.registerTool(
     'lazy_commit',
     {
@@ -45,7 +24,7 @@ export function registerTools(
     },
     (request) =>
       answer(async () => {
-        const { commit, files, skipped } = await commitWork(store, turn, request);
+        const { commit, files, skipped } = await commitWork(services, turn, request);
         return {
           commit,
           fileCount: files.length,
@@ -109,4 +88,4 @@ export function registerTools(
         return { recorded: true };
       }),
   );
-}
+};

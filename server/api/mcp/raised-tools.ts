@@ -1,0 +1,3 @@
+import type { RegisterTools } from './tool-kit';
+
+export const raisedTools: RegisterTools = () => undefined;

@@ -1,0 +1,28 @@
+import type { Actor } from '../../shared/call';
+import type { Task } from '../store/task-table';
+import type { TurnContext, Workplace } from './turn-context';
+
+/** Something that has been waiting to reach the agent. */
+export interface Cargo {
+  /** Markdown for the prompt, under a `##` heading. It is also stored with the turn's prompt. */
+  section: string | null;
+  /** Runs in the transaction that records the launch, so it is delivered once or not at all. */
+  onLaunch(turn: number): void;
+}
+
+export interface Departure {
+  task: Task;
+  /** Who started, unblocked or resumed the task. */
+  requestedBy: Actor;
+  /** Whether they sent feedback, which ends their review. */
+  isUnblock: boolean;
+  context: TurnContext;
+  /** A courier that commits sets `head`. */
+  workplace: Workplace;
+}
+
+/**
+ * Asked before each turn that a person requested, and never before one that lazy starts itself.
+ * The launch may still fail, so a courier marks nothing as delivered until `onLaunch`.
+ */
+export type Courier = (departure: Departure) => Promise<Cargo | null>;
