@@ -1,1 +1,204 @@
-export const threadMethods = {};
+import { z } from 'zod';
+import { ANSWER_SOURCES, MESSAGE_INTENTS, MESSAGE_STATES } from '../thread';
+import {
+  cursor,
+  method,
+  page,
+  PERSON_OR_BUILDER,
+  problem,
+  shortText,
+  taskName,
+  time,
+  words,
+} from './method';
+import { byActor, taskSummary } from './tasks';
+
+const id = z.number().int().positive();
+const lineNumber = z.number().int().positive();
+const side = z.enum(['old', 'new']);
+
+const threadMessage = z.object({
+  id: z.number(),
+  thread: z.number(),
+  intent: z.enum(MESSAGE_INTENTS),
+  ...byActor,
+  body: z.string(),
+  state: z.enum(MESSAGE_STATES),
+  /** The turn that carried these words, and when that was recorded. */
+  turn: z.number().nullable(),
+  deliveredAt: time.nullable(),
+  /** Why an ask failed. */
+  problem: problem.nullable(),
+  /** Set on an answer. */
+  source: z.enum(ANSWER_SOURCES).nullable(),
+  /** What it said before each edit, oldest first. `turn` is set if a turn left with those words. */
+  earlier: z.array(z.object({ body: z.string(), turn: z.number().nullable() })),
+  /** Why it cannot be edited, withdrawn or re-sent now. One that is absent is allowed. */
+  refusals: z.object({
+    edit: problem.optional(),
+    withdraw: problem.optional(),
+    retry: problem.optional(),
+  }),
+  at: time,
+});
+export type ThreadMessageView = z.infer<typeof threadMessage>;
+
+const thread = z.object({
+  id: z.number(),
+  on: z.enum(['line', 'prose', 'task']),
+  /** These five are the position now. A thread that is not on a line is `exact`, with nulls. */
+  file: z.string().nullable(),
+  side: side.nullable(),
+  line: z.number().nullable(),
+  endLine: z.number().nullable(),
+  anchor: z.enum(['exact', 'moved', 'outdated']),
+  /** Where it was written, which never changes. */
+  original: z
+    .object({
+      file: z.string(),
+      side,
+      line: z.number(),
+      endLine: z.number(),
+      commit: z.string(),
+      snippet: z.string(),
+    })
+    .nullable(),
+  /** What stands where an outdated thread's lines were. */
+  replacement: z.string().nullable(),
+  /** A passage is named by its words, and by the section of the report that it is in, if any. */
+  prose: z.object({ quote: z.string(), section: z.string().nullable() }).nullable(),
+  /** It belongs to a review that has ended. */
+  filed: z.boolean(),
+  /** The code of the task that it became. */
+  promotedTo: z.string().nullable(),
+  messages: z.array(threadMessage),
+});
+export type ThreadView = z.infer<typeof thread>;
+
+const askRoute = z.object({
+  /** Null when the task cannot be asked, and then `problem` says why. */
+  route: z.enum(ANSWER_SOURCES).nullable(),
+  /** What to tell the person before they type. */
+  notice: z.string().nullable(),
+  problem: problem.nullable(),
+});
+export type AskRoute = z.infer<typeof askRoute>;
+
+const note = z.object({
+  id: z.number(),
+  ...byActor,
+  body: z.string(),
+  state: z.enum(['queued', 'seen']),
+  turn: z.number().nullable(),
+  at: time,
+});
+export type NoteView = z.infer<typeof note>;
+
+const oneMessage = { task: taskName, message: id };
+
+export const threadMethods = {
+  'lazy/threads/list': method({
+    summary: "Lists a task's threads, oldest first, each at its position now.",
+    effect: 'read',
+    callers: PERSON_OR_BUILDER,
+    params: z.object({ task: taskName, filed: z.boolean().optional(), cursor: cursor.optional() }),
+    result: page(thread).extend({ pendingComments: z.number() }),
+  }),
+  'lazy/threads/post': method({
+    summary:
+      'Stores a comment or an ask: on `lines`, on `prose`, as a reply in `thread`, or (an ask only) on the task. Answers before the agent does.',
+    effect: 'write',
+    callers: PERSON_OR_BUILDER,
+    params: z.object({
+      task: taskName,
+      intent: z.enum(['comment', 'ask']),
+      body: words,
+      lines: z
+        .object({
+          file: z.string().min(1).max(4096),
+          side: side.default('new'),
+          line: lineNumber,
+          endLine: lineNumber.optional(),
+          /** The head that the reviewer is looking at. */
+          head: z
+            .string()
+            .regex(/^[0-9a-f]{4,64}$/i, 'must be a commit id')
+            .optional(),
+        })
+        .optional(),
+      prose: z.object({ quote: words, section: shortText.optional() }).optional(),
+      thread: id.optional(),
+    }),
+    result: threadMessage,
+  }),
+  'lazy/threads/wait': method({
+    summary: 'Answers when an ask has been answered, has failed or has been withdrawn.',
+    effect: 'read',
+    callers: PERSON_OR_BUILDER,
+    params: z.object(oneMessage),
+    result: z.object({ ask: threadMessage, answer: threadMessage.nullable() }),
+  }),
+  'lazy/threads/route': method({
+    summary: 'Says who would answer an ask now, or why nobody can.',
+    effect: 'read',
+    callers: PERSON_OR_BUILDER,
+    params: z.object({ task: taskName }),
+    result: askRoute,
+  }),
+  'lazy/threads/edit': method({
+    summary: 'Rewords a message that the agent has yet to take. The earlier words are kept.',
+    effect: 'write',
+    callers: PERSON_OR_BUILDER,
+    params: z.object({ ...oneMessage, body: words }),
+    result: threadMessage,
+  }),
+  'lazy/threads/withdraw': method({
+    summary: 'Takes back a message that the agent has yet to take. It stays in its thread.',
+    effect: 'write',
+    callers: PERSON_OR_BUILDER,
+    params: z.object(oneMessage),
+    result: threadMessage,
+  }),
+  'lazy/threads/retry': method({
+    summary: 'Sends a failed ask again. Does nothing to one that is under way.',
+    effect: 'write',
+    callers: PERSON_OR_BUILDER,
+    params: z.object(oneMessage),
+    result: threadMessage,
+  }),
+  'lazy/threads/seed': method({
+    summary: 'Gives the goal, code and prompt that promoting a thread would use by default.',
+    effect: 'read',
+    callers: PERSON_OR_BUILDER,
+    params: z.object({ task: taskName, thread: id }),
+    result: z.object({ goal: z.string(), code: z.string(), prompt: z.string() }),
+  }),
+  'lazy/threads/promote': method({
+    summary: 'Makes a backlog task of an answered thread, once.',
+    effect: 'write',
+    callers: PERSON_OR_BUILDER,
+    params: z.object({
+      task: taskName,
+      thread: id,
+      relation: z.enum(['subtask', 'peer']).default('subtask'),
+      goal: shortText.optional(),
+      code: shortText.optional(),
+      prompt: words.optional(),
+    }),
+    result: taskSummary,
+  }),
+  'lazy/notes/add': method({
+    summary: "Leaves a note for the agent's next prompt. It starts nothing and gates nothing.",
+    effect: 'write',
+    callers: PERSON_OR_BUILDER,
+    params: z.object({ task: taskName, body: words }),
+    result: note,
+  }),
+  'lazy/notes/list': method({
+    summary: "Lists a task's notes, oldest first.",
+    effect: 'read',
+    callers: PERSON_OR_BUILDER,
+    params: z.object({ task: taskName, cursor: cursor.optional() }),
+    result: page(note),
+  }),
+};
