@@ -10,7 +10,7 @@ export interface JobPayloads {
   /** Has the agent answer one question. */
   ask: { message: number };
   /** Merges a task's target into its branch. */
-  sync: Record<string, never>;
+  sync: { sync: number };
   accept: { accept: number };
   /** Removes an ended task's environment and worktree. */
   cleanup: Record<string, never>;

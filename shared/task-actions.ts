@@ -7,6 +7,8 @@ export const TASK_ACTIONS = [
   'unblock',
   'resume',
   'stop',
+  'review',
+  'sync',
   'accept',
   'reject',
   'close',
@@ -22,6 +24,8 @@ const RULES: Record<TaskAction, { from: readonly TaskStatus[]; participle: strin
   unblock: { from: PAUSED, participle: 'given feedback' },
   resume: { from: PAUSED, participle: 'resumed' },
   stop: { from: ['working', 'interrupted'], participle: 'stopped' },
+  review: { from: PAUSED, participle: 'reviewed' },
+  sync: { from: PAUSED, participle: 'synced' },
   accept: { from: PAUSED, participle: 'accepted' },
   reject: { from: ['backlog', 'working', ...PAUSED], participle: 'rejected' },
   close: { from: ['backlog', 'working', ...PAUSED], participle: 'closed' },
@@ -54,7 +58,7 @@ function isLegal(task: Subject, action: TaskAction): boolean {
   const isOnlyWaiting = task.status === 'working' && task.waiting !== null;
   if (isOnlyWaiting && (action === 'resume' || action === 'unblock')) return true;
   // Its agent is about to run again, so the work is not yet what a reviewer would see.
-  if (action === 'accept' && task.waiting !== null) return false;
+  if (['review', 'sync', 'accept'].includes(action) && task.waiting !== null) return false;
   return RULES[action].from.includes(task.status);
 }
 

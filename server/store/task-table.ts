@@ -123,6 +123,13 @@ export class TaskTable {
     return this.database.all<Row>(`${SELECT} WHERE parent = ? ORDER BY seq`, code).map(toTask);
   }
 
+  /** Only for a task that has no branch yet, since nothing here moves its work. */
+  moveUnder(id: TaskId, { parent, target }: Pick<Task, 'parent' | 'target'>): void {
+    const sql = 'UPDATE tasks SET parent = ?, target = ?, updated_at = ? WHERE id = ?';
+    this.database.run(sql, parent, target, Date.now(), id);
+    this.database.changed({ area: 'task', task: id });
+  }
+
   countByStatus(): Partial<Record<TaskStatus, number>> {
     const rows = this.database.all<{ status: TaskStatus; count: number }>(
       'SELECT status, count(*) AS count FROM tasks GROUP BY status',

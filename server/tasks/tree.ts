@@ -1,11 +1,80 @@
 import { LIMITS } from '../../shared/limits';
-import { Refusal } from '../../shared/refusal';
+import { counted } from '../../shared/plain-text';
+import { type Problem, Refusal } from '../../shared/refusal';
 import { ENDED } from '../../shared/task-status';
+import { nameSome } from '../git/explain-output';
 import type { Store } from '../store/store';
 import type { Task } from '../store/task-table';
 
 export function parentOf(store: Store, task: Task): Task | null {
   return task.parent === null ? null : store.tasks.withCode(task.parent);
+}
+
+/** The task's own parent and target, or those further up where its parent has ended. */
+export function placeOf(store: Store, task: Task): Pick<Task, 'parent' | 'target'> {
+  const parent = parentOf(store, task);
+  return parent !== null && ENDED.includes(parent.status)
+    ? placeOf(store, parent)
+    : { parent: task.parent, target: task.target };
+}
+
+/** Why a task cannot end yet: its branch would go, and subtasks are built on it. */
+export function openSubtasksProblem(store: Store, task: Task): Problem | null {
+  const started = openChildren(store, task).filter(
+    ({ status, base }) => status !== 'backlog' || base !== null,
+  );
+  const [first] = started;
+  if (first === undefined) return null;
+  const codes = nameSome(started.map(({ code }) => code));
+  return {
+    code: 'open_subtasks',
+    message: `${task.code} has ${counted(started.length, 'open subtask')}: ${codes}.`,
+    remedy: { next: 'Accept or close each subtask first.', command: `lazy show ${first.code}` },
+  };
+}
+
+/** Call it in the transaction that ends `task`. */
+export function moveUnstartedSubtasksUp(store: Store, task: Task): void {
+  for (const child of openChildren(store, task)) {
+    if (child.base === null) store.tasks.moveUnder(child.id, placeOf(store, task));
+  }
+}
+
+/** Refuses unless the parent has a branch that is there to stay, for `child` to be built on. */
+export function requireParentBranch(parent: Task, child: Task): void {
+  if (ENDED.includes(parent.status)) throw Refusal.from(parentEnded(parent, child));
+  const subject = `${parent.code}, the parent of ${child.code},`;
+  if (parent.status === 'merging' || parent.status === 'zombie') {
+    throw new Refusal('parent_busy', `${subject} is being accepted.`, {
+      next: 'Wait for that to finish, then try again.',
+      command: `lazy wait ${parent.code}`,
+    });
+  }
+  // Until its first turn has launched, a task's branch is removed again if anything fails.
+  if (parent.turnCount > 0) return;
+  throw new Refusal(
+    'parent_not_started',
+    `${subject} has not started, so it has no branch yet.`,
+    parent.status === 'backlog'
+      ? {
+          next: 'Start the parent first.',
+          command: `lazy start ${parent.code}`,
+          action: {
+            title: 'Start the parent',
+            method: 'lazy/turns/start',
+            params: { task: parent.code },
+          },
+        }
+      : { next: 'Try again once its agent has launched.', command: `lazy watch ${parent.code}` },
+  );
+}
+
+export function parentEnded(parent: Task, child: Task): Problem {
+  return {
+    code: 'parent_ended',
+    message: `${parent.code}, the parent of ${child.code}, is ${parent.status}, and its branch is gone.`,
+    remedy: { next: 'Reopen the parent first.', command: `lazy reopen ${parent.code}` },
+  };
 }
 
 /** Refuses unless `parent` can take a subtask. */
@@ -26,4 +95,8 @@ export function requireRoomUnder(store: Store, parent: Task): void {
   throw new Refusal('nesting_too_deep', `Tasks nest at most ${LIMITS.taskNesting} deep.`, {
     next: 'Choose a parent further up.',
   });
+}
+
+function openChildren(store: Store, task: Task): Task[] {
+  return store.tasks.children(task.code).filter(({ status }) => !ENDED.includes(status));
 }

@@ -1,0 +1,11 @@
+import type { CommitId, TaskId } from '../../shared/ids';
+import { DURABLE } from './environment';
+import type { Repository } from './repository';
+
+/** Keeps a commit that a task's records name from git's garbage collection, for good. */
+export async function keepCommit(repo: Repository, task: TaskId, commit: CommitId): Promise<void> {
+  // Two callers may be writing the same ref at once.
+  const config = { ...DURABLE, 'core.filesRefLockTimeout': '5000' };
+  const git = (await repo.git()).with({ config });
+  await git.run(['update-ref', `refs/lazy/tasks/${task}/anchors/${commit}`, commit]);
+}
