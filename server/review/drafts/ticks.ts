@@ -1,0 +1,24 @@
+import type { Call } from '../../../shared/call';
+import type { Params, Result } from '../../../shared/protocol/methods';
+import type { Store } from '../../store/store';
+import { findTask } from '../../tasks/find-task';
+
+export function listTicks(
+  store: Store,
+  params: Params<'lazy/drafts/ticks'>,
+  { actor }: Call,
+): Result<'lazy/drafts/ticks'> {
+  const task = findTask(store, params.task);
+  const { items, more } = store.drafts.ticks(task.id, actor, Number(params.cursor ?? 0));
+  return { items: items.map(({ tick }) => tick), next: more ? String(items.at(-1)?.id) : null };
+}
+
+export function setTick(store: Store, params: Params<'lazy/drafts/tick'>, call: Call): object {
+  const task = findTask(store, params.task);
+  store.transaction(() => {
+    store.requests.claim(call);
+    if (params.ticked) store.drafts.tick(task.id, call.actor, params.tick);
+    else store.drafts.untick(task.id, call.actor, params.tick);
+  });
+  return {};
+}
