@@ -1,8 +1,11 @@
+import { isUtf8 } from 'node:buffer';
 import { PassThrough, pipeline, type Readable } from 'node:stream';
 import type { FileChange } from '../../shared/file-change';
 import type { BranchName, CommitId } from '../../shared/ids';
 import { explainMissingObjects } from './partial-clone';
+import { splitNul, toRepoPath, type RawPath } from './raw-path';
 import type { Repository } from './repository';
+import { SUBMODULE_MODE } from './tree-changes';
 
 /** Plumbing, which reads none of the user's `diff.*` preferences. */
 const DIFF = [
@@ -17,32 +20,33 @@ const STATUSES: Record<string, FileChange['status']> = {
   T: 'type_changed',
 };
 
+const LINK_MODE = '120000';
+const IMAGE_NAME = /\.(png|jpe?g|gif|webp|avif|bmp|ico)$/i;
+
+/** `from` and `to` are commits or trees. */
 export async function changedFiles(
   repo: Repository,
   from: CommitId,
   to: CommitId,
 ): Promise<FileChange[]> {
   const git = await repo.git();
-  const output = await git
-    .text([...DIFF, '--raw', '--numstat', '-z', '--end-of-options', from, to, '--'])
+  const { stdout } = await git
+    .run([...DIFF, '--raw', '--numstat', '-z', '--end-of-options', from, to, '--'])
     .catch(explainMissingObjects);
-  const fields = output.split('\0').values();
+  const fields = splitNul(stdout).values();
   const next = (): string => fields.next().value ?? '';
 
   // Git prints every file's status first, then every file's counts in the same order.
   const changes: FileChange[] = [];
   let field = next();
-  for (; field.startsWith(':'); field = next()) {
-    const status = STATUSES[field.charAt(field.lastIndexOf(' ') + 1)] ?? 'modified';
-    const oldPath = status === 'renamed' ? next() : null;
-    changes.push({ path: next(), oldPath, status, additions: null, deletions: null });
-  }
+  for (; field.startsWith(':'); field = next()) changes.push(parseChange(field, next));
   for (const change of changes) {
     const [additions, deletions] = field.split('\t');
     if (additions !== '-') {
       change.additions = Number(additions);
       change.deletions = Number(deletions);
     }
+    change.kind = kindOf(change);
     if (change.status === 'renamed') {
       next();
       next();
@@ -50,6 +54,37 @@ export async function changedFiles(
     field = next();
   }
   return changes;
+}
+
+function parseChange(summary: string, nextPath: () => RawPath): FileChange {
+  const [oldMode = '', newMode = '', oldBlob = '', newBlob = '', letter = ''] = summary
+    .slice(1)
+    .split(' ');
+  const status = STATUSES[letter.charAt(0)] ?? 'modified';
+  const oldPath = status === 'renamed' ? toRepoPath(nextPath()) : null;
+  const name = Buffer.from(nextPath(), 'latin1');
+  const change: FileChange = {
+    path: name.toString(),
+    oldPath,
+    status,
+    additions: null,
+    deletions: null,
+    kind: 'text',
+    oldMode: status === 'added' ? null : oldMode,
+    newMode: status === 'deleted' ? null : newMode,
+    oldBlob: status === 'added' ? null : oldBlob,
+    newBlob: status === 'deleted' ? null : newBlob,
+  };
+  if (!isUtf8(name)) change.pathBase64 = name.toString('base64');
+  return change;
+}
+
+function kindOf({ path, oldMode, newMode, additions }: FileChange): FileChange['kind'] {
+  const mode = newMode ?? oldMode;
+  if (mode === LINK_MODE) return 'link';
+  if (mode === SUBMODULE_MODE) return 'submodule';
+  if (additions !== null) return 'text';
+  return IMAGE_NAME.test(path) ? 'image' : 'binary';
 }
 
 /** A patch that `git apply` accepts. Destroying the stream ends git. */

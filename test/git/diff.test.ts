@@ -34,14 +34,27 @@ function everyKindOfChange() {
 }
 
 it("lists each kind of change, whatever the user's diff settings", async () => {
-  const { repo, from, to, trap } = everyKindOfChange();
+  const { repo, git, from, to, trap } = everyKindOfChange();
   const rows = (await changedFiles(repo, from, to)).map((change) => Object.values(change));
+  const blob = (name: string) => git('rev-parse', name);
+  const [file, link] = ['100644', '120000'];
   expect(rows).toEqual([
-    [':new', 'old', 'renamed', 0, 0],
-    ['a', null, 'modified', 1, 0],
-    ['b', null, 'type_changed', 1, 1],
-    ['bin ü\t.dat', null, 'added', null, null],
-    ['gone', null, 'deleted', 0, 1],
+    [':new', 'old', 'renamed', 0, 0, 'text', file, file, blob(`${from}:old`), blob(`${from}:old`)],
+    ['a', null, 'modified', 1, 0, 'text', file, file, blob(`${from}:a`), blob(`${to}:a`)],
+    ['b', null, 'type_changed', 1, 1, 'link', file, link, blob(`${from}:b`), blob(`${to}:b`)],
+    [
+      'bin ü\t.dat',
+      null,
+      'added',
+      null,
+      null,
+      'binary',
+      null,
+      file,
+      null,
+      blob(`${to}:bin ü\t.dat`),
+    ],
+    ['gone', null, 'deleted', 0, 1, 'text', file, null, blob(`${from}:gone`), null],
   ]);
   expect(await changedFiles(repo, to, to)).toEqual([]);
   expect(trap.runs()).toBe('');

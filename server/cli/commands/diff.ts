@@ -4,6 +4,7 @@ import { StringDecoder } from 'node:string_decoder';
 import { Option } from 'commander';
 import type { FileChange } from '../../../shared/file-change';
 import { counted, revealControls } from '../../../shared/plain-text';
+import type { Result } from '../../../shared/protocol/methods';
 import { fileName } from '../output/failure';
 import { paint } from '../output/style';
 import { renderTable } from '../output/table';
@@ -14,7 +15,22 @@ interface DiffOptions {
   stat?: boolean;
   nameOnly?: boolean;
   turn?: number;
+  commit?: string;
+  sinceReview?: boolean;
+  region?: string;
+  markReviewed?: boolean;
 }
+
+type Listing = Omit<Result<'lazy/diff/files'>, 'items' | 'next' | 'total'> & {
+  files: FileChange[];
+};
+
+const HELP = `
+When piped, it prints a patch that "git apply" accepts.
+Your last review is the head at your last unblock, or at your last --mark-reviewed.
+
+Example:
+  lazy diff fix-login --since-review --mark-reviewed`;
 
 export const diffCommand: Register = (program, action) => {
   program
@@ -26,45 +42,86 @@ export const diffCommand: Register = (program, action) => {
     )
     .option('--name-only', 'list only the paths')
     .option('--turn <number>', 'show what one turn changed', wholeNumber)
-    .addHelpText('after', '\nWhen piped, it prints a patch that "git apply" accepts.')
+    .addOption(new Option('--commit <id>', 'show what one commit changed').conflicts('turn'))
+    .addOption(
+      new Option(
+        '--since-review',
+        'show what changed since your last review, without what syncs brought in',
+      ).conflicts(['turn', 'commit']),
+    )
+    .option('--region <id>', 'show only the files of one region; see "lazy regions"')
+    .addOption(
+      new Option('--mark-reviewed', 'then record that you have reviewed this head').conflicts([
+        'turn',
+        'commit',
+        'region',
+      ]),
+    )
+    .addHelpText('after', HELP)
     .action(action(diff));
 };
 
 async function diff(session: Session, task: string, options: DiffOptions): Promise<void> {
   const client = await session.connect();
-  const scope = { task, turn: options.turn };
+  const { turn, commit, sinceReview, region } = options;
+  const first = await client.call('lazy/diff/files', { task, turn, commit, sinceReview, region });
+  const { from, to, conflicts } = first;
+  // The agent may commit meanwhile, and the mark has to be for what was shown.
+  const shown = { task, region, range: { from, to } };
+  const files = first.next === null ? first.items : await client.all('lazy/diff/files', shown);
+  const listing: Listing = { files, from, to, conflicts, reviewed: first.reviewed };
   const openPatch = async (): Promise<AsyncIterable<Buffer>> =>
-    client.read((await client.call('lazy/diff/patch', scope)).stream);
+    client.read((await client.call('lazy/diff/patch', shown)).stream);
+  const mark = async (): Promise<Listing['reviewed']> =>
+    options.markReviewed ? client.call('lazy/diff/mark', { task, head: to }) : first.reviewed;
 
-  if (options.stat || options.nameOnly) {
-    const files = await client.all('lazy/diff/files', scope);
-    await session.print({ files }, () =>
-      options.stat ? renderStat(files) : files.map(({ path }) => fileName(path)).join('\n'),
-    );
-  } else if (session.json) {
-    const files = await client.all('lazy/diff/files', scope);
-    const chunks: Buffer[] = [];
-    for await (const chunk of await openPatch()) chunks.push(chunk);
-    const bytes = Buffer.concat(chunks);
-    // A JSON string cannot hold a file in another encoding, so then the bytes go along too.
-    const exact = isUtf8(bytes) ? {} : { patchBase64: bytes.toString('base64') };
-    await session.print({ files, patch: bytes.toString(), ...exact }, () => '');
-  } else {
-    const patch = await openPatch();
-    let isEmpty = true;
-    for await (const piece of process.stdout.isTTY ? forReading(patch) : patch) {
-      isEmpty = false;
-      if (!process.stdout.write(piece)) await once(process.stdout, 'drain');
-    }
-    if (isEmpty)
-      session.progress.show({ kind: 'notice', message: 'There are no committed changes.' });
+  const isListOnly = options.stat ?? options.nameOnly ?? false;
+  if (session.json) {
+    const patch = isListOnly ? {} : await patchAsJson(await openPatch());
+    await session.print({ ...listing, ...patch, reviewed: await mark() }, () => '');
+    return;
   }
 
-  if (options.turn !== undefined || session.json) return;
+  const notify = (message: string): void => session.progress.show({ kind: 'notice', message });
+  if (isListOnly) {
+    await session.print(listing, () =>
+      options.stat ? renderStat(files) : files.map(({ path }) => fileName(path)).join('\n'),
+    );
+  } else if (files.length > 0) {
+    await printPatch(await openPatch());
+  } else {
+    const isSince = sinceReview && listing.reviewed !== null;
+    notify(`There are no committed changes${isSince ? ' since your last review' : ''}.`);
+  }
+
+  if (sinceReview && listing.reviewed === null) {
+    notify(`You have not reviewed ${task} before, so this is its whole branch.`);
+  }
+  for (const path of conflicts) {
+    notify(`${fileName(path)} conflicted with a sync since your review; check its resolution.`);
+  }
+  await mark();
+  if (options.markReviewed) notify(`Marked ${task} as reviewed up to ${to.slice(0, 8)}.`);
+
+  if (turn !== undefined || commit !== undefined) return;
   const { total } = await client.call('lazy/diff/uncommitted', { task });
   if (total === 0) return;
-  const message = `This leaves out ${counted(total, 'uncommitted file')}; see "lazy status ${task}".`;
-  session.progress.show({ kind: 'notice', message });
+  notify(`This leaves out ${counted(total, 'uncommitted file')}; see "lazy status ${task}".`);
+}
+
+async function patchAsJson(patch: AsyncIterable<Buffer>): Promise<object> {
+  const chunks: Buffer[] = [];
+  for await (const chunk of patch) chunks.push(chunk);
+  const bytes = Buffer.concat(chunks);
+  // A JSON string cannot hold a file in another encoding, so then the bytes go along too.
+  const exact = isUtf8(bytes) ? {} : { patchBase64: bytes.toString('base64') };
+  return { patch: bytes.toString(), ...exact };
+}
+
+async function printPatch(patch: AsyncIterable<Buffer>): Promise<void> {
+  for await (const piece of process.stdout.isTTY ? forReading(patch) : patch) {
+    if (!process.stdout.write(piece)) await once(process.stdout, 'drain');
+  }
 }
 
 async function renderStat(files: FileChange[]): Promise<string> {
@@ -72,9 +129,9 @@ async function renderStat(files: FileChange[]): Promise<string> {
     files.reduce((total, file) => total + (file[side] ?? 0), 0);
   const table = await renderTable(
     [],
-    files.map(({ status, path, oldPath, additions, deletions }) => [
+    files.map(({ status, kind, path, oldPath, additions, deletions }) => [
       { text: status.replace('_', ' '), colour: 'dim' },
-      additions === null ? 'binary' : { text: `+${additions}`, colour: 'green' },
+      additions === null ? kind : { text: `+${additions}`, colour: 'green' },
       deletions === null ? '' : { text: `-${deletions}`, colour: 'red' },
       oldPath === null ? fileName(path) : `${fileName(oldPath)} -> ${fileName(path)}`,
     ]),

@@ -1,0 +1,47 @@
+import type { Call } from '../../../shared/call';
+import type { Params, Result } from '../../../shared/protocol/methods';
+import type { ReviewMark } from '../../store/review-mark-table';
+import { changeRange } from '../../tasks/change-range';
+import { findTask } from '../../tasks/find-task';
+import type { Courier } from '../../turns/cargo';
+import type { DiffCollaborators } from './change-list';
+import { ownCommit, requireBranchRange } from './scope';
+
+/** An unblock ends its sender's review. The agent is told nothing of it. */
+export function reviewMarkCourier({ store, repository }: DiffCollaborators): Courier {
+  return async ({ task, requestedBy, isUnblock }) => {
+    // The task's head, not the workplace's, which another courier's commit may have moved.
+    const seen = isUnblock ? await changeRange(repository, task) : null;
+    if (seen === null) return null;
+    return {
+      section: null,
+      onLaunch: () => {
+        store.reviewMarks.set(task.id, requestedBy, { head: seen.to, base: seen.from });
+      },
+    };
+  };
+}
+
+export async function markReviewed(
+  collaborators: DiffCollaborators,
+  params: Params<'lazy/diff/mark'>,
+  call: Call,
+): Promise<Result<'lazy/diff/mark'>> {
+  const { store, repository } = collaborators;
+  const task = findTask(store, params.task);
+  const branch = await requireBranchRange(collaborators, task);
+  let { to: head, from: base } = branch;
+  if (params.head !== undefined && !head.startsWith(params.head)) {
+    head = await ownCommit(repository, task, branch, params.head);
+    // A sync since that commit has moved the base on.
+    base = (await repository.mergeBase(head, base)) ?? base;
+  }
+  return store.transaction(() => {
+    store.requests.claim(call);
+    return describeMark(store.reviewMarks.set(task.id, call.actor, { head, base }));
+  });
+}
+
+export function describeMark({ head, base, at }: ReviewMark): Result<'lazy/diff/mark'> {
+  return { head, base, at: new Date(at).toISOString() };
+}
