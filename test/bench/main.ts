@@ -4,12 +4,13 @@ import { BenchRun } from './bench-run';
 import { isMet, type Measure, type Row } from './measure';
 import { daemonIdle } from './measures/daemon-idle';
 import { daemonStart } from './measures/daemon-start';
+import { fileList } from './measures/file-list';
 import { list } from './measures/list';
 import { taskStart } from './measures/task-start';
 import { unblock, unblockWithSetup } from './measures/unblock';
 import { renderReport } from './report';
 
-const MEASURES: Measure[] = [list, daemonStart, daemonIdle, taskStart, unblock, unblockWithSetup];
+const MEASURES: Measure[] = [list, daemonStart, daemonIdle, taskStart, unblock, unblockWithSetup, fileList];
 
 const filter = process.argv[2] ?? '';
 const chosen = MEASURES.filter(({ name }) => name.includes(filter));
