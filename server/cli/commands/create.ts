@@ -5,6 +5,13 @@ import { Refusal } from '../../../shared/refusal';
 import { shellQuote } from '../../../shared/shell-quote';
 import { TASK_TYPES, type TaskType } from '../../../shared/task-type';
 import {
+  type AttachOptions,
+  readFiles,
+  sendFiles,
+  uploadAttachments,
+  withAttachOption,
+} from '../attachments';
+import {
   deliver,
   fromEditor,
   fromFile,
@@ -27,7 +34,7 @@ interface TaskOptions extends AgentOptions {
   type?: TaskType;
 }
 
-interface CreateOptions extends TaskOptions {
+interface CreateOptions extends TaskOptions, AttachOptions {
   code?: string;
   parent?: string;
 }
@@ -68,6 +75,7 @@ export const createCommands: Register = (program, action) => {
             command: 'lazy edit --help',
           });
         }
+        await uploadAttachments(session, task, options.attach);
         await launchTurn(session, 'lazy/turns/start', { task, ...agentChoice(options) });
       }),
     );
@@ -97,7 +105,7 @@ function withTaskOptions(command: Command): Command {
 }
 
 function withCreateOptions(command: Command): Command {
-  return withTaskOptions(command)
+  return withAttachOption(withTaskOptions(command))
     .option('--code <code>', "the task's short name; by default made from the goal")
     .option('--parent <branch>', 'the branch to start from and land on');
 }
@@ -111,11 +119,15 @@ async function create(session: Session, options: CreateOptions): Promise<TaskSum
   }
   const words = (await givenPrompt(session, options)) ?? (await promptOnStdin(session));
   return deliver(words, async () => {
+    // Read first, so that a mistyped path leaves no task behind.
+    const files = await readFiles(session, options.attach);
     await session.connect();
     const goal = options.goal ?? (await askLine('What is the goal, in one line?'));
     const { code, parent, type } = options;
     const params = { goal, code, parent, type, prompt: words?.text, ...agentChoice(options) };
-    return session.call('lazy/tasks/create', params);
+    const task = await session.call('lazy/tasks/create', params);
+    await sendFiles(session, { task: task.code, attach: true }, files);
+    return task;
   });
 }
 

@@ -1,4 +1,14 @@
 import type { reportMethods } from '../../../../shared/protocol/reports';
+import { regionsOf } from '../../../review/reports/regions';
+import { latestReport } from '../../../review/reports/reports';
+import { findTask } from '../../../tasks/find-task';
 import type { AreaHandlers } from '../dispatcher';
 
-export const reportHandlers: AreaHandlers<typeof reportMethods> = () => ({});
+export const reportHandlers: AreaHandlers<typeof reportMethods> = (services) => ({
+  'lazy/reports/get': ({ task }) => ({
+    report: latestReport(services.store, findTask(services.store, task)),
+  }),
+  'lazy/reports/regions': async ({ task }) => ({
+    regions: await regionsOf(services, findTask(services.store, task)),
+  }),
+});

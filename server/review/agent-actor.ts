@@ -1,0 +1,8 @@
+import type { Actor } from '../../shared/call';
+import type { Store } from '../store/store';
+import type { LiveTurn } from '../turns/live-turns';
+
+/** Who is recorded for what an agent writes during its turn. */
+export function agentActor(store: Store, turn: LiveTurn): Actor {
+  return { kind: 'agent', name: store.turns.find(turn.task, turn.number)?.agent ?? null };
+}

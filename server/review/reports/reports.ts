@@ -1,0 +1,99 @@
+import { formatMib, LIMITS } from '../../../shared/limits';
+import type {
+  Report,
+  ReportGroup,
+  ReportSection,
+  Screenshot,
+} from '../../../shared/protocol/reports';
+import { Refusal } from '../../../shared/refusal';
+import { codeFrom, firstFreeCode, isTaskCode } from '../../../shared/task-code';
+import type { NewReport } from '../../store/report-table';
+import type { Store } from '../../store/store';
+import type { Task } from '../../store/task-table';
+import type { LiveTurn } from '../../turns/live-turns';
+import { agentActor } from '../agent-actor';
+import { findArtifact } from '../artifacts/artifacts';
+import { isRaster } from '../artifacts/media-type';
+import { OTHER_CHANGES } from './divide-change';
+import { parseSteps } from './verification-steps';
+
+const MAX_STEPS = 200;
+
+type GivenGroup = Omit<ReportGroup, 'id'> & { id?: string | undefined };
+interface GivenScreenshot {
+  artifact: string | number;
+  caption: string;
+}
+
+export interface GivenReport {
+  sections: ReportSection[];
+  presentation?: { groups: GivenGroup[]; screenshots: GivenScreenshot[] } | undefined;
+}
+
+export function fileReport(store: Store, turn: LiveTurn, given: GivenReport): NewReport {
+  if (Buffer.byteLength(JSON.stringify(given)) > LIMITS.text) {
+    const message = `The report is over the limit of ${formatMib(LIMITS.text)}.`;
+    throw new Refusal('text_too_long', message, {
+      next: 'Shorten it, and keep long output as an artifact.',
+    });
+  }
+  const { sections, presentation } = given;
+  const steps = sections.flatMap(({ kind, body }) =>
+    kind === 'how_to_verify' ? parseSteps(body) : [],
+  );
+  if (steps.length > MAX_STEPS) {
+    throw new Refusal('too_many_steps', `A report has at most ${MAX_STEPS} verification steps.`, {
+      next: 'Keep the ones that a reviewer should really take.',
+    });
+  }
+  const task = store.tasks.get(turn.task);
+  const report: NewReport = {
+    turn: turn.number,
+    sections,
+    steps,
+    groups: checkedGroups(presentation?.groups ?? []),
+    screenshots: (presentation?.screenshots ?? []).map((shot) => pinned(store, task, shot)),
+  };
+  store.reports.put(task.id, report, agentActor(store, turn));
+  return report;
+}
+
+export function latestReport(store: Store, task: Task): Report | null {
+  const report = store.reports.latest(task.id);
+  if (report === null) return null;
+  const earlier = store.reports.stepsBefore(task.id, report.turn);
+  return {
+    ...report,
+    at: new Date(report.at).toISOString(),
+    earlier: earlier.map((steps) => ({ ...steps, superseded: true })),
+  };
+}
+
+/** An id goes into links and command lines, so it is made plain and distinct. */
+function checkedGroups(groups: GivenGroup[]): ReportGroup[] {
+  const taken = new Set([OTHER_CHANGES]);
+  return groups.map((group) => {
+    for (const item of group.items) {
+      if (item.kind !== 'snippet' || item.start <= item.end) continue;
+      throw new Refusal('invalid_snippet', `A snippet of ${item.file} ends before it starts.`, {
+        next: 'Give its first line as start, and its last as end.',
+      });
+    }
+    const wish = group.id ?? group.title;
+    const id = firstFreeCode(isTaskCode(wish) ? wish : codeFrom(wish), (name) => taken.has(name));
+    taken.add(id);
+    return { ...group, id };
+  });
+}
+
+function pinned(store: Store, task: Task, { artifact, caption }: GivenScreenshot): Screenshot {
+  const { id, name, mediaType } = findArtifact(store, task, artifact);
+  if (isRaster(mediaType)) return { artifact: id, name, mediaType, caption };
+  throw new Refusal(
+    'not_an_image',
+    `The content of ${name} is not a PNG, JPEG, GIF or WebP image.`,
+    {
+      next: 'Add a raster image with lazy_artifact_add and name that, or leave the screenshot out.',
+    },
+  );
+}

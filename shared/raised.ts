@@ -1,0 +1,16 @@
+export const DECISIONS = [
+  'respond',
+  'promote_subtask',
+  'promote_peer',
+  'dismiss',
+  'acknowledge',
+] as const;
+export type DecisionKind = (typeof DECISIONS)[number];
+
+/** `pending` rides the next turn. `settled` was decided, and the task ended before it was read. */
+export const RAISED_STATES = ['open', 'pending', 'delivered', 'settled'] as const;
+export type RaisedState = (typeof RAISED_STATES)[number];
+
+export function isPromotion(kind: DecisionKind | null): boolean {
+  return kind === 'promote_subtask' || kind === 'promote_peer';
+}
