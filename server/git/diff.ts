@@ -21,7 +21,7 @@ const STATUSES: Record<string, FileChange['status']> = {
 };
 
 const LINK_MODE = '120000';
-const IMAGE_NAME = /\.(png|jpe?g|gif|webp|avif|bmp|ico)$/i;
+const IMAGE_NAME = /\.(png|jpe?g|gif|webp)$/i;
 
 /** `from` and `to` are commits or trees. */
 export async function changedFiles(

@@ -10,7 +10,15 @@ import { taskStart } from './measures/task-start';
 import { unblock, unblockWithSetup } from './measures/unblock';
 import { renderReport } from './report';
 
-const MEASURES: Measure[] = [list, daemonStart, daemonIdle, taskStart, unblock, unblockWithSetup, fileList];
+const MEASURES: Measure[] = [
+  list,
+  daemonStart,
+  daemonIdle,
+  taskStart,
+  unblock,
+  unblockWithSetup,
+  fileList,
+];
 
 const filter = process.argv[2] ?? '';
 const chosen = MEASURES.filter(({ name }) => name.includes(filter));

@@ -8,7 +8,8 @@ import { writeFiles } from '../support/sandbox';
 
 const task = 't';
 const PNG = Buffer.from('\x89PNG\r\n\x1a\n\0\0\0\rIHDR\xff', 'latin1');
-const numbered = (count: number) => Array.from({ length: count }, (_, n) => `line ${n + 1}\n`).join('');
+const numbered = (count: number) =>
+  Array.from({ length: count }, (_, n) => `line ${n + 1}\n`).join('');
 
 /** A resting task, whose branch a person has given the changes that `edit` makes. */
 async function changed(files: Record<string, string | Buffer>, edit: (folder: string) => void) {
@@ -31,21 +32,24 @@ async function changed(files: Record<string, string | Buffer>, edit: (folder: st
 it("shows every kind of file from git's objects, whatever the user's settings", async () => {
   const odd = '-odd "*ü\t\n:name';
   const before = { old: numbered(20), run: 'x\n', dos: 'a\r\nb\r\n', gone: 'g', 'in/same': 's\n' };
-  const { p, git, client, lines, contents } = await changed({ ...before, link: 'l\n' }, (folder) => {
-    renameSync(join(folder, 'old'), join(folder, 'new'));
-    chmodSync(join(folder, 'run'), 0o755);
-    for (const name of ['gone', 'link']) rmSync(join(folder, name));
-    symlinkSync('/etc/passwd', join(folder, 'link'));
-    writeFiles(folder, {
-      new: numbered(20).replace('line 10', 'ten'),
-      dos: 'a\r\nb\n',
-      latin: Buffer.from('caf\xe9\n', 'latin1'),
-      'shot.png': PNG,
-      'fake.png': '<script>\0',
-      data: Buffer.from([0, 1, 255]),
-      [odd]: 'odd\n',
-    });
-  });
+  const { p, git, client, lines, contents } = await changed(
+    { ...before, link: 'l\n' },
+    (folder) => {
+      renameSync(join(folder, 'old'), join(folder, 'new'));
+      chmodSync(join(folder, 'run'), 0o755);
+      for (const name of ['gone', 'link']) rmSync(join(folder, name));
+      symlinkSync('/etc/passwd', join(folder, 'link'));
+      writeFiles(folder, {
+        new: numbered(20).replace('line 10', 'ten'),
+        dos: 'a\r\nb\n',
+        latin: Buffer.from('caf\xe9\n', 'latin1'),
+        'shot.png': PNG,
+        'fake.png': '<script>\0',
+        data: Buffer.from([0, 1, 255]),
+        [odd]: 'odd\n',
+      });
+    },
+  );
   const pointer = '1'.repeat(40);
   git('update-index', '--add', '--cacheinfo', `160000,${pointer},sub`);
   git('commit', '--quiet', '--message', 'Add a submodule');
@@ -116,7 +120,9 @@ it.runIf(process.platform === 'linux')('tells apart names that are not UTF-8', a
     }
   });
   const files = await client.all('lazy/diff/files', { task });
-  const bodies = await Promise.all(files.map(({ path, pathBase64 }) => lines(path, { pathBase64 })));
+  const bodies = await Promise.all(
+    files.map(({ path, pathBase64 }) => lines(path, { pathBase64 })),
+  );
   expect(bodies).toMatchObject([[{ text: 'è' }], [{ text: 'é' }]]);
 });
 
@@ -133,7 +139,9 @@ it('lists 5,000 files without their bodies, and pages one of 100,000 lines', asy
 
   const reading = client.all('lazy/diff/hunks', { task, file: 'big', range: { from, to } });
   const other = client.call('lazy/diff/hunks', { task, file: 'small/4999' });
-  expect(await Promise.race([reading, other])).toMatchObject({ items: [{ lines: [{ text: '9' }] }] });
+  expect(await Promise.race([reading, other])).toMatchObject({
+    items: [{ lines: [{ text: '9' }] }],
+  });
   const parts = await reading;
   expect(Math.max(...parts.map(({ lines }) => lines.length))).toBe(5000);
   expect(parts.map(({ continued }) => continued)).toEqual(parts.map((_, index) => index > 0));

@@ -5,11 +5,12 @@ import { Refusal } from '../../../shared/refusal';
 import { blobBytes, blobSize, blobStart, type TreeEntry, treeEntry } from '../../git/blobs';
 import { readHunks } from '../../git/hunks';
 import { SUBMODULE_MODE } from '../../git/tree-changes';
+import { isRaster, mediaTypeOf } from '../artifacts/media-type';
 import type { DiffCollaborators } from './change-list';
-import { IMAGE_SIGNATURE_BYTES, imageTypeOf } from './image-type';
 import { scopedChange } from './scope';
 
 const USUAL_CONTEXT = 3;
+const BYTES_SNIFFED = 1024;
 
 export interface Contents extends Omit<Result<'lazy/diff/contents'>, 'stream'> {
   /** Git starts only when this is called. */
@@ -62,7 +63,8 @@ export async function openContents(
   }
 
   const size = await blobSize(repository, entry.id);
-  const imageType = imageTypeOf(await blobStart(repository, entry.id, IMAGE_SIGNATURE_BYTES));
+  const mediaType = mediaTypeOf(await blobStart(repository, entry.id, BYTES_SNIFFED));
+  const imageType = isRaster(mediaType) ? mediaType : null;
   return { blob: entry.id, size, imageType, read: () => blobBytes(repository, entry.id) };
 }
 

@@ -10,17 +10,20 @@ import type { Repository } from '../../git/repository';
 import type { Task } from '../../store/task-table';
 import type { ChangeRange } from '../../tasks/change-range';
 import { findTask } from '../../tasks/find-task';
+import { regionFiles } from '../reports/regions';
 import { branchRange, changesIn, type DiffCollaborators } from './change-list';
 
 export type Scope = Params<'lazy/diff/patch'>;
 
 /** What a scope compares. `from` is a tree when it stands for a review that a sync has followed. */
-export interface Comparison extends ChangeRange {
+interface Comparison extends ChangeRange {
   conflicts: RepoPath[];
 }
 
 export interface ScopedChange extends Comparison {
   task: Task;
+  changes: FileChange[];
+  /** Those of `changes` that are in the scope's region, or all if it has none. */
   files: FileChange[];
 }
 
@@ -31,11 +34,15 @@ export async function scopedChange(
 ): Promise<ScopedChange> {
   const task = findTask(collaborators.store, scope.task);
   const comparison = await comparisonOf(collaborators, task, scope, reviewer);
-  const files = await changesIn(collaborators.repository, comparison);
-  return { ...comparison, task, files };
+  const changes = await changesIn(collaborators.repository, comparison);
+  if (scope.region === undefined) return { ...comparison, task, changes, files: changes };
+
+  const region = new Set(await regionFiles(collaborators, task, scope.region));
+  const files = changes.filter(({ path }) => region.has(path));
+  return { ...comparison, task, changes, files };
 }
 
-export async function comparisonOf(
+async function comparisonOf(
   collaborators: DiffCollaborators,
   task: Task,
   { turn, commit, sinceReview = false, range }: Scope,

@@ -2,10 +2,10 @@ import { addAbortSignal } from 'node:stream';
 import type { Call } from '../../../shared/call';
 import type { Params, Result } from '../../../shared/protocol/methods';
 import { patchStream } from '../../git/diff';
-import { findTask } from '../../tasks/find-task';
+import { filterPatch } from '../../git/filter-patch';
 import type { DiffCollaborators } from './change-list';
 import { describeMark } from './review-mark';
-import { comparisonOf, type Scope, scopedChange } from './scope';
+import { type Scope, scopedChange } from './scope';
 
 const FILES_PER_PAGE = 2500;
 
@@ -14,7 +14,7 @@ export async function listChangedFiles(
   params: Params<'lazy/diff/files'>,
   { actor }: Pick<Call, 'actor'>,
 ): Promise<Result<'lazy/diff/files'>> {
-  const { task, files, ...comparison } = await scopedChange(collaborators, params, actor);
+  const { task, files, from, to, conflicts } = await scopedChange(collaborators, params, actor);
   const mark = collaborators.store.reviewMarks.find(task.id, actor);
   const start = Number(params.cursor ?? 0);
   const end = start + FILES_PER_PAGE;
@@ -22,7 +22,9 @@ export async function listChangedFiles(
     items: files.slice(start, end),
     next: end < files.length ? String(end) : null,
     total: files.length,
-    ...comparison,
+    from,
+    to,
+    conflicts,
     reviewed: mark && describeMark(mark),
   };
 }
@@ -33,7 +35,9 @@ export async function openPatch(
   scope: Scope,
   { actor }: Pick<Call, 'actor'>,
 ): Promise<(signal: AbortSignal) => AsyncIterable<Buffer>> {
-  const { store, repository } = collaborators;
-  const { from, to } = await comparisonOf(collaborators, findTask(store, scope.task), scope, actor);
-  return (signal) => addAbortSignal(signal, patchStream(repository, from, to));
+  const { from, to, changes, files } = await scopedChange(collaborators, scope, actor);
+  return (signal) => {
+    const patch = addAbortSignal(signal, patchStream(collaborators.repository, from, to));
+    return files.length === changes.length ? patch : filterPatch(patch, changes, new Set(files));
+  };
 }
