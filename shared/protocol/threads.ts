@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { ANCHOR_SIDES, ANCHOR_STATES } from '../anchor';
 import { ANSWER_SOURCES, MESSAGE_INTENTS, MESSAGE_STATES } from '../thread';
 import {
   cursor,
@@ -15,7 +16,7 @@ import { byActor, taskSummary } from './tasks';
 
 const id = z.number().int().positive();
 const lineNumber = z.number().int().positive();
-const side = z.enum(['old', 'new']);
+const side = z.enum(ANCHOR_SIDES);
 
 const threadMessage = z.object({
   id: z.number(),
@@ -51,7 +52,7 @@ const thread = z.object({
   side: side.nullable(),
   line: z.number().nullable(),
   endLine: z.number().nullable(),
-  anchor: z.enum(['exact', 'moved', 'outdated']),
+  anchor: z.enum(ANCHOR_STATES),
   /** Where it was written, which never changes. */
   original: z
     .object({

@@ -1,4 +1,28 @@
 import type { threadMethods } from '../../../../shared/protocol/threads';
+import { editMessage, withdrawMessage } from '../../../review/threads/amend-message';
+import { askRoute } from '../../../review/threads/ask-route';
+import { retryAsk, waitForAnswer } from '../../../review/threads/asks';
+import { listThreads } from '../../../review/threads/list-threads';
+import { addNote, listNotes } from '../../../review/threads/notes';
+import { postMessage } from '../../../review/threads/post-message';
+import { previewPromotion, promoteThread } from '../../../review/threads/promote-thread';
+import { findTask } from '../../../tasks/find-task';
+import { summarize } from '../../../tasks/summary';
 import type { AreaHandlers } from '../dispatcher';
 
-export const threadHandlers: AreaHandlers<typeof threadMethods> = () => ({});
+export const threadHandlers: AreaHandlers<typeof threadMethods> = (services) => {
+  const { store, layout } = services;
+  return {
+    'lazy/threads/list': (params) => listThreads(services, params),
+    'lazy/threads/post': (params, call) => postMessage(services, params, call),
+    'lazy/threads/wait': (params, call) => waitForAnswer(store, params, call),
+    'lazy/threads/route': ({ task }) => askRoute(findTask(store, task)),
+    'lazy/threads/edit': (params, call) => editMessage(store, params, call),
+    'lazy/threads/withdraw': (params, call) => withdrawMessage(store, params, call),
+    'lazy/threads/retry': (params, call) => retryAsk(services, params, call),
+    'lazy/threads/seed': (params) => previewPromotion(store, params),
+    'lazy/threads/promote': (params, call) => summarize(layout, promoteThread(store, params, call)),
+    'lazy/notes/add': (params, call) => addNote(store, params, call),
+    'lazy/notes/list': (params) => listNotes(store, params),
+  };
+};

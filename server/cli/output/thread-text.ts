@@ -1,0 +1,88 @@
+import { oneLine, plainText, revealControls } from '../../../shared/plain-text';
+import type { NoteView, ThreadMessageView, ThreadView } from '../../../shared/protocol/threads';
+import { fileName, renderProblem } from './failure';
+import { indent, paint } from './style';
+import { ago } from './time';
+
+const EXCERPT_LINES = 8;
+
+/** Open threads come last, next to the prompt. */
+export function threadsText(threads: ThreadView[]): string {
+  const ordered = threads.toSorted((a, b) => Number(b.filed) - Number(a.filed));
+  return ordered.map(threadText).join('\n\n');
+}
+
+export function notesText(notes: NoteView[]): string {
+  if (notes.length === 0) return '';
+  const entries = notes.map((note) => {
+    const state = note.turn === null ? paint('yellow', 'queued') : `seen in turn ${note.turn}`;
+    return `${byline(note)} · ${state}\n${indent(plainText(note.body).trimEnd())}`;
+  });
+  return `${paint('bold', 'Notes')}\n${indent(entries.join('\n'))}`;
+}
+
+function threadText(thread: ThreadView): string {
+  const { id, filed, promotedTo, original, prose, replacement } = thread;
+  const title = [paint('bold', `Thread ${id}`), placeText(thread)];
+  if (filed) title.push('filed');
+  if (promotedTo !== null) title.push(`promoted to ${promotedTo}`);
+  const subject = original?.snippet ?? prose?.quote;
+  const parts = [
+    ...(subject === undefined ? [] : [excerpt(subject)]),
+    ...(replacement ? ['now:', excerpt(replacement)] : []),
+    ...thread.messages.map(messageText),
+  ];
+  return `${title.join(' · ')}\n${indent(parts.join('\n'))}`;
+}
+
+function placeText({ on, original, file, line, endLine, anchor }: ThreadView): string {
+  if (original === null) return on === 'prose' ? 'on a passage' : 'on the task';
+  const side = original.side === 'old' ? ' (old side)' : '';
+  const was = span(original.file, original.line, original.endLine);
+  if (file === null || line === null) return `${paint('yellow', 'outdated')}, was ${was}${side}`;
+  const now = `${span(file, line, endLine ?? line)}${side}`;
+  return anchor === 'moved' ? `${now}, moved from ${was}` : now;
+}
+
+function span(file: string, line: number, endLine: number): string {
+  return `${fileName(file)}:${line}${endLine === line ? '' : `-${endLine}`}`;
+}
+
+function excerpt(text: string): string {
+  const lines = text.replace(/\r?\n$/, '').split(/\r?\n/);
+  const shown = lines.length > EXCERPT_LINES ? [...lines.slice(0, EXCERPT_LINES), '…'] : lines;
+  return shown.map((line) => paint('dim', `│ ${revealControls(line)}`)).join('\n');
+}
+
+function messageText(message: ThreadMessageView): string {
+  const { id, intent, state, problem, earlier } = message;
+  const facts = [`Message ${id}`, `${intent} by ${byline(message)}`];
+  if (intent !== 'answer') facts.push(stateText(message));
+  if (earlier.length > 0) {
+    const turn = earlier.findLast((wording) => wording.turn !== null)?.turn ?? null;
+    facts.push(turn === null ? 'edited' : `edited after turn ${turn} left with the earlier words`);
+  }
+  const lines = [plainText(message.body).trimEnd()];
+  if (state === 'failed' && problem !== null) lines.push(renderProblem(problem, paint));
+  return `${facts.join(' · ')}\n${indent(lines.join('\n'))}`;
+}
+
+function stateText({ intent, state, turn }: ThreadMessageView): string {
+  switch (state) {
+    case 'pending':
+      return paint('yellow', intent === 'ask' ? 'pending' : 'pending, goes with the next unblock');
+    case 'asking':
+      return paint('yellow', 'being answered');
+    case 'failed':
+      return paint('red', 'failed');
+    case 'withdrawn':
+      return turn === null ? 'withdrawn' : `withdrawn after turn ${turn} left with it`;
+    case 'delivered':
+    case 'answered':
+      return `${state} in turn ${String(turn)}`;
+  }
+}
+
+function byline({ actor, actorName, at }: NoteView | ThreadMessageView): string {
+  return `${oneLine(actorName ?? actor)}, ${ago(at)}`;
+}

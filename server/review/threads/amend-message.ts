@@ -1,0 +1,44 @@
+import type { Call } from '../../../shared/call';
+import type { Params } from '../../../shared/protocol/methods';
+import type { ThreadMessageView } from '../../../shared/protocol/threads';
+import { Refusal } from '../../../shared/refusal';
+import type { Store } from '../../store/store';
+import type { Message } from '../../store/thread-table';
+import { findTask } from '../../tasks/find-task';
+import { findMessage } from './find-thread';
+import { viewMessage } from './list-threads';
+import { whyFixed } from './message-rules';
+
+export function editMessage(
+  store: Store,
+  params: Params<'lazy/threads/edit'>,
+  call: Call,
+): ThreadMessageView {
+  return amend(store, params, call, (message) =>
+    message.body === params.body ? message : store.threads.reword(message, params.body, call.actor),
+  );
+}
+
+export function withdrawMessage(
+  store: Store,
+  params: Params<'lazy/threads/withdraw'>,
+  call: Call,
+): ThreadMessageView {
+  return amend(store, params, call, (message) => store.threads.withdraw(message, call.actor));
+}
+
+function amend(
+  store: Store,
+  params: { task: string; message: number },
+  call: Call,
+  change: (message: Message) => Message,
+): ThreadMessageView {
+  const task = findTask(store, params.task);
+  const message = findMessage(store, task, params.message);
+  const problem = whyFixed(task.code, message);
+  if (problem !== null) throw Refusal.from(problem);
+  return store.transaction(() => {
+    store.requests.claim(call);
+    return viewMessage(store, task, change(message));
+  });
+}

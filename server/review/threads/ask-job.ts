@@ -1,0 +1,141 @@
+import { type Problem, problemOf, Refusal } from '../../../shared/refusal';
+import type { Log } from '../../home/log';
+import type { JobAbort, JobRun } from '../../jobs/queue';
+import type { Job } from '../../store/job-table';
+import type { Store } from '../../store/store';
+import type { Message } from '../../store/thread-table';
+import { fill } from './fill';
+import type { ReadingOutcome, RunReadingTurn } from '../../turns/reading-turn';
+import { askRoute } from './ask-route';
+import { findThread } from './find-thread';
+import { positionsOf, type ThreadCollaborators } from './positions';
+import askSection from './prompts/ask.md?raw';
+import { taskRecord } from './task-record';
+import { describeThread } from './thread-text';
+
+interface Collaborators extends ThreadCollaborators {
+  runReadingTurn: RunReadingTurn;
+  log: Log;
+}
+
+/** An ask holds the task's lane, so one that rambles must not keep an unblock waiting for ever. */
+const LIMIT_MINUTES = 10;
+
+const FROM_RECORD = "(From the task's record, not from the session that did the work.)";
+
+const CUT_SHORT = failure('ask_interrupted', 'The agent was stopped before it had answered.');
+const TIMED_OUT = failure('ask_timed_out', `No answer came within ${LIMIT_MINUTES} minutes.`);
+const NO_ANSWER = failure('empty_answer', 'The agent ended its turn without a word.');
+
+/** The ask job. A failure is recorded on the question and ends the job, so the lane moves on. */
+export async function askJob(
+  collaborators: Collaborators,
+  job: Job<'ask'>,
+  run: JobRun,
+): Promise<void> {
+  const { store, log } = collaborators;
+  const ask = store.threads.message(job.payload.message);
+  if (ask.state !== 'pending' && ask.state !== 'asking') return;
+  // An earlier run got as far as the agent. Only a person may send the same words again.
+  if (launchedTurn(store, ask) !== null) {
+    await run.insist(() => fail(store, ask.id, CUT_SHORT));
+    return;
+  }
+
+  const limit = new AbortController();
+  const timer = setTimeout(() => limit.abort('cancelled' satisfies JobAbort), LIMIT_MINUTES * 60e3);
+  const explain = (problem: Problem): Problem => {
+    if (limit.signal.aborted) return TIMED_OUT;
+    return run.signal.aborted ? CUT_SHORT : problem;
+  };
+  try {
+    const signal = AbortSignal.any([run.signal, limit.signal]);
+    await putQuestion(collaborators, ask, { ...run, signal }, explain);
+  } catch (error) {
+    // The job stays for the next daemon.
+    if (run.signal.reason === 'shutdown') throw error;
+    const isExpected = error instanceof Refusal || run.signal.aborted || limit.signal.aborted;
+    if (!isExpected) log.error(`An ask of task ${job.task} failed`, error);
+    await run.insist(() => fail(store, ask.id, explain(problemOf(error))));
+  } finally {
+    clearTimeout(timer);
+  }
+}
+
+async function putQuestion(
+  collaborators: Collaborators,
+  queued: Message,
+  run: JobRun,
+  explain: (problem: Problem) => Problem,
+): Promise<void> {
+  const { store, runReadingTurn } = collaborators;
+  const task = store.tasks.get(queued.task);
+  const { route, problem } = askRoute(task);
+  if (problem !== null) throw Refusal.from(problem);
+  // Before anything is awaited, so that no edit can come between reading the words and sending them.
+  const turn = task.turnCount + 1;
+  const ask = store.threads.moveAsk(queued, { state: 'asking', turn, problem: null });
+
+  const thread = findThread(store, task, ask.thread);
+  const position = (await positionsOf(collaborators, task, [thread])).get(thread.id);
+  const messages = store.threads.messagesOf(thread.id);
+  const text = describeThread({ thread, position, messages, sending: [ask] });
+  await runReadingTurn(
+    {
+      task: task.id,
+      kind: 'ask',
+      prompt: fill(askSection, { thread: text }),
+      entry: { actor: ask.actor, content: ask.body },
+      session: route === 'session' ? 'own' : 'fresh',
+      effort: 'low',
+      record: () => taskRecord(collaborators, task),
+      onEnd: (outcome) => {
+        if (outcome.problem !== null) fail(store, ask.id, explain(outcome.problem));
+        else if (outcome.reply.trim() === '') fail(store, ask.id, NO_ANSWER);
+        else recordAnswer(store, ask, outcome);
+      },
+    },
+    run,
+  );
+}
+
+function recordAnswer(store: Store, ask: Message, { turn, reply, source }: ReadingOutcome): void {
+  store.threads.moveAsk(ask, { state: 'answered', turn, problem: null });
+  store.threads.add({
+    ...{ thread: ask.thread, task: ask.task, answers: ask.id, turn, source },
+    intent: 'answer',
+    state: 'delivered',
+    body: source === 'record' ? `${reply.trimEnd()}\n\n${FROM_RECORD}` : reply,
+    actor: { kind: 'agent', name: store.turns.find(ask.task, turn)?.agent ?? null },
+  });
+}
+
+/** Leaves alone a question whose end is on record already. */
+function fail(store: Store, id: number, cause: Problem): void {
+  const ask = store.threads.message(id);
+  if (ask.state !== 'pending' && ask.state !== 'asking') return;
+  const { code } = store.tasks.get(ask.task);
+  const resend = `lazy threads ${code} --resend ${id}`;
+  const remedy = [CUT_SHORT, TIMED_OUT, NO_ANSWER].includes(cause)
+    ? {
+        ...cause.remedy,
+        command: resend,
+        action: {
+          title: 'Send it again',
+          method: 'lazy/threads/retry',
+          params: { task: code, message: id },
+        },
+      }
+    : { ...cause.remedy, next: `${cause.remedy.next} Your question is saved ("${resend}").` };
+  const problem = { ...cause, remedy };
+  store.threads.moveAsk(ask, { state: 'failed', turn: launchedTurn(store, ask), problem });
+}
+
+function launchedTurn(store: Store, { task, state, turn }: Message): number | null {
+  if (state !== 'asking' || turn === null) return null;
+  return store.turns.find(task, turn)?.kind === 'ask' ? turn : null;
+}
+
+function failure(code: string, message: string): Problem {
+  return { code, message, remedy: { next: 'Your question is saved. Send it again.' } };
+}

@@ -1,0 +1,29 @@
+import type { AskRoute } from '../../../shared/protocol/threads';
+import { ENDED } from '../../../shared/task-status';
+import type { Task } from '../../store/task-table';
+
+type Subject = Pick<Task, 'code' | 'status' | 'turnCount' | 'agent' | 'session'>;
+
+/** Who would answer a question about a task now. Dispatch and every client go by this. */
+export function askRoute({ code, status, turnCount, agent, session }: Subject): AskRoute {
+  if (turnCount === 0) {
+    const problem = {
+      code: 'never_ran',
+      message: `${code} has never run, so there is nothing to answer from.`,
+      remedy:
+        status === 'backlog'
+          ? { next: 'Start it first.', command: `lazy start ${code}` }
+          : { next: 'See where it stands.', command: `lazy show ${code}` },
+    };
+    return { route: null, notice: null, problem };
+  }
+  const hasEnded = ENDED.includes(status);
+  const route = !hasEnded && session !== null && session.agent === agent ? 'session' : 'record';
+  const notices = [];
+  if (status === 'working') notices.push(`${code} is working, so a question waits its turn.`);
+  if (route === 'record') {
+    const cause = hasEnded ? `is ${status}` : 'has no session to continue';
+    notices.push(`${code} ${cause}, so a new agent answers from its record.`);
+  }
+  return { route, notice: notices.join(' ') || null, problem: null };
+}

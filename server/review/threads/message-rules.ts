@@ -1,0 +1,48 @@
+import type { Problem } from '../../../shared/refusal';
+import type { Message } from '../../store/thread-table';
+
+type Subject = Pick<Message, 'id' | 'thread' | 'intent' | 'state' | 'turn'>;
+
+/** Why a message can no longer be edited or withdrawn, or null while it is still its author's. */
+export function whyFixed(code: string, message: Subject): Problem | null {
+  const { id, thread, intent, state, turn } = message;
+  const refuse = (cause: string, reason: string): Problem => ({
+    code: cause,
+    message: `Message ${id} ${reason}.`,
+    remedy: {
+      next: 'Reply in its thread instead.',
+      command: `lazy comment ${code} --reply ${thread}`,
+    },
+  });
+  if (intent === 'answer') return refuse('not_your_message', "is the agent's");
+  switch (state) {
+    case 'pending':
+    case 'failed':
+      return null;
+    case 'withdrawn':
+      return refuse('message_withdrawn', 'has been withdrawn');
+    case 'asking':
+      return refuse('already_seen', 'is being answered');
+    case 'answered':
+    case 'delivered':
+      return refuse('already_seen', `reached the agent in turn ${String(turn)}`);
+  }
+}
+
+/** Null for a failed ask, and for one under way, which a retry leaves as it is. */
+export function whyNoRetry(code: string, message: Subject): Problem | null {
+  const { id, thread, intent, state } = message;
+  if (intent === 'ask' && ['pending', 'asking', 'failed'].includes(state)) return null;
+  if (intent === 'comment' && state === 'pending') {
+    return {
+      code: 'not_an_ask',
+      message: `Message ${id} is a comment, which goes with the next unblock.`,
+      remedy: { next: 'Unblock the task.', command: `lazy unblock ${code}` },
+    };
+  }
+  return {
+    code: intent === 'ask' ? 'ask_settled' : 'not_an_ask',
+    message: `Message ${id} ${intent === 'ask' ? `has been ${state}` : 'is not a question'}.`,
+    remedy: { next: 'Ask a new question.', command: `lazy ask ${code} --reply ${thread}` },
+  };
+}

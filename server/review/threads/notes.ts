@@ -1,0 +1,48 @@
+import type { Call } from '../../../shared/call';
+import { counted } from '../../../shared/plain-text';
+import type { Params, Result } from '../../../shared/protocol/methods';
+import type { NoteView } from '../../../shared/protocol/threads';
+import type { Note } from '../../store/note-table';
+import type { Store } from '../../store/store';
+import { findTask } from '../../tasks/find-task';
+import { actorFields, isoTime } from '../../tasks/summary';
+import type { Courier } from '../../turns/cargo';
+import { fill } from './fill';
+import notesSection from './prompts/notes.md?raw';
+import { quoted } from './thread-text';
+
+export function addNote(store: Store, params: Params<'lazy/notes/add'>, call: Call): NoteView {
+  const task = findTask(store, params.task);
+  return store.transaction(() => {
+    store.requests.claim(call);
+    return viewNote(store.notes.add(task.id, params.body, call.actor));
+  });
+}
+
+export function listNotes(
+  store: Store,
+  params: Params<'lazy/notes/list'>,
+): Result<'lazy/notes/list'> {
+  const task = findTask(store, params.task);
+  const { items, more } = store.notes.page(task.id, Number(params.cursor ?? 0));
+  return { items: items.map(viewNote), next: more ? String(items.at(-1)?.id) : null };
+}
+
+/** Takes the queued notes with a start, an unblock or a resume. */
+export function noteCourier({ store }: { store: Store }): Courier {
+  return ({ task, context }) => {
+    const notes = store.notes.queued(task.id);
+    if (notes.length === 0) return Promise.resolve(null);
+    const message = `Also delivering ${counted(notes.length, 'note')}.`;
+    context.progress({ kind: 'notice', message });
+    return Promise.resolve({
+      section: fill(notesSection, { notes: notes.map(({ body }) => quoted(body)).join('\n\n') }),
+      onLaunch: (turn) => store.notes.markSeen(task.id, notes, turn),
+    });
+  };
+}
+
+function viewNote({ id, body, actor, turn, at }: Note): NoteView {
+  const state = turn === null ? 'queued' : 'seen';
+  return { id, body, state, turn, ...actorFields(actor), at: isoTime(at) };
+}

@@ -1,0 +1,44 @@
+import type { Readable } from 'node:stream';
+import { listCommits, patchStream } from '../../git/diff';
+import type { Task } from '../../store/task-table';
+import { changeRange } from '../../tasks/change-range';
+import { fill } from './fill';
+import type { ThreadCollaborators } from './positions';
+import recordSection from './prompts/record.md?raw';
+import { fenced, quoted } from './thread-text';
+
+/** Small beside a model's context, whatever the size of the task. */
+const MOST = { commits: 100, diffBytes: 100_000, raisedItems: 50, raisedCharacters: 1000 };
+
+/** What an agent that did not do the work is told of it, beside the task's turns. */
+export async function taskRecord(
+  { store, repository }: ThreadCollaborators,
+  task: Task,
+): Promise<string> {
+  const range = await changeRange(repository, task);
+  const commits = range ? await listCommits(repository, range.from, range.to, MOST.commits) : [];
+  const diff = range ? await beginningOf(patchStream(repository, range.from, range.to)) : '';
+  const raised = store.raised
+    .ofTask(task.id)
+    .slice(-MOST.raisedItems)
+    .map(({ content }) => quoted(content.slice(0, MOST.raisedCharacters)));
+  return fill(recordSection, {
+    raised: raised.join('\n\n') || 'None.',
+    commits:
+      commits.map(({ id, subject }) => `- ${id.slice(0, 7)} ${subject}`).join('\n') || 'None.',
+    diff: diff === '' ? 'None.' : fenced(diff),
+  });
+}
+
+/** Leaving the loop early destroys the stream, which ends git. */
+async function beginningOf(patch: Readable): Promise<string> {
+  const chunks: Buffer[] = [];
+  let size = 0;
+  for await (const chunk of patch as AsyncIterable<Buffer>) {
+    chunks.push(chunk);
+    size += chunk.length;
+    if (size > MOST.diffBytes) break;
+  }
+  const text = Buffer.concat(chunks).toString('utf8', 0, MOST.diffBytes);
+  return size > MOST.diffBytes ? `${text}\n[cut: the diff goes on]` : text;
+}

@@ -1,0 +1,44 @@
+import { counted } from '../../../shared/plain-text';
+import type { Store } from '../../store/store';
+import type { Task } from '../../store/task-table';
+import type { Courier } from '../../turns/cargo';
+import { fill } from './fill';
+import { positionsOf, type ThreadCollaborators } from './positions';
+import commentsSection from './prompts/comments.md?raw';
+import { describeThread } from './thread-text';
+
+/** Takes every pending comment with an unblock. A bare resume leaves a half-written review be. */
+export function threadCourier(collaborators: ThreadCollaborators): Courier {
+  const { store } = collaborators;
+  return async ({ task, isUnblock, context }) => {
+    if (!isUnblock) return null;
+    const threads = store.threads.withPendingComments(task.id);
+    const positions = await positionsOf(collaborators, store.tasks.get(task.id), threads);
+    const batch = threads.flatMap((thread) => {
+      const messages = store.threads.messagesOf(thread.id);
+      const sending = messages.filter(
+        ({ intent, state }) => intent === 'comment' && state === 'pending',
+      );
+      const position = positions.get(thread.id);
+      return sending.length === 0 ? [] : [{ thread, position, messages, sending }];
+    });
+    const comments = batch.flatMap(({ sending }) => sending);
+    if (comments.length > 0) {
+      const message = `Also delivering ${counted(comments.length, 'queued comment')}.`;
+      context.progress({ kind: 'notice', message });
+    }
+    const text = batch.map(describeThread).join('\n\n');
+    return {
+      section: comments.length === 0 ? null : fill(commentsSection, { threads: text }),
+      onLaunch: (turn) => {
+        for (const comment of comments) store.threads.markDelivered(comment, turn);
+        fileThreads(store, task);
+      },
+    };
+  };
+}
+
+/** Ends a review. A thread with a comment or a question still to reach the agent stays open. */
+export function fileThreads(store: Store, task: Pick<Task, 'id'>): void {
+  store.threads.fileSettled(task.id);
+}
