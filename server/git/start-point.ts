@@ -12,13 +12,21 @@ export interface StartPoint {
   notice: string | null;
 }
 
+interface StartRequest {
+  target: BranchName;
+  remote: string | null;
+  signal: AbortSignal;
+  /** The words with which a notice names the chosen tip. */
+  opening?: string;
+}
+
 /** Picks the commit that a task starts from. An existing local branch is never moved. */
 export async function chooseStartPoint(
   repo: Repository,
-  { target, remote, signal }: { target: BranchName; remote: string | null; signal: AbortSignal },
+  { target, remote, signal, opening = 'Starting from' }: StartRequest,
 ): Promise<StartPoint> {
   if (!isBranchName(target)) throw unknownTarget(target, null);
-  if (remote === null) return localOnly(target, await repo.branchTip(target), null);
+  if (remote === null) return localOnly(target, await repo.branchTip(target), null, opening);
 
   const fetch = await fetchBranch(repo, { remote, branch: target, signal });
   const failure =
@@ -27,7 +35,7 @@ export async function chooseStartPoint(
     repo.branchTip(target),
     fetch.kind === 'not_on_remote' ? null : repo.resolve(trackingRef(remote, target)),
   ]);
-  if (fetched === null) return localOnly(target, local, failure);
+  if (fetched === null) return localOnly(target, local, failure, opening);
 
   const theirs = `${remote}/${target}`;
   if (local === null) {
@@ -36,23 +44,28 @@ export async function chooseStartPoint(
     const notice = failure === null ? `${created}.` : `${failure} ${created}, as last fetched.`;
     return { commit: fetched, source: 'remote', notice };
   }
-  if (failure !== null || fetched === local) return localOnly(target, local, failure);
+  if (failure !== null || fetched === local) return localOnly(target, local, failure, opening);
 
   const git = await repo.git();
   const counts = await git.text(['rev-list', '--left-right', '--count', `${local}...${fetched}`]);
   const [ahead = 0, behind = 0] = counts.split('\t').map(Number);
   if (ahead === 0) {
-    const notice = `Starting from ${theirs}, which is ${counted(behind, 'commit')} ahead of your local ${target}.`;
+    const notice = `${opening} ${theirs}, which is ${counted(behind, 'commit')} ahead of your local ${target}.`;
     return { commit: fetched, source: 'remote', notice };
   }
   const relation = `${counted(ahead, 'commit')} ahead of${behind > 0 ? ` and ${counted(behind, 'commit')} behind` : ''}`;
-  const notice = `Starting from your local ${target}, which is ${relation} ${theirs}.`;
+  const notice = `${opening} your local ${target}, which is ${relation} ${theirs}.`;
   return { commit: local, source: 'local', notice };
 }
 
-function localOnly(target: BranchName, tip: CommitId | null, failure: string | null): StartPoint {
+function localOnly(
+  target: BranchName,
+  tip: CommitId | null,
+  failure: string | null,
+  opening: string,
+): StartPoint {
   if (tip === null) throw unknownTarget(target, failure);
-  const notice = failure === null ? null : `${failure} Starting from your local ${target}.`;
+  const notice = failure === null ? null : `${failure} ${opening} your local ${target}.`;
   return { commit: tip, source: 'local', notice };
 }
 

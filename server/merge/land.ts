@@ -3,77 +3,129 @@ import { taskLane } from '../../shared/jobs';
 import { counted } from '../../shared/plain-text';
 import type { ReportProgress } from '../../shared/progress';
 import { problemOf, Refusal } from '../../shared/refusal';
-import { shellQuote } from '../../shared/shell-quote';
 import { ownBase } from '../git/diff';
 import { publish, recoverPublish } from '../git/publish';
 import type { Repository } from '../git/repository';
 import { buildSquash } from '../git/squash';
 import type { ProjectLayout } from '../home/layout';
-import type { Log } from '../home/log';
 import type { JobQueue, JobRun } from '../jobs/queue';
+import { clearAcceptDraft } from '../review/drafts/delivery';
+import { settleRaisedOnAccept } from '../review/raised/promote';
 import type { Accept } from '../store/accept-table';
 import type { Job } from '../store/job-table';
 import type { Store } from '../store/store';
 import type { Task } from '../store/task-table';
 import { enqueueCleanup } from '../tasks/cleanup';
+import { moveUnstartedSubtasksUp, parentOf } from '../tasks/tree';
 import { FILES_NAMED } from '../tasks/uncommitted';
 import { nothingToLand } from './gates';
 import { mergeByHand } from './merge-by-hand';
+import { targetGone } from './target-gone';
+import {
+  advanceTask,
+  recoverTask,
+  refreshReview,
+  type TaskBranchCollaborators,
+} from './task-branch';
+import { treeGates } from './tree-gates';
 
 /** How often the squash is built again because the target moved under it. */
 const REBUILDS = 5;
 /** How often a checkout that was left half-updated is tried again. */
 const RECOVERIES = 3;
 
-interface Collaborators {
-  store: Store;
+interface Collaborators extends TaskBranchCollaborators {
   queue: JobQueue;
-  repository: Repository;
   layout: ProjectLayout;
-  log: Log;
 }
 
-/** The accept job. It holds the target's lane, and takes the task's. */
+/** The accept job. It holds the target's lane, and takes the task's, then its parent's. */
 export function land(collaborators: Collaborators, job: Job<'accept'>, run: JobRun): Promise<void> {
-  const { store, queue, log } = collaborators;
+  const { store, queue } = collaborators;
   return queue.hold(taskLane(job.task), async () => {
-    const accept = store.accepts.get(job.payload.accept);
-    if (accept.state !== 'pending') return;
     const task = store.tasks.get(job.task);
-
-    let base = task.base;
-    try {
-      if (!(await hasLanded(collaborators, task, accept.id))) {
-        base = await squashAndPublish(collaborators, task, accept, run.progress);
-      }
-    } catch (error) {
-      if (!(error instanceof Refusal)) log.error(`Accepting ${task.code} failed`, error);
-      // The failure may have come after the commit point, and git has the last word on that.
-      if (!(await hasLandedAfterAll(collaborators, task, job))) {
-        handBack(store, accept, Refusal.from(problemOf(error)), run);
-        return;
-      }
+    const accept = store.accepts.get(job.payload.accept);
+    // The parent may have begun a turn since, which can hold its lane for hours.
+    const [problem] =
+      accept.state === 'pending' && accept.squash === null ? treeGates(store, task) : [];
+    if (problem !== undefined) {
+      handBack(store, accept, Refusal.from(problem), run);
+      return;
     }
 
-    store.transaction(() => {
-      store.accepts.settle(accept.id, 'landed');
-      const reason = accept.reason?.trim() ? `Accepted: ${accept.reason}` : 'Accepted';
-      const fields = { base, head: accept.head, problem: null, stopReason: null };
-      store.tasks.transition(task.id, 'complete', { actor: accept.actor, reason }, fields);
-      enqueueCleanup(queue, task, accept.actor);
+    const parent = parentOf(store, task);
+    if (parent === null) return landHeld(collaborators, job, run);
+    await queue.hold(taskLane(parent.id), async () => {
+      await landHeld(collaborators, job, run);
+      if (store.accepts.get(accept.id).state === 'landed')
+        await refreshReview(collaborators, parent.id);
     });
   });
 }
 
+async function landHeld(
+  collaborators: Collaborators,
+  job: Job<'accept'>,
+  run: JobRun,
+): Promise<void> {
+  const { store, queue, repository, log } = collaborators;
+  const accept = store.accepts.get(job.payload.accept);
+  if (accept.state !== 'pending') return;
+  const task = await asAccepted(repository, store.tasks.get(job.task), accept.head);
+
+  let base = task.base;
+  try {
+    if (!(await hasLanded(collaborators, task, accept.id, run.progress))) {
+      base = await squashAndPublish(collaborators, task, accept, run.progress);
+    }
+  } catch (error) {
+    if (!(error instanceof Refusal)) log.error(`Accepting ${task.code} failed`, error);
+    // The failure may have come after the commit point, and git has the last word on that.
+    if (!(await hasLandedAfterAll(collaborators, task, job, run.progress))) {
+      handBack(store, accept, Refusal.from(problemOf(error)), run);
+      return;
+    }
+  }
+
+  const parent = parentOf(store, task);
+  const parentHead = parent === null ? null : await repository.branchTip(parent.branch);
+  store.transaction(() => {
+    store.accepts.settle(accept.id, 'landed');
+    if (parent !== null) store.tasks.update(parent.id, { head: parentHead ?? parent.head });
+    settleRaisedOnAccept(store, task, accept.actor);
+    clearAcceptDraft(store, task, accept.actor);
+    moveUnstartedSubtasksUp(store, task);
+    const reason = accept.reason?.trim() ? `Accepted: ${accept.reason}` : 'Accepted';
+    const fields = { base, head: accept.head, problem: null, stopReason: null };
+    store.tasks.transition(task.id, 'complete', { actor: accept.actor, reason }, fields);
+    enqueueCleanup(queue, task, accept.actor);
+  });
+}
+
+/**
+ * A sync that was under way when the accept was stored has moved the base beyond the accepted
+ * head. Against that base, the squash would take back everything that the sync brought in.
+ */
+async function asAccepted(repository: Repository, task: Task, head: CommitId): Promise<Task> {
+  if (task.head === head || task.base === null) return task;
+  return { ...task, head, base: await repository.mergeBase(task.base, head) };
+}
+
 /** Also undoes whatever a publish that was cut short left in the target's checkout. */
 async function hasLanded(
-  { store, repository }: Collaborators,
-  { target }: Task,
+  collaborators: Collaborators,
+  task: Task,
   accept: number,
+  progress: ReportProgress,
 ): Promise<boolean> {
+  const { store, repository } = collaborators;
   const { targetBefore: from, squash: to } = store.accepts.get(accept);
   if (from === null || to === null) return false;
-  return (await recoverPublish(repository, { target, from, to })) === 'landed';
+  const parent = parentOf(store, task);
+  const outcome = await (parent === null
+    ? recoverPublish(repository, { target: task.target, from, to })
+    : recoverTask(collaborators, parent, { from, to }, progress));
+  return outcome === 'landed';
 }
 
 /** Throws while that is not known, so that the task stays `merging` and the job runs again. */
@@ -81,10 +133,11 @@ async function hasLandedAfterAll(
   collaborators: Collaborators,
   task: Task,
   { payload, attempts }: Job<'accept'>,
+  progress: ReportProgress,
 ): Promise<boolean> {
   const { store, repository } = collaborators;
   try {
-    return await hasLanded(collaborators, task, payload.accept);
+    return await hasLanded(collaborators, task, payload.accept, progress);
   } catch (error) {
     const problem = problemOf(error);
     store.tasks.update(task.id, { problem });
@@ -98,12 +151,14 @@ async function hasLandedAfterAll(
 
 /** Returns the base against which the task's work was taken. */
 async function squashAndPublish(
-  { store, repository, layout }: Collaborators,
+  collaborators: Collaborators,
   task: Task,
   { id, head, message }: Accept,
   progress: ReportProgress,
 ): Promise<CommitId> {
+  const { store, repository, layout } = collaborators;
   const { target } = task;
+  const parent = parentOf(store, task);
   if (task.base === null) throw Refusal.from(nothingToLand(task.code));
 
   for (let attempt = 0; attempt <= REBUILDS; attempt += 1) {
@@ -127,9 +182,11 @@ async function squashAndPublish(
 
     store.accepts.setSquash(id, tip, squash.commit);
     progress({ kind: 'step', step: 'publish', message: `Landing on ${target}` });
-    if ((await publish(repository, { target, from: tip, to: squash.commit })) === 'published') {
-      return base;
-    }
+    const advance = { from: tip, to: squash.commit };
+    const outcome = await (parent === null
+      ? publish(repository, { ...advance, target })
+      : advanceTask(collaborators, parent, advance, progress));
+    if (outcome === 'published') return base;
   }
   throw new Refusal('target_busy', `${target} kept moving while ${task.code} was being landed.`, {
     next: 'Accept again when it is quieter.',
@@ -146,13 +203,6 @@ function handBack(store: Store, accept: Accept, refusal: Refusal, run: JobRun): 
     store.tasks.transition(accept.task, accept.fromStatus, by, { problem });
   });
   run.refuse(refusal);
-}
-
-function targetGone(task: Task): Refusal {
-  return new Refusal('branch_not_found', `${task.target}, the target of ${task.code}, is gone.`, {
-    next: 'If it was renamed, give it its old name for as long as the accept takes.',
-    command: `git branch --move NEW-NAME ${shellQuote(task.target)}`,
-  });
 }
 
 function conflict(task: Task, worktree: string, files: string[]): Refusal {

@@ -11,7 +11,7 @@ export function treeGates(store: Store, task: Task): Problem[] {
 }
 
 /** Why the task's parent cannot take its work now. */
-export function parentProblem(store: Store, task: Task): Problem | null {
+function parentProblem(store: Store, task: Task): Problem | null {
   const parent = parentOf(store, task);
   if (parent === null) return null;
   if (ENDED.includes(parent.status)) return parentEnded(parent, task);

@@ -11,6 +11,7 @@ import { enqueueCleanup } from './cleanup';
 import { withCurrentHead, type WorkspaceOf } from './current-head';
 import { findTaskTo } from './find-task';
 import { endTurn } from './stop';
+import { moveUnstartedSubtasksUp, openSubtasksProblem } from './tree';
 import { FILES_NAMED, uncommittedFiles } from './uncommitted';
 
 interface Collaborators {
@@ -29,7 +30,7 @@ export async function abandonTask(
   call: Call,
 ): Promise<{ task: Task; keptFiles: RepoPath[] }> {
   const { store, queue } = collaborators;
-  const found = findTaskTo(store, verb, params.task);
+  const found = findTaskToEnd(store, verb, params.task);
   let files = found.turnCount === 0 ? [] : await uncommittedFiles(collaborators, found);
   if (files.length > 0 && !params.allowDirty) throw dirty(found, verb, files);
 
@@ -41,16 +42,24 @@ export async function abandonTask(
   await withCurrentHead(collaborators, store.tasks.get(found.id));
 
   // Another client may have started a turn meanwhile, so look again.
-  const task = findTaskTo(store, verb, found.code);
+  const task = findTaskToEnd(store, verb, found.code);
   if (queue.has(task.id, 'turn')) return abandonTask(collaborators, verb, params, call);
   store.transaction(() => {
     store.requests.claim(call);
+    moveUnstartedSubtasksUp(store, task);
     const cleared = { problem: null, progress: null, stopReason: null };
     store.tasks.transition(task.id, 'abandoned', { actor: call.actor, reason }, cleared);
     enqueueCleanup(queue, task, call.actor);
   });
   await queue.firstRunOf(task.id, 'cleanup', call);
   return { task: store.tasks.get(task.id), keptFiles: files };
+}
+
+function findTaskToEnd(store: Store, verb: keyof typeof PAST, name: string): Task {
+  const task = findTaskTo(store, verb, name);
+  const problem = openSubtasksProblem(store, task);
+  if (problem !== null) throw Refusal.from(problem);
+  return task;
 }
 
 function dirty(task: Task, verb: string, files: RepoPath[]): Refusal {

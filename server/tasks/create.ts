@@ -12,6 +12,7 @@ import type { Repository } from '../git/repository';
 import type { Store } from '../store/store';
 import type { Task } from '../store/task-table';
 import { applyChoice } from './agent-choice';
+import { requireRoomUnder } from './tree';
 
 interface Collaborators {
   store: Store;
@@ -29,12 +30,14 @@ export async function createTask(
   const chosen = applyChoice(config, { type, agent: null, model: null, effort: null }, params);
   const prefix = config.git.default_branch_prefix;
   await repository.requireUsable();
+  const parent = await findParent(store, repository, params.parent);
   const [target, branches] = await Promise.all([
-    chooseTarget(store, repository, config, params.parent),
+    parent?.branch ?? chooseTarget(store, repository, config, params.parent),
     repository.branchesUnder(prefix),
   ]);
 
   return store.transaction(() => {
+    if (parent !== null) requireRoomUnder(store, store.tasks.get(parent.id));
     const isTaken = (code: string): boolean =>
       store.tasks.withCode(code) !== null || branches.includes(`${prefix}/${code}`);
     const goal = oneLine(params.goal);
@@ -45,7 +48,7 @@ export async function createTask(
     const id = randomBytes(16).toString('hex') as TaskId;
     const branch = `${prefix}/${code}`;
     const task = store.tasks.insert(
-      { id, code, goal, type, branch, target, ...chosen },
+      { id, code, goal, type, branch, target, parent: parent?.code ?? null, ...chosen },
       call.actor,
     );
     store.prompts.add(id, { goal, prompt }, call.actor);
@@ -77,21 +80,26 @@ function requireFreeCode(
   }
 }
 
+/** A task's code or branch wins over another branch, which wins over the start of a task's id. */
+async function findParent(
+  store: Store,
+  repository: Repository,
+  name: string | undefined,
+): Promise<Task | null> {
+  if (name === undefined) return null;
+  const named = store.tasks.withCode(name.slice(name.lastIndexOf('/') + 1));
+  if (named !== null && [named.code, named.branch].includes(name)) return named;
+  const [match, ...others] = /^[0-9a-f]{4,}$/.test(name) ? store.tasks.withIdPrefix(name, 2) : [];
+  if (match === undefined || others.length > 0) return null;
+  return (await repository.branchTip(name)) === null ? match : null;
+}
+
 async function chooseTarget(
   store: Store,
   repository: Repository,
   config: Config,
   parent: string | undefined,
 ): Promise<BranchName> {
-  if (parent !== undefined && store.tasks.withCode(parent) !== null) {
-    throw new Refusal(
-      'parent_is_task',
-      `${parent} is a task, and a task can only target a branch.`,
-      {
-        next: `Name a branch. If one is called ${parent} too, write it as refs/heads/${parent}.`,
-      },
-    );
-  }
   const remote = config.remote.git_remote ?? (await detectRemote(repository));
   const target =
     parent?.replace(/^refs\/heads\//, '') ??
@@ -101,18 +109,19 @@ async function chooseTarget(
   const owner = store.tasks.withCode(target.slice(target.lastIndexOf('/') + 1));
   if (owner?.branch === target) {
     throw new Refusal('parent_is_task', `${target} is the branch of the task ${owner.code}.`, {
-      next: 'Name a branch of your own, since that one is removed when its task ends.',
+      next: `That branch is removed when its task ends. For a subtask, give ${owner.code} as the parent.`,
     });
   }
   if ((await repository.branchTip(target)) !== null) return target;
   if (remote !== null && (await repository.resolve(`refs/remotes/${remote}/${target}`)) !== null) {
     return target;
   }
-  throw new Refusal('branch_not_found', `The repository has no branch ${target}.`, {
+  const wanted = target === parent ? 'task or branch' : 'branch';
+  throw new Refusal('branch_not_found', `There is no ${wanted} ${target}.`, {
     next:
       parent === undefined
         ? 'Set git.default_branch in lazy.toml to a branch that exists.'
-        : 'Name a branch that exists, or fetch it first.',
+        : 'Name a task from "lazy list" or a branch that exists, or fetch the branch first.',
     command: 'git branch --all',
   });
 }

@@ -12,6 +12,7 @@ import type { Task, TaskFields } from '../store/task-table';
 import { cleanUp } from './cleanup';
 import type { WorkspaceOf } from './current-head';
 import { findTaskTo } from './find-task';
+import { parentOf, placeOf, requireParentBranch } from './tree';
 
 interface Collaborators {
   store: Store;
@@ -32,17 +33,26 @@ export function reopenTask(
 
   return queue.hold(taskLane(id), async () => {
     const task = findTaskTo(store, 'reopen', params.task);
+    requireSomewhereToLand(store, task);
     // Starts from the same state whether or not clean-up, or an earlier reopen, got to its end.
     await cleanUp(collaborators, id, () => undefined);
     const restored = task.base === null ? {} : await restoreWork(collaborators, task, call);
 
     return store.transaction(() => {
+      // The parent may have ended while the worktree was being restored.
+      requireSomewhereToLand(store, task);
       store.requests.claim(call);
+      if (task.base === null) store.tasks.moveUnder(id, placeOf(store, task));
       const reason = params.reason?.trim() ? `Reopened: ${params.reason}` : 'Reopened';
       const fields = { ...restored, problem: null, finalNote: null, stopReason: null };
       return store.tasks.transition(id, restingStatus(task), { actor: call.actor, reason }, fields);
     });
   });
+}
+
+function requireSomewhereToLand(store: Store, task: Task): void {
+  const parent = parentOf(store, task);
+  if (parent !== null && task.base !== null) requireParentBranch(parent, task);
 }
 
 async function restoreWork(

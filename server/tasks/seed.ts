@@ -5,7 +5,7 @@ import { oneLine } from '../../shared/plain-text';
 import { codeFrom, firstFreeCode, isTaskCode } from '../../shared/task-code';
 import type { Store } from '../store/store';
 import type { Task } from '../store/task-table';
-import { requireRoomUnder } from './tree';
+import { placeOf, requireRoomUnder } from './tree';
 
 export interface Seed {
   relation: 'subtask' | 'peer';
@@ -31,8 +31,7 @@ export function seedTask(store: Store, origin: Task, seed: Seed, actor: Actor): 
         ...{ code, goal, agent, model, effort },
         type: 'task',
         branch: origin.branch.slice(0, -origin.code.length) + code,
-        parent: isSubtask ? origin.code : origin.parent,
-        target: isSubtask ? origin.branch : origin.target,
+        ...(isSubtask ? { parent: origin.code, target: origin.branch } : placeOf(store, origin)),
       },
       actor,
     );

@@ -12,6 +12,7 @@ import type { Environments } from '../runner/environments';
 import type { LaunchSpec, Runner } from '../runner/runner';
 import type { Store } from '../store/store';
 import type { WorkspaceOf } from '../tasks/current-head';
+import { parentOf, requireParentBranch } from '../tasks/tree';
 import type { Workspace } from '../workspace/workspace';
 import { showHead } from './git-view';
 import type { TurnContext, Workplace } from './turn-context';
@@ -97,10 +98,14 @@ export async function openWorkplace(
 
 async function chooseBase(
   { store, repository }: WorkplaceCollaborators,
-  { task, plan, progress, signal }: TurnContext,
+  { task: { id }, plan, progress, signal }: TurnContext,
 ): Promise<CommitId> {
+  // Read again, since a task that has not started moves up when its parent ends.
+  const task = store.tasks.get(id);
+  const parent = parentOf(store, task);
+  if (parent !== null) requireParentBranch(parent, task);
   const [remote, existing] = await Promise.all([
-    plan.config.remote.git_remote ?? detectRemote(repository),
+    parent === null ? (plan.config.remote.git_remote ?? detectRemote(repository)) : null,
     repository.branchTip(task.branch),
     repository.identity(),
   ]);

@@ -59,7 +59,8 @@ export async function filesInSnapshot(site: Site, snapshot: CommitId): Promise<R
   return lines.map((line) => JSON.parse(line) as RepoPath);
 }
 
-async function hasNewHistory(worktree: Worktree, submodule: Nested): Promise<boolean> {
+/** Whether anything was committed in the submodule, or in one of its own, since it was filled. */
+export async function hasNewHistory(worktree: Worktree, submodule: Nested): Promise<boolean> {
   if (!(await hasOnlyCopiedHistory(worktree.site, submodule.path))) return true;
   for (const inner of (await listNested(worktree, submodule)).submodules) {
     if (await hasNewHistory(worktree, inner)) return true;

@@ -41,6 +41,8 @@ async function fillUnder(
     const folder = join(site.path, name);
     // A sparse checkout leaves some out.
     if (pinned === null || !(await entryInside(site.path, path))?.isDirectory()) continue;
+    // Only the empty ones, when a worktree that is in use is filled again after a merge.
+    if ((await namesIn(folder)).length > 0) continue;
     const leaveEmpty = (reason: string): void =>
       progress({
         kind: 'notice',

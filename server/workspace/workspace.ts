@@ -1,9 +1,11 @@
 import { join } from 'node:path';
 import type { CommitId, RepoPath } from '../../shared/ids';
+import type { ReportProgress } from '../../shared/progress';
 import { Refusal } from '../../shared/refusal';
 import { entryAt } from '../git/disk';
 import type { Repository } from '../git/repository';
 import type { Mount } from '../runner/runner';
+import { advanceWorktree, recoverAdvance, type Advance } from './advance';
 import { currentHead, placeBranch, restoreKeptBranch } from './branch';
 import { commitChanges, type CommitRequest, type Committed } from './commit';
 import { createWorktree, type CreateRequest } from './create';
@@ -17,11 +19,12 @@ import { listUncommitted } from './uncommitted';
 import { explainWorktreeFailure, indexFile, openWorktree } from './worktree';
 
 export { REFRESH_INDEX_COMMAND } from './git-view';
-export type { CommitRequest, Committed, CreateRequest, Retired, WorkspaceOptions };
+export type { Advance, CommitRequest, Committed, CreateRequest, Retired, WorkspaceOptions };
 
 /**
  * One task's branch and worktree. Pause the task's container around `commit`, `uncommittedFiles`,
- * `retire` and `fingerprintFiles`, so that no path can be swapped for a link midway.
+ * `advance`, `recoverAdvance`, `retire` and `fingerprintFiles`, so that no path can be swapped for
+ * a link midway.
  */
 export class Workspace {
   readonly path: string;
@@ -55,6 +58,11 @@ export class Workspace {
     return currentHead(this.site);
   }
 
+  /** The branch's tip. A branch that is gone is made again at the kept head, or else refused. */
+  branchHead(): Promise<CommitId> {
+    return restoreKeptBranch(this.site);
+  }
+
   async uncommittedFiles(): Promise<RepoPath[]> {
     if (!(await this.exists())) return [];
     return this.explained(listUncommitted(await openWorktree(this.site)));
@@ -72,6 +80,16 @@ export class Workspace {
       });
     }
     return this.explained(commitChanges(await openWorktree(this.site), request));
+  }
+
+  /** Moves the branch and its files on. After an error that is no refusal, call `recoverAdvance`. */
+  async advance(advance: Advance, progress: ReportProgress): Promise<'published' | 'target_moved'> {
+    await this.relink();
+    return advanceWorktree(this.site, advance, progress);
+  }
+
+  recoverAdvance(advance: Advance, progress: ReportProgress): Promise<'landed' | 'not_landed'> {
+    return recoverAdvance(this.site, advance, progress);
   }
 
   /** Keeps the head and uncommitted files under `refs/lazy/`, then removes worktree and branch. */

@@ -1,1 +1,18 @@
-export const syncMethods = {};
+import { z } from 'zod';
+import { method, PERSON_OR_BUILDER, taskName } from './method';
+import { taskSummary } from './tasks';
+
+export const syncMethods = {
+  'lazy/sync/run': method({
+    summary: "Merges a task's target into its branch. A conflict is refused, and changes nothing.",
+    effect: 'write',
+    callers: PERSON_OR_BUILDER,
+    params: z.object({ task: taskName }),
+    result: z.object({
+      task: taskSummary,
+      outcome: z.enum(['merged', 'up_to_date']),
+      /** The tip of the target that was used, with a name such as `main` or `origin/main`. */
+      tip: z.object({ commit: z.string(), name: z.string(), source: z.enum(['local', 'remote']) }),
+    }),
+  }),
+};

@@ -107,7 +107,10 @@ function withTaskOptions(command: Command): Command {
 function withCreateOptions(command: Command): Command {
   return withAttachOption(withTaskOptions(command))
     .option('--code <code>', "the task's short name; by default made from the goal")
-    .option('--parent <branch>', 'the branch to start from and land on');
+    .option(
+      '--parent <task-or-branch>',
+      'what to start from and land on; a task makes this its subtask',
+    );
 }
 
 async function create(session: Session, options: CreateOptions): Promise<TaskSummary> {

@@ -17,7 +17,7 @@ export async function moveBranch(
 ): Promise<'published' | 'target_moved'> {
   const { target, from, to } = intent;
   const { succeeded, output } = await shell.git(
-    ['update-ref', '-m', 'lazy: accept', branchRef(target), to, from],
+    ['update-ref', '-m', 'lazy: merge', branchRef(target), to, from],
     { env: { GIT_DIR: await neutralGitDir(repo) } },
   );
   if (succeeded) return 'published';
@@ -27,13 +27,13 @@ export async function moveBranch(
   const lock = /Unable to create '(.*\.lock)'/.exec(output)?.[1];
   if (lock !== undefined) {
     throw new Refusal('ref_locked', `The branch ${target} is locked by ${lock}.`, {
-      next: 'If no git command is running, remove the file. Then accept again.',
+      next: 'If no git command is running, remove the file. Then try again.',
       command: `rm ${shellQuote(lock)}`,
       files: [lock],
     });
   }
   throw new Refusal('ref_not_moved', `git could not move ${target}: ${explainOutput(output)}.`, {
-    next: 'Remove the cause, then accept again.',
+    next: 'Remove the cause, then try again.',
   });
 }
 

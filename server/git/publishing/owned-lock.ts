@@ -121,12 +121,12 @@ async function hasRunningProcess(group: number): Promise<boolean> {
 function lockRefusal(path: string, owner: LockOwner | null): Refusal {
   if (owner !== null) {
     return new Refusal('checkout_locked', `An earlier accept is still running and holds ${path}.`, {
-      next: `Wait for process group ${owner.group} to finish, or end it, then accept again.`,
+      next: `Wait for process group ${owner.group} to finish, or end it, then try again.`,
       files: [path],
     });
   }
   return new Refusal('checkout_locked', `Another git command holds ${path}.`, {
-    next: 'Let it finish, then accept again. If no git command is running, remove the file.',
+    next: 'Let it finish, then try again. If no git command is running, remove the file.',
     command: `rm ${shellQuote(path)}`,
     files: [path],
   });

@@ -77,9 +77,9 @@ export async function rollBack(
   if (edited.length === 0) return;
   throw new Refusal(
     'checkout_edited',
-    `An accept was interrupted and did not land. These files in ${checkout.path} were edited meanwhile, so they were kept, and may hold part of the task's change: ${nameSome(edited)}.`,
+    `A merge was interrupted and did not land. These files in ${checkout.path} were edited meanwhile, so they were kept, and may hold part of its change: ${nameSome(edited)}.`,
     {
-      next: 'Keep what is yours, restore the rest, then accept again.',
+      next: 'Keep what is yours, restore the rest, then try again.',
       command: `git -C ${shellQuote(checkout.path)} status`,
       files: edited,
     },

@@ -94,7 +94,7 @@ function busy(path: string, target: BranchName, operation: string): Refusal {
     'checkout_busy',
     `A git ${operation} that involves ${target} is in progress in ${path}.`,
     {
-      next: `Finish or abort the ${operation}, then accept again.`,
+      next: `Finish or abort the ${operation}, then try again.`,
       command: `git -C ${shellQuote(path)} status`,
     },
   );

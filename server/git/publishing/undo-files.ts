@@ -158,9 +158,9 @@ async function restoreMissing(checkout: LockedCheckout, paths: RawPath[]): Promi
   }
   throw new Refusal(
     'checkout_not_restored',
-    `The accept did not land, and files in ${root} could not be put back: ${explainOutput(output)}.`,
+    `The merge did not land, and files in ${root} could not be put back: ${explainOutput(output)}.`,
     {
-      next: 'Remove the cause, then accept again. The files are safe in git, and are put back first.',
+      next: 'Remove the cause, then try again. The files are safe in git, and are put back first.',
       command: `git -C ${shellQuote(root)} status`,
       files: (await findMissing()).map(toRepoPath),
     },

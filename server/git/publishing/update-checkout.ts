@@ -92,7 +92,7 @@ function requireNoConflicts({ path }: LockedCheckout, staged: TreeChange[]): voi
   const files = staged.filter(({ status }) => status === 'U').map((c) => toRepoPath(c.path));
   if (files.length === 0) return;
   throw new Refusal('checkout_busy', `${path} has unresolved conflicts: ${nameSome(files)}.`, {
-    next: 'Resolve them, then accept again.',
+    next: 'Resolve them, then try again.',
     command: `git -C ${shellQuote(path)} status`,
     files,
   });
@@ -102,7 +102,7 @@ function writeRefusal({ path }: LockedCheckout, output: string): Refusal {
   return (
     filterRefusal(output) ??
     new Refusal('checkout_not_updated', `git could not update ${path}: ${explainOutput(output)}.`, {
-      next: 'Remove the cause, then accept again.',
+      next: 'Remove the cause, then try again.',
     })
   );
 }

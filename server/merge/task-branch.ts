@@ -1,0 +1,84 @@
+import type { TaskId } from '../../shared/ids';
+import type { ReportProgress } from '../../shared/progress';
+import { Refusal } from '../../shared/refusal';
+import { shellQuote } from '../../shared/shell-quote';
+import { nameSome } from '../git/explain-output';
+import type { Repository } from '../git/repository';
+import type { Log } from '../home/log';
+import { prepareChangeList } from '../review/diff/change-list';
+import type { Environments } from '../runner/environments';
+import type { Store } from '../store/store';
+import type { Task } from '../store/task-table';
+import type { WorkspaceOf } from '../tasks/current-head';
+import { FILES_NAMED } from '../tasks/uncommitted';
+import type { Advance } from '../workspace/workspace';
+
+export interface TaskBranchCollaborators {
+  store: Store;
+  repository: Repository;
+  environments: Environments;
+  workspaceOf: WorkspaceOf;
+  log: Log;
+}
+
+/** Brings a merge into a task's branch and worktree. The caller holds the task's lane. */
+export async function advanceTask(
+  { environments, workspaceOf }: TaskBranchCollaborators,
+  task: Task,
+  advance: Advance,
+  progress: ReportProgress,
+): Promise<'published' | 'target_moved'> {
+  try {
+    return await environments.whilePaused(task.id, () =>
+      workspaceOf(task).advance(advance, progress),
+    );
+  } catch (error) {
+    if (!(error instanceof Refusal) || error.code !== 'checkout_dirty') throw error;
+    throw workInTheWay(task, error.remedy.files ?? []);
+  }
+}
+
+/** Finishes or undoes an `advanceTask` that was cut short, and says which. */
+export function recoverTask(
+  { environments, workspaceOf }: TaskBranchCollaborators,
+  task: Task,
+  advance: Advance,
+  progress: ReportProgress,
+): Promise<'landed' | 'not_landed'> {
+  return environments.whilePaused(task.id, () =>
+    workspaceOf(task).recoverAdvance(advance, progress),
+  );
+}
+
+/** Works out again what a review shows of a task whose head has moved. */
+export async function refreshReview(
+  collaborators: TaskBranchCollaborators,
+  id: TaskId,
+): Promise<void> {
+  const { store, log } = collaborators;
+  const task = store.tasks.get(id);
+  try {
+    await prepareChangeList(collaborators, task);
+  } catch (error) {
+    // The merge stands, and both are worked out again whenever they are asked for.
+    log.error(`The review of ${task.code} could not be refreshed`, error);
+  }
+}
+
+function workInTheWay({ code }: Task, files: string[]): Refusal {
+  const message = 'Commit the uncommitted files that belong to this task, and delete the rest.';
+  return new Refusal(
+    'dirty_worktree',
+    `The merge would overwrite uncommitted work in the worktree of ${code}: ${nameSome(files)}.`,
+    {
+      next: 'Have its agent commit or delete those files, then try again.',
+      command: `lazy unblock ${code} -m ${shellQuote(message)}`,
+      action: {
+        title: 'Ask the agent to commit',
+        method: 'lazy/turns/unblock',
+        params: { task: code, message },
+      },
+      files: files.slice(0, FILES_NAMED),
+    },
+  );
+}
