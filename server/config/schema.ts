@@ -109,6 +109,51 @@ export const configSchema = z.object({
     setup_inputs: setting(types.projectPaths, [], 'Files whose change makes setup run again.'),
     pre_turn: optional(types.shellCommand, 'Runs where the agent runs, before every turn.'),
     pre_turn_timeout: setting(types.seconds, 300, 'Seconds that pre_turn may take.'),
+    post_turn: optional(
+      types.shellCommand,
+      'A check that runs where the agent runs, after a turn of work.',
+    ),
+    post_turn_timeout: setting(types.seconds, 300, 'Seconds that post_turn may take.'),
+    maintain: setting(
+      types.patternRules,
+      [],
+      'Files to keep up to date. The agent is reminded of each group that its branch has not touched.',
+    ),
+    react: setting(
+      types.patternRules,
+      [],
+      'Instructions that the agent gets after it has changed a file that matches.',
+    ),
+  }),
+  permissions: table({
+    protected: setting(
+      types.projectPaths,
+      [],
+      'Files that an agent may add to, but not otherwise change without your approval.',
+    ),
+  }),
+  review: table({
+    mode: setting(
+      types.choice(['low_high', 'separate', 'off']),
+      'low_high',
+      'Who reviews finished work: the writer at a higher effort, a fresh agent, or nobody.',
+    ),
+    gate: setting(
+      types.choice(['auto', 'always', 'never']),
+      'auto',
+      "Whether a review's findings hold up accept.",
+    ),
+    auto_fix: setting(
+      types.flag,
+      false,
+      "Whether a separate review's findings go back to the writer by themselves.",
+    ),
+    draft_effort: setting(
+      types.choice(EFFORTS),
+      'low',
+      "The writer's effort under low_high, unless the task names one.",
+    ),
+    review_effort: setting(types.choice(EFFORTS), 'high', 'The effort of a review.'),
   }),
   proxy: table({
     upstream_timeout: setting(
@@ -130,6 +175,11 @@ export const configSchema = z.object({
       true,
       'Whether a turn that a crash or a restart interrupted goes on by itself.',
     ),
+    max_auto_turns: setting(
+      types.countOrNone,
+      3,
+      'The most turns of fixes that lazy starts by itself on a task between two of a person's actions.',
+    ),
   }),
   remote: table({
     git_remote: optional(types.refName, 'The remote to fetch from. Unset, it is detected.'),
@@ -144,6 +194,11 @@ export const configSchema = z.object({
       'lazy',
       "A task's branch is this, a slash and the task's code.",
     ),
+    run_hooks: setting(
+      types.flag,
+      true,
+      "Whether the repository's pre-commit and commit-msg hooks run, where the agent runs, when it commits.",
+    ),
   }),
   storage: table({
     external_path: optional(
@@ -154,6 +209,7 @@ export const configSchema = z.object({
 });
 
 export type Config = z.output<typeof configSchema>;
+export type PatternRule = Config['automation']['maintain'][number];
 export type ProfileConfig = z.output<typeof profile>;
 
 export function defaultConfig(): Config {

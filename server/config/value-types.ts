@@ -44,6 +44,7 @@ export const text = valueType('text', 'text in quotes', trimmed);
 export const shellCommand = valueType('text', 'a shell command in quotes', trimmed);
 export const flag = valueType('boolean', 'true or false, without quotes', z.boolean());
 export const count = valueType('number', 'a whole number above 0', z.int().positive());
+export const countOrNone = valueType('number', 'a whole number, 0 or more', z.int().min(0));
 export const amount = valueType('number', 'a number, 0.01 or more', z.number().min(0.01));
 
 export const seconds = valueType(
@@ -98,6 +99,14 @@ export const projectPaths = valueType(
   'list',
   'a list of paths or patterns from the project\'s root, without "..", such as ["a.txt", "local/*"]',
   z.array(projectPath.schema),
+);
+
+export const patternRules = valueType(
+  'list',
+  "a list of tables, each with a title of its own, a pattern from the project's root and instructions, all in quotes",
+  z
+    .array(z.object({ title: trimmed, pattern: projectPath.schema, instructions: trimmed }))
+    .refine((rules) => new Set(rules.map(({ title }) => title)).size === rules.length),
 );
 
 export const commandWords = valueType(
