@@ -85,7 +85,7 @@ it.each([
     'agent.by_type.fixx = "a"',
     'line 1: unknown key agent.by_type.fixx. Did you mean agent.by_type.fix?',
   ],
-  ['automation.post_turn = "a"', 'line 1: unknown key automation.post_turn.'],
+  ['automation.weather = "a"', 'line 1: unknown key automation.weather.'],
   ['[weather]\nmode = "off"', 'line 1: unknown key weather.'],
   ['constructor.name = 1', 'line 1: unknown key constructor.'],
   ['__proto__.runner = 1', 'line 1: unknown key __proto__.'],
