@@ -1,0 +1,41 @@
+import { type Actor, reviewerOf } from '../../../shared/call';
+import type { TimelineEvent } from '../../../shared/protocol/timeline';
+import type { OwnCommit } from '../../git/own-commits';
+import { actorFields, isoTime } from '../../tasks/summary';
+import { summaryOf, type TurnOutline } from './turn-outline';
+
+export interface TaskRecord {
+  turns: readonly TurnOutline[];
+  /** Only those made since, oldest first. Ancestry decides that, since a commit's date can lie. */
+  commits: readonly OwnCommit[];
+  notes: readonly { id: number; body: string; actor: Actor; at: number }[];
+  raised: readonly { id: string; content: string; blocking: boolean; at: number }[];
+}
+
+/** What is news to `reader` since the turn `start` began, oldest first. */
+export function eventsSince(
+  start: TurnOutline | null,
+  reader: Actor,
+  { turns, commits, notes, raised }: TaskRecord,
+): TimelineEvent[] {
+  const from = start?.startedAt ?? 0;
+  const events: TimelineEvent[] = [];
+  for (const { id, subject, at } of commits) {
+    events.push({ kind: 'commit', id, summary: summaryOf(subject), at: isoTime(at) });
+  }
+  for (const { id, body, actor, at } of notes) {
+    if (at < from || reviewerOf(actor) === reviewerOf(reader)) continue;
+    const summary = summaryOf(body);
+    events.push({ kind: 'note', id, summary, at: isoTime(at), ...actorFields(actor) });
+  }
+  for (const { id, content, blocking, at } of raised) {
+    if (at < from) continue;
+    events.push({ kind: 'raised', id, blocking, summary: summaryOf(content), at: isoTime(at) });
+  }
+  for (const { number, kind, outcome, reply, startedAt, endedAt } of turns) {
+    if (number < (start?.number ?? 0)) continue;
+    const at = isoTime(endedAt ?? startedAt);
+    events.push({ kind: 'turn', number, turnKind: kind, outcome, summary: reply, at });
+  }
+  return events.sort((a, b) => Date.parse(a.at) - Date.parse(b.at));
+}

@@ -1,0 +1,72 @@
+import { createHash } from 'node:crypto';
+import { setImmediate as breathe } from 'node:timers/promises';
+import { type Actor, type Call, reviewerOf } from '../../../shared/call';
+import type { TaskId } from '../../../shared/ids';
+import type { Params } from '../../../shared/protocol/methods';
+import type { Since } from '../../../shared/protocol/timeline';
+import { ownCommits } from '../../git/own-commits';
+import type { Repository } from '../../git/repository';
+import type { Note } from '../../store/note-table';
+import type { Store } from '../../store/store';
+import { changeRange } from '../../tasks/change-range';
+import { withCurrentHead, type WorkspaceOf } from '../../tasks/current-head';
+import { findTask } from '../../tasks/find-task';
+import { isoTime } from '../../tasks/summary';
+import { eventsSince } from './events';
+import { outlineTurns, type TurnOutline } from './turn-outline';
+
+const EVENTS_SHOWN = 200;
+
+interface Collaborators {
+  store: Store;
+  repository: Repository;
+  workspaceOf: WorkspaceOf;
+}
+
+export async function sinceLastLook(
+  collaborators: Collaborators,
+  params: Params<'lazy/timeline/since'>,
+  { actor }: Call,
+): Promise<Since> {
+  const { store, repository } = collaborators;
+  const task = await withCurrentHead(collaborators, findTask(store, params.task));
+  const [turns, range] = await Promise.all([
+    outlineTurns(store, task.id),
+    changeRange(repository, task),
+  ]);
+  const start = lastIntervention(turns, actor);
+  const seen = start === null ? [] : [start.commitBefore];
+  const commits =
+    range === null
+      ? []
+      : await ownCommits(repository, range.to, [range.from, ...seen], EVENTS_SHOWN + 1);
+
+  const events = eventsSince(start, actor, {
+    turns,
+    commits,
+    notes: await notesOf(store, task.id),
+    raised: store.raised.ofTask(task.id),
+  });
+  return {
+    since: start && { number: start.number, turnKind: start.kind, at: isoTime(start.startedAt) },
+    events: events.slice(-EVENTS_SHOWN),
+    truncated: events.length > EVENTS_SHOWN,
+    version: createHash('sha256').update(JSON.stringify(events)).digest('hex').slice(0, 16),
+  };
+}
+
+function lastIntervention(turns: readonly TurnOutline[], actor: Actor): TurnOutline | null {
+  const isTheirs = ({ requestedBy }: TurnOutline): boolean =>
+    requestedBy !== null && reviewerOf(requestedBy) === reviewerOf(actor);
+  return turns.findLast(isTheirs) ?? null;
+}
+
+async function notesOf(store: Store, task: TaskId): Promise<Note[]> {
+  const notes: Note[] = [];
+  for (let more = true; more; await breathe()) {
+    const page = store.notes.page(task, notes.at(-1)?.id ?? 0);
+    notes.push(...page.items);
+    more = page.more;
+  }
+  return notes;
+}

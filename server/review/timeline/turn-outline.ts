@@ -1,0 +1,72 @@
+import { setImmediate as breathe } from 'node:timers/promises';
+import type { Actor } from '../../../shared/call';
+import type { CommitId, TaskId } from '../../../shared/ids';
+import { oneLine } from '../../../shared/plain-text';
+import type { TurnKind, TurnOutcome } from '../../../shared/turn';
+import type { Store } from '../../store/store';
+
+const SUMMARY_CHARACTERS = 200;
+
+/** A turn without its long texts. */
+export interface TurnOutline {
+  number: number;
+  kind: TurnKind;
+  /** Null for a turn that lazy started by itself. */
+  requestedBy: Actor | null;
+  prompt: string;
+  reply: string;
+  outcome: TurnOutcome | null;
+  startedAt: number;
+  endedAt: number | null;
+  commitBefore: CommitId;
+  commitAfter: CommitId | null;
+}
+
+/** Oldest first. A long history is read a page at a time, so other clients are still served. */
+export async function outlineTurns(store: Store, task: TaskId): Promise<TurnOutline[]> {
+  const turns = new Map<number, TurnOutline>();
+  for (let after = 0, more = true; more; await breathe()) {
+    const page = store.turns.page(task, after);
+    for (const entry of page.items) {
+      const { number, kind, actor, outcome, commitBefore, commitAfter } = entry;
+      const begun = turns.get(number) ?? {
+        number,
+        kind,
+        requestedBy: actor.kind === 'system' ? null : actor,
+        prompt: summaryOf(entry.content),
+        reply: '',
+        startedAt: entry.at,
+        endedAt: null,
+        commitBefore,
+      };
+      const end = entry.role === 'agent' && { reply: summaryOf(entry.content), endedAt: entry.at };
+      turns.set(number, { ...begun, ...end, outcome, commitAfter });
+      after = entry.id;
+    }
+    more = page.more;
+  }
+  return withResumers([...turns.values()], store, task);
+}
+
+/** The start of the first line that says something. */
+export function summaryOf(text: string): string {
+  const line = oneLine(/\S.{0,1000}/.exec(text)?.[0] ?? '').replace(/^#+ /, '');
+  const characters = Array.from(line);
+  return characters.length > SUMMARY_CHARACTERS
+    ? `${characters.slice(0, SUMMARY_CHARACTERS - 1).join('')}…`
+    : line;
+}
+
+/** A resume has no words of its own, so only the status history says who asked for it. */
+function withResumers(turns: TurnOutline[], store: Store, task: TaskId): TurnOutline[] {
+  const requests = store.tasks
+    .history(task)
+    .filter(({ to, actor }) => to === 'working' && actor.kind !== 'system');
+  let previous = 0;
+  return turns.map((turn) => {
+    if (turn.kind !== 'work') return turn;
+    const request = requests.findLast(({ at }) => at > previous && at <= turn.startedAt);
+    previous = turn.startedAt;
+    return { ...turn, requestedBy: turn.requestedBy ?? request?.actor ?? null };
+  });
+}
