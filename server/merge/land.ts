@@ -11,6 +11,7 @@ import type { ProjectLayout } from '../home/layout';
 import type { JobQueue, JobRun } from '../jobs/queue';
 import { clearAcceptDraft } from '../review/drafts/delivery';
 import { settleRaisedOnAccept } from '../review/raised/promote';
+import { fileThreads } from '../review/threads/thread-courier';
 import type { Accept } from '../store/accept-table';
 import type { Job } from '../store/job-table';
 import type { Store } from '../store/store';
@@ -92,6 +93,7 @@ async function landHeld(
   store.transaction(() => {
     store.accepts.settle(accept.id, 'landed');
     if (parent !== null) store.tasks.update(parent.id, { head: parentHead ?? parent.head });
+    fileThreads(store, task);
     settleRaisedOnAccept(store, task, accept.actor);
     clearAcceptDraft(store, task, accept.actor);
     moveUnstartedSubtasksUp(store, task);

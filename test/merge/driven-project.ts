@@ -1,5 +1,8 @@
-import { project, type ProjectOptions } from '../support/project';
+import type { MethodName, Result } from '../../shared/protocol/methods';
 import { refusalOf } from '../git/project';
+import { project, type ProjectOptions } from '../support/project';
+
+type ShortName<Name = MethodName> = Name extends `lazy/${infer Rest}` ? Rest : never;
 
 export const ADDS_ITS_OWN_FILE = 'echo "$turn" > "$LAZY_TASK"; commit "Add $LAZY_TASK"';
 
@@ -7,8 +10,10 @@ export const ADDS_ITS_OWN_FILE = 'echo "$turn" > "$LAZY_TASK"; commit "Add $LAZY
 export async function drivenProject(options: ProjectOptions = {}) {
   const p = project({ agent: ADDS_ITS_OWN_FILE, ...options });
   const client = await p.connect();
-  const call = (method: string, task: string, more: object = {}) =>
-    client.call(`lazy/${method}` as never, { task, ...more } as never) as Promise<any>;
+  const call = <Name extends ShortName>(method: Name, task: string, more: object = {}) =>
+    client.call(`lazy/${method}` as MethodName, { task, ...more } as never) as Promise<
+      Result<`lazy/${Name}` & MethodName>
+    >;
   const show = (code: string) => call('tasks/get', code);
   const create = (code: string, parent?: string) =>
     client.call('lazy/tasks/create', { code, goal: `Do ${code}`, parent });
@@ -25,13 +30,13 @@ export async function drivenProject(options: ProjectOptions = {}) {
     show,
     create,
     rested,
-    refused: (method: string, task: string, more?: object) => refusalOf(call(method, task, more)),
+    refused: (method: ShortName, task: string, more?: object) =>
+      refusalOf(call(method, task, more)),
     async worked(code: string, parent?: string) {
       await create(code, parent);
       await call('turns/start', code);
       return rested(code);
     },
-    changed: async (code: string) =>
-      (await call('diff/files', code)).items.map(({ path }: { path: string }) => path),
+    changed: async (code: string) => (await call('diff/files', code)).items.map(({ path }) => path),
   };
 }

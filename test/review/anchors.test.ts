@@ -184,5 +184,5 @@ test('after random edits an untouched line is found, and nothing lands on other 
       });
     },
   );
-  await fc.assert(property, { seed: 7, numRuns: Number(process.env.LAZY_TEST_RUNS ?? 40) });
+  await fc.assert(property, { seed: 7, numRuns: 50 });
 });
