@@ -23,7 +23,7 @@ const group = z.object({
 const screenshot = z.object({
   artifact: z
     .union([shortText, z.int()])
-    .describe('The name or id of a PNG, JPEG, GIF or WebP from lazy_artifact_add.'),
+    .describe('The name or id of a raster image, such as a PNG, from lazy_artifact_add.'),
   caption: longText.default(''),
 });
 

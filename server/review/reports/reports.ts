@@ -1,9 +1,11 @@
 import { formatMib, LIMITS } from '../../../shared/limits';
+import { counted } from '../../../shared/plain-text';
 import type {
   Report,
   ReportGroup,
   ReportSection,
   Screenshot,
+  VerificationStep,
 } from '../../../shared/protocol/reports';
 import { Refusal } from '../../../shared/refusal';
 import { codeFrom, firstFreeCode, isTaskCode } from '../../../shared/task-code';
@@ -18,6 +20,7 @@ import { OTHER_CHANGES } from './divide-change';
 import { parseSteps } from './verification-steps';
 
 const MAX_STEPS = 200;
+const MAX_STEP_CHARACTERS = 100_000;
 
 type GivenGroup = Omit<ReportGroup, 'id'> & { id?: string | undefined };
 interface GivenScreenshot {
@@ -38,19 +41,11 @@ export function fileReport(store: Store, turn: LiveTurn, given: GivenReport): Ne
     });
   }
   const { sections, presentation } = given;
-  const steps = sections.flatMap(({ kind, body }) =>
-    kind === 'how_to_verify' ? parseSteps(body) : [],
-  );
-  if (steps.length > MAX_STEPS) {
-    throw new Refusal('too_many_steps', `A report has at most ${MAX_STEPS} verification steps.`, {
-      next: 'Keep the ones that a reviewer should really take.',
-    });
-  }
   const task = store.tasks.get(turn.task);
   const report: NewReport = {
     turn: turn.number,
     sections,
-    steps,
+    steps: stepsIn(sections),
     groups: checkedGroups(presentation?.groups ?? []),
     screenshots: (presentation?.screenshots ?? []).map((shot) => pinned(store, task, shot)),
   };
@@ -67,6 +62,18 @@ export function latestReport(store: Store, task: Task): Report | null {
     at: new Date(report.at).toISOString(),
     earlier: earlier.map((steps) => ({ ...steps, superseded: true })),
   };
+}
+
+function stepsIn(sections: ReportSection[]): VerificationStep[] {
+  const bodies = sections.flatMap(({ kind, body }) => (kind === 'how_to_verify' ? [body] : []));
+  if (bodies.join('').length <= MAX_STEP_CHARACTERS) {
+    const steps = bodies.flatMap(parseSteps);
+    if (steps.length <= MAX_STEPS) return steps;
+  }
+  const limit = `${MAX_STEPS} steps and ${counted(MAX_STEP_CHARACTERS, 'character')}`;
+  throw new Refusal('too_many_steps', `how_to_verify takes at most ${limit}.`, {
+    next: 'Keep the steps that a reviewer should really take.',
+  });
 }
 
 /** An id goes into links and command lines, so it is made plain and distinct. */
@@ -89,11 +96,7 @@ function checkedGroups(groups: GivenGroup[]): ReportGroup[] {
 function pinned(store: Store, task: Task, { artifact, caption }: GivenScreenshot): Screenshot {
   const { id, name, mediaType } = findArtifact(store, task, artifact);
   if (isRaster(mediaType)) return { artifact: id, name, mediaType, caption };
-  throw new Refusal(
-    'not_an_image',
-    `The content of ${name} is not a PNG, JPEG, GIF or WebP image.`,
-    {
-      next: 'Add a raster image with lazy_artifact_add and name that, or leave the screenshot out.',
-    },
-  );
+  throw new Refusal('not_an_image', `The content of ${name} is not a raster image.`, {
+    next: 'Add a PNG or JPEG with lazy_artifact_add and name that, or leave the screenshot out.',
+  });
 }

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import type { VerificationStep } from '../../../shared/protocol/reports';
 
-const FENCE = /^(\s*)(`{3,}|~{3,})([^`]*)$/;
+const FENCE = /^(\s*)(`{3,}|~{3,}(?!~))([^`]*)$/;
 const NUMBERED = /^( {0,3})\d{1,9}[.)] +/;
 const BULLET = /^( {0,3})[-*+] +/;
 const HEADING = /^#{1,6} /;
@@ -24,6 +24,7 @@ export function parseSteps(markdown: string): VerificationStep[] {
   const steps: Block[][] = [];
   let indent = 0;
   let followsText = false;
+  let isBare = true;
 
   for (const block of blocks) {
     const line = block.code === null ? (block.lines[0] ?? '') : '';
@@ -33,17 +34,19 @@ export function parseSteps(markdown: string): VerificationStep[] {
       marker === null ? isText && !followsText : item !== undefined || HEADING.test(line);
     followsText = isText;
     let step = steps.at(-1);
-    if (step === undefined || (begins && (item !== undefined || !isBare(step)))) {
+    if (step === undefined || (begins && (item !== undefined || !isBare))) {
       steps.push((step = []));
       indent = item?.length ?? 0;
+      isBare = true;
     }
     const lines =
       item === undefined
         ? block.lines.map((text) => outdent(text, indent))
         : [line.slice(item.length)];
     step.push({ ...block, lines });
+    isBare &&= !hasSubstance(block);
   }
-  return steps.filter((step) => !isBare(step)).map(toStep);
+  return steps.filter((step) => step.some(hasSubstance)).map(toStep);
 }
 
 function toStep(blocks: Block[]): VerificationStep {
@@ -87,12 +90,9 @@ function outermostMarker(lines: string[]): RegExp | null {
   return null;
 }
 
-/** Whether it has nothing but headings. */
-function isBare(step: Block[]): boolean {
-  // From the end, so that a long step is not read again for each of its lines.
-  const hasSubstance = ({ code, lines: [line = ''] }: Block): boolean =>
-    code !== null || (line.trim() !== '' && !HEADING.test(line));
-  return step.findLast(hasSubstance) === undefined;
+/** A heading alone is no step. */
+function hasSubstance({ code, lines: [line = ''] }: Block): boolean {
+  return code !== null || (line.trim() !== '' && !HEADING.test(line));
 }
 
 /** One block is one thing to paste. In the console style, its output and `$ ` are left out. */
