@@ -28,6 +28,11 @@ export function fromFlag(text: string): Words {
   return { text, savedAt: null };
 }
 
+/** Words that were typed at a prompt, and exist nowhere else. */
+export function fromTyped(session: Session, text: string): Words {
+  return saved(session, text);
+}
+
 /** `-` is stdin. */
 export async function fromFile(session: Session, path: string, resolved: string): Promise<Words> {
   if (path === '-') return saved(session, await readAll(process.stdin, 'Standard input'));

@@ -1,38 +1,11 @@
-import { execFileSync } from 'node:child_process';
-import { chmodSync, mkdirSync } from 'node:fs';
+import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { runningDaemons } from '../../server/client/all-daemons';
 import { stopDaemon } from '../../server/client/stop-daemon';
-import { CLI, project, textOf } from '../support/project';
+import { project, textOf } from '../support/project';
 import { describeIf } from '../support/requirements';
-import { writeFiles } from '../support/sandbox';
-
-/** A shell in a real terminal, in the project, with `lazy` on its PATH. */
-function terminal(p, extraEnv: Record<string, string> = {}) {
-  const bin = join(p.box.folder, 'bin');
-  writeFiles(bin, { lazy: `#!/bin/sh\nexec "${process.execPath}" "${CLI}" "$@"\n` });
-  chmodSync(join(bin, 'lazy'), 0o755);
-  const env = { ...p.env, PATH: `${bin}:${p.env.PATH}`, ...extraEnv };
-  const tmux = (...args: string[]) =>
-    execFileSync('tmux', ['-u', '-S', join(p.box.folder, 'tmux'), ...args], {
-      cwd: p.root,
-      env,
-      encoding: 'utf8',
-    });
-  tmux('new-session', '-d', '-x', '160', '-y', '100', 'sh');
-  onTestFinished(() => void tmux('kill-server'));
-
-  const screen = (...flags: string[]) => tmux('capture-pane', '-p', '-J', '-S', '-', ...flags);
-  return {
-    screen,
-    type(line: string) {
-      if (line !== '') tmux('send-keys', '-l', line);
-      tmux('send-keys', 'Enter');
-    },
-    shows: (pattern: RegExp) => expect.poll(() => screen()).toMatch(pattern),
-  };
-}
+import { terminal } from '../support/terminal';
 
 describeIf('tmux', 'in a terminal', () => {
   test('init asks about the set-up, and auth guides to a token that it does not echo', async () => {
@@ -68,19 +41,35 @@ describeIf('tmux', 'in a terminal', () => {
     expect(await p.lazy('auth')).toMatchObject([{ name: 'anthropic', source: 'stored' }]);
   });
 
-  test('feedback comes from the editor, and survives one that fails', async () => {
+  test("feedback is the edits to the agent's reply, and survives an editor that fails", async () => {
     const p = project();
     const task = await p.work('t');
     const { type, shows, screen } = terminal(p);
 
-    type(`EDITOR='f() { echo "Half a thought" > "$1"; return 1; }; f' lazy unblock t`);
-    await shows(/Your text is in .*\.md/);
-    expect(textOf(/Your text is in (.*\.md)/.exec(screen())![1])).toBe('Half a thought\n');
+    type('EDITOR=true lazy unblock t');
+    await shows(/Nothing was written, so nothing was sent/);
 
-    type(`EDITOR='echo "A whole thought" >' lazy unblock t`);
+    type(`EDITOR='f() { echo "Half a thought" >> "$1"; return 1; }; f' lazy unblock t`);
+    await shows(/Your text is in .*\.md/);
+    const saved = textOf(/Your text is in (.*\.md)/.exec(screen())![1]);
+    expect(saved).toBe('Wrote c.\nHalf a thought\n');
+
+    type(`EDITOR='echo "A whole thought" >>' lazy unblock t`);
     await shows(/t is working on turn 2/);
     await p.settled('t');
-    expect(p.prompt(task, 2)).toContain('A whole thought');
+    expect(p.prompt(task, 2)).toMatch(
+      /I marked up your last reply[^]*\n Wrote c.\n\+A whole thought\n/,
+    );
+  });
+
+  test('edits survive an unblock that is refused once the editor has closed', async () => {
+    const p = project();
+    await p.work('t');
+    const { type, shows, screen } = terminal(p);
+
+    type(`EDITOR='lazy close t; echo "Too late" >>' lazy unblock t`);
+    await shows(/cannot be given feedback[^]*Your text is in .*\.md/);
+    expect(textOf(/Your text is in (.*\.md)/.exec(screen())![1])).toBe('Wrote c.\nToo late\n');
   });
 
   test('a diff is coloured unless NO_COLOR is set, and shows hidden characters', async () => {

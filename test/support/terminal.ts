@@ -1,0 +1,55 @@
+import { execFileSync } from 'node:child_process';
+import { chmodSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, onTestFinished } from 'vitest';
+import { CLI, type project } from './project';
+import { writeFiles } from './sandbox';
+
+/** A shell in a real terminal, in the project, with `lazy` on its PATH. */
+export function terminal(
+  p: ReturnType<typeof project>,
+  extraEnv: Record<string, string> = {},
+  { columns = 160, rows = 100 } = {},
+) {
+  const bin = join(p.box.folder, 'bin');
+  writeFiles(bin, { lazy: `#!/bin/sh\nexec "${process.execPath}" "${CLI}" "$@"\n` });
+  chmodSync(join(bin, 'lazy'), 0o755);
+  const env = { ...p.env, PATH: `${bin}:${p.env.PATH}`, ...extraEnv };
+  const tmux = (...args: string[]) =>
+    execFileSync('tmux', ['-u', '-S', join(p.box.folder, 'tmux'), ...args], {
+      cwd: p.root,
+      env,
+      encoding: 'utf8',
+    });
+  tmux('new-session', '-d', '-x', String(columns), '-y', String(rows), 'sh');
+  onTestFinished(() => void tmux('kill-server'));
+
+  const screen = (...flags: string[]) => tmux('capture-pane', '-p', '-J', '-S', '-', ...flags);
+  function type(line: string) {
+    if (line !== '') tmux('send-keys', '-l', line);
+    tmux('send-keys', 'Enter');
+  }
+
+  /** Acts, then waits until what was printed since matches and a menu or a prompt is waiting. */
+  async function exchange(act: () => void, pattern: RegExp) {
+    const before = screen().trimEnd();
+    // A menu is wiped once it has been answered, so new text starts where it stood.
+    const kept = before.endsWith('›') ? before.lastIndexOf('\n\n') : before.length;
+    const printed = () => screen().trimEnd().slice(kept);
+    act();
+    const isAnswered = new RegExp(`(?:${pattern.source})[^]*(?: ›|\\n[>$#])$`);
+    await expect.poll(printed).toMatch(isAnswered);
+    return printed();
+  }
+
+  return {
+    screen,
+    type,
+    shows: (pattern: RegExp) => expect.poll(() => screen()).toMatch(pattern),
+    /** One key, by tmux's name for it. */
+    press: (key: string, pattern: RegExp) => exchange(() => tmux('send-keys', key), pattern),
+    enter: (line: string, pattern: RegExp) => exchange(() => type(line), pattern),
+    paste: (text: string, pattern: RegExp) =>
+      exchange(() => tmux('set-buffer', text, ';', 'paste-buffer'), pattern),
+  };
+}
