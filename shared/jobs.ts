@@ -3,10 +3,28 @@ import type { BranchName, TaskId } from './ids';
 /** A turn's earlier failures that count against it. Each class has a budget of its own. */
 export type FailureCounts = Partial<Record<'provider' | 'usage_limit' | 'crash', number>>;
 
+/** Why a turn that may write is run. The first two are a person's doing, and the rest lazy's. */
+export type Errand = 'go_on' | 'unblock' | 'nudge' | 'revise' | 'fix';
+
+/** What lazy has done by itself since a person last set the task going. */
+export interface Round {
+  isNudged: boolean;
+  isReviewed: boolean;
+  fixes: number;
+}
+
+export const NEW_ROUND: Round = { isNudged: false, isReviewed: false, fixes: 0 };
+
 /** Every kind of work that outlives a request, with what its handler is given. */
 export interface JobPayloads {
-  /** Runs the agent on whatever the task's record says is due. */
-  turn: { failures: FailureCounts };
+  /** Runs the agent on whatever is due. `hasLaunched` marks a rerun of a turn that was cut short. */
+  turn: { errand: Errand; round: Round; failures: FailureCounts; hasLaunched?: true };
+  /** Chooses what follows a turn that completed, or a review. */
+  follow_up: { round: Round; review: number | null };
+  /** Has an agent review the work. A review that a person asked for has no round. */
+  review: { round: Round | null; autoFix: boolean };
+  /** Brings what is known of a task's change up to date, after a turn that did not complete. */
+  survey: Record<string, never>;
   /** Has the agent answer one question. */
   ask: { message: number };
   /** Merges a task's target into its branch. */
@@ -16,6 +34,9 @@ export interface JobPayloads {
   cleanup: Record<string, never>;
 }
 export type JobKind = keyof JobPayloads;
+
+/** A task is `working` for as long as it has one of these. */
+export const WORK_JOBS: readonly JobKind[] = ['turn', 'follow_up', 'review'];
 
 /** A lane runs one job at a time. Take a target's lane before a task's. */
 export type Lane = `task:${string}` | `target:${string}`;

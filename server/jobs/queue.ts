@@ -24,6 +24,10 @@ export interface JobRun {
   refuse(refusal: Refusal): void;
   /** Keeps the job for a later run. Call it in the transaction that records why. */
   postpone(postponement: Postponement): void;
+  /** Ends the job in the caller's transaction, for a step that must not be repeated after a crash. */
+  finish(): void;
+  /** Changes what a rerun after a crash is given. Call it in the transaction that makes it true. */
+  amend(payload: Job['payload']): void;
   /** Repeats a write until the store takes it, for a result that exists only in memory. */
   insist(write: () => void): Promise<void>;
 }
@@ -103,22 +107,22 @@ export class JobQueue {
     return this.lanes.hold(lane, work);
   }
 
-  /** Deletes a task's jobs of one kind at once, and resolves when a running one has wound down. */
-  async cancel(task: TaskId, kind: JobKind): Promise<void> {
-    for (const id of this.table.idsOf(task, kind)) {
+  /** Deletes a task's jobs of some kinds at once, and resolves when a running one has wound down. */
+  async cancel(task: TaskId, ...kinds: JobKind[]): Promise<void> {
+    for (const id of kinds.flatMap((kind) => this.table.idsOf(task, kind))) {
       this.table.delete(id);
       this.takeFollower(id)?.reject(cancelled());
     }
     // Not by their rows, which an earlier cancel may have deleted already.
     const runs = [...this.running.values()].filter(
-      ({ job }) => job.task === task && job.kind === kind,
+      ({ job }) => job.task === task && kinds.includes(job.kind),
     );
     for (const run of runs) run.abort.abort('cancelled' satisfies JobAbort);
     await Promise.all(runs.map((run) => run.done));
   }
 
-  has(task: TaskId, kind: JobKind): boolean {
-    return this.table.idsOf(task, kind).length > 0;
+  has(task: TaskId, ...kinds: JobKind[]): boolean {
+    return kinds.some((kind) => this.table.idsOf(task, kind).length > 0);
   }
 
   get busyLanes(): number {
@@ -178,6 +182,8 @@ export class JobQueue {
         this.table.postpone(job.id, postponement);
         state.postponement = postponement;
       },
+      finish: () => this.table.delete(job.id),
+      amend: (payload) => this.table.postpone(job.id, { notBefore: 0, waitingFor: null, payload }),
       insist: (write) => this.insist(write),
     };
     this.log.info(`Running the ${job.kind} job of task ${job.task}.`);

@@ -5,21 +5,20 @@ import type { Params } from '../../shared/protocol/methods';
 import { type Problem, Refusal } from '../../shared/refusal';
 import type { Repository } from '../git/repository';
 import type { JobQueue } from '../jobs/queue';
-import type { Environments } from '../runner/environments';
-import type { Store } from '../store/store';
+import { decideProtected } from '../review/protected/decide';
 import type { Task } from '../store/task-table';
-import { withCurrentHead, type WorkspaceOf } from '../tasks/current-head';
-import { findTaskTo } from '../tasks/find-task';
-import { uncommittedFiles } from '../tasks/uncommitted';
-import { failedGates, nothingToLand } from './gates';
+import { findTask, findTaskTo } from '../tasks/find-task';
+import { type GateCollaborators, gatherGateFacts } from './gate-facts';
+import { failedGates, type GateFacts, nothingToLand } from './gates';
 import { squashMessage } from './squash-message';
 
-interface Collaborators {
-  store: Store;
-  queue: JobQueue;
-  repository: Repository;
-  environments: Environments;
-  workspaceOf: WorkspaceOf;
+type Collaborators = GateCollaborators &
+  Parameters<typeof decideProtected>[0] & { queue: JobQueue; repository: Repository };
+
+/** What an accept with these params would be refused for. It changes nothing. */
+export async function listGates(collaborators: GateCollaborators, params: Params<'lazy/merge/gates'>): Promise<Problem[]> {
+  const task = findTask(collaborators.store, params.task);
+  return failedGates((await gatherGateFacts(collaborators, task, params))());
 }
 
 /** Checks the gates, stores the intent, and follows the job that lands it. */
@@ -31,36 +30,22 @@ export async function acceptTask(
   const { store, queue, repository } = collaborators;
   const found = findTaskTo(store, 'accept', params.task);
   call.progress({ kind: 'step', step: 'gates', message: `Checking ${found.code}` });
-  const workspace = collaborators.workspaceOf(found);
-  const [uncommitted, isMidMerge] = await Promise.all([
-    uncommittedFiles(collaborators, found),
-    workspace.isMidMerge(),
-    withCurrentHead(collaborators, found),
-    repository.identity(),
-  ]);
+  const [factsNow] = await Promise.all([gatherGateFacts(collaborators, found, params), repository.identity()]);
+  if (params.approveFiles.length > 0) {
+    // Only once nothing else is in the way, since a refusal changes nothing.
+    requireOpen(factsNow());
+    await decideProtected(collaborators, store.tasks.get(found.id), params.approveFiles, 'approved', call.actor);
+  }
 
   const { accept, job } = store.transaction(() => {
+    const head = requireOpen(factsNow());
     const task = store.tasks.get(found.id);
-    // A whole turn can have come and gone meanwhile, and its work has not been seen.
-    const reviewedHead = params.head ?? (task.turnCount === found.turnCount ? null : found.head);
-    const queuedFeedback = params.allowQueuedComments ? 0 : store.feedback.queued(task.id).length;
-    const [problem] = failedGates({
-      task,
-      midMergeIn: isMidMerge ? workspace.path : null,
-      uncommitted,
-      reviewedHead,
-      queuedFeedback,
-    });
-    if (problem !== undefined || task.head === null) {
-      throw Refusal.from(problem ?? nothingToLand(task.code));
-    }
-
     store.requests.claim(call);
     const { actor } = call;
     store.tasks.transition(task.id, 'merging', { actor });
     const accept = store.accepts.insert({
       task: task.id,
-      head: task.head,
+      head,
       fromStatus: task.status,
       reason: params.reason ?? null,
       message: squashMessage(task, params),
@@ -77,4 +62,14 @@ export async function acceptTask(
   const commit = store.accepts.get(accept).squash;
   if (commit === null) throw new Error(`${task.code} was accepted without a commit.`);
   return { task, commit, pending: task.problem === null ? [] : [task.problem] };
+}
+
+/** Returns the head that may land. */
+function requireOpen(facts: GateFacts): CommitId {
+  const { code, head } = facts.task;
+  const [first, ...others] = failedGates(facts);
+  if (first === undefined && head !== null) return head;
+  const { remedy, ...problem } = first ?? nothingToLand(code);
+  const more = others.length === 0 ? '' : ` More is in the way: see "lazy accept ${code} --dry-run".`;
+  throw Refusal.from({ ...problem, remedy: { ...remedy, next: remedy.next + more } });
 }

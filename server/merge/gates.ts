@@ -1,5 +1,5 @@
-import type { CommitId, RepoPath } from '../../shared/ids';
-import { counted } from '../../shared/plain-text';
+import type { RepoPath } from '../../shared/ids';
+import { counted, oneLine } from '../../shared/plain-text';
 import type { Problem } from '../../shared/refusal';
 import { shellQuote } from '../../shared/shell-quote';
 import { whyNot } from '../../shared/task-actions';
@@ -7,54 +7,60 @@ import type { Task } from '../store/task-table';
 import { FILES_NAMED } from '../tasks/uncommitted';
 import { mergeByHand } from './merge-by-hand';
 
+/** What the reviewer has waived or approved with this accept is already left out. */
 export interface GateFacts {
   task: Pick<Task, 'code' | 'status' | 'waiting' | 'target' | 'base' | 'head'>;
+  /** What the task's parent or subtasks have against it. */
+  tree: readonly Problem[];
   /** The worktree, if a person has left a merge unfinished in it. */
   midMergeIn: string | null;
   uncommitted: readonly RepoPath[];
-  /** Messages that the agent has not been given, unless the reviewer has waived them. */
-  queuedFeedback: number;
-  /** The head that the reviewer saw, or a prefix of it. */
-  reviewedHead: CommitId | null;
+  blockingItems: readonly { id: number | string; content: string }[];
+  undecidedFiles: readonly RepoPath[];
+  rejectedFiles: readonly RepoPath[];
+  /** Of a review that holds the accept, and that the agent has not worked on. */
+  findings: readonly { file: RepoPath }[];
+  /** Comments and feedback that the agent has not been given. */
+  queuedMessages: number;
+  /** The head that the reviewer named, if the task has moved on from it. */
+  staleHead: string | null;
 }
 
-/** Every reason for which an accept would be refused. */
+/** Every reason for which an accept would be refused, each with its remedy. */
 export function failedGates(facts: GateFacts): Problem[] {
-  const { task, midMergeIn, uncommitted, queuedFeedback, reviewedHead } = facts;
+  const { task, midMergeIn, uncommitted, undecidedFiles, rejectedFiles, findings } = facts;
+  const { code } = task;
   const wrongStatus = whyNot(task, 'accept');
-  if (wrongStatus !== null) return [wrongStatus];
+  const problems = wrongStatus === null ? [] : [wrongStatus];
+  // A running turn is one reason among several. In any other wrong status the rest mean nothing.
+  if (wrongStatus !== null && task.status !== 'working' && task.status !== 'interrupted') return problems;
 
-  const problems: Problem[] = [];
-  if (midMergeIn !== null) {
-    problems.push({
-      code: 'worktree_mid_merge',
-      message: `A git merge is unfinished in the worktree of ${task.code}.`,
-      remedy: {
-        next: 'Resolve its conflicts, and commit it.',
-        command: mergeByHand(midMergeIn, task.target).finish,
-        files: uncommitted.slice(0, FILES_NAMED),
-      },
-    });
-  } else if (uncommitted.length > 0) {
-    problems.push(dirty(task.code, uncommitted));
+  problems.push(...facts.tree);
+  if (midMergeIn !== null) problems.push(midMerge(task, midMergeIn, uncommitted));
+  else if (uncommitted.length > 0) problems.push(dirty(code, uncommitted));
+  if (task.head === null || task.head === task.base) problems.push(nothingToLand(code));
+  problems.push(...facts.blockingItems.map((item) => blockingItem(code, item)));
+  if (undecidedFiles.length > 0) problems.push(undecided(code, undecidedFiles));
+  if (rejectedFiles.length > 0) {
+    const message = `${code} still changes ${counted(rejectedFiles.length, 'protected file')} that you rejected.`;
+    const next = 'With its next turn lazy restores them, and has the agent make the rest fit.';
+    problems.push(sendBack(code, 'protected_rejected', message, next, rejectedFiles));
   }
-  if (task.head === null || task.head === task.base) problems.push(nothingToLand(task.code));
-  if (queuedFeedback > 0) {
-    problems.push({
-      code: 'queued_comments',
-      message: `${task.code} has ${counted(queuedFeedback, 'message')} that its agent has not seen.`,
-      remedy: {
-        next: 'Deliver what is queued, or accept with --allow-queued-comments.',
-        command: `lazy resume ${task.code}`,
-        action: { title: 'Deliver it', method: 'lazy/turns/resume', params: { task: task.code } },
-      },
-    });
+  if (findings.length > 0) {
+    const message = `A review of ${code} has ${counted(findings.length, 'finding')} that the agent has not worked on.`;
+    const next = `Read them with "lazy review ${code} --list". Send them to the agent, or accept with --allow-review-issues.`;
+    problems.push(sendBack(code, 'review_issues', message, next, [...new Set(findings.map(({ file }) => file))]));
   }
-  if (reviewedHead !== null && !task.head?.startsWith(reviewedHead.toLowerCase())) {
+  if (facts.queuedMessages > 0) {
+    const message = `${code} has ${counted(facts.queuedMessages, 'comment')} that its agent has not seen.`;
+    const next = 'Deliver what is queued, or accept with --allow-queued-comments.';
+    problems.push(sendBack(code, 'queued_comments', message, next, []));
+  }
+  if (facts.staleHead !== null) {
     problems.push({
       code: 'head_moved',
-      message: `${task.code} is at ${task.head?.slice(0, 12) ?? 'no commit'}, not at ${reviewedHead}.`,
-      remedy: { next: 'Review it as it is now.', command: `lazy diff ${task.code}` },
+      message: `${code} is at ${task.head?.slice(0, 12) ?? 'no commit'}, not at ${facts.staleHead}.`,
+      remedy: { next: 'Review it as it is now.', command: `lazy diff ${code}` },
     });
   }
   return problems;
@@ -87,4 +93,43 @@ function dirty(code: string, files: readonly RepoPath[]): Problem {
       files: files.slice(0, FILES_NAMED),
     },
   };
+}
+
+function midMerge(task: GateFacts['task'], worktree: string, files: readonly RepoPath[]): Problem {
+  return {
+    code: 'worktree_mid_merge',
+    message: `A git merge is unfinished in the worktree of ${task.code}.`,
+    remedy: {
+      next: 'Resolve its conflicts, and commit it.',
+      command: mergeByHand(worktree, task.target).finish,
+      files: files.slice(0, FILES_NAMED),
+    },
+  };
+}
+
+function blockingItem(code: string, { id, content }: GateFacts['blockingItems'][number]): Problem {
+  return {
+    code: 'blocking_item',
+    message: `The agent raised a blocking item (${id}): ${oneLine(content.slice(0, 200))}`,
+    remedy: { next: 'Respond to it, promote it or dismiss it.', command: `lazy raised ${code}` },
+  };
+}
+
+function undecided(code: string, files: readonly RepoPath[]): Problem {
+  return {
+    code: 'protected_undecided',
+    message: `${code} changes ${counted(files.length, 'protected file')} that nobody has decided on.`,
+    remedy: {
+      next: 'Approve or reject each, or name each in accept with --approve-file.',
+      command: `lazy protected ${code}`,
+      files: files.slice(0, FILES_NAMED),
+    },
+  };
+}
+
+/** For what any next turn puts right, since it carries all that is waiting. */
+function sendBack(task: string, code: string, message: string, next: string, files: readonly RepoPath[]): Problem {
+  const action = { title: 'Send it to the agent', method: 'lazy/turns/resume', params: { task } };
+  const named = files.length > 0 && { files: files.slice(0, FILES_NAMED) };
+  return { code, message, remedy: { next, command: `lazy resume ${task}`, action, ...named } };
 }

@@ -23,7 +23,8 @@ export type NetworkMode = 'proxied' | 'open' | 'none';
 export interface LaunchSpec {
   project: ProjectId;
   task: TaskId;
-  purpose: 'agent';
+  /** A reader's worktree is read-only, wherever there is a sandbox to make it so. */
+  purpose: 'agent' | 'reader';
   worktree: string;
   /** The agent's home, which outlives the environment. */
   home: string;
@@ -31,7 +32,7 @@ export interface LaunchSpec {
   cache: string;
   /** The supervisor's bundle. */
   supervisor: string;
-  /** What a sandbox mounts to give git a private view of the repository, parents first. */
+  /** What else a sandbox mounts, parents first: git's private view, and the attachments. */
   gitMounts: Mount[];
 }
 

@@ -22,7 +22,7 @@ export interface Job<Kind extends JobKind = JobKind> extends Required<NewJob<Kin
 
 export interface Postponement {
   notBefore: number;
-  waitingFor: string;
+  waitingFor: string | null;
   attempts?: number;
   payload?: Job['payload'];
 }

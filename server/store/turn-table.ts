@@ -1,6 +1,6 @@
 import type { Actor } from '../../shared/call';
 import type { CommitId, TaskId } from '../../shared/ids';
-import type { Effort, TurnKind, TurnOutcome, Usage } from '../../shared/turn';
+import { type Effort, READING_KINDS, type TurnKind, type TurnOutcome, type Usage } from '../../shared/turn';
 import { type Database, fromJson, PAGE_CHARACTERS, toJson } from './database';
 
 export interface NewTurn {
@@ -46,6 +46,8 @@ type EntryRow = Omit<Entry, 'usage' | 'actor'> & { usage: string | null; actor: 
 const COLUMNS = `task_id AS task, number, kind, agent, model, effort,
   prompt_version AS promptVersion, commit_before AS commitBefore, commit_after AS commitAfter,
   usage, outcome, cause`;
+/** Asks and reviews say nothing of how far the work has got. */
+const WRITES = `kind NOT IN (${READING_KINDS.map((kind) => `'${kind}'`).join()})`;
 const SELECT_ENTRIES = `SELECT ${COLUMNS}, id, role, actor, content, created_at AS at
   FROM turn_entries JOIN turns USING (task_id, number) WHERE task_id = ?`;
 
@@ -82,11 +84,12 @@ export class TurnTable {
     return row === undefined ? null : toTurn(row);
   }
 
-  lastCompleted(task: TaskId): Turn | null {
+  /** The last turn that could write; with an outcome, the last that ended so. */
+  lastWriting(task: TaskId, outcome: TurnOutcome | null = null): Turn | null {
     const row = this.database.get<TurnRow>(
-      `SELECT ${COLUMNS} FROM turns WHERE task_id = ? AND outcome = 'completed'
+      `SELECT ${COLUMNS} FROM turns WHERE task_id = ? AND ${WRITES} AND (? IS NULL OR outcome = ?)
        ORDER BY number DESC LIMIT 1`,
-      task,
+      ...[task, outcome, outcome],
     );
     return row === undefined ? null : toTurn(row);
   }
@@ -119,14 +122,12 @@ export class TurnTable {
     return rows.reverse().map((row) => toEntry({ ...row, content: cut(row) }));
   }
 
-  /** What people have asked since the last turn that ran to its end. */
+  /** What has been requested since the last writing turn that ran to its end. */
   unanswered(task: TaskId): Entry[] {
     const rows = this.database.all<EntryRow>(
-      `${SELECT_ENTRIES} AND role = 'human' AND actor ->> 'kind' != 'system' AND number >
-         (SELECT coalesce(max(number), 0) FROM turns WHERE task_id = ? AND outcome = 'completed')
-       ORDER BY id`,
+      `${SELECT_ENTRIES} AND role = 'human' AND ${WRITES} AND number > ? ORDER BY id`,
       task,
-      task,
+      this.lastWriting(task, 'completed')?.number ?? 0,
     );
     return rows.map(toEntry);
   }

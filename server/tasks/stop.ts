@@ -1,5 +1,6 @@
 import type { Call } from '../../shared/call';
 import type { TaskId } from '../../shared/ids';
+import { WORK_JOBS } from '../../shared/jobs';
 import type { Params } from '../../shared/protocol/methods';
 import { restingStatus } from '../../shared/task-status';
 import type { JobQueue } from '../jobs/queue';
@@ -32,12 +33,12 @@ export async function endTurn(
   // The reason is stored with the cancellation, so that recovery can finish a stop that a crash cut.
   const { woundDown } = store.transaction(() => {
     store.tasks.update(id, { stopReason: reason });
-    return { woundDown: queue.cancel(id, 'turn') };
+    return { woundDown: queue.cancel(id, ...WORK_JOBS) };
   });
   await woundDown;
 
   const task = store.tasks.get(id);
-  const isStillToRest = ['working', 'interrupted'].includes(task.status) && !queue.has(id, 'turn');
+  const isStillToRest = ['working', 'interrupted'].includes(task.status) && !queue.has(id, ...WORK_JOBS);
   if (!isStillToRest) return task;
   return store.tasks.transition(
     id,

@@ -26,6 +26,7 @@ export function summarize(layout: ProjectLayout, task: Task): TaskSummary {
     agent: task.agent,
     model: task.model,
     effort: task.effort,
+    review: task.reviewMode,
     turnCount: task.turnCount,
     progress: task.progress,
     final: task.finalNote === null ? null : { note: task.finalNote },

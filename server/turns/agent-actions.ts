@@ -1,14 +1,15 @@
-import type { RepoPath } from '../../shared/ids';
 import { counted, oneLine, plainText } from '../../shared/plain-text';
 import { Refusal } from '../../shared/refusal';
 import type { Store } from '../store/store';
-import { FILES_NAMED } from '../tasks/uncommitted';
+import { FILES_NAMED, uncommittedFiles } from '../tasks/uncommitted';
 import type { LiveTurn } from './live-turns';
 
 const PROGRESS_CHARACTERS = 200;
 
-export async function declareDone(store: Store, turn: LiveTurn, note: string): Promise<void> {
-  const files = await uncommittedIn(turn);
+export async function declareDone(
+ collaborators: Parameters<typeof uncommittedFiles>[0] & { store: Store }, turn: LiveTurn, note: string): Promise<void> {
+  const { store } = collaborators;
+  const files = await uncommittedFiles(collaborators, store.tasks.get(turn.task));
   if (files.length > 0) {
     throw new Refusal(
       'dirty_worktree',
@@ -26,6 +27,4 @@ export function reportProgress(store: Store, turn: LiveTurn, message: string): v
   store.tasks.update(turn.task, { progress: oneLine(message).slice(0, PROGRESS_CHARACTERS) });
 }
 
-export function uncommittedIn({ workplace }: LiveTurn): Promise<RepoPath[]> {
-  return workplace.environment.whilePaused(() => workplace.workspace.uncommittedFiles());
-}
+

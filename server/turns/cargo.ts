@@ -12,7 +12,7 @@ export interface Cargo {
 
 export interface Departure {
   task: Task;
-  /** Who started, unblocked or resumed the task. */
+  /** Who started, unblocked or resumed the task; the system, for a turn of lazy's own. */
   requestedBy: Actor;
   /** Whether they sent feedback, which ends their review. */
   isUnblock: boolean;
@@ -22,7 +22,7 @@ export interface Departure {
 }
 
 /**
- * Asked before each turn that a person requested, and never before one that lazy starts itself.
+ * Asked before each turn of the errands that `daemon/couriers.ts` gives it.
  * The launch may still fail, so a courier marks nothing as delivered until `onLaunch`.
  */
 export type Courier = (departure: Departure) => Promise<Cargo | null>;

@@ -1,4 +1,4 @@
-import { type Actor, SYSTEM } from '../../shared/call';
+import type { Actor } from '../../shared/call';
 import type { Feedback } from '../store/feedback-table';
 import type { PromptVersion } from '../store/prompt-table';
 import type { Entry, Turn } from '../store/turn-table';
@@ -11,7 +11,6 @@ import instructionsSection from './prompts/instructions.md?raw';
 import unansweredSection from './prompts/unanswered.md?raw';
 import unfinishedSection from './prompts/unfinished.md?raw';
 
-export { default as SYSTEM_PROMPT } from './prompts/system.md?raw';
 
 export interface PromptFacts {
   code: string;
@@ -22,16 +21,56 @@ export interface PromptFacts {
   /** Earlier turns, for an agent that has no session to remember them by. Otherwise null. */
   history: readonly Pick<Entry, 'number' | 'role' | 'content'>[] | null;
   unanswered: readonly Pick<Entry, 'number' | 'content'>[];
+  /** Whatever else has been waiting for the agent, each part under its own heading. */
+  sections: readonly string[];
   feedback: readonly Pick<Feedback, 'body' | 'actor'>[];
 }
 
 /** What the agent is sent. The goal comes first every time, since agents drift from it. */
 export function composePrompt(facts: PromptFacts): string {
-  const { code, version, knownVersion, lastTurn, history, feedback } = facts;
-  const sections = [fill(goalSection, { code, goal: version.goal })];
-  const isEdited =
-    lastTurn !== null && (knownVersion ?? lastTurn.promptVersion) !== version.version;
+  const { lastTurn, feedback } = facts;
+  const sections = opening(facts);
+  if (lastTurn !== null && lastTurn.outcome !== 'completed') {
+    sections.push(fill(unfinishedSection, { cause: lastTurn.cause ?? '' }));
+    const requests = facts.unanswered.filter(({ content }) => content !== carryOn.trim());
+    // The first is the task's instructions, less whatever came along with them.
+    const texts = requests.map(({ number, content }) =>
+      number === 1 ? content.replace(ownWords(facts.version), '').trim() : content,
+    );
+    const text = texts.filter((each) => each !== '').join('\n\n');
+    if (text !== '') sections.push(fill(unansweredSection, { requests: text }));
+  }
+  sections.push(...facts.sections);
+  if (feedback.length > 0) sections.push(fill(feedbackSection, { feedback: joined(feedback) }));
+  else if (lastTurn !== null && facts.sections.length === 0) sections.push(carryOn);
+  return assembled(sections);
+}
 
+/** The same for a turn that only reads, and so is told nothing of work that is unfinished. */
+export function composeReadingPrompt(
+  facts: Pick<PromptFacts, 'code' | 'version' | 'history' | 'sections'>,
+): string {
+  const known = { knownVersion: facts.version.version, lastTurn: null };
+  return assembled([...opening({ ...facts, ...known }), ...facts.sections]);
+}
+
+/** What is stored as the turn's prompt: what was new in it, without lazy's framing. */
+export function promptEntry(facts: PromptFacts, requestedBy: Actor): { actor: Actor; content: string } {
+  const { version, lastTurn, feedback } = facts;
+  const sections = facts.sections.map((section) => section.trimEnd());
+  if (lastTurn === null) {
+    return { actor: version.actor, content: [ownWords(version), ...sections].join('\n\n') };
+  }
+  const content = [...sections, ...feedback.map(({ body }) => body)].join('\n\n');
+  return { actor: feedback.at(-1)?.actor ?? requestedBy, content: content || carryOn.trim() };
+}
+
+function opening(
+  facts: Pick<PromptFacts, 'code' | 'version' | 'knownVersion' | 'lastTurn' | 'history'>,
+): string[] {
+  const { code, version, knownVersion, lastTurn, history } = facts;
+  const sections = [fill(goalSection, { code, goal: version.goal })];
+  const isEdited = lastTurn !== null && (knownVersion ?? lastTurn.promptVersion) !== version.version;
   if (version.prompt.trim() !== '' && (history !== null || knownVersion !== version.version)) {
     sections.push(fill(isEdited ? editedSection : instructionsSection, { prompt: version.prompt }));
   }
@@ -39,30 +78,15 @@ export function composePrompt(facts: PromptFacts): string {
   if (record.length > 0) {
     sections.push(fill(historySection, { entries: record.map(retell).join('\n\n') }));
   }
-  if (lastTurn !== null && lastTurn.outcome !== 'completed') {
-    sections.push(fill(unfinishedSection, { cause: lastTurn.cause ?? '' }));
-    const requests = facts.unanswered.filter((entry) => entry.number > 1);
-    if (requests.length > 0) {
-      const text = requests.map((entry) => entry.content).join('\n\n');
-      sections.push(fill(unansweredSection, { requests: text }));
-    }
-  }
-  if (feedback.length > 0) sections.push(fill(feedbackSection, { feedback: joined(feedback) }));
-  else if (lastTurn !== null) sections.push(carryOn);
-  return `${sections.map((section) => section.trimEnd()).join('\n\n')}\n`;
+  return sections;
 }
 
-/** What is stored as the turn's prompt: the person's own words, without lazy's framing. */
-export function promptEntry({ version, lastTurn, feedback }: PromptFacts): {
-  actor: Actor;
-  content: string;
-} {
-  if (lastTurn === null) {
-    return { actor: version.actor, content: version.prompt.trim() ? version.prompt : version.goal };
-  }
-  const last = feedback.at(-1);
-  if (last === undefined) return { actor: SYSTEM, content: carryOn.trim() };
-  return { actor: last.actor, content: joined(feedback) };
+function ownWords({ prompt, goal }: PromptFacts['version']): string {
+  return prompt.trim() ? prompt : goal;
+}
+
+function assembled(sections: readonly string[]): string {
+  return `${sections.map((section) => section.trimEnd()).join('\n\n')}\n`;
 }
 
 /** The first prompt is the task's instructions, which have a section of their own. */
@@ -79,6 +103,6 @@ function joined(feedback: PromptFacts['feedback']): string {
   return feedback.map(({ body }) => body).join('\n\n');
 }
 
-function fill(template: string, values: Record<string, string>): string {
+export function fill(template: string, values: Record<string, string>): string {
   return template.replace(/\{\{(\w+)\}\}/g, (_, name: string) => values[name] ?? '');
 }

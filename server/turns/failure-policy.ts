@@ -86,9 +86,9 @@ export function consequenceOf(failure: TurnFailure, context: FailureContext): Co
   }
 }
 
-function problemOfFailure(
+export function problemOfFailure(
   { kind, detail }: TurnFailure,
-  { code, credential }: FailureContext,
+  { code, credential }: Pick<FailureContext, 'code' | 'credential'>,
 ): Problem {
   const resume = `lazy resume ${code}`;
   const say = (name: string, cause: string, next: string, command = resume): Problem => ({

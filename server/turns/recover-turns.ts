@@ -23,6 +23,9 @@ export function recoverTurns(
       // These had no agent running, and their jobs know when to go on.
       if (task.status === 'interrupted' || task.waiting !== null) continue;
 
+      // Its last writing turn had completed, and what follows that is repeatable as it is.
+      if (!queue.has(id, 'turn') && queue.has(id, 'follow_up', 'review')) continue;
+
       const resumes = settings.auto_resume && queue.has(id, 'turn');
       if (!resumes) void queue.cancel(id, 'turn');
       const neverRan = task.turnCount === 0;

@@ -1,7 +1,8 @@
 import type { Call } from '../../shared/call';
-import { taskLane } from '../../shared/jobs';
+import { type Errand, NEW_ROUND, taskLane } from '../../shared/jobs';
 import { Refusal } from '../../shared/refusal';
 import { ENDED } from '../../shared/task-status';
+import type { ReviewMode } from '../../shared/turn';
 import type { ConfigFile } from '../config/config-file';
 import type { JobQueue } from '../jobs/queue';
 import type { Credentials } from '../proxy/credentials';
@@ -27,16 +28,17 @@ export async function requestTurn(
 ): Promise<Task> {
   const { store, configFile } = collaborators;
   const task = findTask(store, params.task);
+  const errand = action === 'unblock' ? 'unblock' : 'go_on';
   const hasAgent = task.status !== 'backlog' && !ENDED.includes(task.status);
   if (params.message === undefined || !hasAgent) {
-    return queueTurn(collaborators, findTaskTo(store, action, task.code), params, call);
+    return queueTurn(collaborators, findTaskTo(store, action, task.code), errand, params, call);
   }
 
   store.feedback.queue(task.id, params.message, call.actor);
   try {
     // The choice is kept with the words, so that the turn that carries them honours it.
     store.tasks.update(task.id, applyChoice(configFile.read().config, task, params));
-    return await queueTurn(collaborators, findTaskTo(store, action, task.code), params, call);
+    return await queueTurn(collaborators, findTaskTo(store, action, task.code), errand, params, call);
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     const kept = `Your feedback is saved, and goes with the next turn ("lazy resume ${task.code}").`;
@@ -50,7 +52,8 @@ export async function requestTurn(
 async function queueTurn(
   collaborators: Collaborators,
   task: Task,
-  choice: AgentChoice,
+  errand: Errand,
+  choice: AgentChoice & { review?: ReviewMode | undefined },
   call: Call,
 ): Promise<Task> {
   const { store, queue, configFile } = collaborators;
@@ -64,20 +67,23 @@ async function queueTurn(
     // This turn takes the place of one that is waiting. None is running, so nothing winds down.
     void queue.cancel(task.id, 'turn');
     // A stop that ended a turn has its reason on that turn. One between turns has it only here.
-    const lastTurn = store.turns.find(task.id, task.turnCount);
+    const lastTurn = store.turns.lastWriting(task.id);
     if (task.stopReason && lastTurn !== null && lastTurn.outcome !== 'stopped') {
       store.feedback.queue(task.id, `I stopped this task: ${task.stopReason}`, actor);
     }
-    const fields = { ...chosen, problem: null, stopReason: null };
+    const fields = { ...chosen, reviewMode: choice.review, problem: null, stopReason: null };
     store.tasks.transition(task.id, 'working', { actor }, fields);
     return queue.enqueue({
       kind: 'turn',
       task: task.id,
       lane: taskLane(task.id),
-      payload: { failures: {} },
+      payload: { errand, round: NEW_ROUND, failures: {} },
       actor,
     });
   });
+  if (queue.has(task.id, 'ask', 'review')) {
+    call.progress({ kind: 'step', step: 'queue', message: 'Waiting for the agent to answer first' });
+  }
   await queue.follow(job, call);
   return store.tasks.get(task.id);
 }

@@ -1,10 +1,12 @@
+import { READING_KINDS } from '../../shared/turn';
 import type { AgentEvent, RunResult, TurnLaunch } from '../agents/harness';
 import type { TurnGrant, TurnGrants } from '../proxy/grants';
 import type { RemoteProcess } from '../runner/environment';
 import { AwakeTimer } from './awake-timer';
-import { SYSTEM_PROMPT } from './compose-prompt';
 import type { TurnFailure } from './failure-policy';
 import type { LiveTurns } from './live-turns';
+import readingPrompt from './prompts/system-reading.md?raw';
+import writingPrompt from './prompts/system.md?raw';
 import { keepTail, readText } from './script';
 import type { TurnContext, Workplace } from './turn-context';
 
@@ -13,7 +15,7 @@ export interface AgentCollaborators {
   liveTurns: LiveTurns;
 }
 
-export interface AgentRequest extends Pick<TurnLaunch, 'prompt' | 'session' | 'model' | 'effort'> {
+export interface AgentRequest extends Pick<TurnLaunch, 'kind' | 'prompt' | 'session' | 'model' | 'effort'> {
   turn: number;
   /** The process is running, and has been given the prompt. */
   onLaunch(): void;
@@ -64,7 +66,7 @@ export async function runAgent(
   liveTurns.set(task.id, {
     task: task.id,
     number: request.turn,
-    kind: 'work',
+    kind: request.kind,
     workplace,
     output,
     signal,
@@ -75,8 +77,8 @@ export async function runAgent(
   try {
     const run = await profile.harness.prepare({
       taskCode: task.code,
-      kind: 'work',
-      systemPrompt: SYSTEM_PROMPT,
+      kind: request.kind,
+      systemPrompt: READING_KINDS.includes(request.kind) ? readingPrompt : writingPrompt,
       prompt: request.prompt,
       session: request.session,
       model: request.model,

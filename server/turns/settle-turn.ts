@@ -1,10 +1,12 @@
 import { SYSTEM } from '../../shared/call';
-import type { FailureCounts } from '../../shared/jobs';
+import { taskLane } from '../../shared/jobs';
+import type { Problem } from '../../shared/refusal';
 import { restingStatus } from '../../shared/task-status';
 import type { TurnOutcome } from '../../shared/turn';
 import type { ConfigFile } from '../config/config-file';
 import type { Log } from '../home/log';
-import type { JobAbort, JobRun } from '../jobs/queue';
+import type { JobAbort, JobQueue, JobRun } from '../jobs/queue';
+import type { Job } from '../store/job-table';
 import type { Store } from '../store/store';
 import type { NewTurn } from '../store/turn-table';
 import type { WorkspaceOf } from '../tasks/current-head';
@@ -14,6 +16,7 @@ import type { AgentResult } from './run-agent';
 
 interface Collaborators {
   store: Store;
+  queue: JobQueue;
   configFile: ConfigFile;
   workspaceOf: WorkspaceOf;
   log: Log;
@@ -22,20 +25,26 @@ interface Collaborators {
 export interface EndedTurn {
   turn: NewTurn;
   result: AgentResult;
-  failures: FailureCounts;
+  job: Job<'turn'>;
   credential: string | null;
+  /** Why `automation.post_turn` failed, if it did. */
+  checkFailure: Problem | null;
+  /** The task's closing note as the turn began. */
+  noteBefore: string | null;
 }
 
 export const DAEMON_STOPPED = 'The daemon stopped during the turn.';
 
 /** Records a turn's end, and in the same transaction what the task does next. */
 export async function settleTurn(
-  { store, configFile, workspaceOf, log }: Collaborators,
-  { turn, result, failures, credential }: EndedTurn,
+  { store, queue, configFile, workspaceOf, log }: Collaborators,
+  { turn, job, result, credential, checkFailure, noteBefore }: EndedTurn,
   run: JobRun,
   output: OutputWriter,
 ): Promise<void> {
   const id = turn.task;
+  const { round, failures } = job.payload;
+  const next = { task: id, lane: taskLane(id), actor: SYSTEM, onBehalfOf: job.onBehalfOf };
   const found = await workspaceOf(store.tasks.get(id))
     .head()
     .catch((error: unknown) => {
@@ -58,7 +67,13 @@ export async function settleTurn(
       end('stopped', task.stopReason ? `It was stopped: ${task.stopReason}` : 'It was stopped.');
     } else if (failure === null) {
       end('completed', null);
-      store.tasks.transition(id, restingStatus(task), { actor: SYSTEM });
+      // Work that was declared done stays so through lazy's own follow-ups, and their commits.
+      if (turn.kind !== 'work') store.tasks.update(id, { finalNote: task.finalNote ?? noteBefore });
+      store.tasks.update(id, { problem: checkFailure });
+      queue.enqueue({ ...next, kind: 'follow_up', payload: { round, review: null } });
+      // In the same commit, or a crash would have this turn run again.
+      run.finish();
+      return;
     } else if (abort === 'shutdown') {
       // The next daemon's recovery finds the task still working, and takes it from there.
       end('interrupted', DAEMON_STOPPED);
@@ -85,10 +100,11 @@ export async function settleTurn(
         run.postpone({
           notBefore: until,
           waitingFor: reason,
-          payload: { failures: retry.failures },
+          payload: { ...job.payload, hasLaunched: true, failures: retry.failures },
         });
       }
     }
+    queue.enqueue({ ...next, kind: 'survey', payload: {} });
   };
   await run.insist(() => store.transaction(record));
 }

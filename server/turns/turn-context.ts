@@ -1,5 +1,6 @@
 import type { CommitId } from '../../shared/ids';
 import type { ReportProgress } from '../../shared/progress';
+import type { JobRun } from '../jobs/queue';
 import type { Environment } from '../runner/environment';
 import type { Task } from '../store/task-table';
 import type { Workspace } from '../workspace/workspace';
@@ -28,4 +29,12 @@ export interface Workplace {
   head: CommitId;
   /** Lets the environment go idle. */
   release(): void;
+}
+
+export function progressTo(run: Pick<JobRun, 'progress'>, output: OutputWriter): ReportProgress {
+  return (event) => {
+    run.progress(event);
+    if (event.kind === 'output') output.write(`${event.message}\n`);
+    else output.note(event.message);
+  };
 }

@@ -1,25 +1,26 @@
 import { SYSTEM } from '../../shared/call';
-import type { ProgressEvent } from '../../shared/progress';
-import { problemOf, Refusal } from '../../shared/refusal';
+import { type Problem, problemOf, Refusal } from '../../shared/refusal';
 import { restingStatus } from '../../shared/task-status';
 import type { ConfigFile } from '../config/config-file';
 import type { Log } from '../home/log';
-import type { JobAbort, JobRun } from '../jobs/queue';
+import type { JobAbort, JobQueue, JobRun } from '../jobs/queue';
 import type { Credentials } from '../proxy/credentials';
 import type { Job } from '../store/job-table';
 import type { Task } from '../store/task-table';
 import type { NewTurn } from '../store/turn-table';
-import { runAutomation } from './automation';
+import { runAutomation, runPostTurn } from './automation';
 import { converse } from './converse';
 import type { OutputLogs, OutputWriter } from './output-log';
 import { closeUnfinishedTurns } from './recover-turns';
 import type { AgentCollaborators, AgentResult } from './run-agent';
 import { settleTurn } from './settle-turn';
-import type { TurnContext } from './turn-context';
+import { progressTo, type TurnContext } from './turn-context';
 import { planTurn } from './turn-plan';
+import { type ExchangeCollaborators, writingExchange } from './writing-exchange';
 import { openWorkplace, type WorkplaceCollaborators } from './workplace';
 
-interface Collaborators extends WorkplaceCollaborators, AgentCollaborators {
+interface Collaborators extends WorkplaceCollaborators, AgentCollaborators, ExchangeCollaborators {
+  queue: JobQueue;
   configFile: ConfigFile;
   credentials: Credentials;
   outputLogs: OutputLogs;
@@ -56,14 +57,11 @@ async function attemptTurn(
   output: OutputWriter,
 ): Promise<void> {
   const { store, log } = collaborators;
-  const progress = (event: ProgressEvent): void => {
-    run.progress(event);
-    if (event.kind === 'output') output.write(`${event.message}\n`);
-    else output.note(event.message);
-  };
+  const progress = progressTo(run, output);
   const launch: { turn: NewTurn | null } = { turn: null };
   let result: AgentResult;
   let credential: string | null = null;
+  let checkFailure: Problem | null = null;
 
   try {
     const plan = planTurn(collaborators, task);
@@ -72,12 +70,21 @@ async function attemptTurn(
     const workplace = await openWorkplace(collaborators, context);
     try {
       await runAutomation(store, context, workplace);
+      const exchange = await writingExchange(collaborators, context, workplace, job);
       const message = `Launching ${plan.profile.name} for turn ${task.turnCount + 1}`;
       progress({ kind: 'step', step: 'launch', message });
-      result = await converse(collaborators, context, workplace, (turn) => {
-        launch.turn = turn;
-        run.answer();
+      result = await converse(collaborators, context, workplace, {
+        ...exchange,
+        record(turn) {
+          exchange.record(turn);
+          run.amend({ ...job.payload, hasLaunched: true });
+        },
+        onLaunch(turn) {
+          launch.turn = turn;
+          run.answer();
+        },
       });
+      if (result.failure === null) checkFailure = await runPostTurn(context, workplace);
     } finally {
       workplace.release();
     }
@@ -90,7 +97,7 @@ async function attemptTurn(
     result = { reply: '', usage: null, model: null, failure, slept: false };
   }
   if (launch.turn === null) throw new Error('An agent ended that had not launched.');
-  const ended = { turn: launch.turn, result, failures: job.payload.failures, credential };
+  const ended = { turn: launch.turn, job, result, credential, checkFailure, noteBefore: task.finalNote };
   await settleTurn(collaborators, ended, run, output);
 }
 

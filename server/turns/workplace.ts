@@ -1,6 +1,4 @@
-import { mkdir } from 'node:fs/promises';
-import { join } from 'node:path';
-import type { CommitId, TaskId } from '../../shared/ids';
+import type { CommitId } from '../../shared/ids';
 import { Refusal } from '../../shared/refusal';
 import { shellQuote } from '../../shared/shell-quote';
 import type { Config } from '../config/schema';
@@ -9,15 +7,14 @@ import type { Repository } from '../git/repository';
 import { chooseStartPoint } from '../git/start-point';
 import type { ProjectLayout } from '../home/layout';
 import type { Environments } from '../runner/environments';
-import type { LaunchSpec, Runner } from '../runner/runner';
+import type { Runner } from '../runner/runner';
 import type { Store } from '../store/store';
 import type { WorkspaceOf } from '../tasks/current-head';
 import { parentOf, requireParentBranch } from '../tasks/tree';
 import type { Workspace } from '../workspace/workspace';
 import { showHead } from './git-view';
+import { attachmentsOf, launchSpec } from './launch-spec';
 import type { TurnContext, Workplace } from './turn-context';
-
-const ATTACHMENTS = '/lazy/attachments';
 
 export interface WorkplaceCollaborators {
   store: Store;
@@ -67,7 +64,8 @@ export async function openWorkplace(
     runner,
     network: config.runner.network,
     idleTimeoutMs: config.docker.idle_timeout * 1000,
-    spec: () => launchSpec(collaborators, context, workspace),
+    spec: () =>
+ launchSpec(collaborators, context, { purpose: 'agent', worktree: workspace.path, gitMounts: () => workspace.gitMounts() }),
     signal,
   });
   try {
@@ -76,11 +74,7 @@ export async function openWorkplace(
       filled.then(() => startPoint ?? requireHead(workspace, task.branch)),
     );
     await showHead({ environment, workspace }, head, signal);
-    const onHost = attachmentsFolder(collaborators.layout, task.id);
-    const attachments = {
-      onHost,
-      forAgent: environment.isolation === 'none' ? onHost : ATTACHMENTS,
-    };
+    const attachments = attachmentsOf(collaborators.layout, task.id, environment);
     return {
       workspace,
       environment,
@@ -127,37 +121,6 @@ async function chooseBase(
   // Stored before the branch is made, so that after a crash the branch is known to be lazy's.
   store.tasks.update(task.id, { base: start.commit, baseSource: start.source, head: start.commit });
   return start.commit;
-}
-
-async function launchSpec(
-  { layout, supervisor }: WorkplaceCollaborators,
-  { task, plan, progress }: TurnContext,
-  workspace: Workspace,
-): Promise<LaunchSpec> {
-  const isOnHost = plan.config.runner.type === 'host';
-  if (!isOnHost) progress({ kind: 'step', step: 'container', message: 'Starting the container' });
-  const home = join(layout.taskFolder(task.id), 'home');
-  const attachments = attachmentsFolder(layout, task.id);
-  const [gitMounts] = await Promise.all([
-    isOnHost ? [] : workspace.gitMounts(),
-    mkdir(home, { recursive: true }),
-    mkdir(attachments, { recursive: true }),
-    mkdir(layout.cache, { recursive: true }),
-  ]);
-  return {
-    project: layout.id,
-    task: task.id,
-    purpose: 'agent',
-    worktree: workspace.path,
-    home,
-    cache: layout.cache,
-    supervisor,
-    gitMounts: [...gitMounts, { source: attachments, target: ATTACHMENTS, access: 'read-only' }],
-  };
-}
-
-function attachmentsFolder(layout: ProjectLayout, task: TaskId): string {
-  return join(layout.taskFolder(task), 'attachments');
 }
 
 async function requireHead(workspace: Workspace, branch: string): Promise<CommitId> {

@@ -5,7 +5,7 @@ import type { CommitId } from '../../shared/ids';
 import { branchRef } from '../git/branch-name';
 import { copyIndex, entryAt, namesIn, replaceFile, textAt } from '../git/disk';
 import { errorCode } from '../home/error-code';
-import { SANDBOX_PATHS, type Mount } from '../runner/runner';
+import { type LaunchSpec, type Mount, SANDBOX_PATHS } from '../runner/runner';
 import { removeFolder } from './folder';
 import type { Site } from './site';
 import { VIEW_PATHS, viewRuleFiles, viewSetupFiles } from './view-files';
@@ -28,10 +28,10 @@ export const REFRESH_INDEX_COMMAND: readonly string[] = [
  * The container's git dir is read-only, so HEAD, refs, config and hooks cannot change. Its `index`
  * and `objects` are links into a private folder, which the host only ever makes and removes.
  */
-export async function prepareView(site: Site): Promise<Mount[]> {
+export async function prepareView(site: Site, purpose: LaunchSpec['purpose']): Promise<Mount[]> {
   const mask = join(site.view, 'gitfile');
   const [privateFolder, alternates] = await Promise.all([
-    freshPrivateFolder(site),
+    freshPrivateFolder(site, purpose === 'agent' ? 'private-' : `${purpose}-`),
     alternateMounts(join(site.repo.commonDir, 'objects'), VIEW_PATHS.objects, 0),
     writeSetup(site),
   ]);
@@ -104,11 +104,11 @@ async function writeFiles(
 }
 
 /** Never reused: an earlier container may have left links in its own. */
-async function freshPrivateFolder(site: Site): Promise<string> {
+async function freshPrivateFolder(site: Site, prefix: string): Promise<string> {
   await mkdir(site.state, { recursive: true });
-  const earlier = (await namesIn(site.state)).filter((name) => name.startsWith('private-'));
+  const earlier = (await namesIn(site.state)).filter((name) => name.startsWith(prefix));
   await Promise.all(earlier.map((name) => removeFolder(join(site.state, name))));
-  const folder = await mkdtemp(join(site.state, 'private-'));
+  const folder = await mkdtemp(join(site.state, prefix));
   await mkdir(join(folder, 'objects', 'info'), { recursive: true });
   await writeFile(join(folder, 'objects', 'info', 'alternates'), `${VIEW_PATHS.objects}\n`);
   return folder;

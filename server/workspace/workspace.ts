@@ -4,8 +4,8 @@ import type { ReportProgress } from '../../shared/progress';
 import { Refusal } from '../../shared/refusal';
 import { entryAt } from '../git/disk';
 import type { Repository } from '../git/repository';
-import type { Mount } from '../runner/runner';
 import { advanceWorktree, recoverAdvance, type Advance } from './advance';
+import type { LaunchSpec, Mount } from '../runner/runner';
 import { currentHead, placeBranch, restoreKeptBranch } from './branch';
 import { commitChanges, type CommitRequest, type Committed } from './commit';
 import { createWorktree, type CreateRequest } from './create';
@@ -108,9 +108,9 @@ export class Workspace {
     await placeBranch(this.site, commit);
   }
 
-  /** A fresh git view for one new container. The task's previous container must be gone. */
-  async gitMounts(): Promise<Mount[]> {
-    const [mounts] = await Promise.all([prepareView(this.site), this.catchUp()]);
+  /** A fresh git view for one new container. The previous one of that purpose must be gone. */
+  async gitMounts(purpose: LaunchSpec['purpose'] = 'agent'): Promise<Mount[]> {
+    const [mounts] = await Promise.all([prepareView(this.site, purpose), this.catchUp()]);
     return mounts;
   }
 

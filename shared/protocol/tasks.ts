@@ -3,7 +3,7 @@ import { ACTOR_KINDS } from '../call';
 import { TASK_ACTIONS } from '../task-actions';
 import { TASK_STATUSES, WAITING_REASONS } from '../task-status';
 import { TASK_TYPES } from '../task-type';
-import { EFFORTS } from '../turn';
+import { EFFORTS, REVIEW_MODES } from '../turn';
 import {
   cursor,
   longText,
@@ -22,6 +22,8 @@ const status = z.enum(TASK_STATUSES);
 
 export const byActor = { actor: z.enum(ACTOR_KINDS), actorName: z.string().nullable() };
 
+export const reviewMode = z.enum(REVIEW_MODES);
+
 export const taskSummary = z.object({
   id: z.string(),
   code: z.string(),
@@ -37,6 +39,8 @@ export const taskSummary = z.object({
   agent: z.string().nullable(),
   model: z.string().nullable(),
   effort: z.enum(EFFORTS).nullable(),
+  /** Null follows `review.mode` in lazy.toml. */
+  review: reviewMode.nullable(),
   turnCount: z.number(),
   /** The agent's own line about what it is doing. */
   progress: z.string().nullable(),
@@ -96,7 +100,7 @@ const ended = z.object({ task: taskSummary, keptFiles: z.array(z.string()) });
 
 export const taskMethods = {
   'lazy/tasks/create': method({
-    summary: 'Adds a task to the backlog. `parent` is the branch that it will land on.',
+    summary: 'Adds a task to the backlog. `parent` is the task or branch that it will land on.',
     effect: 'write',
     callers: PERSON_OR_BUILDER,
     params: z.object({
@@ -105,6 +109,7 @@ export const taskMethods = {
       prompt: longText.default(''),
       parent: taskName.optional(),
       type: z.enum(TASK_TYPES).default('task'),
+      review: reviewMode.optional(),
       ...agentChoice,
     }),
     result: taskSummary,
@@ -118,6 +123,7 @@ export const taskMethods = {
       goal: goal.optional(),
       prompt: longText.optional(),
       type: z.enum(TASK_TYPES).optional(),
+      review: reviewMode.optional(),
       ...agentChoice,
     }),
     result: taskSummary,

@@ -10,7 +10,7 @@ import {
   time,
   words,
 } from './method';
-import { agentChoice, byActor, taskSummary } from './tasks';
+import { agentChoice, byActor, reviewMode, taskSummary } from './tasks';
 
 const tokens = z.number().nullable();
 
@@ -46,14 +46,14 @@ export const turnMethods = {
     summary: "Runs a task's first turn. Answers once the agent has launched.",
     effect: 'write',
     callers: PERSON_OR_BUILDER,
-    params: z.object({ task: taskName, ...agentChoice }),
+    params: z.object({ task: taskName, review: reviewMode.optional(), ...agentChoice }),
     result: taskSummary,
   }),
   'lazy/turns/unblock': method({
-    summary: 'Stores feedback and runs a turn on it. Answers once the agent has launched.',
+    summary: 'Stores feedback and runs a turn on it, with all that is queued. Answers once the agent has launched.',
     effect: 'write',
     callers: PERSON_OR_BUILDER,
-    params: z.object({ task: taskName, message: words, ...agentChoice }),
+    params: z.object({ task: taskName, message: words.optional(), ...agentChoice }),
     result: taskSummary,
   }),
   'lazy/turns/resume': method({

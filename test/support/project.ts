@@ -16,9 +16,11 @@ export const CLI = join(BUNDLES, 'cli.js');
 /**
  * What every scripted agent starts with. `$prompt` is the prompt, `$turn` counts the task's runs,
  * `commit MESSAGE` commits everything, and `await_file NAME` waits for a file in the agent's home.
+ * A nudge gets no answer, and is not counted, unless the profile's env sets TAKES_NUDGES.
  */
 const AGENT_PRELUDE = `set -e
 prompt=$(cat)
+[ "$LAZY_TURN_KIND" != nudge ] || [ -n "$TAKES_NUDGES" ] || exit 0
 echo >> "$HOME/runs"; turn=$(grep -c '' "$HOME/runs")
 printf '%s\\n' "$prompt" > "$HOME/prompt-$turn"
 commit() { lazy-agent call lazy_commit "{\\"message\\": \\"$1\\"}" > /dev/null; }
@@ -63,6 +65,7 @@ export function project(options: ProjectOptions = {}) {
     agent: { agent_id: 'script' },
     agents: { script: shellAgent(agent) },
     runner: { type: runner },
+    review: { mode: 'off' },
     ...(runner === 'docker' && { docker: { image: engine().image } }),
   };
   function configure(changes: Config) {

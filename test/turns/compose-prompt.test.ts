@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { composePrompt, promptEntry } from '../../server/turns/compose-prompt';
+import { SYSTEM } from '../../shared/call';
 import { PERSON } from '../support/store';
 
 const COMPLETED = { outcome: 'completed', cause: null, promptVersion: 1 };
@@ -15,6 +16,7 @@ function facts(changes) {
     lastTurn: null,
     history: null,
     unanswered: [],
+    sections: [],
     feedback: [],
     ...changes,
   };
@@ -57,6 +59,6 @@ test.each([
 test("a person's words are sent and stored as they were typed", () => {
   const withFeedback = facts({ lastTurn: COMPLETED, feedback: FEEDBACK });
   expect(composePrompt(withFeedback)).toContain(FEEDBACK[0].body);
-  expect(promptEntry(withFeedback)).toEqual({ actor: PERSON, content: FEEDBACK[0].body });
-  expect(promptEntry(facts({ lastTurn: CUT_SHORT })).actor.kind).toBe('system');
+  expect(promptEntry(withFeedback, SYSTEM)).toEqual({ actor: PERSON, content: FEEDBACK[0].body });
+  expect(promptEntry(facts({ lastTurn: CUT_SHORT }), SYSTEM).actor.kind).toBe('system');
 });

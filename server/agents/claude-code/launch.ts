@@ -1,3 +1,4 @@
+import { READING_KINDS } from '../../../shared/turn';
 import type { Variables } from '../../home/pick-environment';
 import type { SpawnRequest } from '../../runner/environment';
 import type { TurnLaunch } from '../harness';
@@ -11,6 +12,8 @@ const DAY_MS = 24 * 60 * 60 * 1000;
 
 /** These would take the work out of the task's worktree, or keep a finished turn alive. */
 const UNUSABLE_TOOLS = 'EnterWorktree,ExitWorktree,CronCreate,ScheduleWakeup';
+
+const READING_TOOLS = 'Read,Grep,Glob';
 
 /** What a profile's `env` may change. */
 const DEFAULT_VARIABLES = {
@@ -51,6 +54,7 @@ export function launchRequest(turn: TurnLaunch): SpawnRequest {
       ...['--settings', JSON.stringify({ disableAllHooks: true })],
       ...['--strict-mcp-config', '--mcp-config', mcpFile],
       ...option('--disallowed-tools', UNUSABLE_TOOLS),
+      ...option('--tools', READING_KINDS.includes(turn.kind) ? READING_TOOLS : null),
       ...option('--model', turn.model),
       ...option('--effort', turn.effort),
       ...option('--resume', turn.session),

@@ -1,12 +1,52 @@
 import { z } from 'zod';
 import { longText, words } from '../../../shared/protocol/method';
-import { FILES_NAMED } from '../../tasks/uncommitted';
-import { declareDone, reportProgress, uncommittedIn } from '../../turns/agent-actions';
+import { READING_KINDS } from '../../../shared/turn';
+import { FILES_NAMED, uncommittedFiles } from '../../tasks/uncommitted';
+import { declareDone, reportProgress } from '../../turns/agent-actions';
 import { commitWork } from '../../turns/commit-work';
 import type { RegisterTools } from './tool-kit';
 
 export const taskTools: RegisterTools = ({ server, answer, services, turn }) => {
   const { store } = services;
+  server.registerTool(
+    'lazy_status',
+    {
+      description:
+        "Gives this task's goal, instructions, branch, target, head and uncommitted files.",
+      annotations: { readOnlyHint: true },
+    },
+    () =>
+      answer(async () => {
+        const uncommitted = await uncommittedFiles(services, store.tasks.get(turn.task));
+        const { code, goal, type, status, branch, target, base, head, turnCount, finalNote } =
+          store.tasks.get(turn.task);
+        return {
+          ...{ code, goal, type, status, branch, target, base, head },
+          prompt: store.prompts.latest(turn.task).prompt,
+          turn: turnCount,
+          final: finalNote !== null,
+          uncommittedCount: uncommitted.length,
+          uncommitted: uncommitted.slice(0, FILES_NAMED),
+        };
+      }),
+  );
+
+  server.registerTool(
+    'lazy_update_progress',
+    {
+      description:
+        'Sets the one line that people see beside this task while you work. Call it when you move to a new step.',
+      inputSchema: { message: words.describe('What you are doing now, in a few words.') },
+    },
+    ({ message }) =>
+      answer(() => {
+        reportProgress(store, turn, message);
+        return { recorded: true };
+      }),
+  );
+
+  if (READING_KINDS.includes(turn.kind)) return;
+
   server.registerTool(
     'lazy_commit',
     {
@@ -47,45 +87,9 @@ export const taskTools: RegisterTools = ({ server, answer, services, turn }) => 
     },
     ({ note }) =>
       answer(async () => {
-        await declareDone(store, turn, note ?? '');
+        await declareDone(services, turn, note ?? '');
         return { final: true, next: 'End your turn with a reply for the reviewer.' };
       }),
   );
 
-  server.registerTool(
-    'lazy_status',
-    {
-      description:
-        "Gives this task's goal, instructions, branch, target, head and uncommitted files.",
-      annotations: { readOnlyHint: true },
-    },
-    () =>
-      answer(async () => {
-        const uncommitted = await uncommittedIn(turn);
-        const { code, goal, type, status, branch, target, base, head, turnCount, finalNote } =
-          store.tasks.get(turn.task);
-        return {
-          ...{ code, goal, type, status, branch, target, base, head },
-          prompt: store.prompts.latest(turn.task).prompt,
-          turn: turnCount,
-          final: finalNote !== null,
-          uncommittedCount: uncommitted.length,
-          uncommitted: uncommitted.slice(0, FILES_NAMED),
-        };
-      }),
-  );
-
-  server.registerTool(
-    'lazy_update_progress',
-    {
-      description:
-        'Sets the one line that people see beside this task while you work. Call it when you move to a new step.',
-      inputSchema: { message: words.describe('What you are doing now, in a few words.') },
-    },
-    ({ message }) =>
-      answer(() => {
-        reportProgress(store, turn, message);
-        return { recorded: true };
-      }),
-  );
 };

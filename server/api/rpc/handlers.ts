@@ -2,7 +2,7 @@ import type { Call } from '../../../shared/call';
 import type { DaemonStatus } from '../../../shared/protocol/daemon';
 import type { Params, Result } from '../../../shared/protocol/methods';
 import type { TaskSummary } from '../../../shared/protocol/tasks';
-import { acceptTask } from '../../merge/accept';
+import { acceptTask, listGates } from '../../merge/accept';
 import { removeCredential, storeCredential } from '../../setup/auth';
 import { buildRunnerImage } from '../../setup/build-image';
 import { runDoctor } from '../../setup/doctor';
@@ -77,6 +77,7 @@ export function rpcHandlers(services: Services, streams: Streams, daemon: Daemon
     },
 
     ...diffHandlers(services, streams),
+    'lazy/merge/gates': async (params) => ({ gates: await listGates(services, params) }),
     'lazy/merge/accept': async (params, call) => {
       const { task, ...landed } = await acceptTask(services, params, call);
       return { task: summarize(layout, task), ...landed };

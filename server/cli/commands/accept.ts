@@ -1,6 +1,9 @@
+import type { Input } from '../../../shared/protocol/methods';
 import type { TaskSummary } from '../../../shared/protocol/tasks';
 import { type Problem, Refusal } from '../../../shared/refusal';
-import { withNextSteps } from '../output/task-text';
+import { renderProblem } from '../output/failure';
+import { indent, paint } from '../output/style';
+import { paragraphs, withNextSteps } from '../output/task-text';
 import type { Register, Session } from '../session';
 import { UsageError } from '../usage-error';
 
@@ -8,7 +11,10 @@ interface AcceptOptions {
   reason?: string;
   commitMessage?: string;
   head?: string;
+  approveFile?: string[];
+  allowReviewIssues?: boolean;
   allowQueuedComments?: boolean;
+  dryRun?: boolean;
 }
 
 type Landed = TaskSummary & { commit: string; pending: Problem[] };
@@ -26,7 +32,10 @@ export const acceptCommands: Register = (program, action) => {
     .option('--reason <text>', 'why; it goes into the commit message')
     .option('--commit-message <text>', "use this in place of the goal and the agent's note")
     .option('--head <commit>', 'refuse unless the task is still at this commit')
-    .option('--allow-queued-comments', 'accept although the agent has not seen some feedback')
+    .option('--approve-file <file>', 'approve a protected file; repeat it for each', collect)
+    .option('--allow-review-issues', "accept although a review's findings have not been worked on")
+    .option('--allow-queued-comments', 'accept although the agent has not seen some comments')
+    .option('--dry-run', 'list all that is in the way, and land nothing; exits 1 if anything is')
     .action(action(accept));
 
   for (const verb of ['reject', 'close'] as const) {
@@ -75,12 +84,15 @@ export const acceptCommands: Register = (program, action) => {
 };
 
 async function accept(session: Session, names: string[], options: AcceptOptions): Promise<void> {
-  const { reason, commitMessage, head, allowQueuedComments } = options;
-  if (names.length > 1 && (head ?? commitMessage) !== undefined) {
-    throw new UsageError('--head and --commit-message are about one task.', {
+  const { reason, commitMessage, head, allowQueuedComments, allowReviewIssues } = options;
+  const waivers = { head, approveFiles: options.approveFile, allowQueuedComments, allowReviewIssues };
+  if (names.length > 1 && (head ?? commitMessage ?? options.approveFile) !== undefined) {
+    throw new UsageError('--head, --commit-message and --approve-file are about one task.', {
       next: 'Accept the tasks one at a time.',
     });
   }
+  if (options.dryRun) return dryRun(session, names, waivers);
+
   const landed: Landed[] = [];
   const afterLanding = ({ code, message, remedy }: Problem): Refusal => {
     const codes = landed.map((task) => task.code).join(', ');
@@ -94,8 +106,7 @@ async function accept(session: Session, names: string[], options: AcceptOptions)
         task: name,
         reason,
         commitMessage,
-        head,
-        allowQueuedComments,
+        ...waivers,
       });
       landed.push({ ...task, ...result });
       const line = `Accepted ${task.code}: ${result.commit.slice(0, 7)} on ${task.target}.`;
@@ -107,4 +118,25 @@ async function accept(session: Session, names: string[], options: AcceptOptions)
   const [pending] = landed.flatMap((task) => task.pending);
   if (pending !== undefined) throw afterLanding(pending);
   await session.print(names.length === 1 ? landed[0] : landed, () => '');
+}
+
+async function dryRun(session: Session, names: string[], waivers: Omit<Input<'lazy/merge/gates'>, 'task'>): Promise<void> {
+  const results: { task: string; ok: boolean; gates: Problem[] }[] = [];
+  for (const task of names) {
+    const { gates } = await session.call('lazy/merge/gates', { task, ...waivers });
+    results.push({ task, ok: gates.length === 0, gates });
+  }
+  const render = ({ task, ok, gates }: (typeof results)[number]): string =>
+    ok
+      ? `Nothing is in the way of ${task}, unless the merge itself meets a conflict or your own edits.`
+      : paragraphs(
+          paint('bold', `Before you can accept ${task}:`),
+          ...gates.map((gate) => `${paint('red', '✗')} ${indent(renderProblem(gate, paint)).trimStart()}`),
+        );
+  await session.print(names.length === 1 ? results[0] : results, () => paragraphs(...results.map(render)));
+  if (results.some(({ ok }) => !ok)) process.exitCode = 1;
+}
+
+function collect(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value];
 }

@@ -143,5 +143,9 @@ command = ${JSON.stringify([process.execPath, agent])}
 
 [runner]
 type = "host"
+
+# A script cannot judge code, so it does not pretend to review its own.
+[review]
+mode = "off"
 `;
 }

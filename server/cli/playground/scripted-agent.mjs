@@ -78,7 +78,7 @@ function lazy(tool, input = {}) {
 
 /** What it does when the script has run out. */
 function takeNote(prompt) {
-  const request = prompt.split('## Feedback to act on now')[1] ?? /^Goal: (.*)/m.exec(prompt)[1];
+  const request = /^(?:[^]*\n## Feedback to act on now|[^]*?Goal:)\s*(.*)/.exec(prompt)[1];
   const file = `notes-${process.env.LAZY_TASK}.md`;
   return {
     commit: 'Note down a request',
@@ -88,17 +88,35 @@ function takeNote(prompt) {
   };
 }
 
-const prompt = readFileSync(0, 'utf8');
-const planned = SCRIPT[process.env.LAZY_TASK]?.[lazy('lazy_status').turn - 1];
-const step = planned && (planned.cue ?? /./).test(prompt) ? planned : takeNote(prompt);
+function work(prompt) {
+  const script = SCRIPT[process.env.LAZY_TASK] ?? [];
+  const done = execFileSync('git', ['log', '--format=%s'], { encoding: 'utf8' }).split('\n');
+  const planned = script.find(({ commit }) => !done.includes(commit));
+  const step = planned && (planned.cue ?? /./).test(prompt) ? planned : takeNote(prompt);
 
-lazy('lazy_update_progress', { message: step.commit });
-step.edit();
-const tests = spawnSync(process.execPath, ['--test', '--test-reporter=tap'], { encoding: 'utf8' });
-if (tests.status !== 0) {
-  console.log(`The tests fail:\n${tests.stdout}`);
-  process.exit(1);
+  lazy('lazy_update_progress', { message: step.commit });
+  step.edit();
+  const tests = spawnSync(process.execPath, ['--test', '--test-reporter=tap'], { encoding: 'utf8' });
+  if (tests.status !== 0) {
+    process.exitCode = 1;
+    return `The tests fail:\n${tests.stdout}`;
+  }
+  lazy('lazy_commit', { message: step.commit });
+  const sections = [
+    { kind: 'behavior_change', body: step.note },
+    { kind: 'how_to_verify', body: 'Run the tests:\n\n```sh\nnpm test\n```' },
+  ];
+  lazy('lazy_report', { sections });
+  lazy('lazy_final', { note: step.note });
+  return `${step.note}\nTests passing: ${/^# pass (\d+)/m.exec(tests.stdout)[1]}.`;
 }
-lazy('lazy_commit', { message: step.commit });
-lazy('lazy_final', { note: step.note });
-console.log(`${step.note}\nTests passing: ${/^# pass (\d+)/m.exec(tests.stdout)[1]}.`);
+
+function answer(prompt) {
+  return /round/i.test(prompt.slice(prompt.lastIndexOf('\n## ')))
+    ? 'Amounts are whole cents, and rounding to the nearest favours neither side.'
+    : 'I am a script, and only know why the tip is rounded.';
+}
+
+const prompt = readFileSync(0, 'utf8');
+const respond = { work, ask: answer }[process.env.LAZY_TURN_KIND];
+console.log(respond?.(prompt) ?? 'A script has nothing to add.');

@@ -28,11 +28,15 @@ export class Tour {
 
   async reviewAndAccept(): Promise<void> {
     const { code, message } = SAMPLE_FEEDBACK;
-    this.say(paint('bold', 'Review one, and send feedback.'));
+    this.say(paint('bold', 'Review one: ask about it, comment on a line, and send it back.'));
     await this.type('lazy', 'diff', code);
-    await this.type('lazy', 'unblock', code, '-m', message);
+    await this.type('lazy', 'ask', code, '-m', 'Why is the tip rounded?');
+    await this.type('lazy', 'comment', code, '--file', 'tip.mjs', '--line', '3', '-m', message);
+    await this.type('lazy', 'unblock', code, '-m', 'See my comment.');
     await this.waitFor(code);
-    await this.type('lazy', 'show', code);
+    await this.type('lazy', 'diff', code, '--since-review', '--stat');
+    this.say(paint('bold', 'The comment has followed its line.'));
+    await this.type('lazy', 'threads', code);
 
     this.say(paint('bold', 'Accept them. Each lands on main as one commit.'));
     await this.type('lazy', 'accept', ...SAMPLE_TASKS.map((task) => task.code));

@@ -1,0 +1,77 @@
+import type { RepoPath } from '../../shared/ids';
+import type { Params } from '../../shared/protocol/methods';
+import { Refusal } from '../../shared/refusal';
+import { ENDED } from '../../shared/task-status';
+import type { ConfigFile } from '../config/config-file';
+import { holdsAccept, openReview } from '../review/agent-reviews/standing';
+import { protectedFilesOf } from '../review/protected/protected-files';
+import type { Store } from '../store/store';
+import type { Task } from '../store/task-table';
+import { withCurrentHead } from '../tasks/current-head';
+import { uncommittedFiles } from '../tasks/uncommitted';
+import type { GateFacts } from './gates';
+import { isCleanSyncOf } from './reviewed-head';
+import { treeGates } from './tree-gates';
+
+export type GateCollaborators = Parameters<typeof uncommittedFiles>[0] &
+  Parameters<typeof protectedFilesOf>[0] &
+  Parameters<typeof isCleanSyncOf>[0] & { store: Store; configFile: ConfigFile };
+
+/**
+ * Asks git what the gates need. The function that it returns adds what the store says, so call
+ * that in the transaction that acts on the answer.
+ */
+export async function gatherGateFacts(
+  collaborators: GateCollaborators,
+  found: Task,
+  params: Params<'lazy/merge/gates'>,
+): Promise<() => GateFacts> {
+  const { store, configFile, workspaceOf } = collaborators;
+  const workspace = workspaceOf(found);
+  const [seen, uncommitted, isMidMerge] = await Promise.all([
+    withCurrentHead(collaborators, found),
+    uncommittedFiles(collaborators, found),
+    workspace.isMidMerge(),
+  ]);
+  const named = params.head?.toLowerCase();
+  const [files, isReviewed] = await Promise.all([
+    seen.base === null || ENDED.includes(seen.status) ? [] : protectedFilesOf(collaborators, seen),
+    named === undefined || (seen.head?.startsWith(named) ?? false) || isCleanSyncOf(collaborators, seen, named),
+  ]);
+  requireProtected(seen, params.approveFiles, files.map(({ path }) => path));
+  const withDecision = (decision: 'rejected' | null): RepoPath[] =>
+    files
+      .filter((file) => file.decision === decision && !params.approveFiles.includes(file.path))
+      .map(({ path }) => path);
+
+  return () => {
+    const task = store.tasks.get(found.id);
+    const review = params.allowReviewIssues ? null : openReview(store, task);
+    const holds = review !== null && holdsAccept(review, configFile.read().config.review.gate);
+    const queued = store.feedback.queued(task.id).length + store.threads.pendingCommentCount(task.id);
+    // A turn or a subtask can have landed work meanwhile that none of this has looked at.
+    const movedMeanwhile = task.head === seen.head ? null : seen.head;
+    return {
+      task,
+      tree: treeGates(store, task),
+      midMergeIn: isMidMerge ? workspace.path : null,
+      uncommitted,
+      blockingItems: store.raised.openBlocking(task.id),
+      undecidedFiles: withDecision(null),
+      rejectedFiles: withDecision('rejected'),
+      findings: holds ? review.submission.findings : [],
+      queuedMessages: params.allowQueuedComments ? 0 : queued,
+      staleHead: isReviewed ? movedMeanwhile : (params.head ?? null),
+    };
+  };
+}
+
+function requireProtected(task: Task, approved: RepoPath[], protectedPaths: RepoPath[]): void {
+  const files = approved.filter((path) => !protectedPaths.includes(path));
+  if (files.length === 0) return;
+  throw new Refusal('not_protected', `${task.code} has no protected change to approve in these files.`, {
+    next: 'Name each file as this list does.',
+    command: `lazy protected ${task.code}`,
+    files,
+  });
+}

@@ -1,0 +1,80 @@
+import { SYSTEM } from '../../../shared/call';
+import { NEW_ROUND, taskLane } from '../../../shared/jobs';
+import { problemOf } from '../../../shared/refusal';
+import type { ReviewSource } from '../../../shared/review';
+import { legalActions } from '../../../shared/task-actions';
+import type { ConfigFile } from '../../config/config-file';
+import type { Repository } from '../../git/repository';
+import type { JobQueue, JobRun } from '../../jobs/queue';
+import type { Job } from '../../store/job-table';
+import type { Review } from '../../store/review-table';
+import type { Store } from '../../store/store';
+import { changeRange } from '../../tasks/change-range';
+import { withCurrentHead, type WorkspaceOf } from '../../tasks/current-head';
+import type { RunReadingTurn } from '../../turns/reading-turn';
+import { reviewPrompt } from './review-prompt';
+
+interface Collaborators {
+  store: Store;
+  queue: JobQueue;
+  configFile: ConfigFile;
+  repository: Repository;
+  workspaceOf: WorkspaceOf;
+  runReadingTurn: RunReadingTurn;
+}
+
+/** One agent review. However it goes it leaves a record, and a review that is of no use is failed. */
+export async function reviewJob(collaborators: Collaborators, job: Job<'review'>, run: JobRun): Promise<void> {
+  const { store, configFile, repository } = collaborators;
+  const settings = configFile.read().config.review;
+  const task = store.tasks.get(job.task);
+  const isSelfReview = (task.reviewMode ?? settings.mode) === 'low_high';
+  const automatic: ReviewSource = isSelfReview ? 'low_high' : 'separate';
+  const source = job.payload.round === null ? 'requested' : automatic;
+
+  const conclude = (turn: number | null, failure: string | null): void => {
+    const head = store.tasks.get(task.id).head ?? '';
+    goOn(collaborators, job, store.reviews.end({ task: task.id, turn, source, head, failure, actor: job.actor }));
+    run.finish();
+  };
+  try {
+    const range = await changeRange(repository, await withCurrentHead(collaborators, task));
+    if (range === null) throw new Error(`${task.code} has no branch to review.`);
+    await collaborators.runReadingTurn(
+      {
+        task: task.id,
+        kind: 'review',
+        prompt: await reviewPrompt(repository, range, source),
+        entry: { actor: job.actor, content: `Review the work at ${range.to.slice(0, 7)}.` },
+        session: source === 'low_high' ? 'own' : 'fresh',
+        effort: settings.review_effort,
+        record: () => Promise.resolve(''),
+        onEnd({ turn, problem }) {
+          const silence = store.reviews.hasSubmission(task.id, turn) ? null : 'The reviewer submitted nothing.';
+          conclude(turn, problem?.message ?? silence);
+        },
+      },
+      run,
+    );
+  } catch (error) {
+    if (run.signal.aborted) throw error;
+    await run.insist(() => store.transaction(() => conclude(null, problemOf(error).message)));
+  }
+}
+
+function goOn({ store, queue }: Collaborators, job: Job<'review'>, review: Review): void {
+  const { round, autoFix } = job.payload;
+  const next = { task: job.task, lane: taskLane(job.task), actor: SYSTEM, onBehalfOf: job.onBehalfOf };
+  if (round !== null) {
+    queue.enqueue({ ...next, kind: 'follow_up', payload: { round, review: review.id } });
+    return;
+  }
+  const task = store.tasks.get(job.task);
+  const isIdle = task.waiting === null && legalActions(task).includes('resume');
+  if (!autoFix || !isIdle || review.submission?.verdict !== 'needs_work') return;
+  const by = { actor: job.actor, reason: 'Fixing what the review found' };
+  store.tasks.transition(task.id, 'working', by, { problem: null, stopReason: null });
+  const payload = { errand: 'unblock', round: { ...NEW_ROUND, fixes: 1 }, failures: {} } as const;
+  // The person asked for this turn, so it is their unblock, and carries what they have queued.
+  queue.enqueue({ ...next, actor: job.actor, kind: 'turn', payload });
+}

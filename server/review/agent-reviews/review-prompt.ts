@@ -1,0 +1,36 @@
+import type { ReviewSource } from '../../../shared/review';
+import { changedFiles, patchStream } from '../../git/diff';
+import type { Repository } from '../../git/repository';
+import type { ChangeRange } from '../../tasks/change-range';
+import { fill } from '../../turns/compose-prompt';
+import othersWork from './prompts/others-work.md?raw';
+import ownWork from './prompts/own-work.md?raw';
+import template from './prompts/review.md?raw';
+
+/** A reviewer has no shell, so the change comes in the prompt. It can read the rest as files. */
+const PATCH_BYTES = 150_000;
+const FILES_LISTED = 1000;
+
+export async function reviewPrompt(
+  repository: Repository,
+  { from, to }: ChangeRange,
+  source: ReviewSource,
+): Promise<string> {
+  const files = await changedFiles(repository, from, to);
+  const listed = files.slice(0, FILES_LISTED).map(({ status, path }) => `- ${status}: ${JSON.stringify(path)}`);
+  if (files.length > FILES_LISTED) listed.push(`- and ${files.length - FILES_LISTED} more`);
+
+  const chunks: Buffer[] = [];
+  let size = 0;
+  for await (const chunk of patchStream(repository, from, to) as AsyncIterable<Buffer>) {
+    chunks.push(chunk);
+    size += chunk.length;
+    if (size > PATCH_BYTES) break;
+  }
+  const patch = Buffer.concat(chunks).toString('utf8', 0, PATCH_BYTES).replace(/^/gm, '    ');
+  return fill(template, {
+    stance: (source === 'low_high' ? ownWork : othersWork).trim(),
+    files: listed.join('\n'),
+    patch: size > PATCH_BYTES ? `${patch}\n\nThe change is cut here. Read the remaining files yourself.` : patch,
+  });
+}

@@ -1,0 +1,77 @@
+import type { Call } from '../../../shared/call';
+import { taskLane } from '../../../shared/jobs';
+import type { Params, Result } from '../../../shared/protocol/methods';
+import type { ReviewView } from '../../../shared/protocol/reviews';
+import { Refusal } from '../../../shared/refusal';
+import type { ConfigFile } from '../../config/config-file';
+import type { JobQueue } from '../../jobs/queue';
+import type { Credentials } from '../../proxy/credentials';
+import type { Store } from '../../store/store';
+import type { Task } from '../../store/task-table';
+import { withCurrentHead, type WorkspaceOf } from '../../tasks/current-head';
+import { findTask, findTaskTo } from '../../tasks/find-task';
+import { actorFields, isoTime } from '../../tasks/summary';
+import { planTurn } from '../../turns/turn-plan';
+import { holdsAccept, openReview } from './standing';
+
+const REVIEWS_PER_PAGE = 20;
+
+interface Collaborators {
+  store: Store;
+  queue: JobQueue;
+  configFile: ConfigFile;
+  credentials: Credentials;
+  workspaceOf: WorkspaceOf;
+}
+
+export async function requestReview(
+  collaborators: Collaborators,
+  params: Params<'lazy/reviews/run'>,
+  call: Call,
+): Promise<ReviewView> {
+  const { store, queue } = collaborators;
+  const { base, head } = await withCurrentHead(collaborators, findTaskTo(store, 'review', params.task));
+  const task = findTaskTo(store, 'review', params.task);
+  const { config } = planTurn(collaborators, task);
+  if (head === base) {
+    throw new Refusal('no_changes', `${task.code} has no committed change to review.`, {
+      next: 'See where it stands.',
+      command: `lazy show ${task.code}`,
+    });
+  }
+  const job = store.transaction(() => {
+    store.requests.claim(call);
+    const payload = { round: null, autoFix: params.fix ?? config.review.auto_fix };
+    return queue.enqueue({ kind: 'review', task: task.id, lane: taskLane(task.id), payload, actor: call.actor });
+  });
+  await queue.follow(job, call);
+
+  const review = reviewsOf(collaborators, task).findLast(({ source }) => source === 'requested');
+  if (review === undefined) throw new Error(`The review of ${task.code} left no record.`);
+  return review;
+}
+
+export function listReviews(
+  collaborators: Pick<Collaborators, 'store' | 'configFile'>,
+  params: Params<'lazy/reviews/list'>,
+): Result<'lazy/reviews/list'> {
+  const all = reviewsOf(collaborators, findTask(collaborators.store, params.task));
+  const start = Number(params.cursor ?? 0);
+  const end = start + REVIEWS_PER_PAGE;
+  return { items: all.slice(start, end), next: end < all.length ? String(end) : null };
+}
+
+function reviewsOf({ store, configFile }: Pick<Collaborators, 'store' | 'configFile'>, task: Task): ReviewView[] {
+  const open = openReview(store, task);
+  const { gate } = configFile.read().config.review;
+  return store.reviews.ofTask(task.id).map(({ id, turn, source, head, submission, ...review }) => ({
+    ...{ id, turn, source, head, failure: review.failure, deliveredInTurn: review.deliveredInTurn },
+    verdict: submission?.verdict ?? 'failed',
+    findings: submission?.findings ?? [],
+    security: submission?.security ?? null,
+    dataIntegrity: submission?.dataIntegrity ?? null,
+    holdsAccept: open?.id === id && holdsAccept(open, gate),
+    at: isoTime(review.at),
+    ...actorFields(review.actor),
+  }));
+}

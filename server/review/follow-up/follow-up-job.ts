@@ -1,0 +1,75 @@
+import { SYSTEM } from '../../../shared/call';
+import type { TaskId } from '../../../shared/ids';
+import { taskLane } from '../../../shared/jobs';
+import { type Problem, problemOf } from '../../../shared/refusal';
+import { ENDED, restingStatus } from '../../../shared/task-status';
+import type { ConfigFile } from '../../config/config-file';
+import type { Log } from '../../home/log';
+import type { JobQueue, JobRun } from '../../jobs/queue';
+import type { Job } from '../../store/job-table';
+import type { Store } from '../../store/store';
+import { prepareChangeList } from '../diff/change-list';
+import { refreshProtected } from '../protected/protected-files';
+import { nextStep } from './next-step';
+import { type NudgeCollaborators, reminders } from './nudge-courier';
+
+type SurveyCollaborators = Parameters<typeof prepareChangeList>[0] &
+  Parameters<typeof refreshProtected>[0] & { store: Store; log: Log };
+
+type Collaborators = SurveyCollaborators & NudgeCollaborators & { queue: JobQueue; configFile: ConfigFile };
+
+/** Prepares what a reviewer will ask for first. Whoever needs it later works it out again. */
+export async function survey(collaborators: SurveyCollaborators, id: TaskId): Promise<void> {
+  const task = collaborators.store.tasks.get(id);
+  if (task.base === null || ENDED.includes(task.status)) return;
+  try {
+    await prepareChangeList(collaborators, task);
+    await refreshProtected(collaborators, task);
+  } catch (error) {
+    collaborators.log.error(`The change of ${task.code} could not be surveyed`, error);
+  }
+}
+
+/** Keeps a working task going through lazy's own follow-ups, and then lets it rest. */
+export async function followUpJob(collaborators: Collaborators, job: Job<'follow_up'>, run: JobRun): Promise<void> {
+  const { store, queue, configFile } = collaborators;
+  const { round, review } = job.payload;
+  const id = job.task;
+  let isNudgeDue = false;
+  let failure: Problem | undefined;
+  if (review === null) {
+    await survey(collaborators, id);
+    try {
+      isNudgeDue = !round.isNudged && (await reminders(collaborators, store.tasks.get(id))).length > 0;
+    } catch (error) {
+      // A worktree that cannot be read is for a person to see, not for lazy to try for ever.
+      failure = problemOf(error);
+    }
+  }
+
+  store.transaction(() => {
+    const task = store.tasks.get(id);
+    if (run.signal.reason === 'cancelled' || task.status !== 'working') return;
+    const { config } = configFile.read();
+    const reviewed = store.reviews.ofTask(id).find((each) => each.id === review);
+    const next = nextStep({
+      round,
+      verdict: reviewed === undefined ? null : (reviewed.submission?.verdict ?? 'failed'),
+      isNudgeDue,
+      isReadyForReview: task.finalNote !== null && task.head !== task.base && (failure ?? task.problem) === null,
+      mode: task.reviewMode ?? config.review.mode,
+      autoFix: config.review.auto_fix,
+      maxFixes: config.daemon.max_auto_turns,
+    });
+
+    run.finish();
+    const common = { task: id, lane: taskLane(id), actor: SYSTEM, onBehalfOf: job.onBehalfOf };
+    if (next.step === 'rest') {
+      store.tasks.transition(id, restingStatus(task), { actor: SYSTEM, reason: next.reason }, { problem: failure });
+    } else if (next.step === 'review') {
+      queue.enqueue({ ...common, kind: 'review', payload: { round: next.round, autoFix: false } });
+    } else {
+      queue.enqueue({ ...common, kind: 'turn', payload: { errand: next.step, round: next.round, failures: {} } });
+    }
+  });
+}

@@ -1,0 +1,37 @@
+import type { Round } from '../../../shared/jobs';
+import type { Verdict } from '../../../shared/review';
+import type { ReviewMode } from '../../../shared/turn';
+
+export interface Situation {
+  round: Round;
+  /** What the review that has just ended concluded. Null after a turn that could write. */
+  verdict: Verdict | 'failed' | null;
+  isNudgeDue: boolean;
+  /** The agent has declared the work done, there is a change, and the project's check passed. */
+  isReadyForReview: boolean;
+  mode: ReviewMode;
+  autoFix: boolean;
+  maxFixes: number;
+}
+
+export type NextStep =
+  | { step: 'nudge' | 'review' | 'revise' | 'fix'; round: Round }
+  | { step: 'rest'; reason: string | null };
+
+/** What lazy does by itself after a turn. Every path ends: only a fix opens a round again. */
+export function nextStep({ round, verdict, ...facts }: Situation): NextStep {
+  if (verdict === null) {
+    if (facts.isNudgeDue && !round.isNudged) return { step: 'nudge', round: { ...round, isNudged: true } };
+    if (facts.isReadyForReview && !round.isReviewed && facts.mode !== 'off') {
+      return { step: 'review', round: { ...round, isReviewed: true } };
+    }
+  } else if (verdict === 'needs_work') {
+    if (facts.mode === 'low_high') return { step: 'revise', round };
+    if (facts.autoFix) {
+      return round.fixes < facts.maxFixes
+        ? { step: 'fix', round: { isNudged: false, isReviewed: false, fixes: round.fixes + 1 } }
+        : { step: 'rest', reason: `Findings remain, and daemon.max_auto_turns allows ${facts.maxFixes} fixes.` };
+    }
+  }
+  return { step: 'rest', reason: null };
+}

@@ -1,0 +1,90 @@
+import { problemOf } from '../../shared/refusal';
+import type { TurnOutcome } from '../../shared/turn';
+import type { ConfigFile } from '../config/config-file';
+import type { JobRun } from '../jobs/queue';
+import type { Credentials } from '../proxy/credentials';
+import type { NewTurn } from '../store/turn-table';
+import { composeReadingPrompt } from './compose-prompt';
+import { converse } from './converse';
+import { problemOfFailure } from './failure-policy';
+import type { OutputLogs } from './output-log';
+import { inReadingRoom, type ReadingRoomCollaborators } from './reading-room';
+import type { ReadingOutcome, ReadingRequest } from './reading-turn';
+import { closeUnfinishedTurns } from './recover-turns';
+import type { AgentCollaborators } from './run-agent';
+import { progressTo, type TurnContext } from './turn-context';
+import { planTurn } from './turn-plan';
+
+interface Collaborators extends ReadingRoomCollaborators, AgentCollaborators {
+  configFile: ConfigFile;
+  credentials: Credentials;
+  outputLogs: OutputLogs;
+}
+
+/** See `RunReadingTurn`. */
+export async function runReadingTurn(
+  collaborators: Collaborators,
+  request: ReadingRequest,
+  run: JobRun,
+): Promise<ReadingOutcome> {
+  const { store, outputLogs } = collaborators;
+  const task = store.tasks.get(request.task);
+  const plan = planTurn(collaborators, task);
+  const output = outputLogs.writer(task.id);
+  const context = { task, plan, output, signal: run.signal, progress: progressTo(run, output) };
+  try {
+    const { turn, result } = await read(collaborators, context, request);
+    const subject = { code: task.code, credential: plan.profile.credential };
+    const problem = result.failure && problemOfFailure(result.failure, subject);
+    const source = result.hadSession ? 'session' : 'record';
+    const outcome: ReadingOutcome = { turn: turn.number, reply: result.reply, source, problem };
+
+    const isCut = run.signal.aborted && problem !== null;
+    const ending: TurnOutcome = isCut ? 'interrupted' : problem === null ? 'completed' : 'failed';
+    const end = { ...result, outcome: ending, cause: problem?.message ?? null, commitAfter: turn.commitBefore };
+    await run.insist(() =>
+      store.transaction(() => {
+        store.turns.end(turn, end);
+        store.tasks.update(task.id, { progress: null });
+        if (!isCut) request.onEnd(outcome);
+      }),
+    );
+    output.note(`Turn ${turn.number} ${ending}.`);
+    if (isCut) run.signal.throwIfAborted();
+    return outcome;
+  } catch (error) {
+    closeUnfinishedTurns(store, problemOf(error).message, task.id);
+    throw error;
+  } finally {
+    output.close();
+  }
+}
+
+function read(
+  collaborators: Collaborators,
+  context: TurnContext,
+  { kind, effort, entry, prompt, session, record }: ReadingRequest,
+): Promise<{ turn: NewTurn; result: Awaited<ReturnType<typeof converse>> }> {
+  const { code, id } = context.task;
+  const version = collaborators.store.prompts.latest(id);
+
+  return inReadingRoom(collaborators, context, async (workplace, contents) => {
+    const launch: { turn: NewTurn | null } = { turn: null };
+    const message = `Launching ${context.plan.profile.name} to ${kind === 'ask' ? 'answer' : 'review'}`;
+    context.progress({ kind: 'step', step: 'launch', message });
+    const result = await converse(collaborators, context, workplace, {
+      ...{ kind, effort, entry, promptVersion: version.version },
+      session: session === 'own' && contents === 'worktree' ? 'own' : 'apart',
+      async compose(history) {
+        const sections = history === null ? [prompt] : [await record(), prompt];
+        // A fresh reviewer is to judge the work, and not the writer's account of it.
+        const retold = history !== null && session === 'fresh' && kind === 'review' ? [] : history;
+        return composeReadingPrompt({ code, version, history: retold, sections: sections.filter(Boolean) });
+      },
+      record: () => undefined,
+      onLaunch: (turn) => (launch.turn = turn),
+    });
+    if (launch.turn === null) throw new Error('An agent ended that had not launched.');
+    return { turn: launch.turn, result };
+  });
+}

@@ -1,0 +1,77 @@
+import { SYSTEM } from '../../shared/call';
+import type { Errand } from '../../shared/jobs';
+import type { Effort, TurnKind } from '../../shared/turn';
+import type { Config } from '../config/schema';
+import type { Job } from '../store/job-table';
+import type { Store } from '../store/store';
+import type { Task } from '../store/task-table';
+import type { Cargo, Courier } from './cargo';
+import { composePrompt, promptEntry, type PromptFacts } from './compose-prompt';
+import type { Exchange } from './converse';
+import type { TurnContext, Workplace } from './turn-context';
+
+const KINDS: Record<Errand, TurnKind> = {
+  go_on: 'work',
+  unblock: 'work',
+  fix: 'work',
+  nudge: 'nudge',
+  revise: 'revise',
+};
+
+export interface ExchangeCollaborators {
+  store: Store;
+  /** For each errand, who is asked for cargo, in order. */
+  couriers: Record<Errand, readonly Courier[]>;
+}
+
+/** Gathers all that is due to the agent into one prompt. */
+export async function writingExchange(
+  { store, couriers }: ExchangeCollaborators,
+  context: TurnContext,
+  workplace: Workplace,
+  { payload, actor }: Job<'turn'>,
+): Promise<Omit<Exchange, 'onLaunch'>> {
+  const { id } = context.task;
+  const { errand } = payload;
+  const kind = KINDS[errand];
+  const cargo: Cargo[] = [];
+  // What a turn that was cut short had been given is restated from its stored prompt.
+  for (const courier of payload.hasLaunched ? [] : couriers[errand]) {
+    const departure = { requestedBy: actor, isUnblock: errand === 'unblock', context, workplace };
+    const found = await courier({ task: store.tasks.get(id), ...departure });
+    if (found !== null) cargo.push(found);
+  }
+
+  const task = store.tasks.get(id);
+  const feedback = kind === 'work' ? store.feedback.queued(id) : [];
+  const facts: PromptFacts = {
+    code: task.code,
+    version: store.prompts.latest(id),
+    knownVersion: store.turns.lastWriting(id, 'completed')?.promptVersion ?? null,
+    lastTurn: store.turns.lastWriting(id),
+    history: null,
+    unanswered: store.turns.unanswered(id),
+    sections: cargo.flatMap(({ section }) => section ?? []),
+    feedback,
+  };
+  return {
+    kind,
+    effort: effortOf(errand, task, context.plan.config),
+    session: 'own',
+    promptVersion: facts.version.version,
+    compose: (history) => composePrompt({ ...facts, history }),
+    entry: promptEntry(facts, payload.hasLaunched ? SYSTEM : actor),
+    record({ number, commitBefore }) {
+      store.feedback.markDelivered(feedback, number);
+      const finalNote = kind === 'work' ? null : undefined;
+      store.tasks.update(id, { head: commitBefore, progress: null, finalNote });
+      for (const each of cargo) each.onLaunch(number);
+    },
+  };
+}
+
+function effortOf(errand: Errand, task: Task, { agent, review }: Config): Effort | null {
+  if (errand === 'revise') return review.review_effort;
+  const isDraft = (task.reviewMode ?? review.mode) === 'low_high';
+  return task.effort ?? agent.effort ?? (isDraft ? review.draft_effort : null);
+}
