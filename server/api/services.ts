@@ -20,6 +20,8 @@ export interface Services {
   repository: Repository;
   workspaceOf: WorkspaceOf;
   environments: Environments;
+  /** The environments of asks and reviews. */
+  readers: Environments;
   site: RunnerSite;
   credentialFile: CredentialFile;
   credentials: Credentials;

@@ -9,13 +9,15 @@ import type { ProjectLayout } from '../home/layout';
 import type { Log } from '../home/log';
 import type { ProjectRecord } from '../home/project-record';
 import { RotatingFile } from '../home/rotating-file';
-import { type JobHandlers, JobQueue } from '../jobs/queue';
+import { type JobHandlers, JobQueue, type JobRun } from '../jobs/queue';
 import { land } from '../merge/land';
 import { Credentials } from '../proxy/credentials';
 import { createEgress } from '../proxy/egress/egress';
 import { TurnGrants } from '../proxy/grants';
 import { createModelProxy } from '../proxy/model-proxy';
-import { Environments } from '../runner/environments';
+import { reviewJob } from '../review/agent-reviews/review-job';
+import { followUpJob, survey } from '../review/follow-up/follow-up-job';
+import { Environments, type EnvironmentsOptions } from '../runner/environments';
 import type { Runner } from '../runner/runner';
 import { type RunnerSite, selectRunner } from '../runner/select-runner';
 import type { Store } from '../store/store';
@@ -23,8 +25,11 @@ import { cleanUp } from '../tasks/cleanup';
 import type { WorkspaceOf } from '../tasks/current-head';
 import type { LiveTurns } from '../turns/live-turns';
 import { OutputLogs } from '../turns/output-log';
+import type { ReadingOutcome, ReadingRequest } from '../turns/reading-turn';
+import { runReadingTurn } from '../turns/run-reading-turn';
 import { runTurnJob } from '../turns/turn-job';
 import { Workspace } from '../workspace/workspace';
+import { couriersOf } from './couriers';
 
 const EGRESS_LOG_BYTES = 5 * 1024 * 1024;
 
@@ -55,7 +60,7 @@ export function assemble(foundations: Foundations): { services: Services; jobs: 
   const grants = new TurnGrants();
   const liveTurns: LiveTurns = new Map();
   const egressLog = new RotatingFile(layout.egressLog, EGRESS_LOG_BYTES);
-  const environments = new Environments({
+  const links: EnvironmentsOptions = {
     services: {
       model: createModelProxy({ grants, env, log }),
       mcp: mcpService({ services: () => services, grants, liveTurns }),
@@ -66,7 +71,9 @@ export function assemble(foundations: Foundations): { services: Services; jobs: 
       audit: (entry) => egressLog.append(`${JSON.stringify({ at: new Date(), ...entry })}\n`),
     }),
     log,
-  });
+  };
+  const environments = new Environments(links);
+  const readers = new Environments(links);
 
   const site: RunnerSite = {
     env,
@@ -84,6 +91,7 @@ export function assemble(foundations: Foundations): { services: Services; jobs: 
     repository,
     workspaceOf,
     environments,
+    readers,
     site,
     credentialFile,
     credentials: new Credentials(credentialFile, env),
@@ -95,11 +103,16 @@ export function assemble(foundations: Foundations): { services: Services; jobs: 
     ...services,
     grants,
     liveTurns,
+    couriers: couriersOf(services),
+    runReadingTurn: (request: ReadingRequest, run: JobRun): Promise<ReadingOutcome> => runReadingTurn(forJobs, request, run),
     supervisor: join(runtime, 'supervisor.js'),
     runnerFor: (config: Config): Runner => selectRunner(site, config),
   };
   const jobs: JobHandlers = {
     turn: (job, run) => runTurnJob(forJobs, job, run),
+    follow_up: (job, run) => followUpJob(forJobs, job, run),
+    review: (job, run) => reviewJob(forJobs, job, run),
+    survey: (job) => survey(forJobs, job.task),
     ask: () => Promise.resolve(),
     sync: () => Promise.resolve(),
     accept: (job, run) => land(forJobs, job, run),

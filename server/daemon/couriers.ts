@@ -1,0 +1,25 @@
+import type { Errand } from '../../shared/jobs';
+import type { Services } from '../api/services';
+import { findingsCourier } from '../review/agent-reviews/courier';
+import { reviewMarkCourier } from '../review/diff/review-mark';
+import { draftCourier } from '../review/drafts/delivery';
+import { nudgeCourier } from '../review/follow-up/nudge-courier';
+import type { Courier } from '../turns/cargo';
+
+/** What each kind of turn carries. What a person has queued rides only a turn that they ask for. */
+export function couriersOf(services: Services): Record<Errand, Courier[]> {
+  const findings = findingsCourier(services);
+  const requested = [
+    // First, so that it marks the head that the person saw, and not one with files restored.
+    reviewMarkCourier(services),
+    draftCourier(services),
+    findings,
+  ];
+  return {
+    go_on: requested,
+    unblock: requested,
+    nudge: [nudgeCourier(services)],
+    revise: [findings],
+    fix: [findings],
+  };
+}
