@@ -11,12 +11,14 @@ import type { ProjectRecord } from '../home/project-record';
 import { RotatingFile } from '../home/rotating-file';
 import { type JobHandlers, JobQueue, type JobRun } from '../jobs/queue';
 import { land } from '../merge/land';
+import { syncJob } from '../merge/sync';
 import { Credentials } from '../proxy/credentials';
 import { createEgress } from '../proxy/egress/egress';
 import { TurnGrants } from '../proxy/grants';
 import { createModelProxy } from '../proxy/model-proxy';
 import { reviewJob } from '../review/agent-reviews/review-job';
 import { followUpJob, survey } from '../review/follow-up/follow-up-job';
+import { askJob } from '../review/threads/ask-job';
 import { Environments, type EnvironmentsOptions } from '../runner/environments';
 import type { Runner } from '../runner/runner';
 import { type RunnerSite, selectRunner } from '../runner/select-runner';
@@ -104,7 +106,8 @@ export function assemble(foundations: Foundations): { services: Services; jobs: 
     grants,
     liveTurns,
     couriers: couriersOf(services),
-    runReadingTurn: (request: ReadingRequest, run: JobRun): Promise<ReadingOutcome> => runReadingTurn(forJobs, request, run),
+    runReadingTurn: (request: ReadingRequest, run: JobRun): Promise<ReadingOutcome> =>
+      runReadingTurn(forJobs, request, run),
     supervisor: join(runtime, 'supervisor.js'),
     runnerFor: (config: Config): Runner => selectRunner(site, config),
   };
@@ -113,8 +116,8 @@ export function assemble(foundations: Foundations): { services: Services; jobs: 
     follow_up: (job, run) => followUpJob(forJobs, job, run),
     review: (job, run) => reviewJob(forJobs, job, run),
     survey: (job) => survey(forJobs, job.task),
-    ask: () => Promise.resolve(),
-    sync: () => Promise.resolve(),
+    ask: (job, run) => askJob(forJobs, job, run),
+    sync: (job, run) => syncJob(forJobs, job, run),
     accept: (job, run) => land(forJobs, job, run),
     cleanup: (job, run) => cleanUp(forJobs, job.task, run.progress),
   };

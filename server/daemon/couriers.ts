@@ -1,9 +1,13 @@
 import type { Errand } from '../../shared/jobs';
 import type { Services } from '../api/services';
 import { findingsCourier } from '../review/agent-reviews/courier';
+import { attachmentCourier } from '../review/artifacts/courier';
 import { reviewMarkCourier } from '../review/diff/review-mark';
 import { draftCourier } from '../review/drafts/delivery';
 import { nudgeCourier } from '../review/follow-up/nudge-courier';
+import { raisedCourier } from '../review/raised/courier';
+import { noteCourier } from '../review/threads/notes';
+import { threadCourier } from '../review/threads/thread-courier';
 import type { Courier } from '../turns/cargo';
 
 /** What each kind of turn carries. What a person has queued rides only a turn that they ask for. */
@@ -13,7 +17,11 @@ export function couriersOf(services: Services): Record<Errand, Courier[]> {
     // First, so that it marks the head that the person saw, and not one with files restored.
     reviewMarkCourier(services),
     draftCourier(services),
+    attachmentCourier(services),
+    noteCourier(services),
+    raisedCourier(services),
     findings,
+    threadCourier(services),
   ];
   return {
     go_on: requested,

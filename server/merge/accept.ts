@@ -16,7 +16,10 @@ type Collaborators = GateCollaborators &
   Parameters<typeof decideProtected>[0] & { queue: JobQueue; repository: Repository };
 
 /** What an accept with these params would be refused for. It changes nothing. */
-export async function listGates(collaborators: GateCollaborators, params: Params<'lazy/merge/gates'>): Promise<Problem[]> {
+export async function listGates(
+  collaborators: GateCollaborators,
+  params: Params<'lazy/merge/gates'>,
+): Promise<Problem[]> {
   const task = findTask(collaborators.store, params.task);
   return failedGates((await gatherGateFacts(collaborators, task, params))());
 }
@@ -30,11 +33,20 @@ export async function acceptTask(
   const { store, queue, repository } = collaborators;
   const found = findTaskTo(store, 'accept', params.task);
   call.progress({ kind: 'step', step: 'gates', message: `Checking ${found.code}` });
-  const [factsNow] = await Promise.all([gatherGateFacts(collaborators, found, params), repository.identity()]);
+  const [factsNow] = await Promise.all([
+    gatherGateFacts(collaborators, found, params),
+    repository.identity(),
+  ]);
   if (params.approveFiles.length > 0) {
     // Only once nothing else is in the way, since a refusal changes nothing.
     requireOpen(factsNow());
-    await decideProtected(collaborators, store.tasks.get(found.id), params.approveFiles, 'approved', call.actor);
+    await decideProtected(
+      collaborators,
+      store.tasks.get(found.id),
+      params.approveFiles,
+      'approved',
+      call.actor,
+    );
   }
 
   const { accept, job } = store.transaction(() => {
@@ -70,6 +82,7 @@ function requireOpen(facts: GateFacts): CommitId {
   const [first, ...others] = failedGates(facts);
   if (first === undefined && head !== null) return head;
   const { remedy, ...problem } = first ?? nothingToLand(code);
-  const more = others.length === 0 ? '' : ` More is in the way: see "lazy accept ${code} --dry-run".`;
+  const more =
+    others.length === 0 ? '' : ` More is in the way: see "lazy accept ${code} --dry-run".`;
   throw Refusal.from({ ...problem, remedy: { ...remedy, next: remedy.next + more } });
 }

@@ -36,9 +36,15 @@ export async function gatherGateFacts(
   const named = params.head?.toLowerCase();
   const [files, isReviewed] = await Promise.all([
     seen.base === null || ENDED.includes(seen.status) ? [] : protectedFilesOf(collaborators, seen),
-    named === undefined || (seen.head?.startsWith(named) ?? false) || isCleanSyncOf(collaborators, seen, named),
+    named === undefined ||
+      (seen.head?.startsWith(named) ?? false) ||
+      isCleanSyncOf(collaborators, seen, named),
   ]);
-  requireProtected(seen, params.approveFiles, files.map(({ path }) => path));
+  requireProtected(
+    seen,
+    params.approveFiles,
+    files.map(({ path }) => path),
+  );
   const withDecision = (decision: 'rejected' | null): RepoPath[] =>
     files
       .filter((file) => file.decision === decision && !params.approveFiles.includes(file.path))
@@ -48,7 +54,8 @@ export async function gatherGateFacts(
     const task = store.tasks.get(found.id);
     const review = params.allowReviewIssues ? null : openReview(store, task);
     const holds = review !== null && holdsAccept(review, configFile.read().config.review.gate);
-    const queued = store.feedback.queued(task.id).length + store.threads.pendingCommentCount(task.id);
+    const queued =
+      store.feedback.queued(task.id).length + store.threads.pendingCommentCount(task.id);
     // A turn or a subtask can have landed work meanwhile that none of this has looked at.
     const movedMeanwhile = task.head === seen.head ? null : seen.head;
     return {
@@ -69,9 +76,13 @@ export async function gatherGateFacts(
 function requireProtected(task: Task, approved: RepoPath[], protectedPaths: RepoPath[]): void {
   const files = approved.filter((path) => !protectedPaths.includes(path));
   if (files.length === 0) return;
-  throw new Refusal('not_protected', `${task.code} has no protected change to approve in these files.`, {
-    next: 'Name each file as this list does.',
-    command: `lazy protected ${task.code}`,
-    files,
-  });
+  throw new Refusal(
+    'not_protected',
+    `${task.code} has no protected change to approve in these files.`,
+    {
+      next: 'Name each file as this list does.',
+      command: `lazy protected ${task.code}`,
+      files,
+    },
+  );
 }

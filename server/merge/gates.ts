@@ -33,7 +33,8 @@ export function failedGates(facts: GateFacts): Problem[] {
   const wrongStatus = whyNot(task, 'accept');
   const problems = wrongStatus === null ? [] : [wrongStatus];
   // A running turn is one reason among several. In any other wrong status the rest mean nothing.
-  if (wrongStatus !== null && task.status !== 'working' && task.status !== 'interrupted') return problems;
+  if (wrongStatus !== null && task.status !== 'working' && task.status !== 'interrupted')
+    return problems;
 
   problems.push(...facts.tree);
   if (midMergeIn !== null) problems.push(midMerge(task, midMergeIn, uncommitted));
@@ -49,7 +50,11 @@ export function failedGates(facts: GateFacts): Problem[] {
   if (findings.length > 0) {
     const message = `A review of ${code} has ${counted(findings.length, 'finding')} that the agent has not worked on.`;
     const next = `Read them with "lazy review ${code} --list". Send them to the agent, or accept with --allow-review-issues.`;
-    problems.push(sendBack(code, 'review_issues', message, next, [...new Set(findings.map(({ file }) => file))]));
+    problems.push(
+      sendBack(code, 'review_issues', message, next, [
+        ...new Set(findings.map(({ file }) => file)),
+      ]),
+    );
   }
   if (facts.queuedMessages > 0) {
     const message = `${code} has ${counted(facts.queuedMessages, 'comment')} that its agent has not seen.`;
@@ -128,7 +133,13 @@ function undecided(code: string, files: readonly RepoPath[]): Problem {
 }
 
 /** For what any next turn puts right, since it carries all that is waiting. */
-function sendBack(task: string, code: string, message: string, next: string, files: readonly RepoPath[]): Problem {
+function sendBack(
+  task: string,
+  code: string,
+  message: string,
+  next: string,
+  files: readonly RepoPath[],
+): Problem {
   const action = { title: 'Send it to the agent', method: 'lazy/turns/resume', params: { task } };
   const named = files.length > 0 && { files: files.slice(0, FILES_NAMED) };
   return { code, message, remedy: { next, command: `lazy resume ${task}`, action, ...named } };

@@ -1,6 +1,12 @@
 import type { Actor } from '../../shared/call';
 import type { CommitId, TaskId } from '../../shared/ids';
-import { type Effort, READING_KINDS, type TurnKind, type TurnOutcome, type Usage } from '../../shared/turn';
+import {
+  type Effort,
+  READING_KINDS,
+  type TurnKind,
+  type TurnOutcome,
+  type Usage,
+} from '../../shared/turn';
 import { type Database, fromJson, PAGE_CHARACTERS, toJson } from './database';
 
 export interface NewTurn {

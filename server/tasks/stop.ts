@@ -38,7 +38,8 @@ export async function endTurn(
   await woundDown;
 
   const task = store.tasks.get(id);
-  const isStillToRest = ['working', 'interrupted'].includes(task.status) && !queue.has(id, ...WORK_JOBS);
+  const isStillToRest =
+    ['working', 'interrupted'].includes(task.status) && !queue.has(id, ...WORK_JOBS);
   if (!isStillToRest) return task;
   return store.tasks.transition(
     id,

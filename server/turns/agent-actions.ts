@@ -7,7 +7,10 @@ import type { LiveTurn } from './live-turns';
 const PROGRESS_CHARACTERS = 200;
 
 export async function declareDone(
- collaborators: Parameters<typeof uncommittedFiles>[0] & { store: Store }, turn: LiveTurn, note: string): Promise<void> {
+  collaborators: Parameters<typeof uncommittedFiles>[0] & { store: Store },
+  turn: LiveTurn,
+  note: string,
+): Promise<void> {
   const { store } = collaborators;
   const files = await uncommittedFiles(collaborators, store.tasks.get(turn.task));
   if (files.length > 0) {
@@ -26,5 +29,3 @@ export async function declareDone(
 export function reportProgress(store: Store, turn: LiveTurn, message: string): void {
   store.tasks.update(turn.task, { progress: oneLine(message).slice(0, PROGRESS_CHARACTERS) });
 }
-
-

@@ -35,7 +35,10 @@ export async function runAutomation(
 }
 
 /** Never throws, since the turn that it follows has to be recorded whatever it does. */
-export async function runPostTurn(context: TurnContext, workplace: Workplace): Promise<Problem | null> {
+export async function runPostTurn(
+  context: TurnContext,
+  workplace: Workplace,
+): Promise<Problem | null> {
   const command = context.plan.config.automation.post_turn;
   try {
     if (command !== undefined) await runHook('post_turn', command, context, workplace);
@@ -47,7 +50,11 @@ export async function runPostTurn(context: TurnContext, workplace: Workplace): P
     const feedback = `The project's check fails. ${message}`;
     const params = { task: context.task.code, message: feedback };
     const action = { title: 'Send it to the agent', method: 'lazy/turns/unblock', params };
-    return { code, message, remedy: { next, command: `lazy unblock ${context.task.code}`, action } };
+    return {
+      code,
+      message,
+      remedy: { next, command: `lazy unblock ${context.task.code}`, action },
+    };
   }
 }
 

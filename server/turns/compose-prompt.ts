@@ -11,7 +11,6 @@ import instructionsSection from './prompts/instructions.md?raw';
 import unansweredSection from './prompts/unanswered.md?raw';
 import unfinishedSection from './prompts/unfinished.md?raw';
 
-
 export interface PromptFacts {
   code: string;
   version: Pick<PromptVersion, 'version' | 'goal' | 'prompt' | 'actor'>;
@@ -55,7 +54,10 @@ export function composeReadingPrompt(
 }
 
 /** What is stored as the turn's prompt: what was new in it, without lazy's framing. */
-export function promptEntry(facts: PromptFacts, requestedBy: Actor): { actor: Actor; content: string } {
+export function promptEntry(
+  facts: PromptFacts,
+  requestedBy: Actor,
+): { actor: Actor; content: string } {
   const { version, lastTurn, feedback } = facts;
   const sections = facts.sections.map((section) => section.trimEnd());
   if (lastTurn === null) {
@@ -70,7 +72,8 @@ function opening(
 ): string[] {
   const { code, version, knownVersion, lastTurn, history } = facts;
   const sections = [fill(goalSection, { code, goal: version.goal })];
-  const isEdited = lastTurn !== null && (knownVersion ?? lastTurn.promptVersion) !== version.version;
+  const isEdited =
+    lastTurn !== null && (knownVersion ?? lastTurn.promptVersion) !== version.version;
   if (version.prompt.trim() !== '' && (history !== null || knownVersion !== version.version)) {
     sections.push(fill(isEdited ? editedSection : instructionsSection, { prompt: version.prompt }));
   }

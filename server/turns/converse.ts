@@ -66,7 +66,9 @@ export async function converse(
     });
 
   const canResume =
-    exchange.session === 'own' && profile.harness.keepsSessions && task.session?.agent === profile.name;
+    exchange.session === 'own' &&
+    profile.harness.keepsSessions &&
+    task.session?.agent === profile.name;
   const session = canResume ? (task.session?.id ?? null) : null;
   const result = await run(session, recordLaunch);
   if (result.failure?.kind !== 'session_lost' || session === null) {

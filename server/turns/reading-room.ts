@@ -51,7 +51,9 @@ export async function inReadingRoom<T>(
           purpose: 'reader',
           worktree,
           gitMounts: async () =>
-            hasWorktree ? environments.whilePaused(task.id, () => workspace.gitMounts('reader')) : [],
+            hasWorktree
+              ? environments.whilePaused(task.id, () => workspace.gitMounts('reader'))
+              : [],
         }),
     });
     if (hasWorktree) await showHead({ environment, workspace }, head, signal);

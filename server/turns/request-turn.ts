@@ -38,7 +38,13 @@ export async function requestTurn(
   try {
     // The choice is kept with the words, so that the turn that carries them honours it.
     store.tasks.update(task.id, applyChoice(configFile.read().config, task, params));
-    return await queueTurn(collaborators, findTaskTo(store, action, task.code), errand, params, call);
+    return await queueTurn(
+      collaborators,
+      findTaskTo(store, action, task.code),
+      errand,
+      params,
+      call,
+    );
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     const kept = `Your feedback is saved, and goes with the next turn ("lazy resume ${task.code}").`;
@@ -82,7 +88,11 @@ async function queueTurn(
     });
   });
   if (queue.has(task.id, 'ask', 'review')) {
-    call.progress({ kind: 'step', step: 'queue', message: 'Waiting for the agent to answer first' });
+    call.progress({
+      kind: 'step',
+      step: 'queue',
+      message: 'Waiting for the agent to answer first',
+    });
   }
   await queue.follow(job, call);
   return store.tasks.get(task.id);

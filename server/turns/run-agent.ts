@@ -15,7 +15,10 @@ export interface AgentCollaborators {
   liveTurns: LiveTurns;
 }
 
-export interface AgentRequest extends Pick<TurnLaunch, 'kind' | 'prompt' | 'session' | 'model' | 'effort'> {
+export interface AgentRequest extends Pick<
+  TurnLaunch,
+  'kind' | 'prompt' | 'session' | 'model' | 'effort'
+> {
   turn: number;
   /** The process is running, and has been given the prompt. */
   onLaunch(): void;

@@ -41,7 +41,12 @@ export async function runReadingTurn(
 
     const isCut = run.signal.aborted && problem !== null;
     const ending: TurnOutcome = isCut ? 'interrupted' : problem === null ? 'completed' : 'failed';
-    const end = { ...result, outcome: ending, cause: problem?.message ?? null, commitAfter: turn.commitBefore };
+    const end = {
+      ...result,
+      outcome: ending,
+      cause: problem?.message ?? null,
+      commitAfter: turn.commitBefore,
+    };
     await run.insist(() =>
       store.transaction(() => {
         store.turns.end(turn, end);
@@ -79,7 +84,12 @@ function read(
         const sections = history === null ? [prompt] : [await record(), prompt];
         // A fresh reviewer is to judge the work, and not the writer's account of it.
         const retold = history !== null && session === 'fresh' && kind === 'review' ? [] : history;
-        return composeReadingPrompt({ code, version, history: retold, sections: sections.filter(Boolean) });
+        return composeReadingPrompt({
+          code,
+          version,
+          history: retold,
+          sections: sections.filter(Boolean),
+        });
       },
       record: () => undefined,
       onLaunch: (turn) => (launch.turn = turn),

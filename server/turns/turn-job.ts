@@ -97,7 +97,14 @@ async function attemptTurn(
     result = { reply: '', usage: null, model: null, failure, slept: false };
   }
   if (launch.turn === null) throw new Error('An agent ended that had not launched.');
-  const ended = { turn: launch.turn, job, result, credential, checkFailure, noteBefore: task.finalNote };
+  const ended = {
+    turn: launch.turn,
+    job,
+    result,
+    credential,
+    checkFailure,
+    noteBefore: task.finalNote,
+  };
   await settleTurn(collaborators, ended, run, output);
 }
 

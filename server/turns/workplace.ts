@@ -65,7 +65,11 @@ export async function openWorkplace(
     network: config.runner.network,
     idleTimeoutMs: config.docker.idle_timeout * 1000,
     spec: () =>
- launchSpec(collaborators, context, { purpose: 'agent', worktree: workspace.path, gitMounts: () => workspace.gitMounts() }),
+      launchSpec(collaborators, context, {
+        purpose: 'agent',
+        worktree: workspace.path,
+        gitMounts: () => workspace.gitMounts(),
+      }),
     signal,
   });
   try {

@@ -4,7 +4,10 @@ import { taskSummary } from './tasks';
 
 const gateParams = z.object({
   task: taskName,
-  head: z.string().regex(/^[0-9a-f]{4,64}$/i, 'must be a commit id').optional(),
+  head: z
+    .string()
+    .regex(/^[0-9a-f]{4,64}$/i, 'must be a commit id')
+    .optional(),
   approveFiles: z.array(z.string()).default([]),
   allowReviewIssues: z.boolean().default(false),
   allowQueuedComments: z.boolean().default(false),

@@ -50,7 +50,8 @@ export const turnMethods = {
     result: taskSummary,
   }),
   'lazy/turns/unblock': method({
-    summary: 'Stores feedback and runs a turn on it, with all that is queued. Answers once the agent has launched.',
+    summary:
+      'Stores feedback and runs a turn on it, with all that is queued. Answers once the agent has launched.',
     effect: 'write',
     callers: PERSON_OR_BUILDER,
     params: z.object({ task: taskName, message: words.optional(), ...agentChoice }),

@@ -14,21 +14,34 @@ const FAULT = {
 const submit = (review: object) => `lazy-agent call lazy_submit_review '${JSON.stringify(review)}'`;
 const WRITES = `echo "turn $turn" >> c; commit Work; lazy-agent call lazy_final '{"note": "Done."}'`;
 
-function reviewed(reviewer: string, review: Record<string, unknown>, more: ProjectOptions['config'] = {}) {
+function reviewed(
+  reviewer: string,
+  review: Record<string, unknown>,
+  more: ProjectOptions['config'] = {},
+) {
   const agent = `if [ "$LAZY_TURN_KIND" = review ]; then ${reviewer}; else ${WRITES}; fi`;
   return project({ agent, config: { review, ...more } });
 }
 
 const replies = (task) => task.turns.filter(({ role }) => role === 'agent');
-const kinds = (task) => replies(task).map(({ kind }) => kind).join(' ');
+const kinds = (task) =>
+  replies(task)
+    .map(({ kind }) => kind)
+    .join(' ');
 const gatesOf = async (p, ...flags: string[]) =>
-  JSON.parse((await p.run(['accept', 't', '--dry-run', '--json', ...flags])).stdout).gates.map(({ code }) => code);
+  JSON.parse((await p.run(['accept', 't', '--dry-run', '--json', ...flags])).stdout).gates.map(
+    ({ code }) => code,
+  );
 
 test('low_high drafts at low effort, then reviews and revises at high, all in one stretch of work', async () => {
   const p = reviewed(submit(FAULT), { mode: 'low_high' });
   const task = await p.work('t');
 
-  expect(replies(task).map(({ kind, effort }) => `${kind} ${effort}`)).toEqual(['work low', 'review high', 'revise high']);
+  expect(replies(task).map(({ kind, effort }) => `${kind} ${effort}`)).toEqual([
+    'work low',
+    'review high',
+    'revise high',
+  ]);
   expect(task.history.map(({ to }) => to)).toEqual(['backlog', 'working', 'blocked']);
   expect(p.prompt(task, 2)).toMatch(/You wrote this[^]*\+turn 1/);
   expect(p.prompt(task, 3)).toContain('**high**, c:1: The first line is wrong.');
@@ -38,15 +51,22 @@ test('low_high drafts at low effort, then reviews and revises at high, all in on
 test("a task's own effort and review mode win over the project's", async () => {
   const p = reviewed(submit(CLEAN), { mode: 'low_high' });
 
-  expect(replies(await p.work('clean', '--effort', 'max')).map(({ effort }) => effort)).toEqual(['max', 'high']);
+  expect(replies(await p.work('clean', '--effort', 'max')).map(({ effort }) => effort)).toEqual([
+    'max',
+    'high',
+  ]);
   expect(kinds(await p.work('unreviewed', '--review', 'off'))).toBe('work');
 });
 
 test("a separate review's finding holds accept until the agent has worked on it", async () => {
-  const p = reviewed(`if [ $turn = 2 ]; then ${submit(FAULT)}; else ${submit(CLEAN)}; fi`, { mode: 'separate' });
+  const p = reviewed(`if [ $turn = 2 ]; then ${submit(FAULT)}; else ${submit(CLEAN)}; fi`, {
+    mode: 'separate',
+  });
   const task = await p.work('t');
   expect(p.prompt(task, 2)).not.toContain('Earlier turns');
-  expect(await p.lazy('review', 't', '--list')).toMatchObject([{ verdict: 'needs_work', holdsAccept: true, findings: FAULT.findings }]);
+  expect(await p.lazy('review', 't', '--list')).toMatchObject([
+    { verdict: 'needs_work', holdsAccept: true, findings: FAULT.findings },
+  ]);
   expect(await gatesOf(p, '--allow-review-issues')).toEqual([]);
 
   const { code, remedy } = await p.refusal('accept', 't');
@@ -58,7 +78,11 @@ test("a separate review's finding holds accept until the agent has worked on it"
 });
 
 test('automatic fixes stop at their cap, and say so', async () => {
-  const p = reviewed(submit(FAULT), { mode: 'separate', auto_fix: true }, { daemon: { max_auto_turns: 2 } });
+  const p = reviewed(
+    submit(FAULT),
+    { mode: 'separate', auto_fix: true },
+    { daemon: { max_auto_turns: 2 } },
+  );
   const task = await p.work('t');
 
   expect(kinds(task)).toBe('work review work review work review');
@@ -75,7 +99,9 @@ test.each([
   const p = reviewed(reviewer, { mode: 'separate' });
 
   expect(await p.work('t')).toMatchObject({ status: 'blocked' });
-  expect(await p.lazy('review', 't', '--list')).toMatchObject([{ verdict: 'failed', findings: [] }]);
+  expect(await p.lazy('review', 't', '--list')).toMatchObject([
+    { verdict: 'failed', findings: [] },
+  ]);
 });
 
 test('a requested review leaves the status alone, cannot commit, always counts, and can start a fix', async () => {
@@ -83,7 +109,11 @@ test('a requested review leaves the status alone, cannot commit, always counts, 
   const p = reviewed(reviewer, { mode: 'off', gate: 'never' });
   const before = await p.work('t');
 
-  expect(await p.lazy('review', 't')).toMatchObject({ source: 'requested', verdict: 'needs_work', holdsAccept: true });
+  expect(await p.lazy('review', 't')).toMatchObject({
+    source: 'requested',
+    verdict: 'needs_work',
+    holdsAccept: true,
+  });
   const after = await p.lazy('show', 't');
   expect([after.history, after.final]).toEqual([before.history, before.final]);
   expect(replies(after)[1].content).not.toMatch(/lazy_commit|lazy_final/);
@@ -93,25 +123,38 @@ test('a requested review leaves the status alone, cannot commit, always counts, 
   expect(await gatesOf(p)).toEqual([]);
 });
 
-test.each(['stop', 'kill'])('a %s in the middle of an automatic review leaves nothing stuck', async (how) => {
-  const p = reviewed(`[ $turn != 2 ] || await_file never; ${submit(CLEAN)}`, { mode: 'low_high' });
-  const task = await p.start('t');
-  await expect.poll(() => textOf(p.homeFile(task, 'prompt-2'))).not.toBe('');
-  await (how === 'stop' ? p.lazy('stop', 't') : p.killDaemon());
+test.each(['stop', 'kill'])(
+  'a %s in the middle of an automatic review leaves nothing stuck',
+  async (how) => {
+    const p = reviewed(`[ $turn != 2 ] || await_file never; ${submit(CLEAN)}`, {
+      mode: 'low_high',
+    });
+    const task = await p.start('t');
+    await expect.poll(() => textOf(p.homeFile(task, 'prompt-2'))).not.toBe('');
+    await (how === 'stop' ? p.lazy('stop', 't') : p.killDaemon());
 
-  const after = await p.settled('t');
-  expect(after).toMatchObject({ status: 'blocked', final: { note: 'Done.' } });
-  expect(kinds(after)).toBe(how === 'stop' ? 'work review' : 'work review review');
-  expect((await p.lazy('review', 't', '--list')).map(({ verdict }) => verdict)).toEqual(how === 'stop' ? [] : ['clean']);
-});
+    const after = await p.settled('t');
+    expect(after).toMatchObject({ status: 'blocked', final: { note: 'Done.' } });
+    expect(kinds(after)).toBe(how === 'stop' ? 'work review' : 'work review review');
+    expect((await p.lazy('review', 't', '--list')).map(({ verdict }) => verdict)).toEqual(
+      how === 'stop' ? [] : ['clean'],
+    );
+  },
+);
 
 test('uncommitted work gets one nudge, whether or not that helps', async () => {
-  const script = shellAgent(`echo x > draft; [ "$LAZY_TURN_KIND$LAZY_TASK" != nudgeheeds ] || commit Draft`, { env: { TAKES_NUDGES: '1' } });
+  const script = shellAgent(
+    `echo x > draft; [ "$LAZY_TURN_KIND$LAZY_TASK" != nudgeheeds ] || commit Draft`,
+    { env: { TAKES_NUDGES: '1' } },
+  );
   const p = project({ config: { agents: { script } } });
   const [heeds, ignores] = [await p.work('heeds'), await p.work('t')];
 
   expect([kinds(heeds), kinds(ignores)]).toEqual(['work nudge', 'work nudge']);
-  expect(heeds.turns[2]).toMatchObject({ actor: 'system', content: expect.stringContaining('"draft"') });
+  expect(heeds.turns[2]).toMatchObject({
+    actor: 'system',
+    content: expect.stringContaining('"draft"'),
+  });
   expect(heeds.commits).toHaveLength(1);
 });
 
@@ -134,22 +177,46 @@ test('a dry run lists every gate at once, and approvals count only for an accept
     work1) echo new > a; echo new > b; echo c > c; commit Work; lazy-agent call lazy_final '{}'; echo x > draft
       lazy-agent call lazy_raise '{"blocking": true, "content": "Which database?"}';;
     *) await_file never;; esac`;
-  const p = project({ agent, config: { review: { mode: 'separate' }, permissions: { protected: ['a', 'b'] } } });
+  const p = project({
+    agent,
+    config: { review: { mode: 'separate' }, permissions: { protected: ['a', 'b'] } },
+  });
   expect(await p.work('t')).toMatchObject({ status: 'conflict' });
   await p.lazy('protected', 't', '--reject', 'b');
   await p.lazy('comment', 't', '--file', 'c', '--line', '1', '-m', 'Why?');
   await p.lazy('comment', 't', '-m', 'A note, which gates nothing');
 
-  const all = ['dirty_worktree', 'blocking_item', 'protected_undecided', 'protected_rejected', 'review_issues', 'queued_comments'];
+  const all = [
+    'dirty_worktree',
+    'blocking_item',
+    'protected_undecided',
+    'protected_rejected',
+    'review_issues',
+    'queued_comments',
+  ];
   expect(await gatesOf(p, '--head', 'abcdef0')).toEqual([...all, 'head_moved']);
-  expect(await p.run(['accept', 't', '--dry-run'])).toMatchObject({ code: 1, stdout: expect.stringContaining('Which database?') });
-  const waivers = ['--approve-file', 'a', '--approve-file', 'b', '--allow-review-issues', '--allow-queued-comments'];
+  expect(await p.run(['accept', 't', '--dry-run'])).toMatchObject({
+    code: 1,
+    stdout: expect.stringContaining('Which database?'),
+  });
+  const waivers = [
+    '--approve-file',
+    'a',
+    '--approve-file',
+    'b',
+    '--allow-review-issues',
+    '--allow-queued-comments',
+  ];
   expect(await gatesOf(p, ...waivers)).toEqual(all.slice(0, 2));
 
   await p.refusal('accept', 't', ...waivers);
   expect(await gatesOf(p)).toEqual(all);
   await p.lazy('resume', 't');
-  expect((await gatesOf(p)).slice(0, 3)).toEqual(['wrong_status', 'dirty_worktree', 'blocking_item']);
+  expect((await gatesOf(p)).slice(0, 3)).toEqual([
+    'wrong_status',
+    'dirty_worktree',
+    'blocking_item',
+  ]);
 });
 
 describeIf('claude', 'the real Claude Code', () => {
@@ -169,7 +236,7 @@ describeIf('claude', 'the real Claude Code', () => {
       config: {
         agent: { agent_id: 'claude-code' },
         agents: { 'claude-code': { endpoint: model.url, credential: 'none' } },
-        review: { mode, auto_fix: true, },
+        review: { mode, auto_fix: true },
       },
     });
     const isOwn = mode === 'low_high';

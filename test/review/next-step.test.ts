@@ -5,10 +5,21 @@ import { NEW_ROUND } from '../../shared/jobs';
 
 /** The steps that lazy takes after a person's turn, when the facts never change. */
 function steps({ verdict = 'needs_work', ...changes }) {
-  const facts = { isNudgeDue: false, isReadyForReview: true, mode: 'low_high', autoFix: false, maxFixes: 3, ...changes };
+  const facts = {
+    isNudgeDue: false,
+    isReadyForReview: true,
+    mode: 'low_high',
+    autoFix: false,
+    maxFixes: 3,
+    ...changes,
+  };
   const taken = [];
-  for (let round = NEW_ROUND; taken.length < 50; ) {
-    const next = nextStep({ ...facts, round, verdict: taken.at(-1) === 'review' ? verdict : null } as never);
+  for (let round = NEW_ROUND; taken.length < 50;) {
+    const next = nextStep({
+      ...facts,
+      round,
+      verdict: taken.at(-1) === 'review' ? verdict : null,
+    } as never);
     if (next.step === 'rest') break;
     taken.push(next.step);
     round = next.round;
@@ -27,7 +38,10 @@ test.each([
   [{ mode: 'separate' }, 'review'],
   [{ mode: 'separate', autoFix: true }, 'review fix review fix review fix review'],
   [{ mode: 'separate', autoFix: true, maxFixes: 0 }, 'review'],
-  [{ mode: 'separate', autoFix: true, maxFixes: 1, isNudgeDue: true }, 'nudge review fix nudge review'],
+  [
+    { mode: 'separate', autoFix: true, maxFixes: 1, isNudgeDue: true },
+    'nudge review fix nudge review',
+  ],
 ])('with %j lazy follows a turn with "%s"', (changes, expected) => {
   expect(steps(changes)).toBe(expected);
 });
@@ -39,7 +53,10 @@ test.each([
   ['low_high', 'auto', 'critical', false],
   ['low_high', 'always', 'critical', true],
   ['requested', 'never', 'high', true],
-])('a %s review under gate %s with a %s finding holds accept: %s', (source, gate, severity, expected) => {
-  const submission = { verdict: 'needs_work', findings: [{ severity }] };
-  expect(holdsAccept({ source, submission } as never, gate as never)).toBe(expected);
-});
+])(
+  'a %s review under gate %s with a %s finding holds accept: %s',
+  (source, gate, severity, expected) => {
+    const submission = { verdict: 'needs_work', findings: [{ severity }] };
+    expect(holdsAccept({ source, submission } as never, gate as never)).toBe(expected);
+  },
+);

@@ -8,7 +8,11 @@ const statement = z.string().trim().min(1).max(10_000);
 const finding = z.object({
   severity: z.enum(SEVERITIES),
   file: z.string().min(1).max(4096).describe('From the root of the worktree.'),
-  line: z.int().min(1).optional().describe('In the file as it is now. Leave out for the whole file.'),
+  line: z
+    .int()
+    .min(1)
+    .optional()
+    .describe('In the file as it is now. Leave out for the whole file.'),
   body: statement.describe('What is wrong, and what would put it right.'),
 });
 
@@ -17,7 +21,8 @@ export const reviewTools: RegisterTools = ({ server, answer, services, turn }) =
   server.registerTool(
     'lazy_submit_review',
     {
-      description: 'Submits your review. Call it once, at the end; without it the review counts as failed.',
+      description:
+        'Submits your review. Call it once, at the end; without it the review counts as failed.',
       inputSchema: {
         verdict: z.enum(VERDICTS),
         findings: z.array(finding).max(100).default([]),

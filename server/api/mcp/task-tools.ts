@@ -91,5 +91,4 @@ export const taskTools: RegisterTools = ({ server, answer, services, turn }) => 
         return { final: true, next: 'End your turn with a reply for the reviewer.' };
       }),
   );
-
 };

@@ -85,7 +85,12 @@ export const acceptCommands: Register = (program, action) => {
 
 async function accept(session: Session, names: string[], options: AcceptOptions): Promise<void> {
   const { reason, commitMessage, head, allowQueuedComments, allowReviewIssues } = options;
-  const waivers = { head, approveFiles: options.approveFile, allowQueuedComments, allowReviewIssues };
+  const waivers = {
+    head,
+    approveFiles: options.approveFile,
+    allowQueuedComments,
+    allowReviewIssues,
+  };
   if (names.length > 1 && (head ?? commitMessage ?? options.approveFile) !== undefined) {
     throw new UsageError('--head, --commit-message and --approve-file are about one task.', {
       next: 'Accept the tasks one at a time.',
@@ -120,7 +125,11 @@ async function accept(session: Session, names: string[], options: AcceptOptions)
   await session.print(names.length === 1 ? landed[0] : landed, () => '');
 }
 
-async function dryRun(session: Session, names: string[], waivers: Omit<Input<'lazy/merge/gates'>, 'task'>): Promise<void> {
+async function dryRun(
+  session: Session,
+  names: string[],
+  waivers: Omit<Input<'lazy/merge/gates'>, 'task'>,
+): Promise<void> {
   const results: { task: string; ok: boolean; gates: Problem[] }[] = [];
   for (const task of names) {
     const { gates } = await session.call('lazy/merge/gates', { task, ...waivers });
@@ -131,9 +140,13 @@ async function dryRun(session: Session, names: string[], waivers: Omit<Input<'la
       ? `Nothing is in the way of ${task}, unless the merge itself meets a conflict or your own edits.`
       : paragraphs(
           paint('bold', `Before you can accept ${task}:`),
-          ...gates.map((gate) => `${paint('red', '✗')} ${indent(renderProblem(gate, paint)).trimStart()}`),
+          ...gates.map(
+            (gate) => `${paint('red', '✗')} ${indent(renderProblem(gate, paint)).trimStart()}`,
+          ),
         );
-  await session.print(names.length === 1 ? results[0] : results, () => paragraphs(...results.map(render)));
+  await session.print(names.length === 1 ? results[0] : results, () =>
+    paragraphs(...results.map(render)),
+  );
   if (results.some(({ ok }) => !ok)) process.exitCode = 1;
 }
 

@@ -14,10 +14,17 @@ export const reviewCommands: Register = (program, action) => {
     .action(action(review));
 };
 
-async function review(session: Session, task: string, options: { fix?: boolean; list?: boolean }): Promise<void> {
+async function review(
+  session: Session,
+  task: string,
+  options: { fix?: boolean; list?: boolean },
+): Promise<void> {
   if (options.list) {
     const reviews = await (await session.connect()).all('lazy/reviews/list', { task });
-    return session.print(reviews, () => paragraphs(...reviews.map(renderReview)) || `${task} has had no review.`);
+    return session.print(
+      reviews,
+      () => paragraphs(...reviews.map(renderReview)) || `${task} has had no review.`,
+    );
   }
   session.onInterrupt(`The review goes on. To read it later: lazy review ${task} --list`);
   const result = await session.call('lazy/reviews/run', { task, fix: options.fix });

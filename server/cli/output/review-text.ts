@@ -4,7 +4,12 @@ import { fileName } from './failure';
 import { indent, paint } from './style';
 
 const SOURCES = { low_high: 'Self-review', separate: 'Review', requested: 'Requested review' };
-const COLOURS = { clean: 'green', needs_work: 'yellow', needs_human: 'yellow', failed: 'red' } as const;
+const COLOURS = {
+  clean: 'green',
+  needs_work: 'yellow',
+  needs_human: 'yellow',
+  failed: 'red',
+} as const;
 
 export function renderReview(review: ReviewView): string {
   const { verdict, findings, deliveredInTurn } = review;
@@ -20,8 +25,12 @@ export function renderReview(review: ReviewView): string {
       const place = fileName(line === null ? file : `${file}:${line}`);
       return `${paint(['critical', 'high'].includes(severity) ? 'red' : 'yellow', severity)} ${place}\n${indent(plainText(body))}`;
     }),
-    ...(review.security === null ? [] : [`${paint('dim', 'Security:')} ${plainText(review.security)}`]),
-    ...(review.dataIntegrity === null ? [] : [`${paint('dim', 'Data integrity:')} ${plainText(review.dataIntegrity)}`]),
+    ...(review.security === null
+      ? []
+      : [`${paint('dim', 'Security:')} ${plainText(review.security)}`]),
+    ...(review.dataIntegrity === null
+      ? []
+      : [`${paint('dim', 'Data integrity:')} ${plainText(review.dataIntegrity)}`]),
   ];
   const outcome = [paint(COLOURS[verdict], verdict.replace('_', ' ')), ...facts].join(', ');
   return `${title}  ${outcome}\n${indent(lines.join('\n'))}`;

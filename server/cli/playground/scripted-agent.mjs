@@ -96,7 +96,9 @@ function work(prompt) {
 
   lazy('lazy_update_progress', { message: step.commit });
   step.edit();
-  const tests = spawnSync(process.execPath, ['--test', '--test-reporter=tap'], { encoding: 'utf8' });
+  const tests = spawnSync(process.execPath, ['--test', '--test-reporter=tap'], {
+    encoding: 'utf8',
+  });
   if (tests.status !== 0) {
     process.exitCode = 1;
     return `The tests fail:\n${tests.stdout}`;

@@ -24,7 +24,11 @@ interface Collaborators {
 }
 
 /** One agent review. However it goes it leaves a record, and a review that is of no use is failed. */
-export async function reviewJob(collaborators: Collaborators, job: Job<'review'>, run: JobRun): Promise<void> {
+export async function reviewJob(
+  collaborators: Collaborators,
+  job: Job<'review'>,
+  run: JobRun,
+): Promise<void> {
   const { store, configFile, repository } = collaborators;
   const settings = configFile.read().config.review;
   const task = store.tasks.get(job.task);
@@ -34,7 +38,11 @@ export async function reviewJob(collaborators: Collaborators, job: Job<'review'>
 
   const conclude = (turn: number | null, failure: string | null): void => {
     const head = store.tasks.get(task.id).head ?? '';
-    goOn(collaborators, job, store.reviews.end({ task: task.id, turn, source, head, failure, actor: job.actor }));
+    goOn(
+      collaborators,
+      job,
+      store.reviews.end({ task: task.id, turn, source, head, failure, actor: job.actor }),
+    );
     run.finish();
   };
   try {
@@ -50,7 +58,9 @@ export async function reviewJob(collaborators: Collaborators, job: Job<'review'>
         effort: settings.review_effort,
         record: () => Promise.resolve(''),
         onEnd({ turn, problem }) {
-          const silence = store.reviews.hasSubmission(task.id, turn) ? null : 'The reviewer submitted nothing.';
+          const silence = store.reviews.hasSubmission(task.id, turn)
+            ? null
+            : 'The reviewer submitted nothing.';
           conclude(turn, problem?.message ?? silence);
         },
       },
@@ -64,7 +74,12 @@ export async function reviewJob(collaborators: Collaborators, job: Job<'review'>
 
 function goOn({ store, queue }: Collaborators, job: Job<'review'>, review: Review): void {
   const { round, autoFix } = job.payload;
-  const next = { task: job.task, lane: taskLane(job.task), actor: SYSTEM, onBehalfOf: job.onBehalfOf };
+  const next = {
+    task: job.task,
+    lane: taskLane(job.task),
+    actor: SYSTEM,
+    onBehalfOf: job.onBehalfOf,
+  };
   if (round !== null) {
     queue.enqueue({ ...next, kind: 'follow_up', payload: { round, review: review.id } });
     return;

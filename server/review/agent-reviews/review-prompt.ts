@@ -17,7 +17,9 @@ export async function reviewPrompt(
   source: ReviewSource,
 ): Promise<string> {
   const files = await changedFiles(repository, from, to);
-  const listed = files.slice(0, FILES_LISTED).map(({ status, path }) => `- ${status}: ${JSON.stringify(path)}`);
+  const listed = files
+    .slice(0, FILES_LISTED)
+    .map(({ status, path }) => `- ${status}: ${JSON.stringify(path)}`);
   if (files.length > FILES_LISTED) listed.push(`- and ${files.length - FILES_LISTED} more`);
 
   const chunks: Buffer[] = [];
@@ -31,6 +33,9 @@ export async function reviewPrompt(
   return fill(template, {
     stance: (source === 'low_high' ? ownWork : othersWork).trim(),
     files: listed.join('\n'),
-    patch: size > PATCH_BYTES ? `${patch}\n\nThe change is cut here. Read the remaining files yourself.` : patch,
+    patch:
+      size > PATCH_BYTES
+        ? `${patch}\n\nThe change is cut here. Read the remaining files yourself.`
+        : patch,
   });
 }

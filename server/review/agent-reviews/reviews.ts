@@ -30,7 +30,10 @@ export async function requestReview(
   call: Call,
 ): Promise<ReviewView> {
   const { store, queue } = collaborators;
-  const { base, head } = await withCurrentHead(collaborators, findTaskTo(store, 'review', params.task));
+  const { base, head } = await withCurrentHead(
+    collaborators,
+    findTaskTo(store, 'review', params.task),
+  );
   const task = findTaskTo(store, 'review', params.task);
   const { config } = planTurn(collaborators, task);
   if (head === base) {
@@ -42,7 +45,13 @@ export async function requestReview(
   const job = store.transaction(() => {
     store.requests.claim(call);
     const payload = { round: null, autoFix: params.fix ?? config.review.auto_fix };
-    return queue.enqueue({ kind: 'review', task: task.id, lane: taskLane(task.id), payload, actor: call.actor });
+    return queue.enqueue({
+      kind: 'review',
+      task: task.id,
+      lane: taskLane(task.id),
+      payload,
+      actor: call.actor,
+    });
   });
   await queue.follow(job, call);
 
@@ -61,7 +70,10 @@ export function listReviews(
   return { items: all.slice(start, end), next: end < all.length ? String(end) : null };
 }
 
-function reviewsOf({ store, configFile }: Pick<Collaborators, 'store' | 'configFile'>, task: Task): ReviewView[] {
+function reviewsOf(
+  { store, configFile }: Pick<Collaborators, 'store' | 'configFile'>,
+  task: Task,
+): ReviewView[] {
   const open = openReview(store, task);
   const { gate } = configFile.read().config.review;
   return store.reviews.ofTask(task.id).map(({ id, turn, source, head, submission, ...review }) => ({

@@ -8,9 +8,13 @@ import type { LiveTurn } from '../../turns/live-turns';
 export function submitReview(store: Store, turn: LiveTurn, submission: Submission): Verdict {
   const hasFindings = submission.findings.length > 0;
   if (submission.verdict !== 'clean' && !hasFindings) {
-    throw new Refusal('review_without_findings', `The verdict is ${submission.verdict}, and no finding says why.`, {
-      next: 'Submit again, with each issue as a finding.',
-    });
+    throw new Refusal(
+      'review_without_findings',
+      `The verdict is ${submission.verdict}, and no finding says why.`,
+      {
+        next: 'Submit again, with each issue as a finding.',
+      },
+    );
   }
   const verdict = submission.verdict === 'clean' && hasFindings ? 'needs_work' : submission.verdict;
   store.reviews.submit(turn.task, turn.number, { ...submission, verdict });

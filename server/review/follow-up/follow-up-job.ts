@@ -16,7 +16,8 @@ import { type NudgeCollaborators, reminders } from './nudge-courier';
 type SurveyCollaborators = Parameters<typeof prepareChangeList>[0] &
   Parameters<typeof refreshProtected>[0] & { store: Store; log: Log };
 
-type Collaborators = SurveyCollaborators & NudgeCollaborators & { queue: JobQueue; configFile: ConfigFile };
+type Collaborators = SurveyCollaborators &
+  NudgeCollaborators & { queue: JobQueue; configFile: ConfigFile };
 
 /** Prepares what a reviewer will ask for first. Whoever needs it later works it out again. */
 export async function survey(collaborators: SurveyCollaborators, id: TaskId): Promise<void> {
@@ -31,7 +32,11 @@ export async function survey(collaborators: SurveyCollaborators, id: TaskId): Pr
 }
 
 /** Keeps a working task going through lazy's own follow-ups, and then lets it rest. */
-export async function followUpJob(collaborators: Collaborators, job: Job<'follow_up'>, run: JobRun): Promise<void> {
+export async function followUpJob(
+  collaborators: Collaborators,
+  job: Job<'follow_up'>,
+  run: JobRun,
+): Promise<void> {
   const { store, queue, configFile } = collaborators;
   const { round, review } = job.payload;
   const id = job.task;
@@ -40,7 +45,8 @@ export async function followUpJob(collaborators: Collaborators, job: Job<'follow
   if (review === null) {
     await survey(collaborators, id);
     try {
-      isNudgeDue = !round.isNudged && (await reminders(collaborators, store.tasks.get(id))).length > 0;
+      isNudgeDue =
+        !round.isNudged && (await reminders(collaborators, store.tasks.get(id))).length > 0;
     } catch (error) {
       // A worktree that cannot be read is for a person to see, not for lazy to try for ever.
       failure = problemOf(error);
@@ -56,7 +62,8 @@ export async function followUpJob(collaborators: Collaborators, job: Job<'follow
       round,
       verdict: reviewed === undefined ? null : (reviewed.submission?.verdict ?? 'failed'),
       isNudgeDue,
-      isReadyForReview: task.finalNote !== null && task.head !== task.base && (failure ?? task.problem) === null,
+      isReadyForReview:
+        task.finalNote !== null && task.head !== task.base && (failure ?? task.problem) === null,
       mode: task.reviewMode ?? config.review.mode,
       autoFix: config.review.auto_fix,
       maxFixes: config.daemon.max_auto_turns,
@@ -65,11 +72,20 @@ export async function followUpJob(collaborators: Collaborators, job: Job<'follow
     run.finish();
     const common = { task: id, lane: taskLane(id), actor: SYSTEM, onBehalfOf: job.onBehalfOf };
     if (next.step === 'rest') {
-      store.tasks.transition(id, restingStatus(task), { actor: SYSTEM, reason: next.reason }, { problem: failure });
+      store.tasks.transition(
+        id,
+        restingStatus(task),
+        { actor: SYSTEM, reason: next.reason },
+        { problem: failure },
+      );
     } else if (next.step === 'review') {
       queue.enqueue({ ...common, kind: 'review', payload: { round: next.round, autoFix: false } });
     } else {
-      queue.enqueue({ ...common, kind: 'turn', payload: { errand: next.step, round: next.round, failures: {} } });
+      queue.enqueue({
+        ...common,
+        kind: 'turn',
+        payload: { errand: next.step, round: next.round, failures: {} },
+      });
     }
   });
 }

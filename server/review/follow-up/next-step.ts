@@ -21,7 +21,8 @@ export type NextStep =
 /** What lazy does by itself after a turn. Every path ends: only a fix opens a round again. */
 export function nextStep({ round, verdict, ...facts }: Situation): NextStep {
   if (verdict === null) {
-    if (facts.isNudgeDue && !round.isNudged) return { step: 'nudge', round: { ...round, isNudged: true } };
+    if (facts.isNudgeDue && !round.isNudged)
+      return { step: 'nudge', round: { ...round, isNudged: true } };
     if (facts.isReadyForReview && !round.isReviewed && facts.mode !== 'off') {
       return { step: 'review', round: { ...round, isReviewed: true } };
     }
@@ -30,7 +31,10 @@ export function nextStep({ round, verdict, ...facts }: Situation): NextStep {
     if (facts.autoFix) {
       return round.fixes < facts.maxFixes
         ? { step: 'fix', round: { isNudged: false, isReviewed: false, fixes: round.fixes + 1 } }
-        : { step: 'rest', reason: `Findings remain, and daemon.max_auto_turns allows ${facts.maxFixes} fixes.` };
+        : {
+            step: 'rest',
+            reason: `Findings remain, and daemon.max_auto_turns allows ${facts.maxFixes} fixes.`,
+          };
     }
   }
   return { step: 'rest', reason: null };

@@ -5,14 +5,21 @@ import { fill } from '../../turns/compose-prompt';
 import { nudgesDue } from '../nudges';
 import template from './prompts/uncommitted.md?raw';
 
-export type NudgeCollaborators = Parameters<typeof nudgesDue>[0] & Parameters<typeof uncommittedFiles>[0];
+export type NudgeCollaborators = Parameters<typeof nudgesDue>[0] &
+  Parameters<typeof uncommittedFiles>[0];
 
 /** Everything that the agent is due to be reminded of. One turn carries them all. */
 export async function reminders(collaborators: NudgeCollaborators, task: Task): Promise<Cargo[]> {
-  const [files, nudges] = await Promise.all([uncommittedFiles(collaborators, task), nudgesDue(collaborators, task)]);
+  const [files, nudges] = await Promise.all([
+    uncommittedFiles(collaborators, task),
+    nudgesDue(collaborators, task),
+  ]);
   if (files.length === 0) return nudges;
   const listed = files.slice(0, FILES_NAMED).map((file) => `- ${JSON.stringify(file)}`);
-  return [{ section: fill(template, { files: listed.join('\n') }), onLaunch: () => undefined }, ...nudges];
+  return [
+    { section: fill(template, { files: listed.join('\n') }), onLaunch: () => undefined },
+    ...nudges,
+  ];
 }
 
 export function nudgeCourier(collaborators: NudgeCollaborators): Courier {

@@ -29,7 +29,11 @@ export function containerConfig(
   const { engine } = settings;
   const { uid, gid } = userInContainer(engine, settings.user);
   const mounts: Mount[] = [
-    { source: spec.worktree, target: SANDBOX_PATHS.worktree, access: spec.purpose === 'reader' ? 'read-only' : 'read-write' },
+    {
+      source: spec.worktree,
+      target: SANDBOX_PATHS.worktree,
+      access: spec.purpose === 'reader' ? 'read-only' : 'read-write',
+    },
     { source: spec.home, target: SANDBOX_PATHS.home, access: 'read-write' },
     { source: spec.cache, target: SANDBOX_PATHS.cache, access: 'read-write' },
     { source: spec.supervisor, target: SANDBOX_PATHS.supervisor, access: 'read-only' },
