@@ -32,6 +32,7 @@ interface TaskOptions extends AgentOptions {
   prompt?: string;
   promptFile?: string;
   type?: TaskType;
+  review?: ReviewMode;
 }
 
 interface CreateOptions extends TaskOptions, AttachOptions {
@@ -100,7 +101,10 @@ function withTaskOptions(command: Command): Command {
       .option('--goal <text>', 'what is to be achieved, in one line')
       .addOption(new Option('--prompt <text>', 'instructions in full').conflicts('promptFile'))
       .option('--prompt-file <file>', 'read the instructions from a file, or from stdin with -')
-      .addOption(new Option('--type <type>', 'the kind of work').choices(TASK_TYPES)),
+      .addOption(new Option('--type <type>', 'the kind of work').choices(TASK_TYPES))
+      .addOption(
+        new Option('--review <mode>', 'how an agent reviews the work').choices(REVIEW_MODES),
+      ),
   );
 }
 
