@@ -4,6 +4,7 @@ import type { TaskSummary } from '../../../shared/protocol/tasks';
 import { Refusal } from '../../../shared/refusal';
 import { shellQuote } from '../../../shared/shell-quote';
 import { TASK_TYPES, type TaskType } from '../../../shared/task-type';
+import { REVIEW_MODES, type ReviewMode } from '../../../shared/turn';
 import {
   type AttachOptions,
   readFiles,
@@ -77,7 +78,11 @@ export const createCommands: Register = (program, action) => {
           });
         }
         await uploadAttachments(session, task, options.attach);
-        await launchTurn(session, 'lazy/turns/start', { task, ...agentChoice(options) });
+        await launchTurn(session, 'lazy/turns/start', {
+          task,
+          review: options.review,
+          ...agentChoice(options),
+        });
       }),
     );
 
@@ -130,8 +135,16 @@ async function create(session: Session, options: CreateOptions): Promise<TaskSum
     const files = await readFiles(session, options.attach);
     await session.connect();
     const goal = options.goal ?? (await askLine('What is the goal, in one line?'));
-    const { code, parent, type } = options;
-    const params = { goal, code, parent, type, prompt: words?.text, ...agentChoice(options) };
+    const { code, parent, type, review } = options;
+    const params = {
+      goal,
+      code,
+      parent,
+      type,
+      review,
+      prompt: words?.text,
+      ...agentChoice(options),
+    };
     const task = await session.call('lazy/tasks/create', params);
     await sendFiles(session, { task: task.code, attach: true }, files);
     return task;
@@ -164,8 +177,8 @@ async function startCreated(session: Session, { code }: TaskSummary): Promise<vo
 }
 
 async function edit(session: Session, name: string, options: TaskOptions): Promise<void> {
-  const { goal, type } = options;
-  const changes = { goal, type, ...agentChoice(options) };
+  const { goal, type, review } = options;
+  const changes = { goal, type, review, ...agentChoice(options) };
   let words = await givenPrompt(session, options);
   if (words === null && Object.values(changes).every((value) => value === undefined)) {
     words = session.isInteractive
@@ -173,7 +186,7 @@ async function edit(session: Session, name: string, options: TaskOptions): Promi
       : await fromStdin(session);
     if (words === null) {
       throw new UsageError('There is nothing to change.', {
-        next: 'Give --goal, --prompt, --prompt-file, --type, --agent, --model or --effort.',
+        next: 'Give --goal, --prompt, --prompt-file, --type, --review, --agent, --model or --effort.',
       });
     }
   }
