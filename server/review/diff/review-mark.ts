@@ -7,10 +7,9 @@ import type { Courier } from '../../turns/cargo';
 import type { DiffCollaborators } from './change-list';
 import { ownCommit, requireBranchRange } from './scope';
 
-/** An unblock ends its sender's review. The agent is told nothing of it. */
+/** An unblock ends its sender's review. Ask this before any courier that commits. */
 export function reviewMarkCourier({ store, repository }: DiffCollaborators): Courier {
   return async ({ task, requestedBy, isUnblock }) => {
-    // The task's head, not the workplace's, which another courier's commit may have moved.
     const seen = isUnblock ? await changeRange(repository, task) : null;
     if (seen === null) return null;
     return {
