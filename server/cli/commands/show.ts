@@ -2,7 +2,10 @@ import { counted, oneLine, plainText } from '../../../shared/plain-text';
 import type { TaskDetail } from '../../../shared/protocol/tasks';
 import type { TurnEntry } from '../../../shared/protocol/turns';
 import { TASK_STATUSES } from '../../../shared/task-status';
-import { fileName } from '../output/failure';
+import { fileName, renderProblem } from '../output/failure';
+import { renderReport } from '../output/report-text';
+import { renderReview } from '../output/review-text';
+import { renderSince } from '../output/since-text';
 import { indent, paint } from '../output/style';
 import { nextSteps, paragraphs, taskFacts, taskHeader, taskTable } from '../output/task-text';
 import { clockTime } from '../output/time';
@@ -20,7 +23,7 @@ export const showCommands: Register = (program, action) => {
     );
   program
     .command('show')
-    .description("show a task's prompt, commits and turns")
+    .description("show a task's turns, report, reviews and commits")
     .argument('<task>')
     .option('--history', 'add every change of status and every version of the prompt')
     .action(action(show));
@@ -49,7 +52,10 @@ async function projectStatus(session: Session): Promise<void> {
 async function taskStatus(session: Session, name: string): Promise<void> {
   const task = await session.call('lazy/tasks/get', { task: name });
   const uncommitted = await session.call('lazy/diff/uncommitted', { task: task.id });
-  await session.print({ ...task, uncommitted }, () =>
+  const since = await session.call('lazy/timeline/since', { task: task.id });
+  const canLand = task.actions.includes('accept');
+  const gates = canLand ? (await session.call('lazy/merge/gates', { task: task.id })).gates : [];
+  await session.print({ ...task, uncommitted, since, gates }, () =>
     paragraphs(
       taskHeader(task),
       taskFacts(task),
@@ -57,7 +63,9 @@ async function taskStatus(session: Session, name: string): Promise<void> {
         counted(uncommitted.total, 'uncommitted file'),
         uncommitted.files.map(fileName).join('\n'),
       ),
+      renderSince(since),
       queuedFeedback(task),
+      section('Before you can accept', gates.map((gate) => renderProblem(gate, paint)).join('\n')),
       nextSteps(task),
     ),
   );
@@ -67,11 +75,13 @@ async function show(session: Session, name: string, options: { history?: boolean
   const client = await session.connect();
   const task = await client.call('lazy/tasks/get', { task: name });
   const turns = await client.all('lazy/turns/list', { task: task.id });
+  const { report } = await client.call('lazy/reports/get', { task: task.id });
+  const reviews = await client.all('lazy/reviews/list', { task: task.id });
   const prompts = options.history
     ? await client.all('lazy/tasks/prompts', { task: task.id })
     : undefined;
 
-  await session.print({ ...task, turns, prompts }, () => {
+  await session.print({ ...task, turns, report, reviews, prompts }, () => {
     const commits = task.commits.map(
       ({ id, subject }) => `${paint('yellow', id.slice(0, 7))} ${oneLine(subject)}`,
     );
@@ -82,6 +92,8 @@ async function show(session: Session, name: string, options: { history?: boolean
       taskFacts(task),
       isPromptInTurns ? '' : section('Prompt', plainText(task.prompt)),
       ...turns.map(renderEntry),
+      report === null ? '' : renderReport(report),
+      ...reviews.map(renderReview),
       section('Commits', commits.join('\n')),
       section('Declared done', plainText(task.final?.note ?? '')),
       section('Outcome', plainText(ending ?? '')),
@@ -103,10 +115,11 @@ async function show(session: Session, name: string, options: { history?: boolean
 
 function renderEntry(entry: TurnEntry): string {
   const who = oneLine(entry.actorName ?? (entry.actor === 'system' ? 'lazy' : entry.actor));
+  const kind = entry.kind === 'work' ? '' : ` (${entry.kind})`;
   const facts = [clockTime(entry.at)];
   if (entry.role === 'agent')
     facts.push(...[entry.model, entry.effort].filter((fact) => fact !== null), tokens(entry));
-  const title = `${paint('bold', `Turn ${entry.number}, ${who}`)}  ${paint('dim', oneLine(facts.join(', ')))}`;
+  const title = `${paint('bold', `Turn ${entry.number}${kind}, ${who}`)}  ${paint('dim', oneLine(facts.join(', ')))}`;
   const cause =
     entry.role === 'agent' && entry.cause !== null ? paint('red', plainText(entry.cause)) : '';
   return `${title}\n${indent(paragraphs(plainText(entry.content).trimEnd(), cause) || paint('dim', '(no reply)'))}`;

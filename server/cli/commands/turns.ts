@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { StringDecoder } from 'node:string_decoder';
 import { plainText } from '../../../shared/plain-text';
+import { READING_KINDS } from '../../../shared/turn';
 import { indent } from '../output/style';
 import { nextSteps, paragraphs, taskHeader, withNextSteps } from '../output/task-text';
 import type { Register, Session } from '../session';
@@ -62,9 +63,21 @@ async function wait(
   }
   const task = await session.call('lazy/tasks/wait', { tasks, timeoutSeconds: options.timeout });
   await session.print(task, async () => {
-    const last = (await (await session.connect()).all('lazy/turns/list', { task: task.id })).at(-1);
-    const reply = last?.role === 'agent' && task.actions.includes('accept') ? last.content : '';
-    return paragraphs(taskHeader(task), indent(plainText(reply).trim()), nextSteps(task));
+    const isAtRest = task.actions.includes('accept');
+    const entries = isAtRest
+      ? await (await session.connect()).all('lazy/turns/list', { task: task.id })
+      : [];
+    // The last work turn's reply, and what the agent added when it was nudged or revised its work.
+    const replies = entries
+      .slice(
+        Math.max(
+          entries.findLastIndex(({ kind }) => kind === 'work'),
+          0,
+        ),
+      )
+      .filter(({ role, kind }) => role === 'agent' && !READING_KINDS.includes(kind))
+      .map(({ content }) => indent(plainText(content).trim()));
+    return paragraphs(taskHeader(task), ...replies, nextSteps(task));
   });
 }
 

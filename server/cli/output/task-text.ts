@@ -70,6 +70,7 @@ export function taskFacts(task: TaskSummary): string {
   const facts = [
     ['Id', task.id],
     ['Type', task.type],
+    ['Parent', task.parent],
     [
       'Branch',
       `${task.branch} → ${task.target}${task.head === null ? '' : `, at ${task.head.slice(0, 7)}`}`,
@@ -94,6 +95,7 @@ export function nextSteps({ code, actions, status, problem, final, stopped }: Ta
   if (actions.includes('accept')) {
     steps.push(`lazy diff ${code}`, `lazy unblock ${code} -m "…"`);
     if (stopped !== null) steps.push(`lazy resume ${code}`);
+    else if (status === 'conflict') steps.push(`lazy protected ${code}`);
     else if (final !== null) steps.push(`lazy accept ${code}`);
   }
   return steps.length === 0 ? '' : paint('dim', `Next: ${steps.join('  |  ')}`);
