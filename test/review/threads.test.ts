@@ -270,6 +270,9 @@ describe('asks', () => {
       ['withdrawn', true],
       ['answered', true],
     ]);
+    expect(await p.text('threads', task, '--open')).toMatch(
+      /^Thread 2 .*\n.*failed\n\s+CRASH\n[^]*lazy threads t --resend 2\n$/,
+    );
     p.release(made, 'mended');
     expect(await p.text('threads', task, '--resend', String(failing.id))).toContain('Answer 6.');
   });

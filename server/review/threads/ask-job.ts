@@ -23,9 +23,12 @@ const LIMIT_MINUTES = 10;
 
 const FROM_RECORD = "(From the task's record, not from the session that did the work.)";
 
-const CUT_SHORT = failure('ask_interrupted', 'The agent was stopped before it had answered.');
-const TIMED_OUT = failure('ask_timed_out', `No answer came within ${LIMIT_MINUTES} minutes.`);
-const NO_ANSWER = failure('empty_answer', 'The agent ended its turn without a word.');
+/** Without a remedy of its own, the remedy is to send the question again. */
+type Cause = Omit<Problem, 'remedy'> & Partial<Problem>;
+
+const CUT_SHORT = { code: 'ask_interrupted', message: 'The agent was cut off before it answered.' };
+const TIMED_OUT = { code: 'ask_timed_out', message: `No answer came in ${LIMIT_MINUTES} minutes.` };
+const NO_ANSWER = { code: 'empty_answer', message: 'The agent ended its turn without a word.' };
 
 /** The ask job. A failure is recorded on the question and ends the job, so the lane moves on. */
 export async function askJob(
@@ -44,19 +47,17 @@ export async function askJob(
 
   const limit = new AbortController();
   const timer = setTimeout(() => limit.abort('cancelled' satisfies JobAbort), LIMIT_MINUTES * 60e3);
-  const explain = (problem: Problem): Problem => {
-    if (limit.signal.aborted) return TIMED_OUT;
-    return run.signal.aborted ? CUT_SHORT : problem;
-  };
   try {
     const signal = AbortSignal.any([run.signal, limit.signal]);
-    await putQuestion(collaborators, ask, { ...run, signal }, explain);
+    await putQuestion(collaborators, ask, { ...run, signal });
   } catch (error) {
     // The job stays for the next daemon.
     if (run.signal.reason === 'shutdown') throw error;
-    const isExpected = error instanceof Refusal || run.signal.aborted || limit.signal.aborted;
-    if (!isExpected) log.error(`An ask of task ${job.task} failed`, error);
-    await run.insist(() => fail(store, ask.id, explain(problemOf(error))));
+    let cause: Cause = problemOf(error);
+    if (limit.signal.aborted) cause = TIMED_OUT;
+    else if (run.signal.aborted) cause = CUT_SHORT;
+    else if (!(error instanceof Refusal)) log.error(`An ask of task ${job.task} failed`, error);
+    await run.insist(() => fail(store, ask.id, cause));
   } finally {
     clearTimeout(timer);
   }
@@ -66,7 +67,6 @@ async function putQuestion(
   collaborators: Collaborators,
   queued: Message,
   run: JobRun,
-  explain: (problem: Problem) => Problem,
 ): Promise<void> {
   const { store, runReadingTurn } = collaborators;
   const task = store.tasks.get(queued.task);
@@ -90,7 +90,9 @@ async function putQuestion(
       effort: 'low',
       record: () => taskRecord(collaborators, task),
       onEnd: (outcome) => {
-        if (outcome.problem !== null) fail(store, ask.id, explain(outcome.problem));
+        const failure = outcome.problem;
+        // A failed turn's own remedy is to resume the task, which would answer nothing.
+        if (failure !== null) fail(store, ask.id, { code: failure.code, message: failure.message });
         else if (outcome.reply.trim() === '') fail(store, ask.id, NO_ANSWER);
         else recordAnswer(store, ask, outcome);
       },
@@ -111,22 +113,19 @@ function recordAnswer(store: Store, ask: Message, { turn, reply, source }: Readi
 }
 
 /** Leaves alone a question whose end is on record already. */
-function fail(store: Store, id: number, cause: Problem): void {
+function fail(store: Store, id: number, cause: Cause): void {
   const ask = store.threads.message(id);
   if (ask.state !== 'pending' && ask.state !== 'asking') return;
   const { code } = store.tasks.get(ask.task);
   const resend = `lazy threads ${code} --resend ${id}`;
-  const remedy = [CUT_SHORT, TIMED_OUT, NO_ANSWER].includes(cause)
-    ? {
-        ...cause.remedy,
+  const params = { task: code, message: id };
+  const remedy = cause.remedy
+    ? { ...cause.remedy, next: `${cause.remedy.next} Your question is saved ("${resend}").` }
+    : {
+        next: 'Your question is saved, and can be sent again.',
         command: resend,
-        action: {
-          title: 'Send it again',
-          method: 'lazy/threads/retry',
-          params: { task: code, message: id },
-        },
-      }
-    : { ...cause.remedy, next: `${cause.remedy.next} Your question is saved ("${resend}").` };
+        action: { title: 'Send it again', method: 'lazy/threads/retry', params },
+      };
   const problem = { ...cause, remedy };
   store.threads.moveAsk(ask, { state: 'failed', turn: launchedTurn(store, ask), problem });
 }
@@ -134,8 +133,4 @@ function fail(store: Store, id: number, cause: Problem): void {
 function launchedTurn(store: Store, { task, state, turn }: Message): number | null {
   if (state !== 'asking' || turn === null) return null;
   return store.turns.find(task, turn)?.kind === 'ask' ? turn : null;
-}
-
-function failure(code: string, message: string): Problem {
-  return { code, message, remedy: { next: 'Your question is saved. Send it again.' } };
 }
