@@ -4,7 +4,7 @@ import type { JobAbort, JobRun } from '../../jobs/queue';
 import type { Job } from '../../store/job-table';
 import type { Store } from '../../store/store';
 import type { Message } from '../../store/thread-table';
-import { fill } from './fill';
+import { fill } from '../../turns/compose-prompt';
 import type { ReadingOutcome, RunReadingTurn } from '../../turns/reading-turn';
 import { askRoute } from './ask-route';
 import { findThread } from './find-thread';

@@ -7,7 +7,7 @@ import type { Store } from '../../store/store';
 import { findTask } from '../../tasks/find-task';
 import { actorFields, isoTime } from '../../tasks/summary';
 import type { Courier } from '../../turns/cargo';
-import { fill } from './fill';
+import { fill } from '../../turns/compose-prompt';
 import notesSection from './prompts/notes.md?raw';
 import { quoted } from './thread-text';
 

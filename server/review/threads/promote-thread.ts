@@ -8,7 +8,7 @@ import type { Task } from '../../store/task-table';
 import type { Thread } from '../../store/thread-table';
 import { findTask } from '../../tasks/find-task';
 import { seedTask } from '../../tasks/seed';
-import { fill } from './fill';
+import { fill } from '../../turns/compose-prompt';
 import { findThread } from './find-thread';
 import promotedPrompt from './prompts/promoted.md?raw';
 import { fenced, quoted } from './thread-text';

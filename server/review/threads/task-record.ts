@@ -2,7 +2,7 @@ import type { Readable } from 'node:stream';
 import { listCommits, patchStream } from '../../git/diff';
 import type { Task } from '../../store/task-table';
 import { changeRange } from '../../tasks/change-range';
-import { fill } from './fill';
+import { fill } from '../../turns/compose-prompt';
 import type { ThreadCollaborators } from './positions';
 import recordSection from './prompts/record.md?raw';
 import { fenced, quoted } from './thread-text';

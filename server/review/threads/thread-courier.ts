@@ -2,7 +2,7 @@ import { counted } from '../../../shared/plain-text';
 import type { Store } from '../../store/store';
 import type { Task } from '../../store/task-table';
 import type { Courier } from '../../turns/cargo';
-import { fill } from './fill';
+import { fill } from '../../turns/compose-prompt';
 import { positionsOf, type ThreadCollaborators } from './positions';
 import commentsSection from './prompts/comments.md?raw';
 import { describeThread } from './thread-text';
