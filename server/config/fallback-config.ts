@@ -8,14 +8,17 @@ export const NO_HOST = 'nothing.invalid';
 
 /**
  * What stands in for a file that has errors: the last good config, else the valid parts. A slip
- * must not open the network, so the settings that bound it are taken at their narrowest.
+ * must not open the network or unprotect a file, so those settings are taken at their strictest.
  * `file` is null when not even the text could be read.
  */
 export function fallbackConfig(
   file: { text: string; parsed: ParsedConfig } | null,
   lastGood: Config | null,
 ): Config {
-  const base = lastGood ?? file?.parsed.config ?? defaultConfig();
+  const base = {
+    ...(lastGood ?? file?.parsed.config ?? defaultConfig()),
+    permissions: { protected: widestProtection(file, lastGood) },
+  };
   if (file === null) return withEgress(base, base.runner.network, [NO_HOST]);
 
   const { text, parsed } = file;
@@ -28,6 +31,23 @@ export function fallbackConfig(
     ? writtenAllowlist(parsed)
     : base.proxy.policy.egress_allowlist;
   return withEgress(base, network, allowlist);
+}
+
+function widestProtection(
+  file: { text: string; parsed: ParsedConfig } | null,
+  lastGood: Config | null,
+): string[] {
+  const written = file?.parsed.config.permissions.protected ?? [];
+  if (lastGood !== null) {
+    // An exception counts only if the last good file had it too.
+    const added = written.filter((pattern) => !pattern.startsWith('!'));
+    return [...new Set([...lastGood.permissions.protected, ...added])];
+  }
+  const isUnclear =
+    file === null ||
+    (/^[^#\n]*\bprotected\b/m.test(file.text) &&
+      file.parsed.errors.some(({ key }) => key === null || key.startsWith('permissions')));
+  return isUnclear ? ['**'] : written;
 }
 
 function writtenAllowlist({ document, errors }: ParsedConfig): string[] {

@@ -5,6 +5,7 @@ import { HARNESS_NAMES } from '../agents/registry';
 import * as types from './value-types';
 
 export const CONFIG_FILE_NAME = 'lazy.toml';
+export const DEFAULT_DOCKERFILE = 'Dockerfile.lazy';
 /** The profile that every project has. It runs the harness of the same name. */
 export const BUILT_IN_PROFILE = 'claude-code';
 
@@ -84,7 +85,7 @@ export const configSchema = z.object({
     image: optional(types.word, 'An image to use as it is. It needs node and git.'),
     dockerfile: setting(
       types.projectPath,
-      'Dockerfile.lazy',
+      DEFAULT_DOCKERFILE,
       "The project's own Dockerfile, built when it exists and no image is named.",
     ),
     build_args: setting(types.variables, {}, 'Build arguments for the image.'),

@@ -93,7 +93,7 @@ async function stageSubmodules(worktree: Worktree, git: Git, paths: RawPath[]): 
 }
 
 /** An agent on the host has the real git, and can leave the worktree in any state. */
-async function requireOnBranch(worktree: Worktree): Promise<CommitId> {
+export async function requireOnBranch(worktree: Worktree): Promise<CommitId> {
   const { repo, gitDir, branch } = worktree.site;
   const [ref, head, merging] = await Promise.all([
     currentRef(repo, gitDir),

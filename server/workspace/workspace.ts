@@ -13,6 +13,7 @@ import { fingerprintFiles } from './fingerprint';
 import { isIntact } from './folder';
 import { prepareView, updateView } from './git-view';
 import { linkWorktree } from './registration';
+import { prepareRestore, type RestorePlan, type RestoreRequest } from './restore-files';
 import { discardWorktree, retireWorktree, type Retired } from './retire';
 import { Site, type WorkspaceOptions } from './site';
 import { listUncommitted } from './uncommitted';
@@ -23,8 +24,8 @@ export type { Advance, CommitRequest, Committed, CreateRequest, Retired, Workspa
 
 /**
  * One task's branch and worktree. Pause the task's container around `commit`, `uncommittedFiles`,
- * `advance`, `recoverAdvance`, `retire` and `fingerprintFiles`, so that no path can be swapped for
- * a link midway.
+ * `previewCommit`, `prepareRestore`, `advance`, `recoverAdvance`, `retire` and `fingerprintFiles`,
+ * so that no path can be swapped for a link midway.
  */
 export class Workspace {
   readonly path: string;
@@ -90,6 +91,14 @@ export class Workspace {
 
   recoverAdvance(advance: Advance, progress: ReportProgress): Promise<'landed' | 'not_landed'> {
     return recoverAdvance(this.site, advance, progress);
+  }
+
+  /** Builds a commit that undoes some files' changes, and clears the way for `advance` to it. */
+  async prepareRestore(
+    request: RestoreRequest,
+    onPlanned: (plan: RestorePlan) => void,
+  ): Promise<Advance> {
+    return this.explained(prepareRestore(await openWorktree(this.site), request, onPlanned));
   }
 
   /** Keeps the head and uncommitted files under `refs/lazy/`, then removes worktree and branch. */

@@ -1,0 +1,23 @@
+import { realpath } from 'node:fs/promises';
+import { join, posix, relative } from 'node:path';
+import type { RepoPath } from '../../../shared/ids';
+import type { Config } from '../../config/schema';
+import { CONFIG_FILE_NAME, DEFAULT_DOCKERFILE } from '../../config/schema';
+import type { Protection } from './violations';
+
+/** What the project's checkout says is protected. A task's own copy of lazy.toml has no say. */
+export async function protectionOf(root: string, config: Config): Promise<Protection> {
+  const named = [CONFIG_FILE_NAME, DEFAULT_DOCKERFILE, posix.normalize(config.docker.dockerfile)];
+  const targets = await Promise.all(named.map((path) => linkTarget(root, path)));
+  return { patterns: config.permissions.protected, always: [...new Set([...named, ...targets])] };
+}
+
+/** If one of them is a link, the file that it leads to is the one that lazy reads. */
+async function linkTarget(root: string, path: RepoPath): Promise<RepoPath> {
+  try {
+    return relative(await realpath(root), await realpath(join(root, path)));
+  } catch {
+    // What cannot be reached cannot be read as a setting either.
+    return path;
+  }
+}
