@@ -48,7 +48,17 @@ export async function createTask(
     const id = randomBytes(16).toString('hex') as TaskId;
     const branch = `${prefix}/${code}`;
     const task = store.tasks.insert(
-      { id, code, goal, type, branch, target, parent: parent?.code ?? null, ...chosen },
+      {
+        id,
+        code,
+        goal,
+        type,
+        branch,
+        target,
+        parent: parent?.code ?? null,
+        reviewMode: params.review ?? null,
+        ...chosen,
+      },
       call.actor,
     );
     store.prompts.add(id, { goal, prompt }, call.actor);

@@ -24,6 +24,11 @@ export function editTask(
     if (goal !== before.goal || prompt !== before.prompt) {
       store.prompts.add(task.id, { goal, prompt }, call.actor);
     }
-    return store.tasks.update(task.id, { goal, type: params.type, ...chosen });
+    return store.tasks.update(task.id, {
+      goal,
+      type: params.type,
+      reviewMode: params.review,
+      ...chosen,
+    });
   });
 }

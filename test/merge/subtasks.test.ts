@@ -83,3 +83,11 @@ test('tasks nest 32 deep, and an unstarted one moves up when its parent ends', a
   await p.call('tasks/close', 't2');
   expect(await p.call('tasks/reopen', 't3')).toMatchObject({ parent: 't1', target: 'lazy/t1' });
 });
+
+test("a task's review mode is stored, and outlives an edit that does not name it", async () => {
+  const p = await drivenProject();
+  const created = await p.client.call('lazy/tasks/create', { goal: 'T', review: 'separate' });
+  expect(created.review).toBe('separate');
+  expect(await p.call('tasks/edit', 't', { goal: 'Other' })).toMatchObject({ review: 'separate' });
+  expect(await p.call('tasks/edit', 't', { review: 'off' })).toMatchObject({ review: 'off' });
+});

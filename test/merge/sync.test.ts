@@ -79,23 +79,26 @@ test('a task with no commits of its own has none after a sync', async () => {
   expect(await p.show('t')).toMatchObject({ head: tip, base: tip, commits: [] });
 });
 
-/** A sync that stays in the middle of writing the worktree until `goOn`. */
-async function stalledSync() {
-  const p = await drivenProject();
-  const task = await p.worked('t');
-  const [reached, gate] = ['reached', 'gate'].map((name) => join(p.box.folder, name));
-  const tip = p.commit({ '.gitattributes': '*.slow filter=slow\n', 'c.slow': 'slow\n' });
-  const smudge = `echo yes > ${reached}; until [ -e ${gate} ]; do sleep 0.05; done; cat`;
-  p.git('config', 'filter.slow.smudge', smudge);
-  const syncing = p.background('sync', 't');
-  await expect.poll(() => textOf(reached)).toBe('yes\n');
-  return { p, task, tip, syncing, goOn: () => writeFiles('/', { [gate]: '' }) };
+/** A shell command that stalls until `goOn`. */
+function stall(folder: string) {
+  const [reached, gate] = ['reached', 'gate'].map((name) => join(folder, name));
+  return {
+    command: `echo yes > ${reached}; until [ -e ${gate} ]; do sleep 0.05; done`,
+    reached: () => expect.poll(() => textOf(reached)).toBe('yes\n'),
+    goOn: () => writeFiles('/', { [gate]: '' }),
+  };
 }
 
 test('a daemon that is killed while the files are being written merges exactly once', async () => {
-  const { p, task, tip, goOn } = await stalledSync();
+  const p = await drivenProject();
+  const task = await p.worked('t');
+  const writing = stall(p.box.folder);
+  const tip = p.commit({ '.gitattributes': '*.slow filter=slow\n', 'c.slow': 'slow\n' });
+  p.git('config', 'filter.slow.smudge', `${writing.command}; cat`);
+  p.background('sync', 't');
+  await writing.reached();
   await p.killDaemon();
-  goOn();
+  writing.goOn();
 
   await expect.poll(() => p.lazy('show', 't')).toMatchObject({ base: tip, problem: null });
   expect(p.git('log', '-1', '--format=%P', 'lazy/t')).toBe(`${task.head} ${tip}`);
@@ -103,10 +106,28 @@ test('a daemon that is killed while the files are being written merges exactly o
 });
 
 test('an accept that overlaps a sync does not take back what the sync brought in', async () => {
-  const { p, goOn, syncing } = await stalledSync();
+  const p = await drivenProject();
+  await p.worked('t');
+  const fetching = stall(p.box.folder);
+  p.commit({ a: 'upstream\n' });
+  p.git('remote', 'add', 'origin', p.root);
+  p.git('config', 'remote.origin.uploadpack', `${fetching.command}; git upload-pack`);
+  const syncing = p.call('sync/run', 't');
+  await fetching.reached();
   const accepting = p.call('merge/accept', 't');
-  goOn();
-  await Promise.all([accepting, syncing.exited]);
+  await expect.poll(async () => (await p.show('t')).status).toMatch(/merging|complete/);
+  fetching.goOn();
+
+  await Promise.all([accepting, syncing]);
+  expect(p.git('show', '--format=', '--name-status', 'main')).toBe('A\tt');
+});
+
+test("accepting the reviewed head passes after lazy's own sync", async () => {
+  const p = await drivenProject();
+  const { head } = await p.worked('t');
+  p.commit({ a: 'upstream\n' });
+  await p.call('sync/run', 't');
+  await p.call('merge/accept', 't', { head: head!.slice(0, 8) });
   expect(p.git('show', '--format=', '--name-status', 'main')).toBe('A\tt');
 });
 
