@@ -1,0 +1,41 @@
+import { Refusal } from '../../../shared/refusal';
+import { fromEditor, fromTyped, type Words } from '../long-text';
+import { reportFailure } from '../output/failure';
+import { paint } from '../output/style';
+import type { Session } from '../session';
+import { UsageError } from '../usage-error';
+import { readAnswer, say } from './keyboard';
+
+/** Asks for some words. `none` is a bare Enter, and `back` is Ctrl-C. */
+export async function askWords(
+  session: Session,
+  question: { title: string; bareEnter: string },
+  edit: () => Words | Promise<Words> = () => fromEditor(session, ''),
+): Promise<Words | 'none' | 'back'> {
+  say(`\n${paint('bold', question.title)}`);
+  const back = question.bareEnter === 'goes back' ? '' : ', Ctrl-C goes back';
+  say(paint('dim', `Enter alone ${question.bareEnter}, :e opens $EDITOR${back}`));
+  const answer = await readAnswer();
+  if (answer === null) return 'back';
+  if (answer === '') return 'none';
+  return answer === ':e' ? edit() : fromTyped(session, answer);
+}
+
+/** Shows a refusal with its remedy and gives null, so that the review stays where it is. */
+export async function orStay<T>(step: () => Promise<T>): Promise<T | null> {
+  try {
+    return await step();
+  } catch (error) {
+    if (!(error instanceof Refusal) || error.code === 'connection_lost') throw error;
+    reportFailure(error, 'text');
+    return null;
+  }
+}
+
+export function requireTerminal(session: Session, command: string, instead: string): void {
+  if (session.isInteractive) return;
+  throw new UsageError(`"${command}" needs a terminal on stdin and stderr, and has none.`, {
+    next: 'Run it in a terminal. A script can use this:',
+    command: instead,
+  });
+}
