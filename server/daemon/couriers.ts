@@ -5,6 +5,7 @@ import { attachmentCourier } from '../review/artifacts/courier';
 import { reviewMarkCourier } from '../review/diff/review-mark';
 import { draftCourier } from '../review/drafts/delivery';
 import { nudgeCourier } from '../review/follow-up/nudge-courier';
+import { restoreCourier } from '../review/protected/restore-courier';
 import { raisedCourier } from '../review/raised/courier';
 import { noteCourier } from '../review/threads/notes';
 import { threadCourier } from '../review/threads/thread-courier';
@@ -17,6 +18,7 @@ export function couriersOf(services: Services): Record<Errand, Courier[]> {
     // First, so that it marks the head that the person saw, and not one with files restored.
     reviewMarkCourier(services),
     draftCourier(services),
+    restoreCourier(services),
     attachmentCourier(services),
     noteCourier(services),
     raisedCourier(services),

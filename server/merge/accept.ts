@@ -5,7 +5,7 @@ import type { Params } from '../../shared/protocol/methods';
 import { type Problem, Refusal } from '../../shared/refusal';
 import type { Repository } from '../git/repository';
 import type { JobQueue } from '../jobs/queue';
-import { decideProtected } from '../review/awaiting-protected';
+import { decideProtected } from '../review/protected/decide';
 import type { Task } from '../store/task-table';
 import { findTask, findTaskTo } from '../tasks/find-task';
 import { type GateCollaborators, gatherGateFacts } from './gate-facts';

@@ -4,7 +4,7 @@ import { Refusal } from '../../shared/refusal';
 import { ENDED } from '../../shared/task-status';
 import type { ConfigFile } from '../config/config-file';
 import { holdsAccept, openReview } from '../review/agent-reviews/standing';
-import { protectedFilesOf } from '../review/awaiting-protected';
+import { protectedFilesOf } from '../review/protected/protected-files';
 import type { Store } from '../store/store';
 import type { Task } from '../store/task-table';
 import { withCurrentHead } from '../tasks/current-head';

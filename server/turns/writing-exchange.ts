@@ -34,10 +34,13 @@ export async function writingExchange(
   const { id } = context.task;
   const { errand } = payload;
   const kind = KINDS[errand];
+  // A resume finishes an unblock whose launch failed.
+  const isUnblock =
+    errand === 'unblock' || (errand === 'go_on' && store.feedback.queued(id).length > 0);
   const cargo: Cargo[] = [];
   // What a turn that was cut short had been given is restated from its stored prompt.
   for (const courier of payload.hasLaunched ? [] : couriers[errand]) {
-    const departure = { requestedBy: actor, isUnblock: errand === 'unblock', context, workplace };
+    const departure = { requestedBy: actor, isUnblock, context, workplace };
     const found = await courier({ task: store.tasks.get(id), ...departure });
     if (found !== null) cargo.push(found);
   }

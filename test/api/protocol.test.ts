@@ -167,7 +167,12 @@ describe('a caller', () => {
 
     for (const [name, { effect, result }] of Object.entries(METHODS)) {
       if (effect === 'write' || name.startsWith('lazy/stream/')) continue;
-      const answer = await client.request(name, { task: 't', tasks: ['t'] });
+      const answer = await client.request(name, {
+        task: 't',
+        tasks: ['t'],
+        file: 'c',
+        side: 'new',
+      });
       expect(result.parse(answer), name).toEqual(answer);
     }
     const codes = (await client.all('lazy/tasks/list', { limit: 1 })).map(({ code }) => code);

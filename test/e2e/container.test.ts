@@ -11,7 +11,7 @@ import { describeIf } from '../support/requirements';
 import { writeFiles } from '../support/sandbox';
 
 const inContainer = (options: ProjectOptions) => project({ ...options, runner: 'docker' });
-const replyOf = (task) => task.turns.at(-1).content.trim();
+const replyOf = (task) => task.turns.findLast(({ kind }) => kind === 'work').content.trim();
 
 /** Every file under a folder, with its content. */
 function snapshot(folder: string) {

@@ -4,7 +4,7 @@ import { problemOf, Refusal } from '../../../shared/refusal';
 import type { LiveTurn } from '../../turns/live-turns';
 import type { Services } from '../services';
 
-/** No tool takes a task's name: the turn's token has already fixed which task is meant. */
+/** The turn's token has fixed the one task that a tool may write to. Reads span the project. */
 export interface ToolKit {
   server: McpServer;
   services: Services;

@@ -9,7 +9,7 @@ import type { JobQueue, JobRun } from '../../jobs/queue';
 import type { Job } from '../../store/job-table';
 import type { Store } from '../../store/store';
 import { prepareChangeList } from '../diff/change-list';
-import { refreshProtected } from '../awaiting-protected';
+import { refreshProtected } from '../protected/protected-files';
 import { nextStep } from './next-step';
 import { type NudgeCollaborators, reminders } from './nudge-courier';
 

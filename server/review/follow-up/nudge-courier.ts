@@ -2,7 +2,7 @@ import { FILES_NAMED, uncommittedFiles } from '../../tasks/uncommitted';
 import type { Task } from '../../store/task-table';
 import type { Cargo, Courier } from '../../turns/cargo';
 import { fill } from '../../turns/compose-prompt';
-import { nudgesDue } from '../awaiting-protected';
+import { nudgesDue } from '../nudges';
 import template from './prompts/uncommitted.md?raw';
 
 export type NudgeCollaborators = Parameters<typeof nudgesDue>[0] &
