@@ -132,7 +132,7 @@ function undecided(code: string, files: readonly RepoPath[]): Problem {
   };
 }
 
-/** For what any next turn puts right, since it carries all that is waiting. */
+/** For what any unblock puts right, since it carries all that is waiting. */
 function sendBack(
   task: string,
   code: string,
@@ -140,7 +140,9 @@ function sendBack(
   next: string,
   files: readonly RepoPath[],
 ): Problem {
-  const action = { title: 'Send it to the agent', method: 'lazy/turns/resume', params: { task } };
+  const params = { task, message: 'See to the above.' };
+  const action = { title: 'Send it to the agent', method: 'lazy/turns/unblock', params };
+  const command = `lazy unblock ${task} -m ${shellQuote(params.message)}`;
   const named = files.length > 0 && { files: files.slice(0, FILES_NAMED) };
-  return { code, message, remedy: { next, command: `lazy resume ${task}`, action, ...named } };
+  return { code, message, remedy: { next, command, action, ...named } };
 }

@@ -13,7 +13,7 @@ import { reactionsDue } from './patterns/reactions';
 import { amendStandings, assessBranch, type Assessed, standingsOf } from './protected/assess';
 import protectedPrompt from './protected/prompts/nudge.md?raw';
 import type { ViolationKind } from './protected/violations';
-import { fill } from './threads/fill';
+import { fill } from '../turns/compose-prompt';
 
 export interface Nudge {
   topic: 'protected' | RuleTopic;

@@ -211,7 +211,7 @@ test('a dry run lists every gate at once, and approvals count only for an accept
 
   await p.refusal('accept', 't', ...waivers);
   expect(await gatesOf(p)).toEqual(all);
-  await p.lazy('resume', 't');
+  await p.lazy('unblock', 't', '-m', 'Go on');
   expect((await gatesOf(p)).slice(0, 3)).toEqual([
     'wrong_status',
     'dirty_worktree',

@@ -8,7 +8,7 @@ import type { Cargo, Courier, Departure } from '../../turns/cargo';
 import { showHead } from '../../turns/git-view';
 import { bulletList, quotedName } from '../patterns/file-list';
 import type { PatternCollaborators } from '../patterns/maintained';
-import { fill } from '../threads/fill';
+import { fill } from '../../turns/compose-prompt';
 import { assessBranch, type Assessed, standingsOf } from './assess';
 import keptPrompt from './prompts/kept.md?raw';
 import restoredPrompt from './prompts/restored.md?raw';
