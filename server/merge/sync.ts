@@ -3,7 +3,6 @@ import { counted } from '../../shared/plain-text';
 import { problemOf, Refusal } from '../../shared/refusal';
 import { whyNot } from '../../shared/task-actions';
 import { ENDED } from '../../shared/task-status';
-import type { ConfigFile } from '../config/config-file';
 import { detectRemote } from '../git/detect';
 import { chooseStartPoint } from '../git/start-point';
 import { buildSyncCommit } from '../git/sync-commit';
@@ -26,9 +25,7 @@ const REBUILDS = 3;
 /** What an unwatched sync or accept can leave on a task, and a sync that succeeds puts right. */
 const CURED = ['merge_conflict', 'dirty_worktree'];
 
-interface Collaborators extends TaskBranchCollaborators {
-  configFile: ConfigFile;
-}
+type Collaborators = TaskBranchCollaborators;
 
 /** The sync job. Moving the task's branch is its commit point. */
 export async function syncJob(

@@ -2,10 +2,12 @@ import type { TaskId } from '../../shared/ids';
 import type { ReportProgress } from '../../shared/progress';
 import { Refusal } from '../../shared/refusal';
 import { shellQuote } from '../../shared/shell-quote';
+import type { ConfigFile } from '../config/config-file';
 import { nameSome } from '../git/explain-output';
 import type { Repository } from '../git/repository';
 import type { Log } from '../home/log';
 import { prepareChangeList } from '../review/diff/change-list';
+import { refreshProtected } from '../review/protected/protected-files';
 import type { Environments } from '../runner/environments';
 import type { Store } from '../store/store';
 import type { Task } from '../store/task-table';
@@ -15,6 +17,7 @@ import type { Advance } from '../workspace/workspace';
 
 export interface TaskBranchCollaborators {
   store: Store;
+  configFile: ConfigFile;
   repository: Repository;
   environments: Environments;
   workspaceOf: WorkspaceOf;
@@ -58,6 +61,7 @@ export async function refreshReview(
   const { store, log } = collaborators;
   const task = store.tasks.get(id);
   try {
+    await refreshProtected(collaborators, task);
     await prepareChangeList(collaborators, task);
   } catch (error) {
     // The merge stands, and both are worked out again whenever they are asked for.

@@ -91,3 +91,13 @@ test("a task's review mode is stored, and outlives an edit that does not name it
   expect(await p.call('tasks/edit', 't', { goal: 'Other' })).toMatchObject({ review: 'separate' });
   expect(await p.call('tasks/edit', 't', { review: 'off' })).toMatchObject({ review: 'off' });
 });
+
+test("a subtask's change to a protected file awaits a decision in its parent", async () => {
+  const agent = `[ "$LAZY_TASK" = parent ] || echo changed > a; ${ADDS_ITS_OWN_FILE}`;
+  const p = await drivenProject({ agent, config: { permissions: { protected: ['a'] } } });
+  await p.worked('parent');
+  await p.worked('child', 'parent');
+  await p.call('protected/decide', 'child', { files: ['a'], decision: 'approved' });
+  await p.call('merge/accept', 'child');
+  expect(await p.show('parent')).toMatchObject({ status: 'conflict' });
+});
