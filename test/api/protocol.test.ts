@@ -160,19 +160,31 @@ describe('a caller', () => {
   });
 
   test('gets results that fit their declarations, and pages that add up', async () => {
-    const p = project();
-    await p.work('t');
+    const p = project({
+      agent: `[ "$LAZY_TURN_KIND" = work ] || { echo Because; exit; }
+        echo c > c; commit Add; lazy-agent call lazy_artifact_add '{"path": "c"}'
+        lazy-agent call lazy_raise '{"blocking": false, "content": "Seen in passing"}'
+        lazy-agent call lazy_report '{"sections": [{"kind": "how_to_verify", "body": "Read c."}]}'`,
+    });
+    expect(await p.work('t')).toMatchObject({ problem: null });
+    await p.lazy('ask', 't', '-m', 'Why?');
     for (const goal of ['One', 'Two']) await p.lazy('create', '--goal', goal);
     const client = await p.connect();
+    const [{ id }] = await client.all('lazy/raised/list', { task: 't' });
+    const params = {
+      task: 't',
+      tasks: ['t'],
+      file: 'c',
+      side: 'new',
+      id,
+      artifact: 'c',
+      thread: 1,
+      message: 1,
+    };
 
     for (const [name, { effect, result }] of Object.entries(METHODS)) {
       if (effect === 'write' || name.startsWith('lazy/stream/')) continue;
-      const answer = await client.request(name, {
-        task: 't',
-        tasks: ['t'],
-        file: 'c',
-        side: 'new',
-      });
+      const answer = await client.request(name, params);
       expect(result.parse(answer), name).toEqual(answer);
     }
     const codes = (await client.all('lazy/tasks/list', { limit: 1 })).map(({ code }) => code);

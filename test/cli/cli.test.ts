@@ -15,7 +15,6 @@ describe('bad usage', () => {
       /low, medium, high, xhigh, max[^]*lazy create --help/,
     ],
     [['start', 't', '--goal', 'G'], /not both/],
-    [['unblock', 't'], /--message/],
     [['wait'], /--next/],
     [['create', 'Add a thing'], /lazy create --goal 'Add a thing'/],
     [['start', 'Add a thing'], /lazy start --goal 'Add a thing'/],
@@ -36,6 +35,15 @@ describe('bad usage', () => {
       2,
       { code: 'usage', remedy: { next: expect.any(String) } },
     ]);
+  });
+});
+
+test('unblock with nothing to send exits 2, and names the flag', async () => {
+  const p = project();
+  await p.work('t');
+  expect(await p.run(['unblock', 't'])).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('--message'),
   });
 });
 

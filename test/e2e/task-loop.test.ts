@@ -223,7 +223,7 @@ describe('a running task', () => {
     await p.lazy('unblock', 't', '-m', 'This way');
     const done = await p.settled('t');
     expect(done.stopped).toBeNull();
-    expect(done.turns.map(({ outcome }) => outcome)).toEqual([
+    expect(done.turns.filter(({ kind }) => kind === 'work').map(({ outcome }) => outcome)).toEqual([
       'stopped',
       'stopped',
       'completed',
@@ -339,7 +339,11 @@ describe("an agent's tools", () => {
     const task = await p.work('t');
     const reply = task.turns[1].content.trim();
 
-    expect(reply).toMatch(/^lazy_commit lazy_final lazy_status lazy_update_progress\n/);
+    const tools = reply.split('\n')[0].split(' ');
+    expect(tools).toEqual(
+      expect.arrayContaining(['lazy_commit', 'lazy_final', 'lazy_status', 'lazy_update_progress']),
+    );
+    expect(tools).not.toContain('lazy_submit_review');
     expect(reply).toMatch(/refused 1[^]*1 uncommitted file\.\ntwo\nCommit them[^]*refused 1/);
     expect(JSON.parse(reply.split('\n').at(-1))).toMatchObject({
       code: 't',

@@ -1,3 +1,4 @@
+import type { FileChange } from '../../../shared/file-change';
 import type { TaskSummary } from '../../../shared/protocol/tasks';
 import { Refusal } from '../../../shared/refusal';
 import { shellQuote } from '../../../shared/shell-quote';
@@ -31,7 +32,7 @@ export class Tour {
     this.say(paint('bold', 'Review one: ask about it, comment on a line, and send it back.'));
     await this.type('lazy', 'diff', code);
     await this.type('lazy', 'ask', code, '-m', 'Why is the tip rounded?');
-    await this.type('lazy', 'comment', code, '--file', 'tip.mjs', '--line', '3', '-m', message);
+    await this.type('lazy', 'comment', code, ...(await this.lineToComment(code)), '-m', message);
     await this.type('lazy', 'unblock', code, '-m', 'See my comment.');
     await this.waitFor(code);
     await this.type('lazy', 'diff', code, '--since-review', '--stat');
@@ -48,6 +49,15 @@ export class Tour {
     return JSON.parse(
       await this.ground.capture(['lazy', 'list', '--all', '--json']),
     ) as TaskSummary[];
+  }
+
+  /** Taken from the diff, since what a real agent writes cannot be known beforehand. */
+  private async lineToComment(code: string): Promise<string[]> {
+    const answer = await this.ground.capture(['lazy', 'diff', code, '--stat', '--json']);
+    const { files } = JSON.parse(answer) as { files: FileChange[] };
+    const file = files.find(({ additions }) => (additions ?? 0) > 0);
+    if (file === undefined) return [];
+    return ['--file', file.path, '--line', (file.additions ?? 0) >= 3 ? '3' : '1'];
   }
 
   private async waitFor(code: string): Promise<void> {
