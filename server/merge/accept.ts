@@ -1,11 +1,13 @@
 import type { Call } from '../../shared/call';
 import type { CommitId } from '../../shared/ids';
 import { targetLane } from '../../shared/jobs';
+import { counted } from '../../shared/plain-text';
 import type { Params } from '../../shared/protocol/methods';
 import { type Problem, Refusal } from '../../shared/refusal';
 import type { Repository } from '../git/repository';
 import type { JobQueue } from '../jobs/queue';
 import { decideProtected } from '../review/protected/decide';
+import { restoredFilesOf } from '../review/protected/protected-files';
 import type { Task } from '../store/task-table';
 import { findTask, findTaskTo } from '../tasks/find-task';
 import { type GateCollaborators, gatherGateFacts } from './gate-facts';
@@ -67,6 +69,11 @@ export async function acceptTask(
     const job = queue.enqueue({ kind: 'accept', task: task.id, lane, payload: { accept }, actor });
     return { accept, job };
   });
+  const restored = restoredFilesOf(store, found.id).length;
+  if (restored > 0) {
+    const message = `The work includes lazy's restore of ${counted(restored, 'protected file')}.`;
+    call.progress({ kind: 'notice', message });
+  }
   await queue.follow(job, call);
   await queue.firstRunOf(found.id, 'cleanup', call);
 

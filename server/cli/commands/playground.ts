@@ -110,13 +110,14 @@ function invitation({ launcher, folder, repository }: Ground): string {
     paint('bold', 'Your turn. Point "lazy" at this playground, and review:'),
     commands(
       `alias lazy=${shellQuote(shellQuote(launcher))}`,
-      `lazy show ${code}`,
       `lazy diff ${code}`,
+      `lazy ask ${code} -m 'Why is the tip rounded?'`,
       `lazy unblock ${code} -m ${shellQuote(message)}`,
       `lazy wait ${code}`,
       `lazy accept ${code}`,
       `git -C ${shellQuote(repository)} log --stat`,
     ),
+    `Or go through them all, hunk by hunk, with: ${paint('cyan', 'lazy loop')}`,
     paint('bold', '\nTo throw it all away:'),
     commands(`lazy daemon stop; unalias lazy; rm -rf ${shellQuote(folder)}`),
   ].join('\n');
