@@ -54,14 +54,15 @@ export async function ask(session: Session, task: string, about: Subject): Promi
   const words = await askWords(session, { title, bareEnter: 'goes back' });
   if (typeof words === 'string') return;
   const params = { task, intent: 'ask', body: words.text, ...about.place } as const;
-  const { id } = await deliver(words, () => session.call('lazy/threads/post', params));
+  // Its only progress is the notice that has just been shown.
+  const client = await session.connect();
+  const { id } = await deliver(words, () => client.call('lazy/threads/post', params));
 
   session.progress.show({ kind: 'step', step: 'ask', message: 'Asking the agent' });
   const { ask: asked, answer } = await session.call('lazy/threads/wait', { task, message: id });
   if (asked.problem !== null) throw Refusal.from(asked.problem);
   if (answer === null) say('The question was withdrawn.');
   else say(prose(answer.body, screenSize().columns));
-  if (answer?.source === 'record') say(paint('dim', "  Answered from the task's stored record."));
 }
 
 export async function queuedComments(session: Session, task: string): Promise<number> {

@@ -1,6 +1,6 @@
 import type { TaskSummary } from '../../../shared/protocol/tasks';
 import { Refusal } from '../../../shared/refusal';
-import { ENDED, isActive } from '../../../shared/task-status';
+import { ENDED, isActive, needsPerson } from '../../../shared/task-status';
 import { say } from '../browse/keyboard';
 import { orStay } from '../browse/prompts';
 import type { Session } from '../session';
@@ -44,16 +44,14 @@ export async function workThroughList(
 export async function workThroughQueue(session: Session, isWanted: TaskFilter): Promise<Tally> {
   const tally: Tally = new Map();
   for (;;) {
-    const queue = (await listTasks(session, 'blocked')).filter(
-      (task) => isWanted(task) && tally.get(task.code) !== 'skipped',
-    );
+    const open = (await listTasks(session, 'open')).filter(isWanted);
+    const queue = open.filter((task) => needsPerson(task) && tally.get(task.code) !== 'skipped');
     // A task that has been sent back waits behind those that have not been seen.
     const task = queue.find(({ code }) => !tally.has(code)) ?? queue[0];
     if (task === undefined) {
-      const sentBack = (await listTasks(session, 'open')).filter((open) => {
-        const decision = tally.get(open.code);
-        return decision !== undefined && comesBack(decision) && open.status !== 'backlog';
-      });
+      const sentBack = open.filter(
+        (other) => isActive(other) && comesBack(tally.get(other.code) ?? 'skipped'),
+      );
       if (sentBack.length === 0) return tally;
       await untilNeeded(
         session,
