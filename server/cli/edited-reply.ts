@@ -52,15 +52,18 @@ function unifiedDiff(before: string, after: string): string | null {
   try {
     writeFileSync(join(folder, 'before'), before);
     writeFileSync(join(folder, 'after'), after);
-    const { stdout } = spawnSync('git', ['diff', '--no-index', '--text', 'before', 'after'], {
-      cwd: folder,
-      encoding: 'utf8',
-      maxBuffer: 4 * LIMITS.text,
-      // None of the user's diff preferences may change what the agent reads.
-      env: { PATH: process.env.PATH, GIT_CONFIG_NOSYSTEM: '1', GIT_DIR: join(folder, 'none') },
-    });
-    // Node's types leave out that there is no output when git cannot be run.
-    return /^@@[^]*/m.exec((stdout as string | null) ?? '')?.[0] ?? null;
+    const { error, stdout } = spawnSync(
+      'git',
+      ['diff', '--no-index', '--text', 'before', 'after'],
+      {
+        cwd: folder,
+        encoding: 'utf8',
+        maxBuffer: 4 * LIMITS.text,
+        // None of the user's diff preferences may change what the agent reads.
+        env: { PATH: process.env.PATH, GIT_CONFIG_NOSYSTEM: '1', GIT_DIR: join(folder, 'none') },
+      },
+    );
+    return error === undefined ? (/^@@[^]*/m.exec(stdout)?.[0] ?? null) : null;
   } finally {
     rmSync(folder, { recursive: true, force: true });
   }

@@ -63,7 +63,8 @@ function lastIntervention(turns: readonly TurnOutline[], actor: Actor): TurnOutl
 
 async function notesOf(store: Store, task: TaskId): Promise<Note[]> {
   const notes: Note[] = [];
-  for (let more = true; more; await breathe()) {
+  for (let more = true; more;) {
+    await breathe();
     const page = store.notes.page(task, notes.at(-1)?.id ?? 0);
     notes.push(...page.items);
     more = page.more;

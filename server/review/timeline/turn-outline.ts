@@ -25,7 +25,8 @@ export interface TurnOutline {
 /** Oldest first. A long history is read a page at a time, so other clients are still served. */
 export async function outlineTurns(store: Store, task: TaskId): Promise<TurnOutline[]> {
   const turns = new Map<number, TurnOutline>();
-  for (let after = 0, more = true; more; await breathe()) {
+  for (let after = 0, more = true; more;) {
+    await breathe();
     const page = store.turns.page(task, after);
     for (const entry of page.items) {
       const { number, kind, actor, outcome, commitBefore, commitAfter } = entry;
