@@ -200,6 +200,7 @@ export const configSchema = z.object({
       true,
       "Whether the repository's pre-commit and commit-msg hooks run, where the agent runs, when it commits.",
     ),
+    hook_timeout: setting(types.seconds, 300, 'Seconds that each of those hooks may take.'),
   }),
   storage: table({
     external_path: optional(

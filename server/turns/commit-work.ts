@@ -1,21 +1,63 @@
-import type { CommitId, RepoPath } from '../../shared/ids';
 import { oneLine } from '../../shared/plain-text';
+import type { ConfigFile } from '../config/config-file';
 import type { Store } from '../store/store';
+import type { CommitRequest, Committed } from '../workspace/workspace';
+import { runCommitHooks } from './commit-hooks';
 import { showHead } from './git-view';
 import type { LiveTurn } from './live-turns';
 
-export async function commitWork(
-  { store }: { store: Store },
-  { task, workplace, output, signal }: LiveTurn,
-  request: { message: string; files?: string[] | undefined },
-): Promise<{ commit: CommitId; files: RepoPath[]; skipped: RepoPath[] }> {
+interface Collaborators {
+  store: Store;
+  configFile: ConfigFile;
+}
+
+const lastCommit = new WeakMap<LiveTurn, Promise<unknown>>();
+
+/** One at a time, so that no commit lands between another's hooks and its end. */
+export function commitWork(
+  collaborators: Collaborators,
+  turn: LiveTurn,
+  request: Pick<CommitRequest, 'message' | 'files'>,
+): Promise<Committed> {
+  const run = (): Promise<Committed> => commit(collaborators, turn, request);
+  const committed = (lastCommit.get(turn) ?? Promise.resolve()).then(run, run);
+  lastCommit.set(turn, committed);
+  return committed;
+}
+
+async function commit(
+  collaborators: Collaborators,
+  turn: LiveTurn,
+  asked: CommitRequest,
+): Promise<Committed> {
+  const { task, workplace, output, signal } = turn;
+  const request = await afterHooks(collaborators, turn, asked);
   const made = await workplace.environment.whilePaused(async () => {
     const result = await workplace.workspace.commit(request);
-    store.tasks.update(task, { head: result.commit, finalNote: null });
+    collaborators.store.tasks.update(task, { head: result.commit, finalNote: null });
     return result;
   });
   const subject = oneLine(request.message.trim().split('\n', 1)[0] ?? '');
   output.note(`Committed ${made.commit.slice(0, 7)} ${subject}`);
   await showHead(workplace, made.commit, signal);
   return made;
+}
+
+/** The request as the repository's hooks leave it. */
+async function afterHooks(
+  { store, configFile }: Collaborators,
+  turn: LiveTurn,
+  request: CommitRequest,
+): Promise<CommitRequest> {
+  const { environment, workspace } = turn.workplace;
+  const { run_hooks: runsHooks, hook_timeout: timeoutSeconds } = configFile.read().config.git;
+  const folder = runsHooks ? await workspace.commitHooks(environment.isolation) : null;
+  if (folder === null) return request;
+
+  const { tree, message, identity, selected } = await environment.whilePaused(() =>
+    workspace.previewCommit(request),
+  );
+  const env = { ...identity, LAZY_TASK: store.tasks.get(turn.task).code };
+  const result = await runCommitHooks(turn, { folder, tree, message, env, timeoutSeconds });
+  return { message: result.message, exactly: [...selected, ...result.staged] };
 }

@@ -10,9 +10,10 @@ import { entryAt } from '../git/disk';
 import { DURABLE } from '../git/environment';
 import { nameSome } from '../git/explain-output';
 import { identityVariables } from '../git/identity';
-import { joinNul, toRawPath, type RawPath } from '../git/raw-path';
+import { joinNul, toRawPath, toRepoPath, type RawPath } from '../git/raw-path';
 import type { Git } from '../git/run-git';
 import { treeChanges } from '../git/tree-changes';
+import type { Variables } from '../home/pick-environment';
 import { headOf, scanWorktree, stage } from './changes';
 import { declaredSubmodules } from './gitmodules';
 import { editsInside, submodulesIn } from './nested';
@@ -24,6 +25,8 @@ export interface CommitRequest {
   message: string;
   /** Files or folders. Every change when left out or empty. */
   files?: readonly string[] | undefined;
+  /** In place of `files`: whichever of these very paths have changed. */
+  exactly?: readonly RepoPath[];
 }
 
 export interface Committed {
@@ -33,10 +36,46 @@ export interface Committed {
   skipped: RepoPath[];
 }
 
-export async function commitChanges(
+/** What a commit would be, with nothing changed yet. */
+export interface CommitPreview {
+  tree: string;
+  message: string;
+  identity: Variables;
+  /** Every change that the request takes in, those that would be skipped included. */
+  selected: RepoPath[];
+}
+
+interface Staged extends CommitPreview, Omit<Committed, 'commit'> {
+  git: Git;
+  index: string;
+  parent: CommitId;
+}
+
+export function commitChanges(worktree: Worktree, request: CommitRequest): Promise<Committed> {
+  const { site } = worktree;
+  return withStaged(worktree, request, async (staged) => {
+    const { git, parent, tree, files, skipped } = staged;
+    const commit = await git.text(['commit-tree', '--no-gpg-sign', '-p', parent, tree], {
+      input: staged.message,
+    });
+    await git.run(['update-ref', '-m', 'lazy: commit', branchRef(site.branch), commit, parent]);
+    await rename(staged.index, indexFile(site));
+    return { commit, files, skipped };
+  });
+}
+
+/** Refuses whatever `commitChanges` would. */
+export function previewCommit(worktree: Worktree, request: CommitRequest): Promise<CommitPreview> {
+  return withStaged(worktree, request, ({ tree, message, identity, selected }) =>
+    Promise.resolve({ tree, message, identity, selected }),
+  );
+}
+
+async function withStaged<T>(
   worktree: Worktree,
   request: CommitRequest,
-): Promise<Committed> {
+  work: (staged: Staged) => Promise<T>,
+): Promise<T> {
   const { site } = worktree;
   const message = cleanCommitMessage(request.message);
   const identity = identityVariables(await site.repo.settings(), worktree.git.env);
@@ -48,10 +87,11 @@ export async function commitChanges(
       config: { ...DURABLE, 'core.fsyncMethod': 'batch' },
     });
     let inside = await editsInside(worktree, submodules);
-    const isSelected = selectPaths(site.path, request.files ?? [], [
-      ...allPaths(changes),
-      ...inside,
-    ]);
+    const changed = [...allPaths(changes), ...inside];
+    const exactly = request.exactly && new Set(request.exactly);
+    const isSelected = exactly
+      ? (path: RawPath): boolean => exactly.has(toRepoPath(path))
+      : selectPaths(site.path, request.files ?? [], changed);
 
     await stage(git, {
       files: changes.files.filter(isSelected),
@@ -69,12 +109,9 @@ export async function commitChanges(
     const skipped = sortedPaths(left.filter((path) => isSelected(path) && !committed.has(path)));
     if (committed.size === 0) throw nothingToCommit(skipped);
 
-    const commit = await git.text(['commit-tree', '--no-gpg-sign', '-p', parent, tree], {
-      input: message,
-    });
-    await git.run(['update-ref', '-m', 'lazy: commit', branchRef(site.branch), commit, parent]);
-    await rename(index, indexFile(site));
-    return { commit, files: sortedPaths([...committed]), skipped };
+    const files = sortedPaths([...committed]);
+    const selected = [...files, ...skipped];
+    return work({ git, index, parent, tree, message, identity, selected, files, skipped });
   });
 }
 

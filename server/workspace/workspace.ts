@@ -7,7 +7,8 @@ import type { Repository } from '../git/repository';
 import { advanceWorktree, recoverAdvance, type Advance } from './advance';
 import type { LaunchSpec, Mount } from '../runner/runner';
 import { currentHead, placeBranch, restoreKeptBranch } from './branch';
-import { commitChanges, type CommitRequest, type Committed } from './commit';
+import { commitChanges, previewCommit, type CommitPreview, type CommitRequest, type Committed } from './commit';
+import { offerCommitHooks } from './commit-hooks';
 import { createWorktree, type CreateRequest } from './create';
 import { fingerprintFiles } from './fingerprint';
 import { isIntact } from './folder';
@@ -17,7 +18,7 @@ import { prepareRestore, type RestorePlan, type RestoreRequest } from './restore
 import { discardWorktree, retireWorktree, type Retired } from './retire';
 import { Site, type WorkspaceOptions } from './site';
 import { listUncommitted } from './uncommitted';
-import { explainWorktreeFailure, indexFile, openWorktree } from './worktree';
+import { explainWorktreeFailure, indexFile, openWorktree, type Worktree } from './worktree';
 
 export { REFRESH_INDEX_COMMAND } from './git-view';
 export type { Advance, CommitRequest, Committed, CreateRequest, Retired, WorkspaceOptions };
@@ -74,13 +75,17 @@ export class Workspace {
     return (await entryAt(join(this.site.gitDir, 'MERGE_HEAD'))) !== null;
   }
 
-  async commit(request: CommitRequest): Promise<Committed> {
-    if (!(await this.exists())) {
-      throw new Refusal('worktree_missing', `The worktree ${this.path} no longer exists.`, {
-        next: 'End this turn. The next one starts in a worktree rebuilt from the branch.',
-      });
-    }
-    return this.explained(commitChanges(await openWorktree(this.site), request));
+  commit(request: CommitRequest): Promise<Committed> {
+    return this.explained(this.openToCommit().then((tree) => commitChanges(tree, request)));
+  }
+
+  previewCommit(request: CommitRequest): Promise<CommitPreview> {
+    return this.explained(this.openToCommit().then((tree) => previewCommit(tree, request)));
+  }
+
+  /** The folder of the repository's commit hooks as an environment sees it, or null. */
+  commitHooks(isolation: 'container' | 'none'): Promise<string | null> {
+    return offerCommitHooks(this.site, isolation);
   }
 
   /** Moves the branch and its files on. After an error that is no refusal, call `recoverAdvance`. */
@@ -147,6 +152,13 @@ export class Workspace {
     if (!(await this.exists())) return;
     const [head] = await Promise.all([restoreKeptBranch(this.site), this.relink()]);
     await updateView(this.site, head);
+  }
+
+  private async openToCommit(): Promise<Worktree> {
+    if (await this.exists()) return openWorktree(this.site);
+    throw new Refusal('worktree_missing', `The worktree ${this.path} no longer exists.`, {
+      next: 'End this turn. The next one starts in a worktree rebuilt from the branch.',
+    });
   }
 
   private explained<T>(operation: Promise<T>): Promise<T> {
