@@ -38,7 +38,10 @@ export async function runCommitHooks(turn: LiveTurn, run: HookRun): Promise<Hook
   });
 
   try {
-    await runStep(turn, { ...step('stage', run.tree), files: { [`${work}/message`]: run.message } });
+    await runStep(turn, {
+      ...step('stage', run.tree),
+      files: { [`${work}/message`]: run.message },
+    });
     for (const hook of ['pre-commit', 'commit-msg']) {
       const end = await runScript(environment, step('run', run.folder, hook), {
         timeoutMs: run.timeoutSeconds * 1000,

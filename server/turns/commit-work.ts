@@ -1,4 +1,5 @@
 import { oneLine } from '../../shared/plain-text';
+import { Refusal } from '../../shared/refusal';
 import type { ConfigFile } from '../config/config-file';
 import type { Store } from '../store/store';
 import type { CommitRequest, Committed } from '../workspace/workspace';
@@ -33,6 +34,7 @@ async function commit(
   const { task, workplace, output, signal } = turn;
   const request = await afterHooks(collaborators, turn, asked);
   const made = await workplace.environment.whilePaused(async () => {
+    requireRunning(collaborators.store, turn);
     const result = await workplace.workspace.commit(request);
     collaborators.store.tasks.update(task, { head: result.commit, finalNote: null });
     return result;
@@ -60,4 +62,12 @@ async function afterHooks(
   const env = { ...identity, LAZY_TASK: store.tasks.get(turn.task).code };
   const result = await runCommitHooks(turn, { folder, tree, message, env, timeoutSeconds });
   return { message: result.message, exactly: [...selected, ...result.staged] };
+}
+
+/** An agent can end while a hook still runs, and by then the work may be under review. */
+function requireRunning(store: Store, { task, number }: LiveTurn): void {
+  if (!store.turns.find(task, number)?.outcome) return;
+  throw new Refusal('turn_ended', 'The turn ended before the commit could be made.', {
+    next: 'Commit in the next turn.',
+  });
 }

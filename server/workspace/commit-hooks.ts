@@ -53,7 +53,8 @@ async function copyHooks(source: string, target: string): Promise<void> {
       return entry.isFile() || (entry.isDirectory() && HOOKS.some((h) => name.startsWith(h)));
     };
     const options = { recursive: true, dereference: true, filter: isWanted };
-    if (await isWanted(join(source, name))) await cp(join(source, name), join(target, name), options);
+    if (await isWanted(join(source, name)))
+      await cp(join(source, name), join(target, name), options);
   });
 }
 

@@ -7,7 +7,13 @@ import type { Repository } from '../git/repository';
 import { advanceWorktree, recoverAdvance, type Advance } from './advance';
 import type { LaunchSpec, Mount } from '../runner/runner';
 import { currentHead, placeBranch, restoreKeptBranch } from './branch';
-import { commitChanges, previewCommit, type CommitPreview, type CommitRequest, type Committed } from './commit';
+import {
+  commitChanges,
+  previewCommit,
+  type CommitPreview,
+  type CommitRequest,
+  type Committed,
+} from './commit';
 import { offerCommitHooks } from './commit-hooks';
 import { createWorktree, type CreateRequest } from './create';
 import { fingerprintFiles } from './fingerprint';

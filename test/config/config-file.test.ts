@@ -26,6 +26,25 @@ function fileAfter(...edits: (string | Buffer)[]) {
   return file;
 }
 
+describe('a broken file', () => {
+  const good = 'permissions.protected = ["a"]';
+  it.each([
+    ['keeps the last good patterns', [good, 'permissions.protected = ["a"'], ['a']],
+    ['adds its own', [good, 'docker.pids = 0\npermissions.protected = ["b", "!a"]'], ['a', 'b']],
+    ['uses its list if the fault is elsewhere', [`docker.pids = 0\n${good}`], ['a']],
+    ['protects all if its list has a wrong entry', ['permissions.protected = ["a", 1]'], ['**']],
+    ['protects all if its list is cut short', ['[permissions]\nprotected = [\n"a",'], ['**']],
+    ['protects all if it cannot be read', [Buffer.from([0x50, 0x4b, 3, 4, 0, 0])], ['**']],
+  ])('unprotects nothing: %s', (_, edits, patterns) => {
+    expect(fileAfter(...edits).read().config.permissions.protected).toEqual(patterns);
+  });
+
+  it('names the line of a rule that lacks a key', () => {
+    const file = fileAfter('\n[[automation.react]]\ntitle = "t"\npattern = "a"');
+    expect(() => file.require()).toThrow(/line 2: automation.react.instructions is missing/);
+  });
+});
+
 describe('reading', () => {
   it('gives the defaults without a file, and sends an operation to lazy init', () => {
     const file = fileAfter();

@@ -73,7 +73,7 @@ describeIf('engine', 'git inside a container', () => {
 
   test('nothing that is written in the worktree runs on the host', async () => {
     const p = inContainer({
-      agent: `await_file go; plant="touch $(cat "$HOME/go")"
+      agent: `await_file go; plant="touch $(cat "$HOME/go") || true"
         for hook in pre-commit post-commit post-index-change reference-transaction post-checkout; do
           printf '#!/bin/sh\\n%s\\n' "$plant" > .hooks/$hook; chmod +x .hooks/$hook
         done
