@@ -60,6 +60,13 @@ export class ConfigFile {
     throw new Refusal(refusal.code, [refusal.message, ...warnings].join('\n'), refusal.remedy);
   }
 
+  /** For judging a task's files. A file that is gone, and was never read, may have protected any. */
+  readForProtection(): Config {
+    const { exists, config } = this.read();
+    const isUnknown = !exists && this.lastGood === null;
+    return isUnknown ? { ...config, permissions: { protected: ['**'] } } : config;
+  }
+
   /** Changes one key, with `value` as typed on a command line. The file is saved as UTF-8. */
   set(key: string, value: string): void {
     const bytes = this.readBytes();

@@ -39,6 +39,13 @@ describe('a broken file', () => {
     expect(fileAfter(...edits).read().config.permissions.protected).toEqual(patterns);
   });
 
+  it('unprotects nothing by being gone', () => {
+    const file = fileAfter(good);
+    rmSync(file.path);
+    expect(file.readForProtection().permissions.protected).toEqual(['a']);
+    expect(fileAfter().readForProtection().permissions.protected).toEqual(['**']);
+  });
+
   it('names the line of a rule that lacks a key', () => {
     const file = fileAfter('\n[[automation.react]]\ntitle = "t"\npattern = "a"');
     expect(() => file.require()).toThrow(/line 2: automation.react.instructions is missing/);

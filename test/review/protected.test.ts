@@ -140,7 +140,7 @@ describe('a rejected file', () => {
 
     await t.p.killDaemon();
     t.p.configure({ agents: { script: inTurn(...scripts) } });
-    for (const _ of [3, 4]) {
+    for (let resumes = 0; resumes < 2; resumes++) {
       await t.p.lazy('resume', 't');
       await t.p.lazy('wait', 't');
     }

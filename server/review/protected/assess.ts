@@ -36,7 +36,7 @@ export async function assessBranch(
   if (range === null || range.from === range.to) return [];
   const [changes, protection] = await Promise.all([
     changesIn(repository, range),
-    protectionOf(repository.root, configFile.read().config),
+    protectionOf(repository.root, configFile.readForProtection()),
   ]);
   const suspects = violationsIn(changes, protection);
   const harmless = await mapInBatches(
