@@ -18,7 +18,14 @@ export const NEW_ROUND: Round = { isNudged: false, isReviewed: false, fixes: 0 }
 /** Every kind of work that outlives a request, with what its handler is given. */
 export interface JobPayloads {
   /** Runs the agent on whatever is due. `hasLaunched` marks a rerun of a turn that was cut short. */
-  turn: { errand: Errand; round: Round; failures: FailureCounts; hasLaunched?: true };
+  turn: {
+    errand: Errand;
+    round: Round;
+    failures: FailureCounts;
+    hasLaunched?: true;
+    /** Why a person stopped the task, if no turn has that on record. */
+    stoppedFor?: string;
+  };
   /** Chooses what follows a turn that completed, or a review. */
   follow_up: { round: Round; review: number | null };
   /** Has an agent review the work. A review that a person asked for has no round. */
@@ -37,6 +44,9 @@ export type JobKind = keyof JobPayloads;
 
 /** A task is `working` for as long as it has one of these. */
 export const WORK_JOBS: readonly JobKind[] = ['turn', 'follow_up', 'review'];
+
+/** These run an agent that only reads, whatever the task's status. */
+export const READING_JOBS: readonly JobKind[] = ['ask', 'review'];
 
 /** A lane runs one job at a time. Take a target's lane before a task's. */
 export type Lane = `task:${string}` | `target:${string}`;

@@ -2,40 +2,15 @@ import { setTimeout as delay } from 'node:timers/promises';
 import type { Call } from '../../shared/call';
 import type { TaskId } from '../../shared/ids';
 import type { JobKind, Lane } from '../../shared/jobs';
-import type { ProgressEvent, ReportProgress } from '../../shared/progress';
-import { Refusal } from '../../shared/refusal';
+import type { ProgressEvent } from '../../shared/progress';
 import { errorCode } from '../home/error-code';
 import type { Log } from '../home/log';
 import type { Job, JobTable, NewJob, Postponement } from '../store/job-table';
+import type { JobAbort, JobHandlers, JobRun } from './job-run';
 import { Lanes } from './lanes';
+import { cancelled, daemonStopping } from './refusals';
 
-/**
- * What a handler can do about the job that it runs. Returning without `postpone` finishes the job.
- * Throwing has it run again after a back-off, for ever, since a task's status may depend on it.
- */
-export interface JobRun {
-  /** Its reason is a `JobAbort`. */
-  signal: AbortSignal;
-  progress: ReportProgress;
-  isFollowed(): boolean;
-  /** Lets whoever follows the job go, while the job goes on. */
-  answer(): void;
-  /** Tells whoever follows the job that it was refused, without that counting as an error. */
-  refuse(refusal: Refusal): void;
-  /** Keeps the job for a later run. Call it in the transaction that records why. */
-  postpone(postponement: Postponement): void;
-  /** Ends the job in the caller's transaction, for a step that must not be repeated after a crash. */
-  finish(): void;
-  /** Changes what a rerun after a crash is given. Call it in the transaction that makes it true. */
-  amend(payload: Job['payload']): void;
-  /** Repeats a write until the store takes it, for a result that exists only in memory. */
-  insist(write: () => void): Promise<void>;
-}
-
-export type JobAbort = 'cancelled' | 'shutdown';
-
-/** A handler has to be repeatable: a crash can come after any of its steps. */
-export type JobHandlers = { [Kind in JobKind]: (job: Job<Kind>, run: JobRun) => Promise<void> };
+export type { JobAbort, JobHandlers, JobRun };
 
 type Watcher = Pick<Call, 'progress' | 'signal'>;
 
@@ -119,6 +94,19 @@ export class JobQueue {
     );
     for (const run of runs) run.abort.abort('cancelled' satisfies JobAbort);
     await Promise.all(runs.map((run) => run.done));
+  }
+
+  /** Cancels the job of these kinds that is running, if one is, and leaves those behind it. */
+  async interrupt(task: TaskId, ...kinds: JobKind[]): Promise<boolean> {
+    const run = [...this.running.values()].find(
+      ({ job }) => job.task === task && kinds.includes(job.kind),
+    );
+    if (run === undefined) return false;
+    this.table.delete(run.job.id);
+    this.takeFollower(run.job.id)?.reject(cancelled());
+    run.abort.abort('cancelled' satisfies JobAbort);
+    await run.done;
+    return true;
   }
 
   has(task: TaskId, ...kinds: JobKind[]): boolean {
@@ -228,18 +216,4 @@ export class JobQueue {
     this.followers.delete(id);
     return follower;
   }
-}
-
-function daemonStopping(): Refusal {
-  return new Refusal('daemon_stopping', 'The daemon stopped before it had finished this.', {
-    next: 'Nothing is lost: it carries on when the daemon next starts.',
-    command: 'lazy daemon start',
-  });
-}
-
-function cancelled(): Refusal {
-  return new Refusal('cancelled', 'Another command stopped this before it had got under way.', {
-    next: 'See where the task stands now.',
-    command: 'lazy list',
-  });
 }

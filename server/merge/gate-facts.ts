@@ -1,13 +1,16 @@
 import type { RepoPath } from '../../shared/ids';
+import { READING_JOBS } from '../../shared/jobs';
 import type { Params } from '../../shared/protocol/methods';
 import { Refusal } from '../../shared/refusal';
 import { ENDED } from '../../shared/task-status';
 import type { ConfigFile } from '../config/config-file';
+import type { JobQueue } from '../jobs/queue';
 import { holdsAccept, openReview } from '../review/agent-reviews/standing';
 import { protectedFilesOf } from '../review/protected/protected-files';
 import type { Store } from '../store/store';
 import type { Task } from '../store/task-table';
 import { withCurrentHead } from '../tasks/current-head';
+import { parentOf } from '../tasks/tree';
 import { uncommittedFiles } from '../tasks/uncommitted';
 import type { GateFacts } from './gates';
 import { isCleanSyncOf } from './reviewed-head';
@@ -15,7 +18,7 @@ import { treeGates } from './tree-gates';
 
 export type GateCollaborators = Parameters<typeof uncommittedFiles>[0] &
   Parameters<typeof protectedFilesOf>[0] &
-  Parameters<typeof isCleanSyncOf>[0] & { store: Store; configFile: ConfigFile };
+  Parameters<typeof isCleanSyncOf>[0] & { store: Store; queue: JobQueue; configFile: ConfigFile };
 
 /**
  * Asks git what the gates need. The function that it returns adds what the store says, so call
@@ -26,7 +29,7 @@ export async function gatherGateFacts(
   found: Task,
   params: Params<'lazy/merge/gates'>,
 ): Promise<() => GateFacts> {
-  const { store, configFile, workspaceOf } = collaborators;
+  const { store, queue, configFile, workspaceOf } = collaborators;
   const workspace = workspaceOf(found);
   const [seen, uncommitted, isMidMerge] = await Promise.all([
     withCurrentHead(collaborators, found),
@@ -60,6 +63,10 @@ export async function gatherGateFacts(
     const movedMeanwhile = task.head === seen.head ? null : seen.head;
     return {
       task,
+      hasConfig: configFile.read().exists,
+      beingRead:
+        [task, parentOf(store, task)].find((each) => each && queue.has(each.id, ...READING_JOBS))
+          ?.code ?? null,
       tree: treeGates(store, task),
       midMergeIn: isMidMerge ? workspace.path : null,
       uncommitted,

@@ -10,6 +10,10 @@ import { mergeByHand } from './merge-by-hand';
 /** What the reviewer has waived or approved with this accept is already left out. */
 export interface GateFacts {
   task: Pick<Task, 'code' | 'status' | 'waiting' | 'target' | 'base' | 'head'>;
+  /** Without lazy.toml there is no knowing which files are protected. */
+  hasConfig: boolean;
+  /** The task, or its parent, if an ask or a review is running on it. */
+  beingRead: string | null;
   /** What the task's parent or subtasks have against it. */
   tree: readonly Problem[];
   /** The worktree, if a person has left a merge unfinished in it. */
@@ -36,10 +40,31 @@ export function failedGates(facts: GateFacts): Problem[] {
   if (wrongStatus !== null && task.status !== 'working' && task.status !== 'interrupted')
     return problems;
 
+  if (!facts.hasConfig) {
+    const message = 'The project has no lazy.toml, so lazy cannot tell which files are protected.';
+    problems.push({
+      code: 'not_initialized',
+      message,
+      remedy: { next: 'Put it back, or write a new one.', command: 'lazy init' },
+    });
+  }
+  if (wrongStatus === null && facts.beingRead !== null) {
+    problems.push({
+      code: 'reader_running',
+      message: `An ask or a review is under way on ${facts.beingRead}.`,
+      remedy: {
+        next: `Follow it with "lazy threads ${facts.beingRead}" or "lazy review ${facts.beingRead} --list", or end it.`,
+        command: `lazy stop ${facts.beingRead}`,
+      },
+    });
+  }
   problems.push(...facts.tree);
   if (midMergeIn !== null) problems.push(midMerge(task, midMergeIn, uncommitted));
   else if (uncommitted.length > 0) problems.push(dirty(code, uncommitted));
-  if (task.head === null || task.head === task.base) problems.push(nothingToLand(code));
+  // While work is under way or uncommitted, the advice to close the task would be bad advice.
+  const mayYetCommit = wrongStatus !== null || uncommitted.length > 0;
+  if (!mayYetCommit && (task.head === null || task.head === task.base))
+    problems.push(nothingToLand(code));
   problems.push(...facts.blockingItems.map((item) => blockingItem(code, item)));
   if (undecidedFiles.length > 0) problems.push(undecided(code, undecidedFiles));
   if (rejectedFiles.length > 0) {
@@ -57,8 +82,8 @@ export function failedGates(facts: GateFacts): Problem[] {
     );
   }
   if (facts.queuedMessages > 0) {
-    const message = `${code} has ${counted(facts.queuedMessages, 'comment')} that its agent has not seen.`;
-    const next = 'Deliver what is queued, or accept with --allow-queued-comments.';
+    const message = `${code} has ${counted(facts.queuedMessages, 'message')} that its agent has not seen.`;
+    const next = `"lazy threads ${code}" lists comments, and "lazy show ${code}" feedback. Deliver them, or accept with --allow-queued-comments.`;
     problems.push(sendBack(code, 'queued_comments', message, next, []));
   }
   if (facts.staleHead !== null) {
@@ -82,7 +107,7 @@ export function nothingToLand(code: string): Problem {
   };
 }
 
-function dirty(code: string, files: readonly RepoPath[]): Problem {
+export function dirty(code: string, files: readonly RepoPath[]): Problem {
   const message = 'Commit the uncommitted files that belong to this task, and delete the rest.';
   return {
     code: 'dirty_worktree',
@@ -100,7 +125,11 @@ function dirty(code: string, files: readonly RepoPath[]): Problem {
   };
 }
 
-function midMerge(task: GateFacts['task'], worktree: string, files: readonly RepoPath[]): Problem {
+export function midMerge(
+  task: Pick<Task, 'code' | 'target'>,
+  worktree: string,
+  files: readonly RepoPath[],
+): Problem {
   return {
     code: 'worktree_mid_merge',
     message: `A git merge is unfinished in the worktree of ${task.code}.`,

@@ -12,6 +12,7 @@ import type { JobQueue, JobRun } from '../jobs/queue';
 import { clearAcceptDraft } from '../review/drafts/delivery';
 import { settleRaisedOnAccept } from '../review/raised/promote';
 import { fileThreads } from '../review/threads/thread-courier';
+import { requireNoStrayViolation } from '../review/protected/stray-violations';
 import type { Accept } from '../store/accept-table';
 import type { Job } from '../store/job-table';
 import type { Store } from '../store/store';
@@ -182,6 +183,15 @@ async function squashAndPublish(
     if (squash.kind === 'empty') throw Refusal.from(nothingToLand(task.code));
     if (squash.kind === 'conflict') throw conflict(task, layout.worktree(task.code), squash.files);
 
+    if (!catchesUp && tip !== base) {
+      await requireNoStrayViolation(
+        collaborators,
+        task,
+        { from: base, to: head },
+        { from: tip, to: squash.commit },
+      );
+    }
+
     store.accepts.setSquash(id, tip, squash.commit);
     progress({ kind: 'step', step: 'publish', message: `Landing on ${target}` });
     const advance = { from: tip, to: squash.commit };
@@ -201,7 +211,7 @@ function handBack(store: Store, accept: Accept, refusal: Refusal, run: JobRun): 
     store.accepts.settle(accept.id, 'refused');
     const by = { actor: accept.actor, reason: refusal.message };
     // After a restart nobody is there to be told, so the task has to say it.
-    const problem = run.isFollowed() ? null : refusal.toProblem();
+    const problem = run.isFollowed() ? undefined : refusal.toProblem();
     store.tasks.transition(accept.task, accept.fromStatus, by, { problem });
   });
   run.refuse(refusal);

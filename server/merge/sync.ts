@@ -11,6 +11,7 @@ import type { Job } from '../store/job-table';
 import type { SyncPlan, TargetTip } from '../store/sync-table';
 import type { Task } from '../store/task-table';
 import { FILES_NAMED } from '../tasks/uncommitted';
+import { midMerge } from './gates';
 import { mergeByHand } from './merge-by-hand';
 import { targetGone } from './target-gone';
 import {
@@ -97,7 +98,7 @@ async function merge(
   const { base } = task;
   if (base === null) throw notStarted(task);
   const workspace = workspaceOf(task);
-  if (await workspace.isMidMerge()) throw midMerge(task, workspace.path);
+  if (await workspace.isMidMerge()) throw Refusal.from(midMerge(task, workspace.path, []));
   const tip = await findTip(collaborators, task, run);
 
   for (let rebuilds = 0; rebuilds <= REBUILDS; rebuilds += 1) {
@@ -189,14 +190,6 @@ function conflict(task: Task, worktree: string, tip: TargetTip, files: RepoPath[
     next: `Read its diff, since git runs in the agent's files here. Then merge, resolve the conflicts, finish with "${finish}", and sync again.`,
     command: begin,
     files: files.slice(0, FILES_NAMED),
-  });
-}
-
-function midMerge(task: Task, worktree: string): Refusal {
-  const message = `A git merge is unfinished in the worktree of ${task.code}.`;
-  return new Refusal('worktree_mid_merge', message, {
-    next: 'Resolve its conflicts, and commit it.',
-    command: mergeByHand(worktree, task.target).finish,
   });
 }
 

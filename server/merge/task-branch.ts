@@ -1,7 +1,6 @@
 import type { TaskId } from '../../shared/ids';
 import type { ReportProgress } from '../../shared/progress';
 import { Refusal } from '../../shared/refusal';
-import { shellQuote } from '../../shared/shell-quote';
 import type { ConfigFile } from '../config/config-file';
 import { nameSome } from '../git/explain-output';
 import type { Repository } from '../git/repository';
@@ -12,7 +11,7 @@ import type { Environments } from '../runner/environments';
 import type { Store } from '../store/store';
 import type { Task } from '../store/task-table';
 import type { WorkspaceOf } from '../tasks/current-head';
-import { FILES_NAMED } from '../tasks/uncommitted';
+import { dirty } from './gates';
 import type { Advance } from '../workspace/workspace';
 
 export interface TaskBranchCollaborators {
@@ -70,19 +69,6 @@ export async function refreshReview(
 }
 
 function workInTheWay({ code }: Task, files: string[]): Refusal {
-  const message = 'Commit the uncommitted files that belong to this task, and delete the rest.';
-  return new Refusal(
-    'dirty_worktree',
-    `The merge would overwrite uncommitted work in the worktree of ${code}: ${nameSome(files)}.`,
-    {
-      next: 'Have its agent commit or delete those files, then try again.',
-      command: `lazy unblock ${code} -m ${shellQuote(message)}`,
-      action: {
-        title: 'Ask the agent to commit',
-        method: 'lazy/turns/unblock',
-        params: { task: code, message },
-      },
-      files: files.slice(0, FILES_NAMED),
-    },
-  );
+  const message = `The merge would overwrite uncommitted work in the worktree of ${code}: ${nameSome(files)}.`;
+  return Refusal.from({ ...dirty(code, files), message });
 }

@@ -1,5 +1,6 @@
 import type { Call } from '../../shared/call';
 import type { RepoPath } from '../../shared/ids';
+import { READING_JOBS } from '../../shared/jobs';
 import { counted } from '../../shared/plain-text';
 import type { Params } from '../../shared/protocol/methods';
 import { Refusal } from '../../shared/refusal';
@@ -51,6 +52,7 @@ export async function abandonTask(
     store.tasks.transition(task.id, 'abandoned', { actor: call.actor, reason }, cleared);
     enqueueCleanup(queue, task, call.actor);
   });
+  await queue.interrupt(task.id, ...READING_JOBS);
   await queue.firstRunOf(task.id, 'cleanup', call);
   return { task: store.tasks.get(task.id), keptFiles: files };
 }

@@ -42,6 +42,13 @@ export function reopenTask(
       // The parent may have ended while the worktree was being restored.
       requireSomewhereToLand(store, task);
       store.requests.claim(call);
+      queue.enqueue({
+        kind: 'survey',
+        task: id,
+        lane: taskLane(id),
+        payload: {},
+        actor: call.actor,
+      });
       if (task.base === null) store.tasks.moveUnder(id, placeOf(store, task));
       const reason = params.reason?.trim() ? `Reopened: ${params.reason}` : 'Reopened';
       const fields = { ...restored, problem: null, finalNote: null, stopReason: null };

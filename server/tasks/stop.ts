@@ -1,25 +1,31 @@
 import type { Call } from '../../shared/call';
 import type { TaskId } from '../../shared/ids';
-import { WORK_JOBS } from '../../shared/jobs';
+import { READING_JOBS, taskLane, WORK_JOBS } from '../../shared/jobs';
 import type { Params } from '../../shared/protocol/methods';
+import { whyNot } from '../../shared/task-actions';
 import { restingStatus } from '../../shared/task-status';
 import type { JobQueue } from '../jobs/queue';
 import type { Store } from '../store/store';
 import type { Task } from '../store/task-table';
-import { findTaskTo } from './find-task';
+import { findTask, findTaskTo } from './find-task';
 
 interface Collaborators {
   store: Store;
   queue: JobQueue;
 }
 
-export function stopTask(
+export async function stopTask(
   collaborators: Collaborators,
   params: Params<'lazy/tasks/stop'>,
   call: Call,
 ): Promise<Task> {
-  const { id } = findTaskTo(collaborators.store, 'stop', params.task);
-  return endTurn(collaborators, id, params.reason ?? '', call);
+  const { store, queue } = collaborators;
+  const task = findTask(store, params.task);
+  // An ask or a requested review can be running on a task in any status.
+  if (whyNot(task, 'stop') !== null && (await queue.interrupt(task.id, ...READING_JOBS))) {
+    return store.tasks.get(task.id);
+  }
+  return endTurn(collaborators, findTaskTo(store, 'stop', task.code).id, params.reason ?? '', call);
 }
 
 /** Ends the running turn or drops the waiting one, and lets the task rest. */
@@ -33,7 +39,10 @@ export async function endTurn(
   // The reason is stored with the cancellation, so that recovery can finish a stop that a crash cut.
   const { woundDown } = store.transaction(() => {
     store.tasks.update(id, { stopReason: reason });
-    return { woundDown: queue.cancel(id, ...WORK_JOBS) };
+    const stopped = [queue.cancel(id, ...WORK_JOBS), queue.interrupt(id, ...READING_JOBS)];
+    // The follow-up that would have looked at the change may be among those just cancelled.
+    queue.enqueue({ kind: 'survey', task: id, lane: taskLane(id), payload: {}, actor: call.actor });
+    return { woundDown: Promise.all(stopped) };
   });
   await woundDown;
 

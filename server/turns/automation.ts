@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { plainText } from '../../shared/plain-text';
-import { type Problem, problemOf, Refusal } from '../../shared/refusal';
+import { Refusal } from '../../shared/refusal';
 import type { Config } from '../config/schema';
 import type { Store } from '../store/store';
 import type { TurnContext, Workplace } from './turn-context';
@@ -34,30 +34,6 @@ export async function runAutomation(
   }
 }
 
-/** Never throws, since the turn that it follows has to be recorded whatever it does. */
-export async function runPostTurn(
-  context: TurnContext,
-  workplace: Workplace,
-): Promise<Problem | null> {
-  const command = context.plan.config.automation.post_turn;
-  try {
-    if (command !== undefined) await runHook('post_turn', command, context, workplace);
-    return null;
-  } catch (error) {
-    const { code, message } = problemOf(error);
-    if (context.signal.aborted) return null;
-    const next = 'Have the agent put it right, or correct automation.post_turn in lazy.toml.';
-    const feedback = `The project's check fails. ${message}`;
-    const params = { task: context.task.code, message: feedback };
-    const action = { title: 'Send it to the agent', method: 'lazy/turns/unblock', params };
-    return {
-      code,
-      message,
-      remedy: { next, command: `lazy unblock ${context.task.code}`, action },
-    };
-  }
-}
-
 async function setupFingerprint(
   { setup, setup_inputs: inputs }: Config['automation'],
   { environment, workspace, runnerFingerprint }: Workplace,
@@ -71,7 +47,7 @@ async function setupFingerprint(
     .digest('hex');
 }
 
-async function runHook(
+export async function runHook(
   hook: Hook,
   command: string,
   { task, plan, progress, signal }: TurnContext,

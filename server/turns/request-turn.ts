@@ -74,16 +74,15 @@ async function queueTurn(
     void queue.cancel(task.id, 'turn');
     // A stop that ended a turn has its reason on that turn. One between turns has it only here.
     const lastTurn = store.turns.lastWriting(task.id);
-    if (task.stopReason && lastTurn !== null && lastTurn.outcome !== 'stopped') {
-      store.feedback.queue(task.id, `I stopped this task: ${task.stopReason}`, actor);
-    }
+    const stoppedFor =
+      task.stopReason && lastTurn?.outcome !== 'stopped' ? task.stopReason : undefined;
     const fields = { ...chosen, reviewMode: choice.review, problem: null, stopReason: null };
     store.tasks.transition(task.id, 'working', { actor }, fields);
     return queue.enqueue({
       kind: 'turn',
       task: task.id,
       lane: taskLane(task.id),
-      payload: { errand, round: NEW_ROUND, failures: {} },
+      payload: { errand, round: NEW_ROUND, failures: {}, stoppedFor },
       actor,
     });
   });

@@ -1,6 +1,5 @@
 import { SYSTEM } from '../../shared/call';
 import { taskLane } from '../../shared/jobs';
-import type { Problem } from '../../shared/refusal';
 import { restingStatus } from '../../shared/task-status';
 import type { TurnOutcome } from '../../shared/turn';
 import type { ConfigFile } from '../config/config-file';
@@ -27,8 +26,6 @@ export interface EndedTurn {
   result: AgentResult;
   job: Job<'turn'>;
   credential: string | null;
-  /** Why `automation.post_turn` failed, if it did. */
-  checkFailure: Problem | null;
   /** The task's closing note as the turn began. */
   noteBefore: string | null;
 }
@@ -38,7 +35,7 @@ export const DAEMON_STOPPED = 'The daemon stopped during the turn.';
 /** Records a turn's end, and in the same transaction what the task does next. */
 export async function settleTurn(
   { store, queue, configFile, workspaceOf, log }: Collaborators,
-  { turn, job, result, credential, checkFailure, noteBefore }: EndedTurn,
+  { turn, job, result, credential, noteBefore }: EndedTurn,
   run: JobRun,
   output: OutputWriter,
 ): Promise<void> {
@@ -69,7 +66,6 @@ export async function settleTurn(
       end('completed', null);
       // Work that was declared done stays so through lazy's own follow-ups, and their commits.
       if (turn.kind !== 'work') store.tasks.update(id, { finalNote: task.finalNote ?? noteBefore });
-      store.tasks.update(id, { problem: checkFailure });
       queue.enqueue({ ...next, kind: 'follow_up', payload: { round, review: null } });
       // In the same commit, or a crash would have this turn run again.
       run.finish();

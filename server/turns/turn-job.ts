@@ -1,5 +1,5 @@
 import { SYSTEM } from '../../shared/call';
-import { type Problem, problemOf, Refusal } from '../../shared/refusal';
+import { problemOf, Refusal } from '../../shared/refusal';
 import { restingStatus } from '../../shared/task-status';
 import type { ConfigFile } from '../config/config-file';
 import type { Log } from '../home/log';
@@ -8,7 +8,7 @@ import type { Credentials } from '../proxy/credentials';
 import type { Job } from '../store/job-table';
 import type { Task } from '../store/task-table';
 import type { NewTurn } from '../store/turn-table';
-import { runAutomation, runPostTurn } from './automation';
+import { runAutomation } from './automation';
 import { converse } from './converse';
 import type { OutputLogs, OutputWriter } from './output-log';
 import { closeUnfinishedTurns } from './recover-turns';
@@ -61,7 +61,6 @@ async function attemptTurn(
   const launch: { turn: NewTurn | null } = { turn: null };
   let result: AgentResult;
   let credential: string | null = null;
-  let checkFailure: Problem | null = null;
 
   try {
     const plan = planTurn(collaborators, task);
@@ -84,7 +83,6 @@ async function attemptTurn(
           run.answer();
         },
       });
-      if (result.failure === null) checkFailure = await runPostTurn(context, workplace);
     } finally {
       workplace.release();
     }
@@ -102,7 +100,6 @@ async function attemptTurn(
     job,
     result,
     credential,
-    checkFailure,
     noteBefore: task.finalNote,
   };
   await settleTurn(collaborators, ended, run, output);

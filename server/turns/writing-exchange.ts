@@ -6,8 +6,9 @@ import type { Job } from '../store/job-table';
 import type { Store } from '../store/store';
 import type { Task } from '../store/task-table';
 import type { Cargo, Courier } from './cargo';
-import { composePrompt, promptEntry, type PromptFacts } from './compose-prompt';
+import { composePrompt, fill, promptEntry, type PromptFacts } from './compose-prompt';
 import type { Exchange } from './converse';
+import stopped from './prompts/stopped.md?raw';
 import type { TurnContext, Workplace } from './turn-context';
 
 const KINDS: Record<Errand, TurnKind> = {
@@ -37,7 +38,14 @@ export async function writingExchange(
   // A resume finishes an unblock whose launch failed.
   const isUnblock =
     errand === 'unblock' || (errand === 'go_on' && store.feedback.queued(id).length > 0);
+  const isRequested = !payload.hasLaunched && (errand === 'go_on' || errand === 'unblock');
   const cargo: Cargo[] = [];
+  if (isRequested && payload.stoppedFor !== undefined) {
+    cargo.push({
+      section: fill(stopped, { reason: payload.stoppedFor }),
+      onLaunch: () => undefined,
+    });
+  }
   // What a turn that was cut short had been given is restated from its stored prompt.
   for (const courier of payload.hasLaunched ? [] : couriers[errand]) {
     const departure = { requestedBy: actor, isUnblock, context, workplace };
@@ -46,7 +54,7 @@ export async function writingExchange(
   }
 
   const task = store.tasks.get(id);
-  const feedback = kind === 'work' ? store.feedback.queued(id) : [];
+  const feedback = isRequested ? store.feedback.queued(id) : [];
   const facts: PromptFacts = {
     code: task.code,
     version: store.prompts.latest(id),

@@ -19,7 +19,11 @@ export const mergeMethods = {
     effect: 'read',
     callers: PERSON_OR_BUILDER,
     params: gateParams,
-    result: z.object({ gates: z.array(problem) }),
+    result: z.object({
+      gates: z.array(problem),
+      /** Worth knowing, and no reason to refuse. */
+      warnings: z.array(z.string()),
+    }),
   }),
   'lazy/merge/accept': method({
     summary:

@@ -102,6 +102,7 @@ test.each([
   expect(await p.lazy('review', 't', '--list')).toMatchObject([
     { verdict: 'failed', findings: [] },
   ]);
+  expect(await p.text('wait', 't')).toContain('The last review of t failed.');
 });
 
 test('a requested review leaves the status alone, cannot commit, always counts, and can start a fix', async () => {
@@ -137,7 +138,7 @@ test.each(['stop', 'kill'])(
     expect(after).toMatchObject({ status: 'blocked', final: { note: 'Done.' } });
     expect(kinds(after)).toBe(how === 'stop' ? 'work review' : 'work review review');
     expect((await p.lazy('review', 't', '--list')).map(({ verdict }) => verdict)).toEqual(
-      how === 'stop' ? [] : ['clean'],
+      how === 'stop' ? ['failed'] : ['clean'],
     );
   },
 );
@@ -217,6 +218,56 @@ test('a dry run lists every gate at once, and approvals count only for an accept
     'dirty_worktree',
     'blocking_item',
   ]);
+});
+
+test.each(['review', 'ask'])(
+  'a running %s holds accept, and ends with a stop or a close',
+  async (kind) => {
+    const p = project({ agent: `[ "$LAZY_TURN_KIND" = work ] || await_file never; ${WRITES}` });
+    const task = await p.work('t');
+    const read = async (run: number) => {
+      const reader = p.background(kind, 't', ...(kind === 'ask' ? ['-m', 'Why?'] : []));
+      await expect.poll(() => textOf(p.homeFile(task, `prompt-${run}`))).not.toBe('');
+      return reader;
+    };
+
+    const stopped = await read(2);
+    expect(await p.refusal('accept', 't')).toMatchObject({ code: 'reader_running' });
+    expect(await p.lazy('stop', 't')).toMatchObject({ status: 'blocked', stopped: null });
+    expect([await stopped.exited, await gatesOf(p)]).toEqual([1, []]);
+
+    await read(3);
+    expect(await p.lazy('close', 't')).toMatchObject({ status: 'abandoned', problem: null });
+  },
+);
+
+test.each(['killed', 'stopped'])(
+  'a daemon that is %s during post_turn keeps the turn, and runs the check again',
+  async (how) => {
+    const post_turn = '[ ! -e "$HOME/checking" ] || exit 1; echo yes > "$HOME/checking"; sleep 600';
+    const p = reviewed(submit(CLEAN), { mode: 'off' }, { automation: { post_turn } });
+    const task = await p.start('t');
+    await expect.poll(() => textOf(p.homeFile(task, 'checking'))).not.toBe('');
+    await (how === 'killed' ? p.killDaemon() : p.lazy('daemon', 'stop'));
+
+    const after = await p.settled('t');
+    expect(replies(after)).toMatchObject([{ kind: 'work', outcome: 'completed' }]);
+    expect(after.problem.code).toBe('post_turn_failed');
+  },
+);
+
+test("feedback sent during a turn waits for a person's turn, and does not ride lazy's fix", async () => {
+  const p = reviewed(`await_file go; [ $turn != 2 ] || ${submit(FAULT)}`, {
+    mode: 'separate',
+    auto_fix: true,
+  });
+  const task = await p.start('t');
+  await expect.poll(() => textOf(p.homeFile(task, 'prompt-2'))).not.toBe('');
+  await p.refusal('unblock', 't', '-m', 'My own words');
+  p.release(task, 'go');
+
+  expect((await p.settled('t')).queuedFeedback).toMatchObject([{ body: 'My own words' }]);
+  expect(p.prompt(task, 3)).not.toContain('My own words');
 });
 
 describeIf('claude', 'the real Claude Code', () => {

@@ -29,6 +29,7 @@ function steps({ verdict = 'needs_work', ...changes }) {
 
 test.each([
   [{ mode: 'off' }, ''],
+  [{ isHalted: true, isNudgeDue: true }, ''],
   [{ isReadyForReview: false }, ''],
   [{ isReadyForReview: false, isNudgeDue: true }, 'nudge'],
   [{ verdict: 'clean' }, 'review'],

@@ -1,3 +1,5 @@
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { project, textOf } from '../support/project';
 import { describeIf } from '../support/requirements';
@@ -48,6 +50,43 @@ test("lazy's restore of a rejected file is part of what changed since the review
     code: 0,
     stderr: expect.stringContaining('restore of 1 protected file'),
   });
+});
+
+test('no protected change lands unapproved through a rename on the target, or without lazy.toml', async () => {
+  const p = project({
+    agent: 'seq 2 21 > list; commit Work',
+    repository: {
+      files: { list: `${Array.from({ length: 20 }, (_, index) => index + 1).join('\n')}\n` },
+    },
+    config: { permissions: { protected: ['guarded'] } },
+  });
+  await p.work('t');
+  p.git('mv', 'list', 'guarded');
+  p.git('commit', '--quiet', '--message', 'Rename');
+  expect(await p.refusal('accept', 't')).toMatchObject({
+    code: 'protected_by_merge',
+    remedy: { files: ['guarded'] },
+  });
+
+  await p.lazy('sync', 't');
+  expect(await p.refusal('accept', 't')).toMatchObject({ code: 'protected_undecided' });
+  await p.lazy('daemon', 'stop');
+  rmSync(join(p.root, 'lazy.toml'));
+  expect(await p.refusal('accept', 't')).toMatchObject({ code: 'not_initialized' });
+});
+
+test('an accept that the merge refuses takes its approvals back', async () => {
+  const p = project({
+    agent: 'echo changed > a; commit Work',
+    config: { permissions: { protected: ['a'] } },
+  });
+  await p.work('t');
+  p.commit({ a: 'conflicting\n' });
+
+  expect(await p.refusal('accept', 't', '--approve-file', 'a')).toMatchObject({
+    code: 'merge_conflict',
+  });
+  expect(await p.lazy('show', 't')).toMatchObject({ status: 'conflict' });
 });
 
 describeIf('tmux', 'text that is typed in $EDITOR', () => {

@@ -77,7 +77,7 @@ export function rpcHandlers(services: Services, streams: Streams, daemon: Daemon
     },
 
     ...diffHandlers(services, streams),
-    'lazy/merge/gates': async (params) => ({ gates: await listGates(services, params) }),
+    'lazy/merge/gates': (params) => listGates(services, params),
     'lazy/merge/accept': async (params, call) => {
       const { task, ...landed } = await acceptTask(services, params, call);
       return { task: summarize(layout, task), ...landed };

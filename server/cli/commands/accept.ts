@@ -1,8 +1,7 @@
-import type { Input } from '../../../shared/protocol/methods';
+import type { Input, Result } from '../../../shared/protocol/methods';
 import type { TaskSummary } from '../../../shared/protocol/tasks';
 import { type Problem, Refusal } from '../../../shared/refusal';
-import { renderProblem } from '../output/failure';
-import { indent, paint } from '../output/style';
+import { renderGates } from '../output/gate-text';
 import { paragraphs, withNextSteps } from '../output/task-text';
 import type { Register, Session } from '../session';
 import { UsageError } from '../usage-error';
@@ -130,20 +129,16 @@ async function dryRun(
   names: string[],
   waivers: Omit<Input<'lazy/merge/gates'>, 'task'>,
 ): Promise<void> {
-  const results: { task: string; ok: boolean; gates: Problem[] }[] = [];
+  const results: (Result<'lazy/merge/gates'> & { task: string; ok: boolean })[] = [];
   for (const task of names) {
-    const { gates } = await session.call('lazy/merge/gates', { task, ...waivers });
-    results.push({ task, ok: gates.length === 0, gates });
+    const found = await session.call('lazy/merge/gates', { task, ...waivers });
+    results.push({ task, ok: found.gates.length === 0, ...found });
   }
-  const render = ({ task, ok, gates }: (typeof results)[number]): string =>
-    ok
-      ? `Nothing is in the way of ${task}, unless the merge itself meets a conflict or your own edits.`
-      : paragraphs(
-          paint('bold', `Before you can accept ${task}:`),
-          ...gates.map(
-            (gate) => `${paint('red', '✗')} ${indent(renderProblem(gate, paint)).trimStart()}`,
-          ),
-        );
+  const render = (result: (typeof results)[number]): string =>
+    paragraphs(
+      renderGates(result),
+      result.ok ? `No gate holds ${result.task}. The merge itself has not been tried.` : '',
+    );
   await session.print(names.length === 1 ? results[0] : results, () =>
     paragraphs(...results.map(render)),
   );

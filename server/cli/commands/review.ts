@@ -34,5 +34,7 @@ async function review(
       command: `lazy review ${task}`,
     });
   }
-  await session.print(result, () => renderReview(result));
+  const { status } = await session.call('lazy/tasks/get', { task });
+  const fixing = status === 'working' ? `The agent is working on it: lazy wait ${task}` : '';
+  await session.print(result, () => paragraphs(renderReview(result), fixing));
 }

@@ -2,7 +2,8 @@ import { counted, oneLine, plainText } from '../../../shared/plain-text';
 import type { TaskDetail } from '../../../shared/protocol/tasks';
 import type { TurnEntry } from '../../../shared/protocol/turns';
 import { TASK_STATUSES } from '../../../shared/task-status';
-import { fileName, renderProblem } from '../output/failure';
+import { fileName } from '../output/failure';
+import { renderGates } from '../output/gate-text';
 import { renderReport } from '../output/report-text';
 import { renderReview } from '../output/review-text';
 import { renderSince } from '../output/since-text';
@@ -54,8 +55,9 @@ async function taskStatus(session: Session, name: string): Promise<void> {
   const uncommitted = await session.call('lazy/diff/uncommitted', { task: task.id });
   const since = await session.call('lazy/timeline/since', { task: task.id });
   const canLand = task.actions.includes('accept');
-  const gates = canLand ? (await session.call('lazy/merge/gates', { task: task.id })).gates : [];
-  await session.print({ ...task, uncommitted, since, gates }, () =>
+  const none = { gates: [], warnings: [] };
+  const gates = canLand ? await session.call('lazy/merge/gates', { task: task.id }) : none;
+  await session.print({ ...task, uncommitted, since, ...gates }, () =>
     paragraphs(
       taskHeader(task),
       taskFacts(task),
@@ -65,8 +67,8 @@ async function taskStatus(session: Session, name: string): Promise<void> {
       ),
       renderSince(since),
       queuedFeedback(task),
-      section('Before you can accept', gates.map((gate) => renderProblem(gate, paint)).join('\n')),
-      nextSteps(task),
+      renderGates(gates),
+      nextSteps(task, gates.gates),
     ),
   );
 }

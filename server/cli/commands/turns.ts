@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { StringDecoder } from 'node:string_decoder';
 import { plainText } from '../../../shared/plain-text';
 import { READING_KINDS } from '../../../shared/turn';
+import { renderGates } from '../output/gate-text';
 import { indent } from '../output/style';
 import { nextSteps, paragraphs, taskHeader, withNextSteps } from '../output/task-text';
 import type { Register, Session } from '../session';
@@ -30,7 +31,7 @@ export const turnCommands: Register = (program, action) => {
 
   program
     .command('stop')
-    .description("end a task's running turn; its work so far stays")
+    .description("end a task's running turn, ask or review; its work so far stays")
     .argument('<task>')
     .option('--reason <text>', 'why; the agent is told when it next runs')
     .action(
@@ -77,7 +78,14 @@ async function wait(
       )
       .filter(({ role, kind }) => role === 'agent' && !READING_KINDS.includes(kind))
       .map(({ content }) => indent(plainText(content).trim()));
-    return paragraphs(taskHeader(task), ...replies, nextSteps(task));
+    // A task that failed, or only asked a question, has said what comes next.
+    const found =
+      isAtRest && task.problem === null
+        ? await session.call('lazy/merge/gates', { task: task.id })
+        : null;
+    const gates = found?.gates.filter(({ code }) => code !== 'no_changes') ?? [];
+    const inTheWay = found === null ? '' : renderGates({ ...found, gates });
+    return paragraphs(taskHeader(task), ...replies, inTheWay, nextSteps(task, found?.gates));
   });
 }
 

@@ -87,7 +87,10 @@ export function taskFacts(task: TaskSummary): string {
 }
 
 /** The commands that usually come next, from what the daemon says is legal. */
-export function nextSteps({ code, actions, status, problem, final, stopped }: TaskSummary): string {
+export function nextSteps(
+  { code, actions, status, problem, final, stopped }: TaskSummary,
+  gates: readonly object[] = [],
+): string {
   if (problem !== null) return '';
   const steps: string[] = [];
   if (actions.includes('start')) steps.push(`lazy start ${code}`);
@@ -96,7 +99,7 @@ export function nextSteps({ code, actions, status, problem, final, stopped }: Ta
     steps.push(`lazy diff ${code}`, `lazy unblock ${code} -m "…"`);
     if (stopped !== null) steps.push(`lazy resume ${code}`);
     else if (status === 'conflict') steps.push(`lazy protected ${code}`);
-    else if (final !== null) steps.push(`lazy accept ${code}`);
+    else if (final !== null && gates.length === 0) steps.push(`lazy accept ${code}`);
   }
   return steps.length === 0 ? '' : paint('dim', `Next: ${steps.join('  |  ')}`);
 }

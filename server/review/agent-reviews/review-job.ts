@@ -36,13 +36,14 @@ export async function reviewJob(
   const automatic: ReviewSource = isSelfReview ? 'low_high' : 'separate';
   const source = job.payload.round === null ? 'requested' : automatic;
 
-  const conclude = (turn: number | null, failure: string | null): void => {
+  const record = (turn: number | null, failure: string | null): Review => {
     const head = store.tasks.get(task.id).head ?? '';
-    goOn(
-      collaborators,
-      job,
-      store.reviews.end({ task: task.id, turn, source, head, failure, actor: job.actor }),
-    );
+    return store.reviews.end({ task: task.id, turn, source, head, failure, actor: job.actor });
+  };
+  const conclude = (turn: number | null, failure: string | null): void => {
+    const review = record(turn, failure);
+    // Whoever cancelled the job decides what the task becomes.
+    if (run.signal.reason !== 'cancelled') goOn(collaborators, job, review);
     run.finish();
   };
   try {
@@ -67,8 +68,9 @@ export async function reviewJob(
       run,
     );
   } catch (error) {
-    if (run.signal.aborted) throw error;
-    await run.insist(() => store.transaction(() => conclude(null, problemOf(error).message)));
+    if (run.signal.reason === 'shutdown') throw error;
+    const cause = run.signal.aborted ? 'It was stopped.' : problemOf(error).message;
+    await run.insist(() => store.transaction(() => conclude(null, cause)));
   }
 }
 

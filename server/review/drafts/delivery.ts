@@ -5,13 +5,10 @@ import type { Store } from '../../store/store';
 import type { Task } from '../../store/task-table';
 import type { Courier } from '../../turns/cargo';
 
-/** lazy queues a stop's reason as feedback, but it was typed in no feedback box. */
-const STOP_REASON = /^I stopped this task: /;
-
 /** Clears the feedback draft of whoever's feedback a turn launches with. It adds no words. */
 export function draftCourier({ store }: { store: Store }): Courier {
   return ({ task }) => {
-    const feedback = store.feedback.queued(task.id).filter(({ body }) => !STOP_REASON.test(body));
+    const feedback = store.feedback.queued(task.id);
     const onLaunch = (): void => {
       for (const message of feedback) clearIfSent(store, task, message);
     };

@@ -8,6 +8,7 @@ import type { Log } from '../../home/log';
 import type { JobQueue, JobRun } from '../../jobs/queue';
 import type { Job } from '../../store/job-table';
 import type { Store } from '../../store/store';
+import { type PostTurnCollaborators, runPostTurn } from '../../turns/post-turn';
 import { prepareChangeList } from '../diff/change-list';
 import { refreshProtected } from '../protected/protected-files';
 import { nextStep } from './next-step';
@@ -17,6 +18,7 @@ type SurveyCollaborators = Parameters<typeof prepareChangeList>[0] &
   Parameters<typeof refreshProtected>[0] & { store: Store; log: Log };
 
 type Collaborators = SurveyCollaborators &
+  PostTurnCollaborators &
   NudgeCollaborators & { queue: JobQueue; configFile: ConfigFile };
 
 /** Prepares what a reviewer will ask for first. Whoever needs it later works it out again. */
@@ -43,13 +45,14 @@ export async function followUpJob(
   let isNudgeDue = false;
   let failure: Problem | undefined;
   if (review === null) {
+    failure = (await runPostTurn(collaborators, id, run)) ?? undefined;
     await survey(collaborators, id);
     try {
       isNudgeDue =
         !round.isNudged && (await reminders(collaborators, store.tasks.get(id))).length > 0;
     } catch (error) {
       // A worktree that cannot be read is for a person to see, not for lazy to try for ever.
-      failure = problemOf(error);
+      failure ??= problemOf(error);
     }
   }
 
@@ -61,9 +64,9 @@ export async function followUpJob(
     const next = nextStep({
       round,
       verdict: reviewed === undefined ? null : (reviewed.submission?.verdict ?? 'failed'),
+      isHalted: task.stopReason !== null || failure !== undefined,
       isNudgeDue,
-      isReadyForReview:
-        task.finalNote !== null && task.head !== task.base && (failure ?? task.problem) === null,
+      isReadyForReview: task.finalNote !== null && task.head !== task.base,
       mode: task.reviewMode ?? config.review.mode,
       autoFix: config.review.auto_fix,
       maxFixes: config.daemon.max_auto_turns,

@@ -6,8 +6,10 @@ export interface Situation {
   round: Round;
   /** What the review that has just ended concluded. Null after a turn that could write. */
   verdict: Verdict | 'failed' | null;
+  /** A person has stopped the task, or the project's check has failed. */
+  isHalted: boolean;
   isNudgeDue: boolean;
-  /** The agent has declared the work done, there is a change, and the project's check passed. */
+  /** The agent has declared the work done, and there is a change. */
   isReadyForReview: boolean;
   mode: ReviewMode;
   autoFix: boolean;
@@ -20,6 +22,7 @@ export type NextStep =
 
 /** What lazy does by itself after a turn. Every path ends: only a fix opens a round again. */
 export function nextStep({ round, verdict, ...facts }: Situation): NextStep {
+  if (facts.isHalted) return { step: 'rest', reason: null };
   if (verdict === null) {
     if (facts.isNudgeDue && !round.isNudged)
       return { step: 'nudge', round: { ...round, isNudged: true } };

@@ -1,0 +1,22 @@
+import { counted } from '../../shared/plain-text';
+import { restoredFilesOf } from '../review/protected/protected-files';
+import type { Store } from '../store/store';
+import type { Task } from '../store/task-table';
+
+/** What whoever accepts should know, although it shuts no gate. */
+export function acceptWarnings(store: Store, task: Task): string[] {
+  const { code, problem } = task;
+  const review = store.reviews.ofTask(task.id).at(-1);
+  const restored = restoredFilesOf(store, task.id).length;
+  const warnings: string[] = [];
+  if (problem !== null)
+    warnings.push(`${code} came to rest on a failure: ${problem.message.split('\n', 1).join()}`);
+  if (review?.failure) {
+    warnings.push(
+      `The last review of ${code} failed. ${review.failure} "lazy review ${code}" runs another.`,
+    );
+  }
+  if (restored > 0)
+    warnings.push(`The work includes lazy's restore of ${counted(restored, 'protected file')}.`);
+  return warnings;
+}
