@@ -5,6 +5,7 @@ import { callMcp } from './mcp-call';
 const USAGE = `Usage:
   lazy-agent call TOOL [JSON]   Call one of lazy's tools. With -, the JSON comes from stdin.
   lazy-agent tools              List the tools and their arguments.
+  lazy-agent tools TOOL         Print one tool's description and its input's JSON Schema.
   lazy-agent --help
 
 Example:
@@ -65,15 +66,20 @@ async function call([name, json = '{}', ...extra]: string[]): Promise<number> {
   return result.isError ? 1 : 0;
 }
 
-async function listTools(args: string[]): Promise<number> {
-  if (args.length > 0) throw new UsageError('"tools" takes no arguments.');
-  const { tools } = (await callMcp('tools/list', {})) as ToolList;
+async function listTools([wanted, ...extra]: string[]): Promise<number> {
+  if (extra.length > 0) throw new UsageError('Name one tool, or none.');
+  const { tools: offered } = (await callMcp('tools/list', {})) as ToolList;
+  const tools = offered.filter(({ name }) => wanted === undefined || name === wanted);
+  if (wanted !== undefined && tools.length === 0) {
+    throw new Error(`This turn has no tool "${wanted}". "lazy-agent tools" lists those it has.`);
+  }
   for (const { name, description, inputSchema } of tools) {
     const parameters = Object.keys(inputSchema.properties ?? {}).map((key) =>
       inputSchema.required?.includes(key) ? key : `${key}?`,
     );
     process.stdout.write(`${name}(${parameters.join(', ')})\n`);
     if (description) process.stdout.write(`${description.replace(/^/gm, '  ')}\n`);
+    if (wanted !== undefined) process.stdout.write(`\n${JSON.stringify(inputSchema, null, 2)}\n`);
   }
   return 0;
 }

@@ -59,11 +59,19 @@ test('tools lists names, arguments and descriptions', async () => {
   );
 });
 
+test("tools with a name prints that tool's whole schema", async () => {
+  const run = await agentShell();
+  const [heading, schema] = (await run('lazy-agent tools commit')).stdout.split('\n\n');
+  expect(heading).toBe('commit(message, files?)\n  Commits.');
+  expect(JSON.parse(schema).properties.files).toMatchObject({ items: { type: 'string' } });
+});
+
 test('a refusal or a failure exits 1 with its cause on stderr', async () => {
   const run = await agentShell();
   for (const [script, cause] of [
     ['lazy-agent call refuse', 'Nothing to commit.'],
     ['lazy-agent call unheard_of', 'unheard_of'],
+    ['lazy-agent tools unheard_of', 'no tool "unheard_of"'],
     ['LAZY_MCP_TOKEN=old lazy-agent call refuse', 'This turn has ended.'],
     ['LAZY_MCP_URL= lazy-agent tools', 'LAZY_MCP_URL'],
   ]) {
