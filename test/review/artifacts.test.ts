@@ -38,7 +38,12 @@ test('the largest artifact comes back byte for byte, and each limit is named', a
 
   const largest = randomBytes(LIMITS.artifact);
   expect((await add('../../.big', largest)).name).toBe('_big');
-  await p.lazy('artifact', 'get', 't', '_big', '-o', 'copy');
+  const get = ['artifact', 'get', 't', '_big', '-o', 'copy'];
+  await p.lazy(...get);
+  writeFileSync(join(p.root, 'copy'), 'Mine');
+  expect((await p.refusal(...get)).code).toBe('file_exists');
+  expect(readFileSync(join(p.root, 'copy'), 'utf8')).toBe('Mine');
+  await p.lazy(...get, '--yes');
   expect(readFileSync(join(p.root, 'copy')).equals(largest)).toBe(true);
   await expect(add('over', Buffer.alloc(LIMITS.artifact + 1))).rejects.toThrow('10 MiB');
 

@@ -1,4 +1,4 @@
-import { writeFile } from 'node:fs/promises';
+import { stat, writeFile } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { formatSize } from '../../../shared/artifact-size';
@@ -9,6 +9,7 @@ import { shellQuote } from '../../../shared/shell-quote';
 import { readFiles, sendFiles } from '../attachments';
 import { renderTable } from '../output/table';
 import { ago } from '../output/time';
+import { confirm } from '../questions';
 import type { Register, Session } from '../session';
 import { UsageError } from '../usage-error';
 
@@ -46,7 +47,10 @@ export const artifactCommands: Register = (program, action) => {
     .description('print an artifact, or save it')
     .argument('<task>')
     .argument('<artifact>', 'its id, or a name for the newest of that name')
-    .option('-o, --output <file>', 'write it to this file')
+    .option(
+      '-o, --output <file>',
+      'write it to this file; replacing one asks first, or needs --yes',
+    )
     .addHelpText('after', '\nWith --json and no --output, the bytes are in "base64".')
     .action(action(get));
 };
@@ -61,6 +65,8 @@ async function get(
   const bytes = await buffer((await session.connect()).read(stream));
   if (output !== undefined) {
     const path = resolve(session.folder, output);
+    const again = `lazy artifact get ${task} ${artifact.id} -o ${shellQuote(output)} --yes`;
+    await requireConsentToReplace(session, output, again);
     await writeFile(path, bytes).catch((error: unknown) => {
       throw new Refusal('file_unwritable', `${output} cannot be written: ${messageOf(error)}`, {
         next: 'Name a file in a folder that you can write to.',
@@ -79,6 +85,21 @@ async function get(
       command: `lazy artifact get ${task} ${artifact.id} -o ${shellQuote(artifact.name)}`,
     });
   }
+}
+
+async function requireConsentToReplace(
+  session: Session,
+  file: string,
+  command: string,
+): Promise<void> {
+  // A path that cannot be looked at cannot be written either, and the write says why.
+  const existing = await stat(resolve(session.folder, file)).catch(() => null);
+  if (session.yes || !existing?.isFile()) return;
+  if (session.isInteractive && (await confirm(`Replace ${file}?`))) return;
+  throw new Refusal('file_exists', `${file} already exists, and was left as it is.`, {
+    next: 'Name another file, or replace it with --yes.',
+    command,
+  });
 }
 
 function artifactTable(artifacts: ArtifactInfo[]): Promise<string> {
