@@ -120,6 +120,9 @@ test('only lines that are there can be anchored', async () => {
   ] as const) {
     expect(await refusalOf(t.capture(request))).toMatchObject({ code });
   }
+  expect(await refusalOf(t.capture({ file: 'was' }))).toMatchObject({
+    remedy: { command: expect.stringMatching(/^lazy comment .* --file was --line 1 --side old$/) },
+  });
   expect(await t.capture({ file: 'is', side: 'old' })).toMatchObject({ file: 'was', snippet: 'x' });
 });
 

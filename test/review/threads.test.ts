@@ -303,6 +303,9 @@ describe('asks', () => {
     ]);
 
     await call('lazy/merge/accept', { task });
+    const late = await p.text('comment', task, '--quote', 'Work', '-m', 'Late');
+    expect(late).toContain('waits until t is reopened');
+    expect(await p.text('threads', task)).toContain('pending, waits until the task is reopened');
     writeFileSync(join(p.root, 'lazy.toml'), 'not toml');
     const question = await ask('What was it for?');
     expect((await answerTo(question)).ask).toMatchObject({ state: 'failed', turn: null });

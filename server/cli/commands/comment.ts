@@ -3,6 +3,7 @@ import { plainText } from '../../../shared/plain-text';
 import type { Input } from '../../../shared/protocol/methods';
 import type { ThreadMessageView } from '../../../shared/protocol/threads';
 import { Refusal } from '../../../shared/refusal';
+import { ENDED } from '../../../shared/task-status';
 import { deliver, fromEditor, fromFlag, fromStdin, type Words } from '../long-text';
 import type { Register, Session } from '../session';
 import { UsageError } from '../usage-error';
@@ -67,6 +68,10 @@ export async function wordsFor(
   });
 }
 
+export async function hasEnded(session: Session, task: string): Promise<boolean> {
+  return ENDED.includes((await session.call('lazy/tasks/get', { task })).status);
+}
+
 async function comment(session: Session, task: string, options: MessageOptions): Promise<void> {
   const place = placeOf(options);
   const words = await wordsFor(session, options.message, async () => {
@@ -74,15 +79,22 @@ async function comment(session: Session, task: string, options: MessageOptions):
     return '';
   });
   const body = words.text;
+  const fate = async (carrier: string): Promise<string> =>
+    (await hasEnded(session, task))
+      ? `It waits until ${task} is reopened.`
+      : `It goes with ${carrier}.`;
   if (place === null) {
     const note = await deliver(words, () => session.call('lazy/notes/add', { task, body }));
-    return session.print(note, () => `Noted. It goes with the next prompt of ${task}.`);
+    return session.print(note, async () => `Noted. ${await fate(`the next prompt of ${task}`)}`);
   }
   const posted = await deliver(words, () =>
     session.call('lazy/threads/post', { task, intent: 'comment', body, ...place }),
   );
   const saved = `Saved as message ${posted.id} in thread ${posted.thread}.`;
-  return session.print(posted, () => `${saved} It goes with the next "lazy unblock ${task}".`);
+  return session.print(
+    posted,
+    async () => `${saved} ${await fate(`the next "lazy unblock ${task}"`)}`,
+  );
 }
 
 async function ask(session: Session, task: string, options: MessageOptions): Promise<void> {

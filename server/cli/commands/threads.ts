@@ -6,7 +6,7 @@ import { paragraphs, withNextSteps } from '../output/task-text';
 import { notesText, threadsText } from '../output/thread-text';
 import type { Register, Session } from '../session';
 import { UsageError } from '../usage-error';
-import { commentCommands, printAnswer, wordsFor } from './comment';
+import { commentCommands, hasEnded, printAnswer, wordsFor } from './comment';
 import { wholeNumber } from './numbers';
 
 interface ThreadsOptions {
@@ -93,7 +93,8 @@ async function threads(session: Session, task: string, options: ThreadsOptions):
     const notes = await allNotes(session, task);
     const shown = options.open ? notes.filter(({ state }) => state === 'queued') : notes;
     const none = `${task} has no ${options.open ? 'open ' : ''}threads.`;
-    return paragraphs(threadsText(items), notesText(shown)) || none;
+    const standing = { hasEnded: await hasEnded(session, task) };
+    return paragraphs(threadsText(items, standing), notesText(shown)) || none;
   });
 }
 

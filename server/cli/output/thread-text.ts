@@ -6,10 +6,15 @@ import { ago } from './time';
 
 const EXCERPT_LINES = 8;
 
+/** What the wording needs to know about the threads' task. */
+interface Standing {
+  hasEnded: boolean;
+}
+
 /** Open threads come last, next to the prompt. */
-export function threadsText(threads: ThreadView[]): string {
+export function threadsText(threads: ThreadView[], task: Standing): string {
   const ordered = threads.toSorted((a, b) => Number(b.filed) - Number(a.filed));
-  return ordered.map(threadText).join('\n\n');
+  return ordered.map((thread) => threadText(thread, task)).join('\n\n');
 }
 
 export function notesText(notes: NoteView[]): string {
@@ -21,7 +26,7 @@ export function notesText(notes: NoteView[]): string {
   return `${paint('bold', 'Notes')}\n${indent(entries.join('\n'))}`;
 }
 
-function threadText(thread: ThreadView): string {
+function threadText(thread: ThreadView, task: Standing): string {
   const { id, filed, promotedTo, original, prose, replacement } = thread;
   const title = [paint('bold', `Thread ${id}`), placeText(thread)];
   if (filed) title.push('filed');
@@ -30,7 +35,7 @@ function threadText(thread: ThreadView): string {
   const parts = [
     ...(subject === undefined ? [] : [excerpt(subject)]),
     ...(replacement ? ['now:', excerpt(replacement)] : []),
-    ...thread.messages.map(messageText),
+    ...thread.messages.map((message) => messageText(message, task)),
   ];
   return `${title.join(' · ')}\n${indent(parts.join('\n'))}`;
 }
@@ -54,10 +59,10 @@ function excerpt(text: string): string {
   return shown.map((line) => paint('dim', `│ ${revealControls(line)}`)).join('\n');
 }
 
-function messageText(message: ThreadMessageView): string {
+function messageText(message: ThreadMessageView, task: Standing): string {
   const { id, intent, state, problem, earlier } = message;
   const facts = [`Message ${id}`, `${intent} by ${byline(message)}`];
-  if (intent !== 'answer') facts.push(stateText(message));
+  if (intent !== 'answer') facts.push(stateText(message, task));
   if (earlier.length > 0) {
     const turn = earlier.findLast((wording) => wording.turn !== null)?.turn ?? null;
     facts.push(turn === null ? 'edited' : `edited after turn ${turn} left with the earlier words`);
@@ -67,10 +72,11 @@ function messageText(message: ThreadMessageView): string {
   return `${facts.join(' · ')}\n${indent(lines.join('\n'))}`;
 }
 
-function stateText({ intent, state, turn }: ThreadMessageView): string {
+function stateText({ intent, state, turn }: ThreadMessageView, { hasEnded }: Standing): string {
+  const fate = hasEnded ? 'waits until the task is reopened' : 'goes with the next unblock';
   switch (state) {
     case 'pending':
-      return paint('yellow', intent === 'ask' ? 'pending' : 'pending, goes with the next unblock');
+      return paint('yellow', intent === 'ask' ? 'pending' : `pending, ${fate}`);
     case 'asking':
       return paint('yellow', 'being answered');
     case 'failed':

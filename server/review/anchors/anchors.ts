@@ -3,6 +3,7 @@ import type { CommitId, RepoPath } from '../../../shared/ids';
 import { formatMib, LIMITS } from '../../../shared/limits';
 import { counted } from '../../../shared/plain-text';
 import { Refusal } from '../../../shared/refusal';
+import { shellQuote } from '../../../shared/shell-quote';
 import { blobAt, type BlobId, fileFates, rawText } from '../../git/file-versions';
 import { keepCommit } from '../../git/keep-commit';
 import type { Repository } from '../../git/repository';
@@ -105,7 +106,7 @@ async function findFile(
   repository: Repository,
   task: Task,
   { from, to }: ChangeRange,
-  { file: given, side }: AnchorRequest,
+  { file: given, side, line, endLine }: AnchorRequest,
 ): Promise<{ file: RepoPath; blob: BlobId }> {
   const file = given.replace(/^(\.\/)+/, '');
   const blob = await blobAt(repository, side === 'old' ? from : to, file);
@@ -117,10 +118,17 @@ async function findFile(
   }
 
   const isOnOtherSide = (await blobAt(repository, side === 'old' ? to : from, file)) !== null;
-  throw new Refusal('file_not_found', `The ${side} side of ${task.code} has no file ${file}.`, {
-    next: isOnOtherSide
-      ? `It is on the other side: use --side ${side === 'old' ? 'new' : 'old'}.`
-      : "Give a committed file's path from the repository's root.",
+  const message = `The ${side} side of ${task.code} has no file ${file}.`;
+  if (isOnOtherSide) {
+    const other = side === 'old' ? 'new' : 'old';
+    const lines = (endLine ?? line) === line ? line : `${line}-${endLine}`;
+    throw new Refusal('file_not_found', message, {
+      next: `It is on the other side: use --side ${other}.`,
+      command: `lazy comment ${task.code} --file ${shellQuote(file)} --line ${lines} --side ${other}`,
+    });
+  }
+  throw new Refusal('file_not_found', message, {
+    next: "Give a committed file's path from the repository's root.",
     command: `lazy diff ${task.code} --name-only`,
   });
 }
