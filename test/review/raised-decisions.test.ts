@@ -17,7 +17,10 @@ function setUp() {
   const store = openStore();
   const task = addTask(store, 't');
   const plain = { turn: 1, options: [], proposedCode: null, proposedPrompt: null };
+  const notices: string[] = [];
+  const context = { progress: ({ message }: { message: string }) => void notices.push(message) };
   return {
+    notices,
     store,
     task,
     raise: (content: string, more = {}) =>
@@ -33,7 +36,7 @@ function setUp() {
       ),
     queue: (filter = {}) =>
       raisedQueue(store, raisedMethods['lazy/raised/queue'].params.parse(filter)),
-    depart: () => raisedCourier({ store })({ task } as Departure),
+    depart: () => raisedCourier({ store })({ task, context } as unknown as Departure),
     first: () => listRaised(store, { task: 't' }).items[0],
     close: () => store.tasks.transition(task.id, 'abandoned', { actor: PERSON }),
   };
@@ -106,12 +109,13 @@ describe('a promotion makes its task', () => {
   });
 
   test('at once when asked, and not again at delivery', async () => {
-    const { store, raise, decide, depart } = setUp();
+    const { store, raise, decide, depart, notices } = setUp();
     const id = raise('Flaky clock');
     const { decision } = decide(id, 'promote_peer', { now: true, code: 'mine' });
     expect(decision).toMatchObject({ promotedTo: 'mine', canUndo: false });
     expect(() => undoDecision(store, id, CALL)).toThrow(refusedWith('already_promoted'));
     (await depart())?.onLaunch(2);
+    expect(notices).toEqual(['Also delivering 1 decision.']);
     expect(store.tasks.list(null)).toHaveLength(2);
   });
 
@@ -126,6 +130,16 @@ describe('a promotion makes its task', () => {
     expect(decide(id, 'promote_peer').decision?.promotedTo).toBe('flaky-clock');
     expect(queue().items).toEqual([]);
   });
+});
+
+test('an id can be cut short while it names one item', () => {
+  const { raise, decide } = setUp();
+  // Among 17 ids, two start with the same hex digit.
+  const ids = Array.from({ length: 17 }, (_, n) => raise(`Item ${n}`));
+  const shared = ids.map((id) => id[0]).find((digit, n, all) => all.indexOf(digit) !== n)!;
+  expect(() => decide(shared, 'dismiss')).toThrow(refusedWith('raised_item_ambiguous'));
+  expect(() => decide(' ', 'dismiss')).toThrow(refusedWith('raised_item_not_found'));
+  expect(decide(ids[0].slice(0, 7), 'dismiss').id).toBe(ids[0]);
 });
 
 test('overriding the flag moves the gate and records who did it', () => {

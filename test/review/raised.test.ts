@@ -23,12 +23,17 @@ test('what an agent raises is decided in the CLI, and reaches it once', async ()
   expect(await p.text('raised')).toMatch(/blocking +open +t .*Which port\?\n.*FYI/);
   expect(await p.text('raised', 't')).toContain('  Which port?\n\n  1. 80\n  2. 8080');
 
-  expect(await p.text('raised', 'respond', question.id, '--option', '2')).toContain('Pending');
+  expect(await p.lazy('raised', 'list', 't', '--fyi')).toMatchObject([{ id: note.id }]);
+
+  expect(await p.text('raised', 'respond', question.id.slice(0, 6), '--option', '2')).toContain(
+    'Pending',
+  );
   expect(await p.lazy('raised', 'flag', note.id, 'blocking')).toMatchObject({ blocking: true });
   await p.lazy('raised', 'promote', note.id, '--code', 'clock');
   await p.killDaemon();
 
-  await p.lazy('unblock', 't', '-m', 'Go on.');
+  const { stderr } = await p.run(['unblock', 't', '-m', 'Go on.']);
+  expect(stderr).toMatch(/Also delivering 2 decisions[^]*is now the task clock/);
   const { turns } = await p.settled('t');
   expect(p.prompt(task, 2)).toMatch(/answered[^]*\n\n8080\n[^]*promoted to a separate task/);
   expect(turns.at(-1).content).toContain('"promotedTo":"clock"');

@@ -40,23 +40,23 @@ Examples:
   lazy raised promote 7f03aa52 --code fix-flaky-clock --now`;
 
 export const raisedCommands: Register = (program, action) => {
-  const raised = program
-    .command('raised')
+  const list = action((session, task: string | undefined, _own: ListOptions, command: Command) => {
+    // Commander gives `raised` the flags that follow `raised list`.
+    const options = command.optsWithGlobals<ListOptions>();
+    return task === undefined ? showQueue(session, options) : showTask(session, task, options);
+  });
+  const raised = withListOptions(program.command('raised'))
     .description('list and decide the questions and notes that agents raised')
-    .argument('[task]', "show one task's items in full; leave out for the project's queue")
-    .option('--all', 'include the items that are decided')
-    .addOption(new Option('--blocking', 'only those that hold up accept').conflicts('fyi'))
-    .option('--fyi', 'only those that do not')
-    .option('--recurring', 'only those that were raised more than once')
-    .addOption(new Option('--tasks <which>', 'only on such tasks').choices(['open', 'ended']))
     .addHelpText('after', EXAMPLES)
-    .action(
-      action((session, task: string | undefined, options: ListOptions) =>
-        task === undefined ? showQueue(session, options) : showTask(session, task, options),
-      ),
-    );
+    .action(list);
+  withListOptions(raised.command('list'))
+    .description('list the items, as "lazy raised" alone does')
+    .action(list);
   const onItem = (name: string, description: string): Command =>
-    raised.command(name).description(description).argument('<id>', "the item's id");
+    raised
+      .command(name)
+      .description(description)
+      .argument('<id>', "the item's id, or a unique start of it");
 
   onItem('show', 'show an item in full, and those like it').action(action(show));
   onItem('respond', 'answer an item')
@@ -99,10 +99,23 @@ export const raisedCommands: Register = (program, action) => {
     .action(
       action(async (session, id: string, kind: string) => {
         const item = await session.call('lazy/raised/flag', { id, blocking: kind === 'blocking' });
-        await session.print(item, () => `Item ${id} is ${item.blocking ? 'blocking' : 'an FYI'}.`);
+        await session.print(
+          item,
+          () => `Item ${item.id} is ${item.blocking ? 'blocking' : 'an FYI'}.`,
+        );
       }),
     );
 };
+
+function withListOptions(command: Command): Command {
+  return command
+    .argument('[task]', "show one task's items in full; leave out for the project's queue")
+    .option('--all', 'include the items that are decided')
+    .addOption(new Option('--blocking', 'only those that hold up accept').conflicts('fyi'))
+    .option('--fyi', 'only those that do not')
+    .option('--recurring', 'only those that were raised more than once')
+    .addOption(new Option('--tasks <which>', 'only on such tasks').choices(['open', 'ended']));
+}
 
 async function showQueue(session: Session, options: ListOptions): Promise<void> {
   const client = await session.connect();

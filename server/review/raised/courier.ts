@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
+import { counted } from '../../../shared/plain-text';
 import type { DecisionKind } from '../../../shared/raised';
 import type { Raised } from '../../store/raised-table';
 import type { Store } from '../../store/store';
@@ -18,24 +19,31 @@ const VERDICTS: Record<DecisionKind, string> = {
 
 /** Carries decisions to the agent, and makes the promoted tasks as its turn launches. */
 export function raisedCourier({ store }: { store: Store }): Courier {
-  return ({ task }) => {
+  return ({ task, context }) => {
     const items = store.raised.undelivered(task.id);
     if (items.length === 0) return Promise.resolve(null);
+    const notify = (message: string): void => context.progress({ kind: 'notice', message });
+    notify(`Also delivering ${counted(items.length, 'decision')}.`);
     return Promise.resolve({
       section: [heading.trim(), ...items.flatMap(retell)].join('\n\n'),
       onLaunch: (turn) => {
-        for (const sent of items) deliver(store, sent, turn);
+        for (const sent of items) {
+          const made = deliver(store, sent, turn);
+          if (made !== null) notify(`Item ${sent.id} is now the task ${made}.`);
+        }
       },
     });
   };
 }
 
-function deliver(store: Store, sent: Raised, turn: number): void {
+/** Gives the code of the task that this made, if it made one. */
+function deliver(store: Store, sent: Raised, turn: number): string | null {
   const item = store.raised.find(sent.id);
   // A decision that was changed during the launch is not the one that the agent has.
-  if (!item?.decision || !isDeepStrictEqual(item.decision, sent.decision)) return;
-  promoteIfDue(store, store.tasks.get(item.task), item, item.decision.actor);
+  if (!item?.decision || !isDeepStrictEqual(item.decision, sent.decision)) return null;
+  const made = promoteIfDue(store, store.tasks.get(item.task), item, item.decision.actor);
   store.raised.markDelivered(item, turn);
+  return made;
 }
 
 function retell({ id, content, options, decision, promotedTo }: Raised): string[] {

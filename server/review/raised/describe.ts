@@ -8,11 +8,24 @@ import type { Raised, RaisedOutline } from '../../store/raised-table';
 import type { Store } from '../../store/store';
 import { findTask } from '../../tasks/find-task';
 
+/** By its id, or by a start of it that no other item shares. */
 export function findRaised(store: Store, id: string): Raised {
-  const item = store.raised.find(id.trim().toLowerCase());
+  const wanted = id.trim().toLowerCase();
+  const item = store.raised.find(wanted) ?? findByPrefix(store, wanted);
   if (item !== null) return item;
   throw new Refusal('raised_item_not_found', `No raised item has the id "${id}".`, {
     next: 'Look it up in the list of raised items.',
+    command: 'lazy raised --all',
+  });
+}
+
+function findByPrefix(store: Store, prefix: string): Raised | null {
+  if (prefix === '') return null;
+  const [match, ...others] = store.raised.outlines().filter(({ id }) => id.startsWith(prefix));
+  if (others.length === 0) return match === undefined ? null : store.raised.find(match.id);
+  const message = `The ids of ${others.length + 1} raised items start with "${prefix}".`;
+  throw new Refusal('raised_item_ambiguous', message, {
+    next: 'Give more of the id.',
     command: 'lazy raised --all',
   });
 }

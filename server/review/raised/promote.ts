@@ -20,10 +20,15 @@ export function settleRaisedOnAccept(store: Store, task: Task, actor: Actor): vo
   });
 }
 
-/** Does nothing unless the item's decision is a promotion that has made no task yet. */
-export function promoteIfDue(store: Store, origin: Task, item: Raised, actor: Actor): void {
+/** Gives the new task's code, or null unless the decision is a promotion that had made none. */
+export function promoteIfDue(
+  store: Store,
+  origin: Task,
+  item: Raised,
+  actor: Actor,
+): string | null {
   const { decision } = item;
-  if (decision === null || !isPromotion(decision.kind) || item.promotedTo !== null) return;
+  if (decision === null || !isPromotion(decision.kind) || item.promotedTo !== null) return null;
   const isSubtask = decision.kind === 'promote_subtask' && !ENDED.includes(origin.status);
   const parts = [
     item.proposedPrompt ?? '',
@@ -43,6 +48,7 @@ export function promoteIfDue(store: Store, origin: Task, item: Raised, actor: Ac
     actor,
   );
   store.raised.markPromoted(item, code);
+  return code;
 }
 
 function goalFrom({ excerpt, id }: Raised): string {
