@@ -1,7 +1,9 @@
+import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { project } from '../support/project';
 import { describeIf } from '../support/requirements';
 import { terminal } from '../support/terminal';
+import { callTool } from './tool-calls';
 
 const REPORT = {
   sections: [
@@ -116,6 +118,73 @@ describeIf('tmux', 'browse -i', () => {
     await press('a', /Why accept t into main/);
     await enter('Reads well', /Accepted t/);
     expect(p.git('log', '-1', '--format=%B')).toContain('Reads well');
+
+    await enter('lazy browse -i t', /Behavior change/);
+    const asked = (await press('i', /Ask about/)) + (await enter('Why?', /Because of floats/));
+    expect(asked.match(/record/g)).toHaveLength(1);
+    await press('c', /Comment on/);
+    await enter('Late', /waits until t is reopened/);
+  });
+});
+
+describeIf('tmux', 'open items and findings', () => {
+  const finding = { severity: 'high', file: 'a', line: 1, body: 'Still needed.' };
+  const review = {
+    verdict: 'needs_work',
+    findings: [finding],
+    security: 'Fine.',
+    data_integrity: 'Fine.',
+  };
+  const agent = `if [ "$LAZY_TURN_KIND" = review ]; then
+    ${callTool('lazy_submit_review', review)}
+  else
+    ${callTool('lazy_raise', { blocking: true, content: 'Which port?', options: ['80', '8080'] })}
+    ${callTool('lazy_raise', { blocking: false, content: 'Flaky clock' })}
+    rm a; commit Remove
+  fi`;
+
+  test('are cards, and an item is decided without leaving browse or loop', async () => {
+    const p = project({ agent });
+    await p.work('t');
+    const client = await p.connect();
+    await client.call('lazy/reviews/run', { task: 't' });
+    const lines = { file: 'a', line: 1, side: 'old' } as const;
+    await client.call('lazy/threads/post', { task: 't', intent: 'comment', body: 'Why?', lines });
+    expect(await p.text('browse', 't')).toMatch(
+      /\(blocking\)[^]*2\. 8080[^]*\(FYI\)[^]*finding 1 of 1 \(high\).*\n +a:1\n +Still needed/,
+    );
+    const { enter, press, screen, shows, write } = terminal(p, {}, { columns: 80, rows: 40 });
+
+    await enter('lazy browse -i t', /Which port/);
+    await press('?', /On a raised item/);
+    await press('q', /Press b to decide/);
+    await press('b', /Which port/);
+    await press('r', /Respond to item/);
+    write('Half a thought');
+    await shows(/> Half a thought/);
+    await press('C-c', /Your text is in/);
+    const [, kept] = /Your text is in (.*)\./.exec(screen())!;
+    expect(readFileSync(kept, 'utf8')).toBe('Half a thought');
+    await press('q', /q leave/);
+    write('q');
+    await shows(/\n[$#]\s*$/);
+
+    await enter('lazy loop', /Press b to decide/);
+    await press('b', /Which port/);
+    await press('r', /Respond to item/);
+    await enter('Any', /Answered/);
+    await press('2', /Answered/);
+    await press('n', /Last reply/);
+    await press('n', /Flaky clock/);
+    await press('a', /Acknowledged/);
+    await press('d', /Dismissed/);
+    await press('n', /Still needed/);
+    await press('n', /comment on line 1 of the old side/);
+    expect(await press('q', /s skip/)).not.toContain('blocking item');
+    expect(await client.all('lazy/raised/list', { task: 't' })).toMatchObject([
+      { decision: { kind: 'respond', text: '8080' } },
+      { decision: { kind: 'dismiss' } },
+    ]);
   });
 });
 

@@ -45,6 +45,8 @@ export function terminal(
   return {
     screen,
     type,
+    /** Types without pressing Enter. */
+    write: (text: string) => void tmux('send-keys', '-l', text),
     shows: (pattern: RegExp) => expect.poll(() => screen()).toMatch(pattern),
     /** One key, by tmux's name for it. */
     press: (key: string, pattern: RegExp) => exchange(() => tmux('send-keys', key), pattern),

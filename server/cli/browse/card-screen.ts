@@ -1,6 +1,8 @@
 import { oneLine } from '../../../shared/plain-text';
 import type { ProtectedFile } from '../../../shared/protocol/protected';
+import type { RaisedItem } from '../../../shared/protocol/raised';
 import type { ThreadView } from '../../../shared/protocol/threads';
+import { decisionLine } from '../output/raised-text';
 import { indent, paint } from '../output/style';
 import { diffLines, fileFacts, fileTitle, prose, rule } from './card-text';
 import type { Card, FileCard } from './cards';
@@ -23,7 +25,14 @@ export function cardScreen(
   if (card.kind === 'prose') {
     const siblings = cards.filter((other) => other.kind === 'prose' && other.title === card.title);
     const aside = [...tick('verified'), ...place('part', card, siblings)].join(' · ');
-    return ['', rule(card.title, columns, aside), prose(card.text, columns), ...talk].join('\n');
+    const decided = card.raised ? decisionText(marks.current(card.raised), columns) : [];
+    return [
+      '',
+      rule(card.title, columns, aside),
+      prose(card.text, columns),
+      ...decided,
+      ...talk,
+    ].join('\n');
   }
 
   const fileCards = cards.filter((other) => other.kind === 'file');
@@ -53,6 +62,11 @@ function protectionText({ decision, justification }: ProtectedFile, columns: num
   return `${heading}\n${prose(`The agent's reason: ${justification}`, columns)}`;
 }
 
+function decisionText(item: RaisedItem, columns: number): string[] {
+  if (item.decision === null) return [];
+  return ['', prose(`${decisionLine(item)}\n${item.decision.text}`, columns)];
+}
+
 function isOn(thread: ThreadView, card: Card): boolean {
   if (card.kind === 'file') return isOnLines(thread, card);
   return thread.prose !== null && card.text.includes(thread.prose.quote.trim());
@@ -66,10 +80,11 @@ function isOnLines({ file, side, line, endLine }: ThreadView, card: FileCard): b
   });
 }
 
-function threadText({ messages, line }: ThreadView, columns: number): string {
+function threadText({ messages, line, side }: ThreadView, columns: number): string {
+  const where = line === null ? '' : ` on line ${line}${side === 'old' ? ' of the old side' : ''}`;
   return messages
     .map(({ intent, state, actor, actorName, body }) => {
-      const facts = [line === null ? intent : `${intent} on line ${line}`];
+      const facts = [intent + where];
       if (intent !== 'answer') facts.push(state);
       const heading = `${oneLine(actorName ?? actor)} (${facts.join(', ')})`;
       return `\n${indent(paint('magenta', heading))}\n${indent(prose(body, columns - 2))}`;

@@ -1,5 +1,6 @@
 import type { FileChange } from '../../../shared/file-change';
 import type { Result } from '../../../shared/protocol/methods';
+import type { RaisedItem } from '../../../shared/protocol/raised';
 
 export type Hunk = Result<'lazy/diff/hunks'>['items'][number];
 export type DiffLine = Hunk['lines'][number];
@@ -12,6 +13,8 @@ export interface ProseCard {
   section?: string;
   /** Set for a verification step, which can be ticked. */
   step?: string;
+  /** Set for a raised item, which can be decided. */
+  raised?: RaisedItem;
   text: string;
 }
 

@@ -49,17 +49,17 @@ export async function choose<Value>(choices: readonly Choice<Value>[]): Promise<
   }
 }
 
-/** One typed answer, with line editing. Ctrl-C and Ctrl-D give null. */
-export function readAnswer(): Promise<string | null> {
+/** One typed answer, with line editing. After Ctrl-C or Ctrl-D, it is what was typed so far. */
+export function readAnswer(): Promise<{ text: string; isFinished: boolean }> {
   const reader = createInterface({ input: process.stdin, output: process.stderr, prompt: '> ' });
   const lines: string[] = [];
-  let answer: string | null = null;
+  let isFinished = false;
   let timer: NodeJS.Timeout | undefined;
   reader.on('line', (line) => {
     lines.push(line);
     clearTimeout(timer);
     timer = setTimeout(() => {
-      answer = [...lines, reader.line].join('\n').trim();
+      isFinished = true;
       reader.close();
     }, PASTE_GAP_MS);
   });
@@ -68,8 +68,8 @@ export function readAnswer(): Promise<string | null> {
   return new Promise((resolve) => {
     reader.once('close', () => {
       clearTimeout(timer);
-      if (answer === null || reader.line !== '') say('');
-      resolve(answer);
+      if (!isFinished || reader.line !== '') say('');
+      resolve({ text: [...lines, reader.line].join('\n').trim(), isFinished });
     });
   });
 }

@@ -2,11 +2,15 @@ import { tickKey } from '../../../shared/drafts';
 import type { FileChange } from '../../../shared/file-change';
 import type { Tick } from '../../../shared/protocol/drafts';
 import type { ProtectedDecision, ProtectedFile } from '../../../shared/protocol/protected';
+import type { RaisedItem } from '../../../shared/protocol/raised';
+import type { DecisionKind } from '../../../shared/raised';
 import type { Session } from '../session';
 import type { Card } from './cards';
 
-/** What the reviewer has said about each card: their ticks, and decisions on protected files. */
+/** What the reviewer has said about each card: their ticks, and their decisions. */
 export class Marks {
+  private readonly decidedItems = new Map<string, RaisedItem>();
+
   private constructor(
     private readonly session: Session,
     private readonly task: string,
@@ -52,6 +56,21 @@ export class Marks {
       decision,
     });
     this.protectedFiles.set(path, { ...file, decision });
+  }
+
+  /** The item with whatever has been decided on this walk. */
+  current(item: RaisedItem): RaisedItem {
+    return this.decidedItems.get(item.id) ?? item;
+  }
+
+  async decideRaised(
+    { id }: RaisedItem,
+    decision: DecisionKind,
+    text: string,
+  ): Promise<RaisedItem> {
+    const item = await this.session.call('lazy/raised/decide', { id, decision, text });
+    this.decidedItems.set(id, item);
+    return item;
   }
 }
 

@@ -15,8 +15,12 @@ export async function askWords(
   say(`\n${paint('bold', question.title)}`);
   const back = question.bareEnter === 'goes back' ? '' : ', Ctrl-C goes back';
   say(paint('dim', `Enter alone ${question.bareEnter}, :e opens $EDITOR${back}`));
-  const answer = await readAnswer();
-  if (answer === null) return 'back';
+  const { text: answer, isFinished } = await readAnswer();
+  if (!isFinished) {
+    if (answer !== '')
+      say(`Nothing was sent. Your text is in ${fromTyped(session, answer).savedAt}.`);
+    return 'back';
+  }
   if (answer === '') return 'none';
   return answer === ':e' ? edit() : fromTyped(session, answer);
 }

@@ -6,9 +6,10 @@ import { lastReply } from '../edited-reply';
 import type { Session } from '../session';
 import { sectionTitle } from './card-text';
 import type { Card, Hunk, ProseCard } from './cards';
+import { findingCards, loadOpenPoints, type OpenPoints, raisedCard } from './open-points';
 
 /** A task's report and change, as they were at one head. */
-export interface Review {
+export interface Review extends OpenPoints {
   task: TaskDetail;
   /** Every later read names it, so a new commit cannot shift what is shown. */
   range: { from: string; to: string };
@@ -23,12 +24,13 @@ export async function loadReview(session: Session, name: string): Promise<Review
   const client = await session.connect();
   const first = await client.call('lazy/diff/files', { task: name });
   const range = { from: first.from, to: first.to };
-  const [task, files, { report }, { regions }, reply] = await Promise.all([
+  const [task, files, { report }, { regions }, reply, points] = await Promise.all([
     client.call('lazy/tasks/get', { task: name }),
     first.next === null ? first.items : client.all('lazy/diff/files', { task: name, range }),
     client.call('lazy/reports/get', { task: name }),
     client.call('lazy/reports/regions', { task: name }),
     lastReply(session, name),
+    loadOpenPoints(session, name),
   ]);
 
   const unplaced = new Map(files.map((file) => [file.pathBase64 ?? file.path, file]));
@@ -41,7 +43,8 @@ export async function loadReview(session: Session, name: string): Promise<Review
   if (unplaced.size > 0) parts.push({ region: null, files: [...unplaced.values()] });
 
   const isReported = report !== null && report.sections.length > 0 && report.turn >= reply.turn;
-  return { task, range, report, reply: isReported || reply.text === '' ? null : reply.text, parts };
+  const shownReply = isReported || reply.text === '' ? null : reply.text;
+  return { task, range, report, reply: shownReply, parts, ...points };
 }
 
 export async function hunksOf(session: Session, review: Review, file: FileChange): Promise<Hunk[]> {
@@ -53,7 +56,18 @@ export async function hunksOf(session: Session, review: Review, file: FileChange
   });
 }
 
-export function reportCards({ report, reply }: Review): ProseCard[] {
+/** A blocking item comes first, since the agent may have stopped for it. */
+export function allCards(review: Review): Card[] {
+  return [
+    ...review.raised.filter(({ blocking }) => blocking).map(raisedCard),
+    ...reportCards(review),
+    ...review.raised.filter(({ blocking }) => !blocking).map(raisedCard),
+    ...findingCards(review.findings),
+    ...changeCards(review),
+  ];
+}
+
+function reportCards({ report, reply }: Review): ProseCard[] {
   const cards: ProseCard[] = [];
   if (reply !== null) cards.push({ kind: 'prose', title: 'Last reply', text: reply });
   if (report === null) return cards;

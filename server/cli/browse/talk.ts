@@ -1,6 +1,7 @@
 import { counted } from '../../../shared/plain-text';
 import type { Input } from '../../../shared/protocol/methods';
 import { Refusal } from '../../../shared/refusal';
+import { ENDED } from '../../../shared/task-status';
 import { deliver } from '../long-text';
 import { fileName } from '../output/failure';
 import { paint } from '../output/style';
@@ -41,20 +42,29 @@ export async function comment(session: Session, task: string, about: Subject): P
   if (typeof words === 'string') return;
   const params = { task, intent: 'comment', body: words.text, ...about.place } as const;
   await deliver(words, () => session.call('lazy/threads/post', params));
+  const { status } = await session.call('lazy/tasks/get', { task });
+  if (ENDED.includes(status)) {
+    say(`${paint('green', '✓')} Saved. It waits until ${task} is reopened.`);
+    return;
+  }
   const queued = counted(await queuedComments(session, task), 'comment');
   say(`${paint('green', '✓')} Saved. The next unblock carries ${queued}.`);
 }
 
 export async function ask(session: Session, task: string, about: Subject): Promise<void> {
-  const { problem, notice } = await session.call('lazy/threads/route', { task });
+  const { problem } = await session.call('lazy/threads/route', { task });
   if (problem !== null) throw Refusal.from(problem);
-  if (notice !== null) session.progress.show({ kind: 'notice', message: notice });
+  // An answer from the record says so itself, which leaves only the wait to be announced.
+  if ((await session.call('lazy/tasks/get', { task })).status === 'working') {
+    const message = `${task} is working, so a question waits its turn.`;
+    session.progress.show({ kind: 'notice', message });
+  }
 
   const title = `Ask about ${about.name}`;
   const words = await askWords(session, { title, bareEnter: 'goes back' });
   if (typeof words === 'string') return;
   const params = { task, intent: 'ask', body: words.text, ...about.place } as const;
-  // Its only progress is the notice that has just been shown.
+  // Its only progress is a notice that would repeat those.
   const client = await session.connect();
   const { id } = await deliver(words, () => client.call('lazy/threads/post', params));
 

@@ -11,6 +11,9 @@ import { say } from './keyboard';
 import { askWords } from './prompts';
 import { queuedComments } from './talk';
 
+/** `b` leads to the item in `loop`, and at the end of `browse -i`. */
+const BLOCKING_HINT = 'Press b to decide a blocking item here.';
+
 /** How a task's review ended. */
 export type Verdict = 'unblocked' | 'accepted' | 'rejected' | 'closed';
 
@@ -79,9 +82,11 @@ export async function abandon(
 export async function gatesText(session: Session, task: string): Promise<string> {
   const gates = await gatesOf(session, task);
   if (gates.length === 0) return `${paint('green', '✓')} Nothing holds accept.`;
-  return gates
-    .map((gate) => `${paint('red', '✗')} ${indent(renderProblem(gate, paint)).trimStart()}`)
-    .join('\n');
+  const lines = gates.map(
+    (gate) => `${paint('red', '✗')} ${indent(renderProblem(gate, paint)).trimStart()}`,
+  );
+  if (gates.some(({ code }) => code === 'blocking_item')) lines.push(BLOCKING_HINT);
+  return lines.join('\n');
 }
 
 async function gatesOf(session: Session, task: string, head?: string): Promise<Problem[]> {

@@ -6,9 +6,11 @@ import type { Session } from '../session';
 import { cardScreen } from './card-screen';
 import { type Card, type FileCard, fitted, split } from './cards';
 import { type Choice, choose, say, screenSize } from './keyboard';
+import { LEGEND } from './legend';
 import { Marks } from './marks';
 import { orStay } from './prompts';
-import { changeCards, hunksOf, reportCards, type Review } from './review';
+import { raisedChoices } from './raised-choices';
+import { allCards, changeCards, hunksOf, type Review } from './review';
 import { ask, comment, subjectOf } from './talk';
 
 /** Rows that a card's heading and the menu take from the screen. */
@@ -29,7 +31,7 @@ export class Walk {
     private readonly review: Review,
     private readonly marks: Marks,
   ) {
-    this.cards = [...reportCards(review), ...changeCards(review)];
+    this.cards = allCards(review);
   }
 
   static async begin(session: Session, review: Review): Promise<Walk> {
@@ -55,6 +57,25 @@ export class Walk {
     const files = changeCards(this.review).filter(({ kind }) => kind === 'file');
     const viewed = files.filter((card) => this.marks.isTicked(card)).length;
     return `${viewed} of ${counted(files.length, 'file')} viewed`;
+  }
+
+  /** Whether a blocking item is still undecided. */
+  hasBlockingItem(): boolean {
+    return this.blockingIndex() !== -1;
+  }
+
+  /** Makes the next run begin at the first such item. */
+  returnToBlockingItem(): void {
+    this.index = Math.max(0, this.blockingIndex());
+  }
+
+  private blockingIndex(): number {
+    return this.cards.findIndex(
+      (card) =>
+        card.kind === 'prose' &&
+        card.raised?.blocking === true &&
+        this.marks.current(card.raised).decision === null,
+    );
   }
 
   private choices(card: Card): Choice<Step>[] {
@@ -92,6 +113,13 @@ export class Walk {
       offer('a', 'approve', () => decide('approved'));
       offer('r', 'reject', () => decide('rejected'));
     }
+    if (card.kind === 'prose' && card.raised !== undefined) {
+      choices.push(...raisedChoices(this.session, this.marks, card.raised));
+    }
+    offer('?', 'keys', () => {
+      say(`\n${LEGEND}`);
+      return 'stay';
+    });
     offer('q', 'finish', () => 'finish');
     return choices;
   }

@@ -1,9 +1,10 @@
 import { counted } from '../../../shared/plain-text';
 import { rule } from '../browse/card-text';
 import { choose, say, screenSize } from '../browse/keyboard';
+import { LEGEND } from '../browse/legend';
 import { printCards } from '../browse/printout';
 import { orStay, requireTerminal } from '../browse/prompts';
-import { changeCards, hunksOf, loadReview, reportCards, type Review } from '../browse/review';
+import { allCards, hunksOf, loadReview, type Review } from '../browse/review';
 import { ask, queuedComments, WHOLE_TASK } from '../browse/talk';
 import { accept, gatesText, unblock, type Verdict } from '../browse/verdicts';
 import { Walk } from '../browse/walk';
@@ -11,10 +12,8 @@ import { taskHeader } from '../output/task-text';
 import type { Register, Session } from '../session';
 
 const HELP = `
-Keys with -i:
-  n, j, Space  next          s  split     v  file viewed, or step verified
-  p, k         previous      c  comment   a  approve a protected file
-  q            finish        i  ask       r  reject a protected file
+Keys with -i
+${LEGEND}
 
 Comments, ticks and decisions are saved as you go. At the end you can unblock,
 accept or leave.`;
@@ -36,11 +35,10 @@ export const browseCommands: Register = (program, action) => {
 };
 
 async function print(session: Session, review: Review): Promise<void> {
-  const { task, range, report, reply } = review;
+  const { task, range, report, reply, raised, findings } = review;
   if (!session.json) {
     process.stdout.write(`${taskHeader(task)}\n`);
-    const cards = [...reportCards(review), ...changeCards(review)];
-    await printCards(session, review, cards, process.stdout);
+    await printCards(session, review, allCards(review), process.stdout);
     if (review.parts.length === 0) process.stdout.write('\nThere are no committed changes.\n');
     return;
   }
@@ -51,7 +49,10 @@ async function print(session: Session, review: Review): Promise<void> {
       files.push({ ...file, region: region?.id ?? null, hunks });
     }
   }
-  await session.print({ task: task.code, ...range, report, reply, files }, () => '');
+  await session.print(
+    { task: task.code, ...range, report, reply, raised, findings, files },
+    () => '',
+  );
 }
 
 async function stepThrough(session: Session, review: Review): Promise<void> {
@@ -65,17 +66,24 @@ async function stepThrough(session: Session, review: Review): Promise<void> {
     const queued = counted(await queuedComments(session, code), 'comment');
     say(`\n${rule(code, screenSize().columns, `${walk.progress()} · ${queued} queued`)}`);
     say(await gatesText(session, code));
-    decision = await conclude(session, review);
+    decision = await conclude(session, review, walk);
   } while (decision === 'back');
   await session.print({ task: code, decision }, () => '');
 }
 
 type Ending = Verdict | 'left' | 'back';
 
-async function conclude(session: Session, { task, range }: Review): Promise<Ending> {
+async function conclude(session: Session, { task, range }: Review, walk: Walk): Promise<Ending> {
   const reviewed = { code: task.code, head: range.to };
+  const toBlockingItem = (): Promise<Ending> => {
+    walk.returnToBlockingItem();
+    return Promise.resolve('back');
+  };
   for (;;) {
     const step = await choose<() => Promise<Ending | null>>([
+      ...(walk.hasBlockingItem()
+        ? [{ key: 'b', label: 'blocking item', value: toBlockingItem }]
+        : []),
       { key: 'u', label: 'unblock', value: () => unblock(session, reviewed) },
       { key: 'a', label: 'accept', value: () => accept(session, reviewed) },
       { key: 'i', label: 'ask', value: () => ask(session, task.code, WHOLE_TASK).then(() => null) },

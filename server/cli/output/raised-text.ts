@@ -27,9 +27,21 @@ export function raisedTable(rows: (RaisedBrief & Partial<QueueRow>)[]): Promise<
 }
 
 export function renderRaised(item: RaisedItem): string {
-  const { id, task, turn, options, flaggedBy, decision, proposedCode, proposedPrompt } = item;
+  const { id, task, turn, flaggedBy, decision } = item;
   const kind = item.blocking ? paint('yellow', 'blocking') : 'FYI';
   const flagged = flaggedBy === null ? '' : ` (set by ${nameOf(flaggedBy)})`;
+  const lines = [
+    `${paint('bold', id)}  ${kind}${flagged}  ${task}, turn ${turn}, ${ago(item.at)}`,
+    indent(plainText(raisedBody(item))),
+    decision === null ? '' : decisionLine(item),
+    indent(plainText(decision?.text ?? '').trim()),
+  ];
+  return lines.filter((line) => line !== '').join('\n');
+}
+
+/** The agent's words and options, as it wrote them. */
+export function raisedBody(item: RaisedItem): string {
+  const { options, proposedCode, proposedPrompt } = item;
   const body = [
     item.content.trim(),
     options.map((option, index) => `${index + 1}. ${option}`).join('\n'),
@@ -37,13 +49,7 @@ export function renderRaised(item: RaisedItem): string {
     proposedPrompt === null ? '' : `Proposed prompt:\n${indent(proposedPrompt.trim())}`,
     ...item.comments.map((comment) => `${nameOf(comment)} adds:\n${indent(comment.content)}`),
   ];
-  const lines = [
-    `${paint('bold', id)}  ${kind}${flagged}  ${task}, turn ${turn}, ${ago(item.at)}`,
-    indent(plainText(body.filter((part) => part !== '').join('\n\n'))),
-    decision === null ? '' : decisionLine(item),
-    indent(plainText(decision?.text ?? '').trim()),
-  ];
-  return lines.filter((line) => line !== '').join('\n');
+  return body.filter((part) => part !== '').join('\n\n');
 }
 
 /** What was decided, by whom, and how far it has got. */
