@@ -23,6 +23,8 @@ const review = z.object({
   dataIntegrity: z.string().nullable(),
   /** The turn that was given its findings. */
   deliveredInTurn: z.number().nullable(),
+  /** It is the newest usable review, and no completed turn has worked on what it found. */
+  open: z.boolean(),
   holdsAccept: z.boolean(),
   at: time,
   ...byActor,

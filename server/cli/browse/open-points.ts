@@ -17,12 +17,9 @@ export async function loadOpenPoints(session: Session, task: string): Promise<Op
     client.all('lazy/raised/list', { task }),
     client.all('lazy/reviews/list', { task }),
   ]);
-  // A review replaces those before it, unless it failed.
-  const latest = reviews.findLast(({ verdict }) => verdict !== 'failed');
-  const isOpen = latest !== undefined && (latest.holdsAccept || latest.deliveredInTurn === null);
   return {
     raised: items.filter(({ state }) => state === 'open'),
-    findings: isOpen ? latest.findings : [],
+    findings: reviews.find(({ open }) => open)?.findings ?? [],
   };
 }
 

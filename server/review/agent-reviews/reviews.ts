@@ -82,6 +82,7 @@ function reviewsOf(
     findings: submission?.findings ?? [],
     security: submission?.security ?? null,
     dataIntegrity: submission?.dataIntegrity ?? null,
+    open: open?.id === id,
     holdsAccept: open?.id === id && holdsAccept(open, gate),
     at: isoTime(review.at),
     ...actorFields(review.actor),
