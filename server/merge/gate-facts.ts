@@ -57,8 +57,10 @@ export async function gatherGateFacts(
     const task = store.tasks.get(found.id);
     const review = params.allowReviewIssues ? null : openReview(store, task);
     const holds = review !== null && holdsAccept(review, configFile.read().config.review.gate);
-    const queued =
-      store.feedback.queued(task.id).length + store.threads.pendingCommentCount(task.id);
+    const queued = {
+      comments: store.threads.pendingCommentCount(task.id),
+      feedback: store.feedback.queued(task.id).length,
+    };
     // A turn or a subtask can have landed work meanwhile that none of this has looked at.
     const movedMeanwhile = task.head === seen.head ? null : seen.head;
     return {
@@ -74,7 +76,7 @@ export async function gatherGateFacts(
       undecidedFiles: withDecision(null),
       rejectedFiles: withDecision('rejected'),
       findings: holds ? review.submission.findings : [],
-      queuedMessages: params.allowQueuedComments ? 0 : queued,
+      queued: params.allowQueuedComments ? { comments: 0, feedback: 0 } : queued,
       staleHead: isReviewed ? movedMeanwhile : (params.head ?? null),
     };
   };

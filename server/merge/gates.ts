@@ -25,7 +25,7 @@ export interface GateFacts {
   /** Of a review that holds the accept, and that the agent has not worked on. */
   findings: readonly { file: RepoPath }[];
   /** Comments and feedback that the agent has not been given. */
-  queuedMessages: number;
+  queued: { comments: number; feedback: number };
   /** The head that the reviewer named, if the task has moved on from it. */
   staleHead: string | null;
 }
@@ -81,9 +81,14 @@ export function failedGates(facts: GateFacts): Problem[] {
       ]),
     );
   }
-  if (facts.queuedMessages > 0) {
-    const message = `${code} has ${counted(facts.queuedMessages, 'message')} that its agent has not seen.`;
-    const next = `"lazy threads ${code}" lists comments, and "lazy show ${code}" feedback. Deliver them, or accept with --allow-queued-comments.`;
+  const { comments, feedback } = facts.queued;
+  if (comments + feedback > 0) {
+    const kinds = [
+      ...(comments > 0 ? [counted(comments, 'comment')] : []),
+      ...(feedback > 0 ? [counted(feedback, 'feedback message')] : []),
+    ];
+    const message = `${code} has ${kinds.join(' and ')} that its agent has not seen.`;
+    const next = 'Deliver what is queued, or accept with --allow-queued-comments.';
     problems.push(sendBack(code, 'queued_comments', message, next, []));
   }
   if (facts.staleHead !== null) {
