@@ -39,8 +39,19 @@ export interface JobPayloads {
   accept: { accept: number };
   /** Removes an ended task's environment and worktree. */
   cleanup: Record<string, never>;
+  /** Does what is left once an accept has landed. */
+  follow_through: { accept: number };
+  /** Moves a task, with its own work, onto another target. */
+  reparent: { move: number };
+  /** Looks whether the targets of open tasks have moved, here or on the remote. */
+  watch_targets: Record<string, never>;
+  /** Runs `daemon.notify_command` for a system message. */
+  notify: { message: number };
 }
 export type JobKind = keyof JobPayloads;
+
+/** These belong to no task. */
+export type ProjectJobKind = 'watch_targets' | 'notify';
 
 /** A task is `working` for as long as it has one of these. */
 export const WORK_JOBS: readonly JobKind[] = ['turn', 'follow_up', 'review'];
@@ -49,7 +60,7 @@ export const WORK_JOBS: readonly JobKind[] = ['turn', 'follow_up', 'review'];
 export const READING_JOBS: readonly JobKind[] = ['ask', 'review'];
 
 /** A lane runs one job at a time. Take a target's lane before a task's. */
-export type Lane = `task:${string}` | `target:${string}`;
+export type Lane = `task:${string}` | `target:${string}` | `project:${ProjectJobKind}`;
 
 export const taskLane = (task: TaskId): Lane => `task:${task}`;
 export const targetLane = (target: BranchName): Lane => `target:refs/heads/${target}`;

@@ -13,6 +13,8 @@ export const TASK_ACTIONS = [
   'reject',
   'close',
   'reopen',
+  'reparent',
+  'revert',
 ] as const;
 export type TaskAction = (typeof TASK_ACTIONS)[number];
 
@@ -30,6 +32,8 @@ const RULES: Record<TaskAction, { from: readonly TaskStatus[]; participle: strin
   reject: { from: ['backlog', 'working', ...PAUSED], participle: 'rejected' },
   close: { from: ['backlog', 'working', ...PAUSED], participle: 'closed' },
   reopen: { from: ['complete', 'abandoned'], participle: 'reopened' },
+  reparent: { from: ['backlog', ...PAUSED], participle: 'moved' },
+  revert: { from: ['complete'], participle: 'reverted' },
 };
 
 interface Subject {

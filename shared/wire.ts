@@ -39,6 +39,8 @@ export interface Change {
     | 'protected'
     | 'review'
     | 'draft'
+    | 'message'
+    | 'accept'
     | 'config'
     | 'auth';
   task: string | null;

@@ -22,6 +22,8 @@ export interface Services {
   environments: Environments;
   /** The environments of asks and reviews. */
   readers: Environments;
+  /** The environments of accept checks. */
+  checks: Environments;
   site: RunnerSite;
   credentialFile: CredentialFile;
   credentials: Credentials;

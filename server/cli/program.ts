@@ -24,6 +24,14 @@ import { reviewCommands } from './commands/review';
 import { browseCommands } from './commands/browse';
 import { loopCommands } from './commands/loop';
 import { syncCommands } from './commands/sync';
+import { abandonCommands } from './commands/abandon';
+import { treeCommands } from './commands/trees';
+import { deriveCommands } from './commands/derive';
+import { tagCommands } from './commands/tags';
+import { messageCommands } from './commands/messages';
+import { protectCommands } from './commands/protect';
+import { forecastCommands } from './commands/forecast';
+import { queueCommands } from './commands/queue';
 import { actionsFor } from './session';
 
 const CLOSING_HELP = `
@@ -51,8 +59,15 @@ export function buildProgram(bundles: string, format: 'json' | 'text'): Command 
   const action = actionsFor(bundles);
 
   const groups = {
-    'Work:': [createCommands, turnCommands],
-    'Look:': [listCommands, showCommands, diffCommand, regionsCommands, artifactCommands],
+    'Work:': [createCommands, deriveCommands, tagCommands, turnCommands],
+    'Look:': [
+      listCommands,
+      showCommands,
+      diffCommand,
+      regionsCommands,
+      artifactCommands,
+      messageCommands,
+    ],
     'Review:': [
       threadsCommands,
       unblockCommand,
@@ -62,7 +77,15 @@ export function buildProgram(bundles: string, format: 'json' | 'text'): Command 
       browseCommands,
       loopCommands,
     ],
-    'Land:': [acceptCommands, syncCommands],
+    'Land:': [
+      acceptCommands,
+      queueCommands,
+      abandonCommands,
+      treeCommands,
+      syncCommands,
+      forecastCommands,
+      protectCommands,
+    ],
     'Set up:': [initCommand, playgroundCommand, authCommands, configCommands, doctorCommands],
     'Operate and script:': [daemonCommands, completionCommands, rpcCommand],
   };

@@ -115,6 +115,11 @@ export const configSchema = z.object({
       'A check that runs where the agent runs, after a turn of work.',
     ),
     post_turn_timeout: setting(types.seconds, 300, 'Seconds that post_turn may take.'),
+    accept_check: optional(
+      types.shellCommand,
+      'A check that has to pass, in a fresh checkout of the very commit that an accept would land.',
+    ),
+    accept_check_timeout: setting(types.seconds, 1800, 'Seconds that accept_check may take.'),
     maintain: setting(
       types.patternRules,
       [],
@@ -131,6 +136,18 @@ export const configSchema = z.object({
       types.projectPaths,
       [],
       'Files that an agent may add to, but not otherwise change without your approval.',
+    ),
+  }),
+  protection: table({
+    protected_branches: setting(
+      types.names,
+      [],
+      'Branches on which nothing lands without your passphrase. "*" stands for any part of a name.',
+    ),
+    protected_tasks: setting(
+      types.names,
+      [],
+      'Codes of tasks into which no subtask is accepted without your passphrase.',
     ),
   }),
   review: table({
@@ -176,6 +193,15 @@ export const configSchema = z.object({
       true,
       'Whether a turn that a crash or a restart interrupted goes on by itself.',
     ),
+    auto_sync: setting(
+      types.choice(['always', 'clean_only', 'off']),
+      'always',
+      'Whether tasks take in what lands on their target by themselves: with a turn for a conflict, only without one, or never.',
+    ),
+    notify_command: optional(
+      types.shellCommand,
+      "Runs on your machine, in the project's root, for each new system message.",
+    ),
     max_auto_turns: setting(
       types.countOrNone,
       3,
@@ -184,6 +210,12 @@ export const configSchema = z.object({
   }),
   remote: table({
     git_remote: optional(types.refName, 'The remote to fetch from. Unset, it is detected.'),
+    push_on_accept: setting(types.flag, false, 'Whether the target is pushed after an accept.'),
+    fetch_interval: setting(
+      types.secondsOrOff,
+      300,
+      'Seconds between fetches of the targets of open tasks. 0 turns this off.',
+    ),
   }),
   git: table({
     default_branch: optional(
@@ -194,6 +226,11 @@ export const configSchema = z.object({
       types.refName,
       'lazy',
       "A task's branch is this, a slash and the task's code.",
+    ),
+    commit_template: setting(
+      types.commitTemplate,
+      '{goal}\n\n{summary}\n\nAccepted: {reason}',
+      "The squash commit's message. A paragraph whose placeholders are all empty is left out.",
     ),
     run_hooks: setting(
       types.flag,

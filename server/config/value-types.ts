@@ -53,6 +53,12 @@ export const seconds = valueType(
   z.number().positive().max(LONGEST_SECONDS),
 );
 
+export const secondsOrOff = valueType(
+  'number',
+  `a number of seconds up to ${LONGEST_SECONDS}, or 0 for off`,
+  z.number().min(0).max(LONGEST_SECONDS),
+);
+
 export const millisecondsOrOff = valueType(
   'number',
   `a whole number of milliseconds up to ${LONGEST_TIMER_MS}, or 0 for off`,
@@ -69,6 +75,18 @@ export const word = valueType(
   'text',
   'a name in quotes, without spaces or a leading hyphen',
   trimmed.regex(/^[^\s-]\S*$/),
+);
+
+export const names = valueType(
+  'list',
+  'a list of names in quotes, without spaces or a leading hyphen',
+  z.array(word.schema),
+);
+
+export const commitTemplate = valueType(
+  'text',
+  'text in quotes whose placeholders are among {goal}, {summary}, {reason} and {code}',
+  trimmed.refine((template) => !/\{(?!(?:goal|summary|reason|code)\})\w+\}/.test(template)),
 );
 
 export const refName = valueType(

@@ -12,6 +12,10 @@ import { RotatingFile } from '../home/rotating-file';
 import { type JobHandlers, JobQueue, type JobRun } from '../jobs/queue';
 import { land } from '../merge/land';
 import { syncJob } from '../merge/sync';
+import { followThroughJob } from '../merge/follow-through/follow-through-job';
+import { reparentJob } from '../merge/trees/reparent-job';
+import { watchTargetsJob } from '../merge/watch-targets';
+import { notifyJob } from '../tasks/messages/notify-job';
 import { Credentials } from '../proxy/credentials';
 import { createEgress } from '../proxy/egress/egress';
 import { TurnGrants } from '../proxy/grants';
@@ -76,6 +80,7 @@ export function assemble(foundations: Foundations): { services: Services; jobs: 
   };
   const environments = new Environments(links);
   const readers = new Environments(links);
+  const checks = new Environments(links);
 
   const site: RunnerSite = {
     env,
@@ -94,6 +99,7 @@ export function assemble(foundations: Foundations): { services: Services; jobs: 
     workspaceOf,
     environments,
     readers,
+    checks,
     site,
     credentialFile,
     credentials: new Credentials(credentialFile, env),
@@ -120,6 +126,10 @@ export function assemble(foundations: Foundations): { services: Services; jobs: 
     sync: (job, run) => syncJob(forJobs, job, run),
     accept: (job, run) => land(forJobs, job, run),
     cleanup: (job, run) => cleanUp(forJobs, job.task, run.progress),
+    follow_through: (job, run) => followThroughJob(forJobs, job, run),
+    reparent: (job, run) => reparentJob(forJobs, job, run),
+    watch_targets: (job, run) => watchTargetsJob(forJobs, job, run),
+    notify: (job, run) => notifyJob(forJobs, job, run),
   };
   return { services, jobs };
 }

@@ -61,7 +61,7 @@ export async function startDaemon(
     store,
     log,
   });
-  const { queue, environments, readers, repository } = services;
+  const { queue, environments, readers, checks, repository } = services;
   recoverTurns(services, configFile.read().config.daemon);
 
   const startedAt = new Date().toISOString();
@@ -75,7 +75,7 @@ export async function startDaemon(
       startedAt,
       dashboardUrl: null,
       runningJobs: queue.busyLanes,
-      environments: environments.count() + readers.count(),
+      environments: environments.count() + readers.count() + checks.count(),
       memoryBytes: process.memoryUsage.rss(),
       program: { node: process.execPath, runtime },
     }),
@@ -126,7 +126,7 @@ export async function startDaemon(
   async function windDown(): Promise<void> {
     await queue.stop();
     streams.closeAll();
-    await Promise.all([environments.destroyAll(), readers.destroyAll()]);
+    await Promise.all([environments.destroyAll(), readers.destroyAll(), checks.destroyAll()]);
     // Spares the next daemon a visit to the engine.
     if (!hasLeftovers) store.facts.set('engine_in_use', null);
     // Lets the answers that the shutdown itself caused reach their clients.

@@ -109,7 +109,7 @@ export class JobQueue {
     return true;
   }
 
-  has(task: TaskId, ...kinds: JobKind[]): boolean {
+  has(task: TaskId | null, ...kinds: JobKind[]): boolean {
     return kinds.some((kind) => this.table.idsOf(task, kind).length > 0);
   }
 
@@ -174,7 +174,7 @@ export class JobQueue {
       amend: (payload) => this.table.postpone(job.id, { notBefore: 0, waitingFor: null, payload }),
       insist: (write) => this.insist(write),
     };
-    this.log.info(`Running the ${job.kind} job of task ${job.task}.`);
+    this.log.info(`Running the ${nameOf(job)}.`);
     try {
       await (async () => handlers[job.kind](job, run))();
       if (state.postponement === null) this.table.delete(job.id);
@@ -189,7 +189,7 @@ export class JobQueue {
   }
 
   private async afterError(job: Job, error: unknown): Promise<void> {
-    this.log.error(`The ${job.kind} job of task ${job.task} failed`, error);
+    this.log.error(`The ${nameOf(job)} failed`, error);
     const notBefore = Date.now() + Math.min(1000 * 2 ** job.attempts, LONGEST_BACK_OFF_MS);
     const postponement = { notBefore, attempts: job.attempts + 1, waitingFor: 'retry' };
     // If even this fails, the job is still due, and the pause keeps it out of a tight loop.
@@ -216,4 +216,8 @@ export class JobQueue {
     this.followers.delete(id);
     return follower;
   }
+}
+
+function nameOf({ kind, task }: Job): string {
+  return task === null ? `${kind} job` : `${kind} job of task ${task}`;
 }

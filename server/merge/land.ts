@@ -1,44 +1,28 @@
 import type { CommitId } from '../../shared/ids';
 import { taskLane } from '../../shared/jobs';
-import { counted } from '../../shared/plain-text';
 import type { ReportProgress } from '../../shared/progress';
 import { problemOf, Refusal } from '../../shared/refusal';
-import { ownBase } from '../git/diff';
-import { publish, recoverPublish } from '../git/publish';
+import { recoverPublish } from '../git/publish';
 import type { Repository } from '../git/repository';
-import { buildSquash } from '../git/squash';
-import type { ProjectLayout } from '../home/layout';
 import type { JobQueue, JobRun } from '../jobs/queue';
 import { clearAcceptDraft } from '../review/drafts/delivery';
 import { settleRaisedOnAccept } from '../review/raised/promote';
 import { fileThreads } from '../review/threads/thread-courier';
-import { requireNoStrayViolation } from '../review/protected/stray-violations';
 import type { Accept } from '../store/accept-table';
 import type { Job } from '../store/job-table';
 import type { Store } from '../store/store';
 import type { Task } from '../store/task-table';
 import { enqueueCleanup } from '../tasks/cleanup';
 import { moveUnstartedSubtasksUp, parentOf } from '../tasks/tree';
-import { FILES_NAMED } from '../tasks/uncommitted';
-import { nothingToLand } from './gates';
-import { mergeByHand } from './merge-by-hand';
-import { targetGone } from './target-gone';
-import {
-  advanceTask,
-  recoverTask,
-  refreshReview,
-  type TaskBranchCollaborators,
-} from './task-branch';
+import { type PublishCollaborators, squashAndPublish } from './squash-and-publish';
+import { recoverTask, refreshReview } from './task-branch';
 import { treeGates } from './tree-gates';
 
-/** How often the squash is built again because the target moved under it. */
-const REBUILDS = 5;
 /** How often a checkout that was left half-updated is tried again. */
 const RECOVERIES = 3;
 
-interface Collaborators extends TaskBranchCollaborators {
+interface Collaborators extends PublishCollaborators {
   queue: JobQueue;
-  layout: ProjectLayout;
 }
 
 /** The accept job. It holds the target's lane, and takes the task's, then its parent's. */
@@ -78,7 +62,7 @@ async function landHeld(
   let base = task.base;
   try {
     if (!(await hasLanded(collaborators, task, accept.id, run.progress))) {
-      base = await squashAndPublish(collaborators, task, accept, run.progress);
+      base = await squashAndPublish(collaborators, task, accept, run);
     }
   } catch (error) {
     if (!(error instanceof Refusal)) log.error(`Accepting ${task.code} failed`, error);
@@ -152,60 +136,6 @@ async function hasLandedAfterAll(
   }
 }
 
-/** Returns the base against which the task's work was taken. */
-async function squashAndPublish(
-  collaborators: Collaborators,
-  task: Task,
-  { id, head, message }: Accept,
-  progress: ReportProgress,
-): Promise<CommitId> {
-  const { store, repository, layout } = collaborators;
-  const { target } = task;
-  const parent = parentOf(store, task);
-  if (task.base === null) throw Refusal.from(nothingToLand(task.code));
-
-  for (let attempt = 0; attempt <= REBUILDS; attempt += 1) {
-    progress({ kind: 'step', step: 'squash', message: 'Building the squash commit' });
-    const [tip, base] = await Promise.all([
-      repository.branchTip(target),
-      ownBase(repository, { base: task.base, target, head }),
-    ]);
-    if (tip === null) throw targetGone(task);
-    // A task that began on the remote's newer tip brings those commits along as they are.
-    const catchesUp =
-      task.baseSource === 'remote' && tip !== base && (await repository.isAncestor(tip, base));
-    const squash = await buildSquash(repository, {
-      base,
-      head,
-      onto: catchesUp ? base : tip,
-      message,
-    });
-    if (squash.kind === 'empty') throw Refusal.from(nothingToLand(task.code));
-    if (squash.kind === 'conflict') throw conflict(task, layout.worktree(task.code), squash.files);
-
-    if (!catchesUp && tip !== base) {
-      await requireNoStrayViolation(
-        collaborators,
-        task,
-        { from: base, to: head },
-        { from: tip, to: squash.commit },
-      );
-    }
-
-    store.accepts.setSquash(id, tip, squash.commit);
-    progress({ kind: 'step', step: 'publish', message: `Landing on ${target}` });
-    const advance = { from: tip, to: squash.commit };
-    const outcome = await (parent === null
-      ? publish(repository, { ...advance, target })
-      : advanceTask(collaborators, parent, advance, progress));
-    if (outcome === 'published') return base;
-  }
-  throw new Refusal('target_busy', `${target} kept moving while ${task.code} was being landed.`, {
-    next: 'Accept again when it is quieter.',
-    command: `lazy accept ${task.code}`,
-  });
-}
-
 function handBack(store: Store, accept: Accept, refusal: Refusal, run: JobRun): void {
   store.transaction(() => {
     store.accepts.settle(accept.id, 'refused');
@@ -215,14 +145,4 @@ function handBack(store: Store, accept: Accept, refusal: Refusal, run: JobRun): 
     store.tasks.transition(accept.task, accept.fromStatus, by, { problem });
   });
   run.refuse(refusal);
-}
-
-function conflict(task: Task, worktree: string, files: string[]): Refusal {
-  const message = `${task.code} conflicts with ${task.target} in ${counted(files.length, 'file')}.`;
-  const { begin, finish } = mergeByHand(worktree, task.target);
-  return new Refusal('merge_conflict', message, {
-    next: `Read its diff, since git runs in the agent's files here. Then merge, resolve the conflicts, finish with "${finish}", and accept again.`,
-    command: begin,
-    files: files.slice(0, FILES_NAMED),
-  });
 }

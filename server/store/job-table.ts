@@ -1,11 +1,11 @@
 import type { Actor } from '../../shared/call';
 import type { TaskId } from '../../shared/ids';
-import type { JobKind, JobPayloads, Lane } from '../../shared/jobs';
+import type { JobKind, JobPayloads, Lane, ProjectJobKind } from '../../shared/jobs';
 import { type Database, fromJson, toJson } from './database';
 
 export interface NewJob<Kind extends JobKind = JobKind> {
   kind: Kind;
-  task: TaskId;
+  task: Kind extends ProjectJobKind ? null : TaskId;
   lane: Lane;
   payload: JobPayloads[Kind];
   actor: Actor;
@@ -57,8 +57,8 @@ export class JobTable {
     }));
   }
 
-  idsOf(task: TaskId, kind: JobKind): number[] {
-    const sql = 'SELECT id FROM jobs WHERE task_id = ? AND kind = ?';
+  idsOf(task: TaskId | null, kind: JobKind): number[] {
+    const sql = 'SELECT id FROM jobs WHERE task_id IS ? AND kind = ?';
     return this.database.all<{ id: number }>(sql, task, kind).map((row) => row.id);
   }
 

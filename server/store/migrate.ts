@@ -8,6 +8,12 @@ import protectedFiles from './migrations/005-protected-files.sql?raw';
 import drafts from './migrations/006-drafts.sql?raw';
 import reviewMarks from './migrations/007-review-marks.sql?raw';
 import syncs from './migrations/008-syncs.sql?raw';
+import systemMessages from './migrations/009-system-messages.sql?raw';
+import followThrough from './migrations/010-follow-through.sql?raw';
+import acceptChecks from './migrations/011-accept-checks.sql?raw';
+import syncConflicts from './migrations/012-sync-conflicts.sql?raw';
+import movesAndReverts from './migrations/013-moves-and-reverts.sql?raw';
+import tagsAndOrigins from './migrations/014-tags-and-origins.sql?raw';
 import type { Connection } from './sqlite';
 
 /** A store's format is the number of these that it has had. A released one is never edited. */
@@ -20,6 +26,12 @@ export const MIGRATIONS: readonly string[] = [
   drafts,
   reviewMarks,
   syncs,
+  systemMessages,
+  followThrough,
+  acceptChecks,
+  syncConflicts,
+  movesAndReverts,
+  tagsAndOrigins,
 ];
 
 export function migrate(connection: Connection, migrations: readonly string[]): void {

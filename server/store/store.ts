@@ -22,6 +22,12 @@ import { DraftTable } from './draft-table';
 import { ReviewMarkTable } from './review-mark-table';
 import { SyncTable } from './sync-table';
 import { ReviewTable } from './review-table';
+import { MessageTable } from './message-table';
+import { StepTable } from './step-table';
+import { CheckTable } from './check-table';
+import { MoveTable } from './move-table';
+import { RevertTable } from './revert-table';
+import { TagTable } from './tag-table';
 import { type Connection, openSqlite } from './sqlite';
 import { TaskTable } from './task-table';
 import { TurnTable } from './turn-table';
@@ -46,6 +52,12 @@ export class Store {
   readonly reviewMarks: ReviewMarkTable;
   readonly syncs: SyncTable;
   readonly reviews: ReviewTable;
+  readonly messages: MessageTable;
+  readonly steps: StepTable;
+  readonly checks: CheckTable;
+  readonly moves: MoveTable;
+  readonly reverts: RevertTable;
+  readonly tags: TagTable;
   readonly facts: FactTable;
 
   private constructor(
@@ -71,6 +83,12 @@ export class Store {
     this.reviewMarks = new ReviewMarkTable(database);
     this.syncs = new SyncTable(database);
     this.reviews = new ReviewTable(database);
+    this.messages = new MessageTable(database);
+    this.steps = new StepTable(database);
+    this.checks = new CheckTable(database);
+    this.moves = new MoveTable(database);
+    this.reverts = new RevertTable(database);
+    this.tags = new TagTable(database);
     this.facts = new FactTable(database);
   }
 

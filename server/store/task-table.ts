@@ -28,6 +28,8 @@ export interface TaskFields {
   base: CommitId | null;
   baseSource: 'local' | 'remote' | null;
   head: CommitId | null;
+  /** How many commits of its target it lacks. Null until that has been counted. */
+  behind: number | null;
   agent: string | null;
   model: string | null;
   effort: Effort | null;
@@ -65,7 +67,7 @@ type Row = Omit<Task, 'session' | 'waiting' | 'problem'> &
 
 const SELECT = `SELECT seq, id, code, goal, type, status, parent, branch, target, base,
   review_mode AS reviewMode, undecided_files AS undecidedFiles,
-  base_source AS baseSource, head, agent, model, effort, turn_count AS turnCount, session,
+  base_source AS baseSource, head, behind, agent, model, effort, turn_count AS turnCount, session,
   setup_fingerprint AS setupFingerprint, waiting, problem, progress, final_note AS finalNote,
   stop_reason AS stopReason, created_at AS createdAt, updated_at AS updatedAt FROM tasks`;
 
@@ -123,7 +125,7 @@ export class TaskTable {
     return this.database.all<Row>(`${SELECT} WHERE parent = ? ORDER BY seq`, code).map(toTask);
   }
 
-  /** Only for a task that has no branch yet, since nothing here moves its work. */
+  /** Nothing here moves the task's work. */
   moveUnder(id: TaskId, { parent, target }: Pick<Task, 'parent' | 'target'>): void {
     const sql = 'UPDATE tasks SET parent = ?, target = ?, updated_at = ? WHERE id = ?';
     this.database.run(sql, parent, target, Date.now(), id);

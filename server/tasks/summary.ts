@@ -19,6 +19,7 @@ export function summarize(layout: ProjectLayout, task: Task): TaskSummary {
     target: task.target,
     worktree: hasWorktree ? layout.worktree(task.code) : null,
     head: task.head,
+    behind: hasWorktree ? task.behind : null,
     waiting: waiting && {
       reason: waiting.reason,
       until: waiting.until === null ? null : isoTime(waiting.until),

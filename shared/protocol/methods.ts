@@ -16,6 +16,13 @@ import { draftMethods } from './drafts';
 import { timelineMethods } from './timeline';
 import { syncMethods } from './sync';
 import { reviewMethods } from './reviews';
+import { abandonMethods } from './abandon';
+import { treeMethods } from './trees';
+import { followThroughMethods } from './follow-through';
+import { deriveMethods } from './derive';
+import { messageMethods } from './messages';
+import { protectionMethods } from './protection';
+import { forecastMethods } from './forecast';
 
 export const METHODS = {
   ...taskMethods,
@@ -31,6 +38,13 @@ export const METHODS = {
   ...syncMethods,
   ...reviewMethods,
   ...mergeMethods,
+  ...abandonMethods,
+  ...treeMethods,
+  ...followThroughMethods,
+  ...deriveMethods,
+  ...messageMethods,
+  ...protectionMethods,
+  ...forecastMethods,
   ...streamMethods,
   ...setupMethods,
   ...daemonMethods,

@@ -10,7 +10,6 @@ import {
   method,
   nothing,
   page,
-  PERSON,
   PERSON_OR_BUILDER,
   problem,
   shortText,
@@ -35,6 +34,8 @@ export const taskSummary = z.object({
   target: z.string(),
   worktree: z.string().nullable(),
   head: z.string().nullable(),
+  /** How many commits of its target it lacks. Null without a branch, or until counted. */
+  behind: z.number().nullable(),
   waiting: z.object({ reason: z.enum(WAITING_REASONS), until: time.nullable() }).nullable(),
   agent: z.string().nullable(),
   model: z.string().nullable(),
@@ -90,13 +91,6 @@ const goal = z
   .trim()
   .min(1, 'must not be blank')
   .max(1000, 'is over the limit of 1,000 characters; the rest belongs in the prompt');
-
-const ending = z.object({
-  task: taskName,
-  reason: longText.optional(),
-  allowDirty: z.boolean().default(false),
-});
-const ended = z.object({ task: taskSummary, keptFiles: z.array(z.string()) });
 
 export const taskMethods = {
   'lazy/tasks/create': method({
@@ -177,27 +171,6 @@ export const taskMethods = {
     summary: 'Ends the running turn, or cancels the one that is waiting.',
     effect: 'write',
     callers: PERSON_OR_BUILDER,
-    params: z.object({ task: taskName, reason: longText.optional() }),
-    result: taskSummary,
-  }),
-  'lazy/tasks/reject': method({
-    summary: 'Abandons a task because its work is wrong. The work is kept.',
-    effect: 'write',
-    callers: PERSON,
-    params: ending,
-    result: ended,
-  }),
-  'lazy/tasks/close': method({
-    summary: 'Abandons a task because it is no longer wanted. The work is kept.',
-    effect: 'write',
-    callers: PERSON,
-    params: ending,
-    result: ended,
-  }),
-  'lazy/tasks/reopen': method({
-    summary: 'Brings an ended task back, with its commits and uncommitted files.',
-    effect: 'write',
-    callers: PERSON,
     params: z.object({ task: taskName, reason: longText.optional() }),
     result: taskSummary,
   }),

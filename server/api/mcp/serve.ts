@@ -7,10 +7,19 @@ import { reportTools } from './report-tools';
 import { artifactTools } from './artifact-tools';
 import { justifyTools } from './justify-tools';
 import { reviewTools } from './review-tools';
+import { subtaskTools } from './subtask-tools';
 import { taskTools } from './task-tools';
 import { toolKit } from './tool-kit';
 
-const TOOLS = [taskTools, raisedTools, reportTools, artifactTools, justifyTools, reviewTools];
+const TOOLS = [
+  taskTools,
+  raisedTools,
+  reportTools,
+  artifactTools,
+  justifyTools,
+  reviewTools,
+  subtaskTools,
+];
 
 /** Answers one MCP message. The server keeps no session, so nothing outlives the turn's token. */
 export async function serveMcp(

@@ -1,24 +1,19 @@
-import type { Call } from '../../../shared/call';
 import type { DaemonStatus } from '../../../shared/protocol/daemon';
 import type { Params, Result } from '../../../shared/protocol/methods';
 import type { TaskSummary } from '../../../shared/protocol/tasks';
-import { acceptTask, listGates } from '../../merge/accept';
 import { removeCredential, storeCredential } from '../../setup/auth';
 import { buildRunnerImage } from '../../setup/build-image';
 import { runDoctor } from '../../setup/doctor';
 import { detectProject, initProject } from '../../setup/init';
 import { changeSetting, viewConfig } from '../../setup/settings';
 import type { Task } from '../../store/task-table';
-import { abandonTask } from '../../tasks/abandon';
 import { createTask } from '../../tasks/create';
 import { describeTask, listPrompts } from '../../tasks/describe';
 import { editTask } from '../../tasks/edit';
 import { findTask } from '../../tasks/find-task';
 import { listTasks } from '../../tasks/list';
-import { reopenTask } from '../../tasks/reopen';
 import { stopTask } from '../../tasks/stop';
 import { summarize } from '../../tasks/summary';
-import { FILES_NAMED } from '../../tasks/uncommitted';
 import { waitForTask } from '../../tasks/wait';
 import { listTurns } from '../../turns/history';
 import { requestTurn } from '../../turns/request-turn';
@@ -34,6 +29,14 @@ import { timelineHandlers } from './areas/timeline';
 import { syncHandlers } from './areas/sync';
 import { reviewHandlers } from './areas/reviews';
 import { diffHandlers } from './areas/diff';
+import { abandonHandlers } from './areas/abandon';
+import { treeHandlers } from './areas/trees';
+import { mergeHandlers } from './areas/merge';
+import { followThroughHandlers } from './areas/follow-through';
+import { deriveHandlers } from './areas/derive';
+import { messageHandlers } from './areas/messages';
+import { protectionHandlers } from './areas/protection';
+import { forecastHandlers } from './areas/forecast';
 import type { Handlers } from './dispatcher';
 import type { Streams } from './streams';
 
@@ -47,12 +50,6 @@ export function rpcHandlers(services: Services, streams: Streams, daemon: Daemon
   const { store, layout } = services;
   const summary = async (task: Task | Promise<Task>): Promise<TaskSummary> =>
     summarize(layout, await task);
-  const abandon =
-    (verb: 'reject' | 'close') =>
-    async (params: Params<'lazy/tasks/close'>, call: Call): Promise<Result<'lazy/tasks/close'>> => {
-      const { task, keptFiles } = await abandonTask(services, verb, params, call);
-      return { task: summarize(layout, task), keptFiles: keptFiles.slice(0, FILES_NAMED) };
-    };
 
   return {
     'lazy/tasks/create': (params, call) => summary(createTask(services, params, call)),
@@ -63,9 +60,6 @@ export function rpcHandlers(services: Services, streams: Streams, daemon: Daemon
     'lazy/tasks/prompts': (params) => listPrompts(store, params),
     'lazy/tasks/wait': (params, call) => summary(waitForTask(store, params, call)),
     'lazy/tasks/stop': (params, call) => summary(stopTask(services, params, call)),
-    'lazy/tasks/reject': abandon('reject'),
-    'lazy/tasks/close': abandon('close'),
-    'lazy/tasks/reopen': (params, call) => summary(reopenTask(services, params, call)),
 
     'lazy/turns/start': (params, call) => summary(requestTurn(services, 'start', params, call)),
     'lazy/turns/unblock': (params, call) => summary(requestTurn(services, 'unblock', params, call)),
@@ -77,11 +71,6 @@ export function rpcHandlers(services: Services, streams: Streams, daemon: Daemon
     },
 
     ...diffHandlers(services, streams),
-    'lazy/merge/gates': (params) => listGates(services, params),
-    'lazy/merge/accept': async (params, call) => {
-      const { task, ...landed } = await acceptTask(services, params, call);
-      return { task: summarize(layout, task), ...landed };
-    },
 
     ...threadHandlers(services, streams),
     ...raisedHandlers(services, streams),
@@ -92,6 +81,14 @@ export function rpcHandlers(services: Services, streams: Streams, daemon: Daemon
     ...timelineHandlers(services, streams),
     ...syncHandlers(services, streams),
     ...reviewHandlers(services, streams),
+    ...abandonHandlers(services, streams),
+    ...treeHandlers(services, streams),
+    ...mergeHandlers(services, streams),
+    ...followThroughHandlers(services, streams),
+    ...deriveHandlers(services, streams),
+    ...messageHandlers(services, streams),
+    ...protectionHandlers(services, streams),
+    ...forecastHandlers(services, streams),
     'lazy/stream/attach': ({ stream, offset }, _call, peer) => {
       streams.attach(stream, peer, offset);
       return {};

@@ -2,7 +2,7 @@ import type { Input, Result } from '../../../shared/protocol/methods';
 import type { TaskSummary } from '../../../shared/protocol/tasks';
 import { type Problem, Refusal } from '../../../shared/refusal';
 import { renderGates } from '../output/gate-text';
-import { paragraphs, withNextSteps } from '../output/task-text';
+import { paragraphs } from '../output/task-text';
 import type { Register, Session } from '../session';
 import { UsageError } from '../usage-error';
 
@@ -18,11 +18,6 @@ interface AcceptOptions {
 
 type Landed = TaskSummary & { commit: string; pending: Problem[] };
 
-const ENDINGS = {
-  reject: { past: 'Rejected', description: 'abandon a task because its work is wrong' },
-  close: { past: 'Closed', description: 'abandon a task that is no longer wanted' },
-} as const;
-
 export const acceptCommands: Register = (program, action) => {
   program
     .command('accept')
@@ -36,50 +31,6 @@ export const acceptCommands: Register = (program, action) => {
     .option('--allow-queued-comments', 'accept although the agent has not seen some comments')
     .option('--dry-run', 'list all that is in the way, and land nothing; exits 1 if anything is')
     .action(action(accept));
-
-  for (const verb of ['reject', 'close'] as const) {
-    program
-      .command(verb)
-      .description(ENDINGS[verb].description)
-      .argument('<task>')
-      .option('--reason <text>', 'why; it is kept with the task')
-      .option('--allow-dirty', 'go ahead although files are uncommitted; they are kept')
-      .action(
-        action(
-          async (session, name: string, options: { reason?: string; allowDirty?: boolean }) => {
-            const { reason, allowDirty } = options;
-            const { task, keptFiles } = await session.call(`lazy/tasks/${verb}`, {
-              task: name,
-              reason,
-              allowDirty,
-            });
-            const files = keptFiles.length === 0 ? '' : ', uncommitted files included,';
-            const kept =
-              task.head === null
-                ? ''
-                : ` Its work${files} is kept: "lazy reopen ${task.code}" brings it back.`;
-            if (task.problem !== null)
-              session.progress.show({ kind: 'notice', message: task.problem.message });
-            await session.print(
-              { ...task, keptFiles },
-              () => `${ENDINGS[verb].past} ${task.code}.${kept}`,
-            );
-          },
-        ),
-      );
-  }
-
-  program
-    .command('reopen')
-    .description('bring back an accepted or abandoned task, with its work')
-    .argument('<task>')
-    .option('--reason <text>', 'why; it is kept with the task')
-    .action(
-      action(async (session, name: string, { reason }: { reason?: string }) => {
-        const task = await session.call('lazy/tasks/reopen', { task: name, reason });
-        await session.print(task, () => withNextSteps(`Reopened ${task.code}.`, task));
-      }),
-    );
 };
 
 async function accept(session: Session, names: string[], options: AcceptOptions): Promise<void> {

@@ -1,0 +1,3 @@
+import type { RegisterTools } from './tool-kit';
+
+export const subtaskTools: RegisterTools = () => undefined;

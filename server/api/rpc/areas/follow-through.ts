@@ -1,0 +1,4 @@
+import type { followThroughMethods } from '../../../../shared/protocol/follow-through';
+import type { AreaHandlers } from '../dispatcher';
+
+export const followThroughHandlers: AreaHandlers<typeof followThroughMethods> = () => ({});

@@ -1,0 +1,3 @@
+import type { Register } from '../session';
+
+export const queueCommands: Register = () => undefined;

@@ -1,0 +1,10 @@
+import type { JobRun } from '../../jobs/queue';
+import type { Job } from '../../store/job-table';
+
+export function reparentJob(
+  _collaborators: object,
+  job: Job<'reparent'>,
+  _run: JobRun,
+): Promise<void> {
+  return Promise.reject(new Error(`Nothing enqueues ${job.kind} yet.`));
+}

@@ -1,0 +1,2 @@
+-- How many commits of its target a task lacks. Null until that has been counted.
+ALTER TABLE tasks ADD COLUMN behind INTEGER;

@@ -1,0 +1,5 @@
+import type { Database } from './database';
+
+export class MoveTable {
+  constructor(readonly database: Database) {}
+}

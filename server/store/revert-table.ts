@@ -1,0 +1,5 @@
+import type { Database } from './database';
+
+export class RevertTable {
+  constructor(readonly database: Database) {}
+}

@@ -1,0 +1,5 @@
+import type { Database } from './database';
+
+export class StepTable {
+  constructor(readonly database: Database) {}
+}

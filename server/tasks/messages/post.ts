@@ -1,0 +1,20 @@
+import { SYSTEM } from '../../../shared/call';
+import type { JobQueue } from '../../jobs/queue';
+import type { NewMessage } from '../../store/message-table';
+import type { Store } from '../../store/store';
+
+/**
+ * Puts something that needs a person in the inbox, unless its subject is there already.
+ * `store.messages.resolve(subject)` takes it out again.
+ */
+export function postMessage(
+  { store, queue }: { store: Store; queue: JobQueue },
+  message: NewMessage,
+): void {
+  store.transaction(() => {
+    const id = store.messages.insert(message);
+    if (id === null) return;
+    const lane = 'project:notify';
+    queue.enqueue({ kind: 'notify', task: null, lane, payload: { message: id }, actor: SYSTEM });
+  });
+}
