@@ -6,7 +6,8 @@ const MAX_LENGTH = 1000;
 /** The end of what git printed, as one line without hints, control characters or credentials. */
 export function explainOutput(output: string): string {
   const lines = stripVTControlCharacters(output)
-    .replace(/(\w:\/\/)[^\s/]*@/g, '$1')
+    // A password may hold a slash that was never escaped.
+    .replace(/(\w:\/\/)([^\s/:]*:\S*|[^\s/]*)@/g, '$1')
     .replace(/(\w:\/\/[^\s?']*)\?[^\s']*/g, '$1')
     .split(/[\r\n]+/)
     .filter((line) => !line.startsWith('hint:'))

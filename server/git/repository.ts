@@ -6,6 +6,7 @@ import { Refusal } from '../../shared/refusal';
 import { branchRef, isBranchName } from './branch-name';
 import { gitEnvironment } from './environment';
 import { userIdentity, type Identity } from './identity';
+import { looseRef } from './loose-ref';
 import { Git, GitError } from './run-git';
 import { SettingsCache, type Settings } from './settings';
 
@@ -57,7 +58,8 @@ export class Repository {
   }
 
   async branchTip(branch: BranchName): Promise<CommitId | null> {
-    return isBranchName(branch) ? this.resolve(branchRef(branch)) : null;
+    if (!isBranchName(branch)) return null;
+    return looseRef(this.commonDir, branchRef(branch)) ?? this.resolve(branchRef(branch));
   }
 
   async resolve(revision: string): Promise<CommitId | null> {

@@ -12,6 +12,10 @@ export interface RunOptions {
   expect?: readonly number[];
   input?: string | Buffer;
   timeoutMs?: number;
+  /** Like `timeoutMs`, but counted from the last thing that git printed. */
+  silenceMs?: number;
+  /** Ends git and its children, and rejects with the signal's reason. */
+  signal?: AbortSignal;
   maxBytes?: number;
 }
 
@@ -61,8 +65,10 @@ export class Git {
   }
 
   run(args: readonly string[], options: RunOptions = {}): Promise<GitResult> {
-    const { expect = [0], input, timeoutMs, maxBytes = DEFAULT_MAX_BYTES } = options;
+    const { expect = [0], input, timeoutMs, silenceMs, signal } = options;
+    const { maxBytes = DEFAULT_MAX_BYTES } = options;
     return new Promise((resolve, reject) => {
+      signal?.throwIfAborted();
       const { child, stderr } = this.start(args, input);
       const fail = (reason: GitError['reason']): void =>
         reject(new GitError(args[0] ?? '', reason, stderr()));
@@ -70,18 +76,29 @@ export class Git {
         endGroup(child);
         fail(reason);
       };
-      const timer = timeoutMs === undefined ? undefined : setTimeout(stop, timeoutMs, 'timeout');
+      const [deadline, silence] = [timeoutMs, silenceMs].map((ms) =>
+        ms === undefined ? undefined : setTimeout(stop, ms, 'timeout'),
+      );
+      const abort = (): void => {
+        endGroup(child);
+        reject(signal?.reason as Error);
+      };
+      signal?.addEventListener('abort', abort);
+      child.stderr.on('data', () => silence?.refresh());
 
       const chunks: Buffer[] = [];
       let size = 0;
       child.stdout.on('data', (chunk: Buffer) => {
+        silence?.refresh();
         size += chunk.length;
         if (size > maxBytes) stop('too_much_output');
         else chunks.push(chunk);
       });
       child.on('error', (error) => reject(this.explainStartFailure(error)));
       child.on('close', (code) => {
-        clearTimeout(timer);
+        clearTimeout(deadline);
+        clearTimeout(silence);
+        signal?.removeEventListener('abort', abort);
         if (code === null || !expect.includes(code)) fail('exit');
         else resolve({ code, stdout: Buffer.concat(chunks), stderr: stderr() });
       });

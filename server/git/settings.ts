@@ -5,10 +5,15 @@ import type { Git } from './run-git';
 
 /** Git's effective configuration. Keys are spelled as git lists them: `core.sparsecheckout`. */
 export class Settings {
-  constructor(private readonly values: ReadonlyMap<string, string>) {}
+  constructor(private readonly values: ReadonlyMap<string, readonly string[]>) {}
 
   get(key: string): string | undefined {
-    return this.values.get(key);
+    return this.all(key).at(-1);
+  }
+
+  /** Every value of a key that can be given more than once. */
+  all(key: string): readonly string[] {
+    return this.values.get(key) ?? [];
   }
 
   isOn(key: string): boolean {
@@ -64,12 +69,12 @@ export class SettingsCache {
 
 export async function readSettings(git: Git): Promise<{ settings: Settings; sources: string[] }> {
   const output = await git.text(['config', '--list', '--show-origin', '-z']);
-  const values = new Map<string, string>();
+  const values = new Map<string, string[]>();
   const sources = new Set<string>();
   for (const [, origin = '', key = '', value] of output.matchAll(
     /([^\0]*)\0([^\0\n]*)(?:\n([^\0]*))?\0/g,
   )) {
-    values.set(key, value ?? 'true');
+    values.set(key, [...(values.get(key) ?? []), value ?? 'true']);
     if (!origin.startsWith('file:')) continue;
     const file = resolve(git.cwd, origin.slice('file:'.length));
     sources.add(file);
