@@ -1,6 +1,8 @@
 import type { Params } from '../../shared/protocol/methods';
 import type { ConfigView } from '../../shared/protocol/setup';
+import { Refusal } from '../../shared/refusal';
 import type { ConfigFile } from '../config/config-file';
+import { parseDotted } from '../config/key-path';
 import { listSettings } from '../config/settings';
 import type { Store } from '../store/store';
 
@@ -16,6 +18,13 @@ export function changeSetting(
   { store, configFile }: { store: Store; configFile: ConfigFile },
   { key, value }: Params<'lazy/config/set'>,
 ): ConfigView {
+  // Or this would be the way to take a protection off without the passphrase.
+  if (parseDotted(key.trim())?.[0] === 'protection') {
+    throw new Refusal('protected_setting', `${key} has a command of its own.`, {
+      next: 'Name a branch or a task, and say "on" or "off".',
+      command: 'lazy protect --help',
+    });
+  }
   configFile.set(key, value);
   store.announce({ area: 'config', task: null });
   return viewConfig(configFile);

@@ -5,6 +5,7 @@ import { Refusal } from '../../../shared/refusal';
 import { renderRemedy } from '../output/failure';
 import { indent, paint } from '../output/style';
 import type { Register, Session } from '../session';
+import { addPassphraseCommands } from './protect';
 
 const MARKS = {
   ok: ['green', '✓'],
@@ -18,9 +19,9 @@ export const doctorCommands: Register = (program, action) => {
     .description('check git, the configuration, the credential, the engine and the image')
     .action(action((session) => reportChecks(session, () => examine(session, 'full'))));
 
-  program
-    .command('system')
-    .description("look after lazy's own parts")
+  const system = program.command('system').description("look after lazy's own parts");
+  addPassphraseCommands(system, action);
+  system
     .command('build')
     .description('build the image that agents run in')
     .addArgument(new Argument('[image]').choices(['project', 'lazy-runner']).default('project'))

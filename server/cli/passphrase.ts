@@ -1,0 +1,29 @@
+import { Refusal } from '../../shared/refusal';
+import { pipedText } from './long-text';
+import { askSecret } from './questions';
+import type { Session } from './session';
+
+const TRIES = 3;
+
+/** So that one command asks once, however many calls it makes. */
+const given = new WeakMap<Session, string>();
+
+/** Makes a call, and makes it again with the passphrase if it turns out to need that. */
+export async function withPassphrase<Result>(
+  session: Session,
+  call: (passphrase: string | undefined) => Promise<Result>,
+): Promise<Result> {
+  for (let tries = 0; ; tries += 1) {
+    try {
+      return await call(given.get(session));
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      const mayRetry = error.code === 'wrong_passphrase' && session.isInteractive && tries < TRIES;
+      if (error.code === 'wrong_passphrase') given.delete(session);
+      if (!mayRetry && (error.code !== 'passphrase_required' || given.has(session))) throw error;
+      const answer = session.isInteractive ? await askSecret(error.message) : await pipedText();
+      if (!answer?.trim()) throw error;
+      given.set(session, answer);
+    }
+  }
+}

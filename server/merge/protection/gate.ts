@@ -1,0 +1,70 @@
+import type { Actor } from '../../../shared/call';
+import type { BranchName } from '../../../shared/ids';
+import { type Problem, Refusal } from '../../../shared/refusal';
+import type { ConfigFile } from '../../config/config-file';
+import type { Config } from '../../config/schema';
+import type { ProjectLayout } from '../../home/layout';
+import { PassphraseFile, passphraseRequired } from '../../home/passphrase-file';
+import type { Store } from '../../store/store';
+import type { Task } from '../../store/task-table';
+
+export interface ProtectionCollaborators {
+  store: Store;
+  configFile: ConfigFile;
+  layout: ProjectLayout;
+}
+
+type Landing = Pick<Task, 'target'>;
+
+/** Says so if whatever lands on this target needs the passphrase. */
+export function protectionOf(
+  { store, configFile }: Omit<ProtectionCollaborators, 'layout'>,
+  { target }: Landing,
+): Problem | null {
+  const name = protectedName(store, configFile.read().config, target);
+  return name === null ? null : passphraseRequired(purposeOf(name)).toProblem();
+}
+
+/** Refuses unless the target is not protected, or a person has given the passphrase. */
+export async function requirePassphrase(
+  { store, configFile, layout }: ProtectionCollaborators,
+  { target }: Landing,
+  passphrase: string | undefined,
+  actor: Actor,
+): Promise<void> {
+  // A file with errors may have been meant to protect anything.
+  const name = protectedName(store, configFile.require(), target);
+  if (name === null) return;
+  if (actor.kind !== 'human') {
+    throw new Refusal(
+      'person_required',
+      `${name} is protected, so only a person can accept into it.`,
+      {
+        next: 'Ask a person to accept this.',
+      },
+    );
+  }
+  await new PassphraseFile(layout.home).check(passphrase, purposeOf(name));
+}
+
+/** The entries of `protected_branches` that cover a branch. */
+export function patternsCovering(patterns: readonly string[], branch: BranchName): string[] {
+  return patterns.filter((pattern) => {
+    const parts = pattern.replace(/^refs\/heads\//, '').split('*');
+    const escaped = parts.map((part) =>
+      part.replace(/[^\w/]/gu, (sign) => `\\u{${(sign.codePointAt(0) ?? 0).toString(16)}}`),
+    );
+    // Where the file system ignores case, "MAIN" is a way to write to main.
+    return new RegExp(`^${escaped.join('.*')}$`, 'iu').test(branch);
+  });
+}
+
+function protectedName(store: Store, { protection }: Config, target: BranchName): string | null {
+  if (patternsCovering(protection.protected_branches, target).length > 0) return target;
+  const tasks = protection.protected_tasks.map((code) => store.tasks.withCode(code.toLowerCase()));
+  return tasks.find((task) => task?.branch === target)?.code ?? null;
+}
+
+function purposeOf(name: string): string {
+  return `${name} is protected, so accepting into it`;
+}
