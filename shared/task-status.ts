@@ -45,13 +45,26 @@ export function canBecome(from: TaskStatus, to: TaskStatus): boolean {
   return TRANSITIONS[from].includes(to);
 }
 
+interface Beginnings {
+  turnCount: number;
+  seedHead: string | null;
+}
+
+/**
+ * Whether the task has a branch that is there to stay: a turn has launched on it, or it began with
+ * work on it. Until then, a start that fails removes the branch again.
+ */
+export function hasBegun({ turnCount, seedHead }: Beginnings): boolean {
+  return turnCount > 0 || seedHead !== null;
+}
+
 /** Where a task goes when lazy has nothing more to do for it. */
-export function restingStatus(task: { turnCount: number; undecidedFiles: number }): TaskStatus {
-  if (task.turnCount === 0) return 'backlog';
+export function restingStatus(task: Beginnings & { undecidedFiles: number }): TaskStatus {
+  if (!hasBegun(task)) return 'backlog';
   return task.undecidedFiles > 0 ? 'conflict' : 'blocked';
 }
 
-export const WAITING_REASONS = ['retry', 'usage_limit', 'restart'] as const;
+export const WAITING_REASONS = ['retry', 'usage_limit', 'restart', 'task'] as const;
 
 /** lazy will go on by itself. `until` is in milliseconds since the epoch. */
 export interface Waiting {

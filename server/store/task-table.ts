@@ -1,6 +1,7 @@
 import type { Actor } from '../../shared/call';
 import type { BranchName, CommitId, TaskId } from '../../shared/ids';
 import type { Problem } from '../../shared/refusal';
+import type { Origin } from '../../shared/task-origin';
 import { canBecome, type TaskStatus, type Waiting } from '../../shared/task-status';
 import type { TaskType } from '../../shared/task-type';
 import type { Effort, ReviewMode } from '../../shared/turn';
@@ -16,6 +17,9 @@ export interface Task extends TaskFields {
   parent: string | null;
   branch: BranchName;
   target: BranchName;
+  origin: Origin | null;
+  /** In alphabetical order. */
+  tags: string[];
   createdAt: number;
   updatedAt: number;
 }
@@ -28,6 +32,8 @@ export interface TaskFields {
   base: CommitId | null;
   baseSource: 'local' | 'remote' | null;
   head: CommitId | null;
+  /** Where its branch began, if that commit held work already, as a linked branch does. */
+  seedHead: CommitId | null;
   /** How many commits of its target it lacks. Null until that has been counted. */
   behind: number | null;
   agent: string | null;
@@ -42,6 +48,8 @@ export interface TaskFields {
   session: { id: string; agent: string } | null;
   setupFingerprint: string | null;
   waiting: Waiting | null;
+  /** The code of the task whose landing starts this one. */
+  afterTask: string | null;
   problem: Problem | null;
   progress: string | null;
   finalNote: string | null;
@@ -52,7 +60,7 @@ export type NewTask = Pick<
   Task,
   'id' | 'code' | 'goal' | 'type' | 'branch' | 'target' | 'agent' | 'model' | 'effort'
 > &
-  Partial<Pick<Task, 'parent' | 'reviewMode'>>;
+  Partial<Pick<Task, 'parent' | 'reviewMode' | 'origin'>>;
 
 export interface StatusChange {
   from: TaskStatus | null;
@@ -62,13 +70,15 @@ export interface StatusChange {
   at: number;
 }
 
-type Row = Omit<Task, 'session' | 'waiting' | 'problem'> &
-  Record<'session' | 'waiting' | 'problem', string | null>;
+type TextColumn = 'session' | 'waiting' | 'problem' | 'origin' | 'tags';
+type Row = Omit<Task, TextColumn> & Record<TextColumn, string | null>;
 
 const SELECT = `SELECT seq, id, code, goal, type, status, parent, branch, target, base,
   review_mode AS reviewMode, undecided_files AS undecidedFiles,
   base_source AS baseSource, head, behind, agent, model, effort, turn_count AS turnCount, session,
   setup_fingerprint AS setupFingerprint, waiting, problem, progress, final_note AS finalNote,
+  origin, seed_head AS seedHead, after_task AS afterTask,
+  (SELECT group_concat(tag) FROM tags WHERE task_id = tasks.id) AS tags,
   stop_reason AS stopReason, created_at AS createdAt, updated_at AS updatedAt FROM tasks`;
 
 export class TaskTable {
@@ -79,8 +89,8 @@ export class TaskTable {
       const now = Date.now();
       this.database.run(
         `INSERT INTO tasks (id, code, goal, type, status, branch, target, agent, model, effort,
-           parent, review_mode, created_at, updated_at)
-         VALUES (?, ?, ?, ?, 'backlog', ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+           parent, review_mode, origin, created_at, updated_at)
+         VALUES (?, ?, ?, ?, 'backlog', ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
         ...[task.id, task.code, task.goal, task.type, task.branch, task.target],
         ...[
           task.agent,
@@ -88,6 +98,7 @@ export class TaskTable {
           task.effort,
           task.parent ?? null,
           task.reviewMode ?? null,
+          toJson(task.origin ?? null),
           now,
           now,
         ],
@@ -113,16 +124,33 @@ export class TaskTable {
     return this.database.all<Row>(sql, prefix, `${prefix}\uffff`, limit).map(toTask);
   }
 
-  /** In order of creation. Null statuses means every task. */
-  list(statuses: readonly TaskStatus[] | null, afterSeq = 0, limit = -1): Task[] {
+  /** In order of creation. Null statuses means every task. A task must have all of `tags`. */
+  list(
+    statuses: readonly TaskStatus[] | null,
+    afterSeq = 0,
+    limit = -1,
+    tags: readonly string[] = [],
+  ): Task[] {
     const filter = statuses === null ? '' : `status IN (${statuses.map(() => '?').join()}) AND`;
     const index = statuses === null ? '' : 'INDEXED BY tasks_by_status';
-    const sql = `${SELECT} ${index} WHERE ${filter} seq > ? ORDER BY seq LIMIT ?`;
-    return this.database.all<Row>(sql, ...(statuses ?? []), afterSeq, limit).map(toTask);
+    const tagged = 'id IN (SELECT task_id FROM tags WHERE tag = ?) AND '.repeat(tags.length);
+    const sql = `${SELECT} ${index} WHERE ${filter} ${tagged} seq > ? ORDER BY seq LIMIT ?`;
+    return this.database.all<Row>(sql, ...(statuses ?? []), ...tags, afterSeq, limit).map(toTask);
   }
 
   children(code: string): Task[] {
     return this.database.all<Row>(`${SELECT} WHERE parent = ? ORDER BY seq`, code).map(toTask);
+  }
+
+  /** The tasks that start when this one lands. */
+  dependents(code: string): Task[] {
+    return this.database.all<Row>(`${SELECT} WHERE after_task = ? ORDER BY seq`, code).map(toTask);
+  }
+
+  /** The clones, redos, reworks and reverts of a task. */
+  madeFrom(code: string): Task[] {
+    const sql = `${SELECT} WHERE origin IS NOT NULL AND origin ->> 'task' = ? ORDER BY seq`;
+    return this.database.all<Row>(sql, code).map(toTask);
   }
 
   /** Nothing here moves the task's work. */
@@ -166,7 +194,7 @@ export class TaskTable {
         this.database.run('UPDATE tasks SET status = ? WHERE id = ?', to, id);
         this.record(id, { from, to, reason: by.reason ?? null, actor: by.actor, at: Date.now() });
       }
-      return this.update(id, { waiting: null, ...fields });
+      return this.update(id, { waiting: null, afterTask: null, ...fields });
     });
   }
 
@@ -196,6 +224,8 @@ function columnOf(field: string): string {
 function toTask(row: Row): Task {
   return {
     ...row,
+    origin: fromJson(row.origin) as Task['origin'],
+    tags: row.tags?.split(',').sort() ?? [],
     session: fromJson(row.session) as Task['session'],
     waiting: fromJson(row.waiting) as Task['waiting'],
     problem: fromJson(row.problem) as Task['problem'],

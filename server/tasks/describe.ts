@@ -5,6 +5,7 @@ import { listCommits } from '../git/diff';
 import type { Repository } from '../git/repository';
 import type { ProjectLayout } from '../home/layout';
 import type { Store } from '../store/store';
+import type { Task } from '../store/task-table';
 import { changeRange } from './change-range';
 import { withCurrentHead, type WorkspaceOf } from './current-head';
 import { findTask } from './find-task';
@@ -36,6 +37,15 @@ export async function describeTask(
     promptVersion: prompt.version,
     base: task.base,
     landed: store.accepts.lastLanded(task.id)?.squash ?? null,
+    subtasks: store.tasks.children(task.code).map(relative),
+    dependents: store.tasks.dependents(task.code).map(relative),
+    derived: store.tasks
+      .madeFrom(task.code)
+      .flatMap((made) =>
+        made.origin === null || made.origin.kind === 'link'
+          ? []
+          : { ...relative(made), kind: made.origin.kind },
+      ),
     commits: range ? await listCommits(repository, range.from, range.to, COMMITS_SHOWN) : [],
     queuedFeedback: store.feedback
       .queued(task.id)
@@ -45,6 +55,10 @@ export async function describeTask(
       .map(({ actor, at, ...change }) => ({ ...change, at: isoTime(at), ...actorFields(actor) })),
     refusals,
   };
+}
+
+function relative({ code, goal, status }: Task): TaskDetail['subtasks'][number] {
+  return { code, goal, status };
 }
 
 export function listPrompts(

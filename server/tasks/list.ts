@@ -1,5 +1,6 @@
 import type { Params, Result } from '../../shared/protocol/methods';
 import { isActive, needsPerson, OPEN } from '../../shared/task-status';
+import { tagsFrom } from '../../shared/task-tag';
 import type { ProjectLayout } from '../home/layout';
 import type { Store } from '../store/store';
 import { summarize } from './summary';
@@ -9,9 +10,10 @@ const FILTERS = { open: () => true, all: () => true, active: isActive, blocked: 
 /** A filtered page can be short, or even empty, and still have a `next`. */
 export function listTasks(
   { store, layout }: { store: Store; layout: ProjectLayout },
-  { filter, cursor, limit }: Params<'lazy/tasks/list'>,
+  { filter, tags, cursor, limit }: Params<'lazy/tasks/list'>,
 ): Result<'lazy/tasks/list'> {
-  const found = store.tasks.list(filter === 'all' ? null : OPEN, Number(cursor ?? 0), limit + 1);
+  const statuses = filter === 'all' ? null : OPEN;
+  const found = store.tasks.list(statuses, Number(cursor ?? 0), limit + 1, tagsFrom(tags));
   const tasks = found.slice(0, limit);
   return {
     items: tasks.filter(FILTERS[filter]).map((task) => summarize(layout, task)),

@@ -1,7 +1,9 @@
 import { z } from 'zod';
 import { ACTOR_KINDS } from '../call';
 import { TASK_ACTIONS } from '../task-actions';
+import { DERIVATIONS } from '../task-origin';
 import { TASK_STATUSES, WAITING_REASONS } from '../task-status';
+import { TAGS_PER_TASK } from '../task-tag';
 import { TASK_TYPES } from '../task-type';
 import { EFFORTS, REVIEW_MODES } from '../turn';
 import {
@@ -23,6 +25,13 @@ export const byActor = { actor: z.enum(ACTOR_KINDS), actorName: z.string().nulla
 
 export const reviewMode = z.enum(REVIEW_MODES);
 
+export const tagNames = z.array(z.string().max(255)).max(TAGS_PER_TASK);
+
+const origin = z.union([
+  z.object({ kind: z.enum(DERIVATIONS), task: z.string() }),
+  z.object({ kind: z.literal('link'), branch: z.string(), remote: z.string().nullable() }),
+]);
+
 export const taskSummary = z.object({
   id: z.string(),
   code: z.string(),
@@ -37,6 +46,11 @@ export const taskSummary = z.object({
   /** How many commits of its target it lacks. Null without a branch, or until counted. */
   behind: z.number().nullable(),
   waiting: z.object({ reason: z.enum(WAITING_REASONS), until: time.nullable() }).nullable(),
+  /** The task whose landing starts this one. */
+  after: z.string().nullable(),
+  /** The task or branch that this one was made from. */
+  origin: origin.nullable(),
+  tags: z.array(z.string()),
   agent: z.string().nullable(),
   model: z.string().nullable(),
   effort: z.enum(EFFORTS).nullable(),
@@ -56,12 +70,19 @@ export const taskSummary = z.object({
 });
 export type TaskSummary = z.infer<typeof taskSummary>;
 
+const relative = taskSummary.pick({ code: true, goal: true, status: true });
+
 const taskDetail = taskSummary.extend({
   prompt: z.string(),
   promptVersion: z.number(),
   base: z.string().nullable(),
   /** The squash commit of the last accept. */
   landed: z.string().nullable(),
+  subtasks: z.array(relative),
+  /** The tasks that start when this one lands. */
+  dependents: z.array(relative),
+  /** The tasks that were made from this one. */
+  derived: z.array(relative.extend({ kind: z.enum(DERIVATIONS) })),
   commits: z.array(z.object({ id: z.string(), subject: z.string() })),
   /** Stored, and not yet given to the agent. */
   queuedFeedback: z.array(z.object({ body: z.string(), ...byActor })),
@@ -86,26 +107,32 @@ export const agentChoice = {
   effort: z.enum(EFFORTS).optional(),
 };
 
-const goal = z
+export const goal = z
   .string()
   .trim()
   .min(1, 'must not be blank')
   .max(1000, 'is over the limit of 1,000 characters; the rest belongs in the prompt');
 
+/** What may be said of any new task. */
+export const newTask = z.object({
+  goal: goal.optional(),
+  code: z.string().max(255).optional(),
+  prompt: longText.optional(),
+  parent: taskName.optional(),
+  type: z.enum(TASK_TYPES).optional(),
+  review: reviewMode.optional(),
+  tags: tagNames.optional(),
+  ...agentChoice,
+});
+export type NewTaskParams = z.infer<typeof newTask>;
+
 export const taskMethods = {
   'lazy/tasks/create': method({
-    summary: 'Adds a task to the backlog. `parent` is the task or branch that it will land on.',
+    summary: 
+      'Adds a task to the backlog. `parent` is the task or branch that it will land on; without one, it lands where `beside` or `after` does. It starts when `after` lands.',
     effect: 'write',
     callers: PERSON_OR_BUILDER,
-    params: z.object({
-      goal,
-      code: z.string().max(255).optional(),
-      prompt: longText.default(''),
-      parent: taskName.optional(),
-      type: z.enum(TASK_TYPES).default('task'),
-      review: reviewMode.optional(),
-      ...agentChoice,
-    }),
+    params: newTask.extend({ goal, beside: taskName.optional(), after: taskName.optional() }),
     result: taskSummary,
   }),
   'lazy/tasks/edit': method({
@@ -123,11 +150,12 @@ export const taskMethods = {
     result: taskSummary,
   }),
   'lazy/tasks/list': method({
-    summary: 'Lists tasks, oldest first. `blocked` is those that need a person.',
+    summary: 'Lists tasks, oldest first. `blocked` is those that need a person. A task must have all of `tags`.',
     effect: 'read',
     callers: PERSON_OR_BUILDER,
     params: z.object({
       filter: z.enum(['open', 'all', 'active', 'blocked']).default('open'),
+      tags: tagNames.default([]),
       cursor: cursor.optional(),
       limit: z.int().min(1).max(1000).default(500),
     }),

@@ -1,6 +1,7 @@
 import type { DaemonStatus } from '../../../shared/protocol/daemon';
 import type { Params, Result } from '../../../shared/protocol/methods';
 import type { TaskSummary } from '../../../shared/protocol/tasks';
+import { startTask } from '../../merge/start-dependents';
 import { removeCredential, storeCredential } from '../../setup/auth';
 import { buildRunnerImage } from '../../setup/build-image';
 import { runDoctor } from '../../setup/doctor';
@@ -61,7 +62,7 @@ export function rpcHandlers(services: Services, streams: Streams, daemon: Daemon
     'lazy/tasks/wait': (params, call) => summary(waitForTask(store, params, call)),
     'lazy/tasks/stop': (params, call) => summary(stopTask(services, params, call)),
 
-    'lazy/turns/start': (params, call) => summary(requestTurn(services, 'start', params, call)),
+    'lazy/turns/start': (params, call) => summary(startTask(services, params, call)),
     'lazy/turns/unblock': (params, call) => summary(requestTurn(services, 'unblock', params, call)),
     'lazy/turns/resume': (params, call) => summary(requestTurn(services, 'resume', params, call)),
     'lazy/turns/list': (params) => listTurns(store, params),
