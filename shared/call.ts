@@ -1,3 +1,4 @@
+import type { TaskId } from './ids';
 import type { ReportProgress } from './progress';
 
 export const ACTOR_KINDS = ['human', 'member', 'builder', 'agent', 'system'] as const;
@@ -8,6 +9,8 @@ export interface Actor {
   kind: ActorKind;
   /** A person's git name, or an agent's profile. */
   name: string | null;
+  /** The task whose agent this is, where it acts on another task. */
+  task?: TaskId;
 }
 
 export const SYSTEM: Actor = { kind: 'system', name: null };

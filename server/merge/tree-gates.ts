@@ -1,21 +1,52 @@
+import { type Actor, SYSTEM } from '../../shared/call';
 import type { Problem } from '../../shared/refusal';
 import { ENDED, isActive } from '../../shared/task-status';
 import type { Store } from '../store/store';
 import type { Task } from '../store/task-table';
-import { openSubtasksProblem, parentEnded, parentOf } from '../tasks/tree';
+import { openSubtasksProblem, parentOf } from '../tasks/tree';
 
-/** The reasons, above and below it in its tree, for which a task cannot be accepted. */
-export function treeGates(store: Store, task: Task): Problem[] {
-  const problems = [parentProblem(store, task), openSubtasksProblem(store, task)];
+/** The reasons, above and below it in its tree, for which `actor` cannot accept a task. */
+export function treeGates(store: Store, task: Task, actor: Actor = SYSTEM): Problem[] {
+  const problems = [parentProblem(store, task, actor), openSubtasksProblem(store, task)];
   return problems.filter((problem) => problem !== null);
 }
 
+export function isAgentOf(task: Task | null, actor: Actor): boolean {
+  return task !== null && actor.kind === 'agent' && actor.task === task.id;
+}
+
 /** Why the task's parent cannot take its work now. */
-function parentProblem(store: Store, task: Task): Problem | null {
+function parentProblem(store: Store, task: Task, actor: Actor): Problem | null {
   const parent = parentOf(store, task);
-  if (parent === null) return null;
-  if (ENDED.includes(parent.status)) return parentEnded(parent, task);
-  if (!isActive(parent)) return null;
+  if (actor.kind === 'agent' && !isAgentOf(parent, actor)) return notYourSubtask(task);
+  if (store.moves.isMoving(task.id) || (parent !== null && ENDED.includes(parent.status))) {
+    return beingMoved(task);
+  }
+  return parent === null || !isActive(parent) || isAgentOf(parent, actor)
+    ? null
+    : parentBusy(parent, task);
+}
+
+export function notYourSubtask({ code }: Task): Problem {
+  return {
+    code: 'not_your_subtask',
+    message: `${code} is not a direct subtask of this task, so this task's agent cannot accept it.`,
+    remedy: { next: 'Leave it to a person, and say so in your reply.' },
+  };
+}
+
+export function beingMoved({ code, target }: Task): Problem {
+  return {
+    code: 'being_moved',
+    message: `${code} is being moved off ${target}.`,
+    remedy: {
+      next: 'That happens as soon as it is idle. See where it has gone, then try again.',
+      command: `lazy show ${code}`,
+    },
+  };
+}
+
+export function parentBusy(parent: Task, task: Task): Problem {
   return {
     code: 'parent_busy',
     message: `${parent.code}, the parent of ${task.code}, is ${parent.status}, so its files cannot be changed now.`,

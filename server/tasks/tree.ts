@@ -1,8 +1,6 @@
 import { LIMITS } from '../../shared/limits';
-import { counted } from '../../shared/plain-text';
 import { type Problem, Refusal } from '../../shared/refusal';
 import { ENDED } from '../../shared/task-status';
-import { nameSome } from '../git/explain-output';
 import type { Store } from '../store/store';
 import type { Task } from '../store/task-table';
 
@@ -18,25 +16,25 @@ export function placeOf(store: Store, task: Task): Pick<Task, 'parent' | 'target
     : { parent: task.parent, target: task.target };
 }
 
-/** Why a task cannot end yet: its branch would go, and subtasks are built on it. */
+/** Why a task cannot end yet: a subtask's work would land on a branch that has had its day. */
 export function openSubtasksProblem(store: Store, task: Task): Problem | null {
-  const started = openChildren(store, task).filter(
-    ({ status, base }) => status !== 'backlog' || base !== null,
-  );
-  const [first] = started;
-  if (first === undefined) return null;
-  const codes = nameSome(started.map(({ code }) => code));
+  const landing = openChildren(store, task).find(isLanding);
+  if (landing === undefined) return null;
   return {
-    code: 'open_subtasks',
-    message: `${task.code} has ${counted(started.length, 'open subtask')}: ${codes}.`,
-    remedy: { next: 'Accept or close each subtask first.', command: `lazy show ${first.code}` },
+    code: 'subtask_landing',
+    message: `${landing.code}, a subtask of ${task.code}, is being accepted into it.`,
+    remedy: { next: 'Wait for that to finish, then try again.', command: `lazy wait ${landing.code}` },
   };
+}
+
+export function isLanding({ status }: Pick<Task, 'status'>): boolean {
+  return status === 'merging' || status === 'zombie';
 }
 
 /** Call it in the transaction that ends `task`. */
 export function moveUnstartedSubtasksUp(store: Store, task: Task): void {
   for (const child of openChildren(store, task)) {
-    if (child.base === null) store.tasks.moveUnder(child.id, placeOf(store, task));
+    if (child.status === 'backlog' && child.base === null) store.tasks.moveUnder(child.id, placeOf(store, task));
   }
 }
 
@@ -44,7 +42,7 @@ export function moveUnstartedSubtasksUp(store: Store, task: Task): void {
 export function requireParentBranch(parent: Task, child: Task): void {
   if (ENDED.includes(parent.status)) throw Refusal.from(parentEnded(parent, child));
   const subject = `${parent.code}, the parent of ${child.code},`;
-  if (parent.status === 'merging' || parent.status === 'zombie') {
+  if (isLanding(parent)) {
     throw new Refusal('parent_busy', `${subject} is being accepted.`, {
       next: 'Wait for that to finish, then try again.',
       command: `lazy wait ${parent.code}`,
@@ -97,6 +95,6 @@ export function requireRoomUnder(store: Store, parent: Task): void {
   });
 }
 
-function openChildren(store: Store, task: Task): Task[] {
+export function openChildren(store: Store, task: Task): Task[] {
   return store.tasks.children(task.code).filter(({ status }) => !ENDED.includes(status));
 }
