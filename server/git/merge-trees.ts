@@ -33,12 +33,19 @@ export async function mergeOnBase(
 
   // `a...b` expands to both commits, then their merge bases.
   const range = base === ours ? [] : [`${ours}...${theirs}`];
-  const facts = await git.text(['rev-parse', `${ours}^{tree}`, `${theirs}^{tree}`, ...range]);
-  const [oursTree = '', theirsTree = '', , , ...bases] = facts.split('\n');
-  if (base === ours) return { tree: theirsTree, isClean: true, conflicts: [], oursTree };
+  // The base is nearly always the natural one, so that merge does not wait to be told so.
+  const natural = base === ours ? null : merge(git, [ours, theirs]);
+  const facts = git.text(['rev-parse', `${ours}^{tree}`, `${theirs}^{tree}`, ...range]);
+  await Promise.allSettled([natural, facts]);
+  const [oursTree = '', theirsTree = '', , , ...bases] = (await facts).split('\n');
+  if (natural === null) return { tree: theirsTree, isClean: true, conflicts: [], oursTree };
 
   const isNaturalBase = bases.length === 1 && bases[0] === `^${base}`;
-  const sides = isNaturalBase ? [ours, theirs] : await graftOnto(git, base, [ours, theirs]);
+  if (isNaturalBase) return { ...(await natural), oursTree };
+  return { ...(await merge(git, await graftOnto(git, base, [ours, theirs]))), oursTree };
+}
+
+async function merge(git: Git, sides: CommitId[]): Promise<Omit<MergedTree, 'oursTree'>> {
   const { code, stdout, stderr } = await git
     .run(['merge-tree', '--write-tree', '--name-only', '--no-messages', '-z', ...sides], {
       expect: [0, 1],
@@ -47,7 +54,7 @@ export async function mergeOnBase(
   const [tree = '', ...conflicts] = stdout.toString().split('\0').slice(0, -1);
   // A bad revision exits with 1, just as a conflict does.
   if (!/^[0-9a-f]{40,64}$/.test(tree)) throw new GitError('merge-tree', 'exit', stderr);
-  return { tree, isClean: code === 0, conflicts, oursTree };
+  return { tree, isClean: code === 0, conflicts };
 }
 
 /** Stand-ins whose only common ancestor has the base's tree; git 2.38 has no `--merge-base`. */

@@ -3,6 +3,7 @@ import { join, resolve } from 'node:path';
 import type { BranchName, CommitId, RepoPath } from '../../shared/ids';
 import { LIMITS } from '../../shared/limits';
 import { Refusal } from '../../shared/refusal';
+import { Ancestry } from './ancestry';
 import { branchRef, isBranchName } from './branch-name';
 import { gitEnvironment } from './environment';
 import { userIdentity, type Identity } from './identity';
@@ -18,6 +19,7 @@ export class Repository {
   readonly commonDir: string;
   /** Git with the fixed guards only. `git()` adds the ones that depend on the settings. */
   readonly baseGit: Git;
+  private readonly ancestry: Ancestry;
   private readonly settingsCache: SettingsCache;
   private supportedVersion: string | null = null;
   private hasCommits = false;
@@ -26,6 +28,7 @@ export class Repository {
     this.root = options.root;
     this.commonDir = options.commonDir;
     this.baseGit = new Git(this.root, gitEnvironment(options.env));
+    this.ancestry = new Ancestry(this.commonDir, () => this.git());
     this.settingsCache = new SettingsCache(this.baseGit, () => [
       join(this.commonDir, 'config'),
       join(this.rootGitDir(), 'config.worktree'),
@@ -73,16 +76,12 @@ export class Repository {
   }
 
   /** A commit counts as its own ancestor. */
-  async isAncestor(ancestor: CommitId, descendant: CommitId): Promise<boolean> {
-    if (ancestor === descendant) return true;
-    const git = await this.git();
-    const args = ['merge-base', '--is-ancestor', '--end-of-options', ancestor, descendant];
-    return (await git.run(args, { expect: [0, 1] })).code === 0;
+  isAncestor(ancestor: CommitId, descendant: CommitId): Promise<boolean> {
+    return this.ancestry.isAncestor(ancestor, descendant);
   }
 
-  async mergeBase(a: CommitId, b: CommitId): Promise<CommitId | null> {
-    const git = await this.git();
-    return (await git.text(['merge-base', '--end-of-options', a, b], { expect: [0, 1] })) || null;
+  mergeBase(a: CommitId, b: CommitId): Promise<CommitId | null> {
+    return this.ancestry.mergeBase(a, b);
   }
 
   /** `lazy` and `lazy/` both give `lazy/x`; the empty prefix gives every branch. */

@@ -21,14 +21,18 @@ export async function buildSquash(
   const { base, head, onto } = request;
   const input = cleanCommitMessage(request.message);
   const git = await gitAsUser(repo);
-  const merged = await mergeOnBase(repo, { base, ours: onto, theirs: head });
+  const isSigned = (await repo.settings()).isOn('commit.gpgsign');
+  const commitOf = (tree: string): string[] => ['commit-tree', '-p', onto, tree];
+  // With nothing to merge the tree is known, and a commit that turns out empty is only garbage.
+  const [merged, early] = await Promise.all([
+    mergeOnBase(repo, { base, ours: onto, theirs: head }),
+    base === onto && !isSigned ? git.text(commitOf(`${head}^{tree}`), { input }) : null,
+  ]);
   if (!merged.isClean) return { kind: 'conflict', files: merged.conflicts };
   if (merged.tree === merged.oursTree) return { kind: 'empty' };
 
-  const args = ['commit-tree', '-p', onto, merged.tree];
-  if (!(await repo.settings()).isOn('commit.gpgsign')) {
-    return { kind: 'built', commit: await git.text(args, { input }) };
-  }
+  const args = commitOf(merged.tree);
+  if (!isSigned) return { kind: 'built', commit: early ?? (await git.text(args, { input })) };
   try {
     const commit = await git.text([...args, '-S'], { input, timeoutMs: SIGNING_TIMEOUT_MS });
     return { kind: 'built', commit };
