@@ -34,7 +34,7 @@ export interface JobPayloads {
   survey: Record<string, never>;
   /** Has the agent answer one question. */
   ask: { message: number };
-  /** Merges a task's target into its branch. */
+  /** Makes the merges that are waiting for a task's branch, up to this one. */
   sync: { sync: number };
   accept: { accept: number };
   /** Removes an ended task's environment and worktree. */
@@ -60,7 +60,12 @@ export const WORK_JOBS: readonly JobKind[] = ['turn', 'follow_up', 'review'];
 export const READING_JOBS: readonly JobKind[] = ['ask', 'review'];
 
 /** A lane runs one job at a time. Take a target's lane before a task's. */
-export type Lane = `task:${string}` | `target:${string}` | `project:${ProjectJobKind}`;
+export type Lane =
+  | `task:${string}`
+  | `target:${string}`
+  | `follow:${string}`
+  | `push:${string}`
+  | `project:${ProjectJobKind}`;
 
 export const taskLane = (task: TaskId): Lane => `task:${task}`;
 export const targetLane = (target: BranchName): Lane => `target:refs/heads/${target}`;

@@ -58,6 +58,21 @@ export async function chooseStartPoint(
   return { commit: local, source: 'local', notice };
 }
 
+/** The same choice without a fetch or a notice. Null if there is no local branch. */
+export async function newestTip(
+  repo: Repository,
+  { target, remote }: Pick<StartRequest, 'target' | 'remote'>,
+): Promise<(Omit<StartPoint, 'notice'> & { name: string }) | null> {
+  const [local, fetched] = await Promise.all([
+    repo.branchTip(target),
+    remote === null ? null : repo.resolve(trackingRef(remote, target)),
+  ]);
+  if (local === null) return null;
+  return fetched !== null && fetched !== local && (await repo.isAncestor(local, fetched))
+    ? { commit: fetched, source: 'remote', name: `${remote ?? ''}/${target}` }
+    : { commit: local, source: 'local', name: target };
+}
+
 function localOnly(
   target: BranchName,
   tip: CommitId | null,

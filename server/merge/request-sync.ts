@@ -24,7 +24,7 @@ export async function requestSync(
   await queue.follow(job, call);
 
   const { task, state, plan } = store.syncs.get(sync);
-  if (plan === null || state === 'pending' || state === 'refused') {
+  if (plan === null || (state !== 'merged' && state !== 'up_to_date')) {
     throw new Error(`The job of sync ${sync} ended without a result.`);
   }
   return { task: store.tasks.get(task), outcome: state, tip: plan.tip };

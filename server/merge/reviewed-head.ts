@@ -8,12 +8,5 @@ export function isCleanSyncOf(
   task: Pick<Task, 'id' | 'head'>,
   reviewedHead: CommitId,
 ): Promise<boolean> {
-  const prefix = reviewedHead.toLowerCase();
-  let { head } = task;
-  // From lazy's own records, since anyone can make a commit that looks like a sync.
-  for (const merge of store.syncs.mergesNewestFirst(task.id)) {
-    if (head?.startsWith(prefix)) break;
-    if (merge.to === head) head = merge.from;
-  }
-  return Promise.resolve(head?.startsWith(prefix) ?? false);
+  return Promise.resolve(store.syncs.followsCleanly(task, reviewedHead));
 }

@@ -10,7 +10,10 @@ const headShownIn = new WeakMap<Environment, CommitId>();
 
 /** Brings the private git of a container up to `head`. Free when it is there already. */
 export async function showHead(
-  { environment, workspace }: { environment: Environment; workspace: Workspace },
+  {
+    environment,
+    workspace,
+  }: { environment: Environment; workspace: Pick<Workspace, 'updateGitView'> },
   head: CommitId,
   signal: AbortSignal,
 ): Promise<void> {

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { method, PERSON_OR_BUILDER, taskName } from './method';
+import { method, PERSON_OR_BUILDER, taskName, words } from './method';
 import { taskSummary } from './tasks';
 
 export const syncMethods = {
@@ -7,7 +7,11 @@ export const syncMethods = {
     summary: "Merges a task's target into its branch. A conflict is refused, and changes nothing.",
     effect: 'write',
     callers: PERSON_OR_BUILDER,
-    params: z.object({ task: taskName }),
+    params: z.object({
+      task: taskName,
+      /** Feedback, with which the task is unblocked once it is synced. */
+      message: words.optional(),
+    }),
     result: z.object({
       task: taskSummary,
       outcome: z.enum(['merged', 'up_to_date']),

@@ -1,0 +1,64 @@
+import { SYSTEM } from '../../shared/call';
+import type { BranchName, CommitId, TaskId } from '../../shared/ids';
+import { hasBegun, OPEN } from '../../shared/task-status';
+import type { JobQueue } from '../jobs/queue';
+import type { Store } from '../store/store';
+import type { Task } from '../store/task-table';
+import { knownTip, recountBehind, type TipCollaborators } from './behind';
+import { enqueueSync } from './enqueue-sync';
+
+export interface AutoSyncCollaborators extends TipCollaborators {
+  store: Store;
+  queue: JobQueue;
+}
+
+/** Recounts how far behind a target its tasks are, and has them synced. Waits for no lane. */
+export async function targetMoved(
+  collaborators: AutoSyncCollaborators,
+  target: BranchName,
+): Promise<void> {
+  const { store } = collaborators;
+  const tasks = tasksWithBranches(store).filter((task) => task.target === target);
+  if (tasks[0] === undefined) return;
+  const tip = (await knownTip(collaborators, tasks[0]))?.commit ?? null;
+  for (const task of tasks) await recountBehind(collaborators, task, tip);
+  if (tip !== null) await offerTip(collaborators, target, tip, tasks);
+}
+
+export function tasksWithBranches(store: Store): Task[] {
+  return store.tasks.list(OPEN).filter((task) => task.base !== null);
+}
+
+/** Each task is considered for each tip once, so a sync that was declined or aborted stays so. */
+export async function offerTip(
+  collaborators: AutoSyncCollaborators,
+  target: BranchName,
+  tip: CommitId,
+  tasks: readonly Task[],
+): Promise<void> {
+  const { store } = collaborators;
+  const unaware = tasks.filter(({ id }) => store.syncs.seenTip(id) !== tip);
+  if (unaware.length === 0) return;
+  await Promise.resolve(target);
+  store.transaction(() => {
+    for (const { id } of unaware) offerTo(collaborators, id, tip);
+  });
+}
+
+function offerTo(collaborators: AutoSyncCollaborators, id: TaskId, tip: CommitId): void {
+  const { store, configFile } = collaborators;
+  const task = store.tasks.get(id);
+  // A first turn that is still being launched is offered the tip once it has begun.
+  if (!hasBegun(task) || !OPEN.includes(task.status) || store.syncs.seenTip(id) === tip) return;
+  store.syncs.setSeenTip(id, tip);
+
+  const isOn = configFile.read().config.daemon.auto_sync !== 'off';
+  const isQueued = task.status === 'merging' || task.status === 'zombie';
+  // The job looks the tip up when it runs, so one that is waiting serves several landings.
+  const isWaiting = store.syncs
+    .pending(id)
+    .some(({ request, plan }) => request.source === 'target' && plan === null);
+  if (isOn && !isQueued && !isWaiting && task.base !== tip) {
+    enqueueSync(collaborators, task, SYSTEM, { source: 'target' });
+  }
+}
