@@ -17,7 +17,6 @@ commit Work`;
 it('names the files in which tasks conflict with their target or each other, as accept then finds', async () => {
   const p = await drivenProject({
     agent: AGENT,
-    config: { daemon: { auto_sync: 'off' } },
     repository: { files: { a: LINES, b: 'b\n', 'src/one': 'one\n' } },
   });
   expect(await p.text('forecast')).toMatch(/nothing to merge/);

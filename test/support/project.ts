@@ -66,6 +66,7 @@ export function project(options: ProjectOptions = {}) {
     agents: { script: shellAgent(agent) },
     runner: { type: runner },
     review: { mode: 'off' },
+    daemon: { auto_sync: 'off' },
     ...(runner === 'docker' && { docker: { image: engine().image } }),
   };
   function configure(changes: Config) {
