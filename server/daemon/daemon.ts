@@ -10,6 +10,7 @@ import type { ProjectLayout } from '../home/layout';
 import type { Log } from '../home/log';
 import { readProjectRecord } from '../home/project-record';
 import { copiedSqliteDriver } from '../home/sqlite-driver';
+import { noticeAllLanded } from '../merge/zombies';
 import { Store } from '../store/store';
 import { recoverTurns } from '../turns/recover-turns';
 import { assemble } from './assemble';
@@ -140,8 +141,12 @@ export async function startDaemon(
 
   await listener.listen();
   log.info(`lazy ${version} is serving ${record.root} as process ${process.pid}.`);
-  void recoverSurroundings(services, log).then((state) => {
+  void recoverSurroundings(services, log).then(async (state) => {
     hasLeftovers = state === 'leftovers_remain';
+    // Before any job, since a sync would hide that a task's work has landed.
+    await noticeAllLanded(services).catch((error: unknown) =>
+      log.error('The open tasks could not be compared with their targets', error),
+    );
     queue.start(jobs);
   });
   return { shutDown };

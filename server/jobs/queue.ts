@@ -1,18 +1,16 @@
 import { setTimeout as delay } from 'node:timers/promises';
-import type { Call } from '../../shared/call';
 import type { TaskId } from '../../shared/ids';
 import type { JobKind, Lane } from '../../shared/jobs';
-import type { ProgressEvent } from '../../shared/progress';
 import { errorCode } from '../home/error-code';
 import type { Log } from '../home/log';
 import type { Job, JobTable, NewJob, Postponement } from '../store/job-table';
+import { backOffMs } from './back-off';
+import { Followers, type Watcher } from './followers';
 import type { JobAbort, JobHandlers, JobRun } from './job-run';
 import { Lanes } from './lanes';
 import { cancelled, daemonStopping } from './refusals';
 
-export type { JobAbort, JobHandlers, JobRun };
-
-type Watcher = Pick<Call, 'progress' | 'signal'>;
+export type { JobAbort, JobHandlers, JobRun, Watcher };
 
 interface Running {
   job: Job;
@@ -20,14 +18,8 @@ interface Running {
   done: Promise<void>;
 }
 
-interface Follower extends Watcher {
-  resolve(): void;
-  reject(error: unknown): void;
-}
-
 /** Timers stand still while a machine sleeps, so a long wait looks at the clock this often. */
 const LONGEST_TIMER_MS = 30_000;
-const LONGEST_BACK_OFF_MS = 600_000;
 const STORE_RETRY_MS = 3000;
 const STORE_UNAVAILABLE = /^SQLITE_(BUSY|FULL|IOERR|READONLY|CANTOPEN|NOMEM)/;
 
@@ -35,9 +27,7 @@ const STORE_UNAVAILABLE = /^SQLITE_(BUSY|FULL|IOERR|READONLY|CANTOPEN|NOMEM)/;
 export class JobQueue {
   private readonly lanes = new Lanes(() => this.wake());
   private readonly running = new Map<number, Running>();
-  private readonly followers = new Map<number, Follower>();
-  /** For a follower who comes once the job is under way. */
-  private readonly currentSteps = new Map<number, ProgressEvent>();
+  private readonly followers = new Followers();
   private handlers: JobHandlers | null = null;
   private isStopping = false;
   private timer: NodeJS.Timeout | undefined;
@@ -61,13 +51,9 @@ export class JobQueue {
   }
 
   /** Settles when the job answers or its run ends. Call it right after `enqueue`'s transaction. */
-  follow(id: number, { progress, signal }: Watcher): Promise<void> {
+  follow(id: number, watcher: Watcher): Promise<void> {
     if (this.isStopping) return Promise.reject(daemonStopping());
-    const step = this.currentSteps.get(id);
-    if (step !== undefined) progress(step);
-    return new Promise((resolve, reject) =>
-      this.followers.set(id, { progress, signal, resolve, reject }),
-    );
+    return this.followers.add(id, watcher);
   }
 
   /** Follows a task's job of one kind, if it has one, to the end of a run, however that ends. */
@@ -75,6 +61,12 @@ export class JobQueue {
     const id = this.table.idsOf(task, kind).at(-1);
     // The failure has been logged, and the job is retried.
     if (id !== undefined) await this.follow(id, watcher).catch(() => undefined);
+  }
+
+  /** Ends the wait of a task's postponed jobs of one kind. */
+  hurry(task: TaskId, kind: JobKind): void {
+    for (const id of this.table.idsOf(task, kind)) this.table.makeDue(id);
+    this.wake();
   }
 
   /** Keeps jobs out of a lane while `work` runs. */
@@ -86,8 +78,10 @@ export class JobQueue {
   async cancel(task: TaskId, ...kinds: JobKind[]): Promise<void> {
     for (const id of kinds.flatMap((kind) => this.table.idsOf(task, kind))) {
       this.table.delete(id);
-      this.takeFollower(id)?.reject(cancelled());
+      this.followers.reject(id, cancelled());
     }
+    // What was queued behind a postponed job may go now.
+    this.wake();
     // Not by their rows, which an earlier cancel may have deleted already.
     const runs = [...this.running.values()].filter(
       ({ job }) => job.task === task && kinds.includes(job.kind),
@@ -103,7 +97,7 @@ export class JobQueue {
     );
     if (run === undefined) return false;
     this.table.delete(run.job.id);
-    this.takeFollower(run.job.id)?.reject(cancelled());
+    this.followers.reject(run.job.id, cancelled());
     run.abort.abort('cancelled' satisfies JobAbort);
     await run.done;
     return true;
@@ -122,7 +116,7 @@ export class JobQueue {
     clearTimeout(this.timer);
     for (const run of this.running.values()) run.abort.abort('shutdown' satisfies JobAbort);
     await this.lanes.drained();
-    for (const follower of this.followers.values()) follower.reject(daemonStopping());
+    this.followers.rejectAll(daemonStopping());
   }
 
   private wake(): void {
@@ -135,9 +129,12 @@ export class JobQueue {
     if (handlers === null || this.isStopping) return;
     clearTimeout(this.timer);
     let nextDue = Infinity;
+    const heldUp = new Set<Lane>();
     for (const job of this.table.all()) {
-      if (!this.lanes.isFree(job.lane)) continue;
+      if (!this.lanes.isFree(job.lane) || heldUp.has(job.lane)) continue;
       if (job.notBefore > Date.now()) {
+        // An accept that awaits a retry may have left its target half-updated.
+        if (job.kind === 'accept') heldUp.add(job.lane);
         nextDue = Math.min(nextDue, job.notBefore);
         continue;
       }
@@ -159,13 +156,10 @@ export class JobQueue {
     const state: { postponement: Postponement | null } = { postponement: null };
     const run: JobRun = {
       signal,
-      progress: (event) => {
-        if (event.kind === 'step') this.currentSteps.set(job.id, event);
-        this.followers.get(job.id)?.progress(event);
-      },
-      isFollowed: () => this.followers.get(job.id)?.signal.aborted === false,
-      answer: () => this.takeFollower(job.id)?.resolve(),
-      refuse: (refusal) => this.takeFollower(job.id)?.reject(refusal),
+      progress: (event) => this.followers.report(job.id, event),
+      isFollowed: () => this.followers.isAnyoneThere(job.id),
+      answer: () => this.followers.resolve(job.id),
+      refuse: (refusal) => this.followers.reject(job.id, refusal),
       postpone: (postponement) => {
         this.table.postpone(job.id, postponement);
         state.postponement = postponement;
@@ -180,17 +174,17 @@ export class JobQueue {
       if (state.postponement === null) this.table.delete(job.id);
       run.answer();
     } catch (error) {
-      this.takeFollower(job.id)?.reject(signal.aborted ? daemonStopping() : error);
+      this.followers.reject(job.id, signal.aborted ? daemonStopping() : error);
       if (!signal.aborted) await this.afterError(job, error);
     } finally {
       this.running.delete(job.id);
-      this.currentSteps.delete(job.id);
+      this.followers.endRun(job.id);
     }
   }
 
   private async afterError(job: Job, error: unknown): Promise<void> {
     this.log.error(`The ${nameOf(job)} failed`, error);
-    const notBefore = Date.now() + Math.min(1000 * 2 ** job.attempts, LONGEST_BACK_OFF_MS);
+    const notBefore = Date.now() + backOffMs(job.attempts);
     const postponement = { notBefore, attempts: job.attempts + 1, waitingFor: 'retry' };
     // If even this fails, the job is still due, and the pause keeps it out of a tight loop.
     await this.insist(() => this.table.postpone(job.id, postponement)).catch(() =>
@@ -209,12 +203,6 @@ export class JobQueue {
         await delay(STORE_RETRY_MS);
       }
     }
-  }
-
-  private takeFollower(id: number): Follower | undefined {
-    const follower = this.followers.get(id);
-    this.followers.delete(id);
-    return follower;
   }
 }
 

@@ -1,29 +1,24 @@
 import type { CommitId } from '../../shared/ids';
-import { taskLane } from '../../shared/jobs';
-import type { ReportProgress } from '../../shared/progress';
-import { problemOf, Refusal } from '../../shared/refusal';
-import { recoverPublish } from '../git/publish';
+import { targetLane, taskLane } from '../../shared/jobs';
+import { type Problem, problemOf } from '../../shared/refusal';
+import { isActive } from '../../shared/task-status';
 import type { Repository } from '../git/repository';
+import { FAILURES_BEFORE_MESSAGE } from '../jobs/back-off';
 import type { JobQueue, JobRun } from '../jobs/queue';
-import { clearAcceptDraft } from '../review/drafts/delivery';
-import { settleRaisedOnAccept } from '../review/raised/promote';
-import { fileThreads } from '../review/threads/thread-courier';
 import type { Accept } from '../store/accept-table';
 import type { Job } from '../store/job-table';
-import type { Store } from '../store/store';
 import type { Task } from '../store/task-table';
-import { enqueueCleanup } from '../tasks/cleanup';
-import { moveUnstartedSubtasksUp, parentOf } from '../tasks/tree';
-import { type PublishCollaborators, squashAndPublish } from './squash-and-publish';
-import { recoverTask, refreshReview } from './task-branch';
+import { parentOf } from '../tasks/tree';
+import { attemptLanding } from './recovery/attempt-landing';
+import { withAttempt } from './recovery/attempts';
+import { handBack, tellOfAccept } from './recovery/hand-back';
+import { repair } from './recovery/outcome';
+import { recordLanding } from './recovery/record-landing';
+import type { PublishCollaborators } from './squash-and-publish';
 import { treeGates } from './tree-gates';
+import { withParentHeld } from './trees/parent-hold';
 
-/** How often a checkout that was left half-updated is tried again. */
-const RECOVERIES = 3;
-
-interface Collaborators extends PublishCollaborators {
-  queue: JobQueue;
-}
+type Collaborators = PublishCollaborators & { queue: JobQueue };
 
 /** The accept job. It holds the target's lane, and takes the task's, then its parent's. */
 export function land(collaborators: Collaborators, job: Job<'accept'>, run: JobRun): Promise<void> {
@@ -31,21 +26,16 @@ export function land(collaborators: Collaborators, job: Job<'accept'>, run: JobR
   return queue.hold(taskLane(job.task), async () => {
     const task = store.tasks.get(job.task);
     const accept = store.accepts.get(job.payload.accept);
+    if (accept.state !== 'pending') return;
+    if (task.status === 'zombie') return completeZombie(collaborators, task, accept, run);
+
     // The parent may have begun a turn since, which can hold its lane for hours.
-    const [problem] =
-      accept.state === 'pending' && accept.squash === null ? treeGates(store, task) : [];
-    if (problem !== undefined) {
-      handBack(store, accept, Refusal.from(problem), run);
+    const [problem] = job.lane === targetLane(task.target) ? treeGates(store, task, accept.actor) : [moved(task)];
+    if (problem !== undefined && accept.squash === null) {
+      handBack(collaborators, accept, problem, run);
       return;
     }
-
-    const parent = parentOf(store, task);
-    if (parent === null) return landHeld(collaborators, job, run);
-    await queue.hold(taskLane(parent.id), async () => {
-      await landHeld(collaborators, job, run);
-      if (store.accepts.get(accept.id).state === 'landed')
-        await refreshReview(collaborators, parent.id);
-    });
+    await withParentHeld(collaborators, task, accept, () => landHeld(collaborators, job, run));
   });
 }
 
@@ -54,39 +44,53 @@ async function landHeld(
   job: Job<'accept'>,
   run: JobRun,
 ): Promise<void> {
-  const { store, queue, repository, log } = collaborators;
+  const { store, repository } = collaborators;
   const accept = store.accepts.get(job.payload.accept);
   if (accept.state !== 'pending') return;
-  const task = await asAccepted(repository, store.tasks.get(job.task), accept.head);
-
-  let base = task.base;
   try {
-    if (!(await hasLanded(collaborators, task, accept.id, run.progress))) {
-      base = await squashAndPublish(collaborators, task, accept, run);
-    }
+    await withAttempt(store, accept, run, async (allowance) => {
+      const task = await asAccepted(repository, store.tasks.get(job.task), accept.head);
+      const verdict = await attemptLanding(collaborators, task, accept, allowance, run);
+      if (verdict.kind === 'landed') await recordLanding(collaborators, task, accept, verdict, run);
+      else handBack(collaborators, accept, verdict.problem, run);
+    });
   } catch (error) {
-    if (!(error instanceof Refusal)) log.error(`Accepting ${task.code} failed`, error);
-    // The failure may have come after the commit point, and git has the last word on that.
-    if (!(await hasLandedAfterAll(collaborators, task, job, run.progress))) {
-      handBack(store, accept, Refusal.from(problemOf(error)), run);
-      return;
+    // It was taken out of the queue.
+    if (store.accepts.get(accept.id).state !== 'pending') return;
+    if (!run.signal.aborted) noteSetback(collaborators, job, problemOf(error));
+    throw error;
+  }
+}
+
+/** The task stays `merging`, and the job runs again. */
+function noteSetback(collaborators: Collaborators, job: Job<'accept'>, problem: Problem): void {
+  const task = collaborators.store.tasks.update(job.task, { problem });
+  if (job.attempts + 1 < FAILURES_BEFORE_MESSAGE) return;
+  const title = `The accept of ${task.code} is stuck, and holds up others on ${task.target}`;
+  tellOfAccept(collaborators, task, title, problem);
+}
+
+/** Its work was seen on the target, so nothing can stand in the way. */
+async function completeZombie(
+  collaborators: Collaborators,
+  task: Task,
+  accept: Accept,
+  run: JobRun,
+): Promise<void> {
+  const { store } = collaborators;
+  const parent = parentOf(store, task);
+  let trouble: Problem | undefined;
+  // A git process that outlived its daemon leaves lazy's lock behind.
+  if (store.accepts.givenUp(task.id).length > 0 && (parent === null || !isActive(parent))) {
+    try {
+      await withParentHeld(collaborators, task, accept, async () => {
+        await repair(collaborators, task, accept.id, run.progress);
+      });
+    } catch (error) {
+      trouble = problemOf(error);
     }
   }
-
-  const parent = parentOf(store, task);
-  const parentHead = parent === null ? null : await repository.branchTip(parent.branch);
-  store.transaction(() => {
-    store.accepts.settle(accept.id, 'landed');
-    if (parent !== null) store.tasks.update(parent.id, { head: parentHead ?? parent.head });
-    fileThreads(store, task);
-    settleRaisedOnAccept(store, task, accept.actor);
-    clearAcceptDraft(store, task, accept.actor);
-    moveUnstartedSubtasksUp(store, task);
-    const reason = accept.reason?.trim() ? `Accepted: ${accept.reason}` : 'Accepted';
-    const fields = { base, head: accept.head, problem: null, stopReason: null };
-    store.tasks.transition(task.id, 'complete', { actor: accept.actor, reason }, fields);
-    enqueueCleanup(queue, task, accept.actor);
-  });
+  await recordLanding(collaborators, task, accept, { trouble }, run);
 }
 
 /**
@@ -98,51 +102,10 @@ async function asAccepted(repository: Repository, task: Task, head: CommitId): P
   return { ...task, head, base: await repository.mergeBase(task.base, head) };
 }
 
-/** Also undoes whatever a publish that was cut short left in the target's checkout. */
-async function hasLanded(
-  collaborators: Collaborators,
-  task: Task,
-  accept: number,
-  progress: ReportProgress,
-): Promise<boolean> {
-  const { store, repository } = collaborators;
-  const { targetBefore: from, squash: to } = store.accepts.get(accept);
-  if (from === null || to === null) return false;
-  const parent = parentOf(store, task);
-  const outcome = await (parent === null
-    ? recoverPublish(repository, { target: task.target, from, to })
-    : recoverTask(collaborators, parent, { from, to }, progress));
-  return outcome === 'landed';
-}
-
-/** Throws while that is not known, so that the task stays `merging` and the job runs again. */
-async function hasLandedAfterAll(
-  collaborators: Collaborators,
-  task: Task,
-  { payload, attempts }: Job<'accept'>,
-  progress: ReportProgress,
-): Promise<boolean> {
-  const { store, repository } = collaborators;
-  try {
-    return await hasLanded(collaborators, task, payload.accept, progress);
-  } catch (error) {
-    const problem = problemOf(error);
-    store.tasks.update(task.id, { problem });
-    if (problem.code !== 'checkout_edited' && attempts < RECOVERIES) throw error;
-    // The checkout is beyond lazy's repair, but the branch can still say what happened.
-    const { squash } = store.accepts.get(payload.accept);
-    const tip = await repository.branchTip(task.target);
-    return squash !== null && tip !== null && repository.isAncestor(squash, tip);
-  }
-}
-
-function handBack(store: Store, accept: Accept, refusal: Refusal, run: JobRun): void {
-  store.transaction(() => {
-    store.accepts.settle(accept.id, 'refused');
-    const by = { actor: accept.actor, reason: refusal.message };
-    // After a restart nobody is there to be told, so the task has to say it.
-    const problem = run.isFollowed() ? undefined : refusal.toProblem();
-    store.tasks.transition(accept.task, accept.fromStatus, by, { problem });
-  });
-  run.refuse(refusal);
+function moved({ code, target }: Task): Problem {
+  return {
+    code: 'target_changed',
+    message: `${code} was moved onto ${target} while its accept was queued.`,
+    remedy: { next: 'Accept again, if that is where it should land.', command: `lazy accept ${code}` },
+  };
 }

@@ -10,6 +10,9 @@ export interface Accept extends AcceptIntent {
   /** The target's tip that `squash` is to replace. */
   targetBefore: CommitId | null;
   squash: CommitId | null;
+  /** How many attempts lazy has begun with nobody waiting for the answer. */
+  attempts: number;
+  createdAt: number;
 }
 
 export interface AcceptIntent {
@@ -22,7 +25,8 @@ export interface AcceptIntent {
 }
 
 const SELECT = `SELECT id, task_id AS task, state, head, from_status AS fromStatus, reason,
-  message, target_before AS targetBefore, squash, actor FROM accepts`;
+  message, target_before AS targetBefore, squash, actor, attempts, created_at AS createdAt
+  FROM accepts`;
 
 export class AcceptTable {
   constructor(private readonly database: Database) {}
@@ -34,6 +38,7 @@ export class AcceptTable {
       ...[intent.task, intent.head, intent.fromStatus, intent.reason, intent.message],
       ...[toJson(intent.actor), Date.now()],
     );
+    this.database.changed({ area: 'accept', task: intent.task });
     return Number(lastInsertRowid);
   }
 
@@ -49,6 +54,25 @@ export class AcceptTable {
     return row === undefined ? null : withActor(row);
   }
 
+  /** Oldest first. Found through their jobs, which are few however long the history is. */
+  pending(): Accept[] {
+    const sql = `${SELECT} WHERE state = 'pending' AND id IN
+      (SELECT payload ->> 'accept' FROM jobs WHERE kind = 'accept') ORDER BY id`;
+    return this.database.all<Stored<Accept>>(sql).map(withActor<Accept>);
+  }
+
+  /** Those since the task last landed that were given up with a squash built, newest first. */
+  givenUp(task: TaskId): Accept[] {
+    const sql = `${SELECT} WHERE task_id = ? AND state = 'refused' AND squash IS NOT NULL
+      AND id > ? ORDER BY id DESC`;
+    const since = this.lastLanded(task)?.id ?? 0;
+    return this.database.all<Stored<Accept>>(sql, task, since).map(withActor<Accept>);
+  }
+
+  countAttempt(id: number, change: 1 | -1): void {
+    this.database.run('UPDATE accepts SET attempts = attempts + ? WHERE id = ?', change, id);
+  }
+
   setSquash(id: number, targetBefore: CommitId, squash: CommitId): void {
     const sql = 'UPDATE accepts SET target_before = ?, squash = ? WHERE id = ?';
     this.database.run(sql, targetBefore, squash, id);
@@ -56,5 +80,6 @@ export class AcceptTable {
 
   settle(id: number, state: 'landed' | 'refused'): void {
     this.database.run('UPDATE accepts SET state = ? WHERE id = ?', state, id);
+    this.database.changed({ area: 'accept', task: this.get(id).task });
   }
 }

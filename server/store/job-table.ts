@@ -70,6 +70,10 @@ export class JobTable {
     );
   }
 
+  makeDue(id: number): void {
+    this.database.run('UPDATE jobs SET not_before = 0 WHERE id = ?', id);
+  }
+
   delete(id: number): void {
     this.database.run('DELETE FROM jobs WHERE id = ?', id);
   }

@@ -101,6 +101,13 @@ export class TurnTable {
   }
 
   /** Turns that have begun and have no end on record. */
+  /** Where each turn that committed anything left the branch. */
+  headsMade(task: TaskId): CommitId[] {
+    const sql = `SELECT commit_after AS head FROM turns
+      WHERE task_id = ? AND commit_after != commit_before AND ${WRITES}`;
+    return this.database.all<{ head: CommitId }>(sql, task).map(({ head }) => head);
+  }
+
   unfinished(): Turn[] {
     const sql = `SELECT ${COLUMNS} FROM turns WHERE outcome IS NULL`;
     return this.database.all<TurnRow>(sql).map(toTurn);

@@ -1,0 +1,54 @@
+import { rm } from 'node:fs/promises';
+import { setTimeout as delay } from 'node:timers/promises';
+import type { Remedy } from '../../shared/refusal';
+import { shellQuote } from '../../shared/shell-quote';
+import { entryAt } from './disk';
+import { GitError } from './run-git';
+
+/** Longer than a git that outlived the last daemon takes to write one ref. */
+const WAIT_FOR_SURVIVOR_MS = 2000;
+const POLL_MS = 50;
+
+/**
+ * Runs repeatable `work`, clearing the locks that a killed git left on refs under `namespace`.
+ * Only lazy may write there, which is what proves a lock to be lazy's.
+ */
+export async function despiteOwnLocks<T>(namespace: string, work: () => Promise<T>): Promise<T> {
+  const cleared = new Set<string>();
+  for (;;) {
+    try {
+      return await work();
+    } catch (error) {
+      const lock = lockNamedBy(error);
+      if (!lock?.includes(`/${namespace}`) || cleared.has(lock)) throw error;
+      cleared.add(lock);
+      await removeIfStale(lock);
+    }
+  }
+}
+
+/** The way past a lock that names no owner, if that is what stopped git. */
+export function lockRemedy(error: unknown): Remedy | null {
+  const lock = lockNamedBy(error);
+  if (lock === null) return null;
+  return {
+    next: 'lazy cannot tell whose lock that is, and keeps trying. If no git command is running, remove the file.',
+    command: `rm ${shellQuote(lock)}`,
+    files: [lock],
+  };
+}
+
+function lockNamedBy(error: unknown): string | null {
+  if (!(error instanceof GitError)) return null;
+  return /[Uu]nable to create '(.*\.lock)': File exists/.exec(error.stderr)?.[1] ?? null;
+}
+
+async function removeIfStale(lock: string): Promise<void> {
+  for (let waited = 0; waited < WAIT_FOR_SURVIVOR_MS; waited += POLL_MS) {
+    if ((await entryAt(lock)) === null) return;
+    await delay(POLL_MS);
+  }
+  const entry = await entryAt(lock);
+  // A newer one belongs to a git that this daemon started.
+  if (entry !== null && entry.mtimeMs < performance.timeOrigin) await rm(lock, { force: true });
+}

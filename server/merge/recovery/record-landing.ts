@@ -1,0 +1,47 @@
+import type { CommitId } from '../../../shared/ids';
+import type { Problem } from '../../../shared/refusal';
+import type { Repository } from '../../git/repository';
+import type { JobRun } from '../../jobs/queue';
+import { clearAcceptDraft } from '../../review/drafts/delivery';
+import { settleRaisedOnAccept } from '../../review/raised/promote';
+import { fileThreads } from '../../review/threads/thread-courier';
+import type { Accept } from '../../store/accept-table';
+import type { Task } from '../../store/task-table';
+import { postMessage } from '../../tasks/messages/post';
+import { moveUnstartedSubtasksUp, parentOf } from '../../tasks/tree';
+import { type PlanCollaborators, planFollowThrough } from '../follow-through/plan';
+import { acceptSubject } from './hand-back';
+
+/** One transaction makes the task `complete` and stores all that is to follow. */
+export async function recordLanding(
+  collaborators: PlanCollaborators & { repository: Repository },
+  task: Task,
+  accept: Accept,
+  { base, trouble }: { base?: CommitId; trouble?: Problem },
+  run: JobRun,
+): Promise<void> {
+  const { store, repository } = collaborators;
+  const parent = parentOf(store, task);
+  const parentHead = parent === null ? null : await repository.branchTip(parent.branch);
+  store.transaction(() => {
+    store.accepts.settle(accept.id, 'landed');
+    if (parent !== null) store.tasks.update(parent.id, { head: parentHead ?? parent.head });
+    fileThreads(store, task);
+    settleRaisedOnAccept(store, task, accept.actor);
+    clearAcceptDraft(store, task, accept.actor);
+    moveUnstartedSubtasksUp(store, task);
+    const reason = accept.reason?.trim() ? `Accepted: ${accept.reason}` : 'Accepted';
+    const fields = { base: base ?? task.base, head: accept.head, problem: null, stopReason: null };
+    store.tasks.transition(task.id, 'complete', { actor: accept.actor, reason }, fields);
+    planFollowThrough(collaborators, task, accept);
+
+    store.messages.resolve(acceptSubject(task));
+    store.messages.resolve(`checkout:${task.target}`);
+    if (trouble !== undefined) {
+      const title = `${task.code} has landed, but the checkout of ${task.target} needs a look`;
+      const subject = `checkout:${task.target}`;
+      postMessage(collaborators, { task: task.id, subject, title, problem: trouble });
+    }
+    run.finish();
+  });
+}

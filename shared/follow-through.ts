@@ -1,0 +1,32 @@
+/** What lazy does once an accept has landed, in the order in which it is shown. */
+export const STEP_NAMES = [
+  'reparent',
+  'push',
+  'tag',
+  'notify_parent',
+  'start_dependents',
+  'sync_siblings',
+  'cleanup',
+] as const;
+export type StepName = (typeof STEP_NAMES)[number];
+
+export const STEP_TITLES: Record<StepName, string> = {
+  reparent: 'Moving its subtasks',
+  push: 'Pushing the target',
+  tag: 'Tagging the accept',
+  notify_parent: 'Telling its parent',
+  start_dependents: 'Starting the tasks that waited for it',
+  sync_siblings: 'Syncing the other tasks on its target',
+  cleanup: 'Removing the worktree',
+};
+
+/** Until they have moved, subtasks are not on the target, and they need their parent's branch. */
+const PREREQUISITES: Partial<Record<StepName, readonly StepName[]>> = {
+  sync_siblings: ['reparent'],
+  cleanup: ['reparent'],
+};
+
+/** Which of an accept's unfinished steps hold this one up. */
+export function waitsFor(step: StepName, unfinished: readonly StepName[]): StepName[] {
+  return unfinished.filter((other) => PREREQUISITES[step]?.includes(other));
+}
