@@ -22,6 +22,7 @@ export const STEP_TITLES: Record<StepName, string> = {
 
 /** Until they have moved, subtasks are not on the target, and they need their parent's branch. */
 const PREREQUISITES: Partial<Record<StepName, readonly StepName[]>> = {
+  start_dependents: ['reparent'],
   sync_siblings: ['reparent'],
   cleanup: ['reparent'],
 };

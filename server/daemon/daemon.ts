@@ -10,6 +10,7 @@ import type { ProjectLayout } from '../home/layout';
 import type { Log } from '../home/log';
 import { readProjectRecord } from '../home/project-record';
 import { copiedSqliteDriver } from '../home/sqlite-driver';
+import { beginWatchingTargets } from '../merge/watch-targets';
 import { noticeAllLanded } from '../merge/zombies';
 import { Store } from '../store/store';
 import { recoverTurns } from '../turns/recover-turns';
@@ -109,6 +110,7 @@ export async function startDaemon(
 
   let hasLeftovers = true;
   let isShuttingDown = false;
+  let stopWatching = (): void => undefined;
   function shutDown(reason: string): void {
     if (isShuttingDown) return;
     isShuttingDown = true;
@@ -125,6 +127,7 @@ export async function startDaemon(
   }
 
   async function windDown(): Promise<void> {
+    stopWatching();
     await queue.stop();
     streams.closeAll();
     await Promise.all([environments.destroyAll(), readers.destroyAll(), checks.destroyAll()]);
@@ -147,7 +150,9 @@ export async function startDaemon(
     await noticeAllLanded(services).catch((error: unknown) =>
       log.error('The open tasks could not be compared with their targets', error),
     );
+    if (isShuttingDown) return;
     queue.start(jobs);
+    stopWatching = beginWatchingTargets(services);
   });
   return { shutDown };
 }

@@ -108,7 +108,8 @@ export class JobQueue {
   }
 
   get busyLanes(): number {
-    return this.lanes.held;
+    // Looking at the targets is no reason to keep a daemon.
+    return this.lanes.held - (this.lanes.isFree('project:watch_targets') ? 0 : 1);
   }
 
   async stop(): Promise<void> {

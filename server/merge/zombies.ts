@@ -1,12 +1,13 @@
 import { type Actor, SYSTEM } from '../../shared/call';
 import type { BranchName, CommitId } from '../../shared/ids';
 import { targetLane } from '../../shared/jobs';
-import { needsPerson, RESTING } from '../../shared/task-status';
+import { ENDED, needsPerson, RESTING } from '../../shared/task-status';
 import { mergedBranches } from '../git/hand-merge';
 import type { Repository } from '../git/repository';
 import type { JobQueue } from '../jobs/queue';
 import type { Store } from '../store/store';
 import type { Task } from '../store/task-table';
+import { parentOf } from '../tasks/tree';
 import { findLanding } from './recovery/find-landing';
 
 interface Collaborators {
@@ -54,7 +55,9 @@ export async function noticeLanded(
   return store.transaction(() => {
     const now = store.tasks.get(task.id);
     const hasChanged = now.target !== task.target || now.turnCount !== task.turnCount;
-    if (hasChanged || !needsPerson(now) || queue.has(task.id, 'turn', 'reparent')) return null;
+    const parent = parentOf(store, now);
+    const isMoving = store.moves.isMoving(task.id) || (parent && ENDED.includes(parent.status));
+    if (hasChanged || isMoving || !needsPerson(now) || queue.has(task.id, 'turn')) return null;
 
     const { earlier, targetBefore, squash } = landing;
     const reason = `Its work is on ${task.target} as ${squash.slice(0, 7)}.`;
