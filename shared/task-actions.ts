@@ -61,6 +61,8 @@ function isLegal(task: Subject, action: TaskAction): boolean {
   // A task that waits for a retry or a usage limit has no agent running, so a person may go first.
   const isOnlyWaiting = task.status === 'working' && task.waiting !== null;
   if (isOnlyWaiting && (action === 'resume' || action === 'unblock')) return true;
+  // That calls off its wait for another task.
+  if (action === 'stop' && task.status === 'backlog') return task.waiting !== null;
   // Its agent is about to run again, so the work is not yet what a reviewer would see.
   if (['review', 'sync', 'accept'].includes(action) && task.waiting !== null) return false;
   return RULES[action].from.includes(task.status);
@@ -79,6 +81,9 @@ function wayForward({ code, status, waiting }: Subject, action: TaskAction): Rem
       next: 'There is nothing to do. To see where it stands:',
       command: `lazy show ${code}`,
     };
+  }
+  if (action === 'revert') {
+    return { next: 'Only an accepted task can be reverted.', command: `lazy show ${code}` };
   }
   if (action === 'start' && RESTING.includes(status)) {
     return offer('It has run already; have it carry on.', 'resume', 'lazy/turns/resume');

@@ -108,7 +108,14 @@ export async function ownBase(
   repo: Repository,
   { base, target, head }: { base: CommitId; target: BranchName; head: CommitId },
 ): Promise<CommitId> {
-  const tip = await repo.branchTip(target);
+  return baseAgainst(repo, { base, tip: await repo.branchTip(target), head });
+}
+
+/** As `ownBase`, for a target that is known by its tip. */
+export async function baseAgainst(
+  repo: Repository,
+  { base, tip, head }: { base: CommitId; tip: CommitId | null; head: CommitId },
+): Promise<CommitId> {
   if (tip === null || tip === base) return base;
   const shared = await repo.mergeBase(tip, head);
   return shared !== null && (await repo.isAncestor(base, shared)) ? shared : base;

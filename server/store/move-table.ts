@@ -1,5 +1,6 @@
 import type { Actor } from '../../shared/call';
-import type { CommitId, RepoPath, TaskId } from '../../shared/ids';
+import type { CommitId, TaskId } from '../../shared/ids';
+import type { Problem } from '../../shared/refusal';
 import { type Database, fromJson, toJson } from './database';
 import type { Task } from './task-table';
 
@@ -9,7 +10,7 @@ export interface Move {
   id: number;
   task: TaskId;
   state: 'pending' | 'moved' | 'dropped';
-  /** Null when the task moves because its parent has ended. */
+  /** Null when the task only follows its parent, which has ended or been moved. */
   wish: Wish | null;
   /** Stored before the branch moves, so that after a crash git can say whether it did. */
   plan: MovePlan | null;
@@ -31,10 +32,10 @@ export interface MovePlan {
   baseSource: Task['baseSource'];
   /** Whether a review of `from` holds for `to`. */
   isSameChange: boolean;
-  /** Whether the task had its place under a parent whose work has landed on the new target. */
-  followsLanding: boolean;
-  /** What kept the new target from being merged in. A sync has that left to do. */
-  obstacle: { kind: 'conflict' | 'uncommitted'; files: RepoPath[] } | null;
+  /** What kept the new target's files from being brought in, if anything did. */
+  obstacle: Problem | null;
+  /** Whether a sync turn is to resolve that. */
+  wantsSync: boolean;
 }
 
 type Row = Omit<Move, 'wish' | 'plan'> & Record<'wish' | 'plan', string | null>;

@@ -28,7 +28,7 @@ export function releaseSubtasks(collaborators: Collaborators, parent: Task, acto
   });
 }
 
-/** Call it in a transaction. Without a wish, the task goes to where its ended parent was. */
+/** Call it in a transaction. Without a wish, the task follows wherever its parent has gone. */
 export function enqueueMove(
   { store, queue }: Collaborators,
   { id }: Task,

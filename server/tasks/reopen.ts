@@ -1,20 +1,22 @@
 import type { Call } from '../../shared/call';
 import { taskLane } from '../../shared/jobs';
 import type { Params } from '../../shared/protocol/methods';
-import { restingStatus } from '../../shared/task-status';
+import { ENDED, restingStatus } from '../../shared/task-status';
 import type { ConfigFile } from '../config/config-file';
 import type { Repository } from '../git/repository';
-import { buildReopenCommit } from '../git/squash';
 import type { JobQueue } from '../jobs/queue';
 import type { Environments } from '../runner/environments';
 import type { Store } from '../store/store';
 import type { Task, TaskFields } from '../store/task-table';
+import { withdrawAgentDecisions } from './agent-decisions';
 import { cleanUp } from './cleanup';
 import type { WorkspaceOf } from './current-head';
 import { findTaskTo } from './find-task';
+import { awaitMoves, enqueueMove } from './release-subtasks';
+import { planReopening, type Reopening } from './reopening';
 import { parentOf, placeOf, requireParentBranch } from './tree';
 
-interface Collaborators {
+export interface ReopenCollaborators {
   store: Store;
   queue: JobQueue;
   configFile: ConfigFile;
@@ -23,67 +25,74 @@ interface Collaborators {
   workspaceOf: WorkspaceOf;
 }
 
-export function reopenTask(
-  collaborators: Collaborators,
+export async function reopenTask(
+  collaborators: ReopenCollaborators,
   params: Params<'lazy/tasks/reopen'>,
   call: Call,
 ): Promise<Task> {
   const { store, queue } = collaborators;
   const { id } = findTaskTo(store, 'reopen', params.task);
 
-  return queue.hold(taskLane(id), async () => {
+  const { moved } = await queue.hold(taskLane(id), async () => {
     const task = findTaskTo(store, 'reopen', params.task);
-    requireSomewhereToLand(store, task);
+    requireSteadyParent(store, task);
     // Starts from the same state whether or not clean-up, or an earlier reopen, got to its end.
     await cleanUp(collaborators, id, () => undefined);
-    const restored = task.base === null ? {} : await restoreWork(collaborators, task, call);
+    const plan = task.base === null ? null : await planReopening(collaborators, task);
+    const restored = plan === null ? {} : await restoreWork(collaborators, task, plan, call);
 
-    return store.transaction(() => {
-      // The parent may have ended while the worktree was being restored.
-      requireSomewhereToLand(store, task);
+    const reopened = store.transaction(() => {
       store.requests.claim(call);
-      queue.enqueue({
-        kind: 'survey',
-        task: id,
-        lane: taskLane(id),
-        payload: {},
-        actor: call.actor,
-      });
-      if (task.base === null) store.tasks.moveUnder(id, placeOf(store, task));
       const reason = params.reason?.trim() ? `Reopened: ${params.reason}` : 'Reopened';
       const fields = { ...restored, problem: null, finalNote: null, stopReason: null };
-      return store.tasks.transition(id, restingStatus(task), { actor: call.actor, reason }, fields);
+      store.tasks.transition(id, restingStatus(task), { actor: call.actor, reason }, fields);
+      return putBack(collaborators, task, plan, call);
     });
+    // The move waits for this lane, so it is awaited outside.
+    return { moved: awaitMoves(collaborators, [reopened], call) };
   });
+  await moved;
+  return store.tasks.get(id);
 }
 
-function requireSomewhereToLand(store: Store, task: Task): void {
+/** A parent that has ended is no obstacle, since the task is then moved off it. */
+function requireSteadyParent(store: Store, task: Task): void {
   const parent = parentOf(store, task);
-  if (parent !== null && task.base !== null) requireParentBranch(parent, task);
+  if (parent === null || task.base === null || ENDED.includes(parent.status)) return;
+  requireParentBranch(parent, task);
 }
 
 async function restoreWork(
-  { store, configFile, repository, workspaceOf }: Collaborators,
+  { configFile, workspaceOf }: ReopenCollaborators,
   task: Task,
+  { head, base }: Reopening,
   { progress }: Call,
 ): Promise<Partial<TaskFields>> {
   const { include } = configFile.require().worktree;
   progress({ kind: 'step', step: 'worktree', message: 'Restoring the branch and worktree' });
   const workspace = workspaceOf(task);
-  const accept = task.status === 'complete' ? store.accepts.lastLanded(task.id) : null;
-  const tip = await repository.branchTip(task.target);
-  // What has landed is no longer the task's own change, unless it has been taken off the target.
-  const isOnTarget =
-    accept?.squash && tip !== null && (await repository.isAncestor(accept.squash, tip));
-  const squash = isOnTarget ? accept.squash : null;
-
-  await workspace.restoreBranch(
-    accept !== null && squash !== null
-      ? await buildReopenCommit(repository, { acceptedHead: accept.head, squash })
-      : null,
-  );
+  await workspace.restoreBranch(head);
   const { filled } = await workspace.create({ startPoint: null, include, progress });
   await filled;
-  const head = await workspace.head();
-  return squash === null ? { head } : { head, base: squash, baseSource: 'local' };
+  const fields = { head: await workspace.head(), behind: null };
+  return base === null ? fields : { ...fields, base, baseSource: 'local' };
+}
+
+/** Gives the task its place in the tree again. Call it in the transaction that reopens it. */
+function putBack(
+  collaborators: ReopenCollaborators,
+  task: Task,
+  plan: Reopening | null,
+  { actor }: Call,
+): Task {
+  const { store, queue } = collaborators;
+  const { id } = task;
+  store.tasks.moveUnder(id, plan?.place ?? placeOf(store, task));
+  withdrawAgentDecisions(store, id);
+  for (const base of plan?.formerBases ?? []) store.moves.addFormerBase(id, base);
+  const placed = store.tasks.get(id);
+  // Its parent may have ended or been moved meanwhile.
+  if (plan !== null && placed.parent !== null) enqueueMove(collaborators, placed, null, actor);
+  queue.enqueue({ kind: 'survey', task: id, lane: taskLane(id), payload: {}, actor });
+  return placed;
 }

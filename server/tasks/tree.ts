@@ -1,11 +1,23 @@
 import { LIMITS } from '../../shared/limits';
 import { type Problem, Refusal } from '../../shared/refusal';
-import { ENDED } from '../../shared/task-status';
+import { ENDED, hasBegun } from '../../shared/task-status';
 import type { Store } from '../store/store';
 import type { Task } from '../store/task-table';
 
 export function parentOf(store: Store, task: Task): Task | null {
   return task.parent === null ? null : store.tasks.withCode(task.parent);
+}
+
+/** The task, its parent, and so on to the top. */
+export function lineOf(store: Store, task: Task): Task[] {
+  const parent = parentOf(store, task);
+  return parent === null ? [task] : [task, ...lineOf(store, parent)];
+}
+
+/** One for a task without subtasks. Ended ones count, since they can be reopened. */
+export function levelsOf(store: Store, task: Task): number {
+  const below = store.tasks.children(task.code).map((child) => levelsOf(store, child));
+  return 1 + below.reduce((most, levels) => Math.max(most, levels), 0);
 }
 
 /** The task's own parent and target, or those further up where its parent has ended. */
@@ -48,8 +60,7 @@ export function requireParentBranch(parent: Task, child: Task): void {
       command: `lazy wait ${parent.code}`,
     });
   }
-  // Until its first turn has launched, a task's branch is removed again if anything fails.
-  if (parent.turnCount > 0) return;
+  if (hasBegun(parent)) return;
   throw new Refusal(
     'parent_not_started',
     `${subject} has not started, so it has no branch yet.`,
@@ -75,21 +86,19 @@ export function parentEnded(parent: Task, child: Task): Problem {
   };
 }
 
-/** Refuses unless `parent` can take a subtask. */
-export function requireRoomUnder(store: Store, parent: Task): void {
+/** Refuses unless `parent` can take a subtask that makes `levels` levels with its own subtasks. */
+export function requireRoomUnder(store: Store, parent: Task, levels = 1): void {
   if (ENDED.includes(parent.status)) {
     throw new Refusal(
       'parent_ended',
       `${parent.code} is ${parent.status}, so it takes no subtask.`,
       {
-        next: 'Make the new task beside it, or reopen it first.',
+        next: 'Choose another parent, or reopen this one first.',
         command: `lazy reopen ${parent.code}`,
       },
     );
   }
-  let depth = 0;
-  for (let task: Task | null = parent; task !== null; task = parentOf(store, task)) depth += 1;
-  if (depth < LIMITS.taskNesting) return;
+  if (lineOf(store, parent).length + levels <= LIMITS.taskNesting) return;
   throw new Refusal('nesting_too_deep', `Tasks nest at most ${LIMITS.taskNesting} deep.`, {
     next: 'Choose a parent further up.',
   });

@@ -2,7 +2,7 @@ CREATE TABLE moves (
   id INTEGER PRIMARY KEY,
   task_id TEXT NOT NULL REFERENCES tasks (id),
   state TEXT NOT NULL,
-  -- JSON: where a person wants the task. Null when it moves because its parent has ended.
+  -- JSON: where a person wants the task. Null when it only follows its parent.
   wish TEXT,
   -- JSON, stored before the branch moves.
   plan TEXT,
