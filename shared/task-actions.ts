@@ -15,6 +15,8 @@ export const TASK_ACTIONS = [
   'reopen',
   'reparent',
   'revert',
+  'redo',
+  'rework',
 ] as const;
 export type TaskAction = (typeof TASK_ACTIONS)[number];
 
@@ -34,6 +36,8 @@ const RULES: Record<TaskAction, { from: readonly TaskStatus[]; participle: strin
   reopen: { from: ['complete', 'abandoned'], participle: 'reopened' },
   reparent: { from: ['backlog', ...PAUSED], participle: 'moved' },
   revert: { from: ['complete'], participle: 'reverted' },
+  redo: { from: ['backlog', ...PAUSED, 'abandoned'], participle: 'redone' },
+  rework: { from: ['complete'], participle: 'reworked' },
 };
 
 interface Subject {
@@ -81,6 +85,12 @@ function wayForward({ code, status, waiting }: Subject, action: TaskAction): Rem
       next: 'There is nothing to do. To see where it stands:',
       command: `lazy show ${code}`,
     };
+  }
+  if (action === 'redo' && status === 'complete') {
+    return { next: 'Follow it up with a new task.', command: `lazy rework ${code} --prompt "…"` };
+  }
+  if (action === 'rework' && status === 'abandoned') {
+    return offer('Have it done afresh.', 'redo', 'lazy/tasks/redo');
   }
   if (action === 'revert') {
     return { next: 'Only an accepted task can be reverted.', command: `lazy show ${code}` };

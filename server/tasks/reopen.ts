@@ -94,5 +94,7 @@ function putBack(
   // Its parent may have ended or been moved meanwhile.
   if (plan !== null && placed.parent !== null) enqueueMove(collaborators, placed, null, actor);
   queue.enqueue({ kind: 'survey', task: id, lane: taskLane(id), payload: {}, actor });
+  // Its steps that only a complete task needs are dropped.
+  queue.hurry(id, 'follow_through');
   return placed;
 }

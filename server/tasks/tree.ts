@@ -51,7 +51,7 @@ export function moveUnstartedSubtasksUp(store: Store, task: Task): void {
 }
 
 /** Refuses unless the parent has a branch that is there to stay, for `child` to be built on. */
-export function requireParentBranch(parent: Task, child: Task): void {
+export function requireParentBranch(parent: Task, child: Pick<Task, 'code'>): void {
   if (ENDED.includes(parent.status)) throw Refusal.from(parentEnded(parent, child));
   const subject = `${parent.code}, the parent of ${child.code},`;
   if (isLanding(parent)) {
@@ -78,7 +78,7 @@ export function requireParentBranch(parent: Task, child: Task): void {
   );
 }
 
-export function parentEnded(parent: Task, child: Task): Problem {
+export function parentEnded(parent: Task, child: Pick<Task, 'code'>): Problem {
   return {
     code: 'parent_ended',
     message: `${parent.code}, the parent of ${child.code}, is ${parent.status}, and its branch is gone.`,
