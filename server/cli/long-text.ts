@@ -76,14 +76,24 @@ export async function pipedText(): Promise<string | null> {
   return text.trim() === '' ? null : text;
 }
 
-/** The file being edited is itself the saved copy, so no failure can lose what was typed. */
+/** Leaving `initial` as it is cancels. */
 export function fromEditor(session: Session, initial: string): Words {
+  return edit(session, initial, (text) => text !== initial);
+}
+
+/** For a text that may be fine as it is. Emptying it cancels. */
+export function fromRevision(session: Session, initial: string): Words {
+  return edit(session, initial, () => true);
+}
+
+/** The file being edited is itself the saved copy, so no failure can lose what was typed. */
+function edit(session: Session, initial: string, isWanted: (text: string) => boolean): Words {
   const savedAt = save(session, initial);
   const editor = [process.env.VISUAL, process.env.EDITOR].find((name) => name?.trim()) ?? 'vi';
   const { status } = spawnSync('sh', ['-c', `${editor} "$1"`, 'sh', savedAt], { stdio: [0, 2, 2] });
   const text = decodeText(readFileSync(savedAt), savedAt);
   const isUntouched = text === initial || text.trim() === '';
-  if (status === 0 && !isUntouched) return { text, savedAt };
+  if (status === 0 && text.trim() !== '' && isWanted(text)) return { text, savedAt };
 
   if (isUntouched) rmSync(savedAt, { force: true });
   const cause = status === 0 ? 'Nothing was written' : `The editor (${editor}) failed`;

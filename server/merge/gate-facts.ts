@@ -1,3 +1,4 @@
+import type { Actor } from '../../shared/call';
 import type { RepoPath } from '../../shared/ids';
 import { READING_JOBS } from '../../shared/jobs';
 import type { Params } from '../../shared/protocol/methods';
@@ -10,15 +11,14 @@ import { protectedFilesOf } from '../review/protected/protected-files';
 import type { Store } from '../store/store';
 import type { Task } from '../store/task-table';
 import { withCurrentHead } from '../tasks/current-head';
+import { pendingMergeProblem } from '../tasks/pending-merge';
 import { parentOf } from '../tasks/tree';
 import { uncommittedFiles } from '../tasks/uncommitted';
 import type { GateFacts } from './gates';
-import { isCleanSyncOf } from './reviewed-head';
-import { treeGates } from './tree-gates';
+import { isAgentOf, treeGates } from './tree-gates';
 
 export type GateCollaborators = Parameters<typeof uncommittedFiles>[0] &
-  Parameters<typeof protectedFilesOf>[0] &
-  Parameters<typeof isCleanSyncOf>[0] & { store: Store; queue: JobQueue; configFile: ConfigFile };
+  Parameters<typeof protectedFilesOf>[0] & { store: Store; queue: JobQueue; configFile: ConfigFile };
 
 /**
  * Asks git what the gates need. The function that it returns adds what the store says, so call
@@ -28,6 +28,7 @@ export async function gatherGateFacts(
   collaborators: GateCollaborators,
   found: Task,
   params: Params<'lazy/merge/gates'>,
+  actor: Actor,
 ): Promise<() => GateFacts> {
   const { store, queue, configFile, workspaceOf } = collaborators;
   const workspace = workspaceOf(found);
@@ -36,13 +37,8 @@ export async function gatherGateFacts(
     uncommittedFiles(collaborators, found),
     workspace.isMidMerge(),
   ]);
-  const named = params.head?.toLowerCase();
-  const [files, isReviewed] = await Promise.all([
-    seen.base === null || ENDED.includes(seen.status) ? [] : protectedFilesOf(collaborators, seen),
-    named === undefined ||
-      (seen.head?.startsWith(named) ?? false) ||
-      isCleanSyncOf(collaborators, seen, named),
-  ]);
+  const files =
+    seen.base === null || ENDED.includes(seen.status) ? [] : await protectedFilesOf(collaborators, seen);
   requireProtected(
     seen,
     params.approveFiles,
@@ -62,14 +58,20 @@ export async function gatherGateFacts(
       feedback: store.feedback.queued(task.id).length,
     };
     // A turn or a subtask can have landed work meanwhile that none of this has looked at.
-    const movedMeanwhile = task.head === seen.head ? null : seen.head;
+    const isStale = (head: string | null | undefined): boolean =>
+      typeof head === 'string' && !store.syncs.followsCleanly(task, head);
+    const parent = parentOf(store, task);
+    // An ask can be queued behind the very turn that is accepting.
+    const readable = isAgentOf(parent, actor) ? [task] : [task, parent];
     return {
       task,
       hasConfig: configFile.read().exists,
+      configError: configFile.read().errors[0] ?? null,
       beingRead:
-        [task, parentOf(store, task)].find((each) => each && queue.has(each.id, ...READING_JOBS))
+        readable.find((each) => each && queue.has(each.id, ...READING_JOBS))
           ?.code ?? null,
-      tree: treeGates(store, task),
+      tree: treeGates(store, task, actor),
+      pendingMerge: pendingMergeProblem(store, task),
       midMergeIn: isMidMerge ? workspace.path : null,
       uncommitted,
       blockingItems: store.raised.openBlocking(task.id),
@@ -77,7 +79,7 @@ export async function gatherGateFacts(
       rejectedFiles: withDecision('rejected'),
       findings: holds ? review.submission.findings : [],
       queued: params.allowQueuedComments ? { comments: 0, feedback: 0 } : queued,
-      staleHead: isReviewed ? movedMeanwhile : (params.head ?? null),
+      staleHead: [params.head, seen.head].find(isStale) ?? null,
     };
   };
 }

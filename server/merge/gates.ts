@@ -12,10 +12,14 @@ export interface GateFacts {
   task: Pick<Task, 'code' | 'status' | 'waiting' | 'target' | 'base' | 'head'>;
   /** Without lazy.toml there is no knowing which files are protected. */
   hasConfig: boolean;
+  /** With an error in lazy.toml, there is no knowing whether a check is asked for. */
+  configError: Problem | null;
   /** The task, or its parent, if an ask or a review is running on it. */
   beingRead: string | null;
   /** What the task's parent or subtasks have against it. */
   tree: readonly Problem[];
+  /** Set if a sync has left the task in the middle of a merge. */
+  pendingMerge: Problem | null;
   /** The worktree, if a person has left a merge unfinished in it. */
   midMergeIn: string | null;
   uncommitted: readonly RepoPath[];
@@ -35,7 +39,7 @@ export function failedGates(facts: GateFacts): Problem[] {
   const { task, midMergeIn, uncommitted, undecidedFiles, rejectedFiles, findings } = facts;
   const { code } = task;
   const wrongStatus = whyNot(task, 'accept');
-  const problems = wrongStatus === null ? [] : [wrongStatus];
+  const problems = [facts.pendingMerge, wrongStatus].filter((problem) => problem !== null);
   // A running turn is one reason among several. In any other wrong status the rest mean nothing.
   if (wrongStatus !== null && task.status !== 'working' && task.status !== 'interrupted')
     return problems;
@@ -48,6 +52,7 @@ export function failedGates(facts: GateFacts): Problem[] {
       remedy: { next: 'Put it back, or write a new one.', command: 'lazy init' },
     });
   }
+  if (facts.configError !== null) problems.push(facts.configError);
   if (wrongStatus === null && facts.beingRead !== null) {
     problems.push({
       code: 'reader_running',
@@ -59,8 +64,10 @@ export function failedGates(facts: GateFacts): Problem[] {
     });
   }
   problems.push(...facts.tree);
-  if (midMergeIn !== null) problems.push(midMerge(task, midMergeIn, uncommitted));
-  else if (uncommitted.length > 0) problems.push(dirty(code, uncommitted));
+  if (facts.pendingMerge === null) {
+    if (midMergeIn !== null) problems.push(midMerge(task, midMergeIn, uncommitted));
+    else if (uncommitted.length > 0) problems.push(dirty(code, uncommitted));
+  }
   // While work is under way or uncommitted, the advice to close the task would be bad advice.
   const mayYetCommit = wrongStatus !== null || uncommitted.length > 0;
   if (!mayYetCommit && (task.head === null || task.head === task.base))

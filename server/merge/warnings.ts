@@ -1,10 +1,14 @@
 import { counted } from '../../shared/plain-text';
+import type { Repository } from '../git/repository';
 import { restoredFilesOf } from '../review/protected/protected-files';
 import type { Store } from '../store/store';
 import type { Task } from '../store/task-table';
 
 /** What whoever accepts should know, although it shuts no gate. */
-export function acceptWarnings(store: Store, task: Task): string[] {
+export async function acceptWarnings(
+  { store, repository }: { store: Store; repository: Repository },
+  task: Task,
+): Promise<string[]> {
   const { code, problem } = task;
   const review = store.reviews.ofTask(task.id).at(-1);
   const restored = restoredFilesOf(store, task.id).length;
@@ -18,5 +22,6 @@ export function acceptWarnings(store: Store, task: Task): string[] {
   }
   if (restored > 0)
     warnings.push(`The work includes lazy's restore of ${counted(restored, 'protected file')}.`);
+  await repository.settings();
   return warnings;
 }

@@ -24,7 +24,7 @@ export interface LaunchSpec {
   project: ProjectId;
   task: TaskId;
   /** A reader's worktree is read-only, wherever there is a sandbox to make it so. */
-  purpose: 'agent' | 'reader';
+  purpose: 'agent' | 'reader' | 'check';
   worktree: string;
   /** The agent's home, which outlives the environment. */
   home: string;

@@ -1,11 +1,13 @@
 import { counted } from '../../../shared/plain-text';
 import type { TaskDetail } from '../../../shared/protocol/tasks';
-import { type Problem, Refusal } from '../../../shared/refusal';
+import { Refusal } from '../../../shared/refusal';
 import type { TaskAction } from '../../../shared/task-actions';
 import { fromEditedReply } from '../edited-reply';
 import { deliver, type Words } from '../long-text';
 import { renderProblem } from '../output/failure';
-import { indent, paint } from '../output/style';
+import { besidesPassphrase, marked, whatFollows } from '../output/gate-text';
+import { paint } from '../output/style';
+import { withPassphrase } from '../passphrase';
 import type { Session } from '../session';
 import { say } from './keyboard';
 import { askWords } from './prompts';
@@ -43,7 +45,8 @@ export async function unblock(session: Session, { code }: Reviewed): Promise<Ver
 
 export async function accept(session: Session, { code, head }: Reviewed): Promise<Verdict | null> {
   const { target } = await requireLegal(session, code, 'accept');
-  const [gate] = await gatesOf(session, code, head ?? undefined);
+  const reviewed = { task: code, head: head ?? undefined };
+  const [gate] = besidesPassphrase((await session.call('lazy/merge/gates', reviewed)).gates);
   if (gate !== undefined) throw Refusal.from(gate);
   const title = `Why accept ${code} into ${target}?`;
   const answer = await askWords(session, { title, bareEnter: 'accepts with no reason' });
@@ -51,7 +54,9 @@ export async function accept(session: Session, { code, head }: Reviewed): Promis
 
   const words = wordsOf(answer);
   const { commit, pending } = await deliver(words, () =>
-    session.call('lazy/merge/accept', { task: code, reason: words?.text, head: head ?? undefined }),
+    withPassphrase(session, (passphrase) =>
+      session.call('lazy/merge/accept', { ...reviewed, reason: words?.text, passphrase }),
+    ),
   );
   say(`Accepted ${code}: ${commit.slice(0, 7)} on ${target}.`);
   for (const problem of pending) say(renderProblem(problem, paint));
@@ -80,17 +85,13 @@ export async function abandon(
 
 /** Every reason that accept would refuse, each with its remedy. */
 export async function gatesText(session: Session, task: string): Promise<string> {
-  const gates = await gatesOf(session, task);
-  if (gates.length === 0) return `${paint('green', '✓')} Nothing holds accept.`;
-  const lines = gates.map(
-    (gate) => `${paint('red', '✗')} ${indent(renderProblem(gate, paint)).trimStart()}`,
-  );
+  const found = await session.call('lazy/merge/gates', { task });
+  const gates = besidesPassphrase(found.gates);
+  const lines = gates.map((gate) => marked(paint('red', '✗'), gate));
+  if (gates.length === 0) lines.push(`${paint('green', '✓')} Nothing holds accept.`);
   if (gates.some(({ code }) => code === 'blocking_item')) lines.push(BLOCKING_HINT);
-  return lines.join('\n');
-}
-
-async function gatesOf(session: Session, task: string, head?: string): Promise<Problem[]> {
-  return (await session.call('lazy/merge/gates', { task, head })).gates;
+  if (gates.length < found.gates.length) lines.push('Accept asks for the passphrase.');
+  return [...lines, ...whatFollows(found)].join('\n');
 }
 
 /** Nobody should type their words only to hear that the task cannot take them. */

@@ -1,14 +1,20 @@
+import { plainText } from '../../../shared/plain-text';
 import type { Input, Result } from '../../../shared/protocol/methods';
 import type { TaskSummary } from '../../../shared/protocol/tasks';
 import { type Problem, Refusal } from '../../../shared/refusal';
-import { renderGates } from '../output/gate-text';
+import { deliver, fromRevision, type Words } from '../long-text';
+import { reportFailure } from '../output/failure';
+import { besidesPassphrase, renderGates } from '../output/gate-text';
+import { indent, paint } from '../output/style';
 import { paragraphs } from '../output/task-text';
+import { withPassphrase } from '../passphrase';
 import type { Register, Session } from '../session';
 import { UsageError } from '../usage-error';
 
 interface AcceptOptions {
   reason?: string;
   commitMessage?: string;
+  edit?: boolean;
   head?: string;
   approveFile?: string[];
   allowReviewIssues?: boolean;
@@ -16,84 +22,129 @@ interface AcceptOptions {
   dryRun?: boolean;
 }
 
-type Landed = TaskSummary & { commit: string; pending: Problem[] };
+type Params = Input<'lazy/merge/accept'>;
+type Landing = Result<'lazy/merge/accept'>;
 
 export const acceptCommands: Register = (program, action) => {
   program
     .command('accept')
     .description("land a task's work on its target as one commit")
-    .argument('<tasks...>', 'landed in order; a refusal stops the rest')
+    .argument('<tasks...>', 'queued and landed in order; a refusal takes out only that task')
     .option('--reason <text>', 'why; it goes into the commit message')
-    .option('--commit-message <text>', "use this in place of the goal and the agent's note")
+    .option('--commit-message <text>', 'use this in place of git.commit_template')
+    .option('--edit', 'edit the commit message in $EDITOR first')
     .option('--head <commit>', 'refuse unless the task is still at this commit')
     .option('--approve-file <file>', 'approve a protected file; repeat it for each', collect)
     .option('--allow-review-issues', "accept although a review's findings have not been worked on")
     .option('--allow-queued-comments', 'accept although the agent has not seen some comments')
-    .option('--dry-run', 'list all that is in the way, and land nothing; exits 1 if anything is')
+    .option('--dry-run', 'show what is in the way and the commit message; exits 1 if anything is')
     .action(action(accept));
 };
 
 async function accept(session: Session, names: string[], options: AcceptOptions): Promise<void> {
-  const { reason, commitMessage, head, allowQueuedComments, allowReviewIssues } = options;
-  const waivers = {
-    head,
-    approveFiles: options.approveFile,
-    allowQueuedComments,
-    allowReviewIssues,
-  };
-  if (names.length > 1 && (head ?? commitMessage ?? options.approveFile) !== undefined) {
-    throw new UsageError('--head, --commit-message and --approve-file are about one task.', {
-      next: 'Accept the tasks one at a time.',
+  const { reason, commitMessage, head, edit, allowQueuedComments, allowReviewIssues } = options;
+  const approveFiles = options.approveFile;
+  if (names.length > 1 && (head ?? commitMessage ?? approveFiles ?? edit) !== undefined) {
+    const message = '--head, --commit-message, --edit and --approve-file are about one task.';
+    throw new UsageError(message, { next: 'Accept the tasks one at a time.' });
+  }
+  if (edit && options.dryRun) {
+    throw new UsageError('--dry-run lands nothing, so what --edit wrote would be lost.', {
+      next: 'Leave one of them out.',
     });
   }
-  if (options.dryRun) return dryRun(session, names, waivers);
+  const shared = { reason, allowQueuedComments, allowReviewIssues };
+  const each = names.map((task) => ({ task, commitMessage, head, approveFiles, ...shared }));
+  const [first] = each;
+  if (options.dryRun) return dryRun(session, each);
+  if (each.length > 1 || first === undefined) return acceptSeveral(session, names, shared);
 
-  const landed: Landed[] = [];
-  const afterLanding = ({ code, message, remedy }: Problem): Refusal => {
-    const codes = landed.map((task) => task.code).join(', ');
-    return new Refusal(code, `The work of ${codes} has landed. ${message}`, remedy);
-  };
-
-  session.onInterrupt('An accept that has begun goes on. To see how it ended: lazy list --all');
-  for (const name of names) {
-    try {
-      const { task, ...result } = await session.call('lazy/merge/accept', {
-        task: name,
-        reason,
-        commitMessage,
-        ...waivers,
-      });
-      landed.push({ ...task, ...result });
-      const line = `Accepted ${task.code}: ${result.commit.slice(0, 7)} on ${task.target}.`;
-      if (!session.json) process.stdout.write(`${line}\n`);
-    } catch (error) {
-      throw error instanceof Refusal && landed.length > 0 ? afterLanding(error) : error;
-    }
-  }
-  const [pending] = landed.flatMap((task) => task.pending);
-  if (pending !== undefined) throw afterLanding(pending);
-  await session.print(names.length === 1 ? landed[0] : landed, () => '');
+  const [params, words] = edit ? await editMessage(session, first) : [first, null];
+  warnOnInterrupt(session, words);
+  const landing = await deliver(words, () =>
+    withPassphrase(session, (passphrase) =>
+      session.call('lazy/merge/accept', { ...params, passphrase }),
+    ),
+  );
+  if (!session.json) process.stdout.write(`${landedLine(landing)}\n`);
+  const [pending] = stillPending(landing);
+  if (pending !== undefined) throw Refusal.from(pending);
+  await session.print(asJson(landing), () => '');
 }
 
-async function dryRun(
+async function acceptSeveral(
   session: Session,
-  names: string[],
-  waivers: Omit<Input<'lazy/merge/gates'>, 'task'>,
+  tasks: string[],
+  shared: Omit<Input<'lazy/merge/batch'>, 'tasks'>,
 ): Promise<void> {
-  const results: (Result<'lazy/merge/gates'> & { task: string; ok: boolean })[] = [];
-  for (const task of names) {
-    const found = await session.call('lazy/merge/gates', { task, ...waivers });
-    results.push({ task, ok: found.gates.length === 0, ...found });
+  warnOnInterrupt(session, null);
+  const { outcomes } = await withPassphrase(session, (passphrase) =>
+    session.call('lazy/merge/batch', { tasks, ...shared, passphrase }),
+  );
+  const landings = outcomes.flatMap(({ landed }) => landed ?? []);
+  const problems = outcomes.flatMap(({ task, landed, refusal }) => [
+    ...(refusal ? [{ ...refusal, message: `${task} has not landed. ${refusal.message}` }] : []),
+    ...(landed ? stillPending(landed) : []),
+  ]);
+  const [error] = problems;
+  const value =
+    error === undefined
+      ? landings.map(asJson)
+      : { error, outcomes: outcomes.map((o) => ({ ...o, landed: o.landed && asJson(o.landed) })) };
+  await session.print(value, () => landings.map(landedLine).join('\n'));
+  if (!session.json) for (const problem of problems) reportFailure(Refusal.from(problem), 'text');
+  if (error !== undefined) process.exitCode = 1;
+}
+
+/** Nobody should write a message only to hear that a gate is shut. */
+async function editMessage(session: Session, params: Params): Promise<[Params, Words]> {
+  const preview = await session.call('lazy/merge/message', params);
+  // What lands has to be what the message was written for.
+  const pinned = { ...params, head: params.head ?? preview.head ?? undefined };
+  const [gate] = besidesPassphrase((await session.call('lazy/merge/gates', pinned)).gates);
+  if (gate !== undefined) throw Refusal.from(gate);
+  const words = fromRevision(session, preview.message);
+  return [{ ...pinned, commitMessage: words.text, appendReason: false }, words];
+}
+
+async function dryRun(session: Session, each: Params[]): Promise<void> {
+  const results: (Result<'lazy/merge/gates'> & { task: string; ok: boolean; message: string })[] =
+    [];
+  for (const params of each) {
+    const found = await session.call('lazy/merge/gates', params);
+    const { message } = await session.call('lazy/merge/message', params);
+    results.push({ task: params.task, ok: found.gates.length === 0, ...found, message });
   }
   const render = (result: (typeof results)[number]): string =>
     paragraphs(
       renderGates(result),
+      `${paint('bold', `Commit message of ${result.task}`)}\n${indent(plainText(result.message).trimEnd())}`,
       result.ok ? `No gate holds ${result.task}. The merge itself has not been tried.` : '',
     );
-  await session.print(names.length === 1 ? results[0] : results, () =>
+  await session.print(each.length === 1 ? results[0] : results, () =>
     paragraphs(...results.map(render)),
   );
   if (results.some(({ ok }) => !ok)) process.exitCode = 1;
+}
+
+function warnOnInterrupt(session: Session, words: Words | null): void {
+  const kept = words?.savedAt ? ` Your text is in ${words.savedAt}.` : '';
+  session.onInterrupt(`An accept that has begun goes on; "lazy queue" shows it.${kept}`);
+}
+
+function stillPending({ task, pending }: Landing): Problem[] {
+  return pending.map((problem) => ({
+    ...problem,
+    message: `The work of ${task.code} has landed. ${problem.message}`,
+  }));
+}
+
+function landedLine({ task, commit }: Landing): string {
+  return `Accepted ${task.code}: ${commit.slice(0, 7)} on ${task.target}.`;
+}
+
+function asJson({ task, ...rest }: Landing): TaskSummary & Omit<Landing, 'task'> {
+  return { ...task, ...rest };
 }
 
 function collect(value: string, earlier: string[] = []): string[] {

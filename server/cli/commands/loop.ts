@@ -50,6 +50,8 @@ async function loop(session: Session, names: string[], options: LoopOptions): Pr
     ...(await codesOf(session, names)),
     ...backlog
       .filter((task) => task.status === 'backlog' && isWanted(task))
+      // One that waits for another task starts by itself.
+      .filter(({ waiting }) => waiting === null)
       .map(({ code }) => code),
   ];
   const tally = isList

@@ -1,12 +1,39 @@
 import type { mergeMethods } from '../../../../shared/protocol/merge';
-import { acceptTask, listGates } from '../../../merge/accept';
+import type { Result } from '../../../../shared/protocol/methods';
+import { type Accepted, acceptTask } from '../../../merge/accept';
+import { acceptBatch } from '../../../merge/accept-batch';
+import { listGates, previewMessage } from '../../../merge/accept-preview';
+import { lastCheckOf } from '../../../merge/check/check-failure';
+import { sendCheckFailure } from '../../../merge/check/send-failure';
+import { listQueue, removeFromQueue } from '../../../merge/merge-queue';
+import { findTask } from '../../../tasks/find-task';
 import { summarize } from '../../../tasks/summary';
 import type { AreaHandlers } from '../dispatcher';
 
-export const mergeHandlers: AreaHandlers<typeof mergeMethods> = (services) => ({
-  'lazy/merge/gates': (params) => listGates(services, params),
-  'lazy/merge/accept': async (params, call) => {
-    const { task, ...landed } = await acceptTask(services, params, call);
-    return { task: summarize(services.layout, task), ...landed };
-  },
-});
+export const mergeHandlers: AreaHandlers<typeof mergeMethods> = (services) => {
+  const { store, layout } = services;
+  const landing = ({ task, ...rest }: Accepted): Result<'lazy/merge/accept'> => ({
+    task: summarize(layout, task),
+    ...rest,
+  });
+  return {
+    'lazy/merge/gates': (params, call) => listGates(services, params, call.actor),
+    'lazy/merge/message': (params) => previewMessage(services, params),
+    'lazy/merge/accept': async (params, call) => landing(await acceptTask(services, params, call)),
+    'lazy/merge/batch': async (params, call) => ({
+      outcomes: (await acceptBatch(services, params, call)).map(({ landed, ...rest }) => ({
+        ...rest,
+        landed: landed === null ? null : landing(landed),
+      })),
+    }),
+    'lazy/queue/list': (params) => ({ entries: listQueue(store, params.target) }),
+    'lazy/queue/remove': async (params, call) =>
+      summarize(layout, await removeFromQueue(services, params, call)),
+    'lazy/checks/last': (params) => {
+      const task = findTask(store, params.task);
+      return { task: task.code, check: lastCheckOf(store, task) };
+    },
+    'lazy/checks/send': async (params, call) =>
+      summarize(layout, await sendCheckFailure(services, params, call)),
+  };
+};

@@ -1,0 +1,48 @@
+import type { Actor } from '../../shared/call';
+import type { Params, Result } from '../../shared/protocol/methods';
+import { ENDED } from '../../shared/task-status';
+import { withCurrentHead } from '../tasks/current-head';
+import { findTask } from '../tasks/find-task';
+import { lastCheckOf } from './check/check-failure';
+import { type GateCollaborators, gatherGateFacts } from './gate-facts';
+import { failedGates } from './gates';
+import { queuedFor } from './merge-queue';
+import { protectionOf } from './protection/gate';
+import { squashMessage } from './squash-message';
+import { acceptWarnings } from './warnings';
+
+/** What an accept with these params would be refused for, and would go through. It changes nothing. */
+export async function listGates(
+  collaborators: GateCollaborators,
+  params: Params<'lazy/merge/gates'>,
+  actor: Actor,
+): Promise<Result<'lazy/merge/gates'>> {
+  const { store, configFile } = collaborators;
+  const found = findTask(store, params.task);
+  const gates = failedGates((await gatherGateFacts(collaborators, found, params, actor))());
+  const task = store.tasks.get(found.id);
+  const warnings = await acceptWarnings(collaborators, task);
+  if (ENDED.includes(task.status) || task.status === 'merging') {
+    return { gates, warnings, check: null, ahead: [] };
+  }
+
+  const passphrase = protectionOf(collaborators, task);
+  const command = configFile.read().config.automation.accept_check;
+  const lastFailure = lastCheckOf(store, task)?.failure ?? null;
+  return {
+    gates: passphrase === null ? gates : [...gates, passphrase],
+    warnings,
+    check: command === undefined ? null : { command, lastFailure },
+    ahead: queuedFor(store, task.target),
+  };
+}
+
+export async function previewMessage(
+  collaborators: GateCollaborators,
+  params: Params<'lazy/merge/message'>,
+): Promise<Result<'lazy/merge/message'>> {
+  const { store, configFile } = collaborators;
+  const task = await withCurrentHead(collaborators, findTask(store, params.task));
+  const template = configFile.read().config.git.commit_template;
+  return { message: squashMessage(task, params, template), head: task.head };
+}
