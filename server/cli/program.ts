@@ -32,6 +32,7 @@ import { messageCommands } from './commands/messages';
 import { protectCommands } from './commands/protect';
 import { forecastCommands } from './commands/forecast';
 import { queueCommands } from './commands/queue';
+import { followThroughCommands } from './commands/follow-through';
 import { actionsFor } from './session';
 
 const CLOSING_HELP = `
@@ -80,6 +81,7 @@ export function buildProgram(bundles: string, format: 'json' | 'text'): Command 
     'Land:': [
       acceptCommands,
       queueCommands,
+      followThroughCommands,
       abandonCommands,
       treeCommands,
       syncCommands,

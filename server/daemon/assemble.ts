@@ -27,7 +27,7 @@ import { Environments, type EnvironmentsOptions } from '../runner/environments';
 import type { Runner } from '../runner/runner';
 import { type RunnerSite, selectRunner } from '../runner/select-runner';
 import type { Store } from '../store/store';
-import { cleanUp } from '../tasks/cleanup';
+import { cleanUpJob } from '../tasks/cleanup';
 import type { WorkspaceOf } from '../tasks/current-head';
 import type { LiveTurns } from '../turns/live-turns';
 import { OutputLogs } from '../turns/output-log';
@@ -125,7 +125,7 @@ export function assemble(foundations: Foundations): { services: Services; jobs: 
     ask: (job, run) => askJob(forJobs, job, run),
     sync: (job, run) => syncJob(forJobs, job, run),
     accept: (job, run) => land(forJobs, job, run),
-    cleanup: (job, run) => cleanUp(forJobs, job.task, run.progress),
+    cleanup: (job, run) => cleanUpJob(forJobs, job, run),
     follow_through: (job, run) => followThroughJob(forJobs, job, run),
     reparent: (job, run) => reparentJob(forJobs, job, run),
     watch_targets: (job, run) => watchTargetsJob(forJobs, job, run),
