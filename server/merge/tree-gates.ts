@@ -3,6 +3,7 @@ import type { Problem } from '../../shared/refusal';
 import { ENDED, isActive } from '../../shared/task-status';
 import type { Store } from '../store/store';
 import type { Task } from '../store/task-table';
+import { pendingMergeProblem } from '../tasks/pending-merge';
 import { openSubtasksProblem, parentOf } from '../tasks/tree';
 
 /** The reasons, above and below it in its tree, for which `actor` cannot accept a task. */
@@ -22,9 +23,18 @@ function parentProblem(store: Store, task: Task, actor: Actor): Problem | null {
   if (store.moves.isMoving(task.id) || (parent !== null && ENDED.includes(parent.status))) {
     return beingMoved(task);
   }
-  return parent === null || !isActive(parent) || isAgentOf(parent, actor)
-    ? null
-    : parentBusy(parent, task);
+  return parent === null ? null : receivingProblem(store, parent, task, actor);
+}
+
+/** Why nothing can be accepted into `parent` now. */
+export function receivingProblem(
+  store: Store,
+  parent: Task,
+  task: Task,
+  actor: Actor,
+): Problem | null {
+  const isBusy = isActive(parent) && !isAgentOf(parent, actor);
+  return isBusy ? parentBusy(parent, task) : pendingMergeProblem(store, parent);
 }
 
 export function notYourSubtask({ code }: Task): Problem {
@@ -46,12 +56,12 @@ export function beingMoved({ code, target }: Task): Problem {
   };
 }
 
-export function parentBusy(parent: Task, task: Task): Problem {
+function parentBusy(parent: Task, task: Task): Problem {
   return {
     code: 'parent_busy',
-    message: `${parent.code}, the parent of ${task.code}, is ${parent.status}, so its files cannot be changed now.`,
+    message: `${task.code} lands in ${parent.code}, which is ${parent.status}, so its files cannot be changed now.`,
     remedy: {
-      next: 'Wait for the parent to rest, then accept again.',
+      next: 'Wait for the parent to rest, then try again.',
       command: `lazy wait ${parent.code}`,
     },
   };

@@ -2,6 +2,7 @@ import type { Actor } from '../../shared/call';
 import type { CommitId, TaskId } from '../../shared/ids';
 import type { Problem } from '../../shared/refusal';
 import { type Database, fromJson, toJson } from './database';
+import type { TargetTip } from './sync-table';
 import type { Task } from './task-table';
 
 export type Place = Pick<Task, 'parent' | 'target'>;
@@ -29,7 +30,8 @@ export interface MovePlan {
   /** Where the task's own work begins, before and after. */
   formerBase: CommitId;
   base: CommitId;
-  baseSource: Task['baseSource'];
+  /** Null if the new target could not be looked up. */
+  tip: TargetTip | null;
   /** Whether a review of `from` holds for `to`. */
   isSameChange: boolean;
   /** What kept the new target's files from being brought in, if anything did. */

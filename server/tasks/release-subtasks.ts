@@ -20,12 +20,24 @@ export function releaseSubtasks(collaborators: Collaborators, parent: Task, acto
   const { store } = collaborators;
   return store.transaction(() => {
     moveUnstartedSubtasksUp(store, parent);
-    const started = openChildren(store, parent);
-    for (const child of started) {
-      if (!store.moves.isMoving(child.id)) enqueueMove(collaborators, child, null, actor);
-    }
-    return started;
+    return bringSubtasksAlong(collaborators, parent, actor);
   });
+}
+
+/** Has the started subtasks follow a parent that has ended or been moved. Call it in a transaction. */
+export function bringSubtasksAlong(
+  collaborators: Collaborators,
+  parent: Task,
+  actor: Actor,
+): Task[] {
+  const { store } = collaborators;
+  const started = openChildren(store, parent).filter(
+    ({ status, base }) => status !== 'backlog' || base !== null,
+  );
+  for (const child of started) {
+    if (!store.moves.isMoving(child.id)) enqueueMove(collaborators, child, null, actor);
+  }
+  return started;
 }
 
 /** Call it in a transaction. Without a wish, the task follows wherever its parent has gone. */

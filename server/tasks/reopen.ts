@@ -1,6 +1,7 @@
 import type { Call } from '../../shared/call';
 import { taskLane } from '../../shared/jobs';
 import type { Params } from '../../shared/protocol/methods';
+import { Refusal } from '../../shared/refusal';
 import { ENDED, restingStatus } from '../../shared/task-status';
 import type { ConfigFile } from '../config/config-file';
 import type { Repository } from '../git/repository';
@@ -14,6 +15,7 @@ import type { WorkspaceOf } from './current-head';
 import { findTaskTo } from './find-task';
 import { awaitMoves, enqueueMove } from './release-subtasks';
 import { planReopening, type Reopening } from './reopening';
+import { openRevertOf } from './reverted';
 import { parentOf, placeOf, requireParentBranch } from './tree';
 
 export interface ReopenCollaborators {
@@ -36,6 +38,7 @@ export async function reopenTask(
   const { moved } = await queue.hold(taskLane(id), async () => {
     const task = findTaskTo(store, 'reopen', params.task);
     requireSteadyParent(store, task);
+    requireNoOpenRevert(store, task);
     // Starts from the same state whether or not clean-up, or an earlier reopen, got to its end.
     await cleanUp(collaborators, id, () => undefined);
     const plan = task.base === null ? null : await planReopening(collaborators, task);
@@ -60,6 +63,16 @@ function requireSteadyParent(store: Store, task: Task): void {
   const parent = parentOf(store, task);
   if (parent === null || task.base === null || ENDED.includes(parent.status)) return;
   requireParentBranch(parent, task);
+}
+
+/** Landing later, the revert would take the work out of the reopened task with its next sync. */
+function requireNoOpenRevert(store: Store, task: Task): void {
+  const reverter = openRevertOf(store, task);
+  if (reverter === null) return;
+  throw new Refusal('revert_open', `${reverter.code}, which reverts ${task.code}, is still open.`, {
+    next: 'Accept or close it first.',
+    command: `lazy show ${reverter.code}`,
+  });
 }
 
 async function restoreWork(

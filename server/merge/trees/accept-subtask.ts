@@ -1,0 +1,50 @@
+import type { Call } from '../../../shared/call';
+import type { RepoPath } from '../../../shared/ids';
+import { Refusal } from '../../../shared/refusal';
+import { agentActor } from '../../review/agent-actor';
+import { findTask } from '../../tasks/find-task';
+import { parentOf } from '../../tasks/tree';
+import { showHead } from '../../turns/git-view';
+import type { LiveTurn } from '../../turns/live-turns';
+import { acceptTask } from '../accept';
+import { notYourSubtask } from '../tree-gates';
+
+/** How often the watchdog is told that the agent is only waiting, within each of its periods. */
+const TOUCHES_PER_PERIOD = 4;
+const LONGEST_TOUCH_MS = 30_000;
+
+export interface SubtaskAccept {
+  task: string;
+  reason: string | undefined;
+  approveFiles: RepoPath[];
+}
+
+/** An accept by a running agent, of one of its task's own subtasks, into the worktree it is using. */
+export async function acceptSubtask(
+  collaborators: Parameters<typeof acceptTask>[0],
+  turn: LiveTurn,
+  request: SubtaskAccept,
+): ReturnType<typeof acceptTask> {
+  const { store, configFile } = collaborators;
+  const child = findTask(store, request.task);
+  if (parentOf(store, child)?.id !== turn.task) throw Refusal.from(notYourSubtask(child));
+
+  const call: Call = {
+    actor: { ...agentActor(store, turn), task: turn.task },
+    progress: () => turn.touch(),
+    signal: turn.signal,
+    request: null,
+  };
+  const period = configFile.read().config.agent.watchdog_output_timeout_ms;
+  const alive = setInterval(() => turn.touch(), Math.min(period / TOUCHES_PER_PERIOD, LONGEST_TOUCH_MS));
+  try {
+    const params = { ...request, allowQueuedComments: false, allowReviewIssues: false };
+    const accepted = await acceptTask(collaborators, params, call);
+    turn.output.note(`Accepted ${child.code} as ${accepted.commit.slice(0, 7)}`);
+    const head = store.tasks.get(turn.task).head ?? accepted.commit;
+    await showHead(turn.workplace, head, turn.signal);
+    return accepted;
+  } finally {
+    clearInterval(alive);
+  }
+}
