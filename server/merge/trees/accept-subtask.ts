@@ -35,8 +35,9 @@ export async function acceptSubtask(
     signal: turn.signal,
     request: null,
   };
-  const period = configFile.read().config.agent.watchdog_output_timeout_ms;
-  const alive = setInterval(() => turn.touch(), Math.min(period / TOUCHES_PER_PERIOD, LONGEST_TOUCH_MS));
+  const period = configFile.read().config.agent.watchdog_output_timeout_ms || Infinity;
+  const interval = Math.min(period / TOUCHES_PER_PERIOD, LONGEST_TOUCH_MS);
+  const alive = setInterval(() => turn.touch(), interval);
   try {
     const params = { ...request, allowQueuedComments: false, allowReviewIssues: false };
     const accepted = await acceptTask(collaborators, params, call);
