@@ -2,6 +2,7 @@ import { basename, dirname, join, resolve } from 'node:path';
 import type { BranchName, TaskId } from '../../shared/ids';
 import { branchRef } from './branch-name';
 import { mapInBatches, namesIn, textAt } from './disk';
+import { followSymbolicRefs, symbolicRef } from './loose-ref';
 import type { Repository } from './repository';
 
 const TASK_PREFIX = 'lazy-task-';
@@ -18,6 +19,10 @@ export function taskGitDir(repo: Repository, task: TaskId): string {
   return join(repo.commonDir, 'worktrees', TASK_PREFIX + task);
 }
 
+export function isTaskGitDir(gitDir: string): boolean {
+  return basename(gitDir).startsWith(TASK_PREFIX);
+}
+
 /** Reads the git dirs themselves, because `git worktree list` does not name them. */
 export async function listCheckouts(repo: Repository): Promise<Checkout[]> {
   const linked = join(repo.commonDir, 'worktrees');
@@ -28,16 +33,24 @@ export async function listCheckouts(repo: Repository): Promise<Checkout[]> {
   const listed = settings.usesReftable ? await listedRefs(repo) : null;
   return mapInBatches(gitDirs, async (gitDir) => ({
     gitDir,
-    ref: listed === null ? await headFileRef(gitDir) : await listed(gitDir),
-    isTask: basename(gitDir).startsWith(TASK_PREFIX),
+    ref: listed === null ? headFileRef(repo, gitDir) : await listed(gitDir),
+    isTask: isTaskGitDir(gitDir),
   }));
 }
 
 /** The full name of the branch that one git dir is on, or null when it is detached. */
 export async function currentRef(repo: Repository, gitDir: string): Promise<string | null> {
-  if (!(await repo.settings()).usesReftable) return headFileRef(gitDir);
+  if (!(await repo.settings()).usesReftable) return headFileRef(repo, gitDir);
   const git = (await repo.git()).with({ env: { GIT_DIR: gitDir } });
   return (await git.text(['symbolic-ref', '--quiet', 'HEAD'], { expect: [0, 1] })) || null;
+}
+
+/** The ref at the end of a chain of symbolic refs, which for most refs is the ref itself. */
+export async function realRef(repo: Repository, ref: string): Promise<string> {
+  if (!(await repo.settings()).usesReftable) return followSymbolicRefs(repo.commonDir, ref);
+  return (
+    (await (await repo.git()).text(['symbolic-ref', '--quiet', ref], { expect: [0, 1] })) || ref
+  );
 }
 
 /** The folder that git has on record for a checkout. It may be gone. */
@@ -90,8 +103,9 @@ async function isBare(repo: Repository): Promise<boolean> {
   return (await git.text(['rev-parse', '--is-bare-repository'])) === 'true';
 }
 
-async function headFileRef(gitDir: string): Promise<string | null> {
-  return /^ref: (.+)/.exec((await textAt(join(gitDir, 'HEAD'))) ?? '')?.[1] ?? null;
+function headFileRef(repo: Repository, gitDir: string): string | null {
+  const ref = symbolicRef(gitDir, 'HEAD');
+  return ref === null ? null : followSymbolicRefs(repo.commonDir, ref);
 }
 
 /** With reftable the HEAD files are placeholders, so git has to be asked. */

@@ -41,6 +41,8 @@ const ALWAYS: GitConfig = {
   'i18n.commitEncoding': 'UTF-8',
   'i18n.logOutputEncoding': 'UTF-8',
   'submodule.recurse': 'false',
+  // Writing a copy of a split index must not delete the part that the real one still needs.
+  'splitIndex.sharedIndexExpire': 'never',
   'gc.auto': '0',
   'maintenance.auto': 'false',
 };

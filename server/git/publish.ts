@@ -1,6 +1,7 @@
 import { branchRef } from './branch-name';
-import { currentRef, listCheckouts } from './checkouts';
+import { currentRef, isTaskGitDir, listCheckouts, realRef } from './checkouts';
 import { mapInBatches } from './disk';
+import { downloadChange } from './partial-clone';
 import type { PublishIntent } from './publishing/intent';
 import { Journal } from './publishing/journal';
 import { branchLock, withBranchLock, withCheckoutLock } from './publishing/locking';
@@ -10,6 +11,7 @@ import { finish, indexHolds } from './publishing/settle';
 import { findTargetCheckout, openCheckout, requireIdle } from './publishing/target-checkout';
 import { updateCheckout } from './publishing/update-checkout';
 import type { Repository } from './repository';
+import { treeChanges } from './tree-changes';
 
 export type { PublishIntent };
 
@@ -20,13 +22,20 @@ export type { PublishIntent };
  */
 export async function publish(
   repo: Repository,
-  intent: PublishIntent,
+  asked: PublishIntent,
 ): Promise<'published' | 'target_moved'> {
+  const intent = await onRealBranch(repo, asked);
   const checkout = await findTargetCheckout(repo, intent.target);
   if (checkout === null) {
     return withBranchLock(repo, intent, (shell) => moveBranch(repo, shell, intent));
   }
 
+  if (isTaskGitDir(checkout.gitDir)) await downloadChange(repo, intent);
+  // This needs no lock, so it runs while the lock is being taken.
+  const changes = treeChanges(await repo.git(), intent.from, intent.to);
+  changes.catch(() => {
+    // It is reported below, if it is needed at all.
+  });
   const outcome = await withCheckoutLock(repo, checkout, intent, async (locked) => {
     const [state, ref] = await Promise.all([
       targetState(repo, intent),
@@ -35,7 +44,7 @@ export async function publish(
     ]);
     if (state !== 'unmoved') return state;
     if (ref !== branchRef(intent.target)) return 'switched_branch';
-    await updateCheckout(locked, intent);
+    await updateCheckout(locked, intent, await changes);
     return finish(locked, intent);
   });
   return outcome === 'switched_branch' ? publish(repo, intent) : outcome;
@@ -44,8 +53,9 @@ export async function publish(
 /** Finishes or undoes a publish that was cut short at any point, and says which. Repeatable. */
 export async function recoverPublish(
   repo: Repository,
-  intent: PublishIntent,
+  asked: PublishIntent,
 ): Promise<'landed' | 'not_landed'> {
+  const intent = await onRealBranch(repo, asked);
   // Taking a lock waits for a survivor and settles what it left, so there is no more to do.
   const nothing = (): Promise<void> => Promise.resolve();
   if (await lockOwner(branchLock(repo, intent))) await withBranchLock(repo, intent, nothing);
@@ -71,4 +81,10 @@ export async function recoverPublish(
     }
   });
   return (await targetState(repo, intent)) === 'published' ? 'landed' : 'not_landed';
+}
+
+/** A target can be another name for a branch, as `master` often is for `main`. */
+async function onRealBranch(repo: Repository, intent: PublishIntent): Promise<PublishIntent> {
+  const real = /^refs\/heads\/(.+)/.exec(await realRef(repo, branchRef(intent.target)))?.[1];
+  return { ...intent, target: real ?? intent.target };
 }

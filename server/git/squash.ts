@@ -1,6 +1,7 @@
 import type { CommitId, RepoPath } from '../../shared/ids';
 import { Refusal } from '../../shared/refusal';
 import { cleanCommitMessage } from './commit-message';
+import { diskRefusal } from './disk-faults';
 import { DURABLE } from './environment';
 import { identityVariables } from './identity';
 import { mergeOnBase } from './merge-trees';
@@ -10,14 +11,24 @@ import { GitError, type Git } from './run-git';
 export type Squash =
   { kind: 'built'; commit: CommitId } | { kind: 'conflict'; files: RepoPath[] } | { kind: 'empty' };
 
+interface SquashRequest {
+  base: CommitId;
+  head: CommitId;
+  onto: CommitId;
+  message: string;
+}
+
 /** Long enough to answer a passphrase dialog or touch a key. */
 const SIGNING_TIMEOUT_MS = 120_000;
 
 /** One commit on `onto` with what changed from `base` to `head`. No ref or checkout is touched. */
-export async function buildSquash(
-  repo: Repository,
-  request: { base: CommitId; head: CommitId; onto: CommitId; message: string },
-): Promise<Squash> {
+export function buildSquash(repo: Repository, request: SquashRequest): Promise<Squash> {
+  return mergeAndCommit(repo, request).catch((error: unknown) => {
+    throw diskRefusal(error, repo.commonDir) ?? error;
+  });
+}
+
+async function mergeAndCommit(repo: Repository, request: SquashRequest): Promise<Squash> {
   const { base, head, onto } = request;
   const input = cleanCommitMessage(request.message);
   const git = await gitAsUser(repo);

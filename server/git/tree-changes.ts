@@ -8,6 +8,9 @@ export interface TreeChange {
   path: RawPath;
   oldMode: string;
   newMode: string;
+  /** All zeros where the mode is `ABSENT_MODE`. */
+  oldId: string;
+  newId: string;
   /** Git's letter: A, D, M, T, or U for an unresolved conflict in an index. */
   status: string;
 }
@@ -28,8 +31,9 @@ async function read(git: Git, args: string[]): Promise<TreeChange[]> {
   const fields = splitNul((await git.run(args)).stdout);
   const changes: TreeChange[] = [];
   for (let index = 0; index < fields.length; index += 2) {
-    const [oldMode = '', newMode = '', , , status = ''] = (fields[index] ?? '').slice(1).split(' ');
-    changes.push({ path: fields[index + 1] ?? '', oldMode, newMode, status });
+    const words = (fields[index] ?? '').slice(1).split(' ');
+    const [oldMode = '', newMode = '', oldId = '', newId = '', status = ''] = words;
+    changes.push({ path: fields[index + 1] ?? '', oldMode, newMode, oldId, newId, status });
   }
   return changes;
 }

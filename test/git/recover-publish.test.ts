@@ -74,7 +74,8 @@ function setUp() {
 }
 
 const WRITE = 'read-tree -m -u';
-const HALF_WRITTEN = 'rm gone; printf new >a; mkdir d; : >d/e; : >"$GIT_INDEX_FILE.lock"; kill_all';
+const HALF_WRITTEN =
+  'rm gone a; printf new >a; mkdir d; : >d/e; : >"$GIT_INDEX_FILE.lock"; kill_all';
 
 it.each([
   ['before any check', 'diff-tree', 'kill_daemon', 'not_landed'],
@@ -95,7 +96,8 @@ it.each([
 
 it('recovers from a second kill during recovery', async () => {
   const { interrupt, expectRecovery } = setUp();
-  await interrupt(WRITE, HALF_WRITTEN);
+  // As on a disk without hard links, where git has to write the old files again.
+  await interrupt(WRITE, `rm -r .git/lazy-originals; ${HALF_WRITTEN}`);
   await interrupt('checkout-index -z', 'printf old >a; kill_all', 'recoverPublish');
   await expectRecovery('not_landed');
 });

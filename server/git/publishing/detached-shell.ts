@@ -26,6 +26,7 @@ export class DetachedShell {
 
   private constructor(
     private readonly child: ChildProcessByStdio<Writable, Readable, null>,
+    private readonly env: Variables,
     readonly group: number,
   ) {
     child.stdout.setEncoding('utf8').on('data', (text: string) => {
@@ -50,7 +51,7 @@ export class DetachedShell {
     });
     await once(child, 'spawn');
     if (child.pid === undefined) throw new Error('The shell started without a process id.');
-    return new DetachedShell(child, child.pid);
+    return new DetachedShell(child, git.env, child.pid);
   }
 
   /** Rejects if the shell was killed, in which case nobody knows how far git got. */
@@ -59,7 +60,9 @@ export class DetachedShell {
     { env = {}, inputFile = '/dev/null' }: { env?: Variables; inputFile?: string } = {},
   ): Promise<ShellResult> {
     const words = [
-      ...Object.entries(env).map(([name, value]) => `${name}=${shellQuote(value)}`),
+      ...Object.entries(env)
+        .filter(([name, value]) => this.env[name] !== value)
+        .map(([name, value]) => `${name}=${shellQuote(value)}`),
       'git',
       ...args.map(shellQuote),
     ];

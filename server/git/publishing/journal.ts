@@ -15,6 +15,10 @@ export class Journal {
   readonly indexBefore: string;
   /** A private copy of the index. While it has this name, no file has been written. */
   readonly draft: string;
+  /** An index for comparing files by their content. */
+  readonly probe: string;
+  /** The folder of `Originals`. */
+  readonly originals: string;
   /** Room for an undo's own files. */
   readonly scratch: string;
 
@@ -23,6 +27,8 @@ export class Journal {
     this.lock = join(gitDir, 'index.lock');
     this.indexBefore = join(gitDir, 'lazy-index-before');
     this.draft = join(gitDir, 'lazy-index-draft');
+    this.probe = join(gitDir, 'lazy-index-probe');
+    this.originals = join(gitDir, 'lazy-originals');
     this.scratch = join(gitDir, 'lazy-undo');
   }
 
@@ -46,7 +52,7 @@ export class Journal {
   /** Removes all but the lock and the marker. Only the lock's holder may call it. */
   async sweep(): Promise<void> {
     const leftovers = (await namesIn(this.gitDir)).filter(
-      (name) => /^lazy-(index-|undo$|writing-)/.test(name) && !MARKER.test(name),
+      (name) => /^lazy-(index-|undo$|originals$|writing-)/.test(name) && !MARKER.test(name),
     );
     await Promise.all(
       leftovers.map((name) => rm(join(this.gitDir, name), { recursive: true, force: true })),

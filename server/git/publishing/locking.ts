@@ -1,12 +1,14 @@
 import { createHash } from 'node:crypto';
 import { join } from 'node:path';
 import { Refusal } from '../../../shared/refusal';
+import { diskRefusal } from '../disk-faults';
 import { DURABLE } from '../environment';
 import type { Repository } from '../repository';
 import { DetachedShell } from './detached-shell';
 import type { PublishIntent } from './intent';
 import { Journal } from './journal';
 import { removeOwnRefLock } from './move-branch';
+import { Originals } from './originals';
 import { releaseLock, renewLock, takeLock } from './owned-lock';
 import { settle } from './settle';
 import type { OpenCheckout } from './target-checkout';
@@ -28,7 +30,8 @@ export async function withCheckoutLock<T>(
   };
   try {
     const interrupted = await takeLock(journal.lock, owner);
-    const locked = { ...checkout, repo, shell, journal };
+    const originals = new Originals(checkout.path, journal.originals);
+    const locked = { ...checkout, repo, shell, journal, originals };
     try {
       await settle(locked, interrupted);
       await journal.sweep();
@@ -42,6 +45,10 @@ export async function withCheckoutLock<T>(
       if (error instanceof Refusal || !(await journal.hasIndexBefore())) await unlock();
       throw error;
     }
+  } catch (error) {
+    // A refusal would tell the caller that there is nothing to recover.
+    if ((await journal.hasIndexBefore()) || (await journal.markedSpan()) !== null) throw error;
+    throw diskRefusal(error, checkout.path) ?? error;
   } finally {
     await shell.close();
   }
@@ -63,6 +70,8 @@ export async function withBranchLock<T>(
       await renewLock(lock, owner);
     }
     return await work(shell);
+  } catch (error) {
+    throw diskRefusal(error, repo.commonDir) ?? error;
   } finally {
     await releaseLock(lock, shell.group);
     await shell.close();

@@ -24,7 +24,9 @@ export async function moveBranch(
 
   const state = await targetState(repo, intent);
   if (state !== 'unmoved') return state;
-  const lock = /Unable to create '(.*\.lock)'/.exec(output)?.[1];
+  const lock = output.includes('cannot lock references')
+    ? join(repo.commonDir, 'reftable/tables.list.lock')
+    : /Unable to create '(.*\.lock)': File exists/.exec(output)?.[1];
   if (lock !== undefined) {
     throw new Refusal('ref_locked', `The branch ${target} is locked by ${lock}.`, {
       next: 'If no git command is running, remove the file. Then try again.',

@@ -13,17 +13,12 @@ import type { OpenCheckout } from './target-checkout';
  */
 export async function findObstacles(
   checkout: OpenCheckout,
-  facts: { changes: TreeChange[]; staged: TreeChange[]; ignoresCase: boolean },
+  { changes, staged }: { changes: TreeChange[]; staged: TreeChange[]; ignoresCase?: boolean },
 ): Promise<RawPath[]> {
-  const { changes, staged } = facts;
-  const fold = (path: RawPath): string =>
-    facts.ignoresCase ? toRepoPath(path).toLowerCase() : path;
-  const leaving = new Set(changes.filter(isRemoval).map(({ path }) => fold(path)));
-
   const missing: RawPath[] = [];
   const occupants = await mapInBatches(changes, async (change): Promise<RawPath[]> => {
-    if (isRemoval(change)) return [];
     const { path, oldMode, newMode } = change;
+    if (isRemoval(change)) return [];
     const parent = await blockingParent(checkout.path, path);
     if (parent !== null) return [parent];
     const entry = await entryAt(onDisk(checkout.path, path));
@@ -39,7 +34,7 @@ export async function findObstacles(
   const sparse = missing.length > 0 ? await pathsOutsideSparseCheckout(checkout) : new Set();
   return [
     ...overlapping(staged, changes),
-    ...occupants.flat().filter((path) => !leaving.has(fold(path))),
+    ...(await staying(checkout.path, occupants.flat(), changes)),
     ...missing.filter((path) => !sparse.has(path)),
   ];
 }
@@ -60,6 +55,22 @@ export function obstacleRefusal(checkout: OpenCheckout, paths: readonly RawPath[
       files,
     },
   );
+}
+
+/** Those of the paths that the change does not remove. On some disks a file has several spellings. */
+async function staying(root: string, paths: RawPath[], changes: TreeChange[]): Promise<RawPath[]> {
+  const fold = (path: RawPath): string => toRepoPath(path).normalize().toLowerCase();
+  const leaving = new Set(changes.filter(isRemoval).map(({ path }) => path));
+  const spellings = new Map([...leaving].map((path) => [fold(path), path]));
+  const found = await mapInBatches(paths, async (path) => {
+    if (leaving.has(path)) return [];
+    const twin = spellings.get(fold(path));
+    if (twin === undefined) return [path];
+    // Not core.ignoreCase, which goes along when a repository is copied to another kind of disk.
+    const [one, other] = await Promise.all([path, twin].map((p) => entryAt(onDisk(root, p))));
+    return one?.ino === other?.ino ? [] : [path];
+  });
+  return found.flat();
 }
 
 function isRemoval(change: TreeChange): boolean {

@@ -60,8 +60,8 @@ export async function renewLock(path: string, owner: LockOwner): Promise<void> {
 
 /** By a link, so that the lock is never there without its owner's name in it. */
 async function createLock(path: string, draft: string, owner: LockOwner): Promise<boolean> {
-  await writeDraft(draft, owner);
   try {
+    await writeDraft(draft, owner);
     await link(draft, path).catch((error: unknown) => {
       if (errorCode(error) === 'EEXIST') throw error;
       // Some file systems have no hard links.

@@ -1,11 +1,17 @@
 import { rename } from 'node:fs/promises';
+import { join } from 'node:path';
 import { Refusal } from '../../../shared/refusal';
 import { shellQuote } from '../../../shared/shell-quote';
-import { copyIndex } from '../disk';
+import { copyIndex, entryAt } from '../disk';
+import { diskRefusal } from '../disk-faults';
+import { withConfig } from '../environment';
 import { explainOutput, nameSome } from '../explain-output';
 import { filterRefusal } from '../filters';
-import { splitNul, toRawPath, toRepoPath } from '../raw-path';
-import { indexChanges, treeChanges, type TreeChange } from '../tree-changes';
+import { missingObjectsRefusal } from '../partial-clone';
+import { toRepoPath } from '../raw-path';
+import { ABSENT_MODE, indexChanges, type TreeChange } from '../tree-changes';
+import { editedByContent, editedByStatus, hiddenEditRefusal } from './edits';
+import { nestedRepositories, requireWritableFolders } from './folders';
 import type { PublishIntent } from './intent';
 import { findObstacles, obstacleRefusal } from './obstacles';
 import { rollBack } from './settle';
@@ -15,35 +21,62 @@ import type { LockedCheckout } from './undo-files';
 export async function updateCheckout(
   checkout: LockedCheckout,
   intent: PublishIntent,
+  changes: TreeChange[],
 ): Promise<void> {
-  const { repo, git, shell, journal } = checkout;
-  const [complaint, changes, staged, settings] = await allFinished([
-    rehearse(checkout, intent),
-    treeChanges(git, intent.from, intent.to),
-    indexChanges(git, intent.from),
-    repo.settings(),
-  ]);
-  requireNoConflicts(checkout, staged);
-  const ignoresCase = settings.isOn('core.ignorecase');
-  const obstacles = await findObstacles(checkout, { changes, staged, ignoresCase });
-  if (obstacles.length > 0 || complaint !== null) {
-    const blocked = [...obstacles, ...(await editedFiles(checkout, changes, complaint ?? ''))];
-    throw blocked.length > 0
-      ? obstacleRefusal(checkout, blocked)
-      : writeRefusal(checkout, complaint ?? '');
-  }
+  const { shell, journal, originals } = checkout;
+  const staged = await requireClearWay(checkout, intent, changes);
+  // Git takes a staged file off the disk if it lies outside a sparse checkout's patterns.
+  const isSparse = (await entryAt(join(checkout.gitDir, 'info/sparse-checkout'))) !== null;
+  const atRisk = isSparse ? staged.map(({ path }) => path) : [];
+  const replaced = changes.filter(({ oldMode }) => oldMode !== ABSENT_MODE).map(({ path }) => path);
 
   const marker = journal.marker(intent);
-  await copyIndex(journal.index, journal.indexBefore);
+  await allFinished([
+    originals.keep([...replaced, ...atRisk]),
+    copyIndex(journal.index, journal.indexBefore),
+  ]);
   await rename(journal.draft, marker);
   const written = await shell.git(['read-tree', '-m', '-u', intent.from, intent.to], {
-    env: { GIT_INDEX_FILE: marker },
+    env: {
+      // Keeping a file changed its ctime.
+      ...withConfig(checkout.git.env, { 'core.trustCtime': 'false' }),
+      GIT_INDEX_FILE: marker,
+    },
   });
+  await originals.putBack(atRisk);
   if (!written.succeeded) {
     await rollBack(checkout, intent);
     throw writeRefusal(checkout, written.output);
   }
   await rename(marker, journal.index);
+}
+
+/** Refuses if anything of the user's is in the way. Gives what they have staged. */
+async function requireClearWay(
+  checkout: LockedCheckout,
+  intent: PublishIntent,
+  changes: TreeChange[],
+): Promise<TreeChange[]> {
+  if ((await copyIndex(checkout.journal.index, checkout.journal.draft)) === 'no_index') {
+    throw noIndex(checkout);
+  }
+  const [complaint, staged, edited, nested] = await allFinished([
+    rehearse(checkout, intent),
+    indexChanges(checkout.git, intent.from),
+    editedByContent(checkout, changes),
+    nestedRepositories(checkout, changes, intent.from),
+    requireWritableFolders(checkout, changes),
+  ]);
+  requireNoConflicts(checkout, staged);
+  const obstacles = [...nested, ...(await findObstacles(checkout, { changes, staged }))];
+  if (complaint !== null) obstacles.push(...(await editedByStatus(checkout, changes, complaint)));
+
+  if (obstacles.length > 0 || (complaint !== null && edited.length > 0)) {
+    throw obstacleRefusal(checkout, [...obstacles, ...edited]);
+  }
+  if (edited.length > 0) throw hiddenEditRefusal(checkout, edited);
+  if (complaint !== null) throw writeRefusal(checkout, complaint);
+  return staged;
 }
 
 /** Unlike `Promise.all`, leaves nothing running when one fails and the lock is about to go. */
@@ -59,7 +92,6 @@ async function rehearse(
   { shell, journal }: LockedCheckout,
   { from, to }: PublishIntent,
 ): Promise<string | null> {
-  await copyIndex(journal.index, journal.draft);
   const onDraft = { env: { GIT_INDEX_FILE: journal.draft } };
   const dryRun = ['read-tree', '-n', '-m', '-u', from, to];
   // A refresh looks at every file of the checkout, and can only turn a no into a yes.
@@ -70,22 +102,11 @@ async function rehearse(
   return succeeded ? null : output;
 }
 
-/** `read-tree` names only the first edited file, but it does see through `assume-unchanged`. */
-async function editedFiles(
-  { git, journal }: LockedCheckout,
-  changes: TreeChange[],
-  complaint: string,
-): Promise<string[]> {
-  if (complaint === '') return [];
-  const { stdout } = await git
-    .withIndex(journal.draft)
-    .run(['diff-files', '--name-only', '-z', '--ignore-submodules', '--diff-filter=d'], {
-      // If a filter fails here too, the complaint already says so.
-      expect: [0, 128],
-    });
-  const edited = new Set(splitNul(stdout));
-  edited.add(toRawPath(/Entry '(.*)' /.exec(complaint)?.[1] ?? ''));
-  return changes.map(({ path }) => path).filter((path) => edited.has(path));
+function noIndex({ path }: LockedCheckout): Refusal {
+  return new Refusal('checkout_busy', `${path} has no index, so git knows none of its files.`, {
+    next: 'Rebuild the index, which changes no file, or switch that checkout to another branch.',
+    command: `git -C ${shellQuote(path)} reset`,
+  });
 }
 
 function requireNoConflicts({ path }: LockedCheckout, staged: TreeChange[]): void {
@@ -101,6 +122,8 @@ function requireNoConflicts({ path }: LockedCheckout, staged: TreeChange[]): voi
 function writeRefusal({ path }: LockedCheckout, output: string): Refusal {
   return (
     filterRefusal(output) ??
+    missingObjectsRefusal(output) ??
+    diskRefusal(output, path) ??
     new Refusal('checkout_not_updated', `git could not update ${path}: ${explainOutput(output)}.`, {
       next: 'Remove the cause, then try again.',
     })
