@@ -171,8 +171,8 @@ export function project(options: ProjectOptions = {}) {
       return { child, output, exited };
     },
 
-    async killDaemon() {
-      const { pid } = await lazy('daemon', 'status');
+    async killDaemon(knownPid?: number) {
+      const pid = knownPid ?? (await lazy('daemon', 'status')).pid;
       process.kill(pid, 'SIGKILL');
       while (isRunning(pid)) await new Promise((done) => setTimeout(done, 10));
     },
