@@ -3,14 +3,16 @@ import type { BranchName, TaskId } from './ids';
 /** A turn's earlier failures that count against it. Each class has a budget of its own. */
 export type FailureCounts = Partial<Record<'provider' | 'usage_limit' | 'crash', number>>;
 
-/** Why a turn that may write is run. The first two are a person's doing, and the rest lazy's. */
-export type Errand = 'go_on' | 'unblock' | 'nudge' | 'revise' | 'fix';
+/** Why a turn that may write is run. The first two are a person's doing, and a sync may be. */
+export type Errand = 'go_on' | 'unblock' | 'nudge' | 'revise' | 'fix' | 'sync';
 
 /** What lazy has done by itself since a person last set the task going. */
 export interface Round {
   isNudged: boolean;
   isReviewed: boolean;
   fixes: number;
+  /** Nobody set it going: it is a sync of lazy's own, which gives way to a person. */
+  isAutomaticSync?: boolean;
 }
 
 export const NEW_ROUND: Round = { isNudged: false, isReviewed: false, fixes: 0 };
@@ -25,9 +27,16 @@ export interface JobPayloads {
     hasLaunched?: true;
     /** Why a person stopped the task, if no turn has that on record. */
     stoppedFor?: string;
+    /** The merge that was unfinished when the turn was asked for. */
+    sync?: number;
   };
   /** Chooses what follows a turn that completed, or a review. */
-  follow_up: { round: Round; review: number | null };
+  follow_up: {
+    round: Round;
+    review: number | null;
+    /** It is chosen already: the task rests, after the syncs that have been waiting for it. */
+    rest?: { reason: string | null };
+  };
   /** Has an agent review the work. A review that a person asked for has no round. */
   review: { round: Round | null; autoFix: boolean };
   /** Brings what is known of a task's change up to date, after a turn that did not complete. */

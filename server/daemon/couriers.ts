@@ -31,5 +31,6 @@ export function couriersOf(services: Services): Record<Errand, Courier[]> {
     nudge: [nudgeCourier(services)],
     revise: [findings],
     fix: [findings],
+    sync: [],
   };
 }

@@ -1,12 +1,26 @@
-import type { CommitId, RepoPath } from '../../shared/ids';
+import type { CommitId } from '../../shared/ids';
+import { explainConflicts, type MergeConflict } from '../../shared/merge-conflict';
 import { cleanCommitMessage } from './commit-message';
+import { changedFiles } from './diff';
 import { DURABLE } from './environment';
 import { identityVariables } from './identity';
 import { mergeOnBase } from './merge-trees';
 import type { Repository } from './repository';
 
-export type SyncCommit =
-  { kind: 'built'; commit: CommitId } | { kind: 'conflict'; files: RepoPath[] };
+export interface SyncCommit {
+  commit: CommitId;
+  /** If there are any, the commit holds their markers, and is not for a branch to point to. */
+  conflicts: MergeConflict[] | null;
+}
+
+export interface SyncCommitRequest {
+  base: CommitId;
+  /** The base is a former parent's commit, whose work has to go even if `head` has `tip`. */
+  isBaseForeign?: boolean;
+  head: CommitId;
+  tip: CommitId;
+  message: string;
+}
 
 /**
  * A head that has `tip` and, on top of it, what changed from `base` to `head`. That is `head`
@@ -14,20 +28,19 @@ export type SyncCommit =
  */
 export async function buildSyncCommit(
   repo: Repository,
-  request: { base: CommitId; head: CommitId; tip: CommitId; message: string },
+  request: SyncCommitRequest,
 ): Promise<SyncCommit> {
   const { head, tip } = request;
   const shared = await repo.mergeBase(tip, head);
-  if (shared === tip) return { kind: 'built', commit: head };
+  if (shared === tip && !request.isBaseForeign) return { commit: head, conflicts: null };
   // With no commits of its own the branch needs no merge, and then still has none.
-  if (shared === head && head === request.base) return { kind: 'built', commit: tip };
+  if (shared === head && head === request.base) return { commit: tip, conflicts: null };
 
   // Later than the recorded base if someone merged the target in by hand. Never earlier: what a
   // rewritten target has dropped would otherwise become the task's own change.
   const isLater = shared !== null && (await repo.isAncestor(request.base, shared));
   const base = isLater ? shared : request.base;
   const merged = await mergeOnBase(repo, { base, ours: head, theirs: tip });
-  if (!merged.isClean) return { kind: 'conflict', files: merged.conflicts };
 
   const git = await repo.git();
   const commit = await git
@@ -35,5 +48,20 @@ export async function buildSyncCommit(
     .text(['commit-tree', '--no-gpg-sign', '-p', head, '-p', tip, merged.tree], {
       input: cleanCommitMessage(request.message),
     });
-  return { kind: 'built', commit };
+  if (merged.isClean) return { commit, conflicts: null };
+  const [ours, theirs] = await Promise.all([
+    changedFiles(repo, base, head),
+    changedFiles(repo, base, tip),
+  ]);
+  return { commit, conflicts: explainConflicts(merged.conflicts, { ours, theirs }) };
+}
+
+/** Whether a merge of `tip` has been committed on the way from `from` to `head`. */
+export async function hasMerged(
+  repo: Repository,
+  { from, head, tip }: Record<'from' | 'head' | 'tip', CommitId>,
+): Promise<boolean> {
+  if (from === head) return false;
+  const git = await repo.git();
+  return (await git.text(['rev-list', '--parents', head, `^${from}`, '--'])).includes(tip);
 }

@@ -6,6 +6,7 @@ import type { Store } from '../store/store';
 import type { Task } from '../store/task-table';
 import { knownTip, recountBehind, type TipCollaborators } from './behind';
 import { enqueueSync } from './enqueue-sync';
+import { noticeLandedOn } from './zombies';
 
 export interface AutoSyncCollaborators extends TipCollaborators {
   store: Store;
@@ -39,7 +40,8 @@ export async function offerTip(
   const { store } = collaborators;
   const unaware = tasks.filter(({ id }) => store.syncs.seenTip(id) !== tip);
   if (unaware.length === 0) return;
-  await Promise.resolve(target);
+  // First, since a sync would hide that a task's work is on the target already.
+  await noticeLandedOn(collaborators, target);
   store.transaction(() => {
     for (const { id } of unaware) offerTo(collaborators, id, tip);
   });

@@ -1,31 +1,82 @@
 import type { Call } from '../../shared/call';
-import { taskLane } from '../../shared/jobs';
-import type { Params } from '../../shared/protocol/methods';
+import type { Params, Result } from '../../shared/protocol/methods';
+import { Refusal } from '../../shared/refusal';
+import { ENDED } from '../../shared/task-status';
 import type { JobQueue } from '../jobs/queue';
+import { cancelled } from '../jobs/refusals';
+import type { Job } from '../store/job-table';
 import type { Store } from '../store/store';
-import type { TargetTip } from '../store/sync-table';
+import { isAutomatic, type SyncRequest } from '../store/sync-table';
 import type { Task } from '../store/task-table';
-import { findTaskTo } from '../tasks/find-task';
+import { findTask, findTaskTo } from '../tasks/find-task';
+import { isOnlySyncing, summarizeMerge } from '../tasks/pending-merge';
+import { enqueueSync, type QueuedSync } from './enqueue-sync';
 
-/** Stores a sync, and follows the job that does it. */
+interface Collaborators {
+  store: Store;
+  queue: JobQueue;
+}
+
+export type Synced = Omit<Result<'lazy/sync/run'>, 'task'> & { task: Task };
+
+/** Stores a sync, and follows it until it is done or its turn has launched. */
 export async function requestSync(
-  { store, queue }: { store: Store; queue: JobQueue },
-  params: Params<'lazy/sync/run'>,
+  collaborators: Collaborators,
+  { task: name, message }: Params<'lazy/sync/run'>,
   call: Call,
-): Promise<{ task: Task; outcome: 'merged' | 'up_to_date'; tip: TargetTip }> {
-  const { actor } = call;
-  const { sync, job } = store.transaction(() => {
-    const { id } = findTaskTo(store, 'sync', params.task);
-    store.requests.claim(call);
-    const sync = store.syncs.insert(id, actor);
-    const lane = taskLane(id);
-    return { sync, job: queue.enqueue({ kind: 'sync', task: id, lane, payload: { sync }, actor }) };
-  });
-  await queue.follow(job, call);
+): Promise<Synced> {
+  const { store } = collaborators;
+  const task = findTask(store, name);
+  const isResolving = task.status === 'working' && store.syncs.unfinishedMerge(task.id) !== null;
+  const isUnderWay = isResolving || isOnlySyncing(store, task);
+  const hasAgent = task.base !== null && !ENDED.includes(task.status);
+  if (message !== undefined && hasAgent) store.feedback.queue(task.id, message, call.actor);
 
-  const { task, state, plan } = store.syncs.get(sync);
-  if (plan === null || (state !== 'merged' && state !== 'up_to_date')) {
-    throw new Error(`The job of sync ${sync} ended without a result.`);
+  try {
+    if (!isUnderWay) findTaskTo(store, 'sync', task.code);
+    const target: SyncRequest = { source: 'target', thenUnblock: message !== undefined };
+    const queued = store.transaction(() => {
+      store.requests.claim(call);
+      store.syncs.skipPending(task.id, isAutomatic);
+      const own = [{ source: 'link' }, { source: 'branch' }] as const;
+      return enqueueSync(collaborators, task, call.actor, ...own, target);
+    });
+    // These merges wait for the turn that is resolving an earlier one.
+    return isResolving ? resultOf(store, queued) : await followSync(collaborators, queued, call);
+  } catch (error) {
+    if (message === undefined || !hasAgent || !(error instanceof Refusal)) throw error;
+    const next = `${error.remedy.next} Your feedback is saved, and goes with the next turn ("lazy resume ${task.code}").`;
+    throw new Refusal(error.code, error.message, { ...error.remedy, next });
   }
-  return { task: store.tasks.get(task), outcome: state, tip: plan.tip };
+}
+
+/** Call it right after the transaction that stored the sync. */
+export async function followSync(
+  { store, queue }: Collaborators,
+  queued: QueuedSync,
+  call: Call,
+): Promise<Synced> {
+  await queue.follow(queued.job, call);
+  const result = resultOf(store, queued);
+  const isOwnTurn = ({ kind, task, payload }: Job): boolean =>
+    kind === 'turn' && task === queued.task && !('hasLaunched' in payload);
+  const turn = store.jobs.all().find(isOwnTurn);
+  // Someone else's turn may have come in between, and they are following that.
+  if (turn !== undefined && !queue.isFollowed(turn.id)) await queue.follow(turn.id, call);
+  return { ...result, task: store.tasks.get(queued.task) };
+}
+
+function resultOf(store: Store, queued: QueuedSync): Synced {
+  const task = store.tasks.get(queued.task);
+  const syncs = queued.syncs.map((id) => store.syncs.get(id));
+  const merged = syncs.flatMap(({ state, plan }) => (state === 'merged' && plan ? [plan.tip] : []));
+  const merge = store.syncs.unfinishedMerge(task.id);
+  if (merge !== null) {
+    const unfinished = summarizeMerge(merge);
+    return { task, outcome: 'resolving', tip: unfinished.tip, merged, unfinished };
+  }
+  const tip = syncs.at(-1)?.plan?.tip;
+  if (tip === undefined) throw task.problem === null ? cancelled() : Refusal.from(task.problem);
+  const outcome = merged.length > 0 ? 'merged' : 'up_to_date';
+  return { task, outcome, tip, merged, unfinished: null };
 }

@@ -1,55 +1,53 @@
-import type { RepoPath } from '../../shared/ids';
-import { counted } from '../../shared/plain-text';
+import type { CommitId } from '../../shared/ids';
 import { problemOf, Refusal } from '../../shared/refusal';
-import { whyNot } from '../../shared/task-actions';
 import { ENDED } from '../../shared/task-status';
-import { detectRemote } from '../git/detect';
-import { chooseStartPoint } from '../git/start-point';
 import { buildSyncCommit } from '../git/sync-commit';
 import type { JobRun } from '../jobs/queue';
+import { carryTicks } from '../review/drafts/carry-ticks';
 import type { Job } from '../store/job-table';
-import type { SyncPlan, TargetTip } from '../store/sync-table';
+import { isAutomatic, type Sync, type SyncPlan, type TargetTip } from '../store/sync-table';
 import type { Task } from '../store/task-table';
-import { FILES_NAMED } from '../tasks/uncommitted';
+import { unfinishedMerge } from '../tasks/end-merge';
+import { syncSubject } from '../tasks/pending-merge';
+import { beginResolving, sendToAgent, type SyncCollaborators } from './begin-resolving';
 import { midMerge } from './gates';
-import { mergeByHand } from './merge-by-hand';
-import { targetGone } from './target-gone';
-import {
-  advanceTask,
-  recoverTask,
-  refreshReview,
-  type TaskBranchCollaborators,
-} from './task-branch';
+import { isCurable, timing } from './sync-rules';
+import { findIncoming } from './sync-sources';
+import { advanceTask, recoverTask, refreshReview } from './task-branch';
 
 /** How often the merge is built again because a person committed to the branch meanwhile. */
 const REBUILDS = 3;
-/** What an unwatched sync or accept can leave on a task, and a sync that succeeds puts right. */
-const CURED = ['merge_conflict', 'dirty_worktree'];
 
-type Collaborators = TaskBranchCollaborators;
+/** `later` leaves the sync as it is: waiting for its task to be free, or for its turn. */
+type Outcome = SyncPlan | Refusal | 'skipped' | 'later';
 
-/** The sync job. Moving the task's branch is its commit point. */
+/** The sync job. For each of its merges, moving the task's branch is the commit point. */
 export async function syncJob(
-  collaborators: Collaborators,
+  collaborators: SyncCollaborators,
   job: Job<'sync'>,
   run: JobRun,
 ): Promise<void> {
   const { store } = collaborators;
-  const { sync } = job.payload;
-  if (store.syncs.get(sync).state === 'pending') {
+  const next = (): Sync | undefined =>
+    store.syncs.pending(job.task).find(({ id }) => id <= job.payload.sync);
+  for (let sync = next(); sync !== undefined; sync = next()) {
     const outcome = await attempt(collaborators, store.tasks.get(job.task), sync, run);
-    if (outcome instanceof Refusal) refuse(collaborators, job, outcome, run);
-    else await record(collaborators, job, outcome, run);
+    if (outcome === 'later') return;
+    if (outcome === 'skipped') store.syncs.settle(sync.id, 'skipped');
+    else if (outcome instanceof Refusal) refuse(collaborators, job, sync, outcome, run);
+    else await record(collaborators, sync, outcome, run);
   }
-  if (store.syncs.get(sync).state !== 'refused') await refreshReview(collaborators, job.task);
+  if (store.syncs.get(job.payload.sync).state !== 'skipped') {
+    await refreshReview(collaborators, job.task);
+  }
 }
 
 async function attempt(
-  collaborators: Collaborators,
+  collaborators: SyncCollaborators,
   task: Task,
-  sync: number,
+  sync: Sync,
   run: JobRun,
-): Promise<SyncPlan | Refusal> {
+): Promise<Outcome> {
   try {
     return (
       (await landedPlan(collaborators, task, sync, run)) ??
@@ -66,7 +64,7 @@ async function attempt(
       });
     }
     // The failure may have come after the commit point, and git has the last word on that.
-    const { plan } = collaborators.store.syncs.get(sync);
+    const { plan } = collaborators.store.syncs.get(sync.id);
     const tip = await collaborators.repository.branchTip(task.branch);
     return plan !== null && plan.to === tip ? plan : Refusal.from(problemOf(error));
   }
@@ -74,43 +72,61 @@ async function attempt(
 
 /** Also undoes whatever a merge that was cut short left in the worktree. */
 async function landedPlan(
-  collaborators: Collaborators,
+  collaborators: SyncCollaborators,
   task: Task,
-  sync: number,
+  sync: Sync,
   { progress }: JobRun,
 ): Promise<SyncPlan | null> {
-  const { plan } = collaborators.store.syncs.get(sync);
+  const { plan } = collaborators.store.syncs.get(sync.id);
   if (plan === null || plan.from === plan.to) return plan;
   const advance = { from: plan.from, to: plan.to };
   return (await recoverTask(collaborators, task, advance, progress)) === 'landed' ? plan : null;
 }
 
 async function merge(
-  collaborators: Collaborators,
-  task: Task,
-  sync: number,
+  collaborators: SyncCollaborators,
+  { id }: Task,
+  sync: Sync,
   run: JobRun,
-): Promise<SyncPlan> {
+): Promise<Outcome> {
   const { store, repository, workspaceOf } = collaborators;
-  // A turn that was asked for after this sync only waits for it, so `working` is no obstacle.
-  const problem = task.status === 'working' ? null : whyNot(task, 'sync');
-  if (problem !== null) throw Refusal.from(problem);
-  const { base } = task;
-  if (base === null) throw notStarted(task);
+  const isMidMerge = (await unfinishedMerge(collaborators, store.tasks.get(id))) !== null;
+  const task = store.tasks.get(id);
+  const heldBack = (): Outcome | null => {
+    if (store.syncs.get(sync.id).state === 'skipped') return 'skipped';
+    const when = timing(store, sync);
+    if (typeof when === 'string') return when === 'now' ? null : when;
+    return isAutomatic(sync) ? 'skipped' : Refusal.from(when);
+  };
+  const atFirst = heldBack();
+  if (atFirst !== null) return atFirst;
+  if (isMidMerge) {
+    sendToAgent(collaborators, sync, 'sync');
+    return 'later';
+  }
   const workspace = workspaceOf(task);
   if (await workspace.isMidMerge()) throw Refusal.from(midMerge(task, workspace.path, []));
-  const tip = await findTip(collaborators, task, run);
+  const tip = await findIncoming(collaborators, task, sync, run);
+  if (tip === null) return 'skipped';
+  if (sync.request.source === 'target') store.syncs.setSeenTip(id, tip.commit);
 
   for (let rebuilds = 0; rebuilds <= REBUILDS; rebuilds += 1) {
     run.progress({ kind: 'step', step: 'merge', message: `Merging ${tip.name} into ${task.code}` });
     const head = await workspace.branchHead();
-    const message = `Merge ${tip.name} into ${task.branch}`;
-    const built = await buildSyncCommit(repository, { base, head, tip: tip.commit, message });
-    if (built.kind === 'conflict') throw conflict(task, workspace.path, tip, built.files);
-
+    const built = await buildSyncCommit(repository, {
+      ...(await baseFor(collaborators, task, sync, head, tip)),
+      ...{ head, tip: tip.commit, message: `Merge ${tip.name} into ${task.branch}` },
+    });
     const advance = { from: head, to: built.commit };
     const plan = { ...advance, tip };
-    store.syncs.setPlan(sync, plan);
+    if (built.conflicts !== null) {
+      await beginResolving(collaborators, task, sync, plan, built.conflicts);
+      return store.syncs.get(sync.id).state === 'resolving' ? 'later' : (heldBack() ?? 'later');
+    }
+    // A person may have got to the task meanwhile, and only their own sync goes on regardless.
+    const byNow = isAutomatic(sync) ? heldBack() : null;
+    if (byNow !== null) return byNow;
+    store.syncs.setPlan(sync.id, plan);
     if (built.commit === head) return plan;
     if ((await advanceTask(collaborators, task, advance, run.progress)) === 'published')
       return plan;
@@ -121,81 +137,83 @@ async function merge(
   });
 }
 
-/** The tip that the task would start from now. A parent's branch is never on a remote. */
-async function findTip(
-  { repository, configFile }: Collaborators,
+/** The target is merged on the task's base, and a copy of the task's branch as git would. */
+async function baseFor(
+  { store, repository }: SyncCollaborators,
   task: Task,
-  { progress, signal }: JobRun,
-): Promise<TargetTip> {
-  const { target } = task;
-  const remote =
-    task.parent === null
-      ? (configFile.require().remote.git_remote ?? (await detectRemote(repository)))
-      : null;
-  if (remote !== null) {
-    progress({ kind: 'step', step: 'fetch', message: `Fetching ${target} from ${remote}` });
+  { request }: Sync,
+  head: CommitId,
+  tip: TargetTip,
+): Promise<{ base: CommitId; isBaseForeign: boolean }> {
+  const base = request.source === 'target' ? task.base : await repository.mergeBase(head, tip.commit);
+  if (base === null) {
+    throw new Refusal('unrelated_branch', `${tip.name} shares no history with ${task.code}.`, {
+      next: 'It is not a copy of this task. Rename or delete that branch, then sync again.',
+    });
   }
-  const { commit, source, notice } = await chooseStartPoint(repository, {
-    ...{ target, remote, signal },
-    opening: 'Using',
-  }).catch((error: unknown) => {
-    throw error instanceof Refusal && error.code === 'unknown_target' ? targetGone(task) : error;
-  });
-  if (notice !== null) progress({ kind: 'notice', message: notice });
-  const name = source === 'remote' && remote !== null ? `${remote}/${target}` : target;
-  return { commit, name, source };
+  const isBaseForeign =
+    request.source === 'target' &&
+    store.moves.formerBases(task.id).includes(base) &&
+    !(await repository.isAncestor(base, tip.commit));
+  return { base, isBaseForeign };
 }
 
 async function record(
-  { store, repository }: Collaborators,
-  job: Job<'sync'>,
+  collaborators: SyncCollaborators,
+  sync: Sync,
   { tip, from, to }: SyncPlan,
   run: JobRun,
 ): Promise<void> {
-  const task = store.tasks.get(job.task);
+  const { store, repository, log } = collaborators;
+  const task = store.tasks.get(sync.task);
   const state = from === to ? 'up_to_date' : 'merged';
+  const isTarget = sync.request.source === 'target';
+  const before = task.base ?? tip.commit;
   // A tip that the branch had already may be one merged by hand, or one older than the base.
   const isNewBase =
-    state === 'merged' ||
-    (task.base !== null &&
-      task.base !== tip.commit &&
-      (await repository.isAncestor(task.base, tip.commit)));
-  const base = isNewBase ? { base: tip.commit, baseSource: tip.source } : {};
+    isTarget &&
+    (state === 'merged' ||
+      (before !== tip.commit && (await repository.isAncestor(before, tip.commit))));
+  if (isTarget && state === 'merged') {
+    await carryTicks(collaborators, task, { from: before, to: from }, { from: tip.commit, to }).catch(
+      // The merge stands, and a file that lost its tick is only read again.
+      (error: unknown) => log.error(`The ticks on ${task.code} could not be kept`, error),
+    );
+  }
   const head = (await repository.branchTip(task.branch)) ?? to;
-  const problem = CURED.includes(task.problem?.code ?? '') ? { problem: null } : {};
   await run.insist(() =>
     store.transaction(() => {
-      store.syncs.settle(job.payload.sync, state);
-      store.tasks.update(task.id, { head, ...base, ...problem });
+      store.syncs.settle(sync.id, state);
+      const now = store.tasks.update(task.id, {
+        head,
+        ...(isNewBase && { base: tip.commit, baseSource: tip.source }),
+        ...(isTarget && { behind: 0 }),
+        ...(isTarget && isCurable(store.tasks.get(task.id).problem) && { problem: null }),
+      });
+      if (isTarget) store.messages.resolve(syncSubject(task.id));
+      if (sync.request.thenUnblock && timing(store, sync) === 'now') {
+        if (store.feedback.queued(now.id).length > 0) sendToAgent(collaborators, sync, 'unblock');
+      }
     }),
   );
 }
 
-function refuse({ store }: Collaborators, job: Job<'sync'>, refusal: Refusal, run: JobRun): void {
+function refuse(
+  { store }: SyncCollaborators,
+  job: Job<'sync'>,
+  sync: Sync,
+  refusal: Refusal,
+  run: JobRun,
+): void {
+  const isTold = !isAutomatic(sync) && run.isFollowed();
   store.transaction(() => {
-    store.syncs.settle(job.payload.sync, 'refused');
-    const { status } = store.tasks.get(job.task);
-    // After a restart nobody is there to be told, so the task has to say it.
-    if (!run.isFollowed() && !ENDED.includes(status)) {
-      store.tasks.update(job.task, { problem: refusal.toProblem() });
+    store.syncs.settle(sync.id, 'refused');
+    const { status, problem } = store.tasks.get(sync.task);
+    if (!isAutomatic(sync)) store.syncs.skipPending(sync.task, ({ id }) => id <= job.payload.sync);
+    // With nobody there to be told, the task has to say it, unless it has worse to say.
+    if (!isTold && !ENDED.includes(status) && status !== 'merging' && isCurable(problem)) {
+      store.tasks.update(sync.task, { problem: refusal.toProblem() });
     }
   });
-  run.refuse(refusal);
-}
-
-function conflict(task: Task, worktree: string, tip: TargetTip, files: RepoPath[]): Refusal {
-  const message = `${task.code} conflicts with ${tip.name} in ${counted(files.length, 'file')}, so nothing was merged.`;
-  const { begin, finish } = mergeByHand(worktree, tip.name);
-  return new Refusal('merge_conflict', message, {
-    next: `Read its diff, since git runs in the agent's files here. Then merge, resolve the conflicts, finish with "${finish}", and sync again.`,
-    command: begin,
-    files: files.slice(0, FILES_NAMED),
-  });
-}
-
-function notStarted({ code }: Task): Refusal {
-  return new Refusal('not_started', `${code} has no branch yet, so there is nothing to sync.`, {
-    next: "Its first turn starts from its target's newest commit.",
-    command: `lazy resume ${code}`,
-  });
+  if (!isAutomatic(sync)) run.refuse(refusal);
 }

@@ -2,7 +2,6 @@ import type { TaskId } from '../../shared/ids';
 import type { ReportProgress } from '../../shared/progress';
 import { Refusal } from '../../shared/refusal';
 import type { ConfigFile } from '../config/config-file';
-import { nameSome } from '../git/explain-output';
 import type { Repository } from '../git/repository';
 import type { Log } from '../home/log';
 import { prepareChangeList } from '../review/diff/change-list';
@@ -11,7 +10,7 @@ import type { Environments } from '../runner/environments';
 import type { Store } from '../store/store';
 import type { Task } from '../store/task-table';
 import type { WorkspaceOf } from '../tasks/current-head';
-import { dirty } from './gates';
+import { overwriteProblem } from '../tasks/uncommitted';
 import type { Advance } from '../workspace/workspace';
 
 export interface TaskBranchCollaborators {
@@ -36,7 +35,7 @@ export async function advanceTask(
     );
   } catch (error) {
     if (!(error instanceof Refusal) || error.code !== 'checkout_dirty') throw error;
-    throw workInTheWay(task, error.remedy.files ?? []);
+    throw Refusal.from(overwriteProblem(task.code, error.remedy.files ?? []));
   }
 }
 
@@ -66,9 +65,4 @@ export async function refreshReview(
     // The merge stands, and both are worked out again whenever they are asked for.
     log.error(`The review of ${task.code} could not be refreshed`, error);
   }
-}
-
-function workInTheWay({ code }: Task, files: string[]): Refusal {
-  const message = `The merge would overwrite uncommitted work in the worktree of ${code}: ${nameSome(files)}.`;
-  return Refusal.from({ ...dirty(code, files), message });
 }

@@ -94,6 +94,31 @@ export class DraftTable {
     this.database.changed({ area: 'draft', task });
   }
 
+  /** Has `successor` stand for the same change as `tick`, and gives it to everyone who had that. */
+  carryTick(task: TaskId, tick: Tick, successor: Tick): void {
+    const [before, after] = [digest(tickKey(tick)), digest(tickKey(successor))];
+    const sql = 'INSERT OR REPLACE INTO tick_successors VALUES (?, ?, ?)';
+    this.database.run(sql, task, before, toJson(successor));
+    const { changes } = this.database.run(
+      `INSERT OR IGNORE INTO ticks (task_id, reviewer, digest, tick, actor, created_at)
+       SELECT task_id, reviewer, ?, ?, actor, created_at FROM ticks WHERE task_id = ? AND digest = ?`,
+      ...[after, toJson(successor), task, before],
+    );
+    if (changes > 0) this.database.changed({ area: 'draft', task });
+  }
+
+  /** The tick, and those that syncs have made of it since. */
+  withSuccessors(task: TaskId, first: Tick): Tick[] {
+    const sql = 'SELECT successor FROM tick_successors WHERE task_id = ? AND digest = ?';
+    const found = new Map([[tickKey(first), first]]);
+    for (const key of found.keys()) {
+      const row = this.database.get<{ successor: string }>(sql, task, digest(key));
+      const next = fromJson(row?.successor ?? null) as Tick | null;
+      if (next !== null) found.set(tickKey(next), next);
+    }
+    return [...found.values()];
+  }
+
   ticks(
     task: TaskId,
     actor: Actor,

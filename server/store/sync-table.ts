@@ -24,11 +24,11 @@ export interface Sync {
   conflict: SyncConflict | null;
 }
 
-/** `branch` is the task's own branch on the remote. A `commit` stands for the target at `base`. */
-export type SyncRequest = (
-  | { source: 'branch' | 'target' }
-  | { source: 'commit'; commit: CommitId; name: string; base: CommitId }
-) & { thenUnblock?: boolean };
+export interface SyncRequest {
+  /** The branch that the task was linked to, its own branch on the remote, or its target. */
+  source: 'link' | 'branch' | 'target';
+  thenUnblock?: boolean;
+}
 
 /**
  * The task's head before and after, which are the same when there is nothing to merge. With
@@ -42,10 +42,6 @@ export interface SyncPlan {
 
 export interface SyncConflict {
   files: MergeConflict[];
-  /** Git's words on the conflicts that markers do not explain. */
-  notes: string[];
-  /** What follows the first and the last marker of each conflict. */
-  labels: [string, string];
   /** What was uncommitted before, and so is no part of the merge. */
   uncommitted: RepoPath[];
   /** The task's closing note, which it gets back when the merge ends. */
@@ -99,20 +95,22 @@ export class SyncTable {
 
   /**
    * Whether the task's head is `reviewed` (or begins so), or only lazy's clean merges of the target
-   * follow that. From lazy's own records, since anyone can make a commit that looks like a sync.
+   * and moves follow that. From its own records, since anyone can make a commit that looks like one.
    */
   followsCleanly(task: { id: TaskId; head: CommitId | null }, reviewed: string): boolean {
     const prefix = reviewed.toLowerCase();
     // A pending one counts too: if the head is its commit, it has landed and is about to say so.
-    const merges = this.database.all<Row>(
-      `${SELECT} WHERE task_id = ? AND state IN ('merged', 'pending')
-         AND request ->> 'source' != 'branch' AND head_after IS NOT NULL ORDER BY id DESC`,
-      task.id,
+    const steps = this.database.all<Pick<SyncPlan, 'from' | 'to'>>(
+      `SELECT head_before AS "from", head_after AS "to" FROM syncs
+       WHERE task_id = ? AND state IN ('merged', 'pending') AND request ->> 'source' = 'target'
+       UNION SELECT plan ->> 'from', plan ->> 'to' FROM moves
+       WHERE task_id = ? AND state != 'dropped' AND plan ->> 'isSameChange'`,
+      ...[task.id, task.id],
     );
+    const before = new Map(steps.flatMap(({ from, to }) => (from === to ? [] : [[to, from]])));
     let { head } = task;
-    for (const merge of merges) {
-      if (head?.startsWith(prefix)) break;
-      if (merge.to === head) head = merge.from;
+    for (let left = before.size; left > 0 && head !== null && !head.startsWith(prefix); left -= 1) {
+      head = before.get(head) ?? null;
     }
     return head?.startsWith(prefix) ?? false;
   }

@@ -52,8 +52,8 @@ type EntryRow = Omit<Entry, 'usage' | 'actor'> & { usage: string | null; actor: 
 const COLUMNS = `task_id AS task, number, kind, agent, model, effort,
   prompt_version AS promptVersion, commit_before AS commitBefore, commit_after AS commitAfter,
   usage, outcome, cause`;
-/** Asks and reviews say nothing of how far the work has got. */
-const WRITES = `kind NOT IN (${READING_KINDS.map((kind) => `'${kind}'`).join()})`;
+/** Asks, reviews and syncs say nothing of how far the work has got. */
+const WRITES = `kind NOT IN (${[...READING_KINDS, 'sync'].map((kind) => `'${kind}'`).join()})`;
 const SELECT_ENTRIES = `SELECT ${COLUMNS}, id, role, actor, content, created_at AS at
   FROM turn_entries JOIN turns USING (task_id, number) WHERE task_id = ?`;
 
@@ -90,7 +90,7 @@ export class TurnTable {
     return row === undefined ? null : toTurn(row);
   }
 
-  /** The last turn that could write; with an outcome, the last that ended so. */
+  /** The last turn that worked on the goal; with an outcome, the last that ended so. */
   lastWriting(task: TaskId, outcome: TurnOutcome | null = null): Turn | null {
     const row = this.database.get<TurnRow>(
       `SELECT ${COLUMNS} FROM turns WHERE task_id = ? AND ${WRITES} AND (? IS NULL OR outcome = ?)

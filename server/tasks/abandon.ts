@@ -3,58 +3,72 @@ import type { RepoPath } from '../../shared/ids';
 import { READING_JOBS } from '../../shared/jobs';
 import { counted } from '../../shared/plain-text';
 import type { Params } from '../../shared/protocol/methods';
+import type { AbortedMerge } from '../../shared/protocol/sync';
 import { Refusal } from '../../shared/refusal';
-import type { JobQueue } from '../jobs/queue';
-import type { Environments } from '../runner/environments';
+import { hasBegun } from '../../shared/task-status';
 import type { Store } from '../store/store';
 import type { Task } from '../store/task-table';
+import { releaseDependents } from './after';
 import { enqueueCleanup } from './cleanup';
-import { withCurrentHead, type WorkspaceOf } from './current-head';
+import { withCurrentHead } from './current-head';
+import { abortMerge, type MergeCollaborators, uncommittedBesideMerge } from './end-merge';
 import { findTaskTo } from './find-task';
+import { syncSubject } from './pending-merge';
+import { awaitMoves, releaseSubtasks } from './release-subtasks';
 import { endTurn } from './stop';
-import { moveUnstartedSubtasksUp, openSubtasksProblem } from './tree';
-import { FILES_NAMED, uncommittedFiles } from './uncommitted';
+import { openSubtasksProblem } from './tree';
+import { FILES_NAMED } from './uncommitted';
 
-interface Collaborators {
-  store: Store;
-  queue: JobQueue;
-  environments: Environments;
-  workspaceOf: WorkspaceOf;
+interface Abandoned {
+  task: Task;
+  keptFiles: RepoPath[];
+  abortedMerge: AbortedMerge | null;
 }
 
 const PAST = { reject: 'Rejected', close: 'Closed' } as const;
 
+/** `alongside` runs in the transaction that ends the task, which stays open if it throws. */
 export async function abandonTask(
-  collaborators: Collaborators,
+  collaborators: MergeCollaborators,
   verb: keyof typeof PAST,
   params: Params<'lazy/tasks/close'>,
   call: Call,
-): Promise<{ task: Task; keptFiles: RepoPath[] }> {
+  alongside?: (task: Task) => void,
+): Promise<Abandoned> {
   const { store, queue } = collaborators;
   const found = findTaskToEnd(store, verb, params.task);
-  let files = found.turnCount === 0 ? [] : await uncommittedFiles(collaborators, found);
+  let files = hasBegun(found) ? await uncommittedBesideMerge(collaborators, found) : [];
   if (files.length > 0 && !params.allowDirty) throw dirty(found, verb, files);
 
   const reason = params.reason?.trim() ? `${PAST[verb]}: ${params.reason}` : PAST[verb];
-  if (found.status === 'working' || queue.has(found.id, 'turn')) {
-    const stopped = await endTurn(collaborators, found.id, reason, call);
-    files = await uncommittedFiles(collaborators, stopped);
+  if (store.tasks.get(found.id).status === 'working' || queue.has(found.id, 'turn')) {
+    await endTurn(collaborators, found.id, reason, call);
+    files = await uncommittedBesideMerge(collaborators, found);
   }
+  const isMidMerge = (): boolean => store.syncs.unfinishedMerge(found.id) !== null;
+  const abortedMerge = isMidMerge() ? await abortMerge(collaborators, found, call.progress) : null;
   await withCurrentHead(collaborators, store.tasks.get(found.id));
 
-  // Another client may have started a turn meanwhile, so look again.
+  // Another client, or a sync, may have started a turn meanwhile, so look again.
   const task = findTaskToEnd(store, verb, found.code);
-  if (queue.has(task.id, 'turn')) return abandonTask(collaborators, verb, params, call);
-  store.transaction(() => {
+  if (queue.has(task.id, 'turn') || isMidMerge()) {
+    const later = await abandonTask(collaborators, verb, params, call, alongside);
+    return { ...later, abortedMerge: later.abortedMerge ?? abortedMerge };
+  }
+  const moving = store.transaction(() => {
     store.requests.claim(call);
-    moveUnstartedSubtasksUp(store, task);
+    alongside?.(task);
     const cleared = { problem: null, progress: null, stopReason: null };
     store.tasks.transition(task.id, 'abandoned', { actor: call.actor, reason }, cleared);
+    store.messages.resolve(syncSubject(task.id));
+    releaseDependents(collaborators, task);
     enqueueCleanup(queue, task, call.actor);
+    return releaseSubtasks(collaborators, task, call.actor);
   });
+  const moved = awaitMoves(collaborators, moving, call);
   await queue.interrupt(task.id, ...READING_JOBS);
-  await queue.firstRunOf(task.id, 'cleanup', call);
-  return { task: store.tasks.get(task.id), keptFiles: files };
+  await Promise.all([queue.firstRunOf(task.id, 'cleanup', call), moved]);
+  return { task: store.tasks.get(task.id), keptFiles: files, abortedMerge };
 }
 
 function findTaskToEnd(store: Store, verb: keyof typeof PAST, name: string): Task {

@@ -1,10 +1,14 @@
 import type { TaskId } from '../../shared/ids';
 import { taskLane } from '../../shared/jobs';
 import { counted } from '../../shared/plain-text';
+import type { MergeSummary } from '../../shared/protocol/sync';
 import type { Problem } from '../../shared/refusal';
 import type { JobQueue } from '../jobs/queue';
+import type { Job } from '../store/job-table';
 import type { Store } from '../store/store';
+import type { UnfinishedMerge } from '../store/sync-table';
 import type { Task } from '../store/task-table';
+import type { Resolution } from '../workspace/resolution';
 import { FILES_NAMED } from './uncommitted';
 
 /** Null unless a sync has left the task in the middle of a merge. */
@@ -41,4 +45,30 @@ export function startWaitingSyncs(
   const job = { task, lane: taskLane(task), payload: { sync: last.id }, actor: last.actor };
   if (!queue.has(task, 'sync')) queue.enqueue({ kind: 'sync', ...job });
   return true;
+}
+
+/** Whether the task is working only because of a sync that nobody asked for. */
+export function isOnlySyncing(store: Store, task: Task): boolean {
+  const isOfSync = ({ task: id, payload }: Job): boolean =>
+    id === task.id && 'round' in payload && payload.round?.isAutomaticSync === true;
+  return task.status === 'working' && store.jobs.all().some(isOfSync);
+}
+
+/** The merge as a worktree needs to know it. */
+export function filesOf({ plan, conflict }: Pick<UnfinishedMerge, 'plan' | 'conflict'>): Resolution {
+  const { files, uncommitted } = conflict;
+  return {
+    ...{ from: plan.from, to: plan.to, tip: plan.tip.commit, uncommitted },
+    conflicts: files.map(({ path }) => path),
+    textConflicts: files.filter(({ kind }) => kind === 'text').map(({ path }) => path),
+  };
+}
+
+export function summarizeMerge({ plan, conflict: { files } }: UnfinishedMerge): MergeSummary {
+  return { tip: plan.tip, conflictCount: files.length, conflicts: files.slice(0, FILES_NAMED) };
+}
+
+/** The subject of the system message about a sync that needs a person. */
+export function syncSubject(task: TaskId): string {
+  return `sync:${task}`;
 }

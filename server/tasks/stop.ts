@@ -6,8 +6,11 @@ import { whyNot } from '../../shared/task-actions';
 import { restingStatus } from '../../shared/task-status';
 import type { JobQueue } from '../jobs/queue';
 import type { Store } from '../store/store';
+import { isAutomatic } from '../store/sync-table';
 import type { Task } from '../store/task-table';
+import { stopWaiting } from './after';
 import { findTask, findTaskTo } from './find-task';
+import { pendingMergeProblem } from './pending-merge';
 
 interface Collaborators {
   store: Store;
@@ -21,6 +24,7 @@ export async function stopTask(
 ): Promise<Task> {
   const { store, queue } = collaborators;
   const task = findTask(store, params.task);
+  if (task.afterTask !== null) return stopWaiting(store, task);
   // An ask or a requested review can be running on a task in any status.
   if (whyNot(task, 'stop') !== null && (await queue.interrupt(task.id, ...READING_JOBS))) {
     return store.tasks.get(task.id);
@@ -39,6 +43,8 @@ export async function endTurn(
   // The reason is stored with the cancellation, so that recovery can finish a stop that a crash cut.
   const { woundDown } = store.transaction(() => {
     store.tasks.update(id, { stopReason: reason });
+    // The rest of a sync that was asked for could set the task going again.
+    store.syncs.skipPending(id, (sync) => !isAutomatic(sync));
     const stopped = [queue.cancel(id, ...WORK_JOBS), queue.interrupt(id, ...READING_JOBS)];
     // The follow-up that would have looked at the change may be among those just cancelled.
     queue.enqueue({ kind: 'survey', task: id, lane: taskLane(id), payload: {}, actor: call.actor });
@@ -50,10 +56,11 @@ export async function endTurn(
   const isStillToRest =
     ['working', 'interrupted'].includes(task.status) && !queue.has(id, ...WORK_JOBS);
   if (!isStillToRest) return task;
+  const status = restingStatus(task);
   return store.tasks.transition(
     id,
-    restingStatus(task),
+    status,
     { actor: call.actor, reason: reason === '' ? 'Stopped' : `Stopped: ${reason}` },
-    { progress: null, problem: null },
+    { progress: null, problem: pendingMergeProblem(store, { ...task, status }) },
   );
 }

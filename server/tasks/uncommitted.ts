@@ -1,4 +1,7 @@
 import type { RepoPath } from '../../shared/ids';
+import type { Problem } from '../../shared/refusal';
+import { shellQuote } from '../../shared/shell-quote';
+import { nameSome } from '../git/explain-output';
 import type { Environments } from '../runner/environments';
 import type { Task } from '../store/task-table';
 import type { WorkspaceOf } from './current-head';
@@ -12,4 +15,22 @@ export async function uncommittedFiles(
 ): Promise<RepoPath[]> {
   if (task.base === null) return [];
   return environments.whilePaused(task.id, () => workspaceOf(task).uncommittedFiles());
+}
+
+export function overwriteProblem(code: string, files: readonly RepoPath[]): Problem {
+  const message = 'Commit the uncommitted files that belong to this task, and delete the rest.';
+  return {
+    code: 'dirty_worktree',
+    message: `The merge would overwrite uncommitted work in the worktree of ${code}: ${nameSome(files)}.`,
+    remedy: {
+      next: 'Have the agent commit or delete them.',
+      command: `lazy unblock ${code} -m ${shellQuote(message)}`,
+      action: {
+        title: 'Ask the agent to commit',
+        method: 'lazy/turns/unblock',
+        params: { task: code, message },
+      },
+      files: files.slice(0, FILES_NAMED),
+    },
+  };
 }

@@ -12,6 +12,11 @@ export async function declareDone(
   note: string,
 ): Promise<void> {
   const { store } = collaborators;
+  if (store.syncs.unfinishedMerge(turn.task) !== null) {
+    throw new Refusal('merge_unfinished', 'The merge in the worktree has not been committed.', {
+      next: 'Resolve its conflicts, and commit it with lazy_commit.',
+    });
+  }
   const files = await uncommittedFiles(collaborators, store.tasks.get(turn.task));
   if (files.length > 0) {
     throw new Refusal(

@@ -1,7 +1,10 @@
 import { oneLine } from '../../shared/plain-text';
 import { Refusal } from '../../shared/refusal';
 import type { ConfigFile } from '../config/config-file';
+import type { Repository } from '../git/repository';
 import type { Store } from '../store/store';
+import { recordResolved, unfinishedMerge } from '../tasks/end-merge';
+import { filesOf } from '../tasks/pending-merge';
 import type { CommitRequest, Committed } from '../workspace/workspace';
 import { runCommitHooks } from './commit-hooks';
 import { showHead } from './git-view';
@@ -10,6 +13,7 @@ import type { LiveTurn } from './live-turns';
 interface Collaborators {
   store: Store;
   configFile: ConfigFile;
+  repository: Repository;
 }
 
 const lastCommit = new WeakMap<LiveTurn, Promise<unknown>>();
@@ -32,11 +36,21 @@ async function commit(
   asked: CommitRequest,
 ): Promise<Committed> {
   const { task, workplace, output, signal } = turn;
-  const request = await afterHooks(collaborators, turn, asked);
+  const { store } = collaborators;
+  // An agent on the host has the real git, and may have merged with that.
+  const merge = await unfinishedMerge(collaborators, store.tasks.get(task));
+  const request = await afterHooks(collaborators, turn, {
+    ...asked,
+    merge: merge === null ? undefined : filesOf(merge),
+  });
   const made = await workplace.environment.whilePaused(async () => {
-    requireRunning(collaborators.store, turn);
+    requireRunning(store, turn);
     const result = await workplace.workspace.commit(request);
-    collaborators.store.tasks.update(task, { head: result.commit, finalNote: null });
+    store.transaction(() => {
+      const finalNote = turn.kind === 'sync' ? undefined : null;
+      store.tasks.update(task, { head: result.commit, finalNote });
+      if (merge !== null) recordResolved(store, merge, result.commit);
+    });
     return result;
   });
   const subject = oneLine(request.message.trim().split('\n', 1)[0] ?? '');
@@ -61,7 +75,7 @@ async function afterHooks(
   );
   const env = { ...identity, LAZY_TASK: store.tasks.get(turn.task).code };
   const result = await runCommitHooks(turn, { folder, tree, message, env, timeoutSeconds });
-  return { message: result.message, exactly: [...selected, ...result.staged] };
+  return { message: result.message, exactly: [...selected, ...result.staged], merge: request.merge };
 }
 
 /** An agent can end while a hook still runs, and by then the work may be under review. */

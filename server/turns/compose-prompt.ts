@@ -45,8 +45,8 @@ export function composePrompt(facts: PromptFacts): string {
   return assembled(sections);
 }
 
-/** The same for a turn that only reads, and so is told nothing of work that is unfinished. */
-export function composeReadingPrompt(
+/** The same for a turn that reads or merges, and so is told nothing of work that is unfinished. */
+export function composeAside(
   facts: Pick<PromptFacts, 'code' | 'version' | 'history' | 'sections'>,
 ): string {
   const known = { knownVersion: facts.version.version, lastTurn: null };
@@ -59,11 +59,14 @@ export function promptEntry(
   requestedBy: Actor,
 ): { actor: Actor; content: string } {
   const { version, lastTurn, feedback } = facts;
-  const sections = facts.sections.map((section) => section.trimEnd());
+  const words = [
+    ...facts.sections.map((section) => section.trimEnd()),
+    ...feedback.map(({ body }) => body),
+  ];
   if (lastTurn === null) {
-    return { actor: version.actor, content: [ownWords(version), ...sections].join('\n\n') };
+    return { actor: version.actor, content: [ownWords(version), ...words].join('\n\n') };
   }
-  const content = [...sections, ...feedback.map(({ body }) => body)].join('\n\n');
+  const content = words.join('\n\n');
   return { actor: feedback.at(-1)?.actor ?? requestedBy, content: content || carryOn.trim() };
 }
 

@@ -6,9 +6,12 @@ import { describeEnd, runScript, succeeded } from './script';
 
 const REFRESH_TIMEOUT_MS = 300_000;
 
-const headShownIn = new WeakMap<Environment, CommitId>();
+const headShownIn = new WeakMap<Environment, string>();
 
-/** Brings the private git of a container up to `head`. Free when it is there already. */
+/**
+ * Brings the private git of a container up to `head`, with `merge` in its index if one is
+ * unfinished. Free when it is there already.
+ */
 export async function showHead(
   {
     environment,
@@ -16,8 +19,10 @@ export async function showHead(
   }: { environment: Environment; workspace: Pick<Workspace, 'updateGitView'> },
   head: CommitId,
   signal: AbortSignal,
+  merge: CommitId | null = null,
 ): Promise<void> {
-  if (environment.isolation === 'none' || headShownIn.get(environment) === head) return;
+  const shown = [head, merge].join(' ');
+  if (environment.isolation === 'none' || headShownIn.get(environment) === shown) return;
   await workspace.updateGitView(head);
   const end = await runScript(
     environment,
@@ -31,5 +36,5 @@ export async function showHead(
       command: 'lazy doctor',
     });
   }
-  headShownIn.set(environment, head);
+  headShownIn.set(environment, shown);
 }

@@ -1,8 +1,10 @@
 import { SYSTEM } from '../../shared/call';
 import type { TaskId } from '../../shared/ids';
-import { restingStatus } from '../../shared/task-status';
+import { hasBegun, restingStatus } from '../../shared/task-status';
 import type { JobQueue } from '../jobs/queue';
 import type { Store } from '../store/store';
+import { reportUnstarted } from '../tasks/after';
+import { pendingMergeProblem } from '../tasks/pending-merge';
 import { DAEMON_STOPPED } from './settle-turn';
 
 /** Before any job runs: records as interrupted what the last daemon had running. */
@@ -17,7 +19,9 @@ export function recoverTurns(
       const { id, code } = task;
       if (task.stopReason !== null) {
         const by = { actor: SYSTEM, reason: `Stopped: ${task.stopReason}` };
-        store.tasks.transition(id, restingStatus(task), by, { progress: null });
+        const status = restingStatus(task);
+        const problem = pendingMergeProblem(store, { id, code, status }) ?? undefined;
+        store.tasks.transition(id, status, by, { progress: null, problem });
         continue;
       }
       // These had no agent running, and their jobs know when to go on.
@@ -28,12 +32,13 @@ export function recoverTurns(
 
       const resumes = settings.auto_resume && queue.has(id, 'turn');
       if (!resumes) void queue.cancel(id, 'turn');
-      const neverRan = task.turnCount === 0;
+      const neverRan = !hasBegun(task);
       if (resumes && neverRan) continue;
 
       const remedy = neverRan
         ? { next: 'Start the task again.', command: `lazy start ${code}` }
         : { next: 'Resume the task.', command: `lazy resume ${code}` };
+      const problem = { code: 'daemon_stopped', message: DAEMON_STOPPED, remedy };
       store.tasks.transition(
         id,
         neverRan ? 'backlog' : 'interrupted',
@@ -42,9 +47,10 @@ export function recoverTurns(
           progress: null,
           finalNote: null,
           waiting: resumes ? { reason: 'restart', until: null } : null,
-          problem: resumes ? null : { code: 'daemon_stopped', message: DAEMON_STOPPED, remedy },
+          problem: resumes ? null : problem,
         },
       );
+      if (neverRan) reportUnstarted({ store, queue }, task, problem);
     }
   });
 }

@@ -1,5 +1,5 @@
 import type { Call } from '../../shared/call';
-import { type Errand, NEW_ROUND, taskLane } from '../../shared/jobs';
+import type { Errand } from '../../shared/jobs';
 import { Refusal } from '../../shared/refusal';
 import { ENDED } from '../../shared/task-status';
 import type { ReviewMode } from '../../shared/turn';
@@ -10,6 +10,8 @@ import type { Store } from '../store/store';
 import type { Task } from '../store/task-table';
 import { type AgentChoice, applyChoice } from '../tasks/agent-choice';
 import { findTask, findTaskTo } from '../tasks/find-task';
+import { isOnlySyncing } from '../tasks/pending-merge';
+import { enqueueTurn } from './enqueue-turn';
 import { planTurn } from './turn-plan';
 
 interface Collaborators {
@@ -28,10 +30,15 @@ export async function requestTurn(
 ): Promise<Task> {
   const { store, configFile } = collaborators;
   const task = findTask(store, params.task);
-  const errand = action === 'unblock' ? 'unblock' : 'go_on';
+  const errand = errandOf(store, task, action);
+  // A sync that nobody asked for gives way: this turn is told of the merge, and finishes it.
+  const ready = (): Task =>
+    action !== 'start' && isOnlySyncing(store, task)
+      ? store.tasks.get(task.id)
+      : findTaskTo(store, action, task.code);
   const hasAgent = task.status !== 'backlog' && !ENDED.includes(task.status);
   if (params.message === undefined || !hasAgent) {
-    return queueTurn(collaborators, findTaskTo(store, action, task.code), errand, params, call);
+    return queueTurn(collaborators, ready(), errand, params, call);
   }
 
   store.feedback.queue(task.id, params.message, call.actor);
@@ -40,7 +47,7 @@ export async function requestTurn(
     store.tasks.update(task.id, applyChoice(configFile.read().config, task, params));
     return await queueTurn(
       collaborators,
-      findTaskTo(store, action, task.code),
+      ready(),
       errand,
       params,
       call,
@@ -53,6 +60,15 @@ export async function requestTurn(
       next: `${error.remedy.next} ${kept}`,
     });
   }
+}
+
+function errandOf(store: Store, task: Task, action: 'start' | 'unblock' | 'resume'): Errand {
+  if (action === 'unblock') return 'unblock';
+  const hasOnlyMerge =
+    store.syncs.unfinishedMerge(task.id) !== null &&
+    store.feedback.queued(task.id).length === 0 &&
+    !isOnlySyncing(store, task);
+  return hasOnlyMerge ? 'sync' : 'go_on';
 }
 
 async function queueTurn(
@@ -70,21 +86,8 @@ async function queueTurn(
   const { actor } = call;
   const job = store.transaction(() => {
     store.requests.claim(call);
-    // This turn takes the place of one that is waiting. None is running, so nothing winds down.
-    void queue.cancel(task.id, 'turn');
-    // A stop that ended a turn has its reason on that turn. One between turns has it only here.
-    const lastTurn = store.turns.lastWriting(task.id);
-    const stoppedFor =
-      task.stopReason && lastTurn?.outcome !== 'stopped' ? task.stopReason : undefined;
-    const fields = { ...chosen, reviewMode: choice.review, problem: null, stopReason: null };
-    store.tasks.transition(task.id, 'working', { actor }, fields);
-    return queue.enqueue({
-      kind: 'turn',
-      task: task.id,
-      lane: taskLane(task.id),
-      payload: { errand, round: NEW_ROUND, failures: {}, stoppedFor },
-      actor,
-    });
+    const fields = { ...chosen, reviewMode: choice.review };
+    return enqueueTurn(collaborators, task, errand, { actor }, fields);
   });
   if (queue.has(task.id, 'ask', 'review')) {
     call.progress({

@@ -4,7 +4,7 @@ import type { ConfigFile } from '../config/config-file';
 import type { JobRun } from '../jobs/queue';
 import type { Credentials } from '../proxy/credentials';
 import type { NewTurn } from '../store/turn-table';
-import { composeReadingPrompt } from './compose-prompt';
+import { composeAside } from './compose-prompt';
 import { converse } from './converse';
 import { problemOfFailure } from './failure-policy';
 import type { OutputLogs } from './output-log';
@@ -84,7 +84,7 @@ function read(
         const sections = history === null ? [prompt] : [await record(), prompt];
         // A fresh reviewer is to judge the work, and not the writer's account of it.
         const retold = history !== null && session === 'fresh' && kind === 'review' ? [] : history;
-        return composeReadingPrompt({
+        return composeAside({
           code,
           version,
           history: retold,

@@ -65,7 +65,8 @@ export async function settleTurn(
     } else if (failure === null) {
       end('completed', null);
       // Work that was declared done stays so through lazy's own follow-ups, and their commits.
-      if (turn.kind !== 'work') store.tasks.update(id, { finalNote: task.finalNote ?? noteBefore });
+      const finalNote = turn.kind === 'sync' ? noteBefore : (task.finalNote ?? noteBefore);
+      if (turn.kind !== 'work') store.tasks.update(id, { finalNote });
       queue.enqueue({ ...next, kind: 'follow_up', payload: { round, review: null } });
       // In the same commit, or a crash would have this turn run again.
       run.finish();

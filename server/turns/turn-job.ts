@@ -1,6 +1,7 @@
 import { SYSTEM } from '../../shared/call';
+import { taskLane } from '../../shared/jobs';
 import { problemOf, Refusal } from '../../shared/refusal';
-import { restingStatus } from '../../shared/task-status';
+import { hasBegun, restingStatus } from '../../shared/task-status';
 import type { ConfigFile } from '../config/config-file';
 import type { Log } from '../home/log';
 import type { JobAbort, JobQueue, JobRun } from '../jobs/queue';
@@ -8,9 +9,13 @@ import type { Credentials } from '../proxy/credentials';
 import type { Job } from '../store/job-table';
 import type { Task } from '../store/task-table';
 import type { NewTurn } from '../store/turn-table';
-import { runAutomation } from './automation';
+import { reportUnstarted } from '../tasks/after';
+import { recordDropped, unfinishedMerge } from '../tasks/end-merge';
+import { postMessage } from '../tasks/messages/post';
+import { filesOf, syncSubject } from '../tasks/pending-merge';
 import { converse } from './converse';
 import type { OutputLogs, OutputWriter } from './output-log';
+import { prepareWorktree } from './prepare-merge';
 import { closeUnfinishedTurns } from './recover-turns';
 import type { AgentCollaborators, AgentResult } from './run-agent';
 import { settleTurn } from './settle-turn';
@@ -63,12 +68,14 @@ async function attemptTurn(
   let credential: string | null = null;
 
   try {
+    const merge = await unfinishedMerge(collaborators, task);
+    if (merge === null && job.payload.errand === 'sync') return skipTurn(collaborators, job, run);
     const plan = planTurn(collaborators, task);
     ({ credential } = plan.profile);
     const context: TurnContext = { task, plan, signal: run.signal, progress, output };
     const workplace = await openWorkplace(collaborators, context);
     try {
-      await runAutomation(store, context, workplace);
+      await prepareWorktree(store, context, workplace);
       const exchange = await writingExchange(collaborators, context, workplace, job);
       const message = `Launching ${plan.profile.name} for turn ${task.turnCount + 1}`;
       progress({ kind: 'step', step: 'launch', message });
@@ -90,7 +97,7 @@ async function attemptTurn(
     if (!(error instanceof Refusal) && !run.signal.aborted) {
       log.error(`A turn of ${task.code} failed`, error);
     }
-    if (launch.turn === null) return giveUpLaunch(collaborators, task, error, run, output);
+    if (launch.turn === null) return giveUpLaunch(collaborators, job, error, run, output);
     const failure = { kind: 'crash', detail: problemOf(error).message } as const;
     result = { reply: '', usage: null, model: null, failure, slept: false };
   }
@@ -100,38 +107,69 @@ async function attemptTurn(
     job,
     result,
     credential,
-    noteBefore: task.finalNote,
+    noteBefore: job.payload.errand === 'sync' ? noteBeforeSync(collaborators, job) : task.finalNote,
   };
   await settleTurn(collaborators, ended, run, output);
 }
 
+/** The merge was committed just before its turn was cut short, so only the follow-up is left. */
+function skipTurn(collaborators: Collaborators, job: Job<'turn'>, run: JobRun): void {
+  const { store, queue } = collaborators;
+  const { task, onBehalfOf } = job;
+  if (run.signal.reason === 'cancelled') return;
+  store.transaction(() => {
+    store.tasks.update(task, { finalNote: noteBeforeSync(collaborators, job) });
+    const next = { task, lane: taskLane(task), actor: SYSTEM, onBehalfOf };
+    queue.enqueue({ ...next, kind: 'follow_up', payload: { round: job.payload.round, review: null } });
+    run.finish();
+  });
+}
+
+/** From the merge's record, since an attempt that failed has taken the note off the task. */
+function noteBeforeSync({ store }: Collaborators, { payload }: Job<'turn'>): string | null {
+  return payload.sync === undefined ? null : (store.syncs.get(payload.sync).conflict?.finalNote ?? null);
+}
+
 async function giveUpLaunch(
-  { store, environments, workspaceOf, log }: Collaborators,
-  task: Task,
+  collaborators: Collaborators,
+  job: Job<'turn'>,
   error: unknown,
   run: JobRun,
   output: OutputWriter,
 ): Promise<void> {
+  const { store, environments, workspaceOf, log } = collaborators;
   const abort = run.signal.reason as JobAbort | undefined;
   // The job stays, and the next daemon carries on with what has been prepared.
   if (abort === 'shutdown') throw error;
 
-  if (task.turnCount === 0 && store.tasks.get(task.id).base !== null) {
+  const task = store.tasks.get(job.task);
+  if (!hasBegun(task) && task.base !== null) {
     try {
       await environments.destroy(task.id);
       await workspaceOf(task).discard();
-      store.tasks.update(task.id, { base: null, baseSource: null, head: null });
+      store.tasks.update(task.id, { base: null, baseSource: null, head: null, behind: null });
     } catch (discardError) {
       // The base stays on record, so that the next start or the clean-up finds what is left.
       log.error(`The unused worktree of ${task.code} could not be removed`, discardError);
     }
   }
+  const merge = store.syncs.unfinishedMerge(task.id);
+  const isUnwritten =
+    merge !== null && (await workspaceOf(task).mergeState(filesOf(merge))) === 'absent';
   // Whoever cancelled the job decides what the task becomes.
   if (run.signal.reason === 'cancelled') return;
 
   const problem = problemOf(error);
   output.note(problem.message);
-  const by = { actor: SYSTEM, reason: problem.message };
-  store.tasks.transition(task.id, restingStatus(task), by, { problem });
+  store.transaction(() => {
+    if (isUnwritten) recordDropped(store, merge);
+    const by = { actor: SYSTEM, reason: problem.message };
+    store.tasks.transition(task.id, restingStatus(task), by, { problem });
+    if (!hasBegun(task) && !run.isFollowed()) reportUnstarted(collaborators, task, problem);
+    if (job.payload.round.isAutomaticSync) {
+      const title = `${task.code} could not be synced`;
+      postMessage(collaborators, { task: task.id, subject: syncSubject(task.id), title, problem });
+    }
+  });
   run.refuse(Refusal.from(problem));
 }

@@ -1,6 +1,7 @@
 import type { CommitId } from '../../shared/ids';
 import { Refusal } from '../../shared/refusal';
 import { shellQuote } from '../../shared/shell-quote';
+import { hasBegun } from '../../shared/task-status';
 import type { Config } from '../config/schema';
 import { detectRemote } from '../git/detect';
 import type { Repository } from '../git/repository';
@@ -48,10 +49,10 @@ export async function openWorkplace(
     progress({ kind: 'step', step: 'worktree', message: `Preparing a worktree on ${task.branch}` });
     // A running container would still have the old folder mounted.
     await environments.destroy(task.id);
-    const { base, turnCount } = store.tasks.update(task.id, { setupFingerprint: null });
+    const now = store.tasks.update(task.id, { setupFingerprint: null });
     const { include } = config.worktree;
     ({ filled } = await workspace.create({
-      startPoint: turnCount === 0 ? base : null,
+      startPoint: hasBegun(now) ? null : now.base,
       include,
       progress,
     }));
@@ -123,7 +124,11 @@ async function chooseBase(
   const start = await chooseStartPoint(repository, { target: task.target, remote, signal });
   if (start.notice !== null) progress({ kind: 'notice', message: start.notice });
   // Stored before the branch is made, so that after a crash the branch is known to be lazy's.
-  store.tasks.update(task.id, { base: start.commit, baseSource: start.source, head: start.commit });
+  store.transaction(() => {
+    const { commit, source } = start;
+    store.tasks.update(task.id, { base: commit, baseSource: source, head: commit, behind: 0 });
+    store.syncs.setSeenTip(task.id, commit);
+  });
   return start.commit;
 }
 

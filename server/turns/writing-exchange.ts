@@ -6,9 +6,11 @@ import type { Job } from '../store/job-table';
 import type { Store } from '../store/store';
 import type { Task } from '../store/task-table';
 import type { Cargo, Courier } from './cargo';
-import { composePrompt, fill, promptEntry, type PromptFacts } from './compose-prompt';
+import { composeAside, composePrompt, fill, promptEntry, type PromptFacts } from './compose-prompt';
 import type { Exchange } from './converse';
+import { mergeSection } from './merge-prompt';
 import stopped from './prompts/stopped.md?raw';
+import syncOnly from './prompts/sync-only.md?raw';
 import type { TurnContext, Workplace } from './turn-context';
 
 const KINDS: Record<Errand, TurnKind> = {
@@ -17,6 +19,7 @@ const KINDS: Record<Errand, TurnKind> = {
   fix: 'work',
   nudge: 'nudge',
   revise: 'revise',
+  sync: 'sync',
 };
 
 export interface ExchangeCollaborators {
@@ -65,13 +68,22 @@ export async function writingExchange(
     sections: cargo.flatMap(({ section }) => section ?? []),
     feedback,
   };
+  const merge = store.syncs.unfinishedMerge(id);
+  // It is not stored with other work, which may be restated when the merge is long finished.
+  const briefing = merge === null ? [] : [mergeSection(merge)];
+  const sections = [...briefing, ...(errand === 'sync' ? [syncOnly] : facts.sections)];
+  const compose = errand === 'sync' ? composeAside : composePrompt;
+  const requestedBy = payload.hasLaunched ? SYSTEM : actor;
   return {
     kind,
     effort: effortOf(errand, task, context.plan.config),
     session: 'own',
     promptVersion: facts.version.version,
-    compose: (history) => composePrompt({ ...facts, history }),
-    entry: promptEntry(facts, payload.hasLaunched ? SYSTEM : actor),
+    compose: (history) => compose({ ...facts, sections, history }),
+    entry:
+      errand === 'sync'
+        ? { actor: SYSTEM, content: briefing.join('').trimEnd() }
+        : promptEntry(facts, requestedBy),
     record({ number, commitBefore }) {
       store.feedback.markDelivered(feedback, number);
       const finalNote = kind === 'work' ? null : undefined;
@@ -83,6 +95,7 @@ export async function writingExchange(
 
 function effortOf(errand: Errand, task: Task, { agent, review }: Config): Effort | null {
   if (errand === 'revise') return review.review_effort;
-  const isDraft = (task.reviewMode ?? review.mode) === 'low_high';
+  // No review follows a sync to make up for a low effort.
+  const isDraft = errand !== 'sync' && (task.reviewMode ?? review.mode) === 'low_high';
   return task.effort ?? agent.effort ?? (isDraft ? review.draft_effort : null);
 }

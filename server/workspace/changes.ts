@@ -30,14 +30,21 @@ const FORBIDDEN_NAME = /(^|[/\\])(\.git|git~1)[. ]*([/\\:]|$)/i;
 
 /**
  * What is staged is disregarded: it is left from a crash or from an agent on the host, and only
- * the files count.
+ * the files count. With `against`, that commit takes the place of HEAD.
  */
-export function scanWorktree<T>(worktree: Worktree, work: (scan: Scan) => Promise<T>): Promise<T> {
+export function scanWorktree<T>(
+  worktree: Worktree,
+  work: (scan: Scan) => Promise<T>,
+  against?: CommitId,
+): Promise<T> {
   const { site } = worktree;
   return withScratchIndex(site, indexFile(site), async (index) => {
     const git = worktree.git.withIndex(index);
+    if (against !== undefined) await git.run(['read-tree', '--reset', against]);
     let [entries, submodules] = await Promise.all([status(git), submodulesIn(git)]);
-    if (entries.some((entry) => !/^[ ?][^A]/.test(entry))) {
+    if (against !== undefined) {
+      entries = entries.filter((entry) => entry[1] !== ' ');
+    } else if (entries.some((entry) => !/^[ ?][^A]/.test(entry))) {
       await git.run(['read-tree', '--reset', (await headOf(worktree)) ?? '--empty']);
       [entries, submodules] = await Promise.all([status(git), submodulesIn(git)]);
     }

@@ -1,12 +1,8 @@
 import { rename } from 'node:fs/promises';
-import { join } from 'node:path';
 import type { CommitId, RepoPath } from '../../shared/ids';
 import { Refusal } from '../../shared/refusal';
-import { shellQuote } from '../../shared/shell-quote';
 import { branchRef } from '../git/branch-name';
-import { currentRef } from '../git/checkouts';
 import { cleanCommitMessage } from '../git/commit-message';
-import { entryAt } from '../git/disk';
 import { DURABLE } from '../git/environment';
 import { nameSome } from '../git/explain-output';
 import { identityVariables } from '../git/identity';
@@ -14,9 +10,11 @@ import { joinNul, toRawPath, toRepoPath, type RawPath } from '../git/raw-path';
 import type { Git } from '../git/run-git';
 import { treeChanges } from '../git/tree-changes';
 import type { Variables } from '../home/pick-environment';
-import { headOf, scanWorktree, stage } from './changes';
+import { type Scan, scanWorktree, stage } from './changes';
 import { declaredSubmodules } from './gitmodules';
 import { editsInside, submodulesIn } from './nested';
+import { requireOnBranch } from './on-branch';
+import { requireResolved, type Resolution, selectForMerge } from './resolution';
 import { selectPaths } from './select-paths';
 import { allPaths, sortedPaths } from './uncommitted';
 import { BOUNDED, indexFile, type Worktree } from './worktree';
@@ -27,6 +25,8 @@ export interface CommitRequest {
   files?: readonly string[] | undefined;
   /** In place of `files`: whichever of these very paths have changed. */
   exactly?: readonly RepoPath[];
+  /** Makes it the commit of this merge, all of which it then takes. */
+  merge?: Resolution | undefined;
 }
 
 export interface Committed {
@@ -55,7 +55,8 @@ export function commitChanges(worktree: Worktree, request: CommitRequest): Promi
   const { site } = worktree;
   return withStaged(worktree, request, async (staged) => {
     const { git, parent, tree, files, skipped } = staged;
-    const commit = await git.text(['commit-tree', '--no-gpg-sign', '-p', parent, tree], {
+    const parents = ['-p', parent, ...(request.merge ? ['-p', request.merge.tip] : [])];
+    const commit = await git.text(['commit-tree', '--no-gpg-sign', ...parents, tree], {
       input: staged.message,
     });
     await git.run(['update-ref', '-m', 'lazy: commit', branchRef(site.branch), commit, parent]);
@@ -81,17 +82,24 @@ async function withStaged<T>(
   const identity = identityVariables(await site.repo.settings(), worktree.git.env);
   const parent = await requireOnBranch(worktree);
 
-  return scanWorktree(worktree, async ({ changes, submodules, index, ...scan }) => {
+  const { merge } = request;
+
+  const build = async ({ changes, submodules, index, ...scan }: Scan): Promise<T> => {
     const git = scan.git.with({
       env: identity,
       config: { ...DURABLE, 'core.fsyncMethod': 'batch' },
     });
     let inside = await editsInside(worktree, submodules);
     const changed = [...allPaths(changes), ...inside];
-    const exactly = request.exactly && new Set(request.exactly);
-    const isSelected = exactly
-      ? (path: RawPath): boolean => exactly.has(toRepoPath(path))
-      : selectPaths(site.path, request.files ?? [], changed);
+    const select = (among: RawPath[]): ((path: RawPath) => boolean) => {
+      const exactly = request.exactly && new Set(request.exactly);
+      if (exactly) return (path) => exactly.has(toRepoPath(path));
+      return selectPaths(site.path, request.files ?? [], [...changed, ...among]);
+    };
+    const isNamed = request.exactly !== undefined || (request.files ?? []).length > 0;
+    const isSelected = merge
+      ? await selectForMerge(site, merge, isNamed ? select : null)
+      : select([]);
 
     await stage(git, {
       files: changes.files.filter(isSelected),
@@ -107,12 +115,15 @@ async function withStaged<T>(
     const committed = new Set((await treeChanges(git, parent, tree)).map(({ path }) => path));
     const left = [...repositories, ...changes.unstorable, ...inside];
     const skipped = sortedPaths(left.filter((path) => isSelected(path) && !committed.has(path)));
-    if (committed.size === 0) throw nothingToCommit(skipped);
+    if (merge) await requireResolved(site, merge, tree);
+    else if (committed.size === 0) throw nothingToCommit(skipped);
 
     const files = sortedPaths([...committed]);
     const selected = [...files, ...skipped];
     return work({ git, index, parent, tree, message, identity, selected, files, skipped });
-  });
+  };
+  // On the merge's own tree, so that incoming files that are ignored here are not left out.
+  return scanWorktree(worktree, build, merge?.to);
 }
 
 /** A pointer to a repository that `.gitmodules` does not name could never be followed. */
@@ -127,29 +138,6 @@ async function stageSubmodules(worktree: Worktree, git: Git, paths: RawPath[]): 
       expect: [0, 128],
     });
   }
-}
-
-/** An agent on the host has the real git, and can leave the worktree in any state. */
-export async function requireOnBranch(worktree: Worktree): Promise<CommitId> {
-  const { repo, gitDir, branch } = worktree.site;
-  const [ref, head, merging] = await Promise.all([
-    currentRef(repo, gitDir),
-    headOf(worktree),
-    entryAt(join(gitDir, 'MERGE_HEAD')),
-  ]);
-  if (ref !== branchRef(branch) || head === null) {
-    throw new Refusal('worktree_off_branch', `The worktree is not on its branch, ${branch}.`, {
-      next: 'Finish or abort any rebase, and switch back to that branch.',
-      command: `git switch ${shellQuote(branch)}`,
-    });
-  }
-  if (merging !== null) {
-    throw new Refusal('worktree_mid_merge', 'A git merge is in progress in the worktree.', {
-      next: 'Finish it with git, or abort it.',
-      command: 'git status',
-    });
-  }
-  return head;
 }
 
 function nothingToCommit(skipped: RepoPath[]): Refusal {

@@ -30,6 +30,7 @@ export async function createWorktree(
   if (await isIntact(site)) return { filled: Promise.resolve() };
   requireBranchName(site);
   await markDisposable(site);
+  await rm(site.mergeRecord, { force: true });
   const [head] = await Promise.all([provideBranch(site, request), removeFolder(site.path)]);
   await Promise.all([registerWorktree(site), mkdir(site.path, { recursive: true })]);
   await linkWorktree(site);

@@ -11,7 +11,10 @@ export interface Kept {
 
 const NAMES = ['head', 'uncommitted'] as const;
 
-export function keptRef({ task }: Site, name: keyof Kept | `earlier/${string}`): string {
+export function keptRef(
+  { task }: Pick<Site, 'task'>,
+  name: keyof Kept | `earlier/${string}`,
+): string {
   return `refs/lazy/tasks/${task}/${name}`;
 }
 

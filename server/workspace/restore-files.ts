@@ -9,8 +9,8 @@ import type { Git } from '../git/run-git';
 import { treeChanges } from '../git/tree-changes';
 import type { Advance } from './advance';
 import { kindOf, type Scan, scanWorktree, stage } from './changes';
-import { requireOnBranch } from './commit';
 import { updateKept } from './kept-refs';
+import { requireOnBranch } from './on-branch';
 import type { Site } from './site';
 import { BOUNDED, indexFile, withScratchIndex, type Worktree } from './worktree';
 

@@ -55,7 +55,7 @@ async function keep(site: Site, tip: CommitId | null): Promise<Kept> {
 }
 
 /** A broken filter must not make a task impossible to close, so the files are kept as they are. */
-async function snapshotDespiteFilters(
+export async function snapshotDespiteFilters(
   worktree: Worktree,
   parent: CommitId | null,
 ): Promise<CommitId | null> {

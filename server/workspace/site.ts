@@ -28,6 +28,8 @@ export class Site {
   readonly startRecord: string;
   /** The paths that `worktree.include` copied in. */
   readonly includedRecord: string;
+  /** Which unfinished merge the files hold, and whether all of it has been written. */
+  readonly mergeRecord: string;
   /** The read-only git dir that a container sees. */
   readonly view: string;
 
@@ -43,6 +45,7 @@ export class Site {
     this.disposableMark = join(this.state, 'disposable');
     this.startRecord = join(this.state, 'started-at');
     this.includedRecord = join(this.state, 'included');
+    this.mergeRecord = join(this.state, 'merge');
     this.view = join(this.state, 'view');
   }
 

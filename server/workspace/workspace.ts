@@ -3,6 +3,7 @@ import type { CommitId, RepoPath } from '../../shared/ids';
 import type { ReportProgress } from '../../shared/progress';
 import { Refusal } from '../../shared/refusal';
 import { entryAt } from '../git/disk';
+import { toRepoPath } from '../git/raw-path';
 import type { Repository } from '../git/repository';
 import { advanceWorktree, recoverAdvance, type Advance } from './advance';
 import type { LaunchSpec, Mount } from '../runner/runner';
@@ -19,6 +20,14 @@ import { createWorktree, type CreateRequest } from './create';
 import { fingerprintFiles } from './fingerprint';
 import { isIntact } from './folder';
 import { prepareView, updateView } from './git-view';
+import {
+  mergeState,
+  type OpenMerge,
+  pathsOfMerge,
+  requireRoom,
+  undoMerge,
+  writeMerge,
+} from './merge-files';
 import { linkWorktree } from './registration';
 import { prepareRestore, type RestorePlan, type RestoreRequest } from './restore-files';
 import { discardWorktree, retireWorktree, type Retired } from './retire';
@@ -31,8 +40,8 @@ export type { Advance, CommitRequest, Committed, CreateRequest, Retired, Workspa
 
 /**
  * One task's branch and worktree. Pause the task's container around `commit`, `uncommittedFiles`,
- * `previewCommit`, `prepareRestore`, `advance`, `recoverAdvance`, `retire` and `fingerprintFiles`,
- * so that no path can be swapped for a link midway.
+ * `previewCommit`, `prepareRestore`, `advance`, `recoverAdvance`, `retire`, `fingerprintFiles` and
+ * whatever reads or writes a merge's files, so that no path can be swapped for a link midway.
  */
 export class Workspace {
   readonly path: string;
@@ -102,6 +111,30 @@ export class Workspace {
 
   recoverAdvance(advance: Advance, progress: ReportProgress): Promise<'landed' | 'not_landed'> {
     return recoverAdvance(this.site, advance, progress);
+  }
+
+  /** Refuses work that is in a merge's way as `checkout_dirty`. Gives what else is uncommitted. */
+  async requireRoomFor(merge: OpenMerge): Promise<RepoPath[]> {
+    if (!(await this.exists())) return [];
+    return this.explained(requireRoom(await openWorktree(this.site), merge));
+  }
+
+  async writeMerge(merge: OpenMerge, progress: ReportProgress): Promise<void> {
+    return this.explained(writeMerge(await this.openToCommit(), merge, progress));
+  }
+
+  async mergeState(merge: OpenMerge): ReturnType<typeof mergeState> {
+    return (await this.exists()) ? mergeState(this.site, merge) : 'absent';
+  }
+
+  async filesOfMerge(merge: OpenMerge): Promise<RepoPath[]> {
+    return (await pathsOfMerge(this.site, merge)).map(toRepoPath);
+  }
+
+  /** Gives the ref under which the files are kept as they were, if there was anything to undo. */
+  async undoMerge(merge: OpenMerge, progress: ReportProgress): Promise<string | null> {
+    if (!(await this.exists())) return null;
+    return this.explained(undoMerge(await openWorktree(this.site), merge, progress));
   }
 
   /** Builds a commit that undoes some files' changes, and clears the way for `advance` to it. */

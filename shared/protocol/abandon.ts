@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { longText, method, PERSON, taskName } from './method';
+import { abortedMerge } from './sync';
 import { taskSummary } from './tasks';
 
 const ending = z.object({
@@ -7,7 +8,11 @@ const ending = z.object({
   reason: longText.optional(),
   allowDirty: z.boolean().default(false),
 });
-const ended = z.object({ task: taskSummary, keptFiles: z.array(z.string()) });
+const ended = z.object({
+  task: taskSummary,
+  keptFiles: z.array(z.string()),
+  abortedMerge: abortedMerge.nullable(),
+});
 
 export const abandonMethods = {
   'lazy/tasks/reject': method({

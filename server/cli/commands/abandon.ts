@@ -1,3 +1,4 @@
+import { abortedText } from '../output/merge-text';
 import type { Register } from '../session';
 
 const ENDINGS = {
@@ -17,7 +18,7 @@ export const abandonCommands: Register = (program, action) => {
         action(
           async (session, name: string, options: { reason?: string; allowDirty?: boolean }) => {
             const { reason, allowDirty } = options;
-            const { task, keptFiles } = await session.call(`lazy/tasks/${verb}`, {
+            const { task, keptFiles, abortedMerge } = await session.call(`lazy/tasks/${verb}`, {
               task: name,
               reason,
               allowDirty,
@@ -29,9 +30,10 @@ export const abandonCommands: Register = (program, action) => {
                 : ` Its work${files} is kept: "lazy reopen ${task.code}" brings it back.`;
             if (task.problem !== null)
               session.progress.show({ kind: 'notice', message: task.problem.message });
+            const aborted = abortedMerge === null ? '' : `${abortedText(abortedMerge)}\n`;
             await session.print(
-              { ...task, keptFiles },
-              () => `${ENDINGS[verb].past} ${task.code}.${kept}`,
+              { ...task, keptFiles, abortedMerge },
+              () => `${aborted}${ENDINGS[verb].past} ${task.code}.${kept}`,
             );
           },
         ),

@@ -17,8 +17,11 @@ export function setTick(store: Store, params: Params<'lazy/drafts/tick'>, call: 
   const task = findTask(store, params.task);
   store.transaction(() => {
     store.requests.claim(call);
-    if (params.ticked) store.drafts.tick(task.id, call.actor, params.tick);
-    else store.drafts.untick(task.id, call.actor, params.tick);
+    // The reviewer may still be reading the file as it was before a sync.
+    for (const tick of store.drafts.withSuccessors(task.id, params.tick)) {
+      if (params.ticked) store.drafts.tick(task.id, call.actor, tick);
+      else store.drafts.untick(task.id, call.actor, tick);
+    }
   });
   return {};
 }

@@ -8,6 +8,9 @@ import type { Log } from '../../home/log';
 import type { JobQueue, JobRun } from '../../jobs/queue';
 import type { Job } from '../../store/job-table';
 import type { Store } from '../../store/store';
+import { unfinishedMerge } from '../../tasks/end-merge';
+import { postMessage } from '../../tasks/messages/post';
+import { pendingMergeProblem, startWaitingSyncs, syncSubject } from '../../tasks/pending-merge';
 import { type PostTurnCollaborators, runPostTurn } from '../../turns/post-turn';
 import { prepareChangeList } from '../diff/change-list';
 import { refreshProtected } from '../protected/protected-files';
@@ -40,11 +43,15 @@ export async function followUpJob(
   run: JobRun,
 ): Promise<void> {
   const { store, queue, configFile } = collaborators;
-  const { round, review } = job.payload;
+  const { round, review, rest } = job.payload;
   const id = job.task;
   let isNudgeDue = false;
   let failure: Problem | undefined;
-  if (review === null) {
+  const merge = await unfinishedMerge(collaborators, store.tasks.get(id));
+  if (merge !== null) {
+    failure = pendingMergeProblem(store, { ...store.tasks.get(id), status: 'blocked' }) ?? undefined;
+    await survey(collaborators, id);
+  } else if (review === null && rest === undefined) {
     failure = (await runPostTurn(collaborators, id, run)) ?? undefined;
     await survey(collaborators, id);
     try {
@@ -59,12 +66,14 @@ export async function followUpJob(
   store.transaction(() => {
     const task = store.tasks.get(id);
     if (run.signal.reason === 'cancelled' || task.status !== 'working') return;
+    // A sync has had a conflict meanwhile, and its turn gets a follow-up of its own.
+    if (queue.has(id, 'turn')) return;
     const { config } = configFile.read();
     const reviewed = store.reviews.ofTask(id).find((each) => each.id === review);
     const next = nextStep({
       round,
       verdict: reviewed === undefined ? null : (reviewed.submission?.verdict ?? 'failed'),
-      isHalted: task.stopReason !== null || failure !== undefined,
+      isHalted: task.stopReason !== null || failure !== undefined || rest !== undefined,
       isNudgeDue,
       isReadyForReview: task.finalNote !== null && task.head !== task.base,
       mode: task.reviewMode ?? config.review.mode,
@@ -75,12 +84,18 @@ export async function followUpJob(
     run.finish();
     const common = { task: id, lane: taskLane(id), actor: SYSTEM, onBehalfOf: job.onBehalfOf };
     if (next.step === 'rest') {
-      store.tasks.transition(
-        id,
-        restingStatus(task),
-        { actor: SYSTEM, reason: next.reason },
-        { problem: failure },
-      );
+      const reason = rest?.reason ?? next.reason;
+      // Before it rests, so that whoever waits for the task finds it up to date.
+      if (rest === undefined && failure === undefined && startWaitingSyncs(collaborators, id)) {
+        queue.enqueue({ ...common, kind: 'follow_up', payload: { round, review, rest: { reason } } });
+        return;
+      }
+      const by = { actor: SYSTEM, reason };
+      store.tasks.transition(id, restingStatus(task), by, { problem: failure });
+      if (failure !== undefined && round.isAutomaticSync) {
+        const title = `The sync of ${task.code} needs you`;
+        postMessage(collaborators, { task: id, subject: syncSubject(id), title, problem: failure });
+      }
     } else if (next.step === 'review') {
       queue.enqueue({ ...common, kind: 'review', payload: { round: next.round, autoFix: false } });
     } else {

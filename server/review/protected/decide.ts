@@ -36,7 +36,10 @@ export async function decideProtected(
       files: unknown.slice(0, FILES_NAMED),
     });
   }
-  if (head !== undefined) await requireUnchangedSince(repository, task, named, head);
+  const now = { id: task.id, head: named[0]?.range.to ?? null };
+  if (head !== undefined && !store.syncs.followsCleanly(now, head)) {
+    await requireUnchangedSince(repository, task, named, head);
+  }
 
   return store.transaction(() => {
     requireOpenToDecisions(store.tasks.get(task.id));

@@ -19,6 +19,8 @@ export function restoreCourier(collaborators: PatternCollaborators): Courier {
   const { store } = collaborators;
   return async (departure) => {
     const { task, context, workplace } = departure;
+    // A restore would take the incoming changes out of those files, so it waits for a later turn.
+    if (store.syncs.unfinishedMerge(task.id) !== null) return null;
     await settlePlanned(store, departure);
     if (store.protectedFiles.ofTask(task.id).some(({ decision }) => decision === 'rejected')) {
       const assessed = await assessBranch(collaborators, task);

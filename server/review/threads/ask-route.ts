@@ -1,12 +1,13 @@
 import type { AskRoute } from '../../../shared/protocol/threads';
-import { ENDED } from '../../../shared/task-status';
+import { ENDED, hasBegun } from '../../../shared/task-status';
 import type { Task } from '../../store/task-table';
 
-type Subject = Pick<Task, 'code' | 'status' | 'turnCount' | 'agent' | 'session'>;
+type Subject = Pick<Task, 'code' | 'status' | 'turnCount' | 'seedHead' | 'agent' | 'session'>;
 
 /** Who would answer a question about a task now. Dispatch and every client go by this. */
-export function askRoute({ code, status, turnCount, agent, session }: Subject): AskRoute {
-  if (turnCount === 0) {
+export function askRoute(task: Subject): AskRoute {
+  const { code, status, agent, session } = task;
+  if (!hasBegun(task)) {
     const problem = {
       code: 'never_ran',
       message: `${code} has never run, so there is nothing to answer from.`,

@@ -35,7 +35,7 @@ export async function sinceLastLook(
     changeRange(repository, task),
   ]);
   const start = lastIntervention(turns, actor);
-  const seen = start === null ? [] : [start.commitBefore];
+  const seen = [...store.moves.formerBases(task.id), ...(start ? [start.commitBefore] : [])];
   const commits =
     range === null
       ? []

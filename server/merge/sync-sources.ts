@@ -1,0 +1,85 @@
+import { Refusal } from '../../shared/refusal';
+import { linkedName, type LinkedBranch } from '../../shared/task-origin';
+import { fetchBranch, trackingRef } from '../git/fetch-branch';
+import { chooseStartPoint } from '../git/start-point';
+import type { JobRun } from '../jobs/queue';
+import { isAutomatic, type Sync, type TargetTip } from '../store/sync-table';
+import type { Task } from '../store/task-table';
+import { knownTip, projectRemote, type TipCollaborators } from './behind';
+import { targetGone } from './target-gone';
+
+type Run = Pick<JobRun, 'progress' | 'signal'>;
+
+/** The commit that a sync is to merge. Null if the task has no such branch to take in. */
+export async function findIncoming(
+  collaborators: TipCollaborators,
+  task: Task,
+  sync: Sync,
+  run: Run,
+): Promise<TargetTip | null> {
+  const { source } = sync.request;
+  if (source === 'link') {
+    if (task.origin?.kind !== 'link') return null;
+    const tip = await branchTip(collaborators, task.origin, run);
+    if (tip === 'absent') {
+      run.progress({ kind: 'notice', message: `${linkedName(task.origin)} no longer exists.` });
+    }
+    return tip === 'absent' ? null : tip;
+  }
+  if (source === 'branch') {
+    const remote = await projectRemote(collaborators);
+    const tip = remote && (await branchTip(collaborators, { branch: task.branch, remote }, run));
+    return typeof tip === 'string' ? null : tip;
+  }
+  // An automatic sync follows a move that has been seen, so it never waits for the network.
+  const tip = isAutomatic(sync)
+    ? await knownTip(collaborators, task)
+    : await fetchTarget(collaborators, task, run);
+  if (tip === null) throw targetGone(task);
+  return tip;
+}
+
+/** Null when the remote cannot be reached. */
+async function branchTip(
+  { repository }: TipCollaborators,
+  { branch, remote }: LinkedBranch,
+  { progress, signal }: Run,
+): Promise<TargetTip | 'absent' | null> {
+  const name = linkedName({ branch, remote });
+  if (remote === null) {
+    const commit = await repository.branchTip(branch);
+    return commit === null ? 'absent' : { commit, name, source: 'local' };
+  }
+  progress({ kind: 'step', step: 'fetch', message: `Fetching ${branch} from ${remote}` });
+  const fetch = await fetchBranch(repository, { remote, branch, signal });
+  if (fetch.kind === 'failed') {
+    const message = `Could not fetch ${branch} from ${remote}: ${fetch.reason}. Going on without it.`;
+    progress({ kind: 'notice', message });
+    return null;
+  }
+  const commit = fetch.kind === 'fetched' && (await repository.resolve(trackingRef(remote, branch)));
+  return commit ? { commit, name, source: 'remote' } : 'absent';
+}
+
+/** The tip that the task would start from now. A parent's branch is only ever taken from here. */
+async function fetchTarget(
+  collaborators: TipCollaborators,
+  task: Task,
+  { progress, signal }: Run,
+): Promise<TargetTip | null> {
+  const { target } = task;
+  const remote = task.parent === null ? await projectRemote(collaborators) : null;
+  if (remote !== null) {
+    progress({ kind: 'step', step: 'fetch', message: `Fetching ${target} from ${remote}` });
+  }
+  try {
+    const request = { target, remote, signal, opening: 'Using' };
+    const { commit, source, notice } = await chooseStartPoint(collaborators.repository, request);
+    if (notice !== null) progress({ kind: 'notice', message: notice });
+    const name = linkedName({ branch: target, remote: source === 'remote' ? remote : null });
+    return { commit, name, source };
+  } catch (error) {
+    if (error instanceof Refusal && error.code === 'unknown_target') return null;
+    throw error;
+  }
+}

@@ -1,0 +1,41 @@
+import type { Actor } from '../../shared/call';
+import { type Errand, NEW_ROUND, type Round, taskLane } from '../../shared/jobs';
+import type { JobQueue } from '../jobs/queue';
+import type { Store } from '../store/store';
+import type { Task, TaskFields } from '../store/task-table';
+import { forgetUnstarted } from '../tasks/after';
+
+/** Sets a task going, and gives the turn's job. It takes the place of one that is waiting. */
+export function enqueueTurn(
+  { store, queue }: { store: Store; queue: JobQueue },
+  task: Task,
+  errand: Errand,
+  by: { actor: Actor; reason?: string },
+  fields: Partial<TaskFields> = {},
+): number {
+  const { actor } = by;
+  return store.transaction(() => {
+    // Only a sync of lazy's own can be running, and the lane keeps this turn back until it has ended.
+    void queue.cancel(task.id, 'turn', 'follow_up');
+    forgetUnstarted(store, task);
+    // A stop that ended a turn has its reason on that turn. One between turns has it only here.
+    const lastTurn = store.turns.lastWriting(task.id);
+    const stoppedFor =
+      task.stopReason && lastTurn?.outcome !== 'stopped' ? task.stopReason : undefined;
+    store.tasks.transition(task.id, 'working', by, { ...fields, problem: null, stopReason: null });
+    const round = errand === 'sync' ? syncRound(actor) : NEW_ROUND;
+    const sync = store.syncs.unfinishedMerge(task.id)?.id;
+    return queue.enqueue({
+      kind: 'turn',
+      task: task.id,
+      lane: taskLane(task.id),
+      payload: { errand, round, failures: {}, stoppedFor, sync },
+      actor,
+    });
+  });
+}
+
+/** The task's own work has had its reminders and its review, so a merge brings neither again. */
+function syncRound({ kind }: Actor): Round {
+  return { isNudged: true, isReviewed: true, fixes: 0, isAutomaticSync: kind === 'system' };
+}
