@@ -3,6 +3,7 @@ import type { ConfigFile } from '../config/config-file';
 import { detectRemote } from '../git/detect';
 import type { Repository } from '../git/repository';
 import { newestTip } from '../git/start-point';
+import { RecentValues } from '../review/diff/recent-values';
 import type { Store } from '../store/store';
 import type { TargetTip } from '../store/sync-table';
 import type { Task } from '../store/task-table';
@@ -11,6 +12,11 @@ export interface TipCollaborators {
   repository: Repository;
   configFile: ConfigFile;
 }
+
+const COUNTS_KEPT = 2000;
+
+/** Every key is made of object ids, so nothing here is invalidated. */
+const memories = new WeakMap<Repository, RecentValues<number | null>>();
 
 export async function projectRemote({
   repository,
@@ -45,12 +51,26 @@ async function countBehind(
   { base, head }: Task,
   tip: CommitId | null,
 ): Promise<number | null> {
-  if (tip === null || head === null) return null;
+  if (tip === null || base === null || head === null) return null;
   if (tip === base) return 0;
-  const git = await repository.git();
-  // Git no longer has the head of a branch that was deleted by hand long ago.
-  const count = await git.text(['rev-list', '--count', tip, `^${head}`, '--'], {
-    expect: [0, 128],
+  const counts = memories.get(repository) ?? new RecentValues<number | null>(COUNTS_KEPT, () => 1);
+  memories.set(repository, counts);
+  const count = async (from: CommitId): Promise<number | null> => {
+    const git = await repository.git();
+    // Git no longer has the head of a branch that was deleted by hand long ago.
+    const args = ['rev-list', '--count', tip, `^${from}`, '--'];
+    const output = await git.text(args, { expect: [0, 128] });
+    return output === '' ? null : Number(output);
+  };
+
+  // Tasks share a few bases, so a move of the target takes a run of git for each base, not each
+  // task. Whether a head has more of the target than its base, by a merge by hand, is asked once.
+  const ofBase = await counts.get(`${base}..${tip}`, () => count(base));
+  if (ofBase === null || head === base) return ofBase;
+  const mergedByHand = await counts.get(`${base} ${head}`, async () => {
+    const ofHead = await count(head);
+    return ofHead === null ? null : ofBase - ofHead;
   });
-  return count === '' ? null : Number(count);
+  if (mergedByHand === null) return null;
+  return mergedByHand === 0 ? ofBase : count(head);
 }

@@ -58,11 +58,10 @@ export async function followSync(
 ): Promise<Synced> {
   await queue.follow(queued.job, call);
   const result = resultOf(store, queued);
-  const isOwnTurn = ({ kind, task, payload }: Job): boolean =>
+  const isUnlaunched = ({ kind, task, payload }: Job): boolean =>
     kind === 'turn' && task === queued.task && !('hasLaunched' in payload);
-  const turn = store.jobs.all().find(isOwnTurn);
-  // Someone else's turn may have come in between, and they are following that.
-  if (turn !== undefined && !queue.isFollowed(turn.id)) await queue.follow(turn.id, call);
+  const turn = store.jobs.all().find(isUnlaunched);
+  if (turn !== undefined) await queue.follow(turn.id, call);
   return { ...result, task: store.tasks.get(queued.task) };
 }
 

@@ -3,6 +3,7 @@ import { linkedName, type LinkedBranch } from '../../shared/task-origin';
 import { fetchBranch, trackingRef } from '../git/fetch-branch';
 import { chooseStartPoint } from '../git/start-point';
 import type { JobRun } from '../jobs/queue';
+import type { Store } from '../store/store';
 import { isAutomatic, type Sync, type TargetTip } from '../store/sync-table';
 import type { Task } from '../store/task-table';
 import { knownTip, projectRemote, type TipCollaborators } from './behind';
@@ -12,13 +13,35 @@ type Run = Pick<JobRun, 'progress' | 'signal'>;
 
 /** The commit that a sync is to merge. Null if the task has no such branch to take in. */
 export async function findIncoming(
+  collaborators: TipCollaborators & { store: Store },
+  task: Task,
+  sync: Sync,
+  run: Run,
+): Promise<TargetTip | null> {
+  if (sync.request.source === 'target') {
+    // An automatic sync follows a move that has been seen, so it never waits for the network.
+    const tip = isAutomatic(sync)
+      ? await knownTip(collaborators, task)
+      : await fetchTarget(collaborators, task, run);
+    if (tip === null) throw targetGone(task);
+    return tip;
+  }
+  const tip = await copyOfBranch(collaborators, task, sync, run);
+  if (tip === null) return null;
+  // A move rewrites the history, and an old copy of it would bring back what was left behind.
+  for (const { from } of collaborators.store.moves.made(task.id)) {
+    if (await collaborators.repository.isAncestor(tip.commit, from)) return null;
+  }
+  return tip;
+}
+
+async function copyOfBranch(
   collaborators: TipCollaborators,
   task: Task,
   sync: Sync,
   run: Run,
 ): Promise<TargetTip | null> {
-  const { source } = sync.request;
-  if (source === 'link') {
+  if (sync.request.source === 'link') {
     if (task.origin?.kind !== 'link') return null;
     const tip = await branchTip(collaborators, task.origin, run);
     if (tip === 'absent') {
@@ -26,17 +49,9 @@ export async function findIncoming(
     }
     return tip === 'absent' ? null : tip;
   }
-  if (source === 'branch') {
-    const remote = await projectRemote(collaborators);
-    const tip = remote && (await branchTip(collaborators, { branch: task.branch, remote }, run));
-    return typeof tip === 'string' ? null : tip;
-  }
-  // An automatic sync follows a move that has been seen, so it never waits for the network.
-  const tip = isAutomatic(sync)
-    ? await knownTip(collaborators, task)
-    : await fetchTarget(collaborators, task, run);
-  if (tip === null) throw targetGone(task);
-  return tip;
+  const remote = await projectRemote(collaborators);
+  const tip = remote && (await branchTip(collaborators, { branch: task.branch, remote }, run));
+  return typeof tip === 'string' ? null : tip;
 }
 
 /** Null when the remote cannot be reached. */

@@ -123,8 +123,9 @@ class TargetWatch {
     const tip = (await knownTip(collaborators, first))?.commit ?? null;
     for (const task of siblings) {
       const key = [task.head, tip].join(' ');
-      if (this.counted.get(task.id) === key && task.behind !== null) continue;
-      await recountBehind(collaborators, task, tip);
+      // At a daemon's start, the last one's count holds if the target has not moved since.
+      const isKnown = this.counted.get(task.id) === key || (!this.places.has(task.id) && store.syncs.seenTip(task.id) === tip);
+      if (!isKnown || task.behind === null) await recountBehind(collaborators, task, tip);
       this.counted.set(task.id, key);
     }
     if (tip === null) return;

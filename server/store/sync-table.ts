@@ -95,17 +95,15 @@ export class SyncTable {
 
   /**
    * Whether the task's head is `reviewed` (or begins so), or only lazy's clean merges of the target
-   * and moves follow that. From its own records, since anyone can make a commit that looks like one.
+   * follow that. From lazy's own records, since anyone can make a commit that looks like a sync.
    */
   followsCleanly(task: { id: TaskId; head: CommitId | null }, reviewed: string): boolean {
     const prefix = reviewed.toLowerCase();
     // A pending one counts too: if the head is its commit, it has landed and is about to say so.
     const steps = this.database.all<Pick<SyncPlan, 'from' | 'to'>>(
       `SELECT head_before AS "from", head_after AS "to" FROM syncs
-       WHERE task_id = ? AND state IN ('merged', 'pending') AND request ->> 'source' = 'target'
-       UNION SELECT plan ->> 'from', plan ->> 'to' FROM moves
-       WHERE task_id = ? AND state != 'dropped' AND plan ->> 'isSameChange'`,
-      ...[task.id, task.id],
+       WHERE task_id = ? AND state IN ('merged', 'pending') AND request ->> 'source' = 'target'`,
+      task.id,
     );
     const before = new Map(steps.flatMap(({ from, to }) => (from === to ? [] : [[to, from]])));
     let { head } = task;

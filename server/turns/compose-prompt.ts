@@ -13,6 +13,8 @@ import unfinishedSection from './prompts/unfinished.md?raw';
 
 export interface PromptFacts {
   code: string;
+  /** What the task's type asks for. It goes wherever the instructions do. */
+  typePrompt?: string | undefined;
   version: Pick<PromptVersion, 'version' | 'goal' | 'prompt' | 'actor'>;
   /** The prompt's version in the last turn that completed. One cut short may have kept nothing. */
   knownVersion: number | null;
@@ -71,13 +73,15 @@ export function promptEntry(
 }
 
 function opening(
-  facts: Pick<PromptFacts, 'code' | 'version' | 'knownVersion' | 'lastTurn' | 'history'>,
+  facts: Pick<PromptFacts, 'code' | 'typePrompt' | 'version' | 'knownVersion' | 'lastTurn' | 'history'>,
 ): string[] {
   const { code, version, knownVersion, lastTurn, history } = facts;
   const sections = [fill(goalSection, { code, goal: version.goal })];
   const isEdited =
     lastTurn !== null && (knownVersion ?? lastTurn.promptVersion) !== version.version;
-  if (version.prompt.trim() !== '' && (history !== null || knownVersion !== version.version)) {
+  const isDue = history !== null || knownVersion !== version.version;
+  if (isDue && facts.typePrompt !== undefined) sections.push(facts.typePrompt);
+  if (isDue && version.prompt.trim() !== '') {
     sections.push(fill(isEdited ? editedSection : instructionsSection, { prompt: version.prompt }));
   }
   const record = (history ?? []).filter(isWorthRetelling);

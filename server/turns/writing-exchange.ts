@@ -9,6 +9,7 @@ import type { Cargo, Courier } from './cargo';
 import { composeAside, composePrompt, fill, promptEntry, type PromptFacts } from './compose-prompt';
 import type { Exchange } from './converse';
 import { mergeSection } from './merge-prompt';
+import rework from './prompts/rework.md?raw';
 import stopped from './prompts/stopped.md?raw';
 import syncOnly from './prompts/sync-only.md?raw';
 import type { TurnContext, Workplace } from './turn-context';
@@ -60,6 +61,7 @@ export async function writingExchange(
   const feedback = isRequested ? store.feedback.queued(id) : [];
   const facts: PromptFacts = {
     code: task.code,
+    typePrompt: task.type === 'rework' ? rework : undefined,
     version: store.prompts.latest(id),
     knownVersion: store.turns.lastWriting(id, 'completed')?.promptVersion ?? null,
     lastTurn: store.turns.lastWriting(id),

@@ -4,10 +4,10 @@ import type { CommitId, RepoPath } from '../../shared/ids';
 import type { ReportProgress } from '../../shared/progress';
 import { Refusal } from '../../shared/refusal';
 import { entryInside, mapInBatches, removeEmptyFolders, replaceFile, textAt } from '../git/disk';
+import { downloadChange } from '../git/partial-clone';
 import { findObstacles, obstacleRefusal } from '../git/publishing/obstacles';
 import { joinNul, onDisk, parentsOf, type RawPath, splitNul, toRawPath, toRepoPath } from '../git/raw-path';
 import { SUBMODULE_MODE, type TreeChange, treeChanges } from '../git/tree-changes';
-import { allowingDownloads } from '../git/untrusted-tree';
 import { headOf, scanWorktree } from './changes';
 import { removeFolder } from './folder';
 import { keptRef, updateKept } from './kept-refs';
@@ -46,7 +46,7 @@ export async function pathsOfMerge(site: Site, merge: OpenMerge): Promise<RawPat
 
 /** Refuses work that the merge would overwrite as `checkout_dirty`, and gives the other work. */
 export async function requireRoom(worktree: Worktree, merge: OpenMerge): Promise<RepoPath[]> {
-  const { site, settings } = worktree;
+  const { site } = worktree;
   if ((await requireOnBranch(worktree)) !== merge.from) {
     throw new Refusal('target_busy', `${site.branch} moved while it was being synced.`, {
       next: 'Sync it again.',
@@ -57,9 +57,8 @@ export async function requireRoom(worktree: Worktree, merge: OpenMerge): Promise
     const changes = await treeChanges(git, merge.from, merge.to);
     const touched = new Set(pathsOf(changes, merge));
     const work = [...allPaths(uncommitted), ...(await editsInside(worktree, submodules))];
-    const ignoresCase = settings.isOn('core.ignorecase');
     const inTheWay = [
-      ...(await findObstacles(checkout, { changes, staged: [], ignoresCase })),
+      ...(await findObstacles(checkout, { changes, staged: [] })),
       ...work.filter((path) => [path, ...parentsOf(path)].some((each) => touched.has(each))),
     ];
     for (const submodule of submodules.filter(({ path }) => touched.has(path))) {
@@ -81,6 +80,7 @@ export async function writeMerge(
   if (state === 'written') return;
   if (state === 'absent') await requireRoom(worktree, merge);
   else await keepFiles(worktree);
+  await downloadChange(site.repo, merge);
   await place(worktree, merge, merge.to, progress);
   await replaceFile(site.mergeRecord, `written ${merge.to}`);
 }
@@ -133,7 +133,7 @@ async function place(
   await removeEmptyFolders(site.path, paths);
 
   await withScratchIndex(site, indexFile(site), async (index) => {
-    const git = allowingDownloads(worktree.git).withIndex(index);
+    const git = worktree.git.withIndex(index);
     await git.run(['read-tree', '--reset', commit]);
     const tracked = new Set(splitNul((await git.run(['ls-files', '-z'])).stdout));
     await git.run(

@@ -78,17 +78,16 @@ async function buildCommit(site: Site, { base, head, paths }: RestoreRequest): P
 }
 
 async function workInTheWay(
-  { site, settings }: Worktree,
+  { site }: Worktree,
   { git, changes: uncommitted }: Scan,
   { from, to }: Advance,
 ): Promise<{ files: RawPath[]; removed: RawPath[] }> {
   const checkout = { gitDir: site.gitDir, path: site.path, git };
   const changes = await treeChanges(git, from, to);
   const touched = new Set(changes.map(({ path }) => path));
-  const ignoresCase = settings.isOn('core.ignorecase');
   const paths = [
     ...new Set([
-      ...(await findObstacles(checkout, { changes, staged: [], ignoresCase })),
+      ...(await findObstacles(checkout, { changes, staged: [] })),
       ...[...uncommitted.files, ...uncommitted.removed].filter((path) => touched.has(path)),
     ]),
   ];

@@ -1,6 +1,5 @@
 import type { FileChange } from '../../../shared/file-change';
 import { ENDED } from '../../../shared/task-status';
-import { branchRef } from '../../git/branch-name';
 import { changedFiles } from '../../git/diff';
 import type { Repository } from '../../git/repository';
 import type { Store } from '../../store/store';
@@ -49,20 +48,18 @@ export function changesIn(repository: Repository, range: ChangeRange): Promise<F
   return memoryOf(repository).lists.get(`${from} ${to}`, () => changedFiles(repository, from, to));
 }
 
-/** Null before the task has a branch. While neither branch moves, this is one run of git. */
+/** Null before the task has a branch. While neither branch moves, this only reads their tips. */
 export async function branchRange(
   collaborators: DiffCollaborators,
   { id, branch, target }: Task,
 ): Promise<ChangeRange | null> {
   const { store, repository } = collaborators;
-  const git = await repository.git();
-  const tips = await git.text(['for-each-ref', branchRef(branch), branchRef(target)]);
+  const [head, tip] = await Promise.all([branch, target].map((name) => repository.branchTip(name)));
   const task = store.tasks.get(id);
-  const isRecordCurrent = tips.includes(`${task.head ?? ''} commit\t${branchRef(branch)}`);
-  if (!isRecordCurrent || ENDED.includes(task.status)) {
+  if (head !== task.head || ENDED.includes(task.status)) {
     return changeRange(repository, await withCurrentHead(collaborators, task));
   }
-  const key = [task.base, task.head, tips].join(' ');
+  const key = [task.base, task.head, tip].join(' ');
   return memoryOf(repository).ranges.get(key, () => changeRange(repository, task));
 }
 
