@@ -44,3 +44,9 @@ export function firstFreeCode(code: string, isTaken: (code: string) => boolean):
   }
   return candidate;
 }
+
+/** `code-suffix`, cut to be a code. A code that ends so already, numbered or not, gets no second one. */
+export function withSuffix(code: string, suffix: string): string {
+  const stem = code.replace(new RegExp(`-${suffix}(?:-\\d+)?$`), '');
+  return `${stem.slice(0, MAX_LENGTH - suffix.length - 1).replace(/-+$/, '')}-${suffix}`;
+}

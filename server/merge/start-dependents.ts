@@ -2,14 +2,15 @@ import { type Call, SYSTEM } from '../../shared/call';
 import { NEW_ROUND, taskLane } from '../../shared/jobs';
 import type { Params } from '../../shared/protocol/methods';
 import { type Problem, Refusal } from '../../shared/refusal';
-import { ENDED } from '../../shared/task-status';
 import type { Repository } from '../git/repository';
 import type { JobQueue } from '../jobs/queue';
 import type { Store } from '../store/store';
 import type { Task } from '../store/task-table';
 import { reportUnstarted, waitFor } from '../tasks/after';
 import { applyChoice } from '../tasks/agent-choice';
+import { createTask } from '../tasks/create';
 import { findTask, findTaskTo } from '../tasks/find-task';
+import { isWithin } from '../tasks/lineage';
 import { parentOf, placeOf } from '../tasks/tree';
 import { requestTurn } from '../turns/request-turn';
 
@@ -79,6 +80,26 @@ export async function startTask(
   });
 }
 
+/** Creates a task. One that is to follow a task that has landed is started as well. */
+export async function createAndFollow(
+  collaborators: Parameters<typeof startTask>[0],
+  params: Params<'lazy/tasks/create'>,
+  call: Call,
+): Promise<Task> {
+  const task = await createTask(collaborators, params, call);
+  const { after } = params;
+  if (after === undefined || task.afterTask !== null) return task;
+  try {
+    return await startTask(collaborators, { task: task.code, after }, call);
+  } catch (error) {
+    const { status } = collaborators.store.tasks.get(task.id);
+    if (!(error instanceof Refusal) || status !== 'backlog') throw error;
+    // The task stands, so the call has not failed.
+    reportUnstarted(collaborators, task, error.toProblem());
+    return collaborators.store.tasks.get(task.id);
+  }
+}
+
 async function readiness(
   collaborators: Collaborators,
   task: Task,
@@ -96,8 +117,9 @@ async function readiness(
   }
   // A subtask's work goes on up with its parent.
   const carrier = parentOf(store, awaited);
-  const isBelowCarrier = carrier !== null && isUnder(store, task, carrier);
-  if (carrier !== null && !isBelowCarrier) return readiness(collaborators, task, carrier);
+  if (carrier !== null && (carrier.status === 'complete' || !isWithin(store, task, carrier))) {
+    return readiness(collaborators, task, carrier);
+  }
 
   const { code } = task;
   return {
@@ -111,10 +133,4 @@ async function readiness(
           : { next: `Sync ${parent}, then run "lazy start ${code}".`, command: `lazy sync ${parent}` },
     },
   };
-}
-
-function isUnder(store: Store, task: Task, ancestor: Task): boolean {
-  const parent = parentOf(store, task);
-  if (parent === null || ENDED.includes(ancestor.status)) return false;
-  return parent.id === ancestor.id || isUnder(store, parent, ancestor);
 }

@@ -2,7 +2,7 @@ import type { Call } from '../../shared/call';
 import type { Params } from '../../shared/protocol/methods';
 import type { Task } from '../store/task-table';
 import { waitFor } from './after';
-import { type DraftCollaborators, draftTask } from './draft';
+import { type DraftCollaborators, draftTask, storeDraft } from './draft';
 import { findTask } from './find-task';
 
 /** If `after` has landed already, starting the task is left to the caller. */
@@ -16,8 +16,7 @@ export async function createTask(
   const beside = neighbour === undefined ? undefined : findTask(store, neighbour);
   const draft = await draftTask(collaborators, { ...params, beside });
   return store.transaction(() => {
-    store.requests.claim(call);
-    const task = draft.insert(call.actor);
+    const task = storeDraft(store, draft, call);
     const awaited = params.after === undefined ? null : findTask(store, params.after);
     return awaited === null || awaited.status === 'complete' ? task : waitFor(store, task, awaited);
   });

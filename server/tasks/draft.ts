@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import type { Actor } from '../../shared/call';
+import type { Actor, Call } from '../../shared/call';
 import type { TaskId } from '../../shared/ids';
 import { oneLine } from '../../shared/plain-text';
 import type { NewTaskParams } from '../../shared/protocol/tasks';
@@ -81,6 +81,13 @@ export async function draftTask(
     return store.tasks.get(id);
   };
   return { ...fields, insert };
+}
+
+export function storeDraft(store: Store, draft: TaskDraft, call: Call): Task {
+  return store.transaction(() => {
+    store.requests.claim(call);
+    return draft.insert(call.actor);
+  });
 }
 
 function requireFreeCode(

@@ -9,17 +9,21 @@ import { findTask } from './find-task';
 export function waitForTask(
   store: Store,
   { tasks: names, timeoutSeconds }: Params<'lazy/tasks/wait'>,
-  { signal }: Call,
+  { signal, progress }: Call,
 ): Promise<Task> {
   const tasks = names.length > 0 ? names.map((name) => findTask(store, name)) : activeTasks(store);
-  const settled = tasks.find((task) => !isActive(task));
+  const settled = tasks.find(isSettled);
   if (settled !== undefined) return Promise.resolve(settled);
   signal.throwIfAborted();
+  for (const { code, afterTask } of tasks) {
+    if (afterTask === null) continue;
+    progress({ kind: 'notice', message: `${code} starts only once ${afterTask} is accepted.` });
+  }
 
   return new Promise((resolve, reject) => {
     const stopListening = store.onChange((changes) => {
       const changed = tasks.filter(({ id }) => changes.some((change) => change.task === id));
-      const task = changed.map(({ id }) => store.tasks.get(id)).find((now) => !isActive(now));
+      const task = changed.map(({ id }) => store.tasks.get(id)).find(isSettled);
       if (task === undefined) return;
       leave();
       resolve(task);
@@ -40,6 +44,11 @@ export function waitForTask(
   });
 }
 
+function isSettled(task: Task): boolean {
+  return !isActive(task) && task.afterTask === null;
+}
+
+/** Not those that wait for another task, which may itself be waiting for the caller. */
 function activeTasks(store: Store): Task[] {
   const tasks = store.tasks.list(OPEN).filter(isActive);
   if (tasks.length > 0) return tasks;

@@ -150,11 +150,11 @@ export const taskMethods = {
     result: taskSummary,
   }),
   'lazy/tasks/list': method({
-    summary: 'Lists tasks, oldest first. `blocked` is those that need a person. A task must have all of `tags`.',
+    summary: 'Lists tasks, oldest first. `blocked` is those that need a person, and `following` those that start when another lands. A task must have all of `tags`.',
     effect: 'read',
     callers: PERSON_OR_BUILDER,
     params: z.object({
-      filter: z.enum(['open', 'all', 'active', 'blocked']).default('open'),
+      filter: z.enum(['open', 'all', 'active', 'blocked', 'following']).default('open'),
       tags: tagNames.default([]),
       cursor: cursor.optional(),
       limit: z.int().min(1).max(1000).default(500),

@@ -1,14 +1,13 @@
 import type { DaemonStatus } from '../../../shared/protocol/daemon';
 import type { Params, Result } from '../../../shared/protocol/methods';
 import type { TaskSummary } from '../../../shared/protocol/tasks';
-import { startTask } from '../../merge/start-dependents';
+import { createAndFollow, startTask } from '../../merge/start-dependents';
 import { removeCredential, storeCredential } from '../../setup/auth';
 import { buildRunnerImage } from '../../setup/build-image';
 import { runDoctor } from '../../setup/doctor';
 import { detectProject, initProject } from '../../setup/init';
 import { changeSetting, viewConfig } from '../../setup/settings';
 import type { Task } from '../../store/task-table';
-import { createTask } from '../../tasks/create';
 import { describeTask, listPrompts } from '../../tasks/describe';
 import { editTask } from '../../tasks/edit';
 import { findTask } from '../../tasks/find-task';
@@ -53,7 +52,7 @@ export function rpcHandlers(services: Services, streams: Streams, daemon: Daemon
     summarize(layout, await task);
 
   return {
-    'lazy/tasks/create': (params, call) => summary(createTask(services, params, call)),
+    'lazy/tasks/create': (params, call) => summary(createAndFollow(services, params, call)),
     'lazy/tasks/edit': (params, call) => summary(editTask(services, params, call)),
     'lazy/tasks/list': (params) => listTasks(services, params),
     'lazy/tasks/count': () => ({ counts: store.tasks.countByStatus() }),

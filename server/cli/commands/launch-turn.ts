@@ -2,6 +2,8 @@ import { CREDENTIAL_VARIABLES } from '../../../shared/credential-variables';
 import type { Input } from '../../../shared/protocol/methods';
 import type { TaskSummary } from '../../../shared/protocol/tasks';
 import { Refusal } from '../../../shared/refusal';
+import { renderProblem } from '../output/failure';
+import { paint } from '../output/style';
 import { withNextSteps } from '../output/task-text';
 import { confirm } from '../questions';
 import type { Session } from '../session';
@@ -13,18 +15,54 @@ export async function launchTurn<Method extends TurnMethod>(
   method: Method,
   params: Input<Method>,
 ): Promise<void> {
+  const task = await launch(session, method, params);
+  await session.print(task, () => withNextSteps(whatGoesOn(task), task));
+}
+
+/** Starts a task that has just been made, if that was asked for, and prints where it stands. */
+export async function announceNewTask(
+  session: Session,
+  made: TaskSummary,
+  opening: string,
+  { start, after }: { start?: boolean; after?: string },
+): Promise<void> {
+  const task = start || after !== undefined ? await startNew(session, made.code, after) : made;
+  await session.print(task, () => {
+    const lines = [`${opening}, to land on ${task.target}.`];
+    if (task.problem !== null) lines.push(renderProblem(task.problem, paint));
+    else if (task.after !== null || task.turnCount > 0) lines.push(whatGoesOn(task));
+    return withNextSteps(lines.join('\n'), task);
+  });
+  if (task.problem !== null) process.exitCode = 1;
+}
+
+function whatGoesOn({ code, after, turnCount, branch, target }: TaskSummary): string {
+  return after === null
+    ? `${code} is working on turn ${turnCount}, on ${branch} → ${target}.`
+    : `${code} starts when ${after} lands.`;
+}
+
+async function startNew(session: Session, code: string, after?: string): Promise<TaskSummary> {
+  try {
+    return await launch(session, 'lazy/turns/start', { task: code, after });
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    const next = `${error.remedy.next} The task was created; start it with "lazy start ${code}".`;
+    throw new Refusal(error.code, error.message, { ...error.remedy, next });
+  }
+}
+
+function launch<Method extends TurnMethod>(
+  session: Session,
+  method: Method,
+  params: Input<Method>,
+): Promise<TaskSummary> {
   const call = (): Promise<TaskSummary> => session.call<TurnMethod>(method, params);
   session.onInterrupt(`${params.task} goes on starting. To end it: lazy stop ${params.task}`);
-  const task = await call().catch(async (error: unknown) => {
+  return call().catch(async (error: unknown) => {
     await offerOwnCredential(session, error);
     return call();
   });
-  await session.print(task, () =>
-    withNextSteps(
-      `${task.code} is working on turn ${task.turnCount}, on ${task.branch} → ${task.target}.`,
-      task,
-    ),
-  );
 }
 
 /** The daemon may have started before this shell had the key. Returns only if it is now stored. */

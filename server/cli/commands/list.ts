@@ -1,8 +1,15 @@
+import type { Command } from 'commander';
 import type { Params } from '../../../shared/protocol/methods';
-import { taskTable } from '../output/task-text';
+import { taskTable, unreadLine } from '../output/task-text';
 import type { Register, Session } from '../session';
+import { withTagOption } from './task-options';
 
-type Filter = Params<'lazy/tasks/list'>['filter'];
+type Filter = Exclude<Params<'lazy/tasks/list'>['filter'], 'following'>;
+
+interface ListOptions {
+  all?: boolean;
+  tag?: string[];
+}
 
 const WHEN_EMPTY: Record<Filter, string> = {
   open: 'No open tasks. Add one with: lazy create --goal "…"',
@@ -12,22 +19,28 @@ const WHEN_EMPTY: Record<Filter, string> = {
 };
 
 export const listCommands: Register = (program, action) => {
-  program
-    .command('list')
+  const command = (name: string): Command =>
+    withTagOption(program.command(name), 'only tasks with this tag');
+  command('list')
     .description('list the open tasks')
     .option('--all', 'include accepted and abandoned ones')
-    .action(action((session, { all }: { all?: boolean }) => list(session, all ? 'all' : 'open')));
-  program
-    .command('active')
+    .action(action((session, options: ListOptions) => list(session, options.all ? 'all' : 'open', options)));
+  command('active')
     .description('list the tasks that lazy is working on')
-    .action(action((session) => list(session, 'active')));
-  program
-    .command('blocked')
+    .action(action((session, options: ListOptions) => list(session, 'active', options)));
+  command('blocked')
     .description('list the tasks that are waiting for you')
-    .action(action((session) => list(session, 'blocked')));
+    .action(action((session, options: ListOptions) => list(session, 'blocked', options)));
 };
 
-async function list(session: Session, filter: Filter): Promise<void> {
-  const tasks = await (await session.connect()).all('lazy/tasks/list', { filter });
-  await session.print(tasks, () => (tasks.length === 0 ? WHEN_EMPTY[filter] : taskTable(tasks)));
+async function list(session: Session, filter: Filter, { tag: tags }: ListOptions): Promise<void> {
+  const client = await session.connect();
+  const [tasks, inbox] = await Promise.all([
+    client.all('lazy/tasks/list', { filter, tags }),
+    session.json ? null : client.call('lazy/messages/list', { limit: 1 }),
+  ]);
+  const which = filter === 'all' ? '' : `${filter} `;
+  const none = tags ? `No ${which}task is tagged ${tags.join(' and ')}.` : WHEN_EMPTY[filter];
+  await session.print(tasks, () => (tasks.length === 0 ? none : taskTable(tasks)));
+  if (inbox?.unread) session.progress.show({ kind: 'notice', message: unreadLine(inbox.unread) });
 }

@@ -8,7 +8,8 @@ import { renderReport } from '../output/report-text';
 import { renderReview } from '../output/review-text';
 import { renderSince } from '../output/since-text';
 import { indent, paint } from '../output/style';
-import { nextSteps, paragraphs, taskFacts, taskHeader, taskTable } from '../output/task-text';
+import { taskFacts } from '../output/task-facts';
+import { nextSteps, paragraphs, taskHeader, taskTable, unreadLine } from '../output/task-text';
 import { clockTime } from '../output/time';
 import type { Register, Session } from '../session';
 
@@ -32,13 +33,15 @@ export const showCommands: Register = (program, action) => {
 
 async function projectStatus(session: Session): Promise<void> {
   const client = await session.connect();
-  const [{ counts }, active, blocked] = await Promise.all([
+  const [{ counts }, active, blocked, following, { unread }] = await Promise.all([
     client.call('lazy/tasks/count', {}),
     client.all('lazy/tasks/list', { filter: 'active' }),
     client.all('lazy/tasks/list', { filter: 'blocked' }),
+    client.all('lazy/tasks/list', { filter: 'following' }),
+    client.call('lazy/messages/list', { limit: 1 }),
   ]);
   const { root } = session.project();
-  await session.print({ root, counts, active, blocked }, async () => {
+  await session.print({ root, counts, active, blocked, following, unread }, async () => {
     const tally = TASK_STATUSES.flatMap((status) =>
       counts[status] ? `${counts[status]} ${status}` : [],
     );
@@ -46,6 +49,8 @@ async function projectStatus(session: Session): Promise<void> {
       `${paint('bold', root)}: ${tally.join(', ') || 'no tasks yet'}`,
       blocked.length === 0 ? '' : section('Waiting for you', await taskTable(blocked), ''),
       active.length === 0 ? '' : section('Running', await taskTable(active), ''),
+      following.length === 0 ? '' : section('Waiting for another task', await taskTable(following), ''),
+      unread === 0 ? '' : unreadLine(unread),
     );
   });
 }

@@ -1,7 +1,7 @@
 import { oneLine } from '../../../shared/plain-text';
 import { type Colour, paint } from './style';
 
-export type Cell = string | { text: string; colour: Colour };
+export type Cell = string | { text: string; colour: Colour; indent?: number };
 
 const GAP = '  ';
 const NARROWEST_LAST_COLUMN = 20;
@@ -20,7 +20,7 @@ export async function renderTable(
     row.map((cell) =>
       typeof cell === 'string'
         ? { text: oneLine(cell), colour: null }
-        : { text: oneLine(cell.text), colour: cell.colour },
+        : { text: ' '.repeat(cell.indent ?? 0) + oneLine(cell.text), colour: cell.colour },
     ),
   );
   // Measuring wide characters loads Unicode tables, which would slow every plain listing.

@@ -4,6 +4,7 @@ import type { TaskStatus } from '../../../shared/task-status';
 import { renderProblem } from './failure';
 import { type Colour, indent, paint } from './style';
 import { renderTable } from './table';
+import { inTreeOrder } from './task-tree';
 import { ago, clockTime } from './time';
 
 const COLOURS: Record<TaskStatus, Colour> = {
@@ -21,18 +22,28 @@ const COLOURS: Record<TaskStatus, Colour> = {
 };
 
 export function taskTable(tasks: TaskSummary[]): Promise<string> {
+  const isAnyBehind = tasks.some(({ behind }) => behind);
   return renderTable(
-    ['TASK', 'STATUS', 'AGENT', 'TURNS', 'UPDATED', 'GOAL'],
-    tasks.map((task) => [
-      { text: task.code, colour: 'bold' },
+    ['TASK', 'STATUS', 'AGENT', 'TURNS', ...(isAnyBehind ? ['BEHIND'] : []), 'UPDATED', 'GOAL'],
+    inTreeOrder(tasks).map(({ task, depth }) => [
+      { text: task.code, colour: 'bold', indent: depth * 2 },
       standing(task),
       task.agent ?? '-',
       String(task.turnCount),
+      ...(isAnyBehind ? [String(task.behind ?? '-')] : []),
       ago(task.updatedAt),
-      task.progress === null ? task.goal : `${task.goal} [${task.progress}]`,
+      [task.goal, hashTags(task), task.progress === null ? '' : `[${task.progress}]`].join(' '),
     ]),
-    ['AGENT', 'TURNS', 'UPDATED'],
+    ['AGENT', 'TURNS', 'UPDATED', 'BEHIND'],
   );
+}
+
+export function hashTags({ tags }: TaskSummary): string {
+  return tags.map((tag) => `#${tag}`).join(' ');
+}
+
+export function unreadLine(count: number): string {
+  return `${counted(count, 'unread message')}: lazy messages`;
 }
 
 /** The status, with a word on how it came about. */
@@ -44,15 +55,20 @@ export function standing(task: TaskSummary): { text: string; colour: Colour } {
   };
 }
 
-function detailOf({ waiting, problem, stopped, final, status }: TaskSummary): string | null {
+function detailOf(task: TaskSummary): string | null {
+  const { waiting, after, problem, stopped, final, status, origin } = task;
+  if (after !== null) return `after ${after}`;
   if (waiting !== null) {
     const until = waiting.until === null ? 'now' : clockTime(waiting.until);
     if (waiting.reason === 'usage_limit') return `usage limit until ${until}`;
     return waiting.reason === 'restart' ? 'resuming' : `retry at ${until}`;
   }
+  if (problem !== null && status === 'backlog') return 'did not start';
   if (problem !== null) return problem.code === 'cleanup_failed' ? 'clean-up pending' : 'failed';
   if (stopped !== null) return 'stopped';
-  return final !== null && status === 'blocked' ? 'done' : null;
+  if (status !== 'blocked') return null;
+  if (final !== null) return 'done';
+  return origin?.kind === 'link' ? 'linked' : null;
 }
 
 /** A few lines on where a task stands. */
@@ -65,41 +81,21 @@ export function taskHeader(task: TaskSummary): string {
   return lines.join('\n');
 }
 
-export function taskFacts(task: TaskSummary): string {
-  const agent = [task.agent, task.model, task.effort && `${task.effort} effort`].filter(Boolean);
-  const facts = [
-    ['Id', task.id],
-    ['Type', task.type],
-    ['Parent', task.parent],
-    [
-      'Branch',
-      `${task.branch} → ${task.target}${task.head === null ? '' : `, at ${task.head.slice(0, 7)}`}`,
-    ],
-    ['Worktree', task.worktree],
-    ['Agent', agent.length > 0 ? agent.join(', ') : "the project's default"],
-    ['Turns', `${counted(task.turnCount, 'turn')}, updated ${ago(task.updatedAt)}`],
-  ] as const;
-  return facts
-    .flatMap(([name, value]) =>
-      value === null ? [] : `  ${paint('dim', name.padEnd(9))} ${plainText(value)}`,
-    )
-    .join('\n');
-}
-
 /** The commands that usually come next, from what the daemon says is legal. */
 export function nextSteps(
-  { code, actions, status, problem, final, stopped }: TaskSummary,
+  { code, actions, status, problem, final, stopped, after, turnCount }: TaskSummary,
   gates: readonly object[] = [],
 ): string {
   if (problem !== null) return '';
   const steps: string[] = [];
-  if (actions.includes('start')) steps.push(`lazy start ${code}`);
+  if (after !== null) steps.push(`lazy status ${after}`, `lazy wait ${code}`);
+  else if (actions.includes('start')) steps.push(`lazy start ${code}`);
   if (status === 'working') steps.push(`lazy watch ${code}`, `lazy wait ${code}`);
   if (actions.includes('accept')) {
     steps.push(`lazy diff ${code}`, `lazy unblock ${code} -m "…"`);
     if (stopped !== null) steps.push(`lazy resume ${code}`);
     else if (status === 'conflict') steps.push(`lazy protected ${code}`);
-    else if (final !== null && gates.length === 0) steps.push(`lazy accept ${code}`);
+    else if ((final !== null || turnCount === 0) && gates.length === 0) steps.push(`lazy accept ${code}`);
   }
   return steps.length === 0 ? '' : paint('dim', `Next: ${steps.join('  |  ')}`);
 }

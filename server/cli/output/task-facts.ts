@@ -1,0 +1,45 @@
+import { counted, plainText } from '../../../shared/plain-text';
+import type { TaskDetail } from '../../../shared/protocol/tasks';
+import { linkedName } from '../../../shared/task-origin';
+import { paint } from './style';
+import { hashTags } from './task-text';
+import { ago } from './time';
+
+const RELATIVES_NAMED = 20;
+
+/** One line for each fact that the task has. */
+export function taskFacts(task: TaskDetail): string {
+  const agent = [task.agent, task.model, task.effort && `${task.effort} effort`].filter(Boolean);
+  const head = task.head === null ? '' : `, at ${task.head.slice(0, 7)}`;
+  const facts: [name: string, value: string | null][] = [
+    ['Id', task.id],
+    ['Type', task.type],
+    ['Tags', hashTags(task)],
+    ['Origin', originOf(task)],
+    ['Led to', some(task.derived.map(({ code, kind, status }) => `${code} (${kind}, ${status})`))],
+    ['Parent', task.parent],
+    ['Subtasks', some(task.subtasks.map(({ code, status }) => `${code} (${status})`))],
+    ['After', task.after && `${task.after}; it starts when that lands`],
+    ['Starts', task.dependents.length === 0 ? null : `${some(task.dependents.map(({ code }) => code))}, when it lands`],
+    ['Branch', `${task.branch} → ${task.target}${head}`],
+    ['Behind', task.behind ? `${counted(task.behind, 'commit')} of ${task.target}` : null],
+    ['Worktree', task.worktree],
+    ['Agent', agent.length > 0 ? agent.join(', ') : "the project's default"],
+    ['Turns', `${counted(task.turnCount, 'turn')}, updated ${ago(task.updatedAt)}`],
+  ];
+  return facts
+    .flatMap(([name, value]) => (value ? `  ${paint('dim', name.padEnd(9))} ${plainText(value)}` : []))
+    .join('\n');
+}
+
+function originOf({ origin }: TaskDetail): string | null {
+  if (origin === null) return null;
+  return origin.kind === 'link'
+    ? `linked to the branch ${linkedName(origin)}`
+    : `${origin.kind} of ${origin.task}`;
+}
+
+function some(names: string[]): string {
+  const rest = names.length - RELATIVES_NAMED;
+  return names.slice(0, RELATIVES_NAMED).join(', ') + (rest > 0 ? ` and ${rest} more` : '');
+}

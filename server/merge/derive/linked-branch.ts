@@ -1,0 +1,67 @@
+import type { CommitId } from '../../../shared/ids';
+import { Refusal } from '../../../shared/refusal';
+import { type LinkedBranch, linkedName } from '../../../shared/task-origin';
+import { isBranchName } from '../../git/branch-name';
+import { fetchBranch, trackingRef } from '../../git/fetch-branch';
+import type { Repository } from '../../git/repository';
+import type { Call } from '../../../shared/call';
+import type { Task } from '../../store/task-table';
+
+const PULL_REQUEST = /^(?:[a-z][a-z0-9+.-]*:\/\/|www\.|[#!]\d+$)|\/(?:pulls?|merge_requests)\/\d+(?:\/|$)/i;
+
+/** A local branch wins. `REMOTE/NAME`, or a name that no local branch has, is fetched. */
+export async function findLinkedBranch(
+  repository: Repository,
+  { name, defaultRemote }: { name: string; defaultRemote: string | null },
+  { progress, signal }: Call,
+): Promise<{ source: LinkedBranch; tip: CommitId }> {
+  const local = name.replace(/^refs\/heads\//, '');
+  const localTip = await repository.branchTip(local);
+  if (localTip !== null) return { source: { branch: local, remote: null }, tip: localTip };
+  if (PULL_REQUEST.test(name)) {
+    throw new Refusal('pull_request_unsupported', 'lazy links branches, and not yet pull requests.', {
+      next: "Give the name of the pull request's branch.",
+      command: 'lazy link BRANCH',
+    });
+  }
+
+  const short = name.replace(/^(?:refs\/)?remotes\//, '');
+  const remotes = (await repository.settings()).namesIn('remote');
+  const named = remotes.find((each) => short.startsWith(`${each}/`));
+  const branch = named === undefined ? name : short.slice(named.length + 1);
+  const remote = named ?? (local === name ? defaultRemote : null);
+  if (remote === null || !isBranchName(branch)) throw notFound(name, '');
+
+  progress({ kind: 'step', step: 'fetch', message: `Fetching ${branch} from ${remote}` });
+  const fetch = await fetchBranch(repository, { remote, branch, signal });
+  if (fetch.kind === 'not_on_remote') throw notFound(name, `, here or on ${remote}`);
+  const tip = await repository.resolve(trackingRef(remote, branch));
+  if (fetch.kind === 'failed') {
+    const failure = `${remote} could not be asked: ${fetch.reason}`;
+    if (tip === null) throw notFound(name, ` here, and ${failure}`);
+    progress({ kind: 'notice', message: `${failure}. Linking ${branch} as it was last fetched.` });
+  }
+  if (tip === null) throw notFound(name, '');
+  return { source: { branch, remote }, tip };
+}
+
+/** For whoever accepts a task whose linked branch has moved on. It goes by the last fetch. */
+export async function linkedBranchWarning(
+  repository: Repository,
+  { code, origin, head }: Task,
+): Promise<string | null> {
+  if (origin?.kind !== 'link' || head === null) return null;
+  const { branch, remote } = origin;
+  const tip = await (remote === null
+    ? repository.branchTip(branch)
+    : repository.resolve(trackingRef(remote, branch)));
+  if (tip === null || (await repository.isAncestor(tip, head))) return null;
+  return `${linkedName(origin)} has commits that ${code} lacks. "lazy sync ${code}" brings them in.`;
+}
+
+function notFound(name: string, where: string): Refusal {
+  return new Refusal('branch_not_found', `There is no branch ${JSON.stringify(name)}${where}.`, {
+    next: 'Name a local branch, or one on a remote as REMOTE/BRANCH.',
+    command: 'git branch --all',
+  });
+}
