@@ -10,8 +10,8 @@ import { reportUnstarted, waitFor } from '../tasks/after';
 import { applyChoice } from '../tasks/agent-choice';
 import { createTask } from '../tasks/create';
 import { findTask, findTaskTo } from '../tasks/find-task';
-import { isWithin } from '../tasks/lineage';
-import { parentOf, placeOf } from '../tasks/tree';
+import { revertOf } from '../tasks/reverted';
+import { lineOf, parentOf, placeOf } from '../tasks/tree';
 import { requestTurn } from '../turns/request-turn';
 
 interface Collaborators {
@@ -108,6 +108,7 @@ async function readiness(
   const { store, repository } = collaborators;
   const awaited = store.tasks.get(id);
   if (awaited.status !== 'complete') return { step: 'wait', task: awaited };
+  if (revertOf(store, awaited) !== null) return { step: 'refuse', problem: reverted(awaited) };
   const { parent, target } = placeOf(store, task);
   const squash = store.accepts.lastLanded(id)?.squash ?? null;
   // A start is from this tip, or from one on the remote that contains it.
@@ -117,20 +118,32 @@ async function readiness(
   }
   // A subtask's work goes on up with its parent.
   const carrier = parentOf(store, awaited);
-  if (carrier !== null && (carrier.status === 'complete' || !isWithin(store, task, carrier))) {
+  const isBelowCarrier = lineOf(store, task).some((above) => above.id === carrier?.id);
+  if (carrier !== null && (carrier.status === 'complete' || !isBelowCarrier)) {
     return readiness(collaborators, task, carrier);
   }
+  return { step: 'refuse', problem: elsewhere(task.code, { parent, target }, awaited) };
+}
 
-  const { code } = task;
+function elsewhere(
+  code: string,
+  { parent, target }: Pick<Task, 'parent' | 'target'>,
+  awaited: Task,
+): Problem {
   return {
-    step: 'refuse',
-    problem: {
-      code: 'after_elsewhere',
-      message: `${awaited.code} has landed on ${awaited.target}, but ${code} would start from ${target}, which lacks that work.`,
-      remedy:
-        parent === null
-          ? { next: `Bring the work into ${target}, then start ${code}.`, command: `lazy start ${code}` }
-          : { next: `Sync ${parent}, then run "lazy start ${code}".`, command: `lazy sync ${parent}` },
-    },
+    code: 'after_elsewhere',
+    message: `${awaited.code} has landed on ${awaited.target}, but ${code} would start from ${target}, which lacks that work.`,
+    remedy:
+      parent === null
+        ? { next: `Bring the work into ${target}, then start ${code}.`, command: `lazy start ${code}` }
+        : { next: `Sync ${parent}, then run "lazy start ${code}".`, command: `lazy sync ${parent}` },
+  };
+}
+
+function reverted({ code }: Task): Problem {
+  return {
+    code: 'after_reverted',
+    message: `${code} has been reverted, so its work is not there to build on.`,
+    remedy: { next: 'Reopen it, and wait for it again.', command: `lazy reopen ${code}` },
   };
 }

@@ -1,14 +1,15 @@
 import type { Params, Result } from '../../shared/protocol/methods';
 import type { TaskDetail } from '../../shared/protocol/tasks';
 import { TASK_ACTIONS, whyNot } from '../../shared/task-actions';
-import { listCommits } from '../git/diff';
 import type { Repository } from '../git/repository';
 import type { ProjectLayout } from '../home/layout';
 import type { Store } from '../store/store';
 import type { Task } from '../store/task-table';
-import { changeRange } from './change-range';
+import { changeRange, taskCommits } from './change-range';
 import { withCurrentHead, type WorkspaceOf } from './current-head';
 import { findTask } from './find-task';
+import { pendingStepsOf } from './pending-steps';
+import { revertOf } from './reverted';
 import { actorFields, isoTime, summarize } from './summary';
 
 const COMMITS_SHOWN = 200;
@@ -37,6 +38,9 @@ export async function describeTask(
     promptVersion: prompt.version,
     base: task.base,
     landed: store.accepts.lastLanded(task.id)?.squash ?? null,
+    reverted: revertOf(store, task),
+    followThrough: pendingStepsOf(store, task),
+    moving: store.moves.isMoving(task.id),
     subtasks: store.tasks.children(task.code).map(relative),
     dependents: store.tasks.dependents(task.code).map(relative),
     derived: store.tasks
@@ -46,7 +50,7 @@ export async function describeTask(
           ? []
           : { ...relative(made), kind: made.origin.kind },
       ),
-    commits: range ? await listCommits(repository, range.from, range.to, COMMITS_SHOWN) : [],
+    commits: range ? await taskCommits(collaborators, task, range, COMMITS_SHOWN) : [],
     queuedFeedback: store.feedback
       .queued(task.id)
       .map(({ body, actor }) => ({ body, ...actorFields(actor) })),

@@ -6,6 +6,7 @@ import { TASK_STATUSES, WAITING_REASONS } from '../task-status';
 import { TAGS_PER_TASK } from '../task-tag';
 import { TASK_TYPES } from '../task-type';
 import { EFFORTS, REVIEW_MODES } from '../turn';
+import { pendingStep } from './follow-through';
 import {
   cursor,
   longText,
@@ -78,6 +79,12 @@ const taskDetail = taskSummary.extend({
   base: z.string().nullable(),
   /** The squash commit of the last accept. */
   landed: z.string().nullable(),
+  /** The task and commit that took the last accept back. */
+  reverted: z.object({ task: z.string(), commit: z.string() }).nullable(),
+  /** What is still to be done after its accept. */
+  followThrough: z.array(pendingStep),
+  /** Whether it is about to be moved onto another target. */
+  moving: z.boolean(),
   subtasks: z.array(relative),
   /** The tasks that start when this one lands. */
   dependents: z.array(relative),

@@ -7,6 +7,7 @@ import { renderGates } from '../output/gate-text';
 import { renderReport } from '../output/report-text';
 import { renderReview } from '../output/review-text';
 import { renderSince } from '../output/since-text';
+import { renderPendingSteps } from '../output/step-text';
 import { indent, paint } from '../output/style';
 import { taskFacts } from '../output/task-facts';
 import { nextSteps, paragraphs, taskHeader, taskTable, unreadLine } from '../output/task-text';
@@ -70,6 +71,7 @@ async function taskStatus(session: Session, name: string): Promise<void> {
         counted(uncommitted.total, 'uncommitted file'),
         uncommitted.files.map(fileName).join('\n'),
       ),
+      landing(task),
       renderSince(since),
       queuedFeedback(task),
       renderGates(gates),
@@ -104,9 +106,7 @@ async function show(session: Session, name: string, options: { history?: boolean
       section('Commits', commits.join('\n')),
       section('Declared done', plainText(task.final?.note ?? '')),
       section('Outcome', plainText(ending ?? '')),
-      task.status === 'complete'
-        ? `Landed on ${task.target} as ${task.landed?.slice(0, 7) ?? ''}.`
-        : '',
+      landing(task),
       queuedFeedback(task),
       ...(prompts ?? []).map((version) =>
         section(
@@ -118,6 +118,17 @@ async function show(session: Session, name: string, options: { history?: boolean
       nextSteps(task),
     );
   });
+}
+
+function landing({ code, status, target, landed, reverted, followThrough }: TaskDetail): string {
+  const facts = [`Landed on ${target} as ${landed?.slice(0, 7) ?? ''}.`];
+  if (reverted !== null) {
+    facts.push(
+      `Reverted by ${reverted.task} (${reverted.commit.slice(0, 7)}).`,
+      `"lazy reopen ${code}" brings its work back.`,
+    );
+  }
+  return paragraphs(status === 'complete' ? facts.join(' ') : '', renderPendingSteps(followThrough));
 }
 
 function renderEntry(entry: TurnEntry): string {

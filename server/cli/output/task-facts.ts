@@ -22,6 +22,7 @@ export function taskFacts(task: TaskDetail): string {
     ['After', task.after && `${task.after}; it starts when that lands`],
     ['Starts', task.dependents.length === 0 ? null : `${some(task.dependents.map(({ code }) => code))}, when it lands`],
     ['Branch', `${task.branch} → ${task.target}${head}`],
+    ['Moving', task.moving ? 'to another target, as soon as it is idle' : null],
     ['Behind', task.behind ? `${counted(task.behind, 'commit')} of ${task.target}` : null],
     ['Worktree', task.worktree],
     ['Agent', agent.length > 0 ? agent.join(', ') : "the project's default"],

@@ -12,7 +12,7 @@ import { changeRange } from '../../tasks/change-range';
 import { withCurrentHead } from '../../tasks/current-head';
 import { storeDraft, type TaskDraft } from '../../tasks/draft';
 import { findTaskTo } from '../../tasks/find-task';
-import { isWithin } from '../../tasks/lineage';
+import { lineOf } from '../../tasks/tree';
 import { fill } from '../../turns/compose-prompt';
 import { describeEarlierWork, withContext } from './earlier-work';
 import earlierAttempt from './prompts/earlier-attempt.md?raw';
@@ -60,7 +60,7 @@ function handOver(store: Store, old: Task, task: Task): void {
 
 function requireOutside(store: Store, draft: TaskDraft, old: Task): void {
   const parent = draft.parent === null ? null : store.tasks.withCode(draft.parent);
-  if (parent === null || !isWithin(store, parent, old)) return;
+  if (parent === null || lineOf(store, parent).every(({ id }) => id !== old.id)) return;
   const message = `The task that replaces ${old.code} cannot be a subtask of ${parent.code}.`;
   throw new Refusal('parent_cycle', message, {
     next: `Name a parent that is neither ${old.code} nor below it.`,

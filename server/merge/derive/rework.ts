@@ -6,6 +6,7 @@ import type { Task } from '../../store/task-table';
 import { changeRange } from '../../tasks/change-range';
 import { storeDraft } from '../../tasks/draft';
 import { findTaskTo } from '../../tasks/find-task';
+import { revertOf } from '../../tasks/reverted';
 import { fill } from '../../turns/compose-prompt';
 import { describeEarlierWork, quoted, withContext } from './earlier-work';
 import landedWork from './prompts/landed-work.md?raw';
@@ -20,6 +21,12 @@ export async function reworkTask(
   const { store, repository } = collaborators;
   const original = findTaskTo(store, 'rework', params.task);
   const { code, goal } = original;
+  if (revertOf(store, original) !== null) {
+    throw new Refusal('task_reverted', `${code} has been reverted, so there is nothing to build on.`, {
+      next: 'Reopen it, and give its agent feedback.',
+      command: `lazy reopen ${code}`,
+    });
+  }
   if (params.goal === undefined && !params.prompt?.trim()) {
     throw new Refusal('nothing_to_rework', `Nothing says what is to change in the work of ${code}.`, {
       next: 'Give a goal or a prompt.',
