@@ -1,0 +1,119 @@
+import { existsSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { textOf } from '../support/project';
+import { writeFiles } from '../support/sandbox';
+import { treeProject } from './tree-project';
+
+test('a task moves with its own commits, threads, approvals and subtasks', async () => {
+  const p = await treeProject({ config: { permissions: { protected: ['a'] } } });
+  p.git('switch', '-qc', 'feature');
+  writeFiles(p.root, { feature: '1\n' });
+  p.git('add', 'feature');
+  p.git('commit', '-qm', 'Feature');
+  p.git('switch', '-q', 'main');
+  await p.did('t', 'echo t > a', 'feature');
+  const before = await p.didMore('t', 'echo 1 > t');
+  await p.did('sub', 'echo 1 > s', 't');
+  await p.call('protected/decide', 't', { files: ['a'], decision: 'approved' });
+  await p.lazy('comment', 't', '-m', 'Why?', '--file', 't', '--line', '1');
+  writeFiles(before.worktree!, { scratch: 'mine\n' });
+
+  expect(await p.text('reparent', 't', '--parent', 'main')).toContain('Moved t onto main.');
+  expect(await p.own('t')).toEqual({
+    ...{ parent: null, target: 'main' },
+    ...{ files: ['a', 't'], commits: ['t again', 't'] },
+  });
+  expect(await p.show('t')).toMatchObject({ status: 'blocked' });
+  expect(await p.lazy('threads', 't')).toMatchObject([{ anchor: 'exact', line: 1 }]);
+  expect(p.git('for-each-ref', '--contains', before.head!, 'refs/lazy')).not.toBe('');
+  expect(existsSync(join(before.worktree!, 'feature'))).toBe(false);
+  expect(textOf(join(before.worktree!, 'scratch'))).toBe('mine\n');
+  rmSync(join(before.worktree!, 'scratch'));
+  expect(await p.own('sub')).toMatchObject({ parent: 't', files: ['s'], commits: ['sub'] });
+  expect(p.filesOf('lazy/sub')).not.toHaveProperty('feature');
+  expect(await p.call('tasks/reparent', 't', { parent: 'main' })).toMatchObject({
+    outcome: 'unchanged',
+  });
+
+  // Had the feature's commit stayed in the task's history, the accept would now delete its file.
+  p.git('merge', '-q', '--ff-only', 'feature');
+  await p.call('merge/accept', 't', { head: before.head, allowQueuedComments: true });
+  expect(p.filesOf('main')).toMatchObject({ a: 't', feature: '1', t: '1' });
+});
+
+test('a move that is unsound or conflicts is refused and changes nothing, unless it is to be resolved', async () => {
+  const p = await treeProject({ config: { protection: { protected_branches: ['main'] } } });
+  p.git('branch', 'free');
+  await p.did('host', 'echo host > a; echo 1 > h');
+  const task = await p.did('t', 'echo t > a', 'free');
+  await p.create('t1', 't');
+  await p.create('d1');
+  for (let depth = 2; depth <= 31; depth += 1) await p.create(`d${depth}`, `d${depth - 1}`);
+  await p.create('ended');
+  await p.call('tasks/close', 'ended');
+
+  const refusals = {
+    t: 'parent_cycle',
+    t1: 'parent_cycle',
+    ended: 'parent_ended',
+    d1: 'parent_not_started',
+    d31: 'nesting_too_deep',
+    nowhere: 'branch_not_found',
+    'refs/heads/lazy/host': 'parent_is_task',
+    host: 'merge_conflict',
+  };
+  for (const [parent, code] of Object.entries(refusals)) {
+    expect(await p.refused('tasks/reparent', 't', { parent }), parent).toMatchObject({ code });
+  }
+  expect(await p.show('t')).toMatchObject({ head: task.head, target: 'free', problem: null });
+  expect((await p.run(['reparent', 't'])).code).toBe(2);
+  expect(await p.call('tasks/reparent', 't1', { parent: 'd31' })).toMatchObject({
+    task: { status: 'backlog', target: 'lazy/d31' },
+  });
+
+  expect(await p.call('tasks/reparent', 't', { parent: 'host', resolve: true })).toMatchObject({
+    outcome: 'resolving',
+  });
+  await p.caughtUp('t', 'lazy/host');
+  expect(await p.own('t')).toMatchObject({ parent: 'host', files: ['a'], commits: ['t'] });
+  expect(await p.refused('merge/accept', 't', { head: task.head })).toMatchObject({
+    code: 'head_moved',
+  });
+
+  await p.did('round', 'echo 1 > r', 'free');
+  await p.call('tasks/reparent', 'round', { parent: 'main' });
+  expect((await p.refused('merge/accept', 'round')).code).toContain('passphrase');
+});
+
+test('a reviewed head does not count after a move that alters the change', async () => {
+  const p = await treeProject();
+  await p.did('host', 'echo 1 > same');
+  const { head } = await p.did('t', 'echo 1 > same; echo 1 > t');
+  await p.call('tasks/reparent', 't', { parent: 'host' });
+  expect(await p.changed('t')).toEqual(['t']);
+  expect(await p.refused('merge/accept', 't', { head })).toMatchObject({ code: 'head_moved' });
+});
+
+test('a move that a kill cuts short, with the worktree half written, is made exactly once', async () => {
+  const p = await treeProject();
+  await p.did('host', 'echo 1 > h1; echo 1 > h2.slow; echo 1 > h3');
+  await p.did('parent', 'echo 1 > p');
+  const { worktree } = await p.did('t', 'echo 1 > t', 'parent');
+  const [reached, go] = [join(p.box.folder, 'reached'), join(p.box.folder, 'go')];
+  const pause = `touch '${reached}'; until [ -e '${go}' ]; do sleep 0.05; done; cat`;
+  p.git('config', 'filter.slow.smudge', pause);
+  writeFiles(p.root, { '.git/info/attributes': '*.slow filter=slow\n' });
+
+  p.background('reparent', 't', 'host');
+  await expect.poll(() => existsSync(reached), { timeout: 30_000 }).toBe(true);
+  await p.killDaemon();
+  writeFiles('/', { [go]: '' });
+
+  await expect
+    .poll(() => p.lazy('show', 't'), { timeout: 30_000 })
+    .toMatchObject({ parent: 'host', commits: [{ subject: 't' }] });
+  expect(p.git('rev-parse', 'lazy/t^')).toBe(p.git('rev-parse', 'lazy/host'));
+  expect(p.git('-C', worktree!, 'status', '--porcelain')).toBe('');
+  expect(await p.text('diff', 't', '--name-only')).toBe('t\n');
+});
