@@ -35,7 +35,8 @@ export type MovedWork = Work & { conflicts: RepoPath[] };
 export async function moveWork(repo: Repository, request: MoveRequest): Promise<MovedWork> {
   const { head, tip, messages } = request;
   const base = await baseAgainst(repo, request);
-  if (base === head || base === tip) return { base: tip, head: base === tip ? head : tip, conflicts: [] };
+  if (base === head || base === tip)
+    return { base: tip, head: base === tip ? head : tip, conflicts: [] };
 
   const keepsHistory = request.isBaseSquashed || (await repo.isAncestor(base, tip));
   const { tree, isClean, conflicts } = await mergeOnBase(repo, { base, ours: head, theirs: tip });
@@ -100,10 +101,20 @@ async function replay(
   let head = onto;
   for (const commit of commits) {
     const format = '--format=%P%x00%an%x00%ae%x00%aI%x00%B';
-    const facts = await git.text(['rev-list', '--max-count=1', '--no-commit-header', format, commit]);
+    const facts = await git.text([
+      'rev-list',
+      '--max-count=1',
+      '--no-commit-header',
+      format,
+      commit,
+    ]);
     const [base = '', name = '', email = '', date = '', message = ''] = facts.split('\0');
     if (base === '' || name === '' || message.trim() === '') return null;
-    const { tree, isClean, oursTree } = await mergeOnBase(repo, { base, ours: head, theirs: commit });
+    const { tree, isClean, oursTree } = await mergeOnBase(repo, {
+      base,
+      ours: head,
+      theirs: commit,
+    });
     if (!isClean) return null;
     if (tree === oursTree) continue;
     const author = { GIT_AUTHOR_NAME: name, GIT_AUTHOR_EMAIL: email, GIT_AUTHOR_DATE: date };

@@ -95,5 +95,9 @@ export class MoveTable {
 }
 
 function toMove(row: Row): Move {
-  return { ...row, wish: fromJson(row.wish) as Move['wish'], plan: fromJson(row.plan) as Move['plan'] };
+  return {
+    ...row,
+    wish: fromJson(row.wish) as Move['wish'],
+    plan: fromJson(row.plan) as Move['plan'],
+  };
 }

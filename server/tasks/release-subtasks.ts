@@ -50,7 +50,14 @@ export function enqueueMove(
   const actor = wish === null ? SYSTEM : onBehalfOf;
   const move = store.moves.insert(id, wish, actor);
   const lane = taskLane(id);
-  const job = queue.enqueue({ kind: 'reparent', task: id, lane, payload: { move }, actor, onBehalfOf });
+  const job = queue.enqueue({
+    kind: 'reparent',
+    task: id,
+    lane,
+    payload: { move },
+    actor,
+    onBehalfOf,
+  });
   return { move, job };
 }
 

@@ -35,7 +35,10 @@ export function openSubtasksProblem(store: Store, task: Task): Problem | null {
   return {
     code: 'subtask_landing',
     message: `${landing.code}, a subtask of ${task.code}, is being accepted into it.`,
-    remedy: { next: 'Wait for that to finish, then try again.', command: `lazy wait ${landing.code}` },
+    remedy: {
+      next: 'Wait for that to finish, then try again.',
+      command: `lazy wait ${landing.code}`,
+    },
   };
 }
 
@@ -46,7 +49,8 @@ export function isLanding({ status }: Pick<Task, 'status'>): boolean {
 /** Call it in the transaction that ends `task`. */
 export function moveUnstartedSubtasksUp(store: Store, task: Task): void {
   for (const child of openChildren(store, task)) {
-    if (child.status === 'backlog' && child.base === null) store.tasks.moveUnder(child.id, placeOf(store, task));
+    if (child.status === 'backlog' && child.base === null)
+      store.tasks.moveUnder(child.id, placeOf(store, task));
   }
 }
 

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { refusalOf } from '../git/project';
 import { textOf } from '../support/project';
+import { describeIf } from '../support/requirements';
 import { writeFiles } from '../support/sandbox';
 import { ADDS_ITS_OWN_FILE, drivenProject } from './driven-project';
 import { treeProject } from './tree-project';
@@ -157,7 +158,12 @@ test("a closed parent's subtasks go on without its work, and lose nothing of the
   writeFiles(dirty.worktree!, { q: 'uncommitted\n' });
 
   await p.call('tasks/reject', 'parent');
-  expect(await p.own('free')).toEqual({ parent: null, target: 'main', files: ['f'], commits: ['free'] });
+  expect(await p.own('free')).toEqual({
+    parent: null,
+    target: 'main',
+    files: ['f'],
+    commits: ['free'],
+  });
   expect(p.git('rev-list', 'lazy/free')).not.toContain(parent.head);
   await p.caughtUp('below', 'lazy/free');
   expect(p.filesOf('lazy/below')).toEqual({ ...p.filesOf('main'), f: '1', g: '1' });
@@ -194,6 +200,14 @@ test('an agent accepts its own subtasks and no others, and cannot launder a prot
   const guarded = await p.did('guarded', 'echo 1 > s');
   await p.did('ward', 'echo 1 > w', 'guarded');
 
+  await p.text(
+    'ask',
+    'parent',
+    '-m',
+    `Could you?\nRUN accept '{"task_id": "child"}' > "$HOME/ask"`,
+  );
+  await expect.poll(() => textOf(p.homeFile(parent, 'ask'))).toContain('lazy_accept not found');
+
   const ids = ['parent', 'grandchild', 'guarded', 'child'];
   const tries = ids.map((id) => `accept '{"task_id": "${id}"}' > "$HOME/${id}"`);
   const approved = `accept '{"task_id": "child", "approved_files": ["a"], "reason": "Good"}'`;
@@ -220,9 +234,8 @@ test('an agent accepts its own subtasks and no others, and cannot launder a prot
   expect(await p.refused('merge/accept', 'child')).toMatchObject({ code: 'protected_undecided' });
 });
 
-test.skipIf(!hasEngine())(
-  "in a container, an agent's accept outlasts the watchdog and leaves its git up to date",
-  async () => {
+describeIf('engine', 'a parent in a container', () => {
+  test("its agent's accept outlasts the watchdog, and leaves its git up to date", async () => {
     const p = await treeProject({ runner: 'docker' });
     const parent = await p.did('parent', 'echo 1 > p');
     await p.did('child', 'echo 1 > c', 'parent');
@@ -231,10 +244,13 @@ test.skipIf(!hasEngine())(
       automation: { accept_check: 'sleep 5; test -f c' },
     });
     const look = '{ git status --short; git log -1 --format=%s; } > "$HOME/git"';
-    await p.tell('parent', `echo 1 > mine; accept '{"task_id": "child"}' > /dev/null; ${look}; commit Mine`);
+    await p.tell(
+      'parent',
+      `echo 1 > mine; accept '{"task_id": "child"}' > /dev/null; ${look}; commit Mine`,
+    );
 
     expect(await p.rested('parent')).toMatchObject({ status: 'blocked', turnCount: 2 });
     expect(textOf(p.homeFile(parent, 'git'))).toBe('?? mine\nDo child\n');
     expect(await p.changed('parent')).toEqual(['c', 'mine', 'p']);
-  },
-);
+  });
+});

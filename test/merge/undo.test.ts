@@ -1,4 +1,6 @@
 import { expect, test } from 'vitest';
+import { describeIf } from '../support/requirements';
+import { terminal } from '../support/terminal';
 import { treeProject } from './tree-project';
 
 type Project = Awaited<ReturnType<typeof treeProject>>;
@@ -23,7 +25,8 @@ test('a revert takes one accept back, once, and a reopen brings the work back', 
   expect(p.filesOf('main')).toEqual({ ...original, later: '1' });
   expect(p.git('status', '--porcelain')).toBe('');
   const message = p.git('log', '-1', '--format=%B');
-  for (const part of ['Revert "Do t"', squash, 'It broke the build']) expect(message).toContain(part);
+  for (const part of ['Revert "Do t"', squash, 'It broke the build'])
+    expect(message).toContain(part);
   const commit = p.git('rev-parse', 'main');
   expect(await p.show('t')).toMatchObject({ reverted: { task: 'revert-t', commit } });
   expect(await p.refused('tasks/revert', 't')).toMatchObject({ code: 'already_reverted' });
@@ -62,7 +65,10 @@ test('a refused revert leaves nothing open, and --resolve hands it to an agent',
   expect(await p.refused('tasks/get', 'revert-t')).toMatchObject({ code: 'task_not_found' });
   expect(await p.refused('tasks/get', 'revert-needed')).toMatchObject({ code: 'task_not_found' });
 
-  p.configure({ protection: { protected_branches: [] }, automation: { accept_check: 'test -f needed' } });
+  p.configure({
+    protection: { protected_branches: [] },
+    automation: { accept_check: 'test -f needed' },
+  });
   expect(await p.refused('tasks/revert', 'needed')).toMatchObject({
     code: 'check_failed',
     remedy: { command: 'lazy revert needed --resolve' },
@@ -126,4 +132,17 @@ test('work that went with a closed or reverted parent is not reverted again, and
     expect(await p.own(code)).toMatchObject({ target: 'main', files: [code], commits: [code] });
     expect(p.filesOf(`lazy/${code}`)).toEqual({ ...p.filesOf('main'), [code]: '1' });
   }
+});
+
+describeIf('tmux', 'in a terminal', () => {
+  test('a revert asks whether to reopen the task', async () => {
+    const p = await treeProject();
+    await land(p, 't', 'echo 1 > t');
+    const { type, shows } = terminal(p);
+    type('lazy revert t');
+    await shows(/Reverted t: [^]*Reopen t, with its work\?/);
+    type('');
+    await shows(/Reopened t/);
+    expect(await p.changed('t')).toEqual(['t']);
+  });
 });

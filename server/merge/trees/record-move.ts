@@ -21,7 +21,11 @@ interface Collaborators {
 const CURED = ['merge_conflict', 'move_unfinished'];
 
 /** Makes the store agree with a branch that has been moved. Call it in a transaction. */
-export function recordMove(collaborators: Collaborators, job: Job<'reparent'>, plan: MovePlan): void {
+export function recordMove(
+  collaborators: Collaborators,
+  job: Job<'reparent'>,
+  plan: MovePlan,
+): void {
   const { store } = collaborators;
   const { tip, from, to, base, obstacle } = plan;
   const before = store.tasks.get(job.task);

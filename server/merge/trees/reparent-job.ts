@@ -123,7 +123,8 @@ async function landedPlan(
   const advance = { from: plan.from, to: plan.to };
   const outcome = await recoverTask(collaborators, task, advance, progress);
   // A task that has been closed since has only its kept head.
-  const isThere = outcome === 'landed' || (await collaborators.workspaceOf(task).head()) === plan.to;
+  const isThere =
+    outcome === 'landed' || (await collaborators.workspaceOf(task).head()) === plan.to;
   return isThere ? plan : null;
 }
 
@@ -148,7 +149,8 @@ async function moveBranch(
     await keepCommit(repository, task.id, plan.from);
     store.moves.setPlan(move, plan);
     const advance = { from: plan.from, to: plan.to };
-    if ((await advanceTask(collaborators, task, advance, run.progress)) === 'published') return plan;
+    if ((await advanceTask(collaborators, task, advance, run.progress)) === 'published')
+      return plan;
   }
   throw new Refusal('target_busy', `${task.branch} kept changing while it was being moved.`, {
     next: 'Try again when it is quieter.',
@@ -170,7 +172,8 @@ function record(
     return;
   }
   const isUnstarted = outcome === null && task.base === null && !ENDED.includes(task.status);
-  if (isUnstarted) changePlace(store, task, store.moves.get(move).wish?.place ?? placeOf(store, task));
+  if (isUnstarted)
+    changePlace(store, task, store.moves.get(move).wish?.place ?? placeOf(store, task));
   settleMove(collaborators, job, isUnstarted ? 'moved' : 'dropped');
 }
 
