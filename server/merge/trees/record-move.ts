@@ -44,7 +44,7 @@ export function recordMove(
   if (tip !== null) {
     // The move has dealt with this tip, so no automatic sync needs to.
     store.syncs.setSeenTip(id, tip.commit);
-    if (plan.isSameChange && from !== to) {
+    if (plan.isSameChange && obstacle === null && from !== to) {
       const sync = store.syncs.insert(id, job.actor, { source: 'target' });
       store.syncs.setPlan(sync, { tip, from, to });
       store.syncs.settle(sync, 'merged');

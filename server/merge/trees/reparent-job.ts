@@ -3,6 +3,7 @@ import { problemOf, Refusal } from '../../../shared/refusal';
 import { ENDED } from '../../../shared/task-status';
 import { keepCommit } from '../../git/keep-commit';
 import type { JobQueue, JobRun } from '../../jobs/queue';
+import { carryTicks } from '../../review/drafts/carry-ticks';
 import type { Job } from '../../store/job-table';
 import type { MovePlan } from '../../store/move-table';
 import type { Task } from '../../store/task-table';
@@ -43,6 +44,8 @@ export async function reparentJob(
   }
   const moved = store.moves.get(job.payload.move);
   if (moved.state !== 'moved' || moved.plan === null) return;
+  const { formerBase, from, base, to } = moved.plan;
+  await carryTicks(collaborators, task, { from: formerBase, to: from }, { from: base, to });
   await refreshReview(collaborators, task.id);
   await targetMoved(collaborators, task.branch);
 }

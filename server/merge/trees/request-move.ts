@@ -1,7 +1,8 @@
 import type { Call } from '../../../shared/call';
+import type { TaskId } from '../../../shared/ids';
 import { READING_JOBS } from '../../../shared/jobs';
 import type { Params, Result } from '../../../shared/protocol/methods';
-import { Refusal } from '../../../shared/refusal';
+import { problemOf, Refusal } from '../../../shared/refusal';
 import { shellQuote } from '../../../shared/shell-quote';
 import type { ConfigFile } from '../../config/config-file';
 import type { Repository } from '../../git/repository';
@@ -57,13 +58,28 @@ export async function requestMove(
   const following = subtasks.filter((subtask) => store.moves.isMoving(subtask.id));
   await Promise.all([
     awaitMoves(collaborators, following, call),
-    plan?.wantsSync ? queue.firstRunOf(id, 'sync', call) : null,
+    plan?.wantsSync ? followResolving(collaborators, id, call) : null,
   ]);
   return {
     task: store.tasks.get(id),
     outcome: state !== 'moved' ? 'unchanged' : plan?.wantsSync ? 'resolving' : 'moved',
     formerHead: plan !== null && plan.from !== plan.to ? plan.from : null,
   };
+}
+
+async function followResolving(
+  { store, queue }: Collaborators,
+  id: TaskId,
+  call: Call,
+): Promise<void> {
+  const job = store.jobs.idsOf(id, 'sync').at(-1);
+  if (job === undefined) return;
+  await queue.follow(job, call).catch((error: unknown) => {
+    const { code, target } = store.tasks.get(id);
+    const problem = problemOf(error);
+    const message = `${code} now lands on ${target}, and has yet to be synced with it. ${problem.message}`;
+    throw Refusal.from({ ...problem, message });
+  });
 }
 
 function requireFitFor(store: Store, task: Task, place: Place): void {
