@@ -25,6 +25,8 @@ export async function mergeOnBase(
     env: { GIT_DIR: repo.commonDir },
     config: {
       ...DURABLE,
+      // Nor may those of HEAD, which newer versions can be set to read.
+      'attr.tree': '',
       'merge.renames': 'true',
       'merge.renormalize': 'false',
       'merge.directoryRenames': 'conflict',

@@ -275,11 +275,10 @@ describe('a partial clone', () => {
     p.box.gitIn(origin)('config', 'uploadpack.allowFilter', 'true');
     rmSync(p.root, { recursive: true });
     p.box.gitIn(p.box.folder)('clone', '--quiet', ...flags, `file://${origin}`, p.root);
-    p.configure({});
+    p.configure({ remote: { push_on_accept: true } });
 
     await p.work('t');
     await p.lazy('accept', 't');
-    p.git('push', '--quiet');
     expect(p.box.gitIn(origin)('ls-tree', '-r', '--name-only', 'main')).toBe('a\nc\ndeep/file');
   });
 });
@@ -293,13 +292,13 @@ describeIf('git-lfs', 'a repository that uses Git LFS', () => {
     const origin = join(p.box.folder, 'origin.git');
     p.git('init', '--quiet', '--bare', '--initial-branch', 'main', origin);
     p.git('remote', 'add', 'origin', `file://${origin}`);
+    p.configure({ remote: { push_on_accept: true } });
 
     await p.work('t');
     await p.lazy('accept', 't');
     expect(p.git('show', 'main:new.bin')).toMatch(/^version https:.*git-lfs/);
     expect(readFileSync(join(p.root, 'new.bin'), 'utf8')).toBe('large\nlarge\n');
 
-    p.git('push', '--quiet', 'origin', 'main');
     p.git('clone', '--quiet', `file://${origin}`, '../fresh');
     expect(readFileSync(join(p.box.folder, 'fresh/new.bin'), 'utf8')).toBe('large\nlarge\n');
   });

@@ -219,6 +219,22 @@ describe('other checkouts', () => {
     },
   );
 
+  it("downloads what a partial clone lacks for a task's worktree, or says that it cannot", async () => {
+    const origin = project();
+    origin.git('config', 'uploadpack.allowFilter', 'true');
+    origin.git('clone', '--quiet', '--filter=blob:none', `file://${origin.root}`, '../clone');
+    const { repo, git, folder } = projectAt(origin.box, join(origin.folder, 'clone'));
+    git('worktree', 'add', '--quiet', '-b', 'parent', '../lazy-task-1');
+    const intent = { target: 'parent', from: git('rev-parse', 'main'), to: origin.commit(TASK) };
+    git('fetch', '--quiet');
+
+    renameSync(origin.root, `${origin.root}.away`);
+    expect((await refusalOf(publish(repo, intent))).code).toBe('partial_clone_incomplete');
+    renameSync(`${origin.root}.away`, origin.root);
+    expect(await publish(repo, intent)).toBe('published');
+    expect(filesIn(join(folder, 'lazy-task-1'))).toMatchObject(TASK);
+  });
+
   it('refuses a target that is checked out twice, or in a folder that is away', async () => {
     const { git, folder, refusedUnchanged } = setUp();
     git('worktree', 'add', '--quiet', '--force', '../linked', 'main');

@@ -4,6 +4,7 @@ import { Refusal } from '../../../shared/refusal';
 import { shellQuote } from '../../../shared/shell-quote';
 import { branchRef } from '../branch-name';
 import { entryAt, replaceFile, textAt } from '../disk';
+import { unexplainedWriteFailure } from '../disk-faults';
 import { explainOutput } from '../explain-output';
 import type { Repository } from '../repository';
 import type { DetachedShell } from './detached-shell';
@@ -34,6 +35,8 @@ export async function moveBranch(
       files: [lock],
     });
   }
+  const full = await unexplainedWriteFailure(output, repo.commonDir);
+  if (full !== null) throw full;
   throw new Refusal('ref_not_moved', `git could not move ${target}: ${explainOutput(output)}.`, {
     next: 'Remove the cause, then try again.',
   });

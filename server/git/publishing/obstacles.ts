@@ -13,7 +13,7 @@ import type { OpenCheckout } from './target-checkout';
  */
 export async function findObstacles(
   checkout: OpenCheckout,
-  { changes, staged }: { changes: TreeChange[]; staged: TreeChange[]; ignoresCase?: boolean },
+  { changes, staged }: { changes: TreeChange[]; staged: TreeChange[] },
 ): Promise<RawPath[]> {
   const missing: RawPath[] = [];
   const occupants = await mapInBatches(changes, async (change): Promise<RawPath[]> => {

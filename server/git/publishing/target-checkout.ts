@@ -73,13 +73,17 @@ export async function findTargetCheckout(
 /** A `git switch` to the target writes the files first and HEAD last, so it is given time to end. */
 async function listAfterSwitches(repo: Repository, target: BranchName): Promise<Checkout[]> {
   const started = performance.now();
+  let wasQuiet = true;
   for (;;) {
     const checkouts = await listCheckouts(repo);
     if (checkouts.some(({ ref }) => ref === branchRef(target))) return checkouts;
     const theirs = checkouts.filter(({ isTask }) => !isTask);
     const locks = await mapInBatches(theirs, ({ gitDir }) => entryAt(join(gitDir, 'index.lock')));
     const isQuiet = locks.every((lock) => lock === null);
-    if (isQuiet || performance.now() - started > WAIT_FOR_SWITCH_MS) return checkouts;
+    // Git lets go of the index a moment before it writes HEAD.
+    if (isQuiet && wasQuiet) return checkouts;
+    if (performance.now() - started > WAIT_FOR_SWITCH_MS) return checkouts;
+    wasQuiet = isQuiet;
     await sleep(POLL_MS);
   }
 }

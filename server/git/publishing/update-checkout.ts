@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { Refusal } from '../../../shared/refusal';
 import { shellQuote } from '../../../shared/shell-quote';
 import { copyIndex, entryAt } from '../disk';
-import { diskRefusal } from '../disk-faults';
+import { diskRefusal, unexplainedWriteFailure } from '../disk-faults';
 import { withConfig } from '../environment';
 import { explainOutput, nameSome } from '../explain-output';
 import { filterRefusal } from '../filters';
@@ -45,8 +45,10 @@ export async function updateCheckout(
   });
   await originals.putBack(atRisk);
   if (!written.succeeded) {
+    // Before the undo frees the space again.
+    const full = await unexplainedWriteFailure(written.output, checkout.path);
     await rollBack(checkout, intent);
-    throw writeRefusal(checkout, written.output);
+    throw full ?? writeRefusal(checkout, written.output);
   }
   await rename(marker, journal.index);
 }
