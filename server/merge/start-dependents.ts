@@ -135,8 +135,14 @@ function elsewhere(
     message: `${awaited.code} has landed on ${awaited.target}, but ${code} would start from ${target}, which lacks that work.`,
     remedy:
       parent === null
-        ? { next: `Bring the work into ${target}, then start ${code}.`, command: `lazy start ${code}` }
-        : { next: `Sync ${parent}, then run "lazy start ${code}".`, command: `lazy sync ${parent}` },
+        ? {
+            next: `Bring the work into ${target}, then start ${code}.`,
+            command: `lazy start ${code}`,
+          }
+        : {
+            next: `Sync ${parent}, then run "lazy start ${code}".`,
+            command: `lazy sync ${parent}`,
+          },
   };
 }
 

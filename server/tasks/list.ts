@@ -6,7 +6,13 @@ import type { Store } from '../store/store';
 import type { Task } from '../store/task-table';
 import { summarize } from './summary';
 
-const FILTERS = { open: () => true, all: () => true, active: isActive, blocked: needsPerson, following: ({ afterTask }: Task) => afterTask !== null };
+const FILTERS = {
+  open: () => true,
+  all: () => true,
+  active: isActive,
+  blocked: needsPerson,
+  following: ({ afterTask }: Task) => afterTask !== null,
+};
 
 /** A filtered page can be short, or even empty, and still have a `next`. */
 export function listTasks(

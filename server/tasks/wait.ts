@@ -30,7 +30,7 @@ export function waitForTask(
     });
     const giveUp = (): void => {
       leave();
-      reject(timedOut(tasks));
+      reject(timedOut(tasks.map(({ id }) => store.tasks.get(id))));
     };
     const timer =
       timeoutSeconds === undefined ? undefined : setTimeout(giveUp, timeoutSeconds * 1000);
@@ -60,8 +60,16 @@ function activeTasks(store: Store): Task[] {
 
 function timedOut(tasks: Task[]): Refusal {
   const codes = tasks.map((task) => task.code);
-  return new Refusal('wait_timed_out', `The time ran out with ${codes.join(', ')} still active.`, {
-    next: 'The work goes on. Wait again.',
-    command: `lazy wait ${codes.join(' ')}`,
-  });
+  const awaited = tasks.flatMap(({ code, afterTask }) =>
+    afterTask === null ? [] : `${code} has not started, since ${afterTask} has not landed.`,
+  );
+  const standing = awaited.length === tasks.length ? 'waiting' : 'active';
+  return new Refusal(
+    'wait_timed_out',
+    `The time ran out with ${codes.join(', ')} still ${standing}.`,
+    {
+      next: `${awaited.join(' ') || 'The work goes on.'} Wait again.`,
+      command: `lazy wait ${codes.join(' ')}`,
+    },
+  );
 }

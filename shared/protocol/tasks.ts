@@ -135,7 +135,7 @@ export type NewTaskParams = z.infer<typeof newTask>;
 
 export const taskMethods = {
   'lazy/tasks/create': method({
-    summary: 
+    summary:
       'Adds a task to the backlog. `parent` is the task or branch that it will land on; without one, it lands where `beside` or `after` does. It starts when `after` lands.',
     effect: 'write',
     callers: PERSON_OR_BUILDER,
@@ -157,7 +157,8 @@ export const taskMethods = {
     result: taskSummary,
   }),
   'lazy/tasks/list': method({
-    summary: 'Lists tasks, oldest first. `blocked` is those that need a person, and `following` those that start when another lands. A task must have all of `tags`.',
+    summary:
+      'Lists tasks, oldest first. `blocked` is those that need a person, and `following` those that start when another lands. A task must have all of `tags`.',
     effect: 'read',
     callers: PERSON_OR_BUILDER,
     params: z.object({

@@ -43,10 +43,16 @@ export type TurnEntry = z.infer<typeof turnEntry>;
 
 export const turnMethods = {
   'lazy/turns/start': method({
-    summary: "Runs a task's first turn, now or when `after` has landed. Answers once the agent has launched or the task waits.",
+    summary:
+      "Runs a task's first turn, now or when `after` has landed. Answers once the agent has launched or the task waits.",
     effect: 'write',
     callers: PERSON_OR_BUILDER,
-    params: z.object({ task: taskName, after: taskName.optional(), review: reviewMode.optional(), ...agentChoice }),
+    params: z.object({
+      task: taskName,
+      after: taskName.optional(),
+      review: reviewMode.optional(),
+      ...agentChoice,
+    }),
     result: taskSummary,
   }),
   'lazy/turns/unblock': method({

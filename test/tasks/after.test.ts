@@ -50,7 +50,15 @@ test('a task starts when the one before it lands, from a tip that holds that wor
   expect(await p.show('third')).toMatchObject({ status: 'backlog', after: 'second' });
 
   writeFiles(p.root, { 'notes.txt': 'x' });
-  const late = await p.lazy('create', '--goal', 'Late', '--after', 'first', '--attach', 'notes.txt');
+  const late = await p.lazy(
+    'create',
+    '--goal',
+    'Late',
+    '--after',
+    'first',
+    '--attach',
+    'notes.txt',
+  );
   await p.rested('late');
   expect(p.prompt(late, 1)).toContain('notes.txt');
   expect(await p.follow('later', 'first')).toMatchObject({ turnCount: 1 });
@@ -71,7 +79,10 @@ test('a task that follows a subtask lands beside it, or waits for the work to re
   expect(await p.show('on-main')).toMatchObject({ status: 'backlog', after: 'parent' });
   await p.call('merge/accept', 'parent');
   for (const code of ['on-main', 'below']) {
-    expect(await p.rested(code)).toMatchObject({ target: 'main', base: p.git('rev-parse', 'main') });
+    expect(await p.rested(code)).toMatchObject({
+      target: 'main',
+      base: p.git('rev-parse', 'main'),
+    });
   }
   expect(await p.rested('elsewhere')).toMatchObject({
     status: 'backlog',
@@ -94,8 +105,8 @@ test('a wait that comes to nothing leaves the task in the backlog, with a messag
   expect(await p.rested('orphan')).toMatchObject({ ...idle, prompt: 'Kept.' });
   expect(await p.rested('keyless')).toMatchObject(idle);
   expect(await p.unread()).toMatchObject([
-    { title: 'keyless did not start', problem: { code: 'missing_credential' } },
-    { title: 'orphan did not start', problem: { code: 'after_abandoned' } },
+    { title: 'keyless did not start', code: 'missing_credential' },
+    { title: 'orphan did not start', code: 'after_abandoned' },
   ]);
   expect((await p.run(['list'])).stderr).toContain('2 unread messages');
   const refused = await p.refused('tasks/create', '', { goal: 'Never', after: 'bad' });
@@ -105,6 +116,14 @@ test('a wait that comes to nothing leaves the task in the backlog, with a messag
   await p.call('turns/start', 'orphan');
   await p.call('tasks/close', 'keyless');
   expect(await p.unread()).toEqual([]);
+
+  await p.lazy('revert', 'good', '--yes');
+  expect(await p.follow('too-late', 'good')).toMatchObject({
+    ...idle,
+    problem: { code: 'after_reverted' },
+  });
+  expect((await p.refused('tasks/rework', 'good', { goal: 'x' })).code).toBe('task_reverted');
+  expect(await p.text('show', 'good')).toContain('Reverted by revert-good');
 });
 
 test('the wait and the start each survive a kill, and the task runs once', async () => {
@@ -119,6 +138,14 @@ test('the wait and the start each survive a kill, and the task runs once', async
   await p.killDaemon();
   p.release(second, 'go');
   const after = await p.settled('second');
-  expect(after).toMatchObject({ status: 'blocked', turnCount: 1, base: p.git('rev-parse', 'main') });
-  expect(after.history.map(({ to }: { to: string }) => to)).toEqual(['backlog', 'working', 'blocked']);
+  expect(after).toMatchObject({
+    status: 'blocked',
+    turnCount: 1,
+    base: p.git('rev-parse', 'main'),
+  });
+  expect(after.history.map(({ to }: { to: string }) => to)).toEqual([
+    'backlog',
+    'working',
+    'blocked',
+  ]);
 });

@@ -15,9 +15,13 @@ test('tags are set, checked, filtered by and listed, with subtasks under their p
   expect(await p.lazy('untag', 'b', 'LATER', 'never-had')).toMatchObject({ tags: ['bug'] });
 
   const many = Array.from({ length: 50 }, (_, index) => `t${index}`);
-  expect((await p.refused('tags/add', 'b', { tags: ['fine', 'not fine'] })).code).toBe('invalid_tag');
+  expect((await p.refused('tags/add', 'b', { tags: ['fine', 'not fine'] })).code).toBe(
+    'invalid_tag',
+  );
   expect((await p.refused('tags/add', 'b', { tags: many })).code).toBe('too_many_tags');
-  expect((await p.refused('tasks/create', '', { goal: 'x', tags: [','] })).code).toBe('invalid_tag');
+  expect((await p.refused('tasks/create', '', { goal: 'x', tags: [','] })).code).toBe(
+    'invalid_tag',
+  );
   expect(await p.lazy('tag')).toEqual([
     { tag: 'bug', tasks: 2 },
     { tag: 'ui', tasks: 1 },
@@ -33,7 +37,9 @@ test('tags are set, checked, filtered by and listed, with subtasks under their p
 });
 
 test('a clone has all that was written for the original and none of its work', async () => {
-  const reader = shellAgent(`cat "$(echo "$prompt" | sed -n 's/^- notes.txt.*\`\\(.*\\)\`/\\1/p')"`);
+  const reader = shellAgent(
+    `cat "$(echo "$prompt" | sed -n 's/^- notes.txt.*\`\\(.*\\)\`/\\1/p')"`,
+  );
   const p = await drivenProject({ config: { agents: { reader } } });
   await p.worked('parent');
   const written = { goal: 'Fix it', type: 'fix', agent: 'reader', effort: 'high', tags: ['x'] };
@@ -47,9 +53,16 @@ test('a clone has all that was written for the original and none of its work', a
 
   expect(await p.text('clone', 'one', '--start')).toContain('Created one-2, a clone of one');
   const origin = { kind: 'clone', task: 'one' };
-  expect(await p.rested('one-2')).toMatchObject({ ...written, origin, parent: 'parent', prompt: 'New.' });
+  expect(await p.rested('one-2')).toMatchObject({
+    ...written,
+    origin,
+    parent: 'parent',
+    prompt: 'New.',
+  });
   expect((await p.call('turns/list', 'one-2')).items[1]!.content).toContain('From the notes.');
-  expect((await p.call('artifacts/list', 'one-2')).items).toMatchObject([{ name: 'notes.txt' }]);
+  expect((await p.call('artifacts/list', 'one-2')).artifacts).toMatchObject([
+    { name: 'notes.txt' },
+  ]);
 
   const overrides = { goal: 'Other', parent: 'main', agent: 'script', tags: [], prompt: '' };
   expect(await p.call('tasks/clone', 'one', overrides)).toMatchObject({

@@ -17,7 +17,13 @@ test("a linked branch is reviewed, steered, synced and landed, and stays its own
   );
   const task = await p.show('login');
   expect(task).toMatchObject({
-    ...{ status: 'conflict', goal: 'Add a login', turnCount: 0, branch: 'lazy/login', head: linked },
+    ...{
+      status: 'conflict',
+      goal: 'Add a login',
+      turnCount: 0,
+      branch: 'lazy/login',
+      head: linked,
+    },
     origin: { kind: 'link', branch: 'feature/login', remote: null },
   });
   expect(await p.changed('login')).toEqual(['b', 'login']);
@@ -62,7 +68,9 @@ test('a branch on the remote is linked without a local one, and outlives a close
     origin: { kind: 'link', branch: 'fix', remote: 'origin' },
   });
   expect(await p.changed('fix')).toEqual(['one', 'two']);
-  expect((await p.refused('tasks/link', '', { branch: 'origin/fix' })).code).toBe('branch_has_task');
+  expect((await p.refused('tasks/link', '', { branch: 'origin/fix' })).code).toBe(
+    'branch_has_task',
+  );
   await p.call('tasks/close', 'fix');
   expect(await p.call('tasks/reopen', 'fix')).toMatchObject({ status: 'blocked' });
 

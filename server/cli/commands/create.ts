@@ -121,4 +121,3 @@ async function edit(session: Session, name: string, options: TaskOptions): Promi
   const reach = task.status === 'backlog' ? '' : ' The change applies from its next turn.';
   await session.print(task, () => `Edited ${task.code}.${reach}`);
 }
-

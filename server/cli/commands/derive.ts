@@ -53,19 +53,33 @@ async function clone(session: Session, task: string, options: Options): Promise<
   const made = await make(session, options, await givenPrompt(session, options), (params) =>
     session.call('lazy/tasks/clone', { ...params, task }),
   );
-  await announceNewTask(session, made, `Created ${made.code}, a clone of ${sourceOf(made)}`, options);
+  await announceNewTask(
+    session,
+    made,
+    `Created ${made.code}, a clone of ${sourceOf(made)}`,
+    options,
+  );
 }
 
 async function redo(session: Session, task: string, options: Options): Promise<void> {
   const made = await make(session, options, await givenPrompt(session, options), async (params) => {
     const result = await session.call('lazy/tasks/redo', { ...params, task });
     const { replaced, keptFiles } = result;
-    const files = keptFiles.length === 0 ? '' : `, with ${counted(keptFiles.length, 'uncommitted file')},`;
-    const kept = replaced.head === null ? '' : ` Its work${files} is kept: "lazy reopen ${replaced.code}" brings it back.`;
+    const files =
+      keptFiles.length === 0 ? '' : `, with ${counted(keptFiles.length, 'uncommitted file')},`;
+    const kept =
+      replaced.head === null
+        ? ''
+        : ` Its work${files} is kept: "lazy reopen ${replaced.code}" brings it back.`;
     session.progress.show({ kind: 'notice', message: `${replaced.code} is closed.${kept}` });
     return result.task;
   });
-  await announceNewTask(session, made, `Created ${made.code} in place of ${sourceOf(made)}`, options);
+  await announceNewTask(
+    session,
+    made,
+    `Created ${made.code} in place of ${sourceOf(made)}`,
+    options,
+  );
 }
 
 async function rework(session: Session, task: string, options: Options): Promise<void> {
@@ -79,7 +93,12 @@ async function rework(session: Session, task: string, options: Options): Promise
   const made = await make(session, options, words, (params) =>
     session.call('lazy/tasks/rework', { ...params, task }),
   );
-  await announceNewTask(session, made, `Created ${made.code}, a rework of ${sourceOf(made)}`, options);
+  await announceNewTask(
+    session,
+    made,
+    `Created ${made.code}, a rework of ${sourceOf(made)}`,
+    options,
+  );
 }
 
 async function link(session: Session, branch: string, options: CreateOptions): Promise<void> {

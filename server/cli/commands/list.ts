@@ -24,7 +24,11 @@ export const listCommands: Register = (program, action) => {
   command('list')
     .description('list the open tasks')
     .option('--all', 'include accepted and abandoned ones')
-    .action(action((session, options: ListOptions) => list(session, options.all ? 'all' : 'open', options)));
+    .action(
+      action((session, options: ListOptions) =>
+        list(session, options.all ? 'all' : 'open', options),
+      ),
+    );
   command('active')
     .description('list the tasks that lazy is working on')
     .action(action((session, options: ListOptions) => list(session, 'active', options)));

@@ -50,7 +50,9 @@ async function projectStatus(session: Session): Promise<void> {
       `${paint('bold', root)}: ${tally.join(', ') || 'no tasks yet'}`,
       blocked.length === 0 ? '' : section('Waiting for you', await taskTable(blocked), ''),
       active.length === 0 ? '' : section('Running', await taskTable(active), ''),
-      following.length === 0 ? '' : section('Waiting for another task', await taskTable(following), ''),
+      following.length === 0
+        ? ''
+        : section('Waiting for another task', await taskTable(following), ''),
       unread === 0 ? '' : unreadLine(unread),
     );
   });
@@ -128,7 +130,10 @@ function landing({ code, status, target, landed, reverted, followThrough }: Task
       `"lazy reopen ${code}" brings its work back.`,
     );
   }
-  return paragraphs(status === 'complete' ? facts.join(' ') : '', renderPendingSteps(followThrough));
+  return paragraphs(
+    status === 'complete' ? facts.join(' ') : '',
+    renderPendingSteps(followThrough),
+  );
 }
 
 function renderEntry(entry: TurnEntry): string {

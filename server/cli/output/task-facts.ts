@@ -20,7 +20,12 @@ export function taskFacts(task: TaskDetail): string {
     ['Parent', task.parent],
     ['Subtasks', some(task.subtasks.map(({ code, status }) => `${code} (${status})`))],
     ['After', task.after && `${task.after}; it starts when that lands`],
-    ['Starts', task.dependents.length === 0 ? null : `${some(task.dependents.map(({ code }) => code))}, when it lands`],
+    [
+      'Starts',
+      task.dependents.length === 0
+        ? null
+        : `${some(task.dependents.map(({ code }) => code))}, when it lands`,
+    ],
     ['Branch', `${task.branch} → ${task.target}${head}`],
     ['Moving', task.moving ? 'to another target, as soon as it is idle' : null],
     ['Behind', task.behind ? `${counted(task.behind, 'commit')} of ${task.target}` : null],
@@ -29,7 +34,9 @@ export function taskFacts(task: TaskDetail): string {
     ['Turns', `${counted(task.turnCount, 'turn')}, updated ${ago(task.updatedAt)}`],
   ];
   return facts
-    .flatMap(([name, value]) => (value ? `  ${paint('dim', name.padEnd(9))} ${plainText(value)}` : []))
+    .flatMap(([name, value]) =>
+      value ? `  ${paint('dim', name.padEnd(9))} ${plainText(value)}` : [],
+    )
     .join('\n');
 }
 

@@ -95,7 +95,8 @@ export function nextSteps(
     steps.push(`lazy diff ${code}`, `lazy unblock ${code} -m "…"`);
     if (stopped !== null) steps.push(`lazy resume ${code}`);
     else if (status === 'conflict') steps.push(`lazy protected ${code}`);
-    else if ((final !== null || turnCount === 0) && gates.length === 0) steps.push(`lazy accept ${code}`);
+    else if ((final !== null || turnCount === 0) && gates.length === 0)
+      steps.push(`lazy accept ${code}`);
   }
   return steps.length === 0 ? '' : paint('dim', `Next: ${steps.join('  |  ')}`);
 }

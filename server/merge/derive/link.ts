@@ -40,7 +40,12 @@ export async function linkBranch(
   requireLinkable(store, source, { parent, target });
 
   const remote = parent === null ? defaultRemote : null;
-  const start = await chooseStartPoint(repository, { target, remote, signal, opening: 'Comparing with' });
+  const start = await chooseStartPoint(repository, {
+    target,
+    remote,
+    signal,
+    opening: 'Comparing with',
+  });
   if (start.notice !== null) progress({ kind: 'notice', message: start.notice });
   const base = await repository.mergeBase(start.commit, head);
   if (base === null) {

@@ -7,7 +7,8 @@ import type { Repository } from '../../git/repository';
 import type { Call } from '../../../shared/call';
 import type { Task } from '../../store/task-table';
 
-const PULL_REQUEST = /^(?:[a-z][a-z0-9+.-]*:\/\/|www\.|[#!]\d+$)|\/(?:pulls?|merge_requests)\/\d+(?:\/|$)/i;
+const PULL_REQUEST =
+  /^(?:[a-z][a-z0-9+.-]*:\/\/|www\.|[#!]\d+$)|\/(?:pulls?|merge_requests)\/\d+(?:\/|$)/i;
 
 /** A local branch wins. `REMOTE/NAME`, or a name that no local branch has, is fetched. */
 export async function findLinkedBranch(
@@ -19,10 +20,14 @@ export async function findLinkedBranch(
   const localTip = await repository.branchTip(local);
   if (localTip !== null) return { source: { branch: local, remote: null }, tip: localTip };
   if (PULL_REQUEST.test(name)) {
-    throw new Refusal('pull_request_unsupported', 'lazy links branches, and not yet pull requests.', {
-      next: "Give the name of the pull request's branch.",
-      command: 'lazy link BRANCH',
-    });
+    throw new Refusal(
+      'pull_request_unsupported',
+      'lazy links branches, and not yet pull requests.',
+      {
+        next: "Give the name of the pull request's branch.",
+        command: 'lazy link BRANCH',
+      },
+    );
   }
 
   const short = name.replace(/^(?:refs\/)?remotes\//, '');

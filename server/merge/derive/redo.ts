@@ -34,7 +34,13 @@ export async function redoTask(
     work === '' ? '' : fill(earlierAttempt, { code: old.code, work }),
   );
   const codeHint = params.goal ?? withSuffix(old.code, 'redo');
-  const draft = await draftSuccessor(collaborators, 'redo', old, { ...params, prompt, codeHint }, call);
+  const draft = await draftSuccessor(
+    collaborators,
+    'redo',
+    old,
+    { ...params, prompt, codeHint },
+    call,
+  );
   requireOutside(store, draft, old);
   if (old.status === 'abandoned') {
     return { task: storeDraft(store, draft, call), replaced: old, keptFiles: [] };

@@ -22,22 +22,34 @@ export async function reworkTask(
   const original = findTaskTo(store, 'rework', params.task);
   const { code, goal } = original;
   if (revertOf(store, original) !== null) {
-    throw new Refusal('task_reverted', `${code} has been reverted, so there is nothing to build on.`, {
-      next: 'Reopen it, and give its agent feedback.',
-      command: `lazy reopen ${code}`,
-    });
+    throw new Refusal(
+      'task_reverted',
+      `${code} has been reverted, so there is nothing to build on.`,
+      {
+        next: 'Reopen it, and give its agent feedback.',
+        command: `lazy reopen ${code}`,
+      },
+    );
   }
   if (params.goal === undefined && !params.prompt?.trim()) {
-    throw new Refusal('nothing_to_rework', `Nothing says what is to change in the work of ${code}.`, {
-      next: 'Give a goal or a prompt.',
-      command: `lazy rework ${code} --prompt "…"`,
-    });
+    throw new Refusal(
+      'nothing_to_rework',
+      `Nothing says what is to change in the work of ${code}.`,
+      {
+        next: 'Give a goal or a prompt.',
+        command: `lazy rework ${code} --prompt "…"`,
+      },
+    );
   }
   const context = fill(landedWork, {
     code,
     commit: store.accepts.lastLanded(original.id)?.squash ?? original.head ?? '',
     instructions: quoted(`${goal}\n\n${store.prompts.latest(original.id).prompt}`),
-    work: await describeEarlierWork(collaborators, original, await changeRange(repository, original)),
+    work: await describeEarlierWork(
+      collaborators,
+      original,
+      await changeRange(repository, original),
+    ),
   });
   const wish = {
     ...params,
@@ -46,5 +58,9 @@ export async function reworkTask(
     type: params.type ?? 'rework',
     codeHint: params.goal ?? withSuffix(code, 'rework'),
   };
-  return storeDraft(store, await draftSuccessor(collaborators, 'rework', original, wish, call), call);
+  return storeDraft(
+    store,
+    await draftSuccessor(collaborators, 'rework', original, wish, call),
+    call,
+  );
 }

@@ -6,7 +6,12 @@ import type { ProjectLayout } from '../../home/layout';
 import { keepBytes, locateBytes } from '../../review/artifacts/artifact-files';
 import type { NewArtifact } from '../../store/artifact-table';
 import type { Task } from '../../store/task-table';
-import { type DraftCollaborators, draftTask, type TaskDraft, type TaskWish } from '../../tasks/draft';
+import {
+  type DraftCollaborators,
+  draftTask,
+  type TaskDraft,
+  type TaskWish,
+} from '../../tasks/draft';
 
 export interface SuccessorCollaborators extends DraftCollaborators {
   layout: ProjectLayout;
