@@ -1,4 +1,4 @@
-// Usage: node esbuild.mjs [--bench] [FOLDER]
+// Usage: node esbuild.mjs [--bench | --soak] [FOLDER]
 import { createHash } from 'node:crypto';
 import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join, relative, resolve } from 'node:path';
@@ -7,7 +7,7 @@ import { build } from 'esbuild';
 
 const root = import.meta.dirname;
 const { values: flags, positionals } = parseArgs({
-  options: { bench: { type: 'boolean' } },
+  options: { bench: { type: 'boolean' }, soak: { type: 'boolean' } },
   allowPositionals: true,
 });
 const outdir = resolve(root, positionals[0] ?? 'dist');
@@ -73,7 +73,7 @@ const bundles = [
     splitting: true,
     chunkNames: 'daemon-[hash]',
   },
-  ...(flags.bench ? [{ ...esModule, entryPoints: { bench: 'test/bench/main.ts' } }] : []),
+  ...Object.keys(flags).map((name) => ({ ...esModule, entryPoints: { [name]: `test/${name}/main.ts` } })),
 ];
 const results = await Promise.all(bundles.map((bundle) => build({ ...common, ...bundle })));
 

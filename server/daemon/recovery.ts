@@ -2,6 +2,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { OPEN } from '../../shared/task-status';
 import type { Services } from '../api/services';
 import type { Log } from '../home/log';
+import { removeLeftoverChecks } from '../merge/check/leftovers';
 import { selectRunner } from '../runner/select-runner';
 
 const HEAD_START_MS = 100;
@@ -22,6 +23,10 @@ export async function recoverSurroundings(
       log.error('The worktrees could not be pointed to the moved repository', error),
     ),
   ]);
+  // After the containers, which may still be writing there.
+  await removeLeftoverChecks(services).catch((error: unknown) =>
+    log.error("The last daemon's accept checks could not be removed", error),
+  );
   return services.store.facts.get('engine_in_use') === null ? 'clear' : 'leftovers_remain';
 }
 

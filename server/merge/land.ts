@@ -1,8 +1,6 @@
-import type { CommitId } from '../../shared/ids';
 import { targetLane, taskLane } from '../../shared/jobs';
 import { type Problem, problemOf } from '../../shared/refusal';
 import { isActive } from '../../shared/task-status';
-import type { Repository } from '../git/repository';
 import { FAILURES_BEFORE_MESSAGE } from '../jobs/back-off';
 import type { JobQueue, JobRun } from '../jobs/queue';
 import type { Accept } from '../store/accept-table';
@@ -44,12 +42,12 @@ async function landHeld(
   job: Job<'accept'>,
   run: JobRun,
 ): Promise<void> {
-  const { store, repository } = collaborators;
+  const { store } = collaborators;
   const accept = store.accepts.get(job.payload.accept);
   if (accept.state !== 'pending') return;
   try {
     await withAttempt(store, accept, run, async (allowance) => {
-      const task = await asAccepted(repository, store.tasks.get(job.task), accept.head);
+      const task = asAccepted(store.tasks.get(job.task), accept);
       const verdict = await attemptLanding(collaborators, task, accept, allowance, run);
       if (verdict.kind === 'landed') await recordLanding(collaborators, task, accept, verdict, run);
       else handBack(collaborators, accept, verdict.problem, run);
@@ -97,9 +95,8 @@ async function completeZombie(
  * A sync that was under way when the accept was stored has moved the base beyond the accepted
  * head. Against that base, the squash would take back everything that the sync brought in.
  */
-async function asAccepted(repository: Repository, task: Task, head: CommitId): Promise<Task> {
-  if (task.head === head || task.base === null) return task;
-  return { ...task, head, base: await repository.mergeBase(task.base, head) };
+function asAccepted(task: Task, { head, base }: Accept): Task {
+  return task.head === head ? task : { ...task, head, base: base ?? task.base };
 }
 
 function moved({ code, target }: Task): Problem {

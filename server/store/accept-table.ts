@@ -7,6 +7,8 @@ import { type Database, type Stored, toJson, withActor } from './database';
 export interface Accept extends AcceptIntent {
   id: number;
   state: 'pending' | 'landed' | 'refused';
+  /** The task's base when the accept was stored. */
+  base: CommitId | null;
   /** The target's tip that `squash` is to replace. */
   targetBefore: CommitId | null;
   squash: CommitId | null;
@@ -24,7 +26,7 @@ export interface AcceptIntent {
   actor: Actor;
 }
 
-const SELECT = `SELECT id, task_id AS task, state, head, from_status AS fromStatus, reason,
+const SELECT = `SELECT id, task_id AS task, state, head, base, from_status AS fromStatus, reason,
   message, target_before AS targetBefore, squash, actor, attempts, created_at AS createdAt
   FROM accepts`;
 
@@ -33,10 +35,11 @@ export class AcceptTable {
 
   insert(intent: AcceptIntent): number {
     const { lastInsertRowid } = this.database.run(
-      `INSERT INTO accepts (task_id, state, head, from_status, reason, message, actor, created_at)
-       VALUES (?, 'pending', ?, ?, ?, ?, ?, ?)`,
+      `INSERT INTO accepts (task_id, state, head, from_status, reason, message, actor, created_at,
+         base)
+       VALUES (?, 'pending', ?, ?, ?, ?, ?, ?, (SELECT base FROM tasks WHERE id = ?))`,
       ...[intent.task, intent.head, intent.fromStatus, intent.reason, intent.message],
-      ...[toJson(intent.actor), Date.now()],
+      ...[toJson(intent.actor), Date.now(), intent.task],
     );
     this.database.changed({ area: 'accept', task: intent.task });
     return Number(lastInsertRowid);

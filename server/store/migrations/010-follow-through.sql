@@ -1,5 +1,7 @@
 -- Attempts that lazy made by itself, counted as each begins.
 ALTER TABLE accepts ADD COLUMN attempts INTEGER NOT NULL DEFAULT 0;
+-- The task's base when the accept was stored.
+ALTER TABLE accepts ADD COLUMN base TEXT;
 
 -- What is left to do after an accept has landed. A step's row goes when it is done.
 CREATE TABLE follow_through_steps (
