@@ -54,7 +54,10 @@ export async function noticeLanded(
 
   return store.transaction(() => {
     const now = store.tasks.get(task.id);
-    const hasChanged = now.target !== task.target || now.turnCount !== task.turnCount;
+    // A sync that fast-forwards an empty task looks like a merge until it has stored the new base.
+    const hasChanged =
+      (['target', 'base', 'turnCount'] as const).some((field) => now[field] !== task[field]) ||
+      store.syncs.pending(task.id).some(({ plan }) => plan !== null);
     const parent = parentOf(store, now);
     const isMoving = store.moves.isMoving(task.id) || (parent && ENDED.includes(parent.status));
     if (hasChanged || isMoving || !needsPerson(now) || queue.has(task.id, 'turn')) return null;

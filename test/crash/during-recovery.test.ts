@@ -10,7 +10,8 @@ test('the repair of a half-updated checkout survives a death at every step', MAN
   const [, recovery] = (await trial(site, [HALF_UPDATED])).lives;
   // From there on it is an accept like any other.
   const repair = recovery.slice(0, recovery.indexOf('after rm index.lock #1') + 1);
-  expect(repair).toContain('during git checkout-index #1');
+  console.log(repair.join('\n'));
+  expect(repair).toContain('after rm lazy-writing-* #1');
   await expectToSurviveEach(site, repair, (event) => [HALF_UPDATED, event]);
 });
 
