@@ -1,6 +1,6 @@
 import { rm } from 'node:fs/promises';
 import { setTimeout as delay } from 'node:timers/promises';
-import type { Remedy } from '../../shared/refusal';
+import { Refusal } from '../../shared/refusal';
 import { shellQuote } from '../../shared/shell-quote';
 import { entryAt } from './disk';
 import { GitError } from './run-git';
@@ -19,7 +19,7 @@ export async function despiteOwnLocks<T>(namespace: string, work: () => Promise<
     try {
       return await work();
     } catch (error) {
-      const lock = lockNamedBy(error);
+      const lock = lockRefusal(error)?.remedy.files?.[0];
       if (!lock?.includes(`/${namespace}`) || cleared.has(lock)) throw error;
       cleared.add(lock);
       await removeIfStale(lock);
@@ -27,20 +27,17 @@ export async function despiteOwnLocks<T>(namespace: string, work: () => Promise<
   }
 }
 
-/** The way past a lock that names no owner, if that is what stopped git. */
-export function lockRemedy(error: unknown): Remedy | null {
-  const lock = lockNamedBy(error);
-  if (lock === null) return null;
-  return {
-    next: 'lazy cannot tell whose lock that is, and keeps trying. If no git command is running, remove the file.',
+/** Null unless git was stopped by a lock file, which names no owner. */
+export function lockRefusal(error: unknown): Refusal | null {
+  if (error instanceof Refusal) return error.code === 'git_locked' ? error : null;
+  if (!(error instanceof GitError)) return null;
+  const lock = /[Uu]nable to create '(.*\.lock)': File exists/.exec(error.stderr)?.[1];
+  if (lock === undefined) return null;
+  return new Refusal('git_locked', `git is held up by ${lock}.`, {
+    next: 'lazy cannot tell whose lock that is. If no git command is running, remove the file.',
     command: `rm ${shellQuote(lock)}`,
     files: [lock],
-  };
-}
-
-function lockNamedBy(error: unknown): string | null {
-  if (!(error instanceof GitError)) return null;
-  return /[Uu]nable to create '(.*\.lock)': File exists/.exec(error.stderr)?.[1] ?? null;
+  });
 }
 
 async function removeIfStale(lock: string): Promise<void> {

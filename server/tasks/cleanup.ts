@@ -4,7 +4,7 @@ import { taskLane } from '../../shared/jobs';
 import type { ReportProgress } from '../../shared/progress';
 import { messageOf, problemOf, Refusal } from '../../shared/refusal';
 import { ENDED } from '../../shared/task-status';
-import { despiteOwnLocks, lockRemedy } from '../git/ref-locks';
+import { despiteOwnLocks, lockRefusal } from '../git/ref-locks';
 import { FAILURES_BEFORE_MESSAGE } from '../jobs/back-off';
 import type { JobQueue, JobRun } from '../jobs/queue';
 import type { Environments } from '../runner/environments';
@@ -67,7 +67,7 @@ export async function cleanUp(
     const failure = new Refusal(
       'cleanup_failed',
       `The worktree or container of ${task.code} could not be removed: ${messageOf(error)}`,
-      lockRemedy(error) ?? {
+      lockRefusal(error)?.remedy ?? {
         next: 'lazy keeps trying, so removing the cause is enough.',
         command: `lazy status ${task.code}`,
       },

@@ -1,6 +1,6 @@
 import { STEP_TITLES } from '../../../shared/follow-through';
 import { messageOf, type Problem, Refusal } from '../../../shared/refusal';
-import { lockRemedy } from '../../git/ref-locks';
+import { lockRefusal } from '../../git/ref-locks';
 import { backOffMs, FAILURES_BEFORE_MESSAGE } from '../../jobs/back-off';
 import type { JobRun } from '../../jobs/queue';
 import type { Job } from '../../store/job-table';
@@ -68,8 +68,9 @@ function explain({ task, step }: Landed, error: unknown): Problem {
     method: 'lazy/followThrough/retry',
     params: { task: task.code },
   };
-  if (error instanceof Refusal) return { ...error.toProblem(), remedy: { action, ...error.remedy } };
-  const remedy = lockRemedy(error) ?? {
+  const refusal = error instanceof Refusal ? error : lockRefusal(error);
+  if (refusal !== null) return { ...refusal.toProblem(), remedy: { action, ...refusal.remedy } };
+  const remedy = {
     next: 'lazy keeps trying, so removing the cause is enough. To try again now:',
     command: `lazy pending ${task.code} --retry`,
   };

@@ -1,6 +1,7 @@
 import { type Actor, SYSTEM } from '../../../shared/call';
 import { STEP_NAMES, type StepName, waitsFor } from '../../../shared/follow-through';
 import { type Lane, taskLane } from '../../../shared/jobs';
+import { OPEN } from '../../../shared/task-status';
 import type { ConfigFile } from '../../config/config-file';
 import type { JobQueue } from '../../jobs/queue';
 import type { Accept } from '../../store/accept-table';
@@ -21,10 +22,13 @@ export function planFollowThrough(
   accept: Accept,
 ): void {
   const { store, configFile } = collaborators;
+  const hasSubtasks = store.tasks.children(code).length > 0;
   const applies: Partial<Record<StepName, boolean>> = {
-    reparent: store.tasks.children(code).length > 0,
+    reparent: hasSubtasks,
     push: parent === null && configFile.read().config.remote.push_on_accept,
     notify_parent: parent !== null,
+    start_dependents: store.tasks.dependents(code).length > 0,
+    sync_siblings: hasSubtasks || store.tasks.list(OPEN).some((other) => other.target === target),
   };
   for (const name of STEP_NAMES.filter((step) => applies[step] ?? true)) {
     store.steps.insert({ accept: accept.id, name, task: id, target, parent });
