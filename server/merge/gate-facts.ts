@@ -2,6 +2,7 @@ import type { Actor } from '../../shared/call';
 import type { RepoPath } from '../../shared/ids';
 import { READING_JOBS } from '../../shared/jobs';
 import type { Params } from '../../shared/protocol/methods';
+import type { ProtectedFile } from '../../shared/protocol/protected';
 import { Refusal } from '../../shared/refusal';
 import { ENDED } from '../../shared/task-status';
 import type { ConfigFile } from '../config/config-file';
@@ -13,7 +14,7 @@ import type { Task } from '../store/task-table';
 import { withCurrentHead } from '../tasks/current-head';
 import { pendingMergeProblem } from '../tasks/pending-merge';
 import { parentOf } from '../tasks/tree';
-import { uncommittedFiles } from '../tasks/uncommitted';
+import type { uncommittedFiles } from '../tasks/uncommitted';
 import type { GateFacts } from './gates';
 import { isAgentOf, treeGates } from './tree-gates';
 
@@ -32,13 +33,11 @@ export async function gatherGateFacts(
 ): Promise<() => GateFacts> {
   const { store, queue, configFile, workspaceOf } = collaborators;
   const workspace = workspaceOf(found);
-  const [seen, uncommitted, isMidMerge] = await Promise.all([
-    withCurrentHead(collaborators, found),
-    uncommittedFiles(collaborators, found),
+  const [{ seen, files }, uncommitted, isMidMerge] = await Promise.all([
+    assessHead(collaborators, found),
+    uncommittedWhilePaused(collaborators, found),
     workspace.isMidMerge(),
   ]);
-  const files =
-    seen.base === null || ENDED.includes(seen.status) ? [] : await protectedFilesOf(collaborators, seen);
   requireProtected(
     seen,
     params.approveFiles,
@@ -82,6 +81,27 @@ export async function gatherGateFacts(
       staleHead: [params.head, seen.head].find(isStale) ?? null,
     };
   };
+}
+
+async function assessHead(
+  collaborators: GateCollaborators,
+  task: Task,
+): Promise<{ seen: Task; files: ProtectedFile[] }> {
+  const seen = await withCurrentHead(collaborators, task);
+  const hasBranch = seen.base !== null && !ENDED.includes(seen.status);
+  return { seen, files: hasBranch ? await protectedFilesOf(collaborators, seen) : [] };
+}
+
+/** Answers without waiting for the container to be resumed, which takes as long as the rest. */
+function uncommittedWhilePaused(
+  { environments, workspaceOf }: GateCollaborators,
+  task: Task,
+): Promise<RepoPath[]> {
+  if (task.base === null) return Promise.resolve([]);
+  return new Promise((resolve, reject) => {
+    const look = (): Promise<void> => workspaceOf(task).uncommittedFiles().then(resolve);
+    environments.whilePaused(task.id, look).catch(reject);
+  });
 }
 
 function requireProtected(task: Task, approved: RepoPath[], protectedPaths: RepoPath[]): void {

@@ -42,8 +42,11 @@ export class Family {
     }
   }
 
-  /** Resolves once no member can run. It takes rounds, since one may fork as it is stopped. */
-  async stop(): Promise<void> {
+  /**
+   * Resolves once no member can run, to how many there are. It takes rounds, since one may fork as
+   * it is stopped.
+   */
+  async stop(): Promise<number> {
     let wasQuiet = false;
     for (let round = 0; round < ROUNDS; round++) {
       const members = this.members();
@@ -53,7 +56,7 @@ export class Family {
           (member.state === 'blocked' && !this.stopped.has(identityOf(member))),
       );
       // A listing is not a snapshot: only a second quiet one rules out a child born meanwhile.
-      if (moving.length === 0 && wasQuiet) return;
+      if (moving.length === 0 && wasQuiet) return members.length;
       wasQuiet = moving.length === 0;
       for (const member of moving) this.stopped.add(identityOf(member));
       this.signal(moving, 'SIGSTOP');
@@ -64,6 +67,7 @@ export class Family {
 
   /** Continues what `stop` stopped, and not what was stopped already. */
   resume(): void {
+    if (this.stopped.size === 0) return;
     const rows = listProcesses(this.kinship.elder).filter((row) =>
       this.stopped.has(identityOf(row)),
     );

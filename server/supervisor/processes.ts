@@ -40,6 +40,9 @@ export class Processes {
   private readonly ownsEveryProcess: boolean;
   private frozen: Family | null = null;
   private isOpen = true;
+  private starts = 0;
+  /** What `starts` was when nothing was found alive. Only a new start can change that. */
+  private emptyAt: number | null = null;
 
   constructor(
     private readonly link: LinkClient,
@@ -88,9 +91,12 @@ export class Processes {
 
   /** The supervisor itself runs on, so connections to its loopback services stay open. */
   async freeze(): Promise<void> {
+    const { starts } = this;
+    // Looking takes longer the more processes the machine has. A container can get one from outside.
+    if (this.emptyAt === starts && !this.ownsEveryProcess) return;
     const mark = this.ownsEveryProcess ? null : this.scratch.markOfAll;
     this.frozen ??= new Family({ mark, elder: process.pid, parent: process.pid });
-    await this.frozen.stop();
+    if ((await this.frozen.stop()) === 0) this.emptyAt = starts;
   }
 
   thaw(): undefined {
@@ -120,6 +126,7 @@ export class Processes {
       stdio.push(marker);
 
       const killsBefore = this.outOfMemoryKills();
+      this.starts += 1;
       const child = spawn(program, args, {
         cwd: this.settings.paths.worktree,
         env: {

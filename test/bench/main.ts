@@ -2,6 +2,7 @@ import { arch, availableParallelism, cpus, loadavg, platform } from 'node:os';
 import { messageOf } from '../../shared/refusal';
 import { BenchRun } from './bench-run';
 import { isMet, type Measure, type Row } from './measure';
+import { accept } from './measures/accept';
 import { daemonIdle } from './measures/daemon-idle';
 import { daemonStart } from './measures/daemon-start';
 import { fileList } from './measures/file-list';
@@ -18,6 +19,7 @@ const MEASURES: Measure[] = [
   unblock,
   unblockWithSetup,
   fileList,
+  accept,
 ];
 
 const filter = process.argv[2] ?? '';
