@@ -1,5 +1,6 @@
 import type { Call } from '../../shared/call';
 import type { BranchName } from '../../shared/ids';
+import type { ReportProgress } from '../../shared/progress';
 import type { Params } from '../../shared/protocol/methods';
 import { type Problem, problemOf, Refusal } from '../../shared/refusal';
 import { ENDED } from '../../shared/task-status';
@@ -115,8 +116,12 @@ class Batch {
   }
 
   private async follow(task: string, intent: Intent): Promise<void> {
+    // Follow-through runs beside the next accept, whose steps are the ones to show.
+    const onlyNotices: ReportProgress = (event) => {
+      if (event.kind === 'notice') this.call.progress(event);
+    };
     try {
-      const landed = await followAccept(this.collaborators, intent, this.call);
+      const landed = await followAccept(this.collaborators, intent, this.call, onlyNotices);
       this.outcomes.set(task, { task, landed, refusal: null });
     } catch (error) {
       this.refuse(task, error);

@@ -28,11 +28,12 @@ export async function listGates(
 
   const passphrase = protectionOf(collaborators, task);
   const command = configFile.read().config.automation.accept_check;
-  const lastFailure = lastCheckOf(store, task)?.failure ?? null;
+  const last = lastCheckOf(store, task);
+  const [lastFailure, hasChanged] = [last?.failure ?? null, last?.isCurrent === false];
   return {
     gates: passphrase === null ? gates : [...gates, passphrase],
     warnings,
-    check: command === undefined ? null : { command, lastFailure },
+    check: command === undefined ? null : { command, lastFailure, hasChanged },
     ahead: queuedFor(store, task.target),
   };
 }

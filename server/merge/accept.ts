@@ -1,5 +1,6 @@
 import type { Call } from '../../shared/call';
 import type { CommitId } from '../../shared/ids';
+import type { ReportProgress } from '../../shared/progress';
 import type { Params } from '../../shared/protocol/methods';
 import { type Problem, Refusal } from '../../shared/refusal';
 import type { Task } from '../store/task-table';
@@ -65,17 +66,18 @@ export async function ifLanded(
   return intent;
 }
 
-/** Call it right after the intent's transaction. */
+/** Call it right after the intent's transaction. `afterwards` gets follow-through's progress. */
 export async function followAccept(
   { store, queue }: AcceptCollaborators,
   { accept, job }: Intent,
   call: Call,
+  afterwards: ReportProgress = call.progress,
 ): Promise<Accepted> {
   const { id, code } = store.tasks.get(store.accepts.get(accept).task);
   await queue.follow(job, call).catch((error: unknown) => {
     throw error instanceof Refusal && error.code === 'cancelled' ? removedFromQueue(code) : error;
   });
-  const pending = await awaitFollowThrough({ store, queue }, accept, call);
+  const pending = await awaitFollowThrough({ store, queue }, accept, { ...call, progress: afterwards });
   const commit = store.accepts.get(accept).squash;
   if (commit === null) throw new Error(`${code} was accepted without a commit.`);
   return { task: store.tasks.get(id), commit, pending };

@@ -3,6 +3,7 @@ import type { Repository } from '../git/repository';
 import { restoredFilesOf } from '../review/protected/protected-files';
 import type { Store } from '../store/store';
 import type { Task } from '../store/task-table';
+import { linkedBranchWarning } from './derive/linked-branch';
 
 /** What whoever accepts should know, although it shuts no gate. */
 export async function acceptWarnings(
@@ -22,6 +23,7 @@ export async function acceptWarnings(
   }
   if (restored > 0)
     warnings.push(`The work includes lazy's restore of ${counted(restored, 'protected file')}.`);
-  await repository.settings();
+  const linked = await linkedBranchWarning(repository, task);
+  if (linked !== null) warnings.push(linked);
   return warnings;
 }

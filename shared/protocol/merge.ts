@@ -49,7 +49,7 @@ const checkRun = z.object({
   /** The task's head then, and the squash of it that was checked. */
   head: z.string(),
   commit: z.string(),
-  /** Whether the task is still at that head. */
+  /** Whether only lazy's own clean syncs have followed that head. */
   isCurrent: z.boolean(),
   /** Null if it passed. */
   failure: problem.nullable(),
@@ -86,7 +86,14 @@ export const mergeMethods = {
       /** Worth knowing, and no reason to refuse. */
       warnings: z.array(z.string()),
       /** Null if the project has no accept check. */
-      check: z.object({ command: z.string(), lastFailure: problem.nullable() }).nullable(),
+      check: z
+        .object({
+          command: z.string(),
+          lastFailure: problem.nullable(),
+          /** Whether the task has had new work since it was last checked. */
+          hasChanged: z.boolean(),
+        })
+        .nullable(),
       /** The tasks that would land on the target first. */
       ahead: z.array(z.string()),
     }),

@@ -118,13 +118,17 @@ async function dryRun(session: Session, each: Params[]): Promise<void> {
   const render = (result: (typeof results)[number]): string =>
     paragraphs(
       renderGates(result),
-      `${paint('bold', `Commit message of ${result.task}`)}\n${indent(plainText(result.message).trimEnd())}`,
+      result.gates.some(({ code }) => code === 'wrong_status') ? '' : renderMessage(result),
       result.ok ? `No gate holds ${result.task}. The merge itself has not been tried.` : '',
     );
   await session.print(each.length === 1 ? results[0] : results, () =>
     paragraphs(...results.map(render)),
   );
   if (results.some(({ ok }) => !ok)) process.exitCode = 1;
+}
+
+function renderMessage({ task, message }: { task: string; message: string }): string {
+  return `${paint('bold', `Commit message of ${task}`)}\n${indent(plainText(message).trimEnd())}`;
 }
 
 function warnOnInterrupt(session: Session, words: Words | null): void {

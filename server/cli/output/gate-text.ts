@@ -22,7 +22,9 @@ export function whatFollows({ check = null, ahead = [] }: Partial<Gates>): strin
   const lines = ahead.length === 0 ? [] : [`It would be queued behind ${ahead.join(', ')}.`];
   if (check === null) return lines;
   lines.push(`Accept runs this check on the merged result: ${oneLine(check.command)}`);
-  if (check.lastFailure !== null) {
+  if (check.lastFailure !== null && check.hasChanged) {
+    lines.push('It failed last time, and the task has changed since.');
+  } else if (check.lastFailure !== null) {
     const message = `Last time, ${check.lastFailure.message}`;
     lines.push(marked(paint('yellow', '!'), { ...check.lastFailure, message }));
   }

@@ -14,7 +14,7 @@ export function lastCheckOf(store: Store, task: Task): CheckRun | null {
   const { command, head, squash: commit, output, failure } = check;
   return {
     ...{ command, head, commit, output },
-    isCurrent: head === task.head,
+    isCurrent: store.syncs.followsCleanly(task, head),
     failure: failure === null ? null : checkFailed(task, failure, output),
     ending: failure === null ? null : `automation.${failure.stage} ${failure.ending}.`,
     startedAt: new Date(check.startedAt).toISOString(),

@@ -20,7 +20,7 @@ lazy-agent call lazy_commit '{"message": "Edit three files"}' > /dev/null`;
 /** From the request to `complete`, on a checked-out target that has moved since the task began. */
 export const accept: Measure = {
   name: 'accept',
-  take: (run) => timeAccept(run, process.env.IN_DOCKER ? 'docker' : 'host'),
+  take: (run) => timeAccept(run, 'host'),
 };
 
 async function timeAccept(run: BenchRun, runner: 'host' | 'docker'): Promise<Row[]> {
