@@ -1,4 +1,3 @@
-import { execSync } from 'node:child_process';
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
@@ -33,17 +32,12 @@ test('a sync brings the target in, and leaves the change and uncommitted files a
   expect(await p.changed('t')).toEqual(['t']);
 });
 
-test('a conflict changes nothing, and its remedy leads to an accept', async () => {
+test("a person's own git merge is waited for, and then counts", async () => {
   const p = await drivenProject({ agent: 'echo task > a; commit Change' });
   const task = await p.worked('t');
   const tip = p.commit({ a: 'upstream\n' });
 
-  const { code, remedy } = await p.refused('sync/run', 't');
-  expect([code, remedy.files]).toEqual(['merge_conflict', ['a']]);
-  expect(p.git('rev-parse', 'lazy/t')).toBe(task.head);
-  expect(textOf(join(task.worktree, 'a'))).toBe('task\n');
-
-  execSync(`${remedy.command} || true`, { env: p.env, stdio: 'ignore' });
+  expect(() => p.box.gitIn(task.worktree)('merge', 'main')).toThrow();
   expect(await p.refused('sync/run', 't')).toMatchObject({ code: 'worktree_mid_merge' });
   writeFiles(task.worktree, { a: 'both\n' });
   p.box.gitIn(task.worktree)('commit', '--quiet', '--all', '--no-edit');
