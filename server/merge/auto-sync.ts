@@ -3,6 +3,7 @@ import type { BranchName, CommitId, TaskId } from '../../shared/ids';
 import { hasBegun, OPEN } from '../../shared/task-status';
 import type { JobQueue } from '../jobs/queue';
 import type { Store } from '../store/store';
+import { isAutomatic } from '../store/sync-table';
 import type { Task } from '../store/task-table';
 import { knownTip, recountBehind, type TipCollaborators } from './behind';
 import { enqueueSync } from './enqueue-sync';
@@ -56,11 +57,8 @@ function offerTo(collaborators: AutoSyncCollaborators, id: TaskId, tip: CommitId
 
   const isOn = configFile.read().config.daemon.auto_sync !== 'off';
   const isQueued = task.status === 'merging' || task.status === 'zombie';
-  // The job looks the tip up when it runs, so one that is waiting serves several landings.
-  const isWaiting = store.syncs
-    .pending(id)
-    .some(({ request, plan }) => request.source === 'target' && plan === null);
-  if (isOn && !isQueued && !isWaiting && task.base !== tip) {
-    enqueueSync(collaborators, task, SYSTEM, { source: 'target' });
-  }
+  if (!isOn || isQueued || task.base === tip) return;
+  // This one takes the place of any that has not moved the branch, so landings share one merge.
+  store.syncs.skipPending(id, isAutomatic);
+  enqueueSync(collaborators, task, SYSTEM, { source: 'target' });
 }

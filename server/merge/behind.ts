@@ -72,5 +72,5 @@ async function countBehind(
     return ofHead === null ? null : ofBase - ofHead;
   });
   if (mergedByHand === null) return null;
-  return mergedByHand === 0 ? ofBase : count(head);
+  return mergedByHand === 0 ? ofBase : counts.get(`${head}..${tip}`, () => count(head));
 }

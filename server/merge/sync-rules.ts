@@ -40,7 +40,8 @@ export function timing(store: Store, sync: Sync): 'now' | 'later' | Problem {
 /** A task whose only job is the one that lets it rest has made room for its syncs. */
 function isBusy(store: Store, task: Task): boolean {
   const jobs = store.jobs.all().filter((j) => j.task === task.id && WORK_JOBS.includes(j.kind));
-  return jobs.length === 0 ? isActive(task) : jobs.some(({ payload }) => !('rest' in payload));
+  const hasMadeRoom = jobs.length > 0 && jobs.every(({ payload }) => 'rest' in payload);
+  return isActive(task) && !hasMadeRoom;
 }
 
 export interface TurnFacts {

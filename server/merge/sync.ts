@@ -98,7 +98,9 @@ async function merge(
     if (typeof when === 'string') return when === 'now' ? null : when;
     return isAutomatic(sync) ? 'skipped' : Refusal.from(when);
   };
-  const atFirst = heldBack();
+  // An accept that came after a person's sync waits for it, and lands the head that it was given.
+  const isOvertaken = task.status === 'merging' && !isAutomatic(sync) && sync.request.source === 'target';
+  const atFirst = isOvertaken ? null : heldBack();
   if (atFirst !== null) return atFirst;
   if (isMidMerge) {
     sendToAgent(collaborators, sync, 'sync');

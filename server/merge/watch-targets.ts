@@ -50,8 +50,6 @@ class TargetWatch {
   private readonly refs: RefWatcher;
   private readonly stopListening: () => void;
   private readonly places = new Map<TaskId, string>();
-  /** For each task, the head and tip that its count is for. */
-  private readonly counted = new Map<TaskId, string>();
   private timer: NodeJS.Timeout | undefined;
   private looking = Promise.resolve();
   private isStopped = false;
@@ -76,8 +74,8 @@ class TargetWatch {
 
   private notice(task: Task): void {
     if (task.base === null) return;
-    const { id, status, target, base, head, waiting } = task;
-    const place = [status, target, base, head, waiting === null, hasBegun(task)].join(' ');
+    const { id, status, target, base, head, behind, waiting } = task;
+    const place = [status, target, base, head, behind, waiting === null, hasBegun(task)].join(' ');
     if (this.places.get(id) === place) return;
     this.places.set(id, place);
     this.lookSoon();
@@ -122,11 +120,9 @@ class TargetWatch {
     if (first === undefined) return;
     const tip = (await knownTip(collaborators, first))?.commit ?? null;
     for (const task of siblings) {
-      const key = [task.head, tip].join(' ');
       // At a daemon's start, the last one's count holds if the target has not moved since.
-      const isKnown = this.counted.get(task.id) === key || (!this.places.has(task.id) && store.syncs.seenTip(task.id) === tip);
+      const isKnown = !this.places.has(task.id) && store.syncs.seenTip(task.id) === tip;
       if (!isKnown || task.behind === null) await recountBehind(collaborators, task, tip);
-      this.counted.set(task.id, key);
     }
     if (tip === null) return;
 
@@ -145,7 +141,6 @@ class TargetWatch {
       if (!ENDED.includes(store.tasks.get(id).status)) continue;
       store.syncs.setSeenTip(id, null);
       this.places.delete(id);
-      this.counted.delete(id);
     }
   }
 

@@ -9,6 +9,7 @@ import type { Store } from '../store/store';
 import type { UnfinishedMerge } from '../store/sync-table';
 import type { Task } from '../store/task-table';
 import type { Resolution } from '../workspace/resolution';
+import { postMessage } from './messages/post';
 import { FILES_NAMED } from './uncommitted';
 
 /** Null unless a sync has left the task in the middle of a merge. */
@@ -66,6 +67,16 @@ export function filesOf({ plan, conflict }: Pick<UnfinishedMerge, 'plan' | 'conf
 
 export function summarizeMerge({ plan, conflict: { files } }: UnfinishedMerge): MergeSummary {
   return { tip: plan.tip, conflictCount: files.length, conflicts: files.slice(0, FILES_NAMED) };
+}
+
+/** For an automatic sync that has gone wrong, which no client is waiting to hear of. */
+export function reportSync(
+  collaborators: { store: Store; queue: JobQueue },
+  { id, code }: Task,
+  problem: Problem,
+): void {
+  const title = `${code} could not be synced`;
+  postMessage(collaborators, { task: id, subject: syncSubject(id), title, problem });
 }
 
 /** The subject of the system message about a sync that needs a person. */

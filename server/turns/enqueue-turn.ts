@@ -4,6 +4,7 @@ import type { JobQueue } from '../jobs/queue';
 import type { Store } from '../store/store';
 import type { Task, TaskFields } from '../store/task-table';
 import { forgetUnstarted } from '../tasks/after';
+import { syncSubject } from '../tasks/pending-merge';
 
 /** Sets a task going, and gives the turn's job. It takes the place of one that is waiting. */
 export function enqueueTurn(
@@ -18,6 +19,7 @@ export function enqueueTurn(
     // Only a sync of lazy's own can be running, and the lane keeps this turn back until it has ended.
     void queue.cancel(task.id, 'turn', 'follow_up');
     forgetUnstarted(store, task);
+    store.messages.resolve(syncSubject(task.id));
     // A stop that ended a turn has its reason on that turn. One between turns has it only here.
     const lastTurn = store.turns.lastWriting(task.id);
     const stoppedFor =

@@ -9,6 +9,7 @@ import type { Job } from '../store/job-table';
 import type { Store } from '../store/store';
 import type { NewTurn } from '../store/turn-table';
 import type { WorkspaceOf } from '../tasks/current-head';
+import { reportSync } from '../tasks/pending-merge';
 import { consequenceOf } from './failure-policy';
 import type { OutputWriter } from './output-log';
 import type { AgentResult } from './run-agent';
@@ -92,6 +93,7 @@ export async function settleTurn(
         // Work that was declared done and then failed must not read as done.
         { problem, waiting: retry?.waiting ?? null, finalNote: null },
       );
+      if (retry === null && round.isAutomaticSync) reportSync({ store, queue }, task, problem);
       if (retry !== null) {
         const { until, reason } = retry.waiting;
         run.postpone({

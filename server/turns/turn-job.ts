@@ -11,8 +11,7 @@ import type { Task } from '../store/task-table';
 import type { NewTurn } from '../store/turn-table';
 import { reportUnstarted } from '../tasks/after';
 import { recordDropped, unfinishedMerge } from '../tasks/end-merge';
-import { postMessage } from '../tasks/messages/post';
-import { filesOf, syncSubject } from '../tasks/pending-merge';
+import { filesOf, reportSync } from '../tasks/pending-merge';
 import { converse } from './converse';
 import type { OutputLogs, OutputWriter } from './output-log';
 import { prepareWorktree } from './prepare-merge';
@@ -166,10 +165,7 @@ async function giveUpLaunch(
     const by = { actor: SYSTEM, reason: problem.message };
     store.tasks.transition(task.id, restingStatus(task), by, { problem });
     if (!hasBegun(task) && !run.isFollowed()) reportUnstarted(collaborators, task, problem);
-    if (job.payload.round.isAutomaticSync) {
-      const title = `${task.code} could not be synced`;
-      postMessage(collaborators, { task: task.id, subject: syncSubject(task.id), title, problem });
-    }
+    if (job.payload.round.isAutomaticSync) reportSync(collaborators, task, problem);
   });
   run.refuse(Refusal.from(problem));
 }

@@ -48,7 +48,7 @@ test('a clean sync happens by itself, and keeps ticks, approvals and the note', 
   const now = (await ticksOfFiles()).map(tickKey);
   expect(now).not.toContain(tickKey(a!));
   expect((await p.call('drafts/ticks', 't')).items.map(tickKey)).toEqual(expect.arrayContaining(now));
-  expect(await p.show('t')).toMatchObject({ turnCount: 1, final: { note: 'Done.' } });
+  expect(await p.show('t')).toMatchObject({ turnCount: task.turnCount, final: { note: 'Done.' } });
   await p.call('merge/accept', 't', { head: task.head });
   expect(textOf(join(p.root, 'a'))).toBe(lines('task', 'upstream'));
 });
@@ -143,7 +143,7 @@ test('work that lands on the remote is fetched, and being offline is not trouble
   await expect.poll(() => textOf(tries).length).toBeGreaterThan(1);
   expect(await p.show('t')).toMatchObject({ problem: null, behind: 0 });
   expect(await p.lazy('daemon', 'status')).toMatchObject({ runningJobs: 0 });
-  expect(await p.text('daemon', 'logs')).not.toMatch(/error|watch_targets/i);
+  expect(await p.text('daemon', 'logs')).not.toMatch(/error|fetch/i);
 
   const theirs = p.box.gitIn(`${origin}-away`);
   writeFiles(`${origin}-away`, { a: 'remote\n' });

@@ -29,7 +29,7 @@ test('a conflict gets a turn, whose commit is the merge and has no markers left'
     `await_file go; commit='{"message": "Merge main"}'
     try lazy_final '{}'; try lazy_commit "$commit"
     cp a moved; sed -i -E '/^[<>]{7} [0-9a-f]{40}/d' a; try lazy_commit "$commit"
-    rm moved; printf '${SAMPLE}both\\n' > a; echo fix > fix; commit "Merge main"; done_with Merged.`,
+    rm moved; printf '${SAMPLE}both\\n' > a; echo fix > fix; commit "Merge main"`,
   );
   expect(await p.text('sync', 't')).toMatch(/^t conflicts with main \(\w+\) in 1 file:\n {2}a\n/);
   expect(await p.show('t')).toMatchObject({ status: 'working', head: task.head, base: task.base });
@@ -134,7 +134,7 @@ test('a merge outlasts an idle agent, a failure, a stop, a lost worktree and a k
   await p.call('turns/resume', 't');
   await expect.poll(() => existsSync(p.homeFile(task, 'began'))).toBe(true);
   await p.killDaemon();
-  p.tell(task, 'commit Merge');
+  p.tell(task, 'commit Merge; done_with Merged.');
   const synced = await p.settled('t');
   expect(synced).toMatchObject({ base: tip, problem: null, final: { note: 'Done.' } });
   expect(p.git('log', '-1', '--format=%P', 'lazy/t')).toBe(`${task.head} ${tip}`);
@@ -226,6 +226,31 @@ test('the remote branch comes first, as unreviewed work, and feedback comes last
   expect(p.prompt(u, 3)).toContain('Then this.');
   expect(textOf(p.homeFile(u, 'seen'))).toBe('c\n');
   expect(await p.changed('u')).toEqual(['a']);
+});
+
+test('a submodule follows the incoming side through a conflict, and back on an abort', async () => {
+  const p = await conflictedProject();
+  const library = p.box.repository({ name: 'library' });
+  p.git('-c', 'protocol.file.allow=always', 'submodule', '--quiet', 'add', library.root, 'lib');
+  p.git('commit', '--quiet', '--message', 'Add lib');
+  const task = await p.worked('t');
+  writeFiles(p.root, { 'lib/a': 'newer\n' });
+  p.box.gitIn(join(p.root, 'lib'))('commit', '--quiet', '--all', '--message', 'Newer');
+  p.git('add', 'lib');
+  p.commit({ a: 'upstream\n' });
+  const inSubmodule = () => textOf(join(task.worktree!, 'lib/a'));
+
+  p.tell(task, 'true');
+  await p.call('sync/run', 't');
+  await p.rested('t');
+  expect(inSubmodule()).toBe('newer\n');
+  await p.call('sync/abort', 't');
+  expect([inSubmodule(), p.status(task)]).toEqual(['a\n', '']);
+
+  p.tell(task, RESOLVES);
+  await p.call('sync/run', 't');
+  await p.rested('t');
+  expect(p.git('diff', '--name-only', 'main', 'lazy/t')).toBe('a');
 });
 
 describeIf('engine', 'in a container', () => {

@@ -9,8 +9,7 @@ import type { JobQueue, JobRun } from '../../jobs/queue';
 import type { Job } from '../../store/job-table';
 import type { Store } from '../../store/store';
 import { unfinishedMerge } from '../../tasks/end-merge';
-import { postMessage } from '../../tasks/messages/post';
-import { pendingMergeProblem, startWaitingSyncs, syncSubject } from '../../tasks/pending-merge';
+import { pendingMergeProblem, reportSync, startWaitingSyncs } from '../../tasks/pending-merge';
 import { type PostTurnCollaborators, runPostTurn } from '../../turns/post-turn';
 import { prepareChangeList } from '../diff/change-list';
 import { refreshProtected } from '../protected/protected-files';
@@ -92,10 +91,7 @@ export async function followUpJob(
       }
       const by = { actor: SYSTEM, reason };
       store.tasks.transition(id, restingStatus(task), by, { problem: failure });
-      if (failure !== undefined && round.isAutomaticSync) {
-        const title = `The sync of ${task.code} needs you`;
-        postMessage(collaborators, { task: id, subject: syncSubject(id), title, problem: failure });
-      }
+      if (failure && round.isAutomaticSync) reportSync(collaborators, task, failure);
     } else if (next.step === 'review') {
       queue.enqueue({ ...common, kind: 'review', payload: { round: next.round, autoFix: false } });
     } else {
