@@ -73,7 +73,15 @@ export function hasLeftovers(
 /** Git labels a marker with the id of its side's commit. Those that neither side had are new. */
 async function labelsOf(git: Git, { from, tip, to }: MarkedMerge): Promise<string[]> {
   const addedSince = async (side: CommitId): Promise<Set<string>> => {
-    const patch = await git.text([...DIFF, '-M', '-U0', '-G^[<>]{7,} [0-9a-f]{40}', side, to, '--']);
+    const patch = await git.text([
+      ...DIFF,
+      '-M',
+      '-U0',
+      '-G^[<>]{7,} [0-9a-f]{40}',
+      side,
+      to,
+      '--',
+    ]);
     const found = patch.matchAll(/^\+[<>]{7,} ([0-9a-f]{40,64})/gm);
     return new Set([...found].map(([, label = '']) => label));
   };

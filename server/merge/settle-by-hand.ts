@@ -4,7 +4,12 @@ import { Refusal } from '../../shared/refusal';
 import { cancelled } from '../jobs/refusals';
 import type { TargetTip, UnfinishedMerge } from '../store/sync-table';
 import type { Task } from '../store/task-table';
-import { abortMerge, type MergeCollaborators, recordResolved, unfinishedMerge } from '../tasks/end-merge';
+import {
+  abortMerge,
+  type MergeCollaborators,
+  recordResolved,
+  unfinishedMerge,
+} from '../tasks/end-merge';
 import { findTask, findTaskTo } from '../tasks/find-task';
 import { filesOf } from '../tasks/pending-merge';
 import { endTurn } from '../tasks/stop';

@@ -72,7 +72,8 @@ async function branchTip(
     progress({ kind: 'notice', message });
     return null;
   }
-  const commit = fetch.kind === 'fetched' && (await repository.resolve(trackingRef(remote, branch)));
+  const commit =
+    fetch.kind === 'fetched' && (await repository.resolve(trackingRef(remote, branch)));
   return commit ? { commit, name, source: 'remote' } : 'absent';
 }
 

@@ -99,7 +99,8 @@ async function merge(
     return isAutomatic(sync) ? 'skipped' : Refusal.from(when);
   };
   // An accept that came after a person's sync waits for it, and lands the head that it was given.
-  const isOvertaken = task.status === 'merging' && !isAutomatic(sync) && sync.request.source === 'target';
+  const isOvertaken =
+    task.status === 'merging' && !isAutomatic(sync) && sync.request.source === 'target';
   const atFirst = isOvertaken ? null : heldBack();
   if (atFirst !== null) return atFirst;
   if (isMidMerge) {
@@ -147,7 +148,8 @@ async function baseFor(
   head: CommitId,
   tip: TargetTip,
 ): Promise<{ base: CommitId; isBaseForeign: boolean }> {
-  const base = request.source === 'target' ? task.base : await repository.mergeBase(head, tip.commit);
+  const base =
+    request.source === 'target' ? task.base : await repository.mergeBase(head, tip.commit);
   if (base === null) {
     throw new Refusal('unrelated_branch', `${tip.name} shares no history with ${task.code}.`, {
       next: 'It is not a copy of this task. Rename or delete that branch, then sync again.',
@@ -177,7 +179,12 @@ async function record(
     (state === 'merged' ||
       (before !== tip.commit && (await repository.isAncestor(before, tip.commit))));
   if (isTarget && state === 'merged') {
-    await carryTicks(collaborators, task, { from: before, to: from }, { from: tip.commit, to }).catch(
+    await carryTicks(
+      collaborators,
+      task,
+      { from: before, to: from },
+      { from: tip.commit, to },
+    ).catch(
       // The merge stands, and a file that lost its tick is only read again.
       (error: unknown) => log.error(`The ticks on ${task.code} could not be kept`, error),
     );

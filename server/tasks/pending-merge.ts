@@ -56,7 +56,10 @@ export function isOnlySyncing(store: Store, task: Task): boolean {
 }
 
 /** The merge as a worktree needs to know it. */
-export function filesOf({ plan, conflict }: Pick<UnfinishedMerge, 'plan' | 'conflict'>): Resolution {
+export function filesOf({
+  plan,
+  conflict,
+}: Pick<UnfinishedMerge, 'plan' | 'conflict'>): Resolution {
   const { files, uncommitted } = conflict;
   return {
     ...{ from: plan.from, to: plan.to, tip: plan.tip.commit, uncommitted },

@@ -75,7 +75,11 @@ async function afterHooks(
   );
   const env = { ...identity, LAZY_TASK: store.tasks.get(turn.task).code };
   const result = await runCommitHooks(turn, { folder, tree, message, env, timeoutSeconds });
-  return { message: result.message, exactly: [...selected, ...result.staged], merge: request.merge };
+  return {
+    message: result.message,
+    exactly: [...selected, ...result.staged],
+    merge: request.merge,
+  };
 }
 
 /** An agent can end while a hook still runs, and by then the work may be under review. */

@@ -73,7 +73,10 @@ export function promptEntry(
 }
 
 function opening(
-  facts: Pick<PromptFacts, 'code' | 'typePrompt' | 'version' | 'knownVersion' | 'lastTurn' | 'history'>,
+  facts: Pick<
+    PromptFacts,
+    'code' | 'typePrompt' | 'version' | 'knownVersion' | 'lastTurn' | 'history'
+  >,
 ): string[] {
   const { code, version, knownVersion, lastTurn, history } = facts;
   const sections = [fill(goalSection, { code, goal: version.goal })];

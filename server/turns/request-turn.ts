@@ -45,13 +45,7 @@ export async function requestTurn(
   try {
     // The choice is kept with the words, so that the turn that carries them honours it.
     store.tasks.update(task.id, applyChoice(configFile.read().config, task, params));
-    return await queueTurn(
-      collaborators,
-      ready(),
-      errand,
-      params,
-      call,
-    );
+    return await queueTurn(collaborators, ready(), errand, params, call);
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     const kept = `Your feedback is saved, and goes with the next turn ("lazy resume ${task.code}").`;

@@ -119,14 +119,20 @@ function skipTurn(collaborators: Collaborators, job: Job<'turn'>, run: JobRun): 
   store.transaction(() => {
     store.tasks.update(task, { finalNote: noteBeforeSync(collaborators, job) });
     const next = { task, lane: taskLane(task), actor: SYSTEM, onBehalfOf };
-    queue.enqueue({ ...next, kind: 'follow_up', payload: { round: job.payload.round, review: null } });
+    queue.enqueue({
+      ...next,
+      kind: 'follow_up',
+      payload: { round: job.payload.round, review: null },
+    });
     run.finish();
   });
 }
 
 /** From the merge's record, since an attempt that failed has taken the note off the task. */
 function noteBeforeSync({ store }: Collaborators, { payload }: Job<'turn'>): string | null {
-  return payload.sync === undefined ? null : (store.syncs.get(payload.sync).conflict?.finalNote ?? null);
+  return payload.sync === undefined
+    ? null
+    : (store.syncs.get(payload.sync).conflict?.finalNote ?? null);
 }
 
 async function giveUpLaunch(

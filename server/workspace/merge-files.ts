@@ -6,7 +6,15 @@ import { Refusal } from '../../shared/refusal';
 import { entryInside, mapInBatches, removeEmptyFolders, replaceFile, textAt } from '../git/disk';
 import { downloadChange } from '../git/partial-clone';
 import { findObstacles, obstacleRefusal } from '../git/publishing/obstacles';
-import { joinNul, onDisk, parentsOf, type RawPath, splitNul, toRawPath, toRepoPath } from '../git/raw-path';
+import {
+  joinNul,
+  onDisk,
+  parentsOf,
+  type RawPath,
+  splitNul,
+  toRawPath,
+  toRepoPath,
+} from '../git/raw-path';
 import { SUBMODULE_MODE, type TreeChange, treeChanges } from '../git/tree-changes';
 import { headOf, scanWorktree } from './changes';
 import { removeFolder } from './folder';

@@ -47,7 +47,9 @@ test('a clean sync happens by itself, and keeps ticks, approvals and the note', 
   await p.call('drafts/tick', 't', { tick: b, ticked: true });
   const now = (await ticksOfFiles()).map(tickKey);
   expect(now).not.toContain(tickKey(a!));
-  expect((await p.call('drafts/ticks', 't')).items.map(tickKey)).toEqual(expect.arrayContaining(now));
+  expect((await p.call('drafts/ticks', 't')).items.map(tickKey)).toEqual(
+    expect.arrayContaining(now),
+  );
   expect(await p.show('t')).toMatchObject({ turnCount: task.turnCount, final: { note: 'Done.' } });
   await p.call('merge/accept', 't', { head: task.head });
   expect(textOf(join(p.root, 'a'))).toBe(lines('task', 'upstream'));

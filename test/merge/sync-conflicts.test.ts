@@ -33,7 +33,9 @@ test('a conflict gets a turn, whose commit is the merge and has no markers left'
   );
   expect(await p.text('sync', 't')).toMatch(/^t conflicts with main \(\w+\) in 1 file:\n {2}a\n/);
   expect(await p.show('t')).toMatchObject({ status: 'working', head: task.head, base: task.base });
-  expect(await p.refused('merge/accept', 't')).toMatchObject({ remedy: { command: 'lazy wait t' } });
+  expect(await p.refused('merge/accept', 't')).toMatchObject({
+    remedy: { command: 'lazy wait t' },
+  });
   expect(await p.call('sync/run', 't')).toMatchObject({ outcome: 'resolving' });
   p.release(task, 'go');
 

@@ -8,7 +8,9 @@ export function tipText({ name, commit }: MergeSummary['tip']): string {
 export function conflictLines({ conflicts, conflictCount }: MergeSummary): string[] {
   const more = conflictCount - conflicts.length;
   return [
-    ...conflicts.map(({ path, kind }) => `  ${oneLine(path)}${kind === 'text' ? '' : ` (${kind})`}`),
+    ...conflicts.map(
+      ({ path, kind }) => `  ${oneLine(path)}${kind === 'text' ? '' : ` (${kind})`}`,
+    ),
     ...(more > 0 ? [`  and ${more} more`] : []),
   ];
 }

@@ -48,7 +48,8 @@ export async function followUpJob(
   let failure: Problem | undefined;
   const merge = await unfinishedMerge(collaborators, store.tasks.get(id));
   if (merge !== null) {
-    failure = pendingMergeProblem(store, { ...store.tasks.get(id), status: 'blocked' }) ?? undefined;
+    failure =
+      pendingMergeProblem(store, { ...store.tasks.get(id), status: 'blocked' }) ?? undefined;
     await survey(collaborators, id);
   } else if (review === null && rest === undefined) {
     failure = (await runPostTurn(collaborators, id, run)) ?? undefined;
@@ -86,7 +87,11 @@ export async function followUpJob(
       const reason = rest?.reason ?? next.reason;
       // Before it rests, so that whoever waits for the task finds it up to date.
       if (rest === undefined && failure === undefined && startWaitingSyncs(collaborators, id)) {
-        queue.enqueue({ ...common, kind: 'follow_up', payload: { round, review, rest: { reason } } });
+        queue.enqueue({
+          ...common,
+          kind: 'follow_up',
+          payload: { round, review, rest: { reason } },
+        });
         return;
       }
       const by = { actor: SYSTEM, reason };

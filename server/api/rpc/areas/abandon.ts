@@ -11,7 +11,11 @@ export const abandonHandlers: AreaHandlers<typeof abandonMethods> = (services) =
     (verb: 'reject' | 'close') =>
     async (params: Params<'lazy/tasks/close'>, call: Call): Promise<Result<'lazy/tasks/close'>> => {
       const { task, keptFiles, abortedMerge } = await abandonTask(services, verb, params, call);
-      return { task: summarize(services.layout, task), keptFiles: keptFiles.slice(0, FILES_NAMED), abortedMerge };
+      return {
+        task: summarize(services.layout, task),
+        keptFiles: keptFiles.slice(0, FILES_NAMED),
+        abortedMerge,
+      };
     };
   return { 'lazy/tasks/reject': abandon('reject'), 'lazy/tasks/close': abandon('close') };
 };
