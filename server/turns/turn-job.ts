@@ -68,7 +68,10 @@ async function attemptTurn(
 
   try {
     const merge = await unfinishedMerge(collaborators, task);
-    if (merge === null && job.payload.errand === 'sync') return skipTurn(collaborators, job, run);
+    if (merge === null && job.payload.errand === 'sync') {
+      skipTurn(collaborators, job, run);
+      return;
+    }
     const plan = planTurn(collaborators, task);
     ({ credential } = plan.profile);
     const context: TurnContext = { task, plan, signal: run.signal, progress, output };

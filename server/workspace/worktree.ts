@@ -6,6 +6,7 @@ import { shellQuote } from '../../shared/shell-quote';
 import { copyIndex, entryAt } from '../git/disk';
 import { filterRefusal } from '../git/filters';
 import { explainMissingObjects } from '../git/partial-clone';
+import { lockRefusal } from '../git/ref-locks';
 import { GitError, type Git, type RunOptions } from '../git/run-git';
 import type { Settings } from '../git/settings';
 import { openUntrustedTree } from '../git/untrusted-tree';
@@ -61,6 +62,7 @@ export function explainWorktreeFailure(site: Site, error: unknown): never {
   }
   throw (
     filterRefusal(error.stderr) ??
+    lockRefusal(error) ??
     new Refusal('worktree_unreadable', `git failed in ${site.path}: ${error.detail}.`, {
       next: 'Remove the cause, then try again.',
     })
