@@ -98,6 +98,12 @@ function wayForward({ code, status, waiting }: Subject, action: TaskAction): Rem
   if (action === 'start' && RESTING.includes(status)) {
     return offer('It has run already; have it carry on.', 'resume', 'lazy/turns/resume');
   }
+  if (status === 'backlog' && waiting !== null) {
+    return {
+      next: `It starts when the task that it waits for has landed. "lazy start ${code}" starts it now.`,
+      command: `lazy status ${code}`,
+    };
+  }
   switch (waiting === null ? status : 'working') {
     case 'backlog':
       return offer('Start it.', 'start', 'lazy/turns/start');

@@ -1,4 +1,4 @@
-import { rmSync } from 'node:fs';
+import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { refusalOf } from '../git/project';
@@ -170,7 +170,7 @@ test("a closed parent's subtasks go on without its work, and lose nothing of the
 
   expect(await p.own('bound')).toMatchObject({ target: 'main', files: ['a'], commits: ['bound'] });
   expect(textOf(join(bound.worktree!, 'p'))).toBe('1\n');
-  const told = (await p.messages()).map(({ task, problem }) => [task, problem.code]);
+  const told = (await p.messages()).map(({ task, code }) => [task, code]);
   expect(told.sort()).toEqual([
     ['bound', 'merge_conflict'],
     ['dirty', 'move_unfinished'],
@@ -188,6 +188,7 @@ test("a closed parent's subtasks go on without its work, and lose nothing of the
   await p.client.call(action!.method as never, action!.params as never);
   expect(p.filesOf('lazy/dirty')).toEqual({ ...p.filesOf('main'), d: '1' });
   expect(await p.show('dirty')).toMatchObject({ problem: null });
+  expect(await p.messages()).toEqual([]);
 });
 
 test('an agent accepts its own subtasks and no others, and cannot launder a protected change', async () => {
@@ -200,13 +201,7 @@ test('an agent accepts its own subtasks and no others, and cannot launder a prot
   const guarded = await p.did('guarded', 'echo 1 > s');
   await p.did('ward', 'echo 1 > w', 'guarded');
 
-  await p.text(
-    'ask',
-    'parent',
-    '-m',
-    `Could you?\nRUN accept '{"task_id": "child"}' > "$HOME/ask"`,
-  );
-  await expect.poll(() => textOf(p.homeFile(parent, 'ask'))).toContain('lazy_accept not found');
+  expect(await p.text('ask', 'parent', '-m', 'child')).toContain('lazy_accept not found');
 
   const ids = ['parent', 'grandchild', 'guarded', 'child'];
   const tries = ids.map((id) => `accept '{"task_id": "${id}"}' > "$HOME/${id}"`);
@@ -232,6 +227,26 @@ test('an agent accepts its own subtasks and no others, and cannot launder a prot
   await p.call('tasks/reopen', 'child');
   expect(await p.own('child')).toMatchObject({ target: 'main', files: ['a'] });
   expect(await p.refused('merge/accept', 'child')).toMatchObject({ code: 'protected_undecided' });
+});
+
+test("an agent's accept that a kill cuts short lands once, and holds up neither turn nor queue", async () => {
+  const p = await treeProject();
+  await p.did('parent', 'echo 1 > p');
+  for (const code of ['one', 'two']) await p.did(code, `echo 1 > ${code}`, 'parent');
+  const [reached, go] = [join(p.box.folder, 'reached'), join(p.box.folder, 'go')];
+  const check = `touch '${reached}'; until [ -e '${go}' ]; do sleep 0.05; done`;
+  p.configure({ automation: { accept_check: check } });
+
+  await p.tell('parent', `accept '{"task_id": "one"}'; accept '{"task_id": "two"}'`);
+  await expect.poll(() => existsSync(reached), { timeout: 30_000 }).toBe(true);
+  expect(await p.refused('tasks/close', 'parent')).toMatchObject({ code: 'subtask_landing' });
+  await p.killDaemon();
+  writeFiles('/', { [go]: '' });
+
+  const parent = await p.settled('parent');
+  expect(parent.commits.map(({ subject }) => subject)).toEqual(['Do two', 'Do one', 'parent']);
+  expect(p.git('-C', parent.worktree, 'status', '--porcelain')).toBe('');
+  expect(await p.lazy('list')).toMatchObject([{ code: 'parent', status: 'blocked' }]);
 });
 
 describeIf('engine', 'a parent in a container', () => {

@@ -2,10 +2,14 @@ import { expect } from 'vitest';
 import type { ProjectOptions } from '../support/project';
 import { drivenProject } from './driven-project';
 
-/** Runs the last `RUN` line of its prompt. In a sync turn it settles `a` as "resolved". */
+/**
+ * Runs the last `RUN` line of its prompt. In a sync turn it settles `a` as "resolved", and when it
+ * is asked something it tries to accept `child`.
+ */
 const OBEDIENT_AGENT = `
 if [ "$LAZY_TURN_KIND" = sync ]; then echo resolved > a; commit Resolve; exit 0; fi
 accept() { lazy-agent call lazy_accept "$1" 2>&1 || true; }
+if [ "$LAZY_TURN_KIND" = ask ]; then accept '{"task_id": "child"}'; exit 0; fi
 eval "$(printf '%s\\n' "$prompt" | sed -n 's/^RUN //p' | tail -n 1)"`;
 
 /** A project in which each turn of each task runs a script of its own. */

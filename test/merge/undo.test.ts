@@ -1,5 +1,8 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { describeIf } from '../support/requirements';
+import { writeFiles } from '../support/sandbox';
 import { terminal } from '../support/terminal';
 import { treeProject } from './tree-project';
 
@@ -132,6 +135,24 @@ test('work that went with a closed or reverted parent is not reverted again, and
     expect(await p.own(code)).toMatchObject({ target: 'main', files: [code], commits: [code] });
     expect(p.filesOf(`lazy/${code}`)).toEqual({ ...p.filesOf('main'), [code]: '1' });
   }
+});
+
+test('a revert that a kill cuts short lands once, however often it is repeated', async () => {
+  const p = await treeProject();
+  const squash = await land(p, 't', 'echo 1 > t');
+  const [reached, go] = [join(p.box.folder, 'reached'), join(p.box.folder, 'go')];
+  const check = `touch '${reached}'; until [ -e '${go}' ]; do sleep 0.05; done`;
+  p.configure({ automation: { accept_check: check } });
+
+  p.background('revert', 't');
+  await expect.poll(() => existsSync(reached), { timeout: 30_000 }).toBe(true);
+  await p.killDaemon();
+  expect(await p.refusal('revert', 't')).toMatchObject({ code: 'revert_open' });
+  writeFiles('/', { [go]: '' });
+  await p.lazy('wait', 'revert-t');
+  expect(await p.refusal('revert', 't')).toMatchObject({ code: 'already_reverted' });
+  expect(p.git('rev-parse', 'main^')).toBe(squash);
+  expect(p.filesOf('main')).toEqual(p.filesOf('main~2'));
 });
 
 describeIf('tmux', 'in a terminal', () => {

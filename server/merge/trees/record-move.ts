@@ -8,6 +8,7 @@ import type { Store } from '../../store/store';
 import type { Task } from '../../store/task-table';
 import { withdrawAgentDecisions } from '../../tasks/agent-decisions';
 import { postMessage } from '../../tasks/messages/post';
+import { syncSubject } from '../../tasks/pending-merge';
 import { bringSubtasksAlong, enqueueMove } from '../../tasks/release-subtasks';
 import { parentOf } from '../../tasks/tree';
 import { enqueueSync } from '../enqueue-sync';
@@ -40,7 +41,7 @@ export function recordMove(
     baseSource: obstacle === null ? tip?.source : 'local',
     problem: isCured ? null : undefined,
   });
-  store.messages.resolve(subjectOf(task));
+  store.messages.resolve(syncSubject(task.id));
   if (tip !== null) {
     // The move has dealt with this tip, so no automatic sync needs to.
     store.syncs.setSeenTip(id, tip.commit);
@@ -83,6 +84,7 @@ export function settleMove(
   }
 }
 
+/** Under the subject of the task's syncs, since one that succeeds ends the trouble too. */
 export function tellOfMove(
   collaborators: Collaborators,
   task: Task,
@@ -90,9 +92,5 @@ export function tellOfMove(
   problem: Problem,
 ): void {
   const title = `${task.code} ${what}`;
-  postMessage(collaborators, { task: task.id, subject: subjectOf(task), title, problem });
-}
-
-function subjectOf({ id }: Task): string {
-  return `move:${id}`;
+  postMessage(collaborators, { task: task.id, subject: syncSubject(task.id), title, problem });
 }

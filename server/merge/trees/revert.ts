@@ -84,9 +84,11 @@ async function land(
 ): ReturnType<typeof acceptTask> {
   // No agent wrote any of it, and the person has asked for exactly this change.
   const files = await protectedFilesOf(collaborators, reverter);
+  const why = reason?.trim() ? `\n\nReason: ${reason}` : '';
   const params = {
     ...{ task: reverter.code, head: reverter.head ?? undefined, reason, passphrase },
-    commitMessage: `${reverter.goal}\n\nThis reverts commit ${plan.squash}, which landed ${task.code}.`,
+    commitMessage: `${reverter.goal}\n\nThis reverts commit ${plan.squash}, which landed ${task.code}.${why}`,
+    appendReason: false,
     approveFiles: files.filter(({ decision }) => decision === null).map(({ path }) => path),
     allowQueuedComments: false,
     allowReviewIssues: false,
