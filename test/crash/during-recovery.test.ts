@@ -10,7 +10,6 @@ test('the repair of a half-updated checkout survives a death at every step', MAN
   const [, recovery] = (await trial(site, [HALF_UPDATED])).lives;
   // From there on it is an accept like any other.
   const repair = recovery.slice(0, recovery.indexOf('after rm index.lock #1') + 1);
-  console.log(repair.join('\n'));
   expect(repair).toContain('after rm lazy-writing-* #1');
   await expectToSurviveEach(site, repair, (event) => [HALF_UPDATED, event]);
 });
@@ -34,7 +33,6 @@ test('moving, syncing and starting other tasks survives a death at every commit'
   const site = await smallSite({ into: 'main', hasRelatives: true });
   const [events] = (await trial(site, [])).lives;
   const afterLanding = events.slice(events.indexOf('after rm index.lock #1')).filter(isCommit);
-  console.log(afterLanding.join('\n'));
   expect(afterLanding.join()).toMatch(/follow_through_steps/);
   await expectToSurviveEach(site, afterLanding, (event) => [event]);
 });
