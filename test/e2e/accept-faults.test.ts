@@ -61,6 +61,38 @@ describe("the user's checkout", () => {
     expect(await p.lazy('accept', 't')).toMatchObject({ status: 'complete' });
   });
 
+  test('is refused by cause in each state, and the same task lands once that has passed', async () => {
+    const p = project({ agent: CHANGES_A_AND_ADDS_C });
+    const task = await p.work('t');
+    const linked = join(p.box.folder, 'linked');
+    p.git('switch', '--quiet', '--detach');
+    p.git('worktree', 'add', '--quiet', linked, 'main');
+    const sh = (script: string) => execSync(script, { cwd: linked, env: p.env, stdio: 'pipe' });
+    const [indexLock, refLock] = ['worktrees/linked/index', 'refs/heads/main'].map(
+      (name) => `../project/.git/${name}.lock`,
+    );
+
+    for (const [code, enter, leave] of [
+      ['checkout_busy', 'git bisect start', 'git bisect reset'],
+      ['checkout_locked', `: >${indexLock}`, `rm ${indexLock}`],
+      ['ref_locked', `: >${refLock}`, `rm ${refLock}`],
+      [
+        'signing_failed',
+        'git config commit.gpgSign true; git config gpg.program false',
+        'git config commit.gpgSign false',
+      ],
+    ]) {
+      sh(enter);
+      expect((await p.refusal('accept', 't')).code).toBe(code);
+      sh(leave);
+      expect([p.git('rev-parse', 'main'), String(sh('git status -s'))]).toEqual([task.base, '']);
+    }
+
+    expect(await p.lazy('accept', 't')).toMatchObject({ status: 'complete' });
+    expect([textOf(join(linked, 'a')), textOf(join(p.root, 'a'))]).toEqual(['task\n', 'a\n']);
+    expect(String(sh('git status -s'))).toBe('');
+  });
+
   test('stays on its own branch when that is not the target', async () => {
     const p = project();
     await p.work('t');
