@@ -11,7 +11,7 @@ import { finish, indexHolds } from './publishing/settle';
 import { findTargetCheckout, openCheckout, requireIdle } from './publishing/target-checkout';
 import { updateCheckout } from './publishing/update-checkout';
 import type { Repository } from './repository';
-import { treeChanges } from './tree-changes';
+import { commitChanges } from './tree-changes';
 
 export type { PublishIntent };
 
@@ -32,10 +32,7 @@ export async function publish(
 
   if (isTaskGitDir(checkout.gitDir)) await downloadChange(repo, intent);
   // This needs no lock, so it runs while the lock is being taken.
-  const changes = treeChanges(await repo.git(), intent.from, intent.to);
-  changes.catch(() => {
-    // It is reported below, if it is needed at all.
-  });
+  const changes = commitChanges(repo, intent.from, intent.to);
   const outcome = await withCheckoutLock(repo, checkout, intent, async (locked) => {
     const [state, ref] = await Promise.all([
       targetState(repo, intent),

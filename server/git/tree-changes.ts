@@ -1,4 +1,6 @@
+import type { CommitId } from '../../shared/ids';
 import { splitNul, type RawPath } from './raw-path';
+import type { Repository } from './repository';
 import type { Git } from './run-git';
 
 export const ABSENT_MODE = '000000';
@@ -22,13 +24,39 @@ export function treeChanges(git: Git, from: string, to: string): Promise<TreeCha
   return read(git, ['diff-tree', '-r', ...RAW, from, to, '--']);
 }
 
+const latest = new WeakMap<Repository, { span: string; changes: Promise<TreeChange[]> }>();
+
+/** `treeChanges` with the last answer remembered, since a gate and the publish ask the same. */
+export function commitChanges(
+  repo: Repository,
+  from: CommitId,
+  to: CommitId,
+): Promise<TreeChange[]> {
+  const span = `${from} ${to}`;
+  const known = latest.get(repo);
+  if (known?.span === span) return known.changes;
+  const changes = repo.git().then((git) => treeChanges(git, from, to));
+  latest.set(repo, { span, changes });
+  // This also lets a caller ask ahead of time and never look at the answer.
+  changes.catch(() => latest.delete(repo));
+  return changes;
+}
+
 /** How the index differs from a commit. */
 export function indexChanges(git: Git, commit: string): Promise<TreeChange[]> {
-  return read(git, ['diff-index', '--cached', ...RAW, commit, '--']);
+  return read(git, indexChangesCommand(commit));
+}
+
+export function indexChangesCommand(commit: string): string[] {
+  return ['diff-index', '--cached', ...RAW, commit, '--'];
 }
 
 async function read(git: Git, args: string[]): Promise<TreeChange[]> {
-  const fields = splitNul((await git.run(args)).stdout);
+  return parseChanges((await git.run(args)).stdout);
+}
+
+export function parseChanges(output: Buffer): TreeChange[] {
+  const fields = splitNul(output);
   const changes: TreeChange[] = [];
   for (let index = 0; index < fields.length; index += 2) {
     const words = (fields[index] ?? '').slice(1).split(' ');

@@ -126,7 +126,8 @@ describe('several tasks from one base', () => {
 
     const refusal = await p.refusal('accept', 'one', 'two');
     expect(refusal).toMatchObject({ code: 'merge_conflict', remedy: { files: ['a'] } });
-    expect(refusal.message).toContain('The work of one has landed');
+    expect(refusal.message).toContain('two has not landed');
+    expect(p.git('show', 'main:a')).toBe('one');
 
     const git = p.box.gitIn(two.worktree);
     expect(() => git('merge', 'main')).toThrow();

@@ -17,6 +17,8 @@ export class Journal {
   readonly draft: string;
   /** An index for comparing files by their content. */
   readonly probe: string;
+  /** What git says that the user has staged. */
+  readonly staged: string;
   /** The folder of `Originals`. */
   readonly originals: string;
   /** Room for an undo's own files. */
@@ -28,6 +30,7 @@ export class Journal {
     this.indexBefore = join(gitDir, 'lazy-index-before');
     this.draft = join(gitDir, 'lazy-index-draft');
     this.probe = join(gitDir, 'lazy-index-probe');
+    this.staged = join(gitDir, 'lazy-index-staged');
     this.originals = join(gitDir, 'lazy-originals');
     this.scratch = join(gitDir, 'lazy-undo');
   }

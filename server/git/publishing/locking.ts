@@ -50,7 +50,7 @@ export async function withCheckoutLock<T>(
     if ((await journal.hasIndexBefore()) || (await journal.markedSpan()) !== null) throw error;
     throw diskRefusal(error, checkout.path) ?? error;
   } finally {
-    await shell.close();
+    shell.close();
   }
 }
 
@@ -74,7 +74,7 @@ export async function withBranchLock<T>(
     throw diskRefusal(error, repo.commonDir) ?? error;
   } finally {
     await releaseLock(lock, shell.group);
-    await shell.close();
+    shell.close();
   }
 }
 

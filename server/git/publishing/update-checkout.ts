@@ -9,7 +9,13 @@ import { explainOutput, nameSome } from '../explain-output';
 import { filterRefusal } from '../filters';
 import { missingObjectsRefusal } from '../partial-clone';
 import { toRepoPath } from '../raw-path';
-import { ABSENT_MODE, indexChanges, type TreeChange } from '../tree-changes';
+import {
+  ABSENT_MODE,
+  indexChanges,
+  indexChangesCommand,
+  parseChanges,
+  type TreeChange,
+} from '../tree-changes';
 import { editedByContent, editedByStatus, hiddenEditRefusal } from './edits';
 import { nestedRepositories, requireWritableFolders } from './folders';
 import type { PublishIntent } from './intent';
@@ -62,9 +68,8 @@ async function requireClearWay(
   if ((await copyIndex(checkout.journal.index, checkout.journal.draft)) === 'no_index') {
     throw noIndex(checkout);
   }
-  const [complaint, staged, edited, nested] = await allFinished([
+  const [{ complaint, staged }, edited, nested] = await allFinished([
     rehearse(checkout, intent),
-    indexChanges(checkout.git, intent.from),
     editedByContent(checkout, changes),
     nestedRepositories(checkout, changes, intent.from),
     requireWritableFolders(checkout, changes),
@@ -89,19 +94,21 @@ async function allFinished<T extends readonly unknown[] | []>(
   return Promise.all(work);
 }
 
-/** What git would object to, or null. */
+/** What git would object to, if anything, and what the user has staged. */
 async function rehearse(
-  { shell, journal }: LockedCheckout,
+  { git, shell, journal }: LockedCheckout,
   { from, to }: PublishIntent,
-): Promise<string | null> {
+): Promise<{ complaint: string | null; staged: TreeChange[] }> {
   const onDraft = { env: { GIT_INDEX_FILE: journal.draft } };
   const dryRun = ['read-tree', '-n', '-m', '-u', from, to];
+  const query = { args: indexChangesCommand(from), file: journal.staged };
+  const first = await shell.gitAndQuery(dryRun, onDraft, query);
+  const staged = first.answer === null ? await indexChanges(git, from) : parseChanges(first.answer);
   // A refresh looks at every file of the checkout, and can only turn a no into a yes.
-  if ((await shell.git(dryRun, onDraft)).succeeded) return null;
-  const refresh = ['update-index', '-q', '--ignore-submodules', '--refresh'];
-  await shell.git(refresh, onDraft);
+  if (first.succeeded) return { complaint: null, staged };
+  await shell.git(['update-index', '-q', '--ignore-submodules', '--refresh'], onDraft);
   const { succeeded, output } = await shell.git(dryRun, onDraft);
-  return succeeded ? null : output;
+  return { complaint: succeeded ? null : output, staged };
 }
 
 function noIndex({ path }: LockedCheckout): Refusal {
