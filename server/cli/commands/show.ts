@@ -67,7 +67,7 @@ async function taskStatus(session: Session, name: string): Promise<void> {
   const gates = canLand ? await session.call('lazy/merge/gates', { task: task.id }) : none;
   await session.print({ ...task, uncommitted, since, ...gates }, () =>
     paragraphs(
-      taskHeader(task),
+      taskHeader(task, task.followThrough),
       taskFacts(task),
       section(
         counted(uncommitted.total, 'uncommitted file'),
@@ -99,7 +99,7 @@ async function show(session: Session, name: string, options: { history?: boolean
     const isPromptInTurns = turns.length > 0 && task.promptVersion === 1;
     const ending = task.actions.includes('reopen') ? task.history.at(-1)?.reason : null;
     return paragraphs(
-      taskHeader(task),
+      taskHeader(task, task.followThrough),
       taskFacts(task),
       isPromptInTurns ? '' : section('Prompt', plainText(task.prompt)),
       ...turns.map(renderEntry),

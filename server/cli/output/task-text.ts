@@ -1,4 +1,5 @@
 import { counted, oneLine, plainText } from '../../../shared/plain-text';
+import type { PendingStep } from '../../../shared/protocol/follow-through';
 import type { TaskSummary } from '../../../shared/protocol/tasks';
 import type { TaskStatus } from '../../../shared/task-status';
 import { renderProblem } from './failure';
@@ -72,12 +73,18 @@ function detailOf(task: TaskSummary): string | null {
 }
 
 /** A few lines on where a task stands. */
-export function taskHeader(task: TaskSummary): string {
+export function taskHeader(task: TaskSummary, shownElsewhere: readonly PendingStep[] = []): string {
   const { text, colour } = standing(task);
   const lines = [`${paint('bold', task.code)}  ${paint(colour, text)}`, indent(oneLine(task.goal))];
   if (task.progress !== null) lines.push(indent(`Now: ${oneLine(task.progress)}`));
   if (task.stopped?.reason) lines.push(indent(`Stopped: ${plainText(task.stopped.reason)}`));
-  if (task.problem !== null) lines.push('', indent(renderProblem(task.problem, paint)));
+  const { problem } = task;
+  if (
+    problem !== null &&
+    shownElsewhere.every((step) => step.problem?.message !== problem.message)
+  ) {
+    lines.push('', indent(renderProblem(problem, paint)));
+  }
   return lines.join('\n');
 }
 
