@@ -87,7 +87,7 @@ function wayForward({ code, status, waiting }: Subject, action: TaskAction): Rem
     };
   }
   if (action === 'redo' && status === 'complete') {
-    return { next: 'Follow it up with a new task.', command: `lazy rework ${code} --prompt "…"` };
+    return { next: 'Follow it up with a new task.', command: `lazy rework ${code}` };
   }
   if (action === 'rework' && status === 'abandoned') {
     return offer('Have it done afresh.', 'redo', 'lazy/tasks/redo');
