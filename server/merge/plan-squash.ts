@@ -3,11 +3,15 @@ import { counted } from '../../shared/plain-text';
 import { Refusal } from '../../shared/refusal';
 import type { ConfigFile } from '../config/config-file';
 import { ownBase } from '../git/diff';
+import { toRepoPath } from '../git/raw-path';
 import type { Repository } from '../git/repository';
 import { buildSquash } from '../git/squash';
+import { commitChanges } from '../git/tree-changes';
+import { changesIn } from '../review/diff/change-list';
 import { requireNoStrayViolation } from '../review/protected/stray-violations';
 import type { Accept } from '../store/accept-table';
 import type { Task } from '../store/task-table';
+import type { ChangeRange } from '../tasks/change-range';
 import { FILES_NAMED } from '../tasks/uncommitted';
 import { nothingToLand } from './gates';
 import { syncRemedy } from './merge-by-hand';
@@ -112,8 +116,25 @@ async function vetted(
     { from: base, to: head },
     { from: onto, to: commit },
   ];
-  await requireNoStrayViolation(collaborators, task, reviewed, landing);
+  if (!(await keepsToItsFiles(collaborators.repository, reviewed, landing))) {
+    await requireNoStrayViolation(collaborators, task, reviewed, landing);
+  }
   return plan;
+}
+
+/** The usual case, told from two lists that the gates and the publish need anyway. */
+async function keepsToItsFiles(
+  repository: Repository,
+  reviewed: ChangeRange,
+  { from, to }: ChangeRange,
+): Promise<boolean> {
+  const [own, merged] = await Promise.all([
+    changesIn(repository, reviewed),
+    commitChanges(repository, from, to),
+  ]);
+  const mayRename = ['A', 'D'].every((letter) => merged.some(({ status }) => status === letter));
+  const paths = new Set(own.filter(({ oldPath }) => oldPath === null).map(({ path }) => path));
+  return !mayRename && merged.every(({ path }) => paths.has(toRepoPath(path)));
 }
 
 function conflict(task: Task, files: RepoPath[]): Refusal {

@@ -5,7 +5,9 @@ import { expect, test } from 'vitest';
 import type { ProgressEvent } from '../../shared/progress';
 import { refusalOf } from '../git/project';
 import { isRunning, textOf } from '../support/project';
+import { describeIf } from '../support/requirements';
 import { writeFiles } from '../support/sandbox';
+import { terminal } from '../support/terminal';
 import { drivenProject } from './driven-project';
 
 /** A project whose check notes each run, waits while `hold` is there, and fails for the task `bad`. */
@@ -196,4 +198,25 @@ test('one passphrase opens a protected branch to several accepts, and is written
   expect(right.stdout + right.stderr).not.toContain(secret);
   const search = spawnSync('grep', ['-rlsF', '-D', 'skip', secret, p.env.LAZY_HOME, p.root]);
   expect([search.status, search.stdout.toString()]).toEqual([1, '']);
+});
+
+describeIf('tmux', 'loop', () => {
+  test('asks for the passphrase once, and does not show it', async () => {
+    const p = await drivenProject();
+    const secret = 'correct horse battery';
+    for (const code of ['one', 'two']) await p.worked(code);
+    await p.run(['system', 'passphrase', 'set'], { input: secret });
+    p.configure({ protection: { protected_branches: ['main'] } });
+    const { enter, press, screen, shows, type } = terminal(p, {}, { columns: 100, rows: 80 });
+
+    await enter('lazy loop one two', /1 of 2[^]*asks for the passphrase[^]*s skip/);
+    await press('a', /Why accept one/);
+    type('');
+    await shows(/main is protected/);
+    type(secret);
+    await shows(/Accepted one[^]*2 of 2[^]*s skip/);
+    await press('a', /Why accept two/);
+    await enter('', /Accepted: one, two/);
+    expect(screen()).not.toContain(secret);
+  });
 });

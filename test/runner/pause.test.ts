@@ -32,6 +32,13 @@ test('nothing writes during the work, not even a process that keeps forking', as
   }
 });
 
+test('a process is stopped although an earlier pause found none', async () => {
+  const { environment } = await hostEnvironment();
+  await environment.whilePaused(async () => undefined);
+  const { pids } = await startShell(environment, 'echo $$; exec sleep 600');
+  expect(await environment.whilePaused(async () => stateOf(pids[0]))).toBe('stopped');
+});
+
 test('processes resume after work that fails, except those that were stopped before', async () => {
   const { environment } = await hostEnvironment();
   const { pids } = await startShell(environment, 'sleep 600 & kill -STOP $!; echo $$ $!; wait');

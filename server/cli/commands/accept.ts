@@ -86,7 +86,12 @@ async function acceptSeveral(
     ...(refusal ? [{ ...refusal, message: `${task} has not landed. ${refusal.message}` }] : []),
     ...(landed ? stillPending(landed) : []),
   ]);
-  const [error] = problems;
+  const [first] = problems;
+  // Whoever reads only the error must not take it that nothing happened.
+  const codes = landings.map(({ task }) => task.code).join(', ');
+  const isMixed = landings.length > 0 && outcomes.some(({ refusal }) => refusal !== null);
+  const error =
+    first && isMixed ? { ...first, message: `The work of ${codes} has landed. ${first.message}` } : first;
   const value =
     error === undefined
       ? landings.map(asJson)

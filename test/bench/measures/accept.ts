@@ -20,14 +20,13 @@ lazy-agent call lazy_commit '{"message": "Edit three files"}' > /dev/null`;
 /** From the request to `complete`, on a checked-out target that has moved since the task began. */
 export const accept: Measure = {
   name: 'accept',
-  take: (run) => timeAccept(run, 'host'),
+  take: timeAccept,
 };
 
-async function timeAccept(run: BenchRun, runner: 'host' | 'docker'): Promise<Row[]> {
+async function timeAccept(run: BenchRun): Promise<Row[]> {
   const project = await benchProject(run, {
-    engine: runner === 'docker' ? await run.engine() : undefined,
     config: {
-      runner: { type: runner },
+      runner: { type: 'host' },
       review: { mode: 'off' },
       // A task that had been synced would need no merge, and the floor makes one.
       daemon: { auto_sync: 'off' },
