@@ -135,7 +135,8 @@ class Batch {
 
   private refuse(task: string, error: unknown): [] {
     const refusal = problemOf(error);
-    if (!(error instanceof Refusal)) this.collaborators.log.error(`Accepting ${task} failed`, error);
+    if (!(error instanceof Refusal))
+      this.collaborators.log.error(`Accepting ${task} failed`, error);
     this.outcomes.set(task, { task, landed: null, refusal });
     if (isShutdown(refusal)) return [];
     const cause = refusal.message.split(/ Its output ended:|\n/, 1).join();

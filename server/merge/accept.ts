@@ -44,7 +44,11 @@ export async function acceptTask(
     const cleared = await clearGates(collaborators, task, params, call);
     await requirePassphrase(collaborators, task, params.passphrase, actor);
     takeBack = await approveFiles(collaborators, task.id, cleared.head, params.approveFiles, actor);
-    return await followAlone(collaborators, storeIntent(collaborators, cleared, params, call), call);
+    return await followAlone(
+      collaborators,
+      storeIntent(collaborators, cleared, params, call),
+      call,
+    );
   } catch (error) {
     if (!['merging', 'complete'].includes(store.tasks.get(task.id).status)) await takeBack();
     return await followAlone(collaborators, await ifLanded(collaborators, task, error, call), call);
@@ -77,7 +81,10 @@ export async function followAccept(
   await queue.follow(job, call).catch((error: unknown) => {
     throw error instanceof Refusal && error.code === 'cancelled' ? removedFromQueue(code) : error;
   });
-  const pending = await awaitFollowThrough({ store, queue }, accept, { ...call, progress: afterwards });
+  const pending = await awaitFollowThrough({ store, queue }, accept, {
+    ...call,
+    progress: afterwards,
+  });
   const commit = store.accepts.get(accept).squash;
   if (commit === null) throw new Error(`${code} was accepted without a commit.`);
   return { task: store.tasks.get(id), commit, pending };

@@ -19,7 +19,11 @@ import type { GateFacts } from './gates';
 import { isAgentOf, treeGates } from './tree-gates';
 
 export type GateCollaborators = Parameters<typeof uncommittedFiles>[0] &
-  Parameters<typeof protectedFilesOf>[0] & { store: Store; queue: JobQueue; configFile: ConfigFile };
+  Parameters<typeof protectedFilesOf>[0] & {
+    store: Store;
+    queue: JobQueue;
+    configFile: ConfigFile;
+  };
 
 /**
  * Asks git what the gates need. The function that it returns adds what the store says, so call
@@ -66,9 +70,7 @@ export async function gatherGateFacts(
       task,
       hasConfig: configFile.read().exists,
       configError: configFile.read().errors[0] ?? null,
-      beingRead:
-        readable.find((each) => each && queue.has(each.id, ...READING_JOBS))
-          ?.code ?? null,
+      beingRead: readable.find((each) => each && queue.has(each.id, ...READING_JOBS))?.code ?? null,
       tree: treeGates(store, task, actor),
       pendingMerge: pendingMergeProblem(store, task),
       midMergeIn: isMidMerge ? workspace.path : null,

@@ -62,7 +62,8 @@ export async function planSquash(
   work: Work,
 ): Promise<SquashPlan> {
   const { repository } = collaborators;
-  const plan = (await takeHeadStart(repository, task, work)) ?? (await build(repository, task, work));
+  const plan =
+    (await takeHeadStart(repository, task, work)) ?? (await build(repository, task, work));
   return vetted(collaborators, task, work, plan);
 }
 

@@ -34,7 +34,10 @@ export function squashMessage(task: Subject, given: Wording, template: string): 
     });
   }
   // Git reads trailers in the last paragraph only, so a new one would hide the person's own.
-  const last = body.split(/\n\s*\n/).slice(1).at(-1);
+  const last = body
+    .split(/\n\s*\n/)
+    .slice(1)
+    .at(-1);
   const endsInTrailers = last?.split('\n').every((line) => TRAILER_LINE.test(line)) ?? false;
   return `${body}${endsInTrailers ? '\n' : '\n\n'}${TRAILER}: ${task.id}\n`;
 }

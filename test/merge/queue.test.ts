@@ -47,7 +47,10 @@ test('several accepts land in order, and a failure takes out only its own task',
   expect(outcomes).toMatchObject([
     { task: 'two', landed: { status: 'complete' }, refusal: null },
     { task: 'nope', landed: null, refusal: { code: 'task_not_found' } },
-    { task: 'bad', refusal: { code: 'check_failed', message: expect.stringMatching(/3[^]*is bad/) } },
+    {
+      task: 'bad',
+      refusal: { code: 'check_failed', message: expect.stringMatching(/3[^]*is bad/) },
+    },
     { task: 'idle', refusal: { code: 'wrong_status' } },
     { task: 'one', landed: { status: 'complete' } },
   ]);
@@ -93,10 +96,12 @@ test('a queued accept shows its place and can be taken out, and a moved target i
   const { commit } = await third;
   expect(p.checked().slice(1)).toEqual([expect.not.stringContaining(commit), `three ${commit}`]);
   expect(p.subjects()).toEqual(['Move main', 'Do three']);
-  expect(events.flatMap((e) => (e.kind === 'step' && e.step === 'queue' ? e.message : []))).toEqual([
-    'three is number 3 in the queue for main, behind one, two',
-    'three is number 2 in the queue for main, behind one',
-  ]);
+  expect(events.flatMap((e) => (e.kind === 'step' && e.step === 'queue' ? e.message : []))).toEqual(
+    [
+      'three is number 3 in the queue for main, behind one, two',
+      'three is number 2 in the queue for main, behind one',
+    ],
+  );
   expect((await p.show('one')).status).toBe('blocked');
   expect(p.hasLeftovers()).toBe(false);
 });

@@ -91,7 +91,9 @@ async function acceptSeveral(
   const codes = landings.map(({ task }) => task.code).join(', ');
   const isMixed = landings.length > 0 && outcomes.some(({ refusal }) => refusal !== null);
   const error =
-    first && isMixed ? { ...first, message: `The work of ${codes} has landed. ${first.message}` } : first;
+    first && isMixed
+      ? { ...first, message: `The work of ${codes} has landed. ${first.message}` }
+      : first;
   const value =
     error === undefined
       ? landings.map(asJson)

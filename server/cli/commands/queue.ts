@@ -41,11 +41,21 @@ async function queue(
     });
   }
   const task = await session.call('lazy/queue/remove', { task: remove });
-  await session.print(task, () => `Took ${task.code} out of the queue. It is ${task.status} again.`);
+  await session.print(
+    task,
+    () => `Took ${task.code} out of the queue. It is ${task.status} again.`,
+  );
 }
 
 function renderQueue(entries: QueueEntry[]): Promise<string> {
-  const rows = entries.map(({ target, place, task, stage, queuedAt, goal }) => [target, String(place), task, stage, ago(queuedAt), goal]);
+  const rows = entries.map(({ target, place, task, stage, queuedAt, goal }) => [
+    target,
+    String(place),
+    task,
+    stage,
+    ago(queuedAt),
+    goal,
+  ]);
   return renderTable(['TARGET', '#', 'TASK', 'STAGE', 'QUEUED', 'GOAL'], rows, ['QUEUED']);
 }
 
@@ -76,6 +86,9 @@ function renderCheck(task: string, run: CheckRun): string {
     run.ending === null ? '' : plainText(run.ending),
     failure?.remedy.command === undefined
       ? ''
-      : renderRemedy({ next: 'To send this to the agent:', command: failure.remedy.command }, paint),
+      : renderRemedy(
+          { next: 'To send this to the agent:', command: failure.remedy.command },
+          paint,
+        ),
   );
 }

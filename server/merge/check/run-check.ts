@@ -17,6 +17,8 @@ export async function requireCheckPasses(
   const { store } = collaborators;
   const { task, commit: squash } = context;
   const { setup, accept_check: command } = context.config.automation;
+  // One that a crash cut short would otherwise go on saying that the accept can be taken out.
+  store.checks.forgetRunning(task.id);
   if (command === undefined) return;
 
   const id = store.checks.begin({ task: task.id, accept, command, head, squash });
