@@ -73,7 +73,10 @@ const bundles = [
     splitting: true,
     chunkNames: 'daemon-[hash]',
   },
-  ...Object.keys(flags).map((name) => ({ ...esModule, entryPoints: { [name]: `test/${name}/main.ts` } })),
+  ...Object.keys(flags).map((name) => ({
+    ...esModule,
+    entryPoints: { [name]: `test/${name}/main.ts` },
+  })),
 ];
 const results = await Promise.all(bundles.map((bundle) => build({ ...common, ...bundle })));
 

@@ -12,7 +12,9 @@ export async function mergedBranches(
   const folders = new Set(branches.map((name) => branchRef(name).replace(/[^/]*$/, '')));
   const format = '--format=%(objectname) %(refname:lstrip=2)';
   const git = await repo.git();
-  const lines = (await git.text(['for-each-ref', `--merged=${tip}`, format, ...folders])).split('\n');
+  const lines = (await git.text(['for-each-ref', `--merged=${tip}`, format, ...folders])).split(
+    '\n',
+  );
   const wanted = new Set(branches);
   return new Map(
     lines.flatMap((line) => {
@@ -23,7 +25,11 @@ export async function mergedBranches(
 }
 
 /** The merge that brought `head` onto the line of `tip`, or `head` itself after a fast-forward. */
-export async function arrivalOf(repo: Repository, head: CommitId, tip: CommitId): Promise<CommitId> {
+export async function arrivalOf(
+  repo: Repository,
+  head: CommitId,
+  tip: CommitId,
+): Promise<CommitId> {
   const git = await repo.git();
   const [line, descendants] = await Promise.all([
     git.text(['rev-list', '--first-parent', '--parents', '--reverse', `${head}..${tip}`]),

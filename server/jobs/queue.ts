@@ -169,7 +169,8 @@ export class JobQueue {
       amend: (payload) => this.table.postpone(job.id, { notBefore: 0, waitingFor: null, payload }),
       insist: (write) => this.insist(write),
     };
-    this.log.info(`Running the ${nameOf(job)}.`);
+    // An idle daemon would fill its log with these.
+    if (job.kind !== 'watch_targets') this.log.info(`Running the ${nameOf(job)}.`);
     try {
       await (async () => handlers[job.kind](job, run))();
       if (state.postponement === null) this.table.delete(job.id);

@@ -28,7 +28,8 @@ export function land(collaborators: Collaborators, job: Job<'accept'>, run: JobR
     if (task.status === 'zombie') return completeZombie(collaborators, task, accept, run);
 
     // The parent may have begun a turn since, which can hold its lane for hours.
-    const [problem] = job.lane === targetLane(task.target) ? treeGates(store, task, accept.actor) : [moved(task)];
+    const [problem] =
+      job.lane === targetLane(task.target) ? treeGates(store, task, accept.actor) : [moved(task)];
     if (problem !== undefined && accept.squash === null) {
       handBack(collaborators, accept, problem, run);
       return;
@@ -103,6 +104,9 @@ function moved({ code, target }: Task): Problem {
   return {
     code: 'target_changed',
     message: `${code} was moved onto ${target} while its accept was queued.`,
-    remedy: { next: 'Accept again, if that is where it should land.', command: `lazy accept ${code}` },
+    remedy: {
+      next: 'Accept again, if that is where it should land.',
+      command: `lazy accept ${code}`,
+    },
   };
 }

@@ -59,7 +59,8 @@ export async function cleanUp(
     await environments.destroy(id);
     // Nothing is left to pause; this waits for a commit that the agent had already asked for.
     const { head } = await environments.whilePaused(id, () =>
- despiteOwnLocks(`refs/lazy/tasks/${id}/`, () => workspaceOf(task).retire()));
+      despiteOwnLocks(`refs/lazy/tasks/${id}/`, () => workspaceOf(task).retire()),
+    );
     // An accepted task keeps the head that was accepted.
     const last = task.status === 'abandoned' ? (head ?? task.head) : task.head;
     store.tasks.update(id, { head: last, problem: null, setupFingerprint: null });

@@ -5,14 +5,18 @@ import { expectToSurviveEach, isCommit, MANY_TRIALS, smallSite, trial } from './
 const HALF_UPDATED = 'after git read-tree #3';
 const ATTEMPT_COUNTED = 'after commit: update accepts #1';
 
-test('the repair of a half-updated checkout survives a death at every step', MANY_TRIALS, async () => {
-  const site = await smallSite({ into: 'main', hasRelatives: false });
-  const [, recovery] = (await trial(site, [HALF_UPDATED])).lives;
-  // From there on it is an accept like any other.
-  const repair = recovery.slice(0, recovery.indexOf('after rm index.lock #1') + 1);
-  expect(repair).toContain('after rm lazy-writing-* #1');
-  await expectToSurviveEach(site, repair, (event) => [HALF_UPDATED, event]);
-});
+test(
+  'the repair of a half-updated checkout survives a death at every step',
+  MANY_TRIALS,
+  async () => {
+    const site = await smallSite({ into: 'main', hasRelatives: false });
+    const [, recovery] = (await trial(site, [HALF_UPDATED])).lives;
+    // From there on it is an accept like any other.
+    const repair = recovery.slice(0, recovery.indexOf('after rm index.lock #1') + 1);
+    expect(repair).toContain('after rm lazy-writing-* #1');
+    await expectToSurviveEach(site, repair, (event) => [HALF_UPDATED, event]);
+  },
+);
 
 test('three attempts that kill the daemon hand the task back, unless it has landed', async () => {
   const site = await smallSite({ into: 'main', hasRelatives: false });
@@ -29,10 +33,14 @@ test('three attempts that kill the daemon hand the task back, unless it has land
   expect((await trial(site, ['after git update-ref #1', ...deaths(4)])).outcome).toBe('landed');
 });
 
-test('moving, syncing and starting other tasks survives a death at every commit', MANY_TRIALS, async () => {
-  const site = await smallSite({ into: 'main', hasRelatives: true });
-  const [events] = (await trial(site, [])).lives;
-  const afterLanding = events.slice(events.indexOf('after rm index.lock #1')).filter(isCommit);
-  expect(afterLanding.join()).toMatch(/follow_through_steps/);
-  await expectToSurviveEach(site, afterLanding, (event) => [event]);
-});
+test(
+  'moving, syncing and starting other tasks survives a death at every commit',
+  MANY_TRIALS,
+  async () => {
+    const site = await smallSite({ into: 'main', hasRelatives: true });
+    const [events] = (await trial(site, [])).lives;
+    const afterLanding = events.slice(events.indexOf('after rm index.lock #1')).filter(isCommit);
+    expect(afterLanding.join()).toMatch(/follow_through_steps/);
+    await expectToSurviveEach(site, afterLanding, (event) => [event]);
+  },
+);

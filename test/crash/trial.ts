@@ -48,7 +48,9 @@ export async function trial(site: CrashSite, deaths: (string | number)[]) {
       // The watch on the targets may have sprung it after all.
       if (daemon.wasKilled) continue;
       const story = `After deaths at: ${lives.map((events) => events.at(-1)).join(', ')}`;
-      throw new Error(`${story}\n${readFileSync(site.layout.log, 'utf8').slice(-3000)}`, { cause: error });
+      throw new Error(`${story}\n${readFileSync(site.layout.log, 'utf8').slice(-3000)}`, {
+        cause: error,
+      });
     } finally {
       await daemon.stop();
     }

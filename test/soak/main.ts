@@ -28,7 +28,8 @@ const SCENARIOS: Scenario[] = [
 
 // The daemons are detached, so an interrupted run finishes its round.
 const interruption = new AbortController();
-for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => interruption.abort());
+for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'])
+  process.on(signal, () => interruption.abort());
 
 console.log(
   `${cpus()[0]?.model}, ${availableParallelism()} cores, ${platform()} ${arch()}, ` +

@@ -11,8 +11,7 @@ import { branchHas, repair } from './outcome';
 
 export type Verdict =
   /** `trouble` is what kept the checkout from being put right. */
-  | { kind: 'landed'; base?: CommitId; trouble?: Problem }
-  | { kind: 'not_landed'; problem: Problem };
+  { kind: 'landed'; base?: CommitId; trouble?: Problem } | { kind: 'not_landed'; problem: Problem };
 
 /** These may pass by themselves. */
 const LOCKED = ['checkout_locked', 'ref_locked', 'target_busy'];
@@ -75,7 +74,10 @@ export async function attemptLanding(
     }
     const mayPass = !(error instanceof Refusal) || LOCKED.includes(problem.code);
     if (mayPass && mayRetry) throw error;
-    if (!(error instanceof Refusal)) collaborators.log.error(`Accepting ${task.code} failed`, error);
-    return mayPass && allowance === 'last_repeat' ? giveUp(problem) : { kind: 'not_landed', problem };
+    if (!(error instanceof Refusal))
+      collaborators.log.error(`Accepting ${task.code} failed`, error);
+    return mayPass && allowance === 'last_repeat'
+      ? giveUp(problem)
+      : { kind: 'not_landed', problem };
   }
 }
