@@ -11,6 +11,7 @@ import type { Environments } from '../runner/environments';
 import type { Job } from '../store/job-table';
 import type { Store } from '../store/store';
 import type { Task } from '../store/task-table';
+import { acceptSubject } from './accept-subject';
 import type { WorkspaceOf } from './current-head';
 import { postMessage } from './messages/post';
 
@@ -33,6 +34,7 @@ export async function cleanUpJob(
 ): Promise<void> {
   const { store } = collaborators;
   const subject = `cleanup:${job.task}`;
+  store.messages.resolve(acceptSubject({ id: job.task }));
   try {
     await cleanUp(collaborators, job.task, progress);
     store.messages.resolve(subject);

@@ -58,7 +58,7 @@ test('a task with newer work stays open, and its next accept lands the rest', as
 
 test('a branch that is merged by hand completes its task, and an empty one does not', async () => {
   const agent = `[ "$LAZY_TASK" != empty ] || exit 0; ${ADDS_ITS_OWN_FILE}`;
-  const p = await drivenProject({ agent });
+  const p = await drivenProject({ agent, config: { remote: { push_on_accept: true } } });
   const forward = await p.worked('forward');
   const empty = await p.worked('empty');
   await p.worked('merged');
@@ -74,6 +74,8 @@ test('a branch that is merged by hand completes its task, and an empty one does 
     .poll(() => p.show('forward'))
     .toMatchObject({ status: 'complete', landed: forward.head });
   expect(statuses(await p.show('merged')).slice(-2)).toEqual(['zombie', 'complete']);
+  // With no remote, a push would stay pending.
+  await expect.poll(() => p.call('followThrough/list', 'merged')).toEqual({ steps: [] });
 
   // An accept may come before the watch on the target has seen the merge.
   p.git('merge', '--no-edit', 'lazy/accepted');

@@ -23,9 +23,11 @@ export function planFollowThrough(
 ): void {
   const { store, configFile } = collaborators;
   const hasSubtasks = store.tasks.children(code).length > 0;
+  // A merge by hand that lazy only noticed may be a trial, and is its maker's to publish.
+  const wasAskedFor = accept.actor.kind !== 'system';
   const applies: Partial<Record<StepName, boolean>> = {
     reparent: hasSubtasks,
-    push: parent === null && configFile.read().config.remote.push_on_accept,
+    push: parent === null && wasAskedFor && configFile.read().config.remote.push_on_accept,
     notify_parent: parent !== null,
     start_dependents: store.tasks.dependents(code).length > 0,
     sync_siblings: hasSubtasks || store.tasks.list(OPEN).some((other) => other.target === target),

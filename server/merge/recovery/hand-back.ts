@@ -3,6 +3,7 @@ import type { JobQueue, JobRun } from '../../jobs/queue';
 import type { Accept } from '../../store/accept-table';
 import type { Store } from '../../store/store';
 import type { Task } from '../../store/task-table';
+import { acceptSubject } from '../../tasks/accept-subject';
 import { postMessage } from '../../tasks/messages/post';
 import { AUTOMATIC_ATTEMPTS } from './attempts';
 
@@ -42,10 +43,6 @@ export function tellOfAccept(
   problem: Problem,
 ): void {
   postMessage(collaborators, { task: task.id, subject: acceptSubject(task), title, problem });
-}
-
-export function acceptSubject({ id }: Task): string {
-  return `accept:${id}`;
 }
 
 /** `last` is null when the attempts ended with the daemon's death. */

@@ -7,10 +7,10 @@ import { settleRaisedOnAccept } from '../../review/raised/promote';
 import { fileThreads } from '../../review/threads/thread-courier';
 import type { Accept } from '../../store/accept-table';
 import type { Task } from '../../store/task-table';
+import { acceptSubject } from '../../tasks/accept-subject';
 import { postMessage } from '../../tasks/messages/post';
 import { moveUnstartedSubtasksUp, parentOf } from '../../tasks/tree';
 import { type PlanCollaborators, planFollowThrough } from '../follow-through/plan';
-import { acceptSubject } from './hand-back';
 
 /** One transaction makes the task `complete` and stores all that is to follow. */
 export async function recordLanding(
