@@ -90,7 +90,7 @@ export function taskHeader(task: TaskSummary, shownElsewhere: readonly PendingSt
 
 /** The commands that usually come next, from what the daemon says is legal. */
 export function nextSteps(
-  { code, actions, status, problem, final, stopped, after, turnCount }: TaskSummary,
+  { code, actions, status, problem, final, stopped, after, origin }: TaskSummary,
   gates: readonly object[] = [],
 ): string {
   if (problem !== null) return '';
@@ -102,7 +102,7 @@ export function nextSteps(
     steps.push(`lazy diff ${code}`, `lazy unblock ${code} -m "…"`);
     if (stopped !== null) steps.push(`lazy resume ${code}`);
     else if (status === 'conflict') steps.push(`lazy protected ${code}`);
-    else if ((final !== null || turnCount === 0) && gates.length === 0)
+    else if ((final !== null || origin?.kind === 'link') && gates.length === 0)
       steps.push(`lazy accept ${code}`);
   }
   return steps.length === 0 ? '' : paint('dim', `Next: ${steps.join('  |  ')}`);
