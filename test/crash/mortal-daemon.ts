@@ -71,15 +71,18 @@ export class MortalDaemon {
 
   async kill(victim: Victim) {
     const pid = this.child.pid!;
-    if (this.isAlive) {
+    if (!this.isAlive) return this.stop();
+    try {
       if (victim === 'everything') {
         // A stopped parent reaps nothing, so the ids of its children cannot pass to strangers.
         process.kill(pid, 'SIGSTOP');
         for (const group of groupsLedByChildrenOf(pid)) killIfThere(-group);
       }
+    } finally {
+      // Ctrl-C can end ps, and must not leave a stopped daemon behind.
       killIfThere(victim === 'daemon' ? pid : -pid);
+      await this.stop();
     }
-    await this.stop();
   }
 
   /** An orderly shutdown, if it is still alive. */
