@@ -22,6 +22,13 @@ const COLOURS: Record<TaskStatus, Colour> = {
   abandoned: 'dim',
 };
 
+/** For the problems that are not a turn's failure. */
+const PROBLEM_WORDS: Record<string, string> = {
+  cleanup_failed: 'clean-up pending',
+  merge_unfinished: 'mid-merge',
+  merge_conflict: 'needs a sync',
+};
+
 export function taskTable(tasks: TaskSummary[]): Promise<string> {
   const isAnyBehind = tasks.some(({ behind }) => behind);
   return renderTable(
@@ -65,7 +72,7 @@ function detailOf(task: TaskSummary): string | null {
     return waiting.reason === 'restart' ? 'resuming' : `retry at ${until}`;
   }
   if (problem !== null && status === 'backlog') return 'did not start';
-  if (problem !== null) return problem.code === 'cleanup_failed' ? 'clean-up pending' : 'failed';
+  if (problem !== null) return PROBLEM_WORDS[problem.code] ?? 'failed';
   if (stopped !== null) return 'stopped';
   if (status !== 'blocked') return null;
   if (final !== null) return 'done';
