@@ -310,8 +310,8 @@ cases('sparse checkouts and kinds of index', {
   'a split index whose shared part expires at once': {
     user: `git config core.splitIndex true; git config splitIndex.maxPercentChange 0
       git config splitIndex.sharedIndexExpire now; git update-index --split-index
-      touch -t 200001010000 b; echo mine >a`,
-    refused: dirty('a'),
+      : >.git/refs/heads/main.lock`,
+    refused: ['ref_locked'],
   },
   'feature.manyFiles': { base: 'git config feature.manyFiles true' },
 });
