@@ -63,7 +63,7 @@ async function landedLate(
 
 async function mergedByHand(
   { store, repository }: Collaborators,
-  { id, base, turnCount }: Task,
+  { id, base, seedHead }: Task,
   head: CommitId,
   tip: CommitId,
 ): Promise<Landing | null> {
@@ -77,6 +77,7 @@ async function mergedByHand(
   }
   // An empty task whose branch someone fast-forwarded to the target looks just the same.
   const commits = await commitsBetween(repository, base, head);
-  const isOwn = turnCount === 0 || store.turns.headsMade(id).some((made) => commits.has(made));
+  const ownHeads = [...store.turns.headsMade(id), ...(seedHead === null ? [] : [seedHead])];
+  const isOwn = ownHeads.some((own) => commits.has(own));
   return isOwn ? { targetBefore: base, squash, earlier: null } : null;
 }
