@@ -1,6 +1,7 @@
 import { oneLine } from '../../shared/plain-text';
 import { type Problem, Refusal } from '../../shared/refusal';
 import { checkValues } from './check-values';
+import { guardSlip } from './guard-slips';
 import { dotted, type KeyPath, type TomlTable } from './key-path';
 import { lineFinder } from './key-places';
 import { nearestKey, sortKeys } from './known-keys';
@@ -25,6 +26,7 @@ export interface ParsedConfig {
 
 /** More than a person reads, and few enough that finding their lines stays quick. */
 const MOST_REPORTED = 50;
+const WHY_AN_ERROR = 'As it is, work would land without that guard.';
 
 export function parseConfig(text: string): ParsedConfig {
   const { document, fault } = parseToml(text);
@@ -35,13 +37,19 @@ export function parseConfig(text: string): ParsedConfig {
   if (fault !== null) return { ...parsed, errors: [syntaxError(fault)], warnings: [] };
 
   const lineOf = lineFinder(text);
-  const errors = wrong
+  const unknown = keys.unknown
+    .slice(0, MOST_REPORTED)
+    .map((path) => ({ path, slip: guardSlip(document, path, parsed.setKeys) }));
+  const slips = unknown
+    .flatMap(({ slip }) => (slip === null ? [] : [slip]))
+    .map((path) => ({ path, message: `${describeUnknownKey(path)} ${WHY_AN_ERROR}` }));
+  const errors = [...slips, ...wrong]
     .slice(0, MOST_REPORTED)
     .map(({ path, message }) => ({ key: dotted(path), line: lineOf(path), message }))
     .sort((a, b) => (a.line ?? 0) - (b.line ?? 0));
-  const warnings = keys.unknown
-    .slice(0, MOST_REPORTED)
-    .map((path) => located(lineOf(path), describeUnknownKey(path)));
+  const warnings = unknown
+    .filter(({ slip }) => slip === null)
+    .map(({ path }) => located(lineOf(path), describeUnknownKey(path)));
   return { ...parsed, errors, warnings };
 }
 

@@ -86,7 +86,11 @@ export const names = valueType(
 export const commitTemplate = valueType(
   'text',
   'text in quotes whose placeholders are among {goal}, {summary}, {reason} and {code}',
-  trimmed.refine((template) => !/\{(?!(?:goal|summary|reason|code)\})\w+\}/.test(template)),
+  // A shell's quotes and TOML's single quotes both leave \n as two characters.
+  anyText
+    .overwrite((template) => template.replaceAll('\\n', '\n'))
+    .pipe(trimmed)
+    .refine((template) => !/\{(?!(?:goal|summary|reason|code)\})\w+\}/.test(template)),
 );
 
 export const refName = valueType(

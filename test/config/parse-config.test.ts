@@ -12,6 +12,7 @@ it.each([
   ['agent.effort = "ｈｉｇｈ"', { agent: { effort: 'high' } }],
   ['agent.effort = "HIGH "', { agent: { effort: 'high' } }],
   ['git.default_branch_prefix = "team/lazy/"', { git: { default_branch_prefix: 'team/lazy' } }],
+  ["git.commit_template = '{goal}\\n\\n{code}'", { git: { commit_template: '{goal}\n\n{code}' } }],
   ['agents.claude-code.model = "opus"', { agents: { 'claude-code': { harness: 'claude-code' } } }],
   ['proxy.policy.egress_allowlist = ["*", "*.a.test", "a.test:8443", "::1", "127.0.0.1"]', {}],
 ])('reads %s', (text, config) => {
@@ -91,6 +92,27 @@ it.each([
   ['__proto__.runner = 1', 'line 1: unknown key __proto__.'],
 ])('warns of %j', (text, warning) => {
   expect(parseConfig(text)).toMatchObject({ errors: [], warnings: [`lazy.toml, ${warning}`] });
+});
+
+it.each([
+  ['[automation]\naccept-check = "make"', 'automation.accept_check'],
+  ['[automaton]\naccept_check = "make"', 'automation.accept_check'],
+  ['[daemon]\naccept_check = "make"', 'automation.accept_check'],
+  ['[protection]\nprotected_branch = ["main"]', 'protection.protected_branches'],
+  ['[Protection]\nprotected_tasks = ["epic"]', 'protection.protected_tasks'],
+  ['[permissions]\nprotectd = ["test/*"]', 'permissions.protected'],
+])('takes %j as an error, since work would land unguarded', (text, meant) => {
+  expect(parseConfig(text)).toMatchObject({
+    errors: [{ line: 2, message: expect.stringContaining(`Did you mean ${meant}?`) }],
+    warnings: [],
+  });
+});
+
+it('only warns of a slip for a guard that is set as well', () => {
+  expect(parseConfig('[automation]\naccept_check = "a"\naccept_check2 = "b"')).toMatchObject({
+    errors: [],
+    warnings: [expect.stringContaining('accept_check2')],
+  });
 });
 
 it('always gives a whole config, and keeps a valid key, whatever the other lines say', () => {
