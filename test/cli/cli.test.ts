@@ -16,6 +16,8 @@ describe('bad usage', () => {
     ],
     [['start', 't', '--goal', 'G'], /not both/],
     [['wait'], /--next/],
+    [['accept', 't', '--commit-message', ' '], /--commit-message is blank/],
+    [['messages', 'raed'], /not a message's number/],
     [['create', 'Add a thing'], /lazy create --goal 'Add a thing'/],
     [['start', 'Add a thing'], /lazy start --goal 'Add a thing'/],
     [['auth', 'set', 'sk-ant-made-up'], /^(?![^]*made-up)[^]*credential itself/],
@@ -45,6 +47,29 @@ test('unblock with nothing to send exits 2, and names the flag', async () => {
     code: 2,
     stderr: expect.stringContaining('--message'),
   });
+});
+
+test('a message is shown by its number, even once it is read', async () => {
+  const p = project();
+  await p.lazy('create', '--goal', 'First');
+  for (const goal of ['Second', 'Third'])
+    await p.lazy('create', '--goal', goal, '--after', 'first');
+  await p.lazy('close', 'first');
+  await expect.poll(() => p.lazy('messages'), { timeout: 20_000 }).toHaveLength(2);
+  await p.lazy('messages', 'read');
+
+  expect(await p.lazy('messages', '2')).toMatchObject([{ id: 2, state: 'read' }]);
+  expect((await p.refusal('messages', '3')).message).toBe('There is no message 3.');
+});
+
+test('an accept of several does not say of a task that landed earlier that it has not', async () => {
+  const p = project();
+  await p.work('t');
+  await p.lazy('accept', 't');
+
+  const { code, stderr } = await p.run(['accept', 't', 'other']);
+  expect([code, stderr]).toEqual([1, expect.stringContaining('error: t cannot be accepted')]);
+  expect(stderr).toContain('other has not landed');
 });
 
 test('a task is found by its branch too, and a slip in its code gets the nearest', async () => {

@@ -48,6 +48,11 @@ async function accept(session: Session, names: string[], options: AcceptOptions)
     const message = '--head, --commit-message, --edit and --approve-file are about one task.';
     throw new UsageError(message, { next: 'Accept the tasks one at a time.' });
   }
+  if (commitMessage?.trim() === '') {
+    throw new UsageError('--commit-message is blank.', {
+      next: 'Give the message, or leave the flag out to use git.commit_template.',
+    });
+  }
   if (edit && options.dryRun) {
     throw new UsageError('--dry-run lands nothing, so what --edit wrote would be lost.', {
       next: 'Leave one of them out.',
@@ -83,7 +88,7 @@ async function acceptSeveral(
   );
   const landings = outcomes.flatMap(({ landed }) => landed ?? []);
   const problems = outcomes.flatMap(({ task, landed, refusal }) => [
-    ...(refusal ? [{ ...refusal, message: `${task} has not landed. ${refusal.message}` }] : []),
+    ...(refusal ? [notLanded(task, refusal)] : []),
     ...(landed ? stillPending(landed) : []),
   ]);
   const [first] = problems;
@@ -141,6 +146,12 @@ function renderMessage({ task, message }: { task: string; message: string }): st
 function warnOnInterrupt(session: Session, words: Words | null): void {
   const kept = words?.savedAt ? ` Your text is in ${words.savedAt}.` : '';
   session.onInterrupt(`An accept that has begun goes on; "lazy queue" shows it.${kept}`);
+}
+
+function notLanded(task: string, refusal: Problem): Problem {
+  // This one names the task's status, which may be that it landed earlier.
+  if (refusal.code === 'wrong_status') return refusal;
+  return { ...refusal, message: `${task} has not landed. ${refusal.message}` };
 }
 
 function stillPending({ task, pending }: Landing): Problem[] {

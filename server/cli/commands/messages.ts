@@ -1,5 +1,6 @@
 import { counted, oneLine } from '../../../shared/plain-text';
 import type { SystemMessage } from '../../../shared/protocol/messages';
+import { Refusal } from '../../../shared/refusal';
 import { renderProblem } from '../output/failure';
 import { indent, paint } from '../output/style';
 import { paragraphs } from '../output/task-text';
@@ -12,6 +13,7 @@ export const messageCommands: Register = (program, action) => {
   messages
     .command('list', { isDefault: true })
     .description('list the unread messages, newest first')
+    .argument('[numbers...]', 'only these, whether or not they are read')
     .option('--all', 'include those that are read or resolved')
     .action(action(list));
   messages
@@ -21,9 +23,15 @@ export const messageCommands: Register = (program, action) => {
     .action(action(markRead));
 };
 
-async function list(session: Session, { all }: { all?: boolean }): Promise<void> {
+async function list(
+  session: Session,
+  numbers: string[],
+  { all }: { all?: boolean },
+): Promise<void> {
+  const ids = idsOf(numbers);
   const client = await session.connect();
-  const items = await client.all('lazy/messages/list', { filter: all ? 'all' : 'unread' });
+  const found = await client.all('lazy/messages/list', { filter: all || ids ? 'all' : 'unread' });
+  const items = ids?.map((id) => numbered(found, id)) ?? found;
   const hasUnread = items.some(({ state }) => state === 'unread');
   await session.print(items, () =>
     items.length === 0
@@ -42,7 +50,16 @@ function render(message: SystemMessage): string {
   return `${heading}\n${indent(renderProblem(message, paint))}`;
 }
 
-async function markRead(session: Session, numbers: string[]): Promise<void> {
+function numbered(messages: SystemMessage[], id: number): SystemMessage {
+  const message = messages.find((each) => each.id === id);
+  if (message !== undefined) return message;
+  throw new Refusal('message_not_found', `There is no message ${id}.`, {
+    next: 'Look its number up.',
+    command: 'lazy messages --all',
+  });
+}
+
+function idsOf(numbers: string[]): number[] | undefined {
   const wrong = numbers.find((number) => !/^[1-9]\d{0,14}$/.test(number));
   if (wrong !== undefined) {
     throw new UsageError(`"${wrong}" is not a message's number.`, {
@@ -50,7 +67,10 @@ async function markRead(session: Session, numbers: string[]): Promise<void> {
       command: 'lazy messages',
     });
   }
-  const ids = numbers.length === 0 ? undefined : numbers.map(Number);
-  const result = await session.call('lazy/messages/read', { ids });
+  return numbers.length === 0 ? undefined : numbers.map(Number);
+}
+
+async function markRead(session: Session, numbers: string[]): Promise<void> {
+  const result = await session.call('lazy/messages/read', { ids: idsOf(numbers) });
   await session.print(result, () => `Marked ${counted(result.marked, 'message')} as read.`);
 }

@@ -71,7 +71,7 @@ async function check(session: Session, name: string, { send }: { send?: boolean 
   const found = await session.call('lazy/checks/last', { task: name });
   await session.print(found, () =>
     found.check === null
-      ? `${found.task} has not been checked. automation.accept_check runs when it is accepted.`
+      ? `${found.task} has not been checked. If automation.accept_check is set, an accept runs it.`
       : renderCheck(found.task, found.check),
   );
 }
