@@ -72,6 +72,16 @@ test('an accept of several does not say of a task that landed earlier that it ha
   expect(stderr).toContain('other has not landed');
 });
 
+test('the list says what holds up a move, and does not call it a failure', async () => {
+  const p = project({ agent: 'echo x > "$LAZY_TASK"; commit Add' });
+  await p.work('parent');
+  await p.work('child', '--parent', 'parent');
+  writeFiles((await p.lazy('show', 'child')).worktree, { parent: 'Uncommitted\n' });
+  await p.lazy('close', 'parent');
+
+  expect(await p.text('list')).toMatch(/child +blocked \(move unfinished\)/);
+});
+
 test('a task is found by its branch too, and a slip in its code gets the nearest', async () => {
   const p = project();
   await p.lazy('create', '--goal', 'First thing');

@@ -26,7 +26,12 @@ const COLOURS: Record<TaskStatus, Colour> = {
 const PROBLEM_WORDS: Record<string, string> = {
   cleanup_failed: 'clean-up pending',
   merge_unfinished: 'mid-merge',
+  worktree_mid_merge: 'mid-merge',
   merge_conflict: 'needs a sync',
+  move_unfinished: 'move unfinished',
+  branch_not_found: 'branch missing',
+  target_busy: 'target busy',
+  dirty_worktree: 'uncommitted files',
 };
 
 export function taskTable(tasks: TaskSummary[]): Promise<string> {
