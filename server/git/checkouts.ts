@@ -1,6 +1,6 @@
 import { basename, dirname, join, resolve } from 'node:path';
 import type { BranchName, TaskId } from '../../shared/ids';
-import { branchRef } from './branch-name';
+import { branchRef, isBranchName } from './branch-name';
 import { mapInBatches, namesIn, textAt } from './disk';
 import { followSymbolicRefs, symbolicRef } from './loose-ref';
 import type { Repository } from './repository';
@@ -46,11 +46,17 @@ export async function currentRef(repo: Repository, gitDir: string): Promise<stri
 }
 
 /** The ref at the end of a chain of symbolic refs, which for most refs is the ref itself. */
-export async function realRef(repo: Repository, ref: string): Promise<string> {
+async function realRef(repo: Repository, ref: string): Promise<string> {
   if (!(await repo.settings()).usesReftable) return followSymbolicRefs(repo.commonDir, ref);
   return (
     (await (await repo.git()).text(['symbolic-ref', '--quiet', ref], { expect: [0, 1] })) || ref
   );
+}
+
+/** A branch can be another name for one, as `master` often is for `main`. */
+export async function realBranch(repo: Repository, branch: BranchName): Promise<BranchName> {
+  if (!isBranchName(branch)) return branch;
+  return /^refs\/heads\/(.+)/.exec(await realRef(repo, branchRef(branch)))?.[1] ?? branch;
 }
 
 /** The folder that git has on record for a checkout. It may be gone. */

@@ -1,5 +1,5 @@
 import { branchRef } from './branch-name';
-import { currentRef, isTaskGitDir, listCheckouts, realRef } from './checkouts';
+import { currentRef, isTaskGitDir, listCheckouts, realBranch } from './checkouts';
 import { mapInBatches } from './disk';
 import { downloadChange } from './partial-clone';
 import type { PublishIntent } from './publishing/intent';
@@ -80,8 +80,6 @@ export async function recoverPublish(
   return (await targetState(repo, intent)) === 'published' ? 'landed' : 'not_landed';
 }
 
-/** A target can be another name for a branch, as `master` often is for `main`. */
 async function onRealBranch(repo: Repository, intent: PublishIntent): Promise<PublishIntent> {
-  const real = /^refs\/heads\/(.+)/.exec(await realRef(repo, branchRef(intent.target)))?.[1];
-  return { ...intent, target: real ?? intent.target };
+  return { ...intent, target: await realBranch(repo, intent.target) };
 }

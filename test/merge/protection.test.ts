@@ -64,11 +64,33 @@ it('lands nothing on a protected branch or task without the passphrase, and keep
   expect(execFileSync('sh', ['-c', search, p.box.folder], { encoding: 'utf8' })).toBe('');
 });
 
+it('protects a branch under each of its names', async () => {
+  const p = await drivenProject();
+  p.git('symbolic-ref', 'refs/heads/master', 'refs/heads/main');
+  await p.work('aliased', '--parent', 'master');
+  await p.worked('direct');
+  const tip = p.git('rev-parse', 'main');
+
+  for (const [name, task] of [
+    ['main', 'aliased'],
+    ['master', 'direct'],
+  ]) {
+    p.configure({ protection: { protected_branches: [name] } });
+    expect((await p.call('merge/gates', task)).gates).toMatchObject([
+      { code: 'passphrase_required' },
+    ]);
+    expect(await p.refused('merge/accept', task)).toMatchObject({ code: 'passphrase_not_set' });
+  }
+  expect(p.git('rev-parse', 'main')).toBe(tip);
+});
+
 it('takes the passphrase from no agent, however right it is', async () => {
   const home = temporaryFolder();
   await new PassphraseFile(home).set(PHRASE, undefined);
   const protection = { protected_branches: ['main'], protected_tasks: [] };
-  const collaborators = { layout: { home }, configFile: { require: () => ({ protection }) } };
+  const repository = { commonDir: home, settings: async () => ({}) };
+  const configFile = { require: () => ({ protection }) };
+  const collaborators = { layout: { home }, configFile, repository };
   const by = (kind) =>
     requirePassphrase(collaborators as never, { target: 'main' }, PHRASE, { kind, name: null });
 

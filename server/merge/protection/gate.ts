@@ -3,6 +3,8 @@ import type { BranchName } from '../../../shared/ids';
 import { type Problem, Refusal } from '../../../shared/refusal';
 import type { ConfigFile } from '../../config/config-file';
 import type { Config } from '../../config/schema';
+import { realBranch } from '../../git/checkouts';
+import type { Repository } from '../../git/repository';
 import type { ProjectLayout } from '../../home/layout';
 import { PassphraseFile, passphraseRequired } from '../../home/passphrase-file';
 import type { Store } from '../../store/store';
@@ -12,28 +14,30 @@ export interface ProtectionCollaborators {
   store: Store;
   configFile: ConfigFile;
   layout: ProjectLayout;
+  repository: Repository;
 }
 
 type Landing = Pick<Task, 'target'>;
 
 /** Says so if whatever lands on this target needs the passphrase. */
-export function protectionOf(
-  { store, configFile }: Omit<ProtectionCollaborators, 'layout'>,
+export async function protectionOf(
+  collaborators: Omit<ProtectionCollaborators, 'layout'>,
   { target }: Landing,
-): Problem | null {
-  const name = protectedName(store, configFile.read().config, target);
+): Promise<Problem | null> {
+  const name = await protectedName(collaborators, collaborators.configFile.read().config, target);
   return name === null ? null : passphraseRequired(purposeOf(name)).toProblem();
 }
 
 /** Refuses unless the target is not protected, or a person has given the passphrase. */
 export async function requirePassphrase(
-  { store, configFile, layout }: ProtectionCollaborators,
+  collaborators: ProtectionCollaborators,
   { target }: Landing,
   passphrase: string | undefined,
   actor: Actor,
 ): Promise<void> {
+  const { configFile, layout } = collaborators;
   // A file with errors may have been meant to protect anything.
-  const name = protectedName(store, configFile.require(), target);
+  const name = await protectedName(collaborators, configFile.require(), target);
   if (name === null) return;
   if (actor.kind !== 'human') {
     throw new Refusal(
@@ -59,10 +63,21 @@ export function patternsCovering(patterns: readonly string[], branch: BranchName
   });
 }
 
-function protectedName(store: Store, { protection }: Config, target: BranchName): string | null {
-  if (patternsCovering(protection.protected_branches, target).length > 0) return target;
+/** The target or an entry may be a symbolic ref, and a publish moves the branch behind it. */
+async function protectedName(
+  { store, repository }: Pick<ProtectionCollaborators, 'store' | 'repository'>,
+  { protection }: Config,
+  target: BranchName,
+): Promise<string | null> {
+  const real = await realBranch(repository, target);
+  const entries = await Promise.all(
+    protection.protected_branches.map((entry) =>
+      realBranch(repository, entry.replace(/^refs\/heads\//, '')),
+    ),
+  );
+  if ([target, real].some((name) => patternsCovering(entries, name).length > 0)) return target;
   const tasks = protection.protected_tasks.map((code) => store.tasks.withCode(code.toLowerCase()));
-  return tasks.find((task) => task?.branch === target)?.code ?? null;
+  return tasks.find((task) => task?.branch === real)?.code ?? null;
 }
 
 function purposeOf(name: string): string {

@@ -1,11 +1,8 @@
 import type { Params, Result } from '../../../shared/protocol/methods';
 import { Refusal } from '../../../shared/refusal';
-import type { Repository } from '../../git/repository';
 import { PassphraseFile } from '../../home/passphrase-file';
 import { findTask } from '../../tasks/find-task';
 import { patternsCovering, type ProtectionCollaborators } from './gate';
-
-type Collaborators = ProtectionCollaborators & { repository: Repository };
 
 interface Subject {
   kind: 'branch' | 'task';
@@ -28,7 +25,7 @@ export function listProtection({
 
 /** Edits the lists in lazy.toml. */
 export async function setProtection(
-  collaborators: Collaborators,
+  collaborators: ProtectionCollaborators,
   { name: given, state, passphrase }: Params<'lazy/protection/set'>,
 ): Promise<Result<'lazy/protection/set'>> {
   const { store, configFile, layout } = collaborators;
@@ -52,7 +49,7 @@ export async function setProtection(
 
 /** A code wins over a branch, unless the name begins with `refs/heads/`. */
 async function findSubject(
-  { store, configFile, repository }: Collaborators,
+  { store, configFile, repository }: ProtectionCollaborators,
   given: string,
 ): Promise<Subject> {
   const { protection } = configFile.require();
