@@ -45,8 +45,8 @@ export class Followers {
     this.waiting.delete(job);
   }
 
-  rejectAll(error: unknown): void {
-    for (const job of [...this.waiting.keys()]) this.reject(job, error);
+  rejectAll(error: unknown, isSpared: (job: number) => boolean = () => false): void {
+    for (const job of [...this.waiting.keys()]) if (!isSpared(job)) this.reject(job, error);
   }
 
   private of(job: number): Follower[] {

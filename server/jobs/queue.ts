@@ -116,6 +116,8 @@ export class JobQueue {
     this.isStopping = true;
     clearTimeout(this.timer);
     for (const run of this.running.values()) run.abort.abort('shutdown' satisfies JobAbort);
+    // No other job will run now, and a handler that follows one would never leave its lane.
+    this.followers.rejectAll(daemonStopping(), (id) => this.running.has(id));
     await this.lanes.drained();
     this.followers.rejectAll(daemonStopping());
   }

@@ -66,6 +66,17 @@ test('a hold waits for the running job, and keeps the next one out', async () =>
   await running('before', 'after');
 });
 
+test('a shutdown lets go of a holder that follows a job which will not run now', async () => {
+  const { add, running, queue } = controlledQueue();
+  add('busy');
+  await running('busy');
+  const next = add('next');
+  const holder = queue.hold('task:two', () => queue.follow(next, WATCHER)).catch((error) => error);
+
+  await queue.stop();
+  expect(await holder).toMatchObject({ code: 'daemon_stopping' });
+}, 10_000);
+
 test('what a shutdown cuts short runs again on the next queue, and what was cancelled does not', async () => {
   const { add, running, queue, store, task } = controlledQueue();
   add('unfinished', 'target:main', 'accept');
