@@ -95,14 +95,22 @@ async function build(
     ownBase(repository, { base: task.base, target, head }),
   ]);
   if (tip === null) throw targetGone(task);
-  // A task that began on the remote's newer tip brings those commits along as they are.
-  const catchesUp =
-    task.baseSource === 'remote' && tip !== base && (await repository.isAncestor(tip, base));
-  const onto = catchesUp ? base : tip;
+  const onto = await landingPlace(repository, task, { tip, base });
   const squash = await buildSquash(repository, { base, head, onto, message });
   if (squash.kind === 'empty') throw Refusal.from(nothingToLand(task.code));
   if (squash.kind === 'conflict') throw conflict(task, squash.files);
   return { tip, base, onto, commit: squash.commit };
+}
+
+/** The squash's parent. A task that began on the remote's newer tip brings those commits along. */
+export async function landingPlace(
+  repository: Repository,
+  { baseSource }: Pick<Task, 'baseSource'>,
+  { tip, base }: Pick<SquashPlan, 'tip' | 'base'>,
+): Promise<CommitId> {
+  const catchesUp =
+    baseSource === 'remote' && tip !== base && (await repository.isAncestor(tip, base));
+  return catchesUp ? base : tip;
 }
 
 async function vetted(

@@ -65,6 +65,16 @@ it('names the files in which tasks conflict with their target or each other, as 
   expect(items.find(({ task }) => task === 'child').problem).toBeNull();
 });
 
+it('agrees with accept about a target that was put back', async () => {
+  const p = await drivenProject({ agent: 'echo task > a; commit Work' });
+  p.commit({ a: 'regretted\n' });
+  await p.worked('t');
+  p.git('reset', '--hard', 'HEAD^');
+
+  expect(await p.refused('merge/accept', 't')).toMatchObject({ code: 'merge_conflict' });
+  expect(await p.lazy('forecast')).toMatchObject([{ withTarget: { files: ['a'] } }]);
+});
+
 it.each([
   ['M a', 'M a', true],
   ['M a', 'M b', false],

@@ -11,6 +11,7 @@ import { changeRange } from '../../tasks/change-range';
 import { withCurrentHead, type WorkspaceOf } from '../../tasks/current-head';
 import { findTask } from '../../tasks/find-task';
 import { FILES_NAMED } from '../../tasks/uncommitted';
+import { landingPlace } from '../plan-squash';
 import { targetGone } from '../target-gone';
 import { conflictsAfter, type Trial, tryLanding } from './trial-merges';
 
@@ -67,7 +68,8 @@ async function tryEach(
       const task = await withCurrentHead(collaborators, found);
       const work = await changeRange(repository, task);
       if (work === null) continue;
-      entries.push({ task, trial: await tryLanding(repository, work, tip), problem: null });
+      const onto = await landingPlace(repository, task, { tip, base: work.from });
+      entries.push({ task, trial: await tryLanding(repository, work, onto), problem: null });
     } catch (error) {
       // One task's trouble is no reason to say nothing of the others.
       entries.push({ task: found, trial: null, problem: problemOf(error) });

@@ -26,13 +26,11 @@ const pairs = new RecentValues<RepoPath[]>(50_000, (files) => 1 + files.length);
 export function tryLanding(
   repository: Repository,
   work: ChangeRange,
-  tip: CommitId,
+  onto: CommitId,
 ): Promise<Trial> {
   // Made anew each day, since git prunes what no ref holds after two weeks.
-  const key = [work.from, work.to, tip, Math.floor(Date.now() / DAY_MS)].join(' ');
+  const key = [work.from, work.to, onto, Math.floor(Date.now() / DAY_MS)].join(' ');
   return trials.get(key, async () => {
-    // A task that began on the remote's newer tip brings those commits along as they are.
-    const onto = (await repository.isAncestor(tip, work.from)) ? work.from : tip;
     const merge = { base: work.from, ours: onto, theirs: work.to };
     const { tree, conflicts } = await mergeOnBase(repository, merge);
     const git = (await repository.git()).with({ env: LAZY_IDENTITY });
