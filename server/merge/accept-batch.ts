@@ -7,12 +7,14 @@ import { ENDED } from '../../shared/task-status';
 import type { Log } from '../home/log';
 import type { Store } from '../store/store';
 import type { Task } from '../store/task-table';
+import { acceptSubject } from '../tasks/accept-subject';
 import { findTask, findTaskTo } from '../tasks/find-task';
 import { parentOf } from '../tasks/tree';
 import { type AcceptCollaborators, type Accepted, followAccept, ifLanded } from './accept';
 import { type Cleared, clearGates, type Intent, storeIntent } from './accept-intent';
 import { reportPlace } from './merge-queue';
 import { requirePassphrase } from './protection/gate';
+import { tellOfAccept } from './recovery/hand-back';
 
 type Collaborators = AcceptCollaborators & { log: Log };
 
@@ -84,7 +86,7 @@ class Batch {
       } catch (error) {
         await ifLanded(collaborators, task, error, call).then(
           (intent) => void recorded.push(this.follow(task.code, intent)),
-          (refusal: unknown) => this.refuse(task.code, refusal),
+          (refusal: unknown) => this.turnAway(task, refusal),
         );
       }
     }
@@ -97,7 +99,7 @@ class Batch {
         } catch (error) {
           // Only a refusal is known to have come before the first write.
           if (!(error instanceof Refusal)) throw error;
-          return this.refuse(code, error);
+          return this.turnAway(each.task, error);
         }
       }),
     );
@@ -131,6 +133,16 @@ class Batch {
   private paramsFor(task: string): Params<'lazy/merge/accept'> {
     const { reason, allowQueuedComments, allowReviewIssues } = this.params;
     return { task, reason, allowQueuedComments, allowReviewIssues, approveFiles: [] };
+  }
+
+  /** For a task that was never queued, so that no job tells of it when the client has gone. */
+  private turnAway(task: Task, error: unknown): [] {
+    const { collaborators, call } = this;
+    if (call.signal.aborted) {
+      collaborators.store.messages.resolve(acceptSubject(task));
+      tellOfAccept(collaborators, task, `${task.code} was not accepted`, problemOf(error));
+    }
+    return this.refuse(task.code, error);
   }
 
   private refuse(task: string, error: unknown): [] {

@@ -6,6 +6,7 @@ import { Refusal } from '../../shared/refusal';
 import { decideProtected } from '../review/protected/decide';
 import { protectedFilesOf } from '../review/protected/protected-files';
 import type { Task } from '../store/task-table';
+import { acceptSubject } from '../tasks/accept-subject';
 import { type GateCollaborators, gatherGateFacts } from './gate-facts';
 import { failedGates, type GateFacts, nothingToLand } from './gates';
 import { squashMessage } from './squash-message';
@@ -61,6 +62,8 @@ export function storeIntent(
     const { actor } = call;
     store.requests.claim(call);
     store.tasks.transition(task.id, 'merging', { actor });
+    // While a message about the last accept stands, none can be filed about this one.
+    store.messages.resolve(acceptSubject(task));
     const accept = store.accepts.insert({
       task: task.id,
       head,

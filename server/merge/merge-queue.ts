@@ -4,10 +4,12 @@ import type { ReportProgress } from '../../shared/progress';
 import type { QueueEntry } from '../../shared/protocol/merge';
 import { Refusal } from '../../shared/refusal';
 import { nameSome } from '../git/explain-output';
+import type { Repository } from '../git/repository';
 import type { JobQueue } from '../jobs/queue';
 import type { Accept } from '../store/accept-table';
 import type { Store } from '../store/store';
 import type { Task } from '../store/task-table';
+import { acceptSubject } from '../tasks/accept-subject';
 import { findTask } from '../tasks/find-task';
 
 interface Queued {
@@ -18,10 +20,13 @@ interface Queued {
 }
 
 /** `target` is a branch, or a task that stands for its own. */
-export function listQueue(store: Store, target?: string): QueueEntry[] {
-  const branch = target === undefined ? null : (store.tasks.withCode(target)?.branch ?? target);
+export async function listQueue(
+  { store, repository }: { store: Store; repository: Repository },
+  target?: string,
+): Promise<QueueEntry[]> {
+  const branch = target === undefined ? null : await findTarget(store, repository, target);
   return queued(store)
-    .filter(({ task }) => branch === null || task.target === branch.replace(/^refs\/heads\//, ''))
+    .filter(({ task }) => branch === null || task.target === branch)
     .sort((a, b) => a.task.target.localeCompare(b.task.target))
     .map(({ accept, task, ahead }) => ({
       task: task.code,
@@ -66,6 +71,7 @@ export async function removeFromQueue(
     store.accepts.settle(accept.id, 'refused');
     const by = { actor: call.actor, reason: 'Taken out of the merge queue' };
     store.tasks.transition(id, accept.fromStatus, by);
+    store.messages.resolve(acceptSubject({ id }));
     return { wasBeingChecked, woundDown: queue.cancel(id, 'accept') };
   });
   // Any other run may be waiting for a lane, and ends by itself once it finds the accept settled.
@@ -97,6 +103,18 @@ export function reportPlace(store: Store, accepts: number[], progress: ReportPro
   report();
   return store.onChange((changes) => {
     if (changes.some(({ area }) => area === 'accept')) report();
+  });
+}
+
+async function findTarget(store: Store, repository: Repository, name: string): Promise<BranchName> {
+  const task = store.tasks.withCode(name);
+  if (task !== null) return task.branch;
+  const branch = name.replace(/^refs\/heads\//, '');
+  const isKnown = queuedFor(store, branch).length > 0 || (await repository.branchTip(branch));
+  if (isKnown) return branch;
+  throw new Refusal('branch_not_found', `"${name}" is neither a task nor a branch.`, {
+    next: 'Check the name, or see every queue.',
+    command: 'lazy queue',
   });
 }
 

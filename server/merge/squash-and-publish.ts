@@ -4,6 +4,7 @@ import { publish } from '../git/publish';
 import type { JobRun } from '../jobs/queue';
 import type { Accept } from '../store/accept-table';
 import type { Task } from '../store/task-table';
+import { pendingMergeProblem } from '../tasks/pending-merge';
 import { parentOf } from '../tasks/tree';
 import type { CheckCollaborators } from './check/check-room';
 import { requireCheckPasses } from './check/run-check';
@@ -26,6 +27,9 @@ export async function squashAndPublish(
   const { store, repository, configFile } = collaborators;
   const { code, target } = task;
   const parent = parentOf(store, task);
+  // A sync of the parent may have met a conflict while this accept waited for the parent's lane.
+  const unfinished = parent === null ? null : pendingMergeProblem(store, parent);
+  if (unfinished !== null) throw Refusal.from(unfinished);
   const requireQueued = (): void => {
     if (store.accepts.get(accept.id).state !== 'pending') throw removedFromQueue(code);
   };

@@ -7,7 +7,7 @@ import type { Repository } from '../git/repository';
 import type { JobQueue } from '../jobs/queue';
 import type { Store } from '../store/store';
 import type { Task } from '../store/task-table';
-import { parentOf } from '../tasks/tree';
+import { openSubtasksProblem, parentOf } from '../tasks/tree';
 import { findLanding } from './recovery/find-landing';
 
 interface Collaborators {
@@ -60,6 +60,10 @@ export async function noticeLanded(
       store.syncs.pending(task.id).some(({ plan }) => plan !== null);
     const parent = parentOf(store, now);
     const isMoving = store.moves.isMoving(task.id) || (parent && ENDED.includes(parent.status));
+    // The work of a subtask that is landing in it, or has just landed, is not on the target.
+    const hasNewWork =
+      openSubtasksProblem(store, now) !== null || ![task.head, head].includes(now.head);
+    if (hasNewWork) return null;
     if (hasChanged || isMoving || !needsPerson(now) || queue.has(task.id, 'turn')) return null;
 
     const { earlier, targetBefore, squash } = landing;

@@ -30,6 +30,12 @@ export class FeedbackTable {
     return rows.map(withActor<Feedback>);
   }
 
+  queuedCount(task: TaskId, since: number): number {
+    const sql = `SELECT count(*) AS count FROM feedback
+      WHERE task_id = ? AND delivered_in_turn IS NULL AND created_at > ?`;
+    return this.database.get<{ count: number }>(sql, task, since)?.count ?? 0;
+  }
+
   markDelivered(feedback: readonly Feedback[], turn: number): void {
     for (const { id } of feedback) {
       this.database.run('UPDATE feedback SET delivered_in_turn = ? WHERE id = ?', turn, id);

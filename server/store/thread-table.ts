@@ -122,9 +122,10 @@ export class ThreadTable {
     return this.messagesWhere('thread_id = ?', thread);
   }
 
-  pendingCommentCount(task: TaskId): number {
-    const sql = `SELECT count(*) AS count FROM thread_messages WHERE ${PENDING_COMMENTS}`;
-    return this.database.get<{ count: number }>(sql, task)?.count ?? 0;
+  pendingCommentCount(task: TaskId, since = 0): number {
+    const sql = `SELECT count(*) AS count FROM thread_messages
+      WHERE ${PENDING_COMMENTS} AND created_at > ?`;
+    return this.database.get<{ count: number }>(sql, task, since)?.count ?? 0;
   }
 
   withPendingComments(task: TaskId): Thread[] {

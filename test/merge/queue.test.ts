@@ -80,7 +80,8 @@ test('a queued accept shows its place and can be taken out, and a moved target i
   const third = other.call('lazy/merge/accept', { task: 'three' }, (event) => events.push(event));
   await expect.poll(p.queued).toHaveLength(3);
   expect(await p.text('queue')).toMatch(/1 +one +checking.*\n.*2 +two +waiting.*\n.*3 +three/);
-  expect(await p.lazy('queue', 'elsewhere')).toEqual([]);
+  expect(await p.lazy('queue', 'one')).toEqual([]);
+  expect((await p.refusal('queue', 'elsewhere')).code).toBe('branch_not_found');
 
   expect((await p.lazy('queue', '--remove', 'two')).status).toBe('blocked');
   expect((await second).code).toBe('removed_from_queue');
@@ -123,11 +124,18 @@ test('a queue outlives its command and its daemon, and a failure then leaves a m
   expect(p.subjects()).toEqual(['Do one', 'Do two']);
   expect(await p.text('messages')).toContain('lazy check bad --send');
   expect(p.hasLeftovers()).toBe(false);
+
+  // While that message stood, none could be filed about the next accept.
+  p.holdChecks();
+  p.background('accept', 'bad');
+  await expect.poll(() => p.lazy('queue')).toHaveLength(1);
+  expect(await p.text('messages')).not.toContain('lazy check bad --send');
 });
 
 test('a check is bounded in time and output, and a slip in lazy.toml does not skip it', async () => {
   const p = await drivenProject();
   await p.worked('t');
+  expect((await p.refused('checks/send', 't')).remedy.next).toContain('has no check');
   const before = p.git('rev-parse', 'main');
   const failure = async (automation: Record<string, unknown>) => {
     p.configure({ automation });
@@ -160,6 +168,89 @@ test('a subtask and its parent can be accepted in one command', async () => {
   const landed = await p.lazy('accept', 'child', 'parent');
   expect(landed).toMatchObject([{ target: 'lazy/parent' }, { target: 'main' }]);
   expect(p.git('ls-tree', '--name-only', 'main')).toMatch(/child\nparent/);
+});
+
+test('a batch that outlives its client lands a parent and its subtask, and files what it refuses', async () => {
+  const p = await checkedProject();
+  await p.worked('parent');
+  for (const code of ['child', 'dirty']) await p.worked(code, 'parent');
+  writeFiles((await p.show('dirty')).worktree!, { stray: 'uncommitted\n' });
+  p.holdChecks();
+  const command = p.background('accept', 'parent', 'child', 'dirty');
+  await p.untilChecks(1);
+  command.child.kill('SIGINT');
+  await command.exited;
+  p.releaseChecks();
+
+  await expect.poll(p.subjects, { timeout: 30_000 }).toEqual(['Do parent', 'Do child']);
+  expect((await p.client.call('lazy/messages/list', {})).items).toMatchObject([
+    { title: 'dirty was not accepted', code: 'dirty_worktree' },
+  ]);
+});
+
+test('a commit or feedback that comes to a queued task does not land, and is reported', async () => {
+  const p = await checkedProject();
+  const { worktree } = await p.worked('t');
+  p.holdChecks();
+  const accept = p.call('merge/accept', 't');
+  await p.untilChecks(1);
+  const git = p.box.gitIn(worktree!);
+  writeFiles(worktree!, { late: 'late\n' });
+  git('add', 'late');
+  git('commit', '--message', 'An afterthought');
+  await p.refused('turns/unblock', 't', { message: 'One more thing.' });
+  p.releaseChecks();
+  await accept;
+
+  expect(p.git('ls-tree', '--name-only', 'main')).not.toContain('late');
+  const { items } = await p.client.call('lazy/messages/list', {});
+  expect(items.map(({ code }) => code)).toEqual(['feedback_left_behind', 'work_left_behind']);
+  const command = items[1].remedy.command!;
+  expect(p.git(...command.split(' ').slice(1))).toContain('An afterthought');
+  expect(p.git('for-each-ref', '--contains', command.split('..')[1])).toContain('refs/lazy/');
+});
+
+test('a parent that is merged by hand stays open for the subtask that is landing in it', async () => {
+  const p = await checkedProject();
+  await p.worked('parent');
+  await p.worked('child', 'parent');
+  await p.worked('witness');
+  p.holdChecks();
+  const accept = p.call('merge/accept', 'child');
+  await p.untilChecks(1);
+  p.git('merge', '--no-edit', 'lazy/parent', 'lazy/witness');
+  // Tasks are looked at in order, so the parent has been too.
+  await expect.poll(async () => (await p.show('witness')).status).not.toBe('blocked');
+  p.releaseChecks();
+  await accept;
+
+  expect((await p.rested('parent')).status).toBe('blocked');
+  await p.call('merge/accept', 'parent');
+  expect(p.git('show', '--format=', '--name-only', 'main')).toBe('child');
+});
+
+test('a subtask does not land in a parent whose sync has met a conflict meanwhile', async () => {
+  const p = await drivenProject();
+  await p.worked('parent');
+  await p.worked('child', 'parent');
+  p.commit({ parent: 'in conflict\n' });
+  const [fetching, go] = ['fetching', 'go'].map((name) => join(p.box.folder, name));
+  const slowly = `touch ${fetching}; until [ -e ${go} ]; do sleep 0.05; done; git-upload-pack`;
+  p.git('init', '--bare', join(p.box.folder, 'origin.git'));
+  p.git('remote', 'add', 'origin', join(p.box.folder, 'origin.git'));
+  p.git('config', 'remote.origin.uploadpack', slowly);
+  p.configure({ remote: { fetch_interval: 0 } });
+
+  const sync = p.call('sync/run', 'parent');
+  await expect.poll(() => existsSync(fetching)).toBe(true);
+  const accept = p.call('merge/accept', 'child').catch((error) => error);
+  await expect.poll(async () => (await p.show('child')).status).toBe('merging');
+  writeFiles('/', { [go]: '' });
+
+  expect(await accept).toMatchObject({ code: 'merge_unfinished' });
+  expect(await sync).toMatchObject({ outcome: 'resolving' });
+  expect((await p.show('child')).status).toBe('blocked');
+  expect(p.git('ls-tree', '--name-only', 'lazy/parent')).not.toContain('child');
 });
 
 test('an edited message lands, and is kept when the accept is refused', async () => {

@@ -20,10 +20,12 @@ export async function sendCheckFailure(
   const check = store.checks.lastEnded(id);
   if (!check?.failure) {
     const standing = check === null ? 'has not been checked' : 'passed its last check';
-    throw new Refusal('no_failed_check', `${code} ${standing}, so there is nothing to send.`, {
-      next: 'The check runs when the task is accepted.',
-      command: `lazy accept ${code}`,
-    });
+    const remedy =
+      configFile.read().config.automation.accept_check === undefined
+        ? { next: 'This project has no check. Set automation.accept_check in lazy.toml.' }
+        : { next: 'The check runs when the task is accepted.', command: `lazy accept ${code}` };
+    const message = `${code} ${standing}, so there is nothing to send.`;
+    throw new Refusal('no_failed_check', message, remedy);
   }
   const { stage, ending } = check.failure;
   const command = stage === 'setup' ? configFile.require().automation.setup : check.command;

@@ -58,7 +58,7 @@ async function followEach(
 ): Promise<Problem[]> {
   for (;;) {
     const [job] = remaining().flatMap((step) => step.job ?? []);
-    if (job === undefined || watcher.signal.aborted) return [];
+    if (job === undefined) return [];
     try {
       await queue.follow(job, watcher);
     } catch (error) {

@@ -11,6 +11,7 @@ import { acceptSubject } from '../../tasks/accept-subject';
 import { postMessage } from '../../tasks/messages/post';
 import { moveUnstartedSubtasksUp, parentOf } from '../../tasks/tree';
 import { type PlanCollaborators, planFollowThrough } from '../follow-through/plan';
+import { leftBehind } from './left-behind';
 
 /** One transaction makes the task `complete` and stores all that is to follow. */
 export async function recordLanding(
@@ -23,6 +24,7 @@ export async function recordLanding(
   const { store, repository } = collaborators;
   const parent = parentOf(store, task);
   const parentHead = parent === null ? null : await repository.branchTip(parent.branch);
+  const tip = await repository.branchTip(task.branch);
   store.transaction(() => {
     store.accepts.settle(accept.id, 'landed');
     if (parent !== null) store.tasks.update(parent.id, { head: parentHead ?? parent.head });
@@ -41,6 +43,11 @@ export async function recordLanding(
       const title = `${task.code} has landed, but the checkout of ${task.target} needs a look`;
       const subject = `checkout:${task.target}`;
       postMessage(collaborators, { task: task.id, subject, title, problem: trouble });
+    }
+    for (const problem of leftBehind(store, task, accept, tip)) {
+      const title = `${task.code} has landed as it was when it was accepted`;
+      const subject = `${problem.code}:${accept.id}`;
+      postMessage(collaborators, { task: task.id, subject, title, problem });
     }
     run.finish();
   });

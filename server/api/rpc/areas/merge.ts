@@ -26,7 +26,7 @@ export const mergeHandlers: AreaHandlers<typeof mergeMethods> = (services) => {
         landed: landed === null ? null : landing(landed),
       })),
     }),
-    'lazy/queue/list': (params) => ({ entries: listQueue(store, params.target) }),
+    'lazy/queue/list': async (params) => ({ entries: await listQueue(services, params.target) }),
     'lazy/queue/remove': async (params, call) =>
       summarize(layout, await removeFromQueue(services, params, call)),
     'lazy/checks/last': (params) => {
