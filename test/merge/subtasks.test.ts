@@ -229,6 +229,18 @@ test('an agent accepts its own subtasks and no others, and cannot launder a prot
   expect(await p.refused('merge/accept', 'child')).toMatchObject({ code: 'protected_undecided' });
 });
 
+test("an agent cannot overrule a person's rejection of its subtask's protected change", async () => {
+  const p = await treeProject({ config: { permissions: { protected: ['a'] } } });
+  const parent = await p.did('parent', 'echo 1 > p');
+  await p.did('child', 'echo child > a', 'parent');
+  await p.call('protected/decide', 'child', { files: ['a'], decision: 'rejected' });
+
+  await p.tell('parent', `accept '{"task_id": "child", "approved_files": ["a"]}' > "$HOME/heard"`);
+  expect(await p.rested('parent')).toMatchObject({ head: parent.head });
+  expect(textOf(p.homeFile(parent, 'heard'))).toContain('A person has rejected');
+  expect(await p.refused('merge/accept', 'child')).toMatchObject({ code: 'protected_rejected' });
+});
+
 test("an agent's accept that a kill cuts short lands once, and holds up neither turn nor queue", async () => {
   const p = await treeProject();
   await p.did('parent', 'echo 1 > p');

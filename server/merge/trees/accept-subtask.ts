@@ -1,7 +1,11 @@
 import type { Call } from '../../../shared/call';
 import type { RepoPath } from '../../../shared/ids';
 import { Refusal } from '../../../shared/refusal';
+import { nameSome } from '../../git/explain-output';
 import { agentActor } from '../../review/agent-actor';
+import { protectedFilesOf } from '../../review/protected/protected-files';
+import type { Task } from '../../store/task-table';
+import { withCurrentHead } from '../../tasks/current-head';
 import { findTask } from '../../tasks/find-task';
 import { parentOf } from '../../tasks/tree';
 import { showHead } from '../../turns/git-view';
@@ -39,7 +43,9 @@ export async function acceptSubtask(
   const interval = Math.min(period / TOUCHES_PER_PERIOD, LONGEST_TOUCH_MS);
   const alive = setInterval(() => turn.touch(), interval);
   try {
-    const params = { ...request, allowQueuedComments: false, allowReviewIssues: false };
+    const approveFiles = await leftToAgent(collaborators, child, request.approveFiles);
+    const waived = { allowQueuedComments: false, allowReviewIssues: false };
+    const params = { ...request, ...waived, approveFiles };
     const accepted = await acceptTask(collaborators, params, call);
     turn.output.note(`Accepted ${child.code} as ${accepted.commit.slice(0, 7)}`);
     const head = store.tasks.get(turn.task).head ?? accepted.commit;
@@ -48,4 +54,22 @@ export async function acceptSubtask(
   } finally {
     clearInterval(alive);
   }
+}
+
+/** Those of `named` that are not decided already. An approval would overwrite a person's word. */
+async function leftToAgent(
+  collaborators: Parameters<typeof acceptTask>[0],
+  child: Task,
+  named: RepoPath[],
+): Promise<RepoPath[]> {
+  if (named.length === 0 || child.base === null) return named;
+  const files = await protectedFilesOf(collaborators, await withCurrentHead(collaborators, child));
+  const decisions = new Map(files.map(({ path, decision }) => [path, decision]));
+  const rejected = named.filter((path) => decisions.get(path) === 'rejected');
+  if (rejected.length === 0) return named.filter((path) => decisions.get(path) !== 'approved');
+  const message = `A person has rejected what ${child.code} does to ${nameSome(rejected)}.`;
+  throw new Refusal('protected_rejected', message, {
+    next: 'Leave the subtask to that person, and say so in your reply.',
+    files: rejected,
+  });
 }
