@@ -15,8 +15,6 @@ export interface SyncCommit {
 
 export interface SyncCommitRequest {
   base: CommitId;
-  /** The base is a former parent's commit, whose work has to go even if `head` has `tip`. */
-  isBaseForeign?: boolean;
   head: CommitId;
   tip: CommitId;
   message: string;
@@ -32,7 +30,7 @@ export async function buildSyncCommit(
 ): Promise<SyncCommit> {
   const { head, tip } = request;
   const shared = await repo.mergeBase(tip, head);
-  if (shared === tip && !request.isBaseForeign) return { commit: head, conflicts: null };
+  if (shared === tip) return { commit: head, conflicts: null };
   // With no commits of its own the branch needs no merge, and then still has none.
   if (shared === head && head === request.base) return { commit: tip, conflicts: null };
 

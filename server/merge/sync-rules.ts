@@ -13,7 +13,7 @@ import { beingMoved } from './tree-gates';
 /** What an unwatched sync or accept can leave on a task, and a sync that succeeds puts right. */
 const CURABLE = [
   ...['merge_conflict', 'dirty_worktree', 'worktree_mid_merge'],
-  ...['target_busy', 'branch_not_found', 'move_unfinished'],
+  ...['target_busy', 'branch_not_found', 'move_unfinished', 'ahead_of_target'],
 ];
 
 export function isCurable(problem: Problem | null): boolean {

@@ -9,6 +9,7 @@ import { isAutomatic, type Sync, type SyncPlan, type TargetTip } from '../store/
 import type { Task } from '../store/task-table';
 import { unfinishedMerge } from '../tasks/end-merge';
 import { syncSubject } from '../tasks/pending-merge';
+import { aheadOfTarget, isAheadOfTarget } from './ahead-of-target';
 import { beginResolving, sendToAgent, type SyncCollaborators } from './begin-resolving';
 import { midMerge } from './gates';
 import { isCurable, timing } from './sync-rules';
@@ -116,8 +117,17 @@ async function merge(
   for (let rebuilds = 0; rebuilds <= REBUILDS; rebuilds += 1) {
     run.progress({ kind: 'step', step: 'merge', message: `Merging ${tip.name} into ${task.code}` });
     const head = await workspace.branchHead();
+    if (
+      sync.request.source === 'target' &&
+      (await isAheadOfTarget(collaborators, task, head, tip))
+    ) {
+      // An accept would bring a base from the remote along, although the remote has dropped it.
+      store.tasks.update(id, { baseSource: 'local' });
+      if (isAutomatic(sync)) return 'skipped';
+      throw aheadOfTarget(task, tip);
+    }
     const built = await buildSyncCommit(repository, {
-      ...(await baseFor(collaborators, task, sync, head, tip)),
+      base: await baseFor(collaborators, task, sync, head, tip),
       ...{ head, tip: tip.commit, message: `Merge ${tip.name} into ${task.branch}` },
     });
     const advance = { from: head, to: built.commit };
@@ -142,12 +152,12 @@ async function merge(
 
 /** The target is merged on the task's base, and a copy of the task's branch as git would. */
 async function baseFor(
-  { store, repository }: SyncCollaborators,
+  { repository }: SyncCollaborators,
   task: Task,
   { request }: Sync,
   head: CommitId,
   tip: TargetTip,
-): Promise<{ base: CommitId; isBaseForeign: boolean }> {
+): Promise<CommitId> {
   const base =
     request.source === 'target' ? task.base : await repository.mergeBase(head, tip.commit);
   if (base === null) {
@@ -155,11 +165,7 @@ async function baseFor(
       next: 'It is not a copy of this task. Rename or delete that branch, then sync again.',
     });
   }
-  const isBaseForeign =
-    request.source === 'target' &&
-    store.moves.formerBases(task.id).includes(base) &&
-    !(await repository.isAncestor(base, tip.commit));
-  return { base, isBaseForeign };
+  return base;
 }
 
 async function record(

@@ -117,3 +117,51 @@ test('a move that a kill cuts short, with the worktree half written, is made exa
   expect(p.git('-C', worktree!, 'status', '--porcelain')).toBe('');
   expect(await p.text('diff', 't', '--name-only')).toBe('t\n');
 });
+
+test('a sync with a target that was set back names the move that ends the conflict', async () => {
+  const p = await treeProject();
+  p.commit({ a: 'mistake\n', secret: 'oops\n' });
+  await p.did('t', 'echo t > a');
+  p.git('reset', '--quiet', '--hard', 'HEAD^');
+  expect(await p.refused('merge/accept', 't')).toMatchObject({ code: 'merge_conflict' });
+
+  const { code, remedy } = await p.refused('sync/run', 't');
+  expect(code).toBe('ahead_of_target');
+  await p.call('tasks/reparent', 't', remedy.action!.params);
+  await p.caughtUp('t', 'main');
+  await p.call('merge/accept', 't');
+  expect(p.filesOf('main')).toEqual({ a: 'resolved', b: 'b' });
+});
+
+test('a commit that was forced off the remote does not land, and being offline is not mistaken for that', async () => {
+  const p = await treeProject();
+  const origin = join(p.box.folder, 'origin');
+  p.git('clone', '--quiet', p.root, origin);
+  p.git('remote', 'add', 'origin', origin);
+  const theirs = p.box.gitIn(origin);
+  theirs('mv', 'b', 'mistake');
+  theirs('commit', '--quiet', '--message', 'Mistake');
+  await p.did('t', 'echo 1 > t');
+  p.git('config', 'remote.origin.uploadpack', 'false');
+  expect(await p.call('sync/run', 't')).toMatchObject({ outcome: 'up_to_date' });
+  p.git('config', '--unset', 'remote.origin.uploadpack');
+
+  theirs('reset', '--quiet', '--hard', 'HEAD^');
+  expect(await p.refused('sync/run', 't')).toMatchObject({ code: 'ahead_of_target' });
+  await p.call('merge/accept', 't');
+  expect(p.git('log', '--format=%s', 'main')).toBe('Do t\nFirst commit');
+});
+
+test("a subtask that goes back under its reopened parent does not undo the parent's work", async () => {
+  const p = await treeProject();
+  await p.did('parent', 'echo parent > p');
+  const { worktree } = await p.did('child', 'echo child > c', 'parent');
+  writeFiles(worktree!, { p: 'in the way\n' });
+  await p.call('tasks/close', 'parent');
+  writeFiles(worktree!, { p: 'parent\n' });
+  expect(await p.refused('sync/run', 'child')).toMatchObject({ code: 'ahead_of_target' });
+
+  await p.call('tasks/reopen', 'parent');
+  await p.call('tasks/reparent', 'child', { parent: 'parent' });
+  expect(await p.changed('child')).toEqual(['c']);
+});

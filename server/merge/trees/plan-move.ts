@@ -126,7 +126,7 @@ function conflictLeft({ code, parent, target }: Task, place: Place, files: RepoP
   };
 }
 
-function moveAgain(
+export function moveAgain(
   { code }: Task,
   place: Place,
   title: string,

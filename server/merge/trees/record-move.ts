@@ -19,7 +19,7 @@ interface Collaborators {
 }
 
 /** What an earlier move can leave on a task, and the next one puts right. */
-const CURED = ['merge_conflict', 'move_unfinished'];
+const CURED = ['merge_conflict', 'move_unfinished', 'ahead_of_target', 'being_moved'];
 
 /** Makes the store agree with a branch that has been moved. Call it in a transaction. */
 export function recordMove(
