@@ -7,6 +7,7 @@ import type { Store } from '../store/store';
 import { isAutomatic, type Sync, type TargetTip } from '../store/sync-table';
 import type { Task } from '../store/task-table';
 import { knownTip, projectRemote, type TipCollaborators } from './behind';
+import { hasWorkLeftBehind, wasMovedFrom } from './trees/left-behind';
 import { targetGone } from './target-gone';
 
 type Run = Pick<JobRun, 'progress' | 'signal'>;
@@ -27,12 +28,11 @@ export async function findIncoming(
     return tip;
   }
   const tip = await copyOfBranch(collaborators, task, sync, run);
-  if (tip === null) return null;
-  // A move rewrites the history, and an old copy of it would bring back what was left behind.
-  for (const { from } of collaborators.store.moves.made(task.id)) {
-    if (await collaborators.repository.isAncestor(tip.commit, from)) return null;
-  }
-  return tip;
+  if (tip === null || (await wasMovedFrom(collaborators, task, tip.commit))) return null;
+  if (!(await hasWorkLeftBehind(collaborators, task, tip.commit))) return tip;
+  const message = `${tip.name} is built on work that ${task.code} was moved off, so it is not merged. Rebase it onto ${task.target}, then sync again.`;
+  run.progress({ kind: 'notice', message });
+  return null;
 }
 
 async function copyOfBranch(

@@ -23,7 +23,7 @@ export async function acceptWarnings(
   }
   if (restored > 0)
     warnings.push(`The work includes lazy's restore of ${counted(restored, 'protected file')}.`);
-  const linked = await linkedBranchWarning(repository, task);
+  const linked = await linkedBranchWarning({ store, repository }, task);
   if (linked !== null) warnings.push(linked);
   return warnings;
 }

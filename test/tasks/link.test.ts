@@ -106,3 +106,23 @@ test('what cannot be linked is refused with its cause, and leaves no task', asyn
   }
   expect(await p.client.all('lazy/tasks/list', { filter: 'all' })).toHaveLength(2);
 });
+
+test('a linked branch does not bring back the work that a move left behind', async () => {
+  const p = await drivenProject();
+  p.git('switch', '--create', 'lower');
+  p.commit({ lower: 'lower\n' });
+  p.git('switch', '--create', 'upper');
+  p.commit({ upper: 'upper\n' });
+  await p.client.call('lazy/tasks/link', { branch: 'upper', parent: 'lower', code: 't' });
+  await p.call('tasks/reparent', 't', { parent: 'main' });
+  expect((await p.call('merge/gates', 't')).warnings).toEqual([]);
+
+  p.commit({ more: 'more\n' });
+  const { stderr } = await p.run(['sync', 't']);
+  expect(await p.changed('t')).toEqual(['upper']);
+  expect(stderr).toContain('upper is built on work that t was moved off');
+
+  p.git('rebase', '--quiet', '--onto', 'main', 'lower');
+  await p.call('sync/run', 't');
+  expect(await p.changed('t')).toEqual(['more', 'upper']);
+});

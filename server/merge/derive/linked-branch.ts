@@ -5,7 +5,9 @@ import { isBranchName } from '../../git/branch-name';
 import { fetchBranch, trackingRef } from '../../git/fetch-branch';
 import type { Repository } from '../../git/repository';
 import type { Call } from '../../../shared/call';
+import type { Store } from '../../store/store';
 import type { Task } from '../../store/task-table';
+import { wasMovedFrom } from '../trees/left-behind';
 
 const PULL_REQUEST =
   /^(?:[a-z][a-z0-9+.-]*:\/\/|www\.|[#!]\d+$)|\/(?:pulls?|merge_requests)\/\d+(?:\/|$)/i;
@@ -52,15 +54,17 @@ export async function findLinkedBranch(
 
 /** For whoever accepts a task whose linked branch has moved on. It goes by the last fetch. */
 export async function linkedBranchWarning(
-  repository: Repository,
-  { code, origin, head }: Task,
+  collaborators: { store: Store; repository: Repository },
+  { id, code, origin, head }: Task,
 ): Promise<string | null> {
+  const { repository } = collaborators;
   if (origin?.kind !== 'link' || head === null) return null;
   const { branch, remote } = origin;
   const tip = await (remote === null
     ? repository.branchTip(branch)
     : repository.resolve(trackingRef(remote, branch)));
   if (tip === null || (await repository.isAncestor(tip, head))) return null;
+  if (await wasMovedFrom(collaborators, { id }, tip)) return null;
   return `${linkedName(origin)} has commits that ${code} lacks. "lazy sync ${code}" brings them in.`;
 }
 
