@@ -32,7 +32,8 @@ export function timing(store: Store, sync: Sync): 'now' | 'later' | Problem {
   const isMidMerge = store.syncs.unfinishedMerge(task.id) !== null;
   const parent = parentOf(store, task);
   const isMoving = store.moves.isMoving(task.id) || (parent && ENDED.includes(parent.status));
-  if (isMoving && !isMidMerge) return beingMoved(task);
+  // A move that finds the task in its place brings nothing in, so an automatic sync outlasts it.
+  if (isMoving && !isMidMerge) return isAutomatic(sync) ? 'later' : beingMoved(task);
   if (task.status === 'pairing') return 'later';
   return isAutomatic(sync) && (isMidMerge || isBusy(store, task)) ? 'later' : 'now';
 }

@@ -165,3 +165,15 @@ test("a subtask that goes back under its reopened parent does not undo the paren
   await p.call('tasks/reparent', 'child', { parent: 'parent' });
   expect(await p.changed('child')).toEqual(['c']);
 });
+
+test("a busy subtask takes in what its parent's move brought, once it rests", async () => {
+  const p = await treeProject({ config: { daemon: { auto_sync: 'always' } } });
+  await p.did('host', 'echo host > h');
+  await p.did('parent', 'echo parent > p');
+  const child = await p.did('child', 'echo child > c', 'parent');
+  await p.tell('child', 'await_file go');
+  await p.call('tasks/reparent', 'parent', { parent: 'host' });
+  p.release(child, 'go');
+  await p.caughtUp('child', 'lazy/parent');
+  expect(await p.changed('child')).toEqual(['c']);
+});

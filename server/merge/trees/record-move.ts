@@ -5,10 +5,11 @@ import type { JobQueue } from '../../jobs/queue';
 import type { Job } from '../../store/job-table';
 import type { Move, MovePlan, Place } from '../../store/move-table';
 import type { Store } from '../../store/store';
+import { isAutomatic } from '../../store/sync-table';
 import type { Task } from '../../store/task-table';
 import { withdrawAgentDecisions } from '../../tasks/agent-decisions';
 import { postMessage } from '../../tasks/messages/post';
-import { syncSubject } from '../../tasks/pending-merge';
+import { startWaitingSyncs, syncSubject } from '../../tasks/pending-merge';
 import { bringSubtasksAlong, enqueueMove } from '../../tasks/release-subtasks';
 import { parentOf } from '../../tasks/tree';
 import { enqueueSync } from '../enqueue-sync';
@@ -42,6 +43,7 @@ export function recordMove(
     problem: isCured ? null : undefined,
   });
   store.messages.resolve(syncSubject(task.id));
+  store.syncs.skipPending(id, isAutomatic);
   if (tip !== null) {
     // The move has dealt with this tip, so no automatic sync needs to.
     store.syncs.setSeenTip(id, tip.commit);
@@ -81,6 +83,8 @@ export function settleMove(
   const parent = parentOf(store, task);
   if (parent !== null && ENDED.includes(parent.status) && !ENDED.includes(task.status)) {
     enqueueMove(collaborators, task, null, SYSTEM);
+  } else if (state === 'dropped') {
+    startWaitingSyncs(collaborators, task.id);
   }
 }
 
