@@ -5,6 +5,7 @@ import type { JobQueue } from '../jobs/queue';
 import type { Store } from '../store/store';
 import { isAutomatic } from '../store/sync-table';
 import type { Task } from '../store/task-table';
+import { isLanding } from '../tasks/tree';
 import { knownTip, recountBehind, type TipCollaborators } from './behind';
 import { enqueueSync } from './enqueue-sync';
 import { noticeLandedOn } from './zombies';
@@ -39,7 +40,7 @@ export async function offerTip(
   tasks: readonly Task[],
 ): Promise<void> {
   const { store } = collaborators;
-  const unaware = tasks.filter(({ id }) => store.syncs.seenTip(id) !== tip);
+  const unaware = tasks.filter((task) => isUnaware(store, task, tip));
   if (unaware.length === 0) return;
   // First, since a sync would hide that a task's work is on the target already.
   await noticeLandedOn(collaborators, target);
@@ -51,14 +52,18 @@ export async function offerTip(
 function offerTo(collaborators: AutoSyncCollaborators, id: TaskId, tip: CommitId): void {
   const { store, configFile } = collaborators;
   const task = store.tasks.get(id);
-  // A first turn that is still being launched is offered the tip once it has begun.
-  if (!hasBegun(task) || !OPEN.includes(task.status) || store.syncs.seenTip(id) === tip) return;
+  if (!isUnaware(store, task, tip)) return;
   store.syncs.setSeenTip(id, tip);
 
   const isOn = configFile.read().config.daemon.auto_sync !== 'off';
-  const isQueued = task.status === 'merging' || task.status === 'zombie';
-  if (!isOn || isQueued || task.base === tip) return;
+  if (!isOn || task.base === tip) return;
   // This one takes the place of any that has not moved the branch, so landings share one merge.
   store.syncs.skipPending(id, isAutomatic);
   enqueueSync(collaborators, task, SYSTEM, { source: 'target' });
+}
+
+/** One whose first turn is being launched, or that is in the merge queue, is offered it afterwards. */
+function isUnaware(store: Store, task: Task, tip: CommitId): boolean {
+  const isOpenToIt = hasBegun(task) && OPEN.includes(task.status) && !isLanding(task);
+  return isOpenToIt && store.syncs.seenTip(task.id) !== tip;
 }

@@ -73,6 +73,24 @@ test('accepts in a row all land, and a busy task syncs once, before it rests', a
   expect(await p.show('unstarted')).toMatchObject({ status: 'backlog', head: null });
 });
 
+test('a task is not synced while it is in the merge queue, but when the queue hands it back', async () => {
+  const p = await conflictedProject({ config: ALWAYS, agent: ADDS_ITS_OWN_FILE });
+  const go = join(p.box.folder, 'go');
+  p.configure({
+    automation: { accept_check: `until [ -e ${go} ]; do sleep 0.05; done; false` },
+  });
+  const { head } = await p.worked('t');
+  const refusal = p.refused('merge/accept', 't');
+  await expect.poll(() => p.show('t')).toMatchObject({ status: 'merging' });
+  const tip = p.commit({ a: 'upstream\n' });
+  await expect.poll(() => p.show('t')).toMatchObject({ behind: 1 });
+  expect(await p.show('t')).toMatchObject({ status: 'merging', head });
+
+  writeFiles('/', { [go]: '' });
+  expect(await refusal).toMatchObject({ code: 'check_failed' });
+  await expect.poll(() => p.show('t')).toMatchObject({ base: tip, behind: 0 });
+});
+
 test("a subtask follows its parent's commits, once the parent's turn is over", async () => {
   const p = await conflictedProject({ config: ALWAYS, agent: ADDS_ITS_OWN_FILE });
   const parent = await p.worked('parent');
