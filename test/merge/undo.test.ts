@@ -131,6 +131,7 @@ test('work that went with a closed or reverted parent is not reverted again, and
 
   for (const code of ['of-closed', 'of-reverted']) {
     expect(await p.refused('tasks/revert', code)).toMatchObject({ code: 'nothing_to_revert' });
+    expect((await p.refused('tasks/rework', code, { goal: 'More' })).code).toBe('task_reverted');
     await p.call('tasks/reopen', code);
     expect(await p.own(code)).toMatchObject({ target: 'main', files: [code], commits: [code] });
     expect(p.filesOf(`lazy/${code}`)).toEqual({ ...p.filesOf('main'), [code]: '1' });

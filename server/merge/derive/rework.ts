@@ -6,6 +6,7 @@ import type { Task } from '../../store/task-table';
 import { changeRange } from '../../tasks/change-range';
 import { storeDraft } from '../../tasks/draft';
 import { findTaskTo } from '../../tasks/find-task';
+import { whereIsWork } from '../../tasks/landed-work';
 import { revertOf } from '../../tasks/reverted';
 import { fill } from '../../turns/compose-prompt';
 import { describeEarlierWork, quoted, withContext } from './earlier-work';
@@ -21,16 +22,7 @@ export async function reworkTask(
   const { store, repository } = collaborators;
   const original = findTaskTo(store, 'rework', params.task);
   const { code, goal } = original;
-  if (revertOf(store, original) !== null) {
-    throw new Refusal(
-      'task_reverted',
-      `${code} has been reverted, so there is nothing to build on.`,
-      {
-        next: 'Reopen it, and give its agent feedback.',
-        command: `lazy reopen ${code}`,
-      },
-    );
-  }
+  await requireWorkThere(collaborators, original);
   if (params.goal === undefined && !params.prompt?.trim()) {
     throw new Refusal(
       'nothing_to_rework',
@@ -63,4 +55,21 @@ export async function reworkTask(
     await draftSuccessor(collaborators, 'rework', original, wish, call),
     call,
   );
+}
+
+async function requireWorkThere(collaborators: SuccessorCollaborators, task: Task): Promise<void> {
+  const { store } = collaborators;
+  const { code } = task;
+  const gone = (why: string): Refusal =>
+    new Refusal('task_reverted', `${why}, so there is nothing to build on.`, {
+      next: 'Reopen it, and give its agent feedback.',
+      command: `lazy reopen ${code}`,
+    });
+  if (revertOf(store, task) !== null) throw gone(`${code} has been reverted`);
+  const accept = store.accepts.lastLanded(task.id);
+  const found = accept === null ? null : await whereIsWork(collaborators, task, accept);
+  // A commit that its target no longer has may only have been rebased.
+  if (found?.kind === 'reverted' || found?.kind === 'closed') {
+    throw gone(`${code} went into ${found.lostWith.code}, which has been ${found.kind}`);
+  }
 }
