@@ -100,7 +100,6 @@ export class TurnTable {
     return row === undefined ? null : toTurn(row);
   }
 
-  /** Turns that have begun and have no end on record. */
   /** Where each turn that committed anything left the branch. */
   headsMade(task: TaskId): CommitId[] {
     const sql = `SELECT commit_after AS head FROM turns
@@ -108,6 +107,7 @@ export class TurnTable {
     return this.database.all<{ head: CommitId }>(sql, task).map(({ head }) => head);
   }
 
+  /** Turns that have begun and have no end on record. */
   unfinished(): Turn[] {
     const sql = `SELECT ${COLUMNS} FROM turns WHERE outcome IS NULL`;
     return this.database.all<TurnRow>(sql).map(toTurn);

@@ -95,6 +95,23 @@ test('a reviewed head does not count after a move that alters the change', async
   expect(await p.refused('merge/accept', 't', { head })).toMatchObject({ code: 'head_moved' });
 });
 
+test('a tick outlasts a move that changes its file around the work', async () => {
+  const p = await treeProject({ repository: { files: { a: '1\n2\n3\n4\n5\n6\n' } } });
+  await p.did('host', 'sed -i s/6/host/ a');
+  await p.did('t', 'sed -i s/1/t/ a');
+  const tickOfFile = async () => {
+    const { path, oldBlob, newBlob } = (await p.call('diff/files', 't')).items[0]!;
+    return { kind: 'file', path, oldBlob, newBlob };
+  };
+  const before = await tickOfFile();
+  await p.call('drafts/tick', 't', { tick: before, ticked: true });
+
+  await p.call('tasks/reparent', 't', { parent: 'host' });
+  const after = await tickOfFile();
+  expect(after).not.toEqual(before);
+  expect((await p.call('drafts/ticks', 't')).items).toContainEqual(expect.objectContaining(after));
+});
+
 test('a move that a kill cuts short, with the worktree half written, is made exactly once', async () => {
   const p = await treeProject();
   await p.did('host', 'echo 1 > h1; echo 1 > h2.slow; echo 1 > h3');
