@@ -194,3 +194,17 @@ test("a busy subtask takes in what its parent's move brought, once it rests", as
   await p.caughtUp('child', 'lazy/parent');
   expect(await p.changed('child')).toEqual(['c']);
 });
+
+test('a task whose target was deleted is told to move, and then lands its own work', async () => {
+  const p = await treeProject();
+  p.git('switch', '-qc', 'release');
+  p.commit({ release: 'release\n' });
+  p.git('switch', '-q', 'main');
+  await p.did('t', 'echo t > t', 'release');
+  p.git('branch', '-D', 'release');
+
+  expect((await p.refused('merge/accept', 't')).remedy.next).toContain('lazy reparent t BRANCH');
+  await p.call('tasks/reparent', 't', { parent: 'main' });
+  await p.call('merge/accept', 't');
+  expect(p.filesOf('main')).toEqual({ a: 'a', b: 'b', t: 't' });
+});
