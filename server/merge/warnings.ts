@@ -4,6 +4,7 @@ import { restoredFilesOf } from '../review/protected/protected-files';
 import type { Store } from '../store/store';
 import type { Task } from '../store/task-table';
 import { linkedBranchWarning } from './derive/linked-branch';
+import { isCurable } from './sync-rules';
 
 /** What whoever accepts should know, although it shuts no gate. */
 export async function acceptWarnings(
@@ -14,8 +15,11 @@ export async function acceptWarnings(
   const review = store.reviews.ofTask(task.id).at(-1);
   const restored = restoredFilesOf(store, task.id).length;
   const warnings: string[] = [];
-  if (problem !== null)
-    warnings.push(`${code} came to rest on a failure: ${problem.message.split('\n', 1).join()}`);
+  if (problem !== null) {
+    const cause = problem.message.split('\n', 1).join();
+    // What a sync has only noted did not stop the task.
+    warnings.push(isCurable(problem) ? cause : `${code} came to rest on a failure: ${cause}`);
+  }
   if (review?.failure) {
     warnings.push(
       `The last review of ${code} failed. ${review.failure} "lazy review ${code}" runs another.`,
