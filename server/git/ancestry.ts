@@ -10,6 +10,9 @@ const FULL_ID = /^([0-9a-f]{40}|[0-9a-f]{64})$/;
 export class Ancestry {
   private readonly bases = new Map<string, CommitId>();
 
+  /** The pairs among them that have no second merge base. */
+  private readonly sole = new Set<string>();
+
   constructor(
     private readonly commonDir: string,
     private readonly git: () => Promise<Git>,
@@ -31,18 +34,25 @@ export class Ancestry {
     if (known !== undefined) return known;
 
     const git = await this.git();
-    const base = await git.text(['merge-base', '--end-of-options', a, b], { expect: [0, 1] });
+    const args = ['merge-base', '--all', '--end-of-options', a, b];
+    const [base = '', ...others] = (await git.text(args, { expect: [0, 1] })).split('\n');
     if (base === '') return null;
     this.remember(a, b, base);
     for (const side of [a, b]) this.remember(base, side, base);
+    if (others.length === 0 && this.bases.has(keyOf(a, b))) this.sole.add(keyOf(a, b));
     return base;
+  }
+
+  /** From memory alone, so false can also mean that nobody has asked. */
+  isSoleBase(base: CommitId, a: CommitId, b: CommitId): boolean {
+    return this.sole.has(keyOf(a, b)) && this.bases.get(keyOf(a, b)) === base;
   }
 
   private remember(a: CommitId, b: CommitId, base: CommitId): void {
     // A name can move, and a history that is cut short or grafted can change.
     if (!FULL_ID.test(a) || !FULL_ID.test(b)) return;
     if (['shallow', 'info/grafts'].some((file) => existsSync(join(this.commonDir, file)))) return;
-    if (this.bases.size >= REMEMBERED) this.bases.clear();
+    if (this.bases.size >= REMEMBERED) for (const memory of [this.bases, this.sole]) memory.clear();
     this.bases.set(keyOf(a, b), base);
   }
 }

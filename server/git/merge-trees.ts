@@ -19,20 +19,7 @@ export async function mergeOnBase(
   repo: Repository,
   { base, ours, theirs }: { base: CommitId; ours: CommitId; theirs: CommitId },
 ): Promise<MergedTree> {
-  // From the git dir, so that no checkout's attributes can hide a conflict or pick a driver.
-  const git = (await repo.git()).with({
-    cwd: repo.commonDir,
-    env: { GIT_DIR: repo.commonDir },
-    config: {
-      ...DURABLE,
-      // Nor may those of HEAD, which newer versions can be set to read.
-      'attr.tree': '',
-      'merge.renames': 'true',
-      'merge.renormalize': 'false',
-      'merge.directoryRenames': 'conflict',
-    },
-  });
-
+  const git = await gitForMerging(repo);
   // `a...b` expands to both commits, then their merge bases.
   const range = base === ours ? [] : [`${ours}...${theirs}`];
   // The base is nearly always the natural one, so that merge does not wait to be told so.
@@ -45,6 +32,30 @@ export async function mergeOnBase(
   const isNaturalBase = bases.length === 1 && bases[0] === `^${base}`;
   if (isNaturalBase) return { ...(await natural), oursTree };
   return { ...(await merge(git, await graftOnto(git, base, [ours, theirs]))), oursTree };
+}
+
+/** Merges two commits on the base that their history gives. */
+export async function mergeNaturally(
+  repo: Repository,
+  sides: [CommitId, CommitId],
+): Promise<Omit<MergedTree, 'oursTree'>> {
+  return merge(await gitForMerging(repo), sides);
+}
+
+async function gitForMerging(repo: Repository): Promise<Git> {
+  // From the git dir, so that no checkout's attributes can hide a conflict or pick a driver.
+  return (await repo.git()).with({
+    cwd: repo.commonDir,
+    env: { GIT_DIR: repo.commonDir },
+    config: {
+      ...DURABLE,
+      // Nor may those of HEAD, which newer versions can be set to read.
+      'attr.tree': '',
+      'merge.renames': 'true',
+      'merge.renormalize': 'false',
+      'merge.directoryRenames': 'conflict',
+    },
+  });
 }
 
 async function merge(git: Git, sides: CommitId[]): Promise<Omit<MergedTree, 'oursTree'>> {

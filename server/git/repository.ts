@@ -84,6 +84,10 @@ export class Repository {
     return this.ancestry.mergeBase(a, b);
   }
 
+  isKnownSoleBase(base: CommitId, a: CommitId, b: CommitId): boolean {
+    return this.ancestry.isSoleBase(base, a, b);
+  }
+
   /** `lazy` and `lazy/` both give `lazy/x`; the empty prefix gives every branch. */
   async branchesUnder(prefix: string): Promise<BranchName[]> {
     const folder = branchRef(prefix).replace(/\/*$/, '/');

@@ -4,9 +4,10 @@ import { cleanCommitMessage } from './commit-message';
 import { diskRefusal } from './disk-faults';
 import { DURABLE } from './environment';
 import { identityVariables } from './identity';
-import { mergeOnBase } from './merge-trees';
+import { mergeNaturally, mergeOnBase } from './merge-trees';
 import type { Repository } from './repository';
 import { GitError, type Git } from './run-git';
+import { commitChanges } from './tree-changes';
 
 export type Squash =
   { kind: 'built'; commit: CommitId } | { kind: 'conflict'; files: RepoPath[] } | { kind: 'empty' };
@@ -34,6 +35,14 @@ async function mergeAndCommit(repo: Repository, request: SquashRequest): Promise
   const git = await gitAsUser(repo);
   const isSigned = (await repo.settings()).isOn('commit.gpgsign');
   const commitOf = (tree: string): string[] => ['commit-tree', '-p', onto, tree];
+  // The usual case takes one process less, since the publish needs this list of changes anyway.
+  if (!isSigned && base !== onto && repo.isKnownSoleBase(base, onto, head)) {
+    const { isClean, conflicts, tree } = await mergeNaturally(repo, [onto, head]);
+    if (!isClean) return { kind: 'conflict', files: conflicts };
+    const commit = await git.text(commitOf(tree), { input });
+    const isEmpty = (await commitChanges(repo, onto, commit)).length === 0;
+    return isEmpty ? { kind: 'empty' } : { kind: 'built', commit };
+  }
   // With nothing to merge the tree is known, and a commit that turns out empty is only garbage.
   const [merged, early] = await Promise.all([
     mergeOnBase(repo, { base, ours: onto, theirs: head }),

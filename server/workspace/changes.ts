@@ -1,5 +1,6 @@
+import { readFile } from 'node:fs/promises';
 import type { CommitId } from '../../shared/ids';
-import { entryInside, mapInBatches } from '../git/disk';
+import { entryInside, mapInBatches, unlessMissing } from '../git/disk';
 import { joinNul, splitNul, type RawPath } from '../git/raw-path';
 import type { Git } from '../git/run-git';
 import { includedPaths } from './include';
@@ -25,6 +26,9 @@ export interface Scan {
   index: string;
 }
 
+/** Mode 160000 as an index stores it, and the extensions of a split and of a sparse index. */
+const INDEX_SIGNS = [Buffer.from([0, 0, 0xe0, 0]), Buffer.from('link\0'), Buffer.from('sdir\0')];
+
 /** Other spellings of `.git`, which git refuses so that no checkout can be tricked. */
 const FORBIDDEN_NAME = /(^|[/\\])(\.git|git~1)[. ]*([/\\:]|$)/i;
 
@@ -41,12 +45,12 @@ export function scanWorktree<T>(
   return withScratchIndex(site, indexFile(site), async (index) => {
     const git = worktree.git.withIndex(index);
     if (against !== undefined) await git.run(['read-tree', '--reset', against]);
-    let [entries, submodules] = await Promise.all([status(git), submodulesIn(git)]);
+    let [entries, submodules] = await Promise.all([status(git), submodulesOf(git, index)]);
     if (against !== undefined) {
       entries = entries.filter((entry) => entry[1] !== ' ');
     } else if (entries.some((entry) => !/^[ ?][^A]/.test(entry))) {
       await git.run(['read-tree', '--reset', (await headOf(worktree)) ?? '--empty']);
-      [entries, submodules] = await Promise.all([status(git), submodulesIn(git)]);
+      [entries, submodules] = await Promise.all([status(git), submodulesOf(git, index)]);
     }
     return work({ changes: await classify(worktree, entries), submodules, git, index });
   });
@@ -81,6 +85,13 @@ export async function kindOf(root: string, path: RawPath): Promise<keyof Changes
   }
   if (entry.isSymbolicLink()) return /(^|\/)\.gitmodules$/i.test(path) ? 'unstorable' : 'files';
   return entry.isFile() ? 'files' : 'unstorable';
+}
+
+/** Spares a process when the index cannot hold a submodule: it is whole, and lacks their mode. */
+async function submodulesOf(git: Git, index: string): Promise<Nested[]> {
+  const bytes = await unlessMissing(readFile(index));
+  const mayHold = bytes === null || INDEX_SIGNS.some((sign) => bytes.includes(sign));
+  return mayHold ? submodulesIn(git) : [];
 }
 
 async function status(git: Git): Promise<string[]> {
