@@ -79,8 +79,9 @@ export const word = valueType(
 
 export const names = valueType(
   'list',
-  'a list of names in quotes, without spaces or a leading hyphen',
-  z.array(word.schema),
+  'a list of names in quotes, without spaces, commas or a leading hyphen',
+  // "main,dev" would otherwise protect neither.
+  z.array(word.schema.regex(/^[^,]*$/)),
 );
 
 export const commitTemplate = valueType(

@@ -53,7 +53,8 @@ export class JobQueue {
   /** Settles when the job answers or its run ends. Call it right after `enqueue`'s transaction. */
   follow(id: number, watcher: Watcher): Promise<void> {
     if (this.isStopping) return Promise.reject(daemonStopping());
-    return this.followers.add(id, watcher);
+    const hasEnded = !this.running.has(id) && !this.table.has(id);
+    return hasEnded ? Promise.resolve() : this.followers.add(id, watcher);
   }
 
   /** Follows a task's job of one kind, if it has one, to the end of a run, however that ends. */

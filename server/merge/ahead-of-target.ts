@@ -2,7 +2,7 @@ import type { CommitId } from '../../shared/ids';
 import { Refusal } from '../../shared/refusal';
 import type { TargetTip } from '../store/sync-table';
 import type { Task } from '../store/task-table';
-import { knownTip, type TipCollaborators } from './behind';
+import { knownTip, type TipCollaborators } from './sync/behind';
 import { moveAgain } from './trees/plan-move';
 
 /**

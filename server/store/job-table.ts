@@ -57,6 +57,10 @@ export class JobTable {
     }));
   }
 
+  has(id: number): boolean {
+    return this.database.get('SELECT 1 FROM jobs WHERE id = ?', id) !== undefined;
+  }
+
   idsOf(task: TaskId | null, kind: JobKind): number[] {
     const sql = 'SELECT id FROM jobs WHERE task_id IS ? AND kind = ?';
     return this.database.all<{ id: number }>(sql, task, kind).map((row) => row.id);

@@ -94,6 +94,11 @@ it.each([
   expect(parseConfig(text)).toMatchObject({ errors: [], warnings: [`lazy.toml, ${warning}`] });
 });
 
+it('takes two protected branches in one pair of quotes as an error', () => {
+  const { errors } = parseConfig('[protection]\nprotected_branches = ["main,dev"]');
+  expect(errors).toMatchObject([{ line: 2, message: expect.stringContaining('commas') }]);
+});
+
 it.each([
   ['[automation]\naccept-check = "make"', 'automation.accept_check'],
   ['[automaton]\naccept_check = "make"', 'automation.accept_check'],

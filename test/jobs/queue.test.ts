@@ -37,6 +37,17 @@ test('a lane runs one job at a time, in order, beside other lanes', async () => 
   expect(store.jobs.all()).toHaveLength(2);
 });
 
+test('following a job that has ended does not wait for ever', async () => {
+  const { add, runs, running, queue } = controlledQueue();
+  const first = add('first');
+  add('second');
+  await running('first');
+  runs.get('first').finish();
+  await running('first', 'second');
+
+  await expect(queue.follow(first, WATCHER)).resolves.toBeUndefined();
+});
+
 test('a job whose transaction is rolled back never runs', async () => {
   const { add, running, store } = controlledQueue();
   expect(() =>

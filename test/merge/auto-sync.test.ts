@@ -2,7 +2,7 @@ import { existsSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { tickKey } from '../../shared/drafts';
-import { type TurnFacts, whyNoTurn } from '../../server/merge/sync-rules';
+import { type TurnFacts, whyNoTurn } from '../../server/merge/sync/sync-rules';
 import { textOf } from '../support/project';
 import { writeFiles } from '../support/sandbox';
 import { conflictedProject } from './conflicted-project';

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { defaultConfig } from '../../server/config/schema';
-import { squashMessage, type Wording } from '../../server/merge/squash-message';
+import { squashMessage, type Wording } from '../../server/merge/accept/squash-message';
 
 const DEFAULT = defaultConfig().git.commit_template;
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { acceptWarnings } from '../../server/merge/warnings';
+import { acceptWarnings } from '../../server/merge/accept/warnings';
 import { addTask, openStore } from '../support/store';
 
 test.each([

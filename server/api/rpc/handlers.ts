@@ -1,7 +1,7 @@
 import type { DaemonStatus } from '../../../shared/protocol/daemon';
 import type { Params, Result } from '../../../shared/protocol/methods';
 import type { TaskSummary } from '../../../shared/protocol/tasks';
-import { createAndFollow, startTask } from '../../merge/start-dependents';
+import { createAndFollow, startTask } from '../../merge/follow-through/start-dependents';
 import { removeCredential, storeCredential } from '../../setup/auth';
 import { buildRunnerImage } from '../../setup/build-image';
 import { runDoctor } from '../../setup/doctor';

@@ -4,7 +4,7 @@ import type { ConfigFile } from '../../config/config-file';
 import type { Task } from '../../store/task-table';
 import { findTaskTo } from '../../tasks/find-task';
 import { fill } from '../../turns/compose-prompt';
-import { requestSync } from '../request-sync';
+import { requestSync } from '../sync/request-sync';
 import failedPrompt from './prompts/failed.md?raw';
 
 type Collaborators = Parameters<typeof requestSync>[0] & { configFile: ConfigFile };

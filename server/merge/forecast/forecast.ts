@@ -11,7 +11,7 @@ import { changeRange } from '../../tasks/change-range';
 import { withCurrentHead, type WorkspaceOf } from '../../tasks/current-head';
 import { findTask } from '../../tasks/find-task';
 import { FILES_NAMED } from '../../tasks/uncommitted';
-import { landingPlace } from '../plan-squash';
+import { landingPlace } from '../accept/plan-squash';
 import { targetGone } from '../target-gone';
 import { conflictsAfter, type Trial, tryLanding } from './trial-merges';
 

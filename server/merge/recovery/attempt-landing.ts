@@ -3,7 +3,7 @@ import { type Problem, problemOf, Refusal } from '../../../shared/refusal';
 import type { JobRun } from '../../jobs/queue';
 import type { Accept } from '../../store/accept-table';
 import type { Task } from '../../store/task-table';
-import { type PublishCollaborators, squashAndPublish } from '../squash-and-publish';
+import { type PublishCollaborators, squashAndPublish } from '../accept/squash-and-publish';
 import type { Allowance } from './attempts';
 import { findLanding } from './find-landing';
 import { gaveUp } from './hand-back';

@@ -10,8 +10,8 @@ import { findTask } from '../../tasks/find-task';
 import { parentOf } from '../../tasks/tree';
 import { showHead } from '../../turns/git-view';
 import type { LiveTurn } from '../../turns/live-turns';
-import { acceptTask } from '../accept';
-import { notYourSubtask } from '../tree-gates';
+import { acceptTask } from '../accept/accept';
+import { notYourSubtask } from '../accept/tree-gates';
 
 /** How often the watchdog is told that the agent is only waiting, within each of its periods. */
 const TOUCHES_PER_PERIOD = 4;

@@ -14,7 +14,7 @@ import type { Task } from '../../store/task-table';
 import { revertOf } from '../../tasks/reverted';
 import { parentOf, placeOf } from '../../tasks/tree';
 import { FILES_NAMED } from '../../tasks/uncommitted';
-import { projectRemote } from '../behind';
+import { projectRemote } from '../sync/behind';
 import type { TaskBranchCollaborators } from '../task-branch';
 
 /** The task's work as git has it now. */

@@ -11,7 +11,7 @@ import type { Task } from '../../store/task-table';
 import { type Whereabouts, whereIsWork } from '../../tasks/landed-work';
 import { revertOf } from '../../tasks/reverted';
 import { targetGone } from '../target-gone';
-import { receivingProblem } from '../tree-gates';
+import { receivingProblem } from '../accept/tree-gates';
 
 interface Collaborators {
   store: Store;

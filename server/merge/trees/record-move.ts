@@ -12,7 +12,7 @@ import { postMessage } from '../../tasks/messages/post';
 import { startWaitingSyncs, syncSubject } from '../../tasks/pending-merge';
 import { bringSubtasksAlong, enqueueMove } from '../../tasks/release-subtasks';
 import { parentOf } from '../../tasks/tree';
-import { enqueueSync } from '../enqueue-sync';
+import { enqueueSync } from '../sync/enqueue-sync';
 
 interface Collaborators {
   store: Store;

@@ -9,8 +9,8 @@ import type { MovePlan } from '../../store/move-table';
 import type { Task } from '../../store/task-table';
 import { pendingMergeProblem } from '../../tasks/pending-merge';
 import { isLanding, placeOf } from '../../tasks/tree';
-import { targetMoved } from '../auto-sync';
-import { midMerge } from '../gates';
+import { targetMoved } from '../sync/auto-sync';
+import { midMerge } from '../accept/gates';
 import {
   advanceTask,
   recoverTask,

@@ -20,7 +20,7 @@ import {
   requireParentBranch,
   requireRoomUnder,
 } from '../../tasks/tree';
-import { beingMoved } from '../tree-gates';
+import { beingMoved } from '../accept/tree-gates';
 
 interface Collaborators {
   store: Store;

@@ -12,9 +12,9 @@ import { findTaskTo } from '../../tasks/find-task';
 import { type ReopenCollaborators, reopenTask } from '../../tasks/reopen';
 import { openRevertOf } from '../../tasks/reverted';
 import { FILES_NAMED } from '../../tasks/uncommitted';
-import { acceptTask } from '../accept';
+import { acceptTask } from '../accept/accept';
 import { requirePassphrase } from '../protection/gate';
-import { requestSync } from '../request-sync';
+import { requestSync } from '../sync/request-sync';
 import { offerToReopen, planRevert, type RevertPlan } from './plan-revert';
 import { isUntouched, makeRevertTask } from './revert-task';
 

@@ -1,11 +1,11 @@
 import type { mergeMethods } from '../../../../shared/protocol/merge';
 import type { Result } from '../../../../shared/protocol/methods';
-import { type Accepted, acceptTask } from '../../../merge/accept';
-import { acceptBatch } from '../../../merge/accept-batch';
-import { listGates, previewMessage } from '../../../merge/accept-preview';
+import { type Accepted, acceptTask } from '../../../merge/accept/accept';
+import { acceptBatch } from '../../../merge/accept/accept-batch';
+import { listGates, previewMessage } from '../../../merge/accept/accept-preview';
 import { lastCheckOf } from '../../../merge/check/check-failure';
 import { sendCheckFailure } from '../../../merge/check/send-failure';
-import { listQueue, removeFromQueue } from '../../../merge/merge-queue';
+import { listQueue, removeFromQueue } from '../../../merge/accept/merge-queue';
 import { findTask } from '../../../tasks/find-task';
 import { summarize } from '../../../tasks/summary';
 import type { AreaHandlers } from '../dispatcher';

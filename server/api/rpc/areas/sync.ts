@@ -1,6 +1,6 @@
 import type { syncMethods } from '../../../../shared/protocol/sync';
-import { requestSync } from '../../../merge/request-sync';
-import { abortSync, continueSync } from '../../../merge/settle-by-hand';
+import { requestSync } from '../../../merge/sync/request-sync';
+import { abortSync, continueSync } from '../../../merge/sync/settle-by-hand';
 import { unfinishedMerge } from '../../../tasks/end-merge';
 import { findTask } from '../../../tasks/find-task';
 import { summarizeMerge } from '../../../tasks/pending-merge';

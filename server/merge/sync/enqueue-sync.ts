@@ -1,9 +1,9 @@
-import type { Actor } from '../../shared/call';
-import type { TaskId } from '../../shared/ids';
-import { taskLane } from '../../shared/jobs';
-import type { JobQueue } from '../jobs/queue';
-import type { Store } from '../store/store';
-import type { SyncRequest } from '../store/sync-table';
+import type { Actor } from '../../../shared/call';
+import type { TaskId } from '../../../shared/ids';
+import { taskLane } from '../../../shared/jobs';
+import type { JobQueue } from '../../jobs/queue';
+import type { Store } from '../../store/store';
+import type { SyncRequest } from '../../store/sync-table';
 
 export interface QueuedSync {
   task: TaskId;

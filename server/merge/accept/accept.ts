@@ -1,10 +1,10 @@
-import type { Call } from '../../shared/call';
-import type { CommitId } from '../../shared/ids';
-import type { ReportProgress } from '../../shared/progress';
-import type { Params } from '../../shared/protocol/methods';
-import { type Problem, Refusal } from '../../shared/refusal';
-import type { Task } from '../store/task-table';
-import { findTaskTo } from '../tasks/find-task';
+import type { Call } from '../../../shared/call';
+import type { CommitId } from '../../../shared/ids';
+import type { ReportProgress } from '../../../shared/progress';
+import type { Params } from '../../../shared/protocol/methods';
+import { type Problem, Refusal } from '../../../shared/refusal';
+import type { Task } from '../../store/task-table';
+import { findTaskTo } from '../../tasks/find-task';
 import {
   approveFiles,
   clearGates,
@@ -12,12 +12,12 @@ import {
   type IntentCollaborators,
   storeIntent,
 } from './accept-intent';
-import { awaitFollowThrough } from './follow-through/pending';
+import { awaitFollowThrough } from '../follow-through/pending';
 import { queuedFor, removedFromQueue, reportPlace } from './merge-queue';
 import { beginSquash } from './plan-squash';
-import { type ProtectionCollaborators, requirePassphrase } from './protection/gate';
+import { type ProtectionCollaborators, requirePassphrase } from '../protection/gate';
 import { squashMessage } from './squash-message';
-import { noticeLanded } from './zombies';
+import { noticeLanded } from '../recovery/zombies';
 
 export type AcceptCollaborators = IntentCollaborators & ProtectionCollaborators;
 type AcceptParams = Params<'lazy/merge/accept'>;

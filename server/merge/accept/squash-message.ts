@@ -1,6 +1,6 @@
-import { plainText } from '../../shared/plain-text';
-import { Refusal } from '../../shared/refusal';
-import type { Task } from '../store/task-table';
+import { plainText } from '../../../shared/plain-text';
+import { Refusal } from '../../../shared/refusal';
+import type { Task } from '../../store/task-table';
 
 const TRAILER = 'Lazy-Task';
 const PLACEHOLDER = /\{(goal|summary|reason|code)\}/g;

@@ -1,20 +1,20 @@
-import type { CommitId } from '../../shared/ids';
-import { problemOf, Refusal } from '../../shared/refusal';
-import { ENDED } from '../../shared/task-status';
-import { buildSyncCommit } from '../git/sync-commit';
-import type { JobRun } from '../jobs/queue';
-import { carryTicks } from '../review/drafts/carry-ticks';
-import type { Job } from '../store/job-table';
-import { isAutomatic, type Sync, type SyncPlan, type TargetTip } from '../store/sync-table';
-import type { Task } from '../store/task-table';
-import { unfinishedMerge } from '../tasks/end-merge';
-import { syncSubject } from '../tasks/pending-merge';
-import { aheadOfTarget, isAheadOfTarget } from './ahead-of-target';
+import type { CommitId } from '../../../shared/ids';
+import { problemOf, Refusal } from '../../../shared/refusal';
+import { ENDED } from '../../../shared/task-status';
+import { buildSyncCommit } from '../../git/sync-commit';
+import type { JobRun } from '../../jobs/queue';
+import { carryTicks } from '../../review/drafts/carry-ticks';
+import type { Job } from '../../store/job-table';
+import { isAutomatic, type Sync, type SyncPlan, type TargetTip } from '../../store/sync-table';
+import type { Task } from '../../store/task-table';
+import { unfinishedMerge } from '../../tasks/end-merge';
+import { syncSubject } from '../../tasks/pending-merge';
+import { aheadOfTarget, isAheadOfTarget } from '../ahead-of-target';
 import { beginResolving, sendToAgent, type SyncCollaborators } from './begin-resolving';
-import { midMerge } from './gates';
+import { midMerge } from '../accept/gates';
 import { isCurable, timing } from './sync-rules';
 import { findIncoming } from './sync-sources';
-import { advanceTask, recoverTask, refreshReview } from './task-branch';
+import { advanceTask, recoverTask, refreshReview } from '../task-branch';
 
 /** How often the merge is built again because a person committed to the branch meanwhile. */
 const REBUILDS = 3;

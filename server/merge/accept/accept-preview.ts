@@ -1,13 +1,13 @@
-import type { Actor } from '../../shared/call';
-import type { Params, Result } from '../../shared/protocol/methods';
-import { ENDED } from '../../shared/task-status';
-import { withCurrentHead } from '../tasks/current-head';
-import { findTask } from '../tasks/find-task';
-import { lastCheckOf } from './check/check-failure';
+import type { Actor } from '../../../shared/call';
+import type { Params, Result } from '../../../shared/protocol/methods';
+import { ENDED } from '../../../shared/task-status';
+import { withCurrentHead } from '../../tasks/current-head';
+import { findTask } from '../../tasks/find-task';
+import { lastCheckOf } from '../check/check-failure';
 import { type GateCollaborators, gatherGateFacts } from './gate-facts';
 import { failedGates } from './gates';
 import { queuedFor } from './merge-queue';
-import { protectionOf } from './protection/gate';
+import { protectionOf } from '../protection/gate';
 import { squashMessage } from './squash-message';
 import { acceptWarnings } from './warnings';
 

@@ -1,14 +1,14 @@
-import { SYSTEM } from '../../shared/call';
-import type { BranchName, CommitId, TaskId } from '../../shared/ids';
-import { hasBegun, OPEN } from '../../shared/task-status';
-import type { JobQueue } from '../jobs/queue';
-import type { Store } from '../store/store';
-import { isAutomatic } from '../store/sync-table';
-import type { Task } from '../store/task-table';
-import { isLanding } from '../tasks/tree';
+import { SYSTEM } from '../../../shared/call';
+import type { BranchName, CommitId, TaskId } from '../../../shared/ids';
+import { hasBegun, OPEN } from '../../../shared/task-status';
+import type { JobQueue } from '../../jobs/queue';
+import type { Store } from '../../store/store';
+import { isAutomatic } from '../../store/sync-table';
+import type { Task } from '../../store/task-table';
+import { isLanding } from '../../tasks/tree';
 import { knownTip, recountBehind, type TipCollaborators } from './behind';
 import { enqueueSync } from './enqueue-sync';
-import { noticeLandedOn } from './zombies';
+import { noticeLandedOn } from '../recovery/zombies';
 
 export interface AutoSyncCollaborators extends TipCollaborators {
   store: Store;

@@ -1,15 +1,15 @@
-import type { Call } from '../../shared/call';
-import type { Params, Result } from '../../shared/protocol/methods';
-import { Refusal } from '../../shared/refusal';
-import { ENDED } from '../../shared/task-status';
-import type { JobQueue } from '../jobs/queue';
-import { cancelled } from '../jobs/refusals';
-import type { Job } from '../store/job-table';
-import type { Store } from '../store/store';
-import { isAutomatic, type SyncRequest } from '../store/sync-table';
-import type { Task } from '../store/task-table';
-import { findTask, findTaskTo } from '../tasks/find-task';
-import { isOnlySyncing, summarizeMerge } from '../tasks/pending-merge';
+import type { Call } from '../../../shared/call';
+import type { Params, Result } from '../../../shared/protocol/methods';
+import { Refusal } from '../../../shared/refusal';
+import { ENDED } from '../../../shared/task-status';
+import type { JobQueue } from '../../jobs/queue';
+import { cancelled } from '../../jobs/refusals';
+import type { Job } from '../../store/job-table';
+import type { Store } from '../../store/store';
+import { isAutomatic, type SyncRequest } from '../../store/sync-table';
+import type { Task } from '../../store/task-table';
+import { findTask, findTaskTo } from '../../tasks/find-task';
+import { isOnlySyncing, summarizeMerge } from '../../tasks/pending-merge';
 import { enqueueSync, type QueuedSync } from './enqueue-sync';
 
 interface Collaborators {

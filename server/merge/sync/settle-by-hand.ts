@@ -1,20 +1,20 @@
-import type { Call } from '../../shared/call';
-import type { AbortedMerge } from '../../shared/protocol/sync';
-import { Refusal } from '../../shared/refusal';
-import { cancelled } from '../jobs/refusals';
-import type { TargetTip, UnfinishedMerge } from '../store/sync-table';
-import type { Task } from '../store/task-table';
+import type { Call } from '../../../shared/call';
+import type { AbortedMerge } from '../../../shared/protocol/sync';
+import { Refusal } from '../../../shared/refusal';
+import { cancelled } from '../../jobs/refusals';
+import type { TargetTip, UnfinishedMerge } from '../../store/sync-table';
+import type { Task } from '../../store/task-table';
 import {
   abortMerge,
   type MergeCollaborators,
   recordResolved,
   unfinishedMerge,
-} from '../tasks/end-merge';
-import { findTask, findTaskTo } from '../tasks/find-task';
-import { filesOf } from '../tasks/pending-merge';
-import { endTurn } from '../tasks/stop';
+} from '../../tasks/end-merge';
+import { findTask, findTaskTo } from '../../tasks/find-task';
+import { filesOf } from '../../tasks/pending-merge';
+import { endTurn } from '../../tasks/stop';
 import { syncRemedy } from './merge-by-hand';
-import { refreshReview, type TaskBranchCollaborators } from './task-branch';
+import { refreshReview, type TaskBranchCollaborators } from '../task-branch';
 
 type Collaborators = MergeCollaborators & TaskBranchCollaborators;
 

@@ -1,20 +1,20 @@
-import { targetLane, taskLane } from '../../shared/jobs';
-import { type Problem, problemOf } from '../../shared/refusal';
-import { isActive } from '../../shared/task-status';
-import { FAILURES_BEFORE_MESSAGE } from '../jobs/back-off';
-import type { JobQueue, JobRun } from '../jobs/queue';
-import type { Accept } from '../store/accept-table';
-import type { Job } from '../store/job-table';
-import type { Task } from '../store/task-table';
-import { parentOf } from '../tasks/tree';
-import { attemptLanding } from './recovery/attempt-landing';
-import { withAttempt } from './recovery/attempts';
-import { handBack, tellOfAccept } from './recovery/hand-back';
-import { repair } from './recovery/outcome';
-import { recordLanding } from './recovery/record-landing';
+import { targetLane, taskLane } from '../../../shared/jobs';
+import { type Problem, problemOf } from '../../../shared/refusal';
+import { isActive } from '../../../shared/task-status';
+import { FAILURES_BEFORE_MESSAGE } from '../../jobs/back-off';
+import type { JobQueue, JobRun } from '../../jobs/queue';
+import type { Accept } from '../../store/accept-table';
+import type { Job } from '../../store/job-table';
+import type { Task } from '../../store/task-table';
+import { parentOf } from '../../tasks/tree';
+import { attemptLanding } from '../recovery/attempt-landing';
+import { withAttempt } from '../recovery/attempts';
+import { handBack, tellOfAccept } from '../recovery/hand-back';
+import { repair } from '../recovery/outcome';
+import { recordLanding } from '../recovery/record-landing';
 import type { PublishCollaborators } from './squash-and-publish';
 import { treeGates } from './tree-gates';
-import { withParentHeld } from './trees/parent-hold';
+import { withParentHeld } from '../trees/parent-hold';
 
 type Collaborators = PublishCollaborators & { queue: JobQueue };
 

@@ -1,11 +1,11 @@
-import type { RepoPath } from '../../shared/ids';
-import { counted, oneLine } from '../../shared/plain-text';
-import type { Problem } from '../../shared/refusal';
-import { shellQuote } from '../../shared/shell-quote';
-import { whyNot } from '../../shared/task-actions';
-import type { Task } from '../store/task-table';
-import { FILES_NAMED } from '../tasks/uncommitted';
-import { mergeByHand } from './merge-by-hand';
+import type { RepoPath } from '../../../shared/ids';
+import { counted, oneLine } from '../../../shared/plain-text';
+import type { Problem } from '../../../shared/refusal';
+import { shellQuote } from '../../../shared/shell-quote';
+import { whyNot } from '../../../shared/task-actions';
+import type { Task } from '../../store/task-table';
+import { FILES_NAMED } from '../../tasks/uncommitted';
+import { mergeByHand } from '../sync/merge-by-hand';
 
 /** What the reviewer has waived or approved with this accept is already left out. */
 export interface GateFacts {

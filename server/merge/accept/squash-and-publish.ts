@@ -1,16 +1,16 @@
-import type { CommitId } from '../../shared/ids';
-import { Refusal } from '../../shared/refusal';
-import { publish } from '../git/publish';
-import type { JobRun } from '../jobs/queue';
-import type { Accept } from '../store/accept-table';
-import type { Task } from '../store/task-table';
-import { pendingMergeProblem } from '../tasks/pending-merge';
-import { parentOf } from '../tasks/tree';
-import type { CheckCollaborators } from './check/check-room';
-import { requireCheckPasses } from './check/run-check';
+import type { CommitId } from '../../../shared/ids';
+import { Refusal } from '../../../shared/refusal';
+import { publish } from '../../git/publish';
+import type { JobRun } from '../../jobs/queue';
+import type { Accept } from '../../store/accept-table';
+import type { Task } from '../../store/task-table';
+import { pendingMergeProblem } from '../../tasks/pending-merge';
+import { parentOf } from '../../tasks/tree';
+import type { CheckCollaborators } from '../check/check-room';
+import { requireCheckPasses } from '../check/run-check';
 import { removedFromQueue } from './merge-queue';
 import { planSquash } from './plan-squash';
-import { advanceTask, type TaskBranchCollaborators } from './task-branch';
+import { advanceTask, type TaskBranchCollaborators } from '../task-branch';
 
 /** How often the squash is built and checked again because the target moved under it. */
 const REBUILDS = 5;

@@ -1,19 +1,19 @@
-import type { MergeConflict } from '../../shared/merge-conflict';
-import { counted } from '../../shared/plain-text';
-import { Refusal } from '../../shared/refusal';
-import { keepCommit } from '../git/keep-commit';
-import type { JobQueue } from '../jobs/queue';
-import type { Credentials } from '../proxy/credentials';
-import { isAutomatic, type Sync, type SyncPlan } from '../store/sync-table';
-import type { Task } from '../store/task-table';
-import { postMessage } from '../tasks/messages/post';
-import { filesOf, syncSubject } from '../tasks/pending-merge';
-import { FILES_NAMED, overwriteProblem } from '../tasks/uncommitted';
-import { enqueueTurn } from '../turns/enqueue-turn';
-import { planTurn } from '../turns/turn-plan';
+import type { MergeConflict } from '../../../shared/merge-conflict';
+import { counted } from '../../../shared/plain-text';
+import { Refusal } from '../../../shared/refusal';
+import { keepCommit } from '../../git/keep-commit';
+import type { JobQueue } from '../../jobs/queue';
+import type { Credentials } from '../../proxy/credentials';
+import { isAutomatic, type Sync, type SyncPlan } from '../../store/sync-table';
+import type { Task } from '../../store/task-table';
+import { postMessage } from '../../tasks/messages/post';
+import { filesOf, syncSubject } from '../../tasks/pending-merge';
+import { FILES_NAMED, overwriteProblem } from '../../tasks/uncommitted';
+import { enqueueTurn } from '../../turns/enqueue-turn';
+import { planTurn } from '../../turns/turn-plan';
 import { syncRemedy } from './merge-by-hand';
 import { timing, turnFacts, whyNoTurn } from './sync-rules';
-import type { TaskBranchCollaborators } from './task-branch';
+import type { TaskBranchCollaborators } from '../task-branch';
 
 export interface SyncCollaborators extends TaskBranchCollaborators {
   queue: JobQueue;

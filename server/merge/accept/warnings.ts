@@ -1,10 +1,10 @@
-import { counted } from '../../shared/plain-text';
-import type { Repository } from '../git/repository';
-import { restoredFilesOf } from '../review/protected/protected-files';
-import type { Store } from '../store/store';
-import type { Task } from '../store/task-table';
-import { linkedBranchWarning } from './derive/linked-branch';
-import { isCurable } from './sync-rules';
+import { counted } from '../../../shared/plain-text';
+import type { Repository } from '../../git/repository';
+import { restoredFilesOf } from '../../review/protected/protected-files';
+import type { Store } from '../../store/store';
+import type { Task } from '../../store/task-table';
+import { linkedBranchWarning } from '../derive/linked-branch';
+import { isCurable } from '../sync/sync-rules';
 
 /** What whoever accepts should know, although it shuts no gate. */
 export async function acceptWarnings(

@@ -1,14 +1,14 @@
-import { type Actor, SYSTEM } from '../../shared/call';
-import type { BranchName, CommitId } from '../../shared/ids';
-import { targetLane } from '../../shared/jobs';
-import { ENDED, needsPerson, RESTING } from '../../shared/task-status';
-import { mergedBranches } from '../git/hand-merge';
-import type { Repository } from '../git/repository';
-import type { JobQueue } from '../jobs/queue';
-import type { Store } from '../store/store';
-import type { Task } from '../store/task-table';
-import { openSubtasksProblem, parentOf } from '../tasks/tree';
-import { findLanding } from './recovery/find-landing';
+import { type Actor, SYSTEM } from '../../../shared/call';
+import type { BranchName, CommitId } from '../../../shared/ids';
+import { targetLane } from '../../../shared/jobs';
+import { ENDED, needsPerson, RESTING } from '../../../shared/task-status';
+import { mergedBranches } from '../../git/hand-merge';
+import type { Repository } from '../../git/repository';
+import type { JobQueue } from '../../jobs/queue';
+import type { Store } from '../../store/store';
+import type { Task } from '../../store/task-table';
+import { openSubtasksProblem, parentOf } from '../../tasks/tree';
+import { findLanding } from './find-landing';
 
 interface Collaborators {
   store: Store;

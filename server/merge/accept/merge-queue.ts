@@ -1,16 +1,16 @@
-import type { Call } from '../../shared/call';
-import type { BranchName } from '../../shared/ids';
-import type { ReportProgress } from '../../shared/progress';
-import type { QueueEntry } from '../../shared/protocol/merge';
-import { Refusal } from '../../shared/refusal';
-import { nameSome } from '../git/explain-output';
-import type { Repository } from '../git/repository';
-import type { JobQueue } from '../jobs/queue';
-import type { Accept } from '../store/accept-table';
-import type { Store } from '../store/store';
-import type { Task } from '../store/task-table';
-import { acceptSubject } from '../tasks/accept-subject';
-import { findTask } from '../tasks/find-task';
+import type { Call } from '../../../shared/call';
+import type { BranchName } from '../../../shared/ids';
+import type { ReportProgress } from '../../../shared/progress';
+import type { QueueEntry } from '../../../shared/protocol/merge';
+import { Refusal } from '../../../shared/refusal';
+import { nameSome } from '../../git/explain-output';
+import type { Repository } from '../../git/repository';
+import type { JobQueue } from '../../jobs/queue';
+import type { Accept } from '../../store/accept-table';
+import type { Store } from '../../store/store';
+import type { Task } from '../../store/task-table';
+import { acceptSubject } from '../../tasks/accept-subject';
+import { findTask } from '../../tasks/find-task';
 
 interface Queued {
   accept: Accept;

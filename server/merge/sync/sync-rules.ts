@@ -1,14 +1,14 @@
-import { WORK_JOBS } from '../../shared/jobs';
-import { counted } from '../../shared/plain-text';
-import type { Problem } from '../../shared/refusal';
-import { whyNot } from '../../shared/task-actions';
-import { ENDED, hasBegun, isActive, RESTING } from '../../shared/task-status';
-import type { Config } from '../config/schema';
-import type { Store } from '../store/store';
-import { isAutomatic, type Sync } from '../store/sync-table';
-import type { Task } from '../store/task-table';
-import { openChildren, parentOf } from '../tasks/tree';
-import { beingMoved } from './tree-gates';
+import { WORK_JOBS } from '../../../shared/jobs';
+import { counted } from '../../../shared/plain-text';
+import type { Problem } from '../../../shared/refusal';
+import { whyNot } from '../../../shared/task-actions';
+import { ENDED, hasBegun, isActive, RESTING } from '../../../shared/task-status';
+import type { Config } from '../../config/schema';
+import type { Store } from '../../store/store';
+import { isAutomatic, type Sync } from '../../store/sync-table';
+import type { Task } from '../../store/task-table';
+import { openChildren, parentOf } from '../../tasks/tree';
+import { beingMoved } from '../accept/tree-gates';
 
 /** What an unwatched sync or accept can leave on a task, and a sync that succeeds puts right. */
 const CURABLE = [

@@ -1,15 +1,15 @@
-import { SYSTEM } from '../../shared/call';
-import type { TaskId } from '../../shared/ids';
-import { ENDED, hasBegun, needsPerson } from '../../shared/task-status';
-import { branchRef } from '../git/branch-name';
-import { fetchBranch, trackingRef } from '../git/fetch-branch';
-import { RefWatcher } from '../git/watch-refs';
-import type { Log } from '../home/log';
-import type { JobRun } from '../jobs/queue';
-import type { Job } from '../store/job-table';
-import type { Task } from '../store/task-table';
-import { startWaitingSyncs } from '../tasks/pending-merge';
-import { parentOf } from '../tasks/tree';
+import { SYSTEM } from '../../../shared/call';
+import type { TaskId } from '../../../shared/ids';
+import { ENDED, hasBegun, needsPerson } from '../../../shared/task-status';
+import { branchRef } from '../../git/branch-name';
+import { fetchBranch, trackingRef } from '../../git/fetch-branch';
+import { RefWatcher } from '../../git/watch-refs';
+import type { Log } from '../../home/log';
+import type { JobRun } from '../../jobs/queue';
+import type { Job } from '../../store/job-table';
+import type { Task } from '../../store/task-table';
+import { startWaitingSyncs } from '../../tasks/pending-merge';
+import { parentOf } from '../../tasks/tree';
 import { type AutoSyncCollaborators, offerTip, targetMoved, tasksWithBranches } from './auto-sync';
 import { knownTip, projectRemote, recountBehind } from './behind';
 

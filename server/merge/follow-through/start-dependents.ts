@@ -1,18 +1,18 @@
-import { type Call, SYSTEM } from '../../shared/call';
-import { NEW_ROUND, taskLane } from '../../shared/jobs';
-import type { Params } from '../../shared/protocol/methods';
-import { type Problem, Refusal } from '../../shared/refusal';
-import type { Repository } from '../git/repository';
-import type { JobQueue } from '../jobs/queue';
-import type { Store } from '../store/store';
-import type { Task } from '../store/task-table';
-import { reportUnstarted, waitFor } from '../tasks/after';
-import { applyChoice } from '../tasks/agent-choice';
-import { createTask } from '../tasks/create';
-import { findTask, findTaskTo } from '../tasks/find-task';
-import { revertOf } from '../tasks/reverted';
-import { lineOf, parentOf, placeOf } from '../tasks/tree';
-import { requestTurn } from '../turns/request-turn';
+import { type Call, SYSTEM } from '../../../shared/call';
+import { NEW_ROUND, taskLane } from '../../../shared/jobs';
+import type { Params } from '../../../shared/protocol/methods';
+import { type Problem, Refusal } from '../../../shared/refusal';
+import type { Repository } from '../../git/repository';
+import type { JobQueue } from '../../jobs/queue';
+import type { Store } from '../../store/store';
+import type { Task } from '../../store/task-table';
+import { reportUnstarted, waitFor } from '../../tasks/after';
+import { applyChoice } from '../../tasks/agent-choice';
+import { createTask } from '../../tasks/create';
+import { findTask, findTaskTo } from '../../tasks/find-task';
+import { revertOf } from '../../tasks/reverted';
+import { lineOf, parentOf, placeOf } from '../../tasks/tree';
+import { requestTurn } from '../../turns/request-turn';
 
 interface Collaborators {
   store: Store;

@@ -1,20 +1,20 @@
-import type { Call } from '../../shared/call';
-import type { BranchName } from '../../shared/ids';
-import type { ReportProgress } from '../../shared/progress';
-import type { Params } from '../../shared/protocol/methods';
-import { type Problem, problemOf, Refusal } from '../../shared/refusal';
-import { ENDED } from '../../shared/task-status';
-import type { Log } from '../home/log';
-import type { Store } from '../store/store';
-import type { Task } from '../store/task-table';
-import { acceptSubject } from '../tasks/accept-subject';
-import { findTask, findTaskTo } from '../tasks/find-task';
-import { parentOf } from '../tasks/tree';
+import type { Call } from '../../../shared/call';
+import type { BranchName } from '../../../shared/ids';
+import type { ReportProgress } from '../../../shared/progress';
+import type { Params } from '../../../shared/protocol/methods';
+import { type Problem, problemOf, Refusal } from '../../../shared/refusal';
+import { ENDED } from '../../../shared/task-status';
+import type { Log } from '../../home/log';
+import type { Store } from '../../store/store';
+import type { Task } from '../../store/task-table';
+import { acceptSubject } from '../../tasks/accept-subject';
+import { findTask, findTaskTo } from '../../tasks/find-task';
+import { parentOf } from '../../tasks/tree';
 import { type AcceptCollaborators, type Accepted, followAccept, ifLanded } from './accept';
 import { type Cleared, clearGates, type Intent, storeIntent } from './accept-intent';
 import { reportPlace } from './merge-queue';
-import { requirePassphrase } from './protection/gate';
-import { tellOfAccept } from './recovery/hand-back';
+import { requirePassphrase } from '../protection/gate';
+import { tellOfAccept } from '../recovery/hand-back';
 
 type Collaborators = AcceptCollaborators & { log: Log };
 

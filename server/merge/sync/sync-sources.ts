@@ -1,14 +1,14 @@
-import { Refusal } from '../../shared/refusal';
-import { linkedName, type LinkedBranch } from '../../shared/task-origin';
-import { fetchBranch, trackingRef } from '../git/fetch-branch';
-import { chooseStartPoint } from '../git/start-point';
-import type { JobRun } from '../jobs/queue';
-import type { Store } from '../store/store';
-import { isAutomatic, type Sync, type TargetTip } from '../store/sync-table';
-import type { Task } from '../store/task-table';
+import { Refusal } from '../../../shared/refusal';
+import { linkedName, type LinkedBranch } from '../../../shared/task-origin';
+import { fetchBranch, trackingRef } from '../../git/fetch-branch';
+import { chooseStartPoint } from '../../git/start-point';
+import type { JobRun } from '../../jobs/queue';
+import type { Store } from '../../store/store';
+import { isAutomatic, type Sync, type TargetTip } from '../../store/sync-table';
+import type { Task } from '../../store/task-table';
 import { knownTip, projectRemote, type TipCollaborators } from './behind';
-import { hasWorkLeftBehind, wasMovedFrom } from './trees/left-behind';
-import { targetGone } from './target-gone';
+import { hasWorkLeftBehind, wasMovedFrom } from '../trees/left-behind';
+import { targetGone } from '../target-gone';
 
 type Run = Pick<JobRun, 'progress' | 'signal'>;
 

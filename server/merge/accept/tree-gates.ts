@@ -1,10 +1,10 @@
-import { type Actor, SYSTEM } from '../../shared/call';
-import type { Problem } from '../../shared/refusal';
-import { ENDED, isActive } from '../../shared/task-status';
-import type { Store } from '../store/store';
-import type { Task } from '../store/task-table';
-import { pendingMergeProblem } from '../tasks/pending-merge';
-import { openSubtasksProblem, parentOf } from '../tasks/tree';
+import { type Actor, SYSTEM } from '../../../shared/call';
+import type { Problem } from '../../../shared/refusal';
+import { ENDED, isActive } from '../../../shared/task-status';
+import type { Store } from '../../store/store';
+import type { Task } from '../../store/task-table';
+import { pendingMergeProblem } from '../../tasks/pending-merge';
+import { openSubtasksProblem, parentOf } from '../../tasks/tree';
 
 /** The reasons, above and below it in its tree, for which `actor` cannot accept a task. */
 export function treeGates(store: Store, task: Task, actor: Actor = SYSTEM): Problem[] {

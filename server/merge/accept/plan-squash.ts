@@ -1,21 +1,21 @@
-import type { CommitId, RepoPath } from '../../shared/ids';
-import { counted } from '../../shared/plain-text';
-import { Refusal } from '../../shared/refusal';
-import type { ConfigFile } from '../config/config-file';
-import { ownBase } from '../git/diff';
-import { toRepoPath } from '../git/raw-path';
-import type { Repository } from '../git/repository';
-import { buildSquash } from '../git/squash';
-import { commitChanges } from '../git/tree-changes';
-import { changesIn } from '../review/diff/change-list';
-import { requireNoStrayViolation } from '../review/protected/stray-violations';
-import type { Accept } from '../store/accept-table';
-import type { Task } from '../store/task-table';
-import type { ChangeRange } from '../tasks/change-range';
-import { FILES_NAMED } from '../tasks/uncommitted';
+import type { CommitId, RepoPath } from '../../../shared/ids';
+import { counted } from '../../../shared/plain-text';
+import { Refusal } from '../../../shared/refusal';
+import type { ConfigFile } from '../../config/config-file';
+import { ownBase } from '../../git/diff';
+import { toRepoPath } from '../../git/raw-path';
+import type { Repository } from '../../git/repository';
+import { buildSquash } from '../../git/squash';
+import { commitChanges } from '../../git/tree-changes';
+import { changesIn } from '../../review/diff/change-list';
+import { requireNoStrayViolation } from '../../review/protected/stray-violations';
+import type { Accept } from '../../store/accept-table';
+import type { Task } from '../../store/task-table';
+import type { ChangeRange } from '../../tasks/change-range';
+import { FILES_NAMED } from '../../tasks/uncommitted';
 import { nothingToLand } from './gates';
-import { syncRemedy } from './merge-by-hand';
-import { targetGone } from './target-gone';
+import { syncRemedy } from '../sync/merge-by-hand';
+import { targetGone } from '../target-gone';
 
 type Collaborators = Parameters<typeof requireNoStrayViolation>[0] & {
   repository: Repository;

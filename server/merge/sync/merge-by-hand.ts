@@ -1,6 +1,6 @@
-import type { BranchName } from '../../shared/ids';
-import type { Remedy } from '../../shared/refusal';
-import { shellQuote } from '../../shared/shell-quote';
+import type { BranchName } from '../../../shared/ids';
+import type { Remedy } from '../../../shared/refusal';
+import { shellQuote } from '../../../shared/shell-quote';
 
 /** The commands with which a person merges a target into a task's worktree. */
 export function mergeByHand(
