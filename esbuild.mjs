@@ -66,6 +66,11 @@ const bundles = [
     },
     format: 'cjs',
   },
+  {
+    entryPoints: { extension: 'extension/main.ts' },
+    format: 'cjs',
+    external: [...common.external, 'vscode'],
+  },
   // Split, so that the engine client and the MCP SDK are read only when first needed.
   {
     ...esModule,

@@ -1,0 +1,33 @@
+import type { ExtensionContext } from 'vscode';
+import type { App } from './app';
+import { activityFeature } from './activity/feature';
+import { commandsFeature } from './commands/feature';
+import { commentsFeature } from './comments/feature';
+import { connectionFeature } from './connection/feature';
+import { diffsFeature } from './diffs/feature';
+import { firstRunFeature } from './first-run/feature';
+import { reviewFeature } from './review/feature';
+import { sidebarFeature } from './sidebar/feature';
+import { Projects } from './connection/projects';
+import { Review } from './review/review';
+
+const FEATURES = [
+  connectionFeature,
+  sidebarFeature,
+  reviewFeature,
+  diffsFeature,
+  commentsFeature,
+  commandsFeature,
+  firstRunFeature,
+  activityFeature,
+];
+
+/** Returns at once: daemons are found and started in the background. */
+export function activate(context: ExtensionContext): App {
+  const projects = new Projects(context);
+  const review = new Review(projects);
+  const app = { context, projects, review };
+  context.subscriptions.push(projects, review, ...FEATURES.flatMap((feature) => feature(app)));
+  projects.discover();
+  return app;
+}

@@ -1,0 +1,1 @@
+export { lazyHome } from '../home/lazy-home';
