@@ -7,6 +7,9 @@ import { Script } from 'node:vm';
 import { readBuild } from '../home/build-info';
 import { lazyHome } from '../home/lazy-home';
 
+/** Parts of Node that are slow to load, and that a quick command imports but never calls. */
+const SELDOM_USED = /^(node:)?(child_process|crypto|fs\/promises|readline|stream\/consumers)$/;
+
 const bundle = join(__dirname, 'commands.js');
 const name = `cli-${readBuild(__dirname).hash}-${process.arch}-${process.versions.v8}.cache`;
 const cache = join(lazyHome(process.env), 'runtime', name);
@@ -16,7 +19,21 @@ const source = `(function (require, __dirname) {${readFileSync(bundle, 'utf8')}\
 const script = new Script(source, { filename: bundle, cachedData });
 // At exit, so that the functions that were compiled along the way are in it too.
 if (cachedData === undefined || script.cachedDataRejected) process.once('exit', writeCache);
-(script.runInThisContext() as (load: NodeJS.Require, folder: string) => void)(require, __dirname);
+(script.runInThisContext() as (require: typeof load, folder: string) => void)(load, __dirname);
+
+/** `require`, except that a seldom used module is loaded when it is first looked into. */
+function load(name: string): object {
+  const loaded = (): object => module.require(name) as object;
+  if (!SELDOM_USED.test(name)) return loaded();
+  return new Proxy(
+    {},
+    {
+      get: (_, key): unknown => Reflect.get(loaded(), key),
+      ownKeys: () => Reflect.ownKeys(loaded()),
+      getOwnPropertyDescriptor: () => ({ enumerable: true, configurable: true }),
+    },
+  );
+}
 
 function readCache(): Buffer | undefined {
   try {
