@@ -1,10 +1,10 @@
 import { counted, oneLine } from '../../../shared/plain-text';
 import type { SystemMessage } from '../../../shared/protocol/messages';
 import { Refusal } from '../../../shared/refusal';
+import { ago } from '../../../shared/time-text';
 import { renderProblem } from '../output/failure';
 import { indent, paint } from '../output/style';
 import { paragraphs } from '../output/task-text';
-import { ago } from '../output/time';
 import type { Register, Session } from '../session';
 import { UsageError } from '../usage-error';
 

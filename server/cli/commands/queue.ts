@@ -1,10 +1,10 @@
 import { oneLine, plainText } from '../../../shared/plain-text';
 import type { CheckRun, QueueEntry } from '../../../shared/protocol/merge';
+import { ago } from '../../../shared/time-text';
 import { renderRemedy } from '../output/failure';
 import { paint } from '../output/style';
 import { renderTable } from '../output/table';
 import { paragraphs } from '../output/task-text';
-import { ago } from '../output/time';
 import type { Register, Session } from '../session';
 import { UsageError } from '../usage-error';
 

@@ -2,6 +2,7 @@ import { counted, oneLine, plainText } from '../../../shared/plain-text';
 import type { TaskDetail } from '../../../shared/protocol/tasks';
 import type { TurnEntry } from '../../../shared/protocol/turns';
 import { TASK_STATUSES } from '../../../shared/task-status';
+import { clockTime } from '../../../shared/time-text';
 import { fileName } from '../output/failure';
 import { renderGates } from '../output/gate-text';
 import { renderReport } from '../output/report-text';
@@ -11,7 +12,6 @@ import { renderPendingSteps } from '../output/step-text';
 import { indent, paint } from '../output/style';
 import { taskFacts } from '../output/task-facts';
 import { nextSteps, paragraphs, taskHeader, taskTable, unreadLine } from '../output/task-text';
-import { clockTime } from '../output/time';
 import type { Register, Session } from '../session';
 
 export const showCommands: Register = (program, action) => {

@@ -1,9 +1,9 @@
 import { oneLine, plainText } from '../../../shared/plain-text';
 import type { QueueRow, RaisedBrief, RaisedItem } from '../../../shared/protocol/raised';
 import { type DecisionKind, isPromotion } from '../../../shared/raised';
+import { ago } from '../../../shared/time-text';
 import { indent, paint } from './style';
 import { type Cell, renderTable } from './table';
-import { ago } from './time';
 
 const EXCERPT_CHARACTERS = 160;
 

@@ -1,7 +1,7 @@
 import { oneLine } from '../../../shared/plain-text';
 import type { Since, TimelineEvent } from '../../../shared/protocol/timeline';
+import { ago } from '../../../shared/time-text';
 import { paint } from './style';
-import { ago } from './time';
 
 const EVENTS_SHOWN = 12;
 

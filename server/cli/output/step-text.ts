@@ -1,9 +1,9 @@
 import { STEP_TITLES } from '../../../shared/follow-through';
 import { counted } from '../../../shared/plain-text';
 import type { PendingStep } from '../../../shared/protocol/follow-through';
+import { clockTime } from '../../../shared/time-text';
 import { renderProblem } from './failure';
 import { indent, paint } from './style';
-import { clockTime } from './time';
 
 /** Empty when no follow-through is left. */
 export function renderPendingSteps(steps: readonly PendingStep[]): string {

@@ -1,9 +1,9 @@
 import { counted, plainText } from '../../../shared/plain-text';
 import type { TaskDetail } from '../../../shared/protocol/tasks';
 import { linkedName } from '../../../shared/task-origin';
+import { ago } from '../../../shared/time-text';
 import { paint } from './style';
 import { hashTags } from './task-text';
-import { ago } from './time';
 
 const RELATIVES_NAMED = 20;
 

@@ -1,12 +1,13 @@
 import { counted, oneLine, plainText } from '../../../shared/plain-text';
 import type { PendingStep } from '../../../shared/protocol/follow-through';
 import type { TaskSummary } from '../../../shared/protocol/tasks';
+import { statusDetail } from '../../../shared/status-detail';
 import type { TaskStatus } from '../../../shared/task-status';
+import { ago } from '../../../shared/time-text';
 import { renderProblem } from './failure';
 import { type Colour, indent, paint } from './style';
 import { renderTable } from './table';
 import { inTreeOrder } from './task-tree';
-import { ago, clockTime } from './time';
 
 const COLOURS: Record<TaskStatus, Colour> = {
   backlog: 'dim',
@@ -20,18 +21,6 @@ const COLOURS: Record<TaskStatus, Colour> = {
   zombie: 'cyan',
   complete: 'green',
   abandoned: 'dim',
-};
-
-/** For the problems that are not a turn's failure. */
-const PROBLEM_WORDS: Record<string, string> = {
-  cleanup_failed: 'clean-up pending',
-  merge_unfinished: 'mid-merge',
-  worktree_mid_merge: 'mid-merge',
-  merge_conflict: 'needs a sync',
-  move_unfinished: 'move unfinished',
-  branch_not_found: 'branch missing',
-  target_busy: 'target busy',
-  dirty_worktree: 'uncommitted files',
 };
 
 export function taskTable(tasks: TaskSummary[]): Promise<string> {
@@ -61,27 +50,11 @@ export function unreadLine(count: number): string {
 
 /** The status, with a word on how it came about. */
 export function standing(task: TaskSummary): { text: string; colour: Colour } {
-  const detail = detailOf(task);
+  const detail = statusDetail(task);
   return {
     text: detail === null ? task.status : `${task.status} (${detail})`,
     colour: task.problem !== null && task.waiting === null ? 'red' : COLOURS[task.status],
   };
-}
-
-function detailOf(task: TaskSummary): string | null {
-  const { waiting, after, problem, stopped, final, status, origin } = task;
-  if (after !== null) return `after ${after}`;
-  if (waiting !== null) {
-    const until = waiting.until === null ? 'now' : clockTime(waiting.until);
-    if (waiting.reason === 'usage_limit') return `usage limit until ${until}`;
-    return waiting.reason === 'restart' ? 'resuming' : `retry at ${until}`;
-  }
-  if (problem !== null && status === 'backlog') return 'did not start';
-  if (problem !== null) return PROBLEM_WORDS[problem.code] ?? 'failed';
-  if (stopped !== null) return 'stopped';
-  if (status !== 'blocked') return null;
-  if (final !== null) return 'done';
-  return origin?.kind === 'link' ? 'linked' : null;
 }
 
 /** A few lines on where a task stands. */

@@ -1,8 +1,8 @@
 import { oneLine, plainText, revealControls } from '../../../shared/plain-text';
 import type { NoteView, ThreadMessageView, ThreadView } from '../../../shared/protocol/threads';
+import { ago } from '../../../shared/time-text';
 import { fileName, renderProblem } from './failure';
 import { indent, paint } from './style';
-import { ago } from './time';
 
 const EXCERPT_LINES = 8;
 

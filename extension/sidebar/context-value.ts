@@ -1,0 +1,15 @@
+import type { TaskSummary } from '../../shared/protocol/tasks';
+
+/** Menus match its parts, as in `viewItem =~ /:can-accept:/`. */
+export function taskContextValue(task: Pick<TaskSummary, 'actions' | 'status'>): string {
+  return contextValue(
+    'task',
+    ...task.actions.map((action) => `can-${action}`),
+    `is-${task.status}`,
+  );
+}
+
+/** Each part that is not false, with a colon after it. */
+export function contextValue(...parts: (string | false)[]): string {
+  return parts.map((part) => (part === false ? '' : `${part}:`)).join('');
+}

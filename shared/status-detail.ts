@@ -1,0 +1,31 @@
+import type { TaskSummary } from './protocol/tasks';
+import { clockTime } from './time-text';
+
+/** For the problems that are not a turn's failure. */
+const PROBLEM_WORDS: Record<string, string> = {
+  cleanup_failed: 'clean-up pending',
+  merge_unfinished: 'mid-merge',
+  worktree_mid_merge: 'mid-merge',
+  merge_conflict: 'needs a sync',
+  move_unfinished: 'move unfinished',
+  branch_not_found: 'branch missing',
+  target_busy: 'target busy',
+  dirty_worktree: 'uncommitted files',
+};
+
+/** A word on how a task's status came about, or on what it waits for. */
+export function statusDetail(task: TaskSummary): string | null {
+  const { waiting, after, problem, stopped, final, status, origin } = task;
+  if (after !== null) return `after ${after}`;
+  if (waiting !== null) {
+    const until = waiting.until === null ? 'now' : clockTime(waiting.until);
+    if (waiting.reason === 'usage_limit') return `usage limit until ${until}`;
+    return waiting.reason === 'restart' ? 'resuming' : `retry at ${until}`;
+  }
+  if (problem !== null && status === 'backlog') return 'did not start';
+  if (problem !== null) return PROBLEM_WORDS[problem.code] ?? 'failed';
+  if (stopped !== null) return 'stopped';
+  if (status !== 'blocked') return null;
+  if (final !== null) return 'done';
+  return origin?.kind === 'link' ? 'linked' : null;
+}
