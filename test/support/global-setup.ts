@@ -4,11 +4,12 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { TestProject } from 'vitest/node';
 import { messageOf } from '../../shared/refusal';
+import { whyNoWorkbench } from '../vscode/support/programs';
 import { installMissing } from './test-engine/debian-packages';
 import { announce, findProgram, isRoot, isRootOnDebian } from './test-engine/programs';
 import { startTestEngine, type TestEngine } from './test-engine/start';
 
-export type Requirement = 'engine' | 'claude' | 'git-lfs' | 'zsh' | 'tmux' | 'root';
+export type Requirement = 'engine' | 'claude' | 'git-lfs' | 'zsh' | 'tmux' | 'root' | 'vscode';
 
 declare module 'vitest' {
   export interface ProvidedContext {
@@ -51,6 +52,7 @@ export default async function setUp(project: TestProject) {
     'git-lfs': whyNoProgram('git-lfs'),
     zsh: whyNoProgram('zsh'),
     tmux: whyNoProgram('tmux'),
+    vscode: whyNoWorkbench(),
     root: isRoot() ? null : 'The tests are not running as root.',
   });
 

@@ -1,8 +1,10 @@
-import { execFileSync } from 'node:child_process';
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
+import { sandboxIn } from './sandbox-folder';
+
+export { writeFiles } from './sandbox-folder';
 
 /** A folder that is removed when the current test ends. */
 export function temporaryFolder() {
@@ -11,55 +13,7 @@ export function temporaryFolder() {
   return folder;
 }
 
-export function writeFiles(root: string, files: Record<string, string | Buffer>) {
-  for (const [path, content] of Object.entries(files)) {
-    mkdirSync(dirname(join(root, path)), { recursive: true });
-    writeFileSync(join(root, path), content);
-  }
-}
-
-/**
- * A temporary home with a git identity, and an environment built from scratch around it, so that
- * nothing of the machine's (its credentials above all) reaches what a test starts.
- */
+/** A sandbox for the current test. */
 export function sandbox() {
-  const folder = temporaryFolder();
-  const home = join(folder, 'home');
-  writeFiles(home, { '.gitconfig': '[user]\n\tname = Test User\n\temail = user@example.test\n' });
-  const env: Record<string, string> = {
-    PATH: `${dirname(process.execPath)}:/usr/local/bin:/usr/bin:/bin:/opt/homebrew/bin`,
-    HOME: home,
-    LAZY_HOME: join(home, '.lazy'),
-    LANG: 'C.UTF-8',
-    GIT_CONFIG_NOSYSTEM: '1',
-  };
-
-  const gitIn =
-    (cwd: string) =>
-    (...args: string[]) =>
-      execFileSync('git', args, { cwd, env, encoding: 'utf8', stdio: 'pipe' }).trimEnd();
-
-  /** A repository with the committed files `a` and `b`, unless others are given. */
-  function repository({
-    name = 'project',
-    branch = 'main',
-    files = { a: 'a\n', b: 'b\n' } as Record<string, string | Buffer>,
-  } = {}) {
-    const root = join(folder, name);
-    mkdirSync(root, { recursive: true });
-    const git = gitIn(root);
-    git('init', '--quiet', '--initial-branch', branch);
-
-    function commit(changes: Record<string, string | Buffer>, message = 'Change files') {
-      writeFiles(root, changes);
-      git('add', '--', ...Object.keys(changes));
-      git('commit', '--quiet', '--message', message);
-      return git('rev-parse', 'HEAD');
-    }
-
-    if (Object.keys(files).length > 0) commit(files, 'First commit');
-    return { root, git, commit };
-  }
-
-  return { folder, home, env, gitIn, repository };
+  return sandboxIn(temporaryFolder());
 }

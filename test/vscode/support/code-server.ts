@@ -1,0 +1,78 @@
+import { execFile, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { join } from 'node:path';
+import { promisify } from 'node:util';
+import { writeSettings } from './settings';
+
+export interface CodeServerOptions {
+  command: string[];
+  /** Where it keeps its settings, extensions and logs. */
+  folder: string;
+  env: Record<string, string>;
+  settings?: Record<string, unknown>;
+  vsix?: string;
+  /** Ask whether the folder is trusted, as VS Code does by default. */
+  workspaceTrust?: boolean;
+}
+
+/** VS Code's server and extension host, on a free loopback port. */
+export async function startCodeServer(options: CodeServerOptions) {
+  const userData = join(options.folder, 'data');
+  writeSettings(userData, options.settings);
+  const [program, ...entry] = options.command;
+  const args = [
+    ...entry,
+    '--user-data-dir',
+    userData,
+    '--extensions-dir',
+    join(options.folder, 'extensions'),
+  ];
+  // Without VSCODE_CLI the extension host would take in a login shell's environment.
+  const env = { ...options.env, EXTENSIONS_GALLERY: '{}', VSCODE_CLI: '1' };
+  if (options.vsix) {
+    await promisify(execFile)(program, [...args, '--install-extension', options.vsix], { env });
+  }
+
+  const off = ['telemetry', 'update-check', 'getting-started-override', 'proxy'];
+  if (!options.workspaceTrust) off.push('workspace-trust');
+  args.push('--bind-addr', '127.0.0.1:0', '--auth', 'none', ...off.map((it) => `--disable-${it}`));
+  const server = spawn(program, args, {
+    env,
+    cwd: options.folder,
+    detached: true,
+    stdio: ['ignore', 'pipe', 'pipe'],
+  });
+  const exited = once(server, 'exit');
+
+  function kill() {
+    try {
+      // Its group holds the extension host too. A daemon has a group of its own.
+      process.kill(-server.pid!, 'SIGKILL');
+    } catch {
+      // It has ended already.
+    }
+  }
+  process.once('exit', kill);
+
+  let output = '';
+  const authority = await new Promise<string>((resolve, reject) => {
+    for (const stream of [server.stdout, server.stderr]) {
+      stream.on('data', (chunk) => {
+        output += chunk;
+        const found = /listening on http:\/\/(127\.0\.0\.1:\d+)\//.exec(output);
+        if (found) resolve(found[1]);
+      });
+    }
+    exited.then(() => reject(new Error(`code-server ended as it started:\n${output}`)), reject);
+  });
+
+  return {
+    authority,
+    userData,
+    async stop() {
+      process.off('exit', kill);
+      kill();
+      await exited;
+    },
+  };
+}

@@ -1,0 +1,129 @@
+import type { Locator, Page } from 'playwright-core';
+
+type Text = string | RegExp;
+type Side = 'original' | 'modified';
+
+/** The parts of the workbench, found and worked as a person would. */
+export function controlsOf(page: Page) {
+  const quickInput = page.locator('.quick-input-widget');
+  const quickInputBox = quickInput.locator('.quick-input-box input');
+  const sidebar = page.locator('.part.sidebar');
+
+  const button = (within: Locator, name: Text) =>
+    within.getByRole('button', { name }).filter({ visible: true }).first();
+  const quickPickRow = (text: Text) =>
+    quickInput.locator('.monaco-list-row', { hasText: text }).filter({ visible: true }).first();
+
+  /** A view of the side bar, by its title or its place. */
+  const view = (title: Text | number) =>
+    typeof title === 'number'
+      ? sidebar.locator('.pane').nth(title)
+      : sidebar.locator('.pane', { has: page.locator('.pane-header .title', { hasText: title }) });
+  const row = (title: Text | number, text: Text) =>
+    view(title).locator('.monaco-list-row', { hasText: text }).first();
+
+  const diffSide = (side: Side) =>
+    page.locator(`.monaco-diff-editor .editor.${side}`).filter({ visible: true });
+  /** The editor draws spaces as no-break spaces, which a string matches but a RegExp's space does not. */
+  const diffLine = (text: Text, side: Side = 'modified') =>
+    diffSide(side).locator('.lines-content > .view-lines > .view-line', { hasText: text }).first();
+
+  async function setExpanded(title: Text | number, expanded: boolean) {
+    const header = view(title).locator('.pane-header');
+    if ((await header.getAttribute('aria-expanded')) === String(expanded)) return;
+    await header.click({ position: { x: 10, y: 10 } });
+  }
+
+  return {
+    button,
+    quickInput,
+    quickPickRow,
+    view,
+    row,
+    diffSide,
+    diffLine,
+    dialog: page.locator('.monaco-dialog-box'),
+    statusBarItem: (text: Text) => page.locator('.statusbar-item', { hasText: text }).first(),
+    tab: (text: Text) => page.locator('.tabs-container .tab', { hasText: text }).first(),
+    editorAction: (name: Text) =>
+      button(page.locator('.editor-group-container.active .editor-actions'), name),
+    notification: (text: Text) =>
+      page.locator('.notification-list-item', { hasText: text }).first(),
+    thread: (text: Text) =>
+      page.locator('.review-widget', { hasText: text }).filter({ visible: true }).first(),
+    expandView: (title: Text | number) => setExpanded(title, true),
+    collapseView: (title: Text | number) => setExpanded(title, false),
+
+    /** Runs a command by its name in the palette, such as "lazy: New Task". */
+    async palette(command: string) {
+      // The palette lists the commands that were there when it opened.
+      await retrying(async (timeout) => {
+        if (await quickInput.isVisible()) await page.keyboard.press('Escape');
+        await page.keyboard.press('F1');
+        await quickInputBox.fill(`>${command}`, { timeout });
+        await quickPickRow(command).waitFor({ timeout });
+      });
+      await quickPickRow(command).click();
+    },
+
+    pick: (text: Text) => quickPickRow(text).click(),
+
+    /** Answers the input box that shows `asking` in its title, prompt or placeholder. */
+    async answer(asking: Text, text: string) {
+      const shown = quickInput
+        .filter({ hasText: asking })
+        .or(quickInput.filter({ has: page.getByPlaceholder(asking) }));
+      await shown.locator('.quick-input-box input').fill(text);
+      await page.keyboard.press('Enter');
+    },
+
+    async openSidebar() {
+      const item = page.locator('.activitybar .action-item', {
+        has: page.locator('.action-label[aria-label^="lazy"]'),
+      });
+      if ((await item.getAttribute('aria-selected')) !== 'true') await item.click();
+      await sidebar.locator('.composite.title', { hasText: 'lazy' }).waitFor();
+    },
+
+    /** Clicks a button that shows while the pointer is on a row or a view. */
+    async clickAction(on: Locator, name: Text) {
+      await retrying(async (timeout) => {
+        await on.hover({ timeout });
+        await button(on, name).waitFor({ timeout });
+      });
+      await button(on, name).click();
+    },
+
+    async contextMenu(on: Locator, name: Text) {
+      await on.click({ button: 'right' });
+      const item = page.getByRole('menuitem', { name }).filter({ visible: true }).first();
+      // A menu ignores a click that comes right after it opened, but not a key.
+      await item.hover();
+      await page.keyboard.press('Enter');
+    },
+
+    /** Opens a comment box on a line of the diff, and returns its widget with the focus in it. */
+    async startComment(text: Text, side: Side = 'modified') {
+      const line = diffLine(text, side);
+      const glyph = diffSide(side).locator('.comment-range-glyph').first();
+      const focused = page.locator('.comment-form .monaco-editor.focused');
+      await glyph.waitFor({ state: 'attached' });
+      await line.hover({ position: { x: 5, y: 5 } });
+      const [across, down] = [(await glyph.boundingBox())!, (await line.boundingBox())!];
+      await page.mouse.click(across.x + across.width / 2, down.y + down.height / 2);
+      await focused.waitFor();
+      return page.locator('.review-widget', { has: focused });
+    },
+  };
+}
+
+/** For steps that have no effect until the window is ready for them, which nothing announces. */
+async function retrying(attempt: (timeout: number) => Promise<void>) {
+  for (let tries = 1; ; tries++) {
+    try {
+      return await attempt(2000 * tries);
+    } catch (error) {
+      if (tries === 8) throw error;
+    }
+  }
+}

@@ -1,0 +1,64 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { cached, cacheFolder } from '../../support/test-engine/cache';
+import { installMissing } from '../../support/test-engine/debian-packages';
+import {
+  announce,
+  findProgram,
+  isRootOnDebian,
+  runInstaller,
+} from '../../support/test-engine/programs';
+
+const CODE_SERVER_VERSION = '4.114.0';
+const CACHED_CODE_SERVER = `code-server-${CODE_SERVER_VERSION}`;
+const BROWSERS = ['chromium', 'chromium-browser', 'google-chrome'];
+
+/** Why no workbench can run here, or null. It installs nothing: a run may have no use for one. */
+export function whyNoWorkbench() {
+  if (!findChromium() && !isRootOnDebian()) {
+    return 'Chromium is not installed. Put it on PATH, or name it in LAZY_TEST_CHROMIUM.';
+  }
+  if (!canCacheCodeServer() && !findCodeServer()) {
+    return 'code-server is not installed. Put it on PATH, or name it in LAZY_TEST_CODE_SERVER.';
+  }
+  return null;
+}
+
+/** The browser, and the command line that starts code-server. Installs what is missing. */
+export async function provideWorkbenchPrograms() {
+  const reason = whyNoWorkbench();
+  if (reason !== null) throw new Error(reason);
+  const [chromium, codeServer] = await Promise.all([provideChromium(), provideCodeServer()]);
+  return { chromium, codeServer };
+}
+
+function findChromium() {
+  return process.env.LAZY_TEST_CHROMIUM || BROWSERS.map(findProgram).find(Boolean);
+}
+
+function findCodeServer() {
+  return process.env.LAZY_TEST_CODE_SERVER || findProgram('code-server');
+}
+
+function canCacheCodeServer() {
+  if (process.env.LAZY_TEST_CODE_SERVER || !isRootOnDebian()) return false;
+  return (
+    existsSync(join(cacheFolder(), CACHED_CODE_SERVER)) || findProgram('micromamba') !== undefined
+  );
+}
+
+async function provideChromium() {
+  if (!findChromium()) await installMissing({ chromium: 'chromium' });
+  return findChromium()!;
+}
+
+async function provideCodeServer() {
+  if (!canCacheCodeServer()) return [findCodeServer()!];
+  const prefix = await cached(CACHED_CODE_SERVER, async (folder) => {
+    announce(`Installing code-server ${CODE_SERVER_VERSION}`);
+    const what = ['--channel', 'conda-forge', `code-server=${CODE_SERVER_VERSION}`];
+    await runInstaller('micromamba', ['create', '--yes', '--prefix', folder, ...what]);
+  });
+  // The package's own wrapper would take any Node on PATH.
+  return [join(prefix, 'bin/node'), join(prefix, 'share/code-server/out/node/entry.js')];
+}

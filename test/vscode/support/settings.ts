@@ -1,0 +1,42 @@
+import { writeFiles } from '../../support/sandbox-folder';
+
+export const THEMES = {
+  dark: { name: 'Dark Modern', className: 'vs-dark' },
+  light: { name: 'Light Modern', className: 'vs' },
+  'high-contrast': { name: 'Default High Contrast', className: 'hc-black' },
+};
+export type Theme = keyof typeof THEMES;
+
+/** A window that calls nobody, and shows nothing that the test did not ask for. */
+const QUIET = {
+  'workbench.colorTheme': THEMES.dark.name,
+  'workbench.startupEditor': 'none',
+  'workbench.tips.enabled': false,
+  'workbench.reduceMotion': 'on',
+  'workbench.enableExperiments': false,
+  'workbench.secondarySideBar.defaultVisibility': 'hidden',
+  'workbench.welcomePage.walkthroughs.openOnInstall': false,
+  'chat.disableAIFeatures': true,
+  'editor.minimap.enabled': false,
+  'extensions.autoCheckUpdates': false,
+  'extensions.autoUpdate': false,
+  'extensions.ignoreRecommendations': true,
+  'git.openRepositoryInParentFolders': 'never',
+  'json.schemaDownload.enable': false,
+  'npm.fetchOnlinePackageInfo': false,
+  'remote.autoForwardPorts': false,
+  'telemetry.telemetryLevel': 'off',
+  'terminal.integrated.gpuAcceleration': 'off',
+  'typescript.disableAutomaticTypeAcquisition': true,
+  'update.mode': 'none',
+};
+
+export function writeSettings(userData: string, settings: Record<string, unknown> = {}) {
+  writeFiles(userData, { 'User/settings.json': JSON.stringify({ ...QUIET, ...settings }) });
+  writeLiveSettings(userData, {});
+}
+
+/** code-server watches the machine's settings, which win over the user's, but not the user's. */
+export function writeLiveSettings(userData: string, settings: Record<string, unknown>) {
+  writeFiles(userData, { 'Machine/settings.json': JSON.stringify(settings) });
+}

@@ -1,0 +1,34 @@
+import { afterAll, beforeAll, beforeEach } from 'vitest';
+import { startWorkbench, type Workbench, type WorkbenchOptions } from './workbench';
+
+/** The first start on a machine installs the programs. */
+export const START_TIMEOUT_MS = 900_000;
+
+export interface SuiteOptions extends WorkbenchOptions {
+  /** Runs before the window opens. */
+  prepare?(workbench: Workbench): Promise<unknown> | void;
+}
+
+/** One window for the tests of a suite, filled in before the first. A failure leaves a screenshot. */
+export function suiteWorkbench(options: SuiteOptions | (() => Promise<SuiteOptions>) = {}) {
+  const workbench = {} as Workbench;
+  beforeAll(async () => {
+    const chosen = typeof options === 'function' ? await options() : options;
+    Object.assign(workbench, await startWorkbench(chosen));
+    await chosen.prepare?.(workbench);
+    await workbench.open();
+  }, START_TIMEOUT_MS);
+
+  beforeEach(({ task, onTestFailed }) => {
+    onTestFailed(async () => {
+      const path = await workbench.screenshot(
+        `failed-${task.name.replace(/\W+/g, '-').slice(0, 80)}`,
+      );
+      const errors = workbench.extensionHostLog().match(/^.*\[error\].*(\n\s.*)*/gm) ?? [];
+      console.error([`The window at the failure: ${path}`, ...errors.slice(-10)].join('\n'));
+    });
+  });
+
+  afterAll(() => workbench.stop?.());
+  return workbench;
+}
