@@ -1,4 +1,4 @@
-// Usage: node esbuild.mjs [--bench | --soak] [FOLDER]
+// Usage: node esbuild.mjs [--bench | --soak | --desktop | --screenshot] [FOLDER]
 import { createHash } from 'node:crypto';
 import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join, relative, resolve } from 'node:path';
@@ -6,8 +6,15 @@ import { parseArgs } from 'node:util';
 import { build } from 'esbuild';
 
 const root = import.meta.dirname;
+/** Development programs, each of which is bundled when its flag is given. */
+const TOOLS = {
+  bench: 'test/bench/main.ts',
+  soak: 'test/soak/main.ts',
+  desktop: 'test/vscode/desktop.ts',
+  screenshot: 'test/vscode/screenshot/main.ts',
+};
 const { values: flags, positionals } = parseArgs({
-  options: { bench: { type: 'boolean' }, soak: { type: 'boolean' } },
+  options: Object.fromEntries(Object.keys(TOOLS).map((name) => [name, { type: 'boolean' }])),
   allowPositionals: true,
 });
 const outdir = resolve(root, positionals[0] ?? 'dist');
@@ -80,7 +87,9 @@ const bundles = [
   },
   ...Object.keys(flags).map((name) => ({
     ...esModule,
-    entryPoints: { [name]: `test/${name}/main.ts` },
+    entryPoints: { [name]: TOOLS[name] },
+    // These look for files of their own beside their code.
+    external: [...common.external, 'esbuild', 'playwright-core', '@vscode/test-electron'],
   })),
 ];
 const results = await Promise.all(bundles.map((bundle) => build({ ...common, ...bundle })));

@@ -48,7 +48,7 @@ const zones = [
 const SOURCE = ['{shared,server,extension,webviews}/**/*.{ts,tsx}'];
 
 export default defineConfig(
-  { ignores: ['dist'] },
+  { ignores: ['dist', '.vscode-test'] },
   js.configs.recommended,
   { files: ['**/*.{js,mjs,cjs}', 'test/**'], languageOptions: { globals: globals.node } },
   { files: ['test/**/*.ts', '*.mts'], extends: [tseslint.configs.recommended] },

@@ -10,6 +10,11 @@ import { startDaemon } from './daemon';
 
 const LOG_BYTES = 5 * 1024 * 1024;
 
+// VS Code's Electron may be the Node that runs this. It takes a file named *.asar for a folder, and
+// its variable would turn an Electron program that the daemon runs, such as a notifier, into Node.
+Object.assign(process, { noAsar: true });
+delete process.env.ELECTRON_RUN_AS_NODE;
+
 const layout = new ProjectLayout(lazyHome(process.env), process.argv[2] as ProjectId);
 const logFile = new RotatingFile(layout.log, LOG_BYTES);
 const log = logTo((line) => logFile.append(line));

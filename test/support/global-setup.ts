@@ -9,7 +9,8 @@ import { installMissing } from './test-engine/debian-packages';
 import { announce, findProgram, isRoot, isRootOnDebian } from './test-engine/programs';
 import { startTestEngine, type TestEngine } from './test-engine/start';
 
-export type Requirement = 'engine' | 'claude' | 'git-lfs' | 'zsh' | 'tmux' | 'root' | 'vscode';
+export type Requirement =
+  'engine' | 'claude' | 'git-lfs' | 'zsh' | 'tmux' | 'root' | 'unzip' | 'vscode';
 
 declare module 'vitest' {
   export interface ProvidedContext {
@@ -25,8 +26,8 @@ export default async function setUp(project: TestProject) {
   buildBundles(project.config.root);
   if (isRootOnDebian()) {
     // The suites that need them say so, and the others can still run.
-    await installMissing({ 'git-lfs': 'git-lfs', zsh: 'zsh', tmux: 'tmux' }).catch((error) =>
-      announce(messageOf(error)),
+    await installMissing({ 'git-lfs': 'git-lfs', zsh: 'zsh', tmux: 'tmux', unzip: 'unzip' }).catch(
+      (error) => announce(messageOf(error)),
     );
   }
 
@@ -52,6 +53,7 @@ export default async function setUp(project: TestProject) {
     'git-lfs': whyNoProgram('git-lfs'),
     zsh: whyNoProgram('zsh'),
     tmux: whyNoProgram('tmux'),
+    unzip: whyNoProgram('unzip'),
     vscode: whyNoWorkbench(),
     root: isRoot() ? null : 'The tests are not running as root.',
   });

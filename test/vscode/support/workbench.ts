@@ -7,13 +7,14 @@ import { startCodeServer } from './code-server';
 import { controlsOf } from './controls';
 import { provideWorkbenchPrograms } from './programs';
 import { type Theme, THEMES, writeLiveSettings } from './settings';
+import { packageExtension, pathWithoutNode } from './vsix';
 import { windowProject, type WindowProjectOptions } from './window-project';
 
 export type Workbench = Awaited<ReturnType<typeof startWorkbench>>;
 
 export interface WorkbenchOptions extends WindowProjectOptions {
-  /** Install this package, rather than load the checkout's build. */
-  vsix?: string;
+  /** Package the checkout's build and install that, with no Node on PATH, as a user would have it. */
+  vsix?: boolean;
   settings?: Record<string, unknown>;
   workspaceTrust?: boolean;
   /** Device pixels to a CSS pixel. */
@@ -40,8 +41,18 @@ export async function startWorkbench(options: WorkbenchOptions = {}) {
   try {
     const folder = join(project.box.folder, 'vscode');
     const extension = options.vsix ? null : stageExtension(join(folder, 'lazy'));
-    const { env } = project;
-    const server = await startCodeServer({ ...options, command: programs.codeServer, folder, env });
+    const vsix = options.vsix ? await packageExtension(project.box.folder) : undefined;
+    const env = {
+      ...project.env,
+      ...(vsix && { PATH: pathWithoutNode(project.env.PATH, folder) }),
+    };
+    const server = await startCodeServer({
+      ...options,
+      command: programs.codeServer,
+      folder,
+      env,
+      vsix,
+    });
     undos.push(server.stop);
     const { page, close } = await openPage(programs.chromium, project.box.env, options.scale);
     undos.push(close);
