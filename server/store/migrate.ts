@@ -14,6 +14,7 @@ import acceptChecks from './migrations/011-accept-checks.sql?raw';
 import syncConflicts from './migrations/012-sync-conflicts.sql?raw';
 import movesAndReverts from './migrations/013-moves-and-reverts.sql?raw';
 import tagsAndOrigins from './migrations/014-tags-and-origins.sql?raw';
+import endedTasks from './migrations/015-ended-tasks.sql?raw';
 import type { Connection } from './sqlite';
 
 /** A store's format is the number of these that it has had. A released one is never edited. */
@@ -32,6 +33,7 @@ export const MIGRATIONS: readonly string[] = [
   syncConflicts,
   movesAndReverts,
   tagsAndOrigins,
+  endedTasks,
 ];
 
 export function migrate(connection: Connection, migrations: readonly string[]): void {

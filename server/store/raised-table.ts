@@ -99,6 +99,11 @@ export class RaisedTable {
     return this.select('r.id = ?', id)[0] ?? null;
   }
 
+  options(id: string): string[] {
+    const sql = 'SELECT options FROM raised_items WHERE id = ?';
+    return fromJson(this.database.get<{ options: string }>(sql, id)?.options ?? '[]') as string[];
+  }
+
   openWithContent(task: TaskId, content: string): Raised | null {
     const where = 'task_id = ? AND decision_kind IS NULL AND content = ?';
     return this.select(where, task, content)[0] ?? null;

@@ -138,6 +138,22 @@ export class TaskTable {
     return this.database.all<Row>(sql, ...(statuses ?? []), ...tags, afterSeq, limit).map(toTask);
   }
 
+  /** The last to change comes first. The statuses are spelt out, as in the index. */
+  ended(before: Pick<Task, 'updatedAt' | 'seq'>, limit: number): Task[] {
+    const sql = `${SELECT} INDEXED BY tasks_ended WHERE status IN ('complete', 'abandoned')
+      AND (updated_at, seq) < (?, ?) ORDER BY updated_at DESC, seq DESC LIMIT ?`;
+    return this.database.all<Row>(sql, before.updatedAt, before.seq, limit).map(toTask);
+  }
+
+  /** Subtasks at any depth, in any status. */
+  descendantCount(code: string): number {
+    const sql = `WITH RECURSIVE below (code) AS (
+        SELECT code FROM tasks WHERE parent = ?
+        UNION SELECT tasks.code FROM tasks JOIN below ON tasks.parent = below.code
+      ) SELECT count(*) AS count FROM below`;
+    return this.database.get<{ count: number }>(sql, code)?.count ?? 0;
+  }
+
   children(code: string): Task[] {
     return this.database.all<Row>(`${SELECT} WHERE parent = ? ORDER BY seq`, code).map(toTask);
   }
@@ -196,6 +212,13 @@ export class TaskTable {
       }
       return this.update(id, { waiting: null, afterTask: null, ...fields });
     });
+  }
+
+  /** When the task took the status that it has. */
+  statusSince(id: TaskId): number {
+    const sql =
+      'SELECT created_at AS at FROM status_history WHERE task_id = ? ORDER BY id DESC LIMIT 1';
+    return this.database.get<{ at: number }>(sql, id)?.at ?? this.get(id).createdAt;
   }
 
   history(id: TaskId): StatusChange[] {

@@ -27,3 +27,16 @@ export function listTasks(
     next: found.length > limit ? String(tasks.at(-1)?.seq) : null,
   };
 }
+
+export function listEndedTasks(
+  { store, layout }: { store: Store; layout: ProjectLayout },
+  { cursor, limit }: Params<'lazy/tasks/ended'>,
+): Result<'lazy/tasks/ended'> {
+  const [updatedAt = Number.MAX_SAFE_INTEGER, seq = 0] = cursor?.split('-').map(Number) ?? [];
+  const found = store.tasks.ended({ updatedAt, seq }, limit + 1);
+  const last = found.length > limit ? found[limit - 1] : undefined;
+  return {
+    items: found.slice(0, limit).map((task) => summarize(layout, task)),
+    next: last === undefined ? null : `${last.updatedAt}-${last.seq}`,
+  };
+}

@@ -3,6 +3,7 @@ import { type FileHandle, open, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { TaskId } from '../../shared/ids';
 import { plainText } from '../../shared/plain-text';
+import type { OutputPlace } from '../../shared/protocol/turns';
 import { errorCode } from '../home/error-code';
 import type { ProjectLayout } from '../home/layout';
 import { RotatingFile } from '../home/rotating-file';
@@ -47,11 +48,30 @@ export class OutputLogs {
     return () => this.writes.off(task, listener);
   }
 
-  /** Yields the last lines and then what is added. At the file's end it asks `more` whether to go on. */
-  async *follow(task: TaskId, more: () => Promise<boolean>): AsyncGenerator<Buffer> {
+  /** Where `follow` would begin now. */
+  async locate(task: TaskId, wanted?: OutputPlace): Promise<OutputPlace> {
+    const path = this.pathOf(task);
+    const file = await openIfThere(path);
+    if (file === null) return { log: null, offset: 0 };
+    try {
+      return { log: String((await file.stat()).ino), offset: await startIn(file, path, wanted) };
+    } finally {
+      await file.close();
+    }
+  }
+
+  /**
+   * Yields what comes after `from`, or else the last lines, and then what is added. At the file's
+   * end it asks `more` whether to go on.
+   */
+  async *follow(
+    task: TaskId,
+    more: () => Promise<boolean>,
+    from?: OutputPlace,
+  ): AsyncGenerator<Buffer> {
     const path = this.pathOf(task);
     let file = await openIfThere(path);
-    let position = file === null ? 0 : await startOfBacklog(file);
+    let position = file === null ? 0 : await startIn(file, path, from);
     try {
       for (;;) {
         // Asked before reading, so that a replaced file is read to its very end first.
@@ -76,6 +96,17 @@ export class OutputLogs {
   private pathOf(task: TaskId): string {
     return join(this.layout.taskFolder(task), 'output.log');
   }
+}
+
+/** A place is counted from the start of the file that it names, which may have been rotated since. */
+async function startIn(file: FileHandle, path: string, from?: OutputPlace): Promise<number> {
+  if (from === undefined) return startOfBacklog(file);
+  const { ino, size } = await file.stat();
+  const rotated = await stat(`${path}.1`).catch(nullIfMissing);
+  const isCurrent = from.log === null ? rotated === null : from.log === String(ino);
+  const isRotated = rotated !== null && from.log === String(rotated.ino);
+  const offset = isCurrent ? from.offset : isRotated ? from.offset - rotated.size : Infinity;
+  return offset <= size ? Math.max(offset, 0) : startOfBacklog(file);
 }
 
 async function startOfBacklog(file: FileHandle): Promise<number> {

@@ -1,12 +1,14 @@
+import type { Params } from '../../shared/protocol/methods';
 import { isActive } from '../../shared/task-status';
 import type { Store } from '../store/store';
 import type { Task } from '../store/task-table';
 import type { OutputLogs } from './output-log';
 
-/** A task's recent output, and what follows it for as long as the task is active. */
+/** A task's recent output, and what follows it for as long as the reader asked. */
 export async function* watchOutput(
   { store, outputLogs }: { store: Store; outputLogs: OutputLogs },
   { id }: Task,
+  { until, from }: Pick<Params<'lazy/turns/watch'>, 'until' | 'from'>,
   signal: AbortSignal,
 ): AsyncGenerator<Buffer> {
   let hasNews = false;
@@ -23,16 +25,18 @@ export async function* watchOutput(
   ];
   signal.addEventListener('abort', notify);
 
+  const more = async (): Promise<boolean> => {
+    if (signal.aborted) return false;
+    if (!hasNews) {
+      if (until === 'inactive' && !isActive(store.tasks.get(id))) return false;
+      await new Promise<void>((resolve) => (wake = resolve));
+    }
+    hasNews = false;
+    return true;
+  };
+
   try {
-    yield* outputLogs.follow(id, async () => {
-      if (signal.aborted) return false;
-      if (!hasNews) {
-        if (!isActive(store.tasks.get(id))) return false;
-        await new Promise<void>((resolve) => (wake = resolve));
-      }
-      hasNews = false;
-      return true;
-    });
+    yield* outputLogs.follow(id, more, from);
   } finally {
     for (const unsubscribe of subscriptions) unsubscribe();
     signal.removeEventListener('abort', notify);

@@ -24,6 +24,13 @@ export const messageMethods = {
     }),
     result: page(systemMessage).extend({ unread: z.number() }),
   }),
+  'lazy/messages/get': method({
+    summary: 'Gives one system message.',
+    effect: 'read',
+    callers: PERSON_OR_BUILDER,
+    params: z.object({ id: z.int().min(1) }),
+    result: systemMessage,
+  }),
   'lazy/messages/read': method({
     summary: 'Marks messages as read: those in `ids`, or all of them.',
     effect: 'write',

@@ -26,6 +26,17 @@ const standing = {
   at: time,
 };
 
+const decision = z.object({
+  kind: z.enum(DECISIONS),
+  text: z.string(),
+  ...byActor,
+  at: time,
+  deliveredInTurn: z.number().nullable(),
+  /** The code of the task that it became. */
+  promotedTo: z.string().nullable(),
+  canUndo: z.boolean(),
+});
+
 const raisedItem = z.object({
   ...standing,
   turn: z.number(),
@@ -35,18 +46,7 @@ const raisedItem = z.object({
   proposedPrompt: z.string().nullable(),
   /** Who last overrode the agent's flag. */
   flaggedBy: z.object({ ...byActor, at: time }).nullable(),
-  decision: z
-    .object({
-      kind: z.enum(DECISIONS),
-      text: z.string(),
-      ...byActor,
-      at: time,
-      deliveredInTurn: z.number().nullable(),
-      /** The code of the task that it became. */
-      promotedTo: z.string().nullable(),
-      canUndo: z.boolean(),
-    })
-    .nullable(),
+  decision: decision.nullable(),
   comments: z.array(z.object({ content: z.string(), ...byActor, at: time })),
 });
 export type RaisedItem = z.infer<typeof raisedItem>;
@@ -59,6 +59,9 @@ const queueRow = raisedBrief.extend({
   recurring: z.number(),
   /** Null when the filter hides part of the group. */
   blockingInGroup: z.number().nullable(),
+  /** The start of each option, on one line. */
+  optionExcerpts: z.array(z.string()),
+  decision: decision.pick({ kind: true, promotedTo: true, canUndo: true }).nullable(),
 });
 export type QueueRow = z.infer<typeof queueRow>;
 
@@ -81,6 +84,7 @@ export const raisedMethods = {
       taskEnded: z.boolean().optional(),
       recurringOnly: z.boolean().default(false),
       cursor: cursor.optional(),
+      limit: z.int().min(1).max(1000).default(1000),
     }),
     result: page(queueRow).extend({ open: z.object({ blocking: z.number(), fyi: z.number() }) }),
   }),

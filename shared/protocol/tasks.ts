@@ -71,6 +71,18 @@ export const taskSummary = z.object({
 });
 export type TaskSummary = z.infer<typeof taskSummary>;
 
+const awaitingTask = taskSummary.extend({
+  /** When it took its status. */
+  since: time,
+  /** Its subtasks at any depth, ended ones included. */
+  descendants: z.number(),
+  /** Comments that ride its next unblock. */
+  queuedComments: z.number(),
+  /** Open raised items that hold up its accept. */
+  blockingItems: z.number(),
+});
+export type AwaitingTask = z.infer<typeof awaitingTask>;
+
 const relative = taskSummary.pick({ code: true, goal: true, status: true });
 
 const taskDetail = taskSummary.extend({
@@ -166,6 +178,26 @@ export const taskMethods = {
       tags: tagNames.default([]),
       cursor: cursor.optional(),
       limit: z.int().min(1).max(1000).default(500),
+    }),
+    result: page(taskSummary),
+  }),
+  'lazy/tasks/reviewQueue': method({
+    summary: 'Lists the tasks that need a person, oldest first, with what waits on each.',
+    effect: 'read',
+    callers: PERSON_OR_BUILDER,
+    params: z.object({ cursor: cursor.optional() }),
+    result: page(awaitingTask),
+  }),
+  'lazy/tasks/ended': method({
+    summary: 'Lists the accepted and abandoned tasks, the last to change first.',
+    effect: 'read',
+    callers: PERSON_OR_BUILDER,
+    params: z.object({
+      cursor: z
+        .string()
+        .regex(/^\d{1,15}-\d{1,15}$/, 'must be the "next" of an earlier page')
+        .optional(),
+      limit: z.int().min(1).max(1000).default(100),
     }),
     result: page(taskSummary),
   }),

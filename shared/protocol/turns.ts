@@ -41,6 +41,10 @@ const turnEntry = z.object({
 });
 export type TurnEntry = z.infer<typeof turnEntry>;
 
+/** A place in a task's output. Add the bytes that were read since to `offset`. */
+const outputPlace = z.object({ log: z.string().max(100).nullable(), offset: z.int().min(0) });
+export type OutputPlace = z.infer<typeof outputPlace>;
+
 export const turnMethods = {
   'lazy/turns/start': method({
     summary:
@@ -78,10 +82,15 @@ export const turnMethods = {
     result: page(turnEntry),
   }),
   'lazy/turns/watch': method({
-    summary: "Streams the end of a task's output, then follows it while the task is active.",
+    summary:
+      "Streams the end of a task's output, then follows it while the task is active, or until the stream is `closed`. To carry on from an earlier stream, give its `from` with the bytes that were read added to `offset`.",
     effect: 'read',
     callers: PERSON_OR_BUILDER,
-    params: z.object({ task: taskName }),
-    result: openedStream,
+    params: z.object({
+      task: taskName,
+      until: z.enum(['inactive', 'closed']).default('inactive'),
+      from: outputPlace.optional(),
+    }),
+    result: openedStream.extend({ from: outputPlace }),
   }),
 };

@@ -11,7 +11,8 @@ import type { Task } from '../../store/task-table';
 import { describeTask, listPrompts } from '../../tasks/describe';
 import { editTask } from '../../tasks/edit';
 import { findTask } from '../../tasks/find-task';
-import { listTasks } from '../../tasks/list';
+import { listEndedTasks, listTasks } from '../../tasks/list';
+import { listReviewQueue } from '../../tasks/review-queue';
 import { stopTask } from '../../tasks/stop';
 import { summarize } from '../../tasks/summary';
 import { waitForTask } from '../../tasks/wait';
@@ -55,6 +56,8 @@ export function rpcHandlers(services: Services, streams: Streams, daemon: Daemon
     'lazy/tasks/create': (params, call) => summary(createAndFollow(services, params, call)),
     'lazy/tasks/edit': (params, call) => summary(editTask(services, params, call)),
     'lazy/tasks/list': (params) => listTasks(services, params),
+    'lazy/tasks/reviewQueue': (params) => listReviewQueue(services, params),
+    'lazy/tasks/ended': (params) => listEndedTasks(services, params),
     'lazy/tasks/count': () => ({ counts: store.tasks.countByStatus() }),
     'lazy/tasks/get': ({ task }) => describeTask(services, task),
     'lazy/tasks/prompts': (params) => listPrompts(store, params),
@@ -65,9 +68,12 @@ export function rpcHandlers(services: Services, streams: Streams, daemon: Daemon
     'lazy/turns/unblock': (params, call) => summary(requestTurn(services, 'unblock', params, call)),
     'lazy/turns/resume': (params, call) => summary(requestTurn(services, 'resume', params, call)),
     'lazy/turns/list': (params) => listTurns(store, params),
-    'lazy/turns/watch': (params) => {
-      const task = findTask(store, params.task);
-      return streams.add((signal) => watchOutput(services, task, signal));
+    'lazy/turns/watch': async ({ task: name, until, from: wanted }) => {
+      const task = findTask(store, name);
+      const from = await services.outputLogs.locate(task.id, wanted);
+      const source = (signal: AbortSignal): AsyncGenerator<Buffer> =>
+        watchOutput(services, task, { until, from }, signal);
+      return { ...streams.add(source), from };
     },
 
     ...diffHandlers(services, streams),

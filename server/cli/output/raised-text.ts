@@ -1,19 +1,11 @@
 import { oneLine, plainText } from '../../../shared/plain-text';
 import type { QueueRow, RaisedBrief, RaisedItem } from '../../../shared/protocol/raised';
-import { type DecisionKind, isPromotion } from '../../../shared/raised';
+import { DECISION_WORDS, isPromotion } from '../../../shared/raised';
 import { ago } from '../../../shared/time-text';
 import { indent, paint } from './style';
 import { type Cell, renderTable } from './table';
 
 const EXCERPT_CHARACTERS = 160;
-
-const VERDICTS: Record<DecisionKind, string> = {
-  respond: 'Answered',
-  promote_subtask: 'Promoted to a subtask',
-  promote_peer: 'Promoted to a task',
-  dismiss: 'Dismissed',
-  acknowledge: 'Acknowledged',
-};
 
 export function raisedTable(rows: (RaisedBrief & Partial<QueueRow>)[]): Promise<string> {
   return renderTable(
@@ -56,7 +48,7 @@ export function raisedBody(item: RaisedItem): string {
 export function decisionLine({ id, task, state, decision }: RaisedItem): string {
   if (decision === null) return `Item ${id} is open.`;
   const { kind, promotedTo, deliveredInTurn } = decision;
-  const sentences = [`${VERDICTS[kind]} by ${nameOf(decision)}.`];
+  const sentences = [`${DECISION_WORDS[kind]} by ${nameOf(decision)}.`];
   if (promotedTo !== null) sentences.push(`It is now ${promotedTo}.`);
   if (state === 'delivered') sentences.push(`Delivered in turn ${deliveredInTurn ?? '?'}.`);
   if (state === 'pending') sentences.push(`Pending: it rides the next unblock of ${task}.`);

@@ -53,12 +53,16 @@ export function describeRaised(store: Store, item: Raised): RaisedItem {
       text: decision.text,
       ...signature(decision),
       ...{ deliveredInTurn, promotedTo },
-      canUndo: deliveredInTurn === null && promotedTo === null,
+      canUndo: canUndo(item),
     },
     comments: store.raised
       .comments(item.id)
       .map((comment) => ({ content: comment.content, ...signature(comment) })),
   };
+}
+
+export function canUndo({ deliveredInTurn, promotedTo }: RaisedOutline): boolean {
+  return deliveredInTurn === null && promotedTo === null;
 }
 
 export function briefOf(item: RaisedOutline): RaisedBrief {

@@ -1,13 +1,14 @@
+import { oneLine } from '../../../shared/plain-text';
 import type { Params, Result } from '../../../shared/protocol/methods';
-import type { RaisedBrief } from '../../../shared/protocol/raised';
+import type { QueueRow, RaisedBrief } from '../../../shared/protocol/raised';
 import { isPromotion } from '../../../shared/raised';
 import { ENDED } from '../../../shared/task-status';
 import type { RaisedOutline } from '../../store/raised-table';
 import type { Store } from '../../store/store';
-import { briefOf } from './describe';
+import { briefOf, canUndo } from './describe';
 import { groupNearDuplicates } from './near-duplicates';
 
-const ROWS_PER_PAGE = 1000;
+const OPTION_CHARACTERS = 200;
 const SIMILAR_SHOWN = 50;
 
 type Filter = Params<'lazy/raised/queue'>;
@@ -28,11 +29,13 @@ export function raisedQueue(store: Store, filter: Filter): Result<'lazy/raised/q
   rows.sort((a, b) => byUrgency(a.lead, b.lead));
 
   const start = Number(filter.cursor ?? 0);
-  const end = start + ROWS_PER_PAGE;
+  const end = start + filter.limit;
   const open = groups.flat().filter(needsAttention);
   const blocking = open.filter((item) => item.blocking).length;
   return {
-    items: rows.slice(start, end).map(({ lead, ...counts }) => ({ ...briefOf(lead), ...counts })),
+    items: rows
+      .slice(start, end)
+      .map(({ lead, ...counts }) => ({ ...briefOf(lead), ...counts, ...choicesOf(store, lead) })),
     next: end < rows.length ? String(end) : null,
     open: { blocking, fyi: open.length - blocking },
   };
@@ -42,6 +45,19 @@ export function similarTo(store: Store, id: string): RaisedBrief[] {
   const group = groupsIn(store).find((items) => items.some((item) => item.id === id)) ?? [];
   const others = group.filter((item) => item.id !== id);
   return others.slice(-SIMILAR_SHOWN).reverse().map(briefOf);
+}
+
+function choicesOf(
+  store: Store,
+  item: RaisedOutline,
+): Pick<QueueRow, 'optionExcerpts' | 'decision'> {
+  const { decisionKind: kind, promotedTo } = item;
+  return {
+    optionExcerpts: store.raised
+      .options(item.id)
+      .map((option) => oneLine(option.trimStart().slice(0, OPTION_CHARACTERS))),
+    decision: kind && { kind, promotedTo, canUndo: canUndo(item) },
+  };
 }
 
 function groupsIn(store: Store): RaisedOutline[][] {

@@ -1,5 +1,7 @@
+import type { SystemMessage } from '../../../shared/protocol/messages';
 import type { Params, Result } from '../../../shared/protocol/methods';
 import { Refusal } from '../../../shared/refusal';
+import type { Message } from '../../store/message-table';
 import type { Store } from '../../store/store';
 import { isoTime } from '../summary';
 
@@ -8,16 +10,13 @@ export function listMessages(
   { filter, cursor, limit }: Params<'lazy/messages/list'>,
 ): Result<'lazy/messages/list'> {
   const found = store.messages.list(filter, Number(cursor ?? Number.MAX_SAFE_INTEGER), limit + 1);
-  const items = found.slice(0, limit).map(({ id, task, title, problem, state, at }) => ({
-    id,
-    task: task === null ? null : store.tasks.get(task).code,
-    title,
-    ...problem,
-    state,
-    at: isoTime(at),
-  }));
+  const items = found.slice(0, limit).map((message) => describeMessage(store, message));
   const next = found.length > limit ? String(items.at(-1)?.id) : null;
   return { items, next, unread: store.messages.unreadCount() };
+}
+
+export function getMessage(store: Store, id: number): SystemMessage {
+  return describeMessage(store, findMessage(store, id));
 }
 
 export function markMessagesRead(
@@ -25,17 +24,28 @@ export function markMessagesRead(
   { ids }: Params<'lazy/messages/read'>,
 ): Result<'lazy/messages/read'> {
   return store.transaction(() => {
-    const unknown = ids?.find((id) => store.messages.get(id) === null);
-    if (unknown !== undefined) {
-      throw new Refusal('message_not_found', `There is no message ${unknown}.`, {
-        next: 'Look its number up.',
-        command: 'lazy messages --all',
-      });
-    }
+    for (const id of ids ?? []) findMessage(store, id);
     const marked = (ids ?? [null]).reduce<number>(
       (sum, id) => sum + store.messages.markRead(id),
       0,
     );
     return { marked, unread: store.messages.unreadCount() };
   });
+}
+
+function findMessage(store: Store, id: number): Message {
+  const message = store.messages.get(id);
+  if (message !== null) return message;
+  throw new Refusal('message_not_found', `There is no message ${id}.`, {
+    next: 'Look its number up.',
+    command: 'lazy messages --all',
+  });
+}
+
+function describeMessage(
+  store: Store,
+  { id, task, title, problem, state, at }: Message,
+): SystemMessage {
+  const code = task === null ? null : store.tasks.get(task).code;
+  return { id, task: code, title, ...problem, state, at: isoTime(at) };
 }

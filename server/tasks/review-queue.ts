@@ -1,0 +1,26 @@
+import type { Params, Result } from '../../shared/protocol/methods';
+import { needsPerson, OPEN } from '../../shared/task-status';
+import type { ProjectLayout } from '../home/layout';
+import type { Store } from '../store/store';
+import { isoTime, summarize } from './summary';
+
+const TASKS_PER_PAGE = 200;
+
+/** A page can be short, or even empty, and still have a `next`. */
+export function listReviewQueue(
+  { store, layout }: { store: Store; layout: ProjectLayout },
+  { cursor }: Params<'lazy/tasks/reviewQueue'>,
+): Result<'lazy/tasks/reviewQueue'> {
+  const found = store.tasks.list(OPEN, Number(cursor ?? 0), TASKS_PER_PAGE + 1);
+  const tasks = found.slice(0, TASKS_PER_PAGE);
+  return {
+    items: tasks.filter(needsPerson).map((task) => ({
+      ...summarize(layout, task),
+      since: isoTime(store.tasks.statusSince(task.id)),
+      descendants: store.tasks.descendantCount(task.code),
+      queuedComments: store.threads.pendingCommentCount(task.id),
+      blockingItems: store.raised.openBlocking(task.id).length,
+    })),
+    next: found.length > TASKS_PER_PAGE ? String(tasks.at(-1)?.seq) : null,
+  };
+}
