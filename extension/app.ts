@@ -1,12 +1,15 @@
 import type { Disposable, ExtensionContext } from 'vscode';
 import type { Projects } from './connection/projects';
 import type { Review } from './review/review';
+import type { SidebarView } from './sidebar/sidebar-view';
 
 /** What the features share. */
 export interface App {
   context: ExtensionContext;
   projects: Projects;
   review: Review;
+  /** Set by the sidebar, for tests to look at. */
+  sidebar?: Record<string, SidebarView>;
 }
 
 /** Registers one part of the extension, without waiting for anything. */
