@@ -68,3 +68,10 @@ it('files one message about a notify_command that fails, and resolves it once th
   await strand(p, 'three');
   await expect.poll(failures).toMatchObject([{ state: 'resolved' }]);
 });
+
+it('does not turn a notify_command that is an Electron program into Node', async () => {
+  const notify_command = 'echo "${ELECTRON_RUN_AS_NODE-unset}" > told';
+  const p = await drivenProject({ config: { daemon: { notify_command } } });
+  await strand(p, 'one');
+  await expect.poll(() => textOf(join(p.root, 'told'))).toBe('unset\n');
+});
