@@ -17,6 +17,8 @@ export interface LineAnchor {
   commit: CommitId;
   /** The lines, joined by `\n`. */
   snippet: string;
+  /** Set when it was written on the old side of a diff that does not start at the task's base. */
+  wasOldSide?: boolean | undefined;
 }
 
 /** Where an anchor's lines are now, on the same side. */
@@ -28,4 +30,6 @@ export interface AnchorPosition {
   endLine: number | null;
   /** What stands in place of outdated lines: empty if nothing does, null if the file is gone. */
   replacement: string | null;
+  /** The line at which that ends, or after which the lines were. */
+  near?: number;
 }

@@ -34,7 +34,8 @@ function runOf(turn: TurnLaunch): HarnessRun {
     },
     read(chunk) {
       reply.append(chunk);
-      return [{ kind: 'output', text: chunk }];
+      const output = { kind: 'output', text: chunk } as const;
+      return turn.kind === 'ask' ? [output, { kind: 'answer', text: chunk }] : [output];
     },
     finish: (end) => ({ reply: reply.text(), usage: null, model: null, failure: failureOf(end) }),
   };

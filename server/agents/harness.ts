@@ -39,6 +39,8 @@ export type AgentEvent =
   | { kind: 'session'; id: string }
   /** Readable text for the task's output log. */
   | { kind: 'output'; text: string }
+  /** The next piece of what the agent says in answer to an ask. */
+  | { kind: 'answer'; text: string }
   /** The run cannot succeed; the caller ends it and `finish` says why. */
   | { kind: 'give_up' };
 

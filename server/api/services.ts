@@ -5,6 +5,7 @@ import type { ProjectLayout } from '../home/layout';
 import type { Log } from '../home/log';
 import type { JobQueue } from '../jobs/queue';
 import type { Credentials } from '../proxy/credentials';
+import type { LiveAnswers } from '../review/threads/live-answers';
 import type { Environments } from '../runner/environments';
 import type { RunnerSite } from '../runner/select-runner';
 import type { Store } from '../store/store';
@@ -28,5 +29,6 @@ export interface Services {
   credentialFile: CredentialFile;
   credentials: Credentials;
   outputLogs: OutputLogs;
+  liveAnswers: LiveAnswers;
   log: Log;
 }

@@ -23,6 +23,7 @@ import { createModelProxy } from '../proxy/model-proxy';
 import { reviewJob } from '../review/agent-reviews/review-job';
 import { followUpJob, survey } from '../review/follow-up/follow-up-job';
 import { askJob } from '../review/threads/ask-job';
+import { LiveAnswers } from '../review/threads/live-answers';
 import { Environments, type EnvironmentsOptions } from '../runner/environments';
 import type { Runner } from '../runner/runner';
 import { type RunnerSite, selectRunner } from '../runner/select-runner';
@@ -104,6 +105,7 @@ export function assemble(foundations: Foundations): { services: Services; jobs: 
     credentialFile,
     credentials: new Credentials(credentialFile, env),
     outputLogs: new OutputLogs(layout),
+    liveAnswers: new LiveAnswers(),
     log,
   };
 

@@ -21,6 +21,7 @@ export interface Exchange {
   /** Runs in the transaction that records the turn's beginning. */
   record(turn: NewTurn): void;
   onLaunch(turn: NewTurn): void;
+  onAnswer?: ((text: string) => void) | undefined;
 }
 
 /** Runs one turn, and records its beginning once the agent has launched. */
@@ -57,6 +58,7 @@ export async function converse(
     runAgent(collaborators, context, workplace, {
       ...{ turn: turn.number, kind, model: turn.model, effort, session, onLaunch },
       prompt: await exchange.compose(session === null ? history : null),
+      onAnswer: exchange.onAnswer,
       onSession: (sessionId) => {
         // A session that began with a question holds none of the work.
         const isTheWriters = session !== null || !READING_KINDS.includes(kind);

@@ -16,6 +16,8 @@ export interface ReadingRequest {
   effort: Effort | null;
   /** More for an agent with no session to go on, beside the task's instructions and earlier turns. */
   record: () => Promise<string>;
+  /** Gets each piece of an ask's answer as the agent writes it. */
+  onAnswer?: (text: string) => void;
   /** Runs in the transaction that records the turn's end. Not called if the agent never launched. */
   onEnd(outcome: ReadingOutcome): void;
 }

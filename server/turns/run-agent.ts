@@ -23,6 +23,7 @@ export interface AgentRequest extends Pick<
   /** The process is running, and has been given the prompt. */
   onLaunch(): void;
   onSession(id: string): void;
+  onAnswer?: ((text: string) => void) | undefined;
 }
 
 export interface AgentResult extends Omit<RunResult, 'failure'> {
@@ -100,6 +101,7 @@ export async function runAgent(
     const handle = (event: AgentEvent): void => {
       if (event.kind === 'output') output.write(event.text);
       else if (event.kind === 'session') request.onSession(event.id);
+      else if (event.kind === 'answer') request.onAnswer?.(event.text);
       else kill();
     };
     const [exit] = await Promise.all([

@@ -68,7 +68,7 @@ export async function runReadingTurn(
 function read(
   collaborators: Collaborators,
   context: TurnContext,
-  { kind, effort, entry, prompt, session, record }: ReadingRequest,
+  { kind, effort, entry, prompt, session, record, onAnswer }: ReadingRequest,
 ): Promise<{ turn: NewTurn; result: Awaited<ReturnType<typeof converse>> }> {
   const { code, id } = context.task;
   const version = collaborators.store.prompts.latest(id);
@@ -78,7 +78,7 @@ function read(
     const message = `Launching ${context.plan.profile.name} to ${kind === 'ask' ? 'answer' : 'review'}`;
     context.progress({ kind: 'step', step: 'launch', message });
     const result = await converse(collaborators, context, workplace, {
-      ...{ kind, effort, entry, promptVersion: version.version },
+      ...{ kind, effort, entry, onAnswer, promptVersion: version.version },
       session: session === 'own' && contents === 'worktree' ? 'own' : 'apart',
       async compose(history) {
         const sections = history === null ? [prompt] : [await record(), prompt];

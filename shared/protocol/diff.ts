@@ -12,7 +12,9 @@ import {
 } from './method';
 
 const commitName = z.string().regex(/^[0-9a-f]{4,64}$/i, "must be a commit's id, or its start");
-const objectId = z.string().regex(/^[0-9a-f]{40}([0-9a-f]{24})?$/, 'must be a full object id');
+export const objectId = z
+  .string()
+  .regex(/^[0-9a-f]{40}([0-9a-f]{24})?$/, 'must be a full object id');
 
 /** The whole branch, unless one of `turn`, `commit` and `sinceReview` is given. */
 const scope = {

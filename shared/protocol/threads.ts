@@ -1,9 +1,11 @@
 import { z } from 'zod';
 import { ANCHOR_SIDES, ANCHOR_STATES } from '../anchor';
 import { ANSWER_SOURCES, MESSAGE_INTENTS, MESSAGE_STATES } from '../thread';
+import { objectId } from './diff';
 import {
   cursor,
   method,
+  openedStream,
   page,
   PERSON_OR_BUILDER,
   problem,
@@ -62,6 +64,8 @@ const thread = z.object({
       endLine: z.number(),
       commit: z.string(),
       snippet: z.string(),
+      /** Set when it was written on the old side of a diff that does not start at the base. */
+      wasOldSide: z.boolean().optional(),
     })
     .nullable(),
   /** What stands where an outdated thread's lines were. */
@@ -72,9 +76,25 @@ const thread = z.object({
   filed: z.boolean(),
   /** The code of the task that it became. */
   promotedTo: z.string().nullable(),
+  /** Why it cannot be promoted now. Absent when it can. */
+  refusals: z.object({ promote: problem.optional() }),
   messages: z.array(threadMessage),
 });
 export type ThreadView = z.infer<typeof thread>;
+
+const threadPlace = z.object({
+  thread: z.number(),
+  /** These three name the changed file, as `lazy/diff/files` does. */
+  path: z.string(),
+  oldPath: z.string().nullable(),
+  pathBase64: z.string().optional(),
+  side,
+  line: z.number(),
+  endLine: z.number(),
+  /** False when neither side has the thread's lines, and this is only where they would be. */
+  hasLines: z.boolean(),
+});
+export type ThreadPlace = z.infer<typeof threadPlace>;
 
 const askRoute = z.object({
   /** Null when the task cannot be asked, and then `problem` says why. */
@@ -105,6 +125,18 @@ export const threadMethods = {
     params: z.object({ task: taskName, filed: z.boolean().optional(), cursor: cursor.optional() }),
     result: page(thread).extend({ pendingComments: z.number() }),
   }),
+  'lazy/threads/places': method({
+    summary:
+      "Says where a task's threads stand in the diff of `range`, by default its whole branch. It leaves out those that are on no file of that diff.",
+    effect: 'read',
+    callers: PERSON_OR_BUILDER,
+    params: z.object({
+      task: taskName,
+      range: z.object({ from: objectId, to: objectId }).optional(),
+      cursor: cursor.optional(),
+    }),
+    result: page(threadPlace).extend({ from: z.string(), to: z.string() }),
+  }),
   'lazy/threads/post': method({
     summary:
       'Stores a comment or an ask: on `lines`, on `prose`, as a reply in `thread`, or (an ask only) on the task. Answers before the agent does.',
@@ -125,6 +157,8 @@ export const threadMethods = {
             .string()
             .regex(/^[0-9a-f]{4,64}$/i, 'must be a commit id')
             .optional(),
+          /** The `from` of their diff, which matters on the old side when it is not the base. */
+          from: objectId.optional(),
         })
         .optional(),
       prose: z.object({ quote: words, section: shortText.optional() }).optional(),
@@ -138,6 +172,14 @@ export const threadMethods = {
     callers: PERSON_OR_BUILDER,
     params: z.object(oneMessage),
     result: z.object({ ask: threadMessage, answer: threadMessage.nullable() }),
+  }),
+  'lazy/threads/watch': method({
+    summary:
+      'Streams what the agent writes in answer to an ask, from its first word, and ends when the ask does.',
+    effect: 'read',
+    callers: PERSON_OR_BUILDER,
+    params: z.object(oneMessage),
+    result: openedStream,
   }),
   'lazy/threads/route': method({
     summary: 'Says who would answer an ask now, or why nobody can.',

@@ -183,3 +183,31 @@ describe("classifying Claude Code's failures", () => {
     expect((await check(events, end, 'session-1')).failure?.kind).toBe(kind);
   });
 });
+
+describe("Claude Code's answer to an ask", () => {
+  const partial = (event: object, more = {}) => ({ type: 'stream_event', event, ...more });
+  const begins = partial({ type: 'content_block_start' });
+  const piece = (text: string, more = {}) =>
+    partial({ type: 'content_block_delta', delta: { type: 'text_delta', text } }, more);
+
+  async function piecesOf(events: unknown[], kind: 'ask' | 'work' = 'ask') {
+    const run = await claudeCode.prepare(turnLaunch({ kind }));
+    return run.read(jsonLines(events)).flatMap((one) => (one.kind === 'answer' ? one.text : []));
+  }
+
+  it('comes piece by piece and once, with a paragraph for each block', async () => {
+    const thought = partial({ type: 'content_block_delta', delta: { thinking: 'Hm' } });
+    const pieces = await piecesOf([
+      ...[begins, thought, begins, piece('Let me '), piece('look.'), said('Let me look.')],
+      ...[piece("A helper's words", { parent_tool_use_id: 'toolu_1' })],
+      ...[begins, piece('It is '), piece('safe.'), said('It is safe.'), success('It is safe.')],
+    ]);
+    expect(pieces).toEqual(['Let me ', 'look.', '\n\nIt is ', 'safe.']);
+  });
+
+  it('comes whole when the request was not streamed, without reports of failure', async () => {
+    const events = [said('API Error', { error: 'unknown' }), said('It is safe.')];
+    expect(await piecesOf(events)).toEqual(['It is safe.']);
+    expect(await piecesOf(events, 'work')).toEqual([]);
+  });
+});

@@ -12,6 +12,7 @@ import {
   fail,
   hang,
   say,
+  sayInTwo,
   scriptedModel,
   STEP_USAGE,
 } from '../support/scripted-model';
@@ -125,6 +126,29 @@ describeIf('claude', 'the real Claude Code in a container with no network', () =
     );
     expect(textOf(join(p.root, 'a'))).toBe('new\n');
     expect(await p.containers()).toEqual([]);
+  });
+
+  test('streams an answer while the model is still writing it', async () => {
+    const { p, model } = await claudeProject();
+    let finish = (): void => undefined;
+    const go = new Promise<void>((resolve) => (finish = resolve));
+    model.push(say('Nothing to do.'), sayInTwo('It was ', go, 'done already.'));
+    await p.work('t');
+    const client = await p.connect();
+    const ask = await client.call('lazy/threads/post', { task: 't', intent: 'ask', body: 'Why?' });
+    const message = { task: 't', message: ask.id };
+
+    const pieces: string[] = [];
+    for await (const bytes of client.read(
+      (await client.call('lazy/threads/watch', message)).stream,
+    )) {
+      pieces.push(bytes.toString());
+      finish();
+    }
+
+    expect(pieces).toEqual(['It was ', 'done already.']);
+    const { answer } = await client.call('lazy/threads/wait', message);
+    expect(answer).toMatchObject({ body: 'It was done already.', source: 'session' });
   });
 
   test('starts afresh from the stored history when its session is gone, with the feedback', async () => {

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { editMessage, withdrawMessage } from '../../server/review/threads/amend-message';
 import { listThreads } from '../../server/review/threads/list-threads';
 import { threadCourier } from '../../server/review/threads/thread-courier';
-import { fenced } from '../../server/review/threads/thread-text';
+import { fenced } from '../../shared/markdown-blocks';
 import { addTask, openStore, PERSON } from '../support/store';
 
 const call = { actor: PERSON, request: null } as never;

@@ -237,7 +237,9 @@ describe('asks', () => {
       /review of t[^]*It hurts[^]*Answer 2/,
     );
     await expect(call('lazy/threads/promote', { task, thread })).rejects.toThrow(/why-shout/);
-    expect(await threads()).toMatchObject([{ filed: true, promotedTo: 'why-shout' }]);
+    expect(await threads()).toMatchObject([
+      { filed: true, promotedTo: 'why-shout', refusals: { promote: { code: 'already_promoted' } } },
+    ]);
   });
 
   test('go before an unblock, and one that fails strands nothing and can be sent again', async () => {

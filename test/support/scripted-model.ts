@@ -39,6 +39,15 @@ export function say(words: string): Step {
   return (response, { body }) => answer(response, body, { type: 'text', text: words });
 }
 
+/** Sends `first`, and `rest` only when `go` has resolved. */
+export function sayInTwo(first: string, go: Promise<unknown>, rest: string): Step {
+  return (response, { body }) => {
+    response.writeHead(200, { 'content-type': 'text/event-stream' });
+    response.write(events(body, { type: 'text', text: first }).slice(0, 3).join(''));
+    void go.then(() => response.end(events(body, { type: 'text', text: rest }).slice(2).join('')));
+  };
+}
+
 /** `name` is as the model sees it: `Bash`, or `mcp__lazy__lazy_commit`. */
 export function callTool(name: string, input: object = {}): Step {
   return (response, { body }) =>

@@ -1,4 +1,5 @@
 import type { Harness } from '../harness';
+import { AnswerPieces } from './answer-pieces';
 import { launchRequest } from './launch';
 import { outcomeOf } from './outcome';
 import { Transcript } from './transcript';
@@ -7,7 +8,7 @@ export const claudeCode: Harness = {
   keepsSessions: true,
   defaults: { endpoint: 'https://api.anthropic.com', credential: 'anthropic' },
   prepare(turn) {
-    const transcript = new Transcript();
+    const transcript = new Transcript(turn.kind === 'ask' ? new AnswerPieces() : null);
     return Promise.resolve({
       request: launchRequest(turn),
       read: (chunk) => transcript.read(chunk),

@@ -62,6 +62,11 @@ const event = z.discriminatedUnion('type', [
     error: text,
     message: z.object({ model: text, content: z.array(block) }),
   }),
+  z.object({
+    type: z.literal('stream_event'),
+    parent_tool_use_id: text,
+    event: z.object({ type: z.string(), delta: lenient(z.object({ text })) }),
+  }),
   z.object({ type: z.literal('user'), message: z.object({ content: z.array(block) }) }),
   z.object({
     type: z.literal('rate_limit_event'),

@@ -45,6 +45,7 @@ export function launchRequest(turn: TurnLaunch): SpawnRequest {
       ...['sh', scriptFile],
       ...(turn.profile.command ?? ['claude']),
       ...['--print', '--output-format', 'stream-json', '--verbose'],
+      ...(turn.kind === 'ask' ? ['--include-partial-messages'] : []),
       '--dangerously-skip-permissions',
       ...['--append-system-prompt-file', systemPromptFile, '--system-prompt-snapshot', 'off'],
       // The repository's settings could run hooks and redirect model traffic. Leaving them out

@@ -3,6 +3,7 @@ import { oneLine } from '../../../shared/plain-text';
 import type { Usage } from '../../../shared/turn';
 import type { AgentEvent } from '../harness';
 import { LineSplitter } from '../line-splitter';
+import type { AnswerPieces } from './answer-pieces';
 import { type ClaudeEvent, type ContentBlock, parseEvent, type ResultEvent } from './events';
 import { addUsage } from './usage';
 
@@ -49,6 +50,8 @@ export class Transcript {
   };
   private readonly lines = new LineSplitter(8 * LIMITS.text);
 
+  constructor(private readonly answer: AnswerPieces | null) {}
+
   read(chunk: string): AgentEvent[] {
     return this.lines.push(chunk).flatMap((line) => this.readLine(line));
   }
@@ -61,7 +64,12 @@ export class Transcript {
   private readLine(line: string): AgentEvent[] {
     const event = parseEvent(line);
     if (event === 'not_json') return output(shortened(line));
-    switch (event?.type) {
+    if (event === null) return [];
+    return [...this.readEvent(event), ...(this.answer?.read(event) ?? [])];
+  }
+
+  private readEvent(event: ClaudeEvent): AgentEvent[] {
+    switch (event.type) {
       case 'system':
         return this.readSystem(event);
       case 'assistant':

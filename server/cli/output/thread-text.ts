@@ -1,10 +1,9 @@
 import { oneLine, plainText, revealControls } from '../../../shared/plain-text';
 import type { NoteView, ThreadMessageView, ThreadView } from '../../../shared/protocol/threads';
 import { ago } from '../../../shared/time-text';
+import { deliveryText, editedText, excerptLines } from '../../../shared/thread-wording';
 import { fileName, renderProblem } from './failure';
 import { indent, paint } from './style';
-
-const EXCERPT_LINES = 8;
 
 /** What the wording needs to know about the threads' task. */
 interface Standing {
@@ -54,39 +53,26 @@ function span(file: string, line: number, endLine: number): string {
 }
 
 function excerpt(text: string): string {
-  const lines = text.replace(/\r?\n$/, '').split(/\r?\n/);
-  const shown = lines.length > EXCERPT_LINES ? [...lines.slice(0, EXCERPT_LINES), '…'] : lines;
-  return shown.map((line) => paint('dim', `│ ${revealControls(line)}`)).join('\n');
+  return excerptLines(text)
+    .map((line) => paint('dim', `│ ${revealControls(line)}`))
+    .join('\n');
 }
 
 function messageText(message: ThreadMessageView, task: Standing): string {
-  const { id, intent, state, problem, earlier } = message;
+  const { id, intent, state, problem } = message;
   const facts = [`Message ${id}`, `${intent} by ${byline(message)}`];
   if (intent !== 'answer') facts.push(stateText(message, task));
-  if (earlier.length > 0) {
-    const turn = earlier.findLast((wording) => wording.turn !== null)?.turn ?? null;
-    facts.push(turn === null ? 'edited' : `edited after turn ${turn} left with the earlier words`);
-  }
+  const edited = editedText(message);
+  if (edited !== null) facts.push(edited);
   const lines = [plainText(message.body).trimEnd()];
   if (state === 'failed' && problem !== null) lines.push(renderProblem(problem, paint));
   return `${facts.join(' · ')}\n${indent(lines.join('\n'))}`;
 }
 
-function stateText({ intent, state, turn }: ThreadMessageView, { hasEnded }: Standing): string {
-  const fate = hasEnded ? 'waits until the task is reopened' : 'goes with the next unblock';
-  switch (state) {
-    case 'pending':
-      return paint('yellow', intent === 'ask' ? 'pending' : `pending, ${fate}`);
-    case 'asking':
-      return paint('yellow', 'being answered');
-    case 'failed':
-      return paint('red', 'failed');
-    case 'withdrawn':
-      return turn === null ? 'withdrawn' : `withdrawn after turn ${turn} left with it`;
-    case 'delivered':
-    case 'answered':
-      return `${state} in turn ${String(turn)}`;
-  }
+function stateText(message: ThreadMessageView, task: Standing): string {
+  const text = deliveryText(message, task);
+  if (message.state === 'failed') return paint('red', text);
+  return message.state === 'pending' || message.state === 'asking' ? paint('yellow', text) : text;
 }
 
 function byline({ actor, actorName, at }: NoteView | ThreadMessageView): string {

@@ -4,14 +4,15 @@ import { formatMib, LIMITS } from '../../../shared/limits';
 import { counted } from '../../../shared/plain-text';
 import { Refusal } from '../../../shared/refusal';
 import { shellQuote } from '../../../shared/shell-quote';
+import { hasTrees } from '../../git/blobs';
 import { blobAt, type BlobId, fileFates, rawText } from '../../git/file-versions';
-import { keepCommit } from '../../git/keep-commit';
+import { commitOfTree, keepCommit } from '../../git/keep-commit';
 import type { Repository } from '../../git/repository';
 import type { Store } from '../../store/store';
 import type { Task } from '../../store/task-table';
 import { type ChangeRange, changeRange } from '../../tasks/change-range';
 import { withCurrentHead, type WorkspaceOf } from '../../tasks/current-head';
-import { AnchorFollower, outdated, readable } from './follow-anchors';
+import { anchorLocator, outdated, readable } from './follow-anchors';
 import { type LineSpan, linesIn, splitLines } from './line-mapping';
 
 export interface AnchorCollaborators {
@@ -28,6 +29,8 @@ export interface AnchorRequest {
   endLine?: number | null | undefined;
   /** The head that the person was looking at, or a prefix of it. By default the current one. */
   head?: CommitId | null | undefined;
+  /** What the old side of their diff was, if not the task's base. It can be a tree. */
+  from?: string | undefined;
 }
 
 /** Pins lines of a task's diff to their commit, or refuses if they are not there. */
@@ -38,7 +41,9 @@ export async function captureAnchor(
 ): Promise<LineAnchor> {
   const { repository } = collaborators;
   const { side, line } = request;
-  const range = await rangeSeen(collaborators, task, request.head ?? null);
+  const branch = await rangeSeen(collaborators, task, request.head ?? null);
+  const from = side === 'old' ? await oldSideSeen(repository, task, branch, request) : branch.from;
+  const range = { from, to: branch.to };
   const { file, blob } = await findFile(repository, task, range, request);
   const text = await rawText(repository, blob);
   if (text === null) {
@@ -51,7 +56,12 @@ export async function captureAnchor(
   const snippet = snippetOf(splitLines(text), span, `The ${side} side of ${file}`);
   const commit = side === 'old' ? range.from : range.to;
   await keepCommit(repository, task.id, commit);
-  return { file, side, ...span, commit, snippet };
+  const anchor = { file, side, ...span, commit, snippet };
+  if (from === branch.from) return anchor;
+
+  // Lines that the base lacks are the agent's own earlier work, and are followed as such.
+  const inBase = await anchorLocator(repository)(anchor, branch.from);
+  return { ...anchor, side: inBase.line === null ? 'new' : 'old', wasOldSide: true };
 }
 
 /** Where each anchor is in the task's diff now, in the order given. */
@@ -65,14 +75,10 @@ export async function locateAnchors(
   const range = await changeRange(repository, await withCurrentHead(collaborators, task));
   if (range === null) return anchors.map(({ file }) => outdated(file, null));
 
-  const followers = new Map<string, AnchorFollower>();
+  const locate = anchorLocator(repository);
   const positions: AnchorPosition[] = [];
   for (const anchor of anchors) {
-    const now = anchor.side === 'old' ? range.from : range.to;
-    const pair = `${anchor.commit}..${now}`;
-    const follower = followers.get(pair) ?? new AnchorFollower(repository, anchor.commit, now);
-    followers.set(pair, follower);
-    positions.push(await follower.locate(anchor));
+    positions.push(await locate(anchor, anchor.side === 'old' ? range.from : range.to));
   }
   return positions;
 }
@@ -98,6 +104,22 @@ async function rangeSeen(
   if (to !== null && from !== null) return { from, to };
   throw new Refusal('commit_not_found', `${task.code} has no commit ${head}.`, {
     next: 'Look at its diff as it is now.',
+    command: `lazy diff ${task.code}`,
+  });
+}
+
+async function oldSideSeen(
+  repository: Repository,
+  task: Task,
+  branch: ChangeRange,
+  { from = branch.from }: AnchorRequest,
+): Promise<CommitId> {
+  if (from === branch.from) return from;
+  if (await hasTrees(repository, [from])) {
+    return (await repository.resolve(from)) ?? commitOfTree(repository, from, branch.from);
+  }
+  throw new Refusal('commit_not_found', `Git does not have ${from}, that diff's old side.`, {
+    next: 'Look at the diff as it is now.',
     command: `lazy diff ${task.code}`,
   });
 }

@@ -14,8 +14,22 @@ import { followSpan, type LineSpan, type Revision, splitLines } from './line-map
 /** A whole file can have been rewritten in one edit. */
 const REPLACEMENT_CHARACTERS = 16 * 1024;
 
+/** Says where an anchor's lines are in a commit or a tree. */
+export type Locate = (anchor: LineAnchor, to: CommitId) => Promise<AnchorPosition>;
+
+/** For one request: it remembers what git has said. */
+export function anchorLocator(repository: Repository): Locate {
+  const followers = new Map<string, AnchorFollower>();
+  return (anchor, to) => {
+    const pair = `${anchor.commit}..${to}`;
+    const follower = followers.get(pair) ?? new AnchorFollower(repository, anchor.commit, to);
+    followers.set(pair, follower);
+    return follower.locate(anchor);
+  };
+}
+
 /** Follows anchors from one commit to another, and asks git about each file only once. */
-export class AnchorFollower {
+class AnchorFollower {
   private fates: Promise<Map<RepoPath, FileFate> | null> | undefined;
   private renames: ReturnType<typeof renamesBetween> | undefined;
   private readonly files = new Map<RepoPath, Promise<FollowedFile>>();
@@ -35,9 +49,9 @@ export class AnchorFollower {
     if (content === 'same') return placed(anchor, path, anchor);
 
     const followed = followSpan(content, anchor);
-    return followed.kind === 'kept'
-      ? placed(anchor, path, followed.span)
-      : outdated(path, readable(followed.by).slice(0, REPLACEMENT_CHARACTERS));
+    if (followed.kind === 'kept') return placed(anchor, path, followed.span);
+    const replacement = readable(followed.by).slice(0, REPLACEMENT_CHARACTERS);
+    return { ...outdated(path, replacement), near: followed.near };
   }
 
   private async followFile(file: RepoPath): Promise<FollowedFile> {

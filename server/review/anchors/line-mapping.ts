@@ -14,7 +14,7 @@ export interface Revision {
 }
 
 export type Followed =
-  { kind: 'kept'; span: LineSpan } | { kind: 'replaced'; by: readonly string[] };
+  { kind: 'kept'; span: LineSpan } | { kind: 'replaced'; by: readonly string[]; near: number };
 
 /** Without their endings, of either kind. */
 export function splitLines(text: string): string[] {
@@ -35,7 +35,8 @@ export function followSpan(revision: Revision, span: LineSpan): Followed {
     return { kind: 'kept', span: region };
   }
   const moved = movedWithNeighbour(revision, span);
-  return moved === null ? { kind: 'replaced', by: found } : { kind: 'kept', span: moved };
+  if (moved !== null) return { kind: 'kept', span: moved };
+  return { kind: 'replaced', by: found, near: Math.max(1, region.endLine) };
 }
 
 /** What a span became, widened to the whole of an edit that covers either of its ends. */

@@ -135,7 +135,11 @@ function ofTurn(
   return { from: turn.commitBefore, to: turn.commitAfter ?? branch.to, conflicts: [] };
 }
 
-async function pinned(repository: Repository, task: Task, range: ChangeRange): Promise<Comparison> {
+export async function pinned(
+  repository: Repository,
+  task: Task,
+  range: ChangeRange,
+): Promise<Comparison> {
   if (await hasTrees(repository, [range.from, range.to])) return { ...range, conflicts: [] };
   throw new Refusal('range_not_found', 'Git does not have both ends of that range.', {
     next: 'List the files again, and use the range of that answer.',

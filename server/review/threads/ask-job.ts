@@ -8,6 +8,7 @@ import { fill } from '../../turns/compose-prompt';
 import type { ReadingOutcome, RunReadingTurn } from '../../turns/reading-turn';
 import { askRoute } from './ask-route';
 import { findThread } from './find-thread';
+import type { LiveAnswers } from './live-answers';
 import { positionsOf, type ThreadCollaborators } from './positions';
 import askSection from './prompts/ask.md?raw';
 import { taskRecord } from './task-record';
@@ -15,6 +16,7 @@ import { describeThread } from './thread-text';
 
 interface Collaborators extends ThreadCollaborators {
   runReadingTurn: RunReadingTurn;
+  liveAnswers: LiveAnswers;
   log: Log;
 }
 
@@ -60,6 +62,7 @@ export async function askJob(
     await run.insist(() => fail(store, ask.id, cause));
   } finally {
     clearTimeout(timer);
+    collaborators.liveAnswers.forget(ask.id);
   }
 }
 
@@ -68,7 +71,7 @@ async function putQuestion(
   queued: Message,
   run: JobRun,
 ): Promise<void> {
-  const { store, runReadingTurn } = collaborators;
+  const { store, runReadingTurn, liveAnswers } = collaborators;
   const task = store.tasks.get(queued.task);
   const { route, problem } = askRoute(task);
   if (problem !== null) throw Refusal.from(problem);
@@ -89,6 +92,7 @@ async function putQuestion(
       session: route === 'session' ? 'own' : 'fresh',
       effort: 'low',
       record: () => taskRecord(collaborators, task),
+      onAnswer: (piece) => liveAnswers.append(ask.id, piece),
       onEnd: (outcome) => {
         const failure = outcome.problem;
         // A failed turn's own remedy is to resume the task, which would answer nothing.

@@ -9,7 +9,7 @@ import type { Task } from '../../store/task-table';
 import type { Message } from '../../store/thread-table';
 import { findTask } from '../../tasks/find-task';
 import { askRoute } from './ask-route';
-import { findMessage } from './find-thread';
+import { findAsk, findMessage } from './find-thread';
 import { viewMessage } from './list-threads';
 import { whyNoRetry } from './message-rules';
 
@@ -57,17 +57,7 @@ export async function waitForAnswer(
   { signal }: Call,
 ): Promise<Result<'lazy/threads/wait'>> {
   const task = findTask(store, params.task);
-  let ask = findMessage(store, task, params.message);
-  if (ask.intent !== 'ask') {
-    throw new Refusal(
-      'not_an_ask',
-      `Message ${ask.id} is not a question, so no answer will come.`,
-      {
-        next: 'Ask in its thread.',
-        command: `lazy ask ${task.code} --reply ${ask.thread}`,
-      },
-    );
-  }
+  let ask = findAsk(store, task, params.message);
   while (ask.state === 'pending' || ask.state === 'asking') {
     await threadsChange(store, task, signal);
     ask = store.threads.message(ask.id);

@@ -15,6 +15,15 @@ export function findMessage(store: Store, task: Task, id: number): Message {
   return message;
 }
 
+export function findAsk(store: Store, task: Task, id: number): Message {
+  const message = findMessage(store, task, id);
+  if (message.intent === 'ask') return message;
+  throw new Refusal('not_an_ask', `Message ${id} is not a question, so no answer will come.`, {
+    next: 'Ask in its thread.',
+    command: `lazy ask ${task.code} --reply ${message.thread}`,
+  });
+}
+
 function notFound({ code }: Task, noun: 'thread' | 'message', id: number): Refusal {
   return new Refusal(`${noun}_not_found`, `${code} has no ${noun} ${id}.`, {
     next: `Look up the ${noun}'s number.`,

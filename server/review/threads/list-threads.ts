@@ -7,10 +7,10 @@ import type { Task } from '../../store/task-table';
 import type { Message, Thread } from '../../store/thread-table';
 import { findTask } from '../../tasks/find-task';
 import { actorFields, isoTime } from '../../tasks/summary';
-import { whyFixed, whyNoRetry } from './message-rules';
+import { whyFixed, whyNoPromotion, whyNoRetry } from './message-rules';
 import { positionsOf, type ThreadCollaborators } from './positions';
 
-const THREADS_PER_PAGE = 200;
+export const THREADS_PER_PAGE = 200;
 
 export async function listThreads(
   collaborators: ThreadCollaborators,
@@ -58,6 +58,8 @@ export function viewMessage(store: Store, { code }: Task, message: Message): Thr
 
 function viewThread(store: Store, task: Task, thread: Thread, now?: AnchorPosition): ThreadView {
   const { id, lines, prose, promotedTo } = thread;
+  const messages = store.threads.messagesOf(id);
+  const promote = whyNoPromotion(task.code, thread, messages);
   return {
     id,
     on: lines ? 'line' : prose ? 'prose' : 'task',
@@ -71,6 +73,7 @@ function viewThread(store: Store, task: Task, thread: Thread, now?: AnchorPositi
     prose,
     filed: thread.filedAt !== null,
     promotedTo,
-    messages: store.threads.messagesOf(id).map((message) => viewMessage(store, task, message)),
+    refusals: promote === null ? {} : { promote },
+    messages: messages.map((message) => viewMessage(store, task, message)),
   };
 }

@@ -1,5 +1,5 @@
 import type { Problem } from '../../../shared/refusal';
-import type { Message } from '../../store/thread-table';
+import type { Message, Thread } from '../../store/thread-table';
 
 type Subject = Pick<Message, 'id' | 'thread' | 'intent' | 'state' | 'turn'>;
 
@@ -44,5 +44,28 @@ export function whyNoRetry(code: string, message: Subject): Problem | null {
     code: intent === 'ask' ? 'ask_settled' : 'not_an_ask',
     message: `Message ${id} ${intent === 'ask' ? `has been ${state}` : 'is not a question'}.`,
     remedy: { next: 'Ask a new question.', command: `lazy ask ${code} --reply ${thread}` },
+  };
+}
+
+export function whyNoPromotion(
+  code: string,
+  { id, promotedTo }: Pick<Thread, 'id' | 'promotedTo'>,
+  messages: readonly Pick<Message, 'state'>[],
+): Problem | null {
+  if (promotedTo !== null) {
+    return {
+      code: 'already_promoted',
+      message: `Thread ${id} has become ${promotedTo} already.`,
+      remedy: { next: 'Work on that task.', command: `lazy show ${promotedTo}` },
+    };
+  }
+  if (messages.some(({ state }) => state === 'answered')) return null;
+  return {
+    code: 'not_answered',
+    message: `Thread ${id} has no answer to make a task of.`,
+    remedy: {
+      next: 'Ask the agent in it first, or write the task yourself with "lazy create".',
+      command: `lazy ask ${code} --reply ${id}`,
+    },
   };
 }

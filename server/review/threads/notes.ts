@@ -1,4 +1,5 @@
 import type { Call } from '../../../shared/call';
+import { quoted } from '../../../shared/markdown-blocks';
 import { counted } from '../../../shared/plain-text';
 import type { Params, Result } from '../../../shared/protocol/methods';
 import type { NoteView } from '../../../shared/protocol/threads';
@@ -9,7 +10,6 @@ import { actorFields, isoTime } from '../../tasks/summary';
 import type { Courier } from '../../turns/cargo';
 import { fill } from '../../turns/compose-prompt';
 import notesSection from './prompts/notes.md?raw';
-import { quoted } from './thread-text';
 
 export function addNote(store: Store, params: Params<'lazy/notes/add'>, call: Call): NoteView {
   const task = findTask(store, params.task);

@@ -1,4 +1,5 @@
 import type { Call } from '../../../shared/call';
+import { fenced, quoted } from '../../../shared/markdown-blocks';
 import { oneLine } from '../../../shared/plain-text';
 import type { Params, Result } from '../../../shared/protocol/methods';
 import { Refusal } from '../../../shared/refusal';
@@ -10,8 +11,8 @@ import { findTask } from '../../tasks/find-task';
 import { seedTask } from '../../tasks/seed';
 import { fill } from '../../turns/compose-prompt';
 import { findThread } from './find-thread';
+import { whyNoPromotion } from './message-rules';
 import promotedPrompt from './prompts/promoted.md?raw';
-import { fenced, quoted } from './thread-text';
 
 const GOAL_LENGTH = 200;
 
@@ -43,22 +44,11 @@ export function previewPromotion(
 }
 
 function seedOf(store: Store, task: Task, thread: Thread): Result<'lazy/threads/seed'> {
-  const { id, promotedTo } = thread;
-  if (promotedTo !== null) {
-    throw new Refusal('already_promoted', `Thread ${id} has become ${promotedTo} already.`, {
-      next: 'Work on that task.',
-      command: `lazy show ${promotedTo}`,
-    });
-  }
-  const messages = store.threads.messagesOf(id).filter(({ state }) => state !== 'withdrawn');
-  const question = messages.find(({ state }) => state === 'answered');
-  if (question === undefined) {
-    throw new Refusal('not_answered', `Thread ${id} has no answer to make a task of.`, {
-      next: 'Ask the agent in it first, or write the task yourself with "lazy create".',
-      command: `lazy ask ${task.code} --reply ${id}`,
-    });
-  }
-  const goal = firstSentence(question.body) || `Follow up on ${task.code}`;
+  const messages = store.threads.messagesOf(thread.id).filter(({ state }) => state !== 'withdrawn');
+  const problem = whyNoPromotion(task.code, thread, messages);
+  if (problem !== null) throw Refusal.from(problem);
+  const question = messages.find(({ state }) => state === 'answered')?.body ?? '';
+  const goal = firstSentence(question) || `Follow up on ${task.code}`;
   const exchange = messages.map(({ intent, body }) => `### ${SPEAKERS[intent]}\n\n${body.trim()}`);
   const discussion = [...subjectOf(thread), ...exchange].join('\n\n');
   return {

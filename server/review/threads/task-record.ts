@@ -1,3 +1,4 @@
+import { fenced, quoted } from '../../../shared/markdown-blocks';
 import type { Readable } from 'node:stream';
 import { listCommits, patchStream } from '../../git/diff';
 import type { Task } from '../../store/task-table';
@@ -5,7 +6,6 @@ import { changeRange } from '../../tasks/change-range';
 import { fill } from '../../turns/compose-prompt';
 import type { ThreadCollaborators } from './positions';
 import recordSection from './prompts/record.md?raw';
-import { fenced, quoted } from './thread-text';
 
 /** Small beside a model's context, whatever the size of the task. */
 const MOST = { commits: 100, diffBytes: 100_000, raisedItems: 50, raisedCharacters: 1000 };

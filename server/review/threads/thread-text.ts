@@ -1,4 +1,5 @@
 import type { AnchorPosition, LineAnchor } from '../../../shared/anchor';
+import { fenced, quoted } from '../../../shared/markdown-blocks';
 import type { Message, Thread } from '../../store/thread-table';
 
 type Said = Pick<Message, 'id' | 'intent' | 'state' | 'body'>;
@@ -42,17 +43,6 @@ function describePlace(
 
 function wasExchanged({ state }: Said): boolean {
   return state === 'delivered' || state === 'answered';
-}
-
-export function quoted(text: string): string {
-  return text.trimEnd().replace(/^/gm, '> ');
-}
-
-/** The fence is longer than any run of backticks inside, so the text cannot close it. */
-export function fenced(text: string): string {
-  const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
-  const fence = '`'.repeat(longest + 1);
-  return `${fence}\n${text.replace(/\n$/, '')}\n${fence}`;
 }
 
 function describeLines(lines: LineAnchor, now: AnchorPosition | undefined): string[] {

@@ -2,20 +2,28 @@ import type { threadMethods } from '../../../../shared/protocol/threads';
 import { editMessage, withdrawMessage } from '../../../review/threads/amend-message';
 import { askRoute } from '../../../review/threads/ask-route';
 import { retryAsk, waitForAnswer } from '../../../review/threads/asks';
+import { findAsk } from '../../../review/threads/find-thread';
+import { listPlaces } from '../../../review/threads/list-places';
 import { listThreads } from '../../../review/threads/list-threads';
 import { addNote, listNotes } from '../../../review/threads/notes';
 import { postMessage } from '../../../review/threads/post-message';
 import { previewPromotion, promoteThread } from '../../../review/threads/promote-thread';
+import { watchAnswer } from '../../../review/threads/watch-answer';
 import { findTask } from '../../../tasks/find-task';
 import { summarize } from '../../../tasks/summary';
 import type { AreaHandlers } from '../dispatcher';
 
-export const threadHandlers: AreaHandlers<typeof threadMethods> = (services) => {
+export const threadHandlers: AreaHandlers<typeof threadMethods> = (services, streams) => {
   const { store, layout } = services;
   return {
     'lazy/threads/list': (params) => listThreads(services, params),
+    'lazy/threads/places': (params) => listPlaces(services, params),
     'lazy/threads/post': (params, call) => postMessage(services, params, call),
     'lazy/threads/wait': (params, call) => waitForAnswer(store, params, call),
+    'lazy/threads/watch': ({ task, message }) => {
+      const ask = findAsk(store, findTask(store, task), message);
+      return streams.add((signal) => watchAnswer(services, ask, signal));
+    },
     'lazy/threads/route': ({ task }) => askRoute(findTask(store, task)),
     'lazy/threads/edit': (params, call) => editMessage(store, params, call),
     'lazy/threads/withdraw': (params, call) => withdrawMessage(store, params, call),
