@@ -1,7 +1,9 @@
 import type { Disposable, ExtensionContext } from 'vscode';
 import type { Projects } from './connection/projects';
+import type { Diffs } from './diffs/diffs';
 import type { Review } from './review/review';
 import type { SidebarView } from './sidebar/sidebar-view';
+import type { ReviewView } from './review/review-view';
 
 /** What the features share. */
 export interface App {
@@ -10,6 +12,9 @@ export interface App {
   review: Review;
   /** Set by the sidebar, for tests to look at. */
   sidebar?: Record<string, SidebarView>;
+  /** These two are set by their features. */
+  diffs?: Diffs;
+  reviewView?: ReviewView;
 }
 
 /** Registers one part of the extension, without waiting for anything. */

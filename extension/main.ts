@@ -25,7 +25,7 @@ const FEATURES = [
 /** Returns at once: daemons are found and started in the background. */
 export function activate(context: ExtensionContext): App {
   const projects = new Projects(context);
-  const review = new Review(projects);
+  const review = new Review(projects, context.workspaceState);
   const app = { context, projects, review };
   context.subscriptions.push(projects, review, ...FEATURES.flatMap((feature) => feature(app)));
   projects.discover();

@@ -1,3 +1,4 @@
+import type { FileChange } from './file-change';
 import type { Tick } from './protocol/drafts';
 
 export const FEEDBACK_BOX = 'feedback';
@@ -5,6 +6,12 @@ export const ACCEPT_REASON_BOX = 'accept_reason';
 
 /** Per reviewer and task, beside those two. */
 export const MOST_DRAFT_BOXES = 200;
+
+export const MOST_TICKS_AT_ONCE = 1000;
+
+export function fileTick({ path, oldBlob, newBlob }: FileChange): Tick {
+  return { kind: 'file', path, oldBlob, newBlob };
+}
 
 /** Equal for two ticks exactly when they are about the same content. */
 export function tickKey(tick: Tick): string {

@@ -19,6 +19,11 @@ export function revealControls(text: string): string {
   );
 }
 
+/** An agent chooses file names, and one line has to stay one line. */
+export function fileName(path: string): string {
+  return revealControls(path).replaceAll('\n', '\\n').replaceAll('\t', '\\t');
+}
+
 export function counted(count: number, noun: string): string {
   return `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
 }

@@ -1,3 +1,77 @@
-import type { Feature } from '../app';
+import { commands, ConfigurationTarget, Disposable, window, workspace } from 'vscode';
+import type { DiffScope } from '../../shared/diff-document';
+import { type Problem, Refusal } from '../../shared/refusal';
+import type { App, Feature } from '../app';
+import { nameOf } from '../diffs/diffs';
+import { isSameTask, type TaskRef } from '../task-ref';
+import { chooseTask, type TaskArgument } from '../ui/choose-task';
+import { registerCommand } from '../ui/command';
+import { showRefusal } from '../ui/refusal';
+import type { Layout } from './file-tree';
+import { LAYOUT_SETTING, ReviewView, VIEW_ID } from './review-view';
+import { pickScope } from './scope-picker';
 
-export const reviewFeature: Feature = () => [];
+export const reviewFeature: Feature = (app) => {
+  const { projects, review } = app;
+  const view = new ReviewView(review);
+  app.reviewView = view;
+
+  async function reviewTask(given: TaskArgument): Promise<void> {
+    const ref = await chooseTask(app, given);
+    if (ref === null) return;
+    const focus = commands.executeCommand(`${VIEW_ID}.focus`, { preserveFocus: true });
+    await Promise.all([review.show(ref), focus]);
+  }
+
+  async function chooseScope(given?: { scope?: DiffScope }): Promise<void> {
+    if (review.snapshot === null) await reviewTask(review.current ?? undefined);
+    const { project, snapshot, current } = review;
+    if (project === undefined || snapshot === null) return;
+    const scope = given?.scope ?? (await pickScope(project, snapshot, review.scope));
+    if (scope !== undefined && isSameTask(current, review.current)) await review.setScope(scope);
+  }
+
+  async function markReviewed(given: TaskArgument): Promise<void> {
+    const ref = await chooseTask(app, given ?? review.current ?? undefined);
+    if (ref === null) return;
+    const params = { task: ref.task, head: review.headOnScreen(ref) ?? undefined };
+    const { head } = await projects.get(ref.project).call('lazy/diff/mark', params);
+    void window.showInformationMessage(`Marked ${ref.task} as reviewed up to ${head.slice(0, 7)}.`);
+  }
+
+  /** A view's title gives its commands no argument unless a row has the focus. */
+  const onCurrent = (command: string) => () =>
+    commands.executeCommand(command, review.current ?? undefined);
+
+  return [
+    Disposable.from(view),
+    ...followActiveDiff(app, view),
+    registerCommand('lazy.reviewTask', reviewTask),
+    registerCommand('lazy.closeReview', () => review.close()),
+    registerCommand('lazy.chooseScope', chooseScope),
+    registerCommand('lazy.markReviewed', markReviewed),
+    registerCommand('lazy.viewAsTree', () => setLayout('tree')),
+    registerCommand('lazy.viewAsList', () => setLayout('list')),
+    registerCommand('lazy.acceptUnderReview', onCurrent('lazy.accept')),
+    registerCommand('lazy.unblockUnderReview', onCurrent('lazy.unblock')),
+    registerCommand('lazy.followGate', ({ ref, problem }: { ref: TaskRef; problem: Problem }) =>
+      showRefusal(projects.get(ref.project), Refusal.from(problem)),
+    ),
+  ];
+};
+
+/** Where the setting is in force, since a workspace's value would hide a change to the user's. */
+function setLayout(layout: Layout): Thenable<void> {
+  const settings = workspace.getConfiguration();
+  const isLocal = settings.inspect(LAYOUT_SETTING)?.workspaceValue !== undefined;
+  const target = isLocal ? ConfigurationTarget.Workspace : ConfigurationTarget.Global;
+  return settings.update(LAYOUT_SETTING, layout, target);
+}
+
+function followActiveDiff(app: App, view: ReviewView): Disposable[] {
+  const select = (): void => {
+    const document = app.diffs?.tabs.activeDocument;
+    if (document && isSameTask(document, app.review.current)) void view.select(nameOf(document));
+  };
+  return [window.onDidChangeActiveTextEditor(select), window.tabGroups.onDidChangeTabs(select)];
+}

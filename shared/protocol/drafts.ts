@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { MOST_TICKS_AT_ONCE } from '../drafts';
 import { cursor, longText, method, nothing, page, PERSON, taskName, time, words } from './method';
 
 /** `feedback` and `accept_reason` are the daemon's. A client names every other box itself. */
@@ -72,6 +73,17 @@ export const draftMethods = {
     effect: 'write',
     callers: PERSON,
     params: z.object({ task: taskName, tick, ticked: z.boolean().default(true) }),
+    result: nothing,
+  }),
+  'lazy/drafts/batch': method({
+    summary: 'Ticks or unticks several things for the caller in one write.',
+    effect: 'write',
+    callers: PERSON,
+    params: z.object({
+      task: taskName,
+      ticks: z.array(tick).max(MOST_TICKS_AT_ONCE),
+      ticked: z.boolean().default(true),
+    }),
     result: nothing,
   }),
 };

@@ -1,6 +1,5 @@
 import type { FileChange } from '../../../shared/file-change';
-import { oneLine, plainText, revealControls } from '../../../shared/plain-text';
-import { fileName } from '../output/failure';
+import { fileName, oneLine, plainText, revealControls } from '../../../shared/plain-text';
 import { indent, paint } from '../output/style';
 import type { DiffLine } from './cards';
 

@@ -1,4 +1,4 @@
-import { tickKey } from '../../../shared/drafts';
+import { fileTick, tickKey } from '../../../shared/drafts';
 import type { FileChange } from '../../../shared/file-change';
 import type { Tick } from '../../../shared/protocol/drafts';
 import type { ProtectedDecision, ProtectedFile } from '../../../shared/protocol/protected';
@@ -78,6 +78,5 @@ function tickOf(card: Card): Tick | null {
   if (card.kind === 'prose') {
     return card.step === undefined ? null : { kind: 'step', text: card.step };
   }
-  const { path, oldBlob, newBlob } = card.file;
-  return { kind: 'file', path, oldBlob, newBlob };
+  return fileTick(card.file);
 }

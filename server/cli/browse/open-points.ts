@@ -1,6 +1,6 @@
+import { fileName } from '../../../shared/plain-text';
 import type { RaisedItem } from '../../../shared/protocol/raised';
 import type { ReviewView } from '../../../shared/protocol/reviews';
-import { fileName } from '../output/failure';
 import { raisedBody } from '../output/raised-text';
 import type { Session } from '../session';
 import type { ProseCard } from './cards';

@@ -1,9 +1,8 @@
-import { counted } from '../../../shared/plain-text';
+import { counted, fileName } from '../../../shared/plain-text';
 import type { Input } from '../../../shared/protocol/methods';
 import { Refusal } from '../../../shared/refusal';
 import { ENDED } from '../../../shared/task-status';
 import { deliver } from '../long-text';
-import { fileName } from '../output/failure';
 import { paint } from '../output/style';
 import type { Session } from '../session';
 import { prose } from './card-text';

@@ -1,6 +1,5 @@
-import { counted } from '../../../shared/plain-text';
+import { counted, fileName } from '../../../shared/plain-text';
 import type { ThreadView } from '../../../shared/protocol/threads';
-import { fileName } from '../output/failure';
 import { paint } from '../output/style';
 import type { Session } from '../session';
 import { cardScreen } from './card-screen';

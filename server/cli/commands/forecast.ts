@@ -1,6 +1,6 @@
-import { counted, oneLine } from '../../../shared/plain-text';
+import { counted, fileName, oneLine } from '../../../shared/plain-text';
 import type { TaskForecast } from '../../../shared/protocol/forecast';
-import { fileName, renderProblem } from '../output/failure';
+import { renderProblem } from '../output/failure';
 import { indent, paint } from '../output/style';
 import { paragraphs } from '../output/task-text';
 import type { Register, Session } from '../session';

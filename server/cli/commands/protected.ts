@@ -1,7 +1,6 @@
-import { oneLine } from '../../../shared/plain-text';
+import { fileName, oneLine } from '../../../shared/plain-text';
 import type { Result } from '../../../shared/protocol/methods';
 import type { MaintainedGroup, ProtectedFile } from '../../../shared/protocol/protected';
-import { fileName } from '../output/failure';
 import { paint } from '../output/style';
 import { paragraphs } from '../output/task-text';
 import type { Register, Session } from '../session';

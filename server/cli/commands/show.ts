@@ -1,9 +1,8 @@
-import { counted, oneLine, plainText } from '../../../shared/plain-text';
+import { counted, fileName, oneLine, plainText } from '../../../shared/plain-text';
 import type { TaskDetail } from '../../../shared/protocol/tasks';
 import type { TurnEntry } from '../../../shared/protocol/turns';
 import { TASK_STATUSES } from '../../../shared/task-status';
 import { clockTime } from '../../../shared/time-text';
-import { fileName } from '../output/failure';
 import { renderGates } from '../output/gate-text';
 import { renderReport } from '../output/report-text';
 import { renderReview } from '../output/review-text';

@@ -1,4 +1,4 @@
-import { plainText, revealControls } from '../../../shared/plain-text';
+import { fileName, plainText } from '../../../shared/plain-text';
 import type { Problem, Refusal, Remedy } from '../../../shared/refusal';
 import { toJson } from './json';
 import { indent, type Paint, paintStderr } from './style';
@@ -24,9 +24,4 @@ export function renderRemedy({ next, command, files = [] }: Remedy, paint: Paint
   lines.push(plainText(next));
   if (command !== undefined) lines.push(indent(paint('cyan', plainText(command))));
   return lines.join('\n');
-}
-
-/** An agent chooses file names, and one line has to stay one line. */
-export function fileName(path: string): string {
-  return revealControls(path).replaceAll('\n', '\\n').replaceAll('\t', '\\t');
 }

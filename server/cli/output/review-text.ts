@@ -1,6 +1,5 @@
-import { counted, plainText } from '../../../shared/plain-text';
+import { counted, fileName, plainText } from '../../../shared/plain-text';
 import type { ReviewView } from '../../../shared/protocol/reviews';
-import { fileName } from './failure';
 import { indent, paint } from './style';
 
 const SOURCES = { low_high: 'Self-review', separate: 'Review', requested: 'Requested review' };

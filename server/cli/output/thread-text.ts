@@ -1,8 +1,8 @@
-import { oneLine, plainText, revealControls } from '../../../shared/plain-text';
+import { fileName, oneLine, plainText, revealControls } from '../../../shared/plain-text';
 import type { NoteView, ThreadMessageView, ThreadView } from '../../../shared/protocol/threads';
 import { ago } from '../../../shared/time-text';
 import { deliveryText, editedText, excerptLines } from '../../../shared/thread-wording';
-import { fileName, renderProblem } from './failure';
+import { renderProblem } from './failure';
 import { indent, paint } from './style';
 
 /** What the wording needs to know about the threads' task. */

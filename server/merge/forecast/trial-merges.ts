@@ -4,7 +4,7 @@ import { mergeOnBase } from '../../git/merge-trees';
 import { toRawPath } from '../../git/raw-path';
 import type { Repository } from '../../git/repository';
 import { treeChanges } from '../../git/tree-changes';
-import { RecentValues } from '../../review/diff/recent-values';
+import { RecentValues } from '../../../shared/recent-values';
 import type { ChangeRange } from '../../tasks/change-range';
 import { type Footprint, footprintOf, mayCollide } from './footprint';
 

@@ -3,7 +3,7 @@ import type { ConfigFile } from '../../config/config-file';
 import { detectRemote } from '../../git/detect';
 import type { Repository } from '../../git/repository';
 import { newestTip } from '../../git/start-point';
-import { RecentValues } from '../../review/diff/recent-values';
+import { RecentValues } from '../../../shared/recent-values';
 import type { Store } from '../../store/store';
 import type { TargetTip } from '../../store/sync-table';
 import type { Task } from '../../store/task-table';

@@ -6,7 +6,7 @@ import type { Store } from '../../store/store';
 import type { Task } from '../../store/task-table';
 import { changeRange, type ChangeRange } from '../../tasks/change-range';
 import { withCurrentHead, type WorkspaceOf } from '../../tasks/current-head';
-import { RecentValues } from './recent-values';
+import { RecentValues } from '../../../shared/recent-values';
 
 export interface DiffCollaborators {
   store: Store;

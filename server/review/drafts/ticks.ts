@@ -13,12 +13,12 @@ export function listTicks(
   return { items: items.map(({ tick }) => tick), next: more ? String(items.at(-1)?.id) : null };
 }
 
-export function setTick(store: Store, params: Params<'lazy/drafts/tick'>, call: Call): object {
+export function setTicks(store: Store, params: Params<'lazy/drafts/batch'>, call: Call): object {
   const task = findTask(store, params.task);
   store.transaction(() => {
     store.requests.claim(call);
     // The reviewer may still be reading the file as it was before a sync.
-    for (const tick of store.drafts.withSuccessors(task.id, params.tick)) {
+    for (const tick of params.ticks.flatMap((each) => store.drafts.withSuccessors(task.id, each))) {
       if (params.ticked) store.drafts.tick(task.id, call.actor, tick);
       else store.drafts.untick(task.id, call.actor, tick);
     }

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { RecentValues } from '../../server/review/diff/recent-values';
+import { RecentValues } from '../../shared/recent-values';
 
 it('computes a value once, and forgets the one unused for longest when it is full', async () => {
   const values = new RecentValues<string>(4, (value) => value.length);

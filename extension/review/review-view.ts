@@ -1,0 +1,115 @@
+import {
+  commands,
+  Disposable,
+  EventEmitter,
+  type TreeCheckboxChangeEvent,
+  type TreeDataProvider,
+  TreeItem,
+  TreeItemCheckboxState,
+  type TreeView,
+  window,
+  workspace,
+} from 'vscode';
+import type { FileChange } from '../../shared/file-change';
+import { type FileName, findFile } from '../diffs/file-key';
+import { taskContextValue } from '../sidebar/context-value';
+import { showRefusal } from '../ui/refusal';
+import { arrange, type Layout } from './file-tree';
+import type { Review } from './review';
+import type { Row } from './row';
+import { listIn } from './snapshot';
+import { type Arrangement, topRows } from './top-rows';
+
+export const VIEW_ID = 'lazy.review';
+export const LAYOUT_SETTING = 'lazy.review.fileLayout';
+
+export interface PlacedRow extends Row {
+  id: string;
+  parent: PlacedRow | undefined;
+}
+
+/** The "Under Review" view. */
+export class ReviewView implements TreeDataProvider<PlacedRow>, Disposable {
+  private readonly changed = new EventEmitter<undefined>();
+  readonly onDidChangeTreeData = this.changed.event;
+  private readonly view: TreeView<PlacedRow>;
+  private readonly listeners: Disposable;
+  private arranged: (Arrangement & { files: readonly FileChange[] }) | null = null;
+
+  constructor(private readonly review: Review) {
+    this.view = window.createTreeView(VIEW_ID, {
+      treeDataProvider: this,
+      // VS Code would fetch every row below a folder in order to tick it.
+      manageCheckboxStateManually: true,
+    });
+    this.listeners = Disposable.from(
+      review.onDidChange(() => this.refresh()),
+      this.view.onDidChangeCheckboxState((event) => this.tick(event)),
+      workspace.onDidChangeConfiguration((event) => {
+        if (event.affectsConfiguration(LAYOUT_SETTING)) this.refresh();
+      }),
+    );
+  }
+
+  getChildren(parent?: PlacedRow): PlacedRow[] {
+    const rows = parent ? (parent.children?.() ?? []) : topRows(this.review, this.arrangement());
+    return rows.map((row) => {
+      const above = parent?.id ?? JSON.stringify([row.ref.project, row.ref.task]);
+      return { ...row, parent, id: `${above}\n${row.key}` };
+    });
+  }
+
+  getTreeItem(row: PlacedRow): TreeItem {
+    return Object.assign(new TreeItem(''), row.item(), { id: row.id });
+  }
+
+  getParent({ parent }: PlacedRow): PlacedRow | undefined {
+    return parent;
+  }
+
+  /** Selects a file's row, unless the view is out of sight. */
+  async select(name: FileName): Promise<void> {
+    const change = findFile(listIn(this.review.snapshot)?.files ?? [], name);
+    if (!this.view.visible || change === undefined) return;
+    let row = this.getChildren().find(({ key }) => key === 'files');
+    while (row?.children) row = this.getChildren(row).find(({ files }) => files?.includes(change));
+    if (row === undefined || this.view.selection[0]?.id === row.id) return;
+    // A refresh can take the row away meanwhile, and then the selection stays as it is.
+    await this.view.reveal(row).then(undefined, () => undefined);
+  }
+
+  dispose(): void {
+    Disposable.from(this.listeners, this.view, this.changed).dispose();
+  }
+
+  private refresh(): void {
+    const { current, snapshot } = this.review;
+    const actions = current === null || snapshot === null ? '' : taskContextValue(snapshot.task);
+    this.view.description = current?.task;
+    void commands.executeCommand('setContext', 'lazy.hasReview', current !== null);
+    void commands.executeCommand('setContext', 'lazy.reviewActions', actions);
+    this.changed.fire(undefined);
+  }
+
+  private arrangement(): Arrangement {
+    const files = listIn(this.review.snapshot)?.files ?? [];
+    const layout: Layout =
+      workspace.getConfiguration().get(LAYOUT_SETTING) === 'list' ? 'list' : 'tree';
+    if (this.arranged?.files !== files || this.arranged.layout !== layout) {
+      this.arranged = { files, layout, entries: arrange(files, layout) };
+    }
+    return this.arranged;
+  }
+
+  private async tick({ items }: TreeCheckboxChangeEvent<PlacedRow>): Promise<void> {
+    try {
+      for (const [{ ref, files = [] }, state] of items) {
+        await this.review.setViewed(ref, files, state === TreeItemCheckboxState.Checked);
+      }
+    } catch (error) {
+      // The box has to go back to what the daemon holds.
+      this.refresh();
+      void showRefusal(this.review.project ?? null, error);
+    }
+  }
+}

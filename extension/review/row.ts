@@ -1,0 +1,23 @@
+import type { TreeItem } from 'vscode';
+import type { FileChange } from '../../shared/file-change';
+import type { CommitId, RepoPath } from '../../shared/ids';
+import type { TaskRef } from '../task-ref';
+
+/** A tree item's fields, without its id. */
+export type Look = Omit<TreeItem, 'id'>;
+
+/** A row of the review view. It is also the argument of the commands in its menus. */
+export interface Row {
+  /** Unique among its siblings, and the same after a refresh, so that VS Code keeps its state. */
+  key: string;
+  ref: TaskRef;
+  item: () => Look;
+  children?: () => Row[];
+  /** What its checkbox stands for. */
+  files?: readonly FileChange[];
+  folder?: RepoPath;
+  file?: RepoPath;
+  pathBase64?: string | undefined;
+  /** The commit at which `file` is shown. */
+  head?: CommitId;
+}

@@ -1,0 +1,41 @@
+import type { TaskSummary } from '../../shared/protocol/tasks';
+import type { Change } from '../../shared/wire';
+import type { Part } from './snapshot';
+
+export type Stale = Part | 'gates';
+
+const BY_AREA: Partial<Record<Change['area'], Stale[]>> = {
+  task: ['task'],
+  turn: ['gates'],
+  draft: ['ticks'],
+  thread: ['threads', 'gates'],
+  raised: ['blockingItems', 'gates'],
+  report: ['regions', 'list'],
+  protected: ['protectedFiles', 'gates'],
+  config: ['protectedFiles', 'gates'],
+  review: ['findings', 'list', 'gates'],
+  accept: ['gates'],
+};
+
+/** What to read again after some changes, beside what `standingOf` covers. */
+export function staleParts(changes: readonly Change[], taskId: string): Stale[] {
+  // Another task's accept moves this one up in the merge queue.
+  const relevant = changes.filter(
+    ({ area, task }) => task === null || task === taskId || area === 'accept',
+  );
+  return [...new Set(relevant.flatMap(({ area }) => BY_AREA[area] ?? []))];
+}
+
+/**
+ * Changes when everything has to be read again. An agent's progress line does not change it,
+ * since reading the gates pauses the agent's container.
+ */
+export function standingOf(tasks: readonly TaskSummary[], code: string): string {
+  const task = tasks.find((each) => each.code === code);
+  if (task === undefined) return '';
+  const { status, head, behind, target, waiting, problem, turnCount, parent } = task;
+  const relatives = tasks
+    .filter((each) => each.parent === code || each.code === parent)
+    .map((each) => [each.code, each.status]);
+  return JSON.stringify([status, head, behind, target, waiting, problem, turnCount, relatives]);
+}
