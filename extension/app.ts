@@ -1,4 +1,6 @@
 import type { Disposable, ExtensionContext } from 'vscode';
+import type { Comments } from './comments/comments';
+import type { Annotations } from './protected/annotations';
 import type { Projects } from './connection/projects';
 import type { Diffs } from './diffs/diffs';
 import type { Review } from './review/review';
@@ -10,6 +12,9 @@ export interface App {
   context: ExtensionContext;
   projects: Projects;
   review: Review;
+  /** Set by the features that put threads into diffs. */
+  comments?: Comments;
+  annotations?: Annotations;
   /** Set by the sidebar, for tests to look at. */
   sidebar?: Record<string, SidebarView>;
   /** These two are set by their features. */

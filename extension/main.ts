@@ -6,6 +6,7 @@ import { commentsFeature } from './comments/feature';
 import { connectionFeature } from './connection/feature';
 import { diffsFeature } from './diffs/feature';
 import { firstRunFeature } from './first-run/feature';
+import { protectedFeature } from './protected/feature';
 import { reviewFeature } from './review/feature';
 import { sidebarFeature } from './sidebar/feature';
 import { Projects } from './connection/projects';
@@ -17,6 +18,7 @@ const FEATURES = [
   reviewFeature,
   diffsFeature,
   commentsFeature,
+  protectedFeature,
   commandsFeature,
   firstRunFeature,
   activityFeature,

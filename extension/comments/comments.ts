@@ -1,0 +1,145 @@
+import {
+  commands,
+  comments,
+  Disposable,
+  Range,
+  type TextDocument,
+  type Uri,
+  window,
+  workspace,
+} from 'vscode';
+import type { DiffDocument } from '../../shared/diff-document';
+import type { App } from '../app';
+import { formOf, fromDiffUri } from '../diffs/uris';
+import { isSameTask, type TaskRef } from '../task-ref';
+import { commentableSpans } from './conversation-text';
+import { CONVERSATION_SCHEME, Conversations, fromConversationUri } from './conversations';
+import { Discussion } from './discussion';
+import { pinsOf, type Stage, type Subject } from './pins';
+import { TaskReaders } from './task-reader';
+import { ThreadBoard } from './thread-board';
+import { UnsentBoxes } from './unsent-boxes';
+
+const CONTROLLER = 'lazy.comments';
+
+/** Shows the threads of the task under review, and of any other whose diff is on screen. */
+export class Comments implements Disposable {
+  readonly board: ThreadBoard<Subject>;
+  readonly discussions: TaskReaders<Discussion>;
+  readonly conversations: Conversations;
+  readonly unsent = new UnsentBoxes(CONTROLLER, () => this.follow());
+  private readonly subscriptions: Disposable;
+  private canUnblock = false;
+
+  constructor(private readonly app: Pick<App, 'context' | 'projects' | 'review'>) {
+    const controller = comments.createCommentController(CONTROLLER, 'lazy');
+    controller.options = { prompt: 'Reply…', placeHolder: 'Ask a question, or say what to change' };
+    controller.commentingRangeProvider = {
+      provideCommentingRanges: (document) => this.commentableIn(document),
+    };
+    this.board = new ThreadBoard(app, controller);
+    this.discussions = new TaskReaders(
+      (ref) => new Discussion(app.projects.get(ref.project), ref, () => this.render()),
+    );
+    this.conversations = new Conversations(this.discussions);
+    this.subscriptions = Disposable.from(
+      ...[this.unsent, this.discussions, this.conversations, this.board, controller],
+      workspace.registerTextDocumentContentProvider(CONVERSATION_SCHEME, this.conversations),
+      app.review.onDidChange(() => this.follow()),
+      app.projects.onDidChange(({ changes }) => changes === 'all' && this.follow()),
+      window.onDidChangeVisibleTextEditors(() => this.follow()),
+      workspace.onDidCloseTextDocument(({ uri }) => taskOf(uri) && this.follow()),
+      workspace.onDidChangeTextDocument(({ document }) => taskOf(document.uri) && this.render()),
+    );
+    this.follow();
+  }
+
+  /** Whether closing this document's tab would take a half-typed comment with it. */
+  hasUnsentText(uri: Uri): boolean {
+    return this.held().some((other) => other.toString() === uri.toString());
+  }
+
+  dispose(): void {
+    this.subscriptions.dispose();
+  }
+
+  private follow(): void {
+    const refs = [this.app.review.current, ...this.shown().map(taskOf)];
+    this.discussions.keep(
+      refs.filter((ref) => ref !== null),
+      this.app.projects.all,
+    );
+    this.render();
+  }
+
+  private render(): void {
+    const shown = this.shown();
+    const pins = this.discussions.all.flatMap((discussion) => {
+      const stage = this.stageOf(discussion, shown);
+      discussion.watchRanges([...stage.documents, ...stage.background]);
+      if (stage.isConversationShown) discussion.wantPassages();
+      return pinsOf(discussion, stage);
+    });
+    this.board.show(pins);
+    this.offerUnblock();
+  }
+
+  private stageOf(discussion: Discussion, shown: readonly Uri[]): Stage {
+    const ofTask = (uris: readonly Uri[]): DiffDocument[] =>
+      uris.flatMap((uri) => {
+        const document = formOf(uri) === 'content' ? fromDiffUri(uri) : null;
+        return document !== null && isSameTask(document, discussion.ref) ? [document] : [];
+      });
+    const pinned = new Set(this.board.all.map(({ uri }) => uri.toString()));
+    const open = workspace.textDocuments.map(({ uri }) => uri);
+    const background = ofTask(open.filter((uri) => pinned.has(uri.toString())));
+    return {
+      documents: ofTask(shown),
+      background: background.filter(({ to }) => to === discussion.branch?.to),
+      conversation: this.conversations.layoutOf(discussion),
+      isConversationShown: shown.some((uri) =>
+        isSameTask(fromConversationUri(uri), discussion.ref),
+      ),
+    };
+  }
+
+  private shown(): Uri[] {
+    return [...window.visibleTextEditors.map(({ document }) => document.uri), ...this.held()];
+  }
+
+  private held(): Uri[] {
+    const editing = this.board.all.filter(({ native }) => native.isEditing);
+    return [...this.unsent.documents, ...editing.map(({ uri }) => uri)];
+  }
+
+  /** The box for a new comment has no context of its own, so its button goes by the window's. */
+  private offerUnblock(): void {
+    const visible = window.visibleTextEditors.map(({ document }) => taskOf(document.uri));
+    const canUnblock = this.discussions.all.some(
+      ({ ref, task }) =>
+        task?.actions.includes('unblock') === true && visible.some((one) => isSameTask(one, ref)),
+    );
+    if (canUnblock === this.canUnblock) return;
+    this.canUnblock = canUnblock;
+    void commands.executeCommand('setContext', 'lazy.comments.canUnblock', canUnblock);
+  }
+
+  private commentableIn(document: TextDocument): Range[] {
+    const ref = fromConversationUri(document.uri);
+    if (ref !== null) {
+      const conversation = this.conversations.layoutOf(this.discussions.of(ref));
+      return (conversation === null ? [] : commentableSpans(conversation)).map(
+        ({ line, endLine }) =>
+          document.validateRange(new Range(line - 1, 0, endLine - 1, Infinity)),
+      );
+    }
+    if (formOf(document.uri) !== 'content') return [];
+    // The editor shows an empty line after the last line break, which is no line of the file.
+    const last = document.lineCount - (document.lineAt(document.lineCount - 1).text === '' ? 2 : 1);
+    return last < 0 ? [] : [new Range(0, 0, last, document.lineAt(last).text.length)];
+  }
+}
+
+export function taskOf(uri: Uri): TaskRef | null {
+  return fromDiffUri(uri) ?? fromConversationUri(uri);
+}

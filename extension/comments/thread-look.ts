@@ -1,0 +1,132 @@
+import { fenced, quoted } from '../../shared/markdown-blocks';
+import { oneLine, revealControls } from '../../shared/plain-text';
+import type { NoteView, ThreadMessageView, ThreadView } from '../../shared/protocol/threads';
+import { deliveryText, editedText, excerptLines } from '../../shared/thread-wording';
+import { capitalized, type CommentLook, contextValue, type ThreadLook } from './look';
+
+/** The editor renders an answer anew for each piece, so only the end of a long one is shown. */
+const LIVE_CHARACTERS = 20_000;
+
+export interface ThreadFacts {
+  hasEnded: boolean;
+  agent: string | null;
+  /** The turn that took the last comments. Their threads stay open, to check the work against. */
+  lastDelivery: number | null;
+  /** What has been written so far, by the id of the ask. */
+  liveAnswers: ReadonlyMap<number, { text: string }>;
+}
+
+/** Where a thread is shown: `beside` the words that it is about, or `apart` from them. */
+export type Setting = 'beside' | 'apart';
+
+export function threadLook(thread: ThreadView, setting: Setting, facts: ThreadFacts): ThreadLook {
+  const comments = thread.messages.flatMap((message) => [
+    messageLook(message, facts),
+    ...(message.state === 'asking' ? [liveAnswerLook(message, facts)] : []),
+  ]);
+  const [first] = comments;
+  if (first !== undefined && setting === 'apart') first.body = subjectOf(thread) + first.body;
+  const isFresh = thread.messages.some(({ turn }) => turn !== null && turn === facts.lastDelivery);
+  return {
+    label: labelOf(thread, facts),
+    contextValue: contextValue('thread', { 'can-promote': thread.refusals.promote === undefined }),
+    isResolved: thread.filed,
+    startsOpen: !thread.filed || isFresh,
+    canReply: true,
+    comments,
+  };
+}
+
+export function notesLook(notes: readonly NoteView[]): ThreadLook {
+  const isQueued = notes.some(({ state }) => state === 'queued');
+  return {
+    label: 'Notes',
+    contextValue: contextValue('notes', {}),
+    isResolved: !isQueued,
+    startsOpen: isQueued,
+    canReply: true,
+    comments: notes.map((note) => ({
+      ...bylineOf(note),
+      key: `note ${note.id}`,
+      body: note.body,
+      label: note.turn === null ? 'Queued for the next turn' : `Seen in turn ${note.turn}`,
+      contextValue: contextValue('note', {}),
+    })),
+  };
+}
+
+export function lastDeliveryOf(threads: readonly ThreadView[]): number | null {
+  const turns = threads
+    .flatMap(({ messages }) => messages)
+    .flatMap(({ intent, turn }) => (intent === 'comment' && turn !== null ? [turn] : []));
+  return turns.length === 0 ? null : turns.reduce((one, other) => Math.max(one, other));
+}
+
+export function messageKey({ id }: Pick<ThreadMessageView, 'id'>): string {
+  return `message ${id}`;
+}
+
+function labelOf({ anchor, messages, promotedTo }: ThreadView, facts: ThreadFacts): string {
+  const own = messages.filter(({ intent }) => intent !== 'answer');
+  const telling =
+    own.findLast(({ state }) => ['pending', 'asking', 'failed'].includes(state)) ??
+    own.findLast(({ state }) => state !== 'withdrawn') ??
+    own.at(-1);
+  const kind = telling?.intent === 'ask' ? 'Question' : 'Comment';
+  // The message itself says what a pending one waits for.
+  const state = telling && (telling.state === 'pending' ? 'pending' : deliveryText(telling, facts));
+  return [
+    ...(anchor === 'outdated' ? ['Outdated'] : []),
+    ...(state === undefined ? [] : [`${kind} ${state}`]),
+    ...(promotedTo === null ? [] : [`Promoted to ${promotedTo}`]),
+  ].join(' · ');
+}
+
+function subjectOf({ original, prose, anchor }: ThreadView): string {
+  if (prose !== null) return `${quoted(excerptLines(prose.quote).join('\n'))}\n\n`;
+  if (original === null) return '';
+  const snippet = fenced(excerptLines(original.snippet).map(revealControls).join('\n'));
+  return `${anchor === 'outdated' ? '**Outdated.** It was written on:\n\n' : ''}${snippet}\n\n`;
+}
+
+function messageLook(message: ThreadMessageView, facts: ThreadFacts): CommentLook {
+  const { intent, state, problem, refusals, body } = message;
+  const delivery = intent === 'answer' ? null : deliveryText(message, facts);
+  const failure = state === 'failed' && problem !== null ? problem.message : null;
+  return {
+    ...bylineOf(message),
+    key: messageKey(message),
+    body: failure === null ? body : `${body}\n\n${quoted(`**No answer.** ${failure}`)}`,
+    label: capitalized([delivery, editedText(message)].filter(Boolean).join(' · ')),
+    contextValue: contextValue('message', {
+      'can-edit': refusals.edit === undefined,
+      'can-withdraw': refusals.withdraw === undefined,
+      // The daemon also takes a re-send of an ask that is under way, and does nothing.
+      'can-resend': refusals.retry === undefined && state === 'failed',
+    }),
+  };
+}
+
+function liveAnswerLook(ask: ThreadMessageView, facts: ThreadFacts): CommentLook {
+  const text = facts.liveAnswers.get(ask.id)?.text ?? '';
+  const shown = text.length > LIVE_CHARACTERS ? `…${text.slice(-LIVE_CHARACTERS)}` : text;
+  return {
+    key: `answer to ${ask.id}`,
+    author: oneLine(facts.agent ?? 'agent'),
+    avatar: 'agent',
+    body: shown.trim() === '' ? '…' : shown,
+    label: 'Writing…',
+    contextValue: contextValue('answer', {}),
+    at: null,
+  };
+}
+
+function bylineOf({
+  actor,
+  actorName,
+  at,
+}: NoteView | ThreadMessageView): Pick<CommentLook, 'author' | 'avatar' | 'at'> {
+  const isPerson = actor === 'human';
+  const author = oneLine(actorName ?? (isPerson ? 'You' : actor));
+  return { author, avatar: isPerson ? 'person' : 'agent', at };
+}

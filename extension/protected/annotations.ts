@@ -1,0 +1,114 @@
+import { commands, comments, Disposable, type Uri, window, workspace } from 'vscode';
+import type { DiffDocument } from '../../shared/diff-document';
+import type { ProtectedFile } from '../../shared/protocol/protected';
+import type { App } from '../app';
+import { TaskReaders } from '../comments/task-reader';
+import { type Pin, ThreadBoard } from '../comments/thread-board';
+import { fromDiffUri } from '../diffs/uris';
+import { isSameTask } from '../task-ref';
+import { annotationLook } from './annotation-look';
+import { ProtectedList } from './protected-list';
+
+export interface Annotated {
+  document: DiffDocument;
+  file: ProtectedFile;
+}
+
+/** Puts the agent's reason and the decision at the top of each protected file's diff. */
+export class Annotations implements Disposable {
+  readonly board: ThreadBoard<Annotated>;
+  private readonly lists: TaskReaders<ProtectedList>;
+  private readonly subscriptions: Disposable;
+  private readonly contexts = new Map<string, string>();
+
+  constructor(private readonly app: Pick<App, 'context' | 'projects' | 'review'>) {
+    const controller = comments.createCommentController('lazy.protected', 'lazy: Protected Files');
+    this.board = new ThreadBoard(app, controller);
+    this.lists = new TaskReaders(
+      (ref) => new ProtectedList(app.projects.get(ref.project), ref, () => this.render()),
+    );
+    this.subscriptions = Disposable.from(
+      ...[this.lists, this.board, controller],
+      app.review.onDidChange(() => this.follow()),
+      app.projects.onDidChange(({ changes }) => changes === 'all' && this.follow()),
+      window.onDidChangeVisibleTextEditors(() => this.follow()),
+      window.onDidChangeActiveTextEditor(() => this.render()),
+      workspace.onDidCloseTextDocument(({ uri }) => fromDiffUri(uri) && this.render()),
+    );
+    this.follow();
+  }
+
+  dispose(): void {
+    this.subscriptions.dispose();
+  }
+
+  private follow(): void {
+    const refs = [this.app.review.current, ...visibleDiffDocuments()];
+    this.lists.keep(
+      refs.filter((ref) => ref !== null),
+      this.app.projects.all,
+    );
+    this.render();
+  }
+
+  private render(): void {
+    const visible = visibleDiffDocuments();
+    const open = new Set(workspace.textDocuments.map(({ uri }) => uri.toString()));
+    // One that has gone out of sight stays, so that the diff does not jump when it comes back.
+    const background = this.board.all
+      .filter(({ uri }) => open.has(uri.toString()))
+      .filter(({ subject }) => !visible.some((other) => isSameFile(subject.document, other)));
+    const holders = [...window.visibleTextEditors.map(({ document }) => document), ...background];
+    const pins = holders.flatMap(({ uri }) => this.pinOf(uri, visible));
+    this.board.show(pins);
+    this.publish(pins);
+  }
+
+  private pinOf(uri: Uri, visible: readonly DiffDocument[]): Pin<Annotated>[] {
+    const document = fromDiffUri(uri);
+    if (document === null) return [];
+    const list = this.lists.all.find(({ ref }) => isSameTask(ref, document));
+    const file = list?.files.get(document.file);
+    if (!list?.task || file === undefined) return [];
+    // An inline diff draws nothing on its old side, so that is for a deleted file shown alone.
+    const hasNewSide = visible.some((other) => other.side === 'new' && isSameFile(document, other));
+    if (document.side === 'old' && (file.blob !== null || hasNewSide)) return [];
+    const look = annotationLook(file, list.task, document.to);
+    return [{ id: 'protected', subject: { document, file }, uri, lines: null, look }];
+  }
+
+  /** Tells the editors' titles which decisions to offer. */
+  private publish(pins: readonly Pin<Annotated>[]): void {
+    const unless = (decision: ProtectedFile['decision']): string[] =>
+      pins.flatMap(({ subject, uri }) =>
+        subject.file.decision === decision ? [] : uri.toString(),
+      );
+    const active = activeDiffDocument();
+    this.setContext('lazy.protected.approvable', unless('approved'));
+    this.setContext('lazy.protected.rejectable', unless('rejected'));
+    this.setContext('lazy.protected.decided', unless(null));
+    this.setContext(
+      'lazy.activeFileProtected',
+      active !== null && pins.some(({ subject }) => isSameFile(subject.document, active)),
+    );
+  }
+
+  private setContext(key: string, value: unknown): void {
+    if (this.contexts.get(key) === JSON.stringify(value)) return;
+    this.contexts.set(key, JSON.stringify(value));
+    void commands.executeCommand('setContext', key, value);
+  }
+}
+
+export function visibleDiffDocuments(): DiffDocument[] {
+  return window.visibleTextEditors.flatMap(({ document }) => fromDiffUri(document.uri) ?? []);
+}
+
+export function activeDiffDocument(): DiffDocument | null {
+  const uri: Uri | undefined = window.activeTextEditor?.document.uri;
+  return uri === undefined ? null : fromDiffUri(uri);
+}
+
+function isSameFile(one: DiffDocument, other: DiffDocument): boolean {
+  return isSameTask(one, other) && one.file === other.file;
+}
