@@ -19,12 +19,11 @@ const waivers = z.object({
   allowQueuedComments: z.boolean().default(false),
 });
 
+const commitName = z.string().regex(/^[0-9a-f]{4,64}$/i, 'must be a commit id');
+
 const gateParams = z.object({
   task: taskName,
-  head: z
-    .string()
-    .regex(/^[0-9a-f]{4,64}$/i, 'must be a commit id')
-    .optional(),
+  head: commitName.optional(),
   approveFiles: z.array(z.string()).default([]),
   ...waivers.shape,
 });
@@ -120,6 +119,8 @@ export const mergeMethods = {
     callers: PERSON,
     params: waivers.extend({
       tasks: z.array(taskName).min(1).max(MOST_AT_ONCE),
+      /** By task code, what `head` is to a single accept. */
+      heads: z.record(z.string(), commitName).optional(),
       reason: longText.optional(),
       passphrase: passphrase.optional(),
     }),

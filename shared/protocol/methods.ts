@@ -23,6 +23,7 @@ import { deriveMethods } from './derive';
 import { messageMethods } from './messages';
 import { protectionMethods } from './protection';
 import { forecastMethods } from './forecast';
+import { choiceMethods } from './choices';
 
 export const METHODS = {
   ...taskMethods,
@@ -45,6 +46,7 @@ export const METHODS = {
   ...messageMethods,
   ...protectionMethods,
   ...forecastMethods,
+  ...choiceMethods,
   ...streamMethods,
   ...setupMethods,
   ...daemonMethods,

@@ -38,6 +38,7 @@ import { deriveHandlers } from './areas/derive';
 import { messageHandlers } from './areas/messages';
 import { protectionHandlers } from './areas/protection';
 import { forecastHandlers } from './areas/forecast';
+import { choiceHandlers } from './areas/choices';
 import type { Handlers } from './dispatcher';
 import type { Streams } from './streams';
 
@@ -95,6 +96,7 @@ export function rpcHandlers(services: Services, streams: Streams, daemon: Daemon
     ...messageHandlers(services, streams),
     ...protectionHandlers(services, streams),
     ...forecastHandlers(services, streams),
+    ...choiceHandlers(services, streams),
     'lazy/stream/attach': ({ stream, offset }, _call, peer) => {
       streams.attach(stream, peer, offset);
       return {};

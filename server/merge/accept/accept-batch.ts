@@ -131,8 +131,9 @@ class Batch {
   }
 
   private paramsFor(task: string): Params<'lazy/merge/accept'> {
-    const { reason, allowQueuedComments, allowReviewIssues } = this.params;
-    return { task, reason, allowQueuedComments, allowReviewIssues, approveFiles: [] };
+    const { reason, allowQueuedComments, allowReviewIssues, heads = {} } = this.params;
+    const head = Object.hasOwn(heads, task) ? heads[task] : undefined;
+    return { task, head, reason, allowQueuedComments, allowReviewIssues, approveFiles: [] };
   }
 
   /** For a task that was never queued, so that no job tells of it when the client has gone. */
