@@ -3,6 +3,7 @@ import type { Comments } from './comments/comments';
 import type { Annotations } from './protected/annotations';
 import type { Projects } from './connection/projects';
 import type { Diffs } from './diffs/diffs';
+import type { Drafts } from './drafts/drafts';
 import type { Review } from './review/review';
 import type { SidebarView } from './sidebar/sidebar-view';
 import type { ReviewView } from './review/review-view';
@@ -12,6 +13,7 @@ export interface App {
   context: ExtensionContext;
   projects: Projects;
   review: Review;
+  drafts: Drafts;
   /** Set by the features that put threads into diffs. */
   comments?: Comments;
   annotations?: Annotations;

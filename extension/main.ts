@@ -5,6 +5,8 @@ import { commandsFeature } from './commands/feature';
 import { commentsFeature } from './comments/feature';
 import { connectionFeature } from './connection/feature';
 import { diffsFeature } from './diffs/feature';
+import { Drafts } from './drafts/drafts';
+import { draftsFeature } from './drafts/feature';
 import { firstRunFeature } from './first-run/feature';
 import { protectedFeature } from './protected/feature';
 import { reviewFeature } from './review/feature';
@@ -19,6 +21,7 @@ const FEATURES = [
   diffsFeature,
   commentsFeature,
   protectedFeature,
+  draftsFeature,
   commandsFeature,
   firstRunFeature,
   activityFeature,
@@ -28,8 +31,14 @@ const FEATURES = [
 export function activate(context: ExtensionContext): App {
   const projects = new Projects(context);
   const review = new Review(projects, context.workspaceState);
-  const app = { context, projects, review };
-  context.subscriptions.push(projects, review, ...FEATURES.flatMap((feature) => feature(app)));
+  const drafts = new Drafts(context, projects);
+  const app = { context, projects, review, drafts };
+  context.subscriptions.push(
+    projects,
+    review,
+    drafts,
+    ...FEATURES.flatMap((feature) => feature(app)),
+  );
   projects.discover();
   return app;
 }

@@ -1,3 +1,13 @@
+/**
+ * A step as a protocol call. A client asks for what only a person can add, such as a secret, and
+ * shows the answer of a method that only reads.
+ */
+export interface RemedyAction {
+  title: string;
+  method: string;
+  params: Record<string, unknown>;
+}
+
 /** What to do about a refusal. Clients show it as it is and never parse the message. */
 export interface Remedy {
   /** The next step, as a sentence. */
@@ -5,7 +15,9 @@ export interface Remedy {
   /** A command that can be pasted into a shell. */
   command?: string;
   /** The same step as a protocol call, for a client that offers it as a button. */
-  action?: { title: string; method: string; params: Record<string, unknown> };
+  action?: RemedyAction;
+  /** The other ways out that `next` names. */
+  alternatives?: RemedyAction[];
   files?: string[];
 }
 

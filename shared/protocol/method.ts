@@ -56,12 +56,17 @@ export function page<Item extends z.ZodType>(
 
 export const openedStream = z.object({ stream: z.string() });
 
+export const remedyAction = z.object({
+  title: z.string(),
+  method: z.string(),
+  params: z.record(z.string(), z.unknown()),
+});
+
 export const remedy = z.object({
   next: z.string(),
   command: z.string().optional(),
-  action: z
-    .object({ title: z.string(), method: z.string(), params: z.record(z.string(), z.unknown()) })
-    .optional(),
+  action: remedyAction.optional(),
+  alternatives: z.array(remedyAction).optional(),
   files: z.array(z.string()).optional(),
 });
 

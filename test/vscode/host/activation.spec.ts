@@ -4,7 +4,12 @@ import { commands } from 'vscode';
 import { activated, extension, project, until } from '../support/host/fixture';
 
 /** Run by the extension's own rows, links and lenses, and offered in no menu. */
-const INTERNAL_COMMANDS: string[] = ['lazy.followGate'];
+const INTERNAL_COMMANDS: string[] = [
+  'lazy.detachFromDraft',
+  'lazy.fixDiagnostic',
+  'lazy.showNewWork',
+  'lazy.followGate',
+];
 
 describe('the extension', () => {
   it("finds the window's project, and hears of another client's task", async () => {

@@ -1,0 +1,33 @@
+import { commands, Disposable, window, workspace } from 'vscode';
+import { documentOf, draftIdOf, draftIdOfTab } from './draft-uri';
+
+const PAUSE_MS = 300;
+
+/** Saves drafts as they are typed. Until a save, the editor's own backup holds the text. */
+export function registerAutoSave(): Disposable {
+  const timers = new Map<string, NodeJS.Timeout>();
+  const schedule = (id: string | null): void => {
+    if (id === null || timers.has(id)) return;
+    const save = (): void => {
+      timers.delete(id);
+      void saveNow(id);
+    };
+    timers.set(id, setTimeout(save, PAUSE_MS));
+  };
+  return Disposable.from(
+    workspace.onDidChangeTextDocument(({ document }) => schedule(draftIdOf(document.uri))),
+    workspace.onDidOpenTextDocument(({ uri }) => schedule(draftIdOf(uri))),
+    new Disposable(() => timers.forEach(clearTimeout)),
+  );
+}
+
+export async function saveNow(id: string): Promise<void> {
+  const document = documentOf(id);
+  if (!document?.isDirty) return;
+  // An ordinary save runs formatters, which would trim the space that has just been typed.
+  if (draftIdOfTab(window.tabGroups.activeTabGroup.activeTab) === id) {
+    await commands.executeCommand('workbench.action.files.saveWithoutFormatting');
+  } else {
+    await document.save();
+  }
+}
