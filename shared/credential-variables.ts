@@ -1,5 +1,10 @@
 export type CredentialKind = 'api_key' | 'oauth';
 
+export const CREDENTIAL_KIND_NAMES: Record<CredentialKind, string> = {
+  api_key: 'API key',
+  oauth: 'subscription token',
+};
+
 /** The variables that can supply each credential that is not stored. The first one set wins. */
 export const CREDENTIAL_VARIABLES: Record<string, { variable: string; kind: CredentialKind }[]> = {
   anthropic: [

@@ -32,6 +32,9 @@ function unexpected(error: unknown): Refusal {
       });
 }
 
+// It made an editor's program run this as Node, and would do the same to an $EDITOR built on Electron.
+delete process.env.ELECTRON_RUN_AS_NODE;
+
 // `lazy diff | head` closes the pipe on purpose.
 process.stdout.on('error', (error) => process.exit(errorCode(error) === 'EPIPE' ? 0 : 1));
 

@@ -2,6 +2,7 @@ import { readFileSync, realpathSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { decodeText } from '../../shared/decode-text';
 import { formatMib, LIMITS } from '../../shared/limits';
+import type { ConfigDiagnostic } from '../../shared/protocol/setup';
 import { type Problem, Refusal } from '../../shared/refusal';
 import { errorCode } from '../home/error-code';
 import { replaceFile } from '../home/replace-file';
@@ -18,6 +19,7 @@ export interface ConfigReading {
   setKeys: string[];
   errors: Problem[];
   warnings: string[];
+  diagnostics: ConfigDiagnostic[];
 }
 
 /** The project's lazy.toml, as it is now. */
@@ -46,6 +48,7 @@ export class ConfigFile {
         setKeys: [],
         errors: [{ code: 'invalid_config', message: error.message, remedy }],
         warnings: [],
+        diagnostics: [{ severity: 'error', line: null, message: error.message }],
       };
     }
   }
@@ -94,13 +97,14 @@ export class ConfigFile {
       setKeys: parsed.setKeys,
       errors: parsed.errors.map((error) => problemOfError(error, this.path)),
       warnings: parsed.warnings,
+      diagnostics: parsed.diagnostics,
     };
   }
 
   /** A switch of branch can take the file away while agents run, and must not set them free. */
   private withoutFile(): ConfigReading {
     const config = this.lastGood ?? defaultConfig();
-    return { exists: false, config, setKeys: [], errors: [], warnings: [] };
+    return { exists: false, config, setKeys: [], errors: [], warnings: [], diagnostics: [] };
   }
 
   private readBytes(): Buffer | null {

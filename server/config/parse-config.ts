@@ -1,4 +1,5 @@
 import { oneLine } from '../../shared/plain-text';
+import type { ConfigDiagnostic } from '../../shared/protocol/setup';
 import { type Problem, Refusal } from '../../shared/refusal';
 import { checkValues } from './check-values';
 import { guardSlip } from './guard-slips';
@@ -22,6 +23,7 @@ export interface ParsedConfig {
   setKeys: string[];
   errors: ConfigError[];
   warnings: string[];
+  diagnostics: ConfigDiagnostic[];
 }
 
 /** More than a person reads, and few enough that finding their lines stays quick. */
@@ -34,7 +36,7 @@ export function parseConfig(text: string): ParsedConfig {
   const keys = sortKeys(document);
   const parsed = { document, config, setKeys: keys.set.map(dotted) };
   // Skipping a line changes what the others mean, so nothing else is reported beside it.
-  if (fault !== null) return { ...parsed, errors: [syntaxError(fault)], warnings: [] };
+  if (fault !== null) return { ...parsed, ...reported([syntaxError(fault)], []) };
 
   const lineOf = lineFinder(text);
   const unknown = keys.unknown
@@ -49,8 +51,8 @@ export function parseConfig(text: string): ParsedConfig {
     .sort((a, b) => (a.line ?? 0) - (b.line ?? 0));
   const warnings = unknown
     .filter(({ slip }) => slip === null)
-    .map(({ path }) => located(lineOf(path), describeUnknownKey(path)));
-  return { ...parsed, errors, warnings };
+    .map(({ path }) => ({ key: dotted(path), line: lineOf(path), message: describeUnknownKey(path) }));
+  return { ...parsed, ...reported(errors, warnings) };
 }
 
 export function describeUnknownKey(path: KeyPath): string {
@@ -73,6 +75,19 @@ export function refusalOf(problems: readonly Problem[]): Refusal | null {
   if (first === undefined) return null;
   const message = problems.map((problem) => problem.message).join('\n');
   return new Refusal('invalid_config', message, first.remedy);
+}
+
+function reported(
+  errors: ConfigError[],
+  warnings: ConfigError[],
+): Pick<ParsedConfig, 'errors' | 'warnings' | 'diagnostics'> {
+  const marked = (severity: ConfigDiagnostic['severity'], faults: ConfigError[]): ConfigDiagnostic[] =>
+    faults.map(({ line, message }) => ({ severity, line, message: oneLine(message) }));
+  return {
+    errors,
+    warnings: warnings.map(({ line, message }) => located(line, message)),
+    diagnostics: [...marked('error', errors), ...marked('warning', warnings)],
+  };
 }
 
 function syntaxError({ line, key, cause }: SyntaxFault): ConfigError {

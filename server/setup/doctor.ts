@@ -40,10 +40,10 @@ export async function runDoctor(
       const branch = configFile.require().git.default_branch;
       if (branch !== undefined && (await repository.branchTip(branch)) === null) {
         const next = 'Make that branch, or correct git.default_branch in lazy.toml.';
-        return warning(`The default branch, ${branch}, is not in this repository.`, { next });
+        return warning(`The default branch, ${branch}, is not in this repository.`, { next, files: [configFile.path] });
       }
       if (warnings.length === 0) return ok(configFile.path);
-      return warning(warnings.join('\n'), { next: 'Correct or remove what is not known.' });
+      return warning(warnings.join('\n'), { next: 'Correct or remove what is not known.', files: [configFile.path] });
     }),
     check('store', () => ok(`${store.path}, format ${store.format}`)),
     runnerChecks(site, config, depth),
@@ -108,6 +108,7 @@ async function runnerChecks(
     return warning(`${name} is ${state}.`, {
       next: 'The next turn gets it ready, or you can do so now.',
       command: 'lazy system build',
+      action: { title: 'Build the image', method: 'lazy/system/build', params: {} },
     });
   });
   if (image.state !== 'ok' || depth === 'quick') return [engine, image];

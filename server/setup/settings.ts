@@ -10,8 +10,8 @@ export function viewConfig(configFile: ConfigFile): ConfigView {
   const reading = configFile.read();
   // Refuses, with the way to make one.
   if (!reading.exists) configFile.require();
-  const { errors, warnings } = reading;
-  return { path: configFile.path, settings: listSettings(reading), errors, warnings };
+  const { errors, warnings, diagnostics } = reading;
+  return { path: configFile.path, settings: listSettings(reading), errors, warnings, diagnostics };
 }
 
 export function changeSetting(

@@ -16,6 +16,14 @@ const detection = z.object({
 });
 export type Detection = z.infer<typeof detection>;
 
+const configDiagnostic = z.object({
+  severity: z.enum(['error', 'warning']),
+  /** From 1. Null for a fault in the file as a whole. */
+  line: z.number().nullable(),
+  message: z.string(),
+});
+export type ConfigDiagnostic = z.infer<typeof configDiagnostic>;
+
 const configView = z.object({
   path: z.string(),
   settings: z.array(
@@ -28,6 +36,8 @@ const configView = z.object({
   ),
   errors: z.array(problem),
   warnings: z.array(z.string()),
+  /** The errors and warnings again, for marking them in the file. */
+  diagnostics: z.array(configDiagnostic),
 });
 export type ConfigView = z.infer<typeof configView>;
 

@@ -143,3 +143,11 @@ it('always gives a whole config, and keeps a valid key, whatever the other lines
   });
   fc.assert(property, { seed: 1, numRuns: 1000 });
 });
+
+it('each error and warning comes with its line, for marking it in the file', () => {
+  expect(parseConfig('[runner]\ntype = "vm"\nnetwrok = "open"\n').diagnostics).toEqual([
+    { severity: 'error', line: 2, message: expect.stringMatching(/^runner\.type is "vm"/) },
+    { severity: 'warning', line: 3, message: expect.stringContaining('runner.network?') },
+  ]);
+  expect(parseConfig('\n[runner\n').diagnostics).toMatchObject([{ severity: 'error', line: 2 }]);
+});

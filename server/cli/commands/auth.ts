@@ -1,4 +1,4 @@
-import { CREDENTIAL_VARIABLES } from '../../../shared/credential-variables';
+import { CREDENTIAL_KIND_NAMES, CREDENTIAL_VARIABLES } from '../../../shared/credential-variables';
 import { nearestName } from '../../../shared/nearest-name';
 import type { Input, Result } from '../../../shared/protocol/methods';
 import { Refusal } from '../../../shared/refusal';
@@ -9,8 +9,6 @@ import { paragraphs } from '../output/task-text';
 import { askSecret } from '../questions';
 import type { Register, Session } from '../session';
 import { UsageError } from '../usage-error';
-
-const KINDS = { api_key: 'API key', oauth: 'subscription token' };
 
 const ANTHROPIC_GUIDE = `Claude Code takes either of these:
   - a token for a Claude subscription: run "claude setup-token" and copy what it prints;
@@ -59,7 +57,7 @@ async function list(session: Session): Promise<void> {
         )
       : renderTable(
           ['NAME', 'KIND', 'SOURCE'],
-          credentials.map(({ name, kind, source }) => [name, KINDS[kind], source]),
+          credentials.map(({ name, kind, source }) => [name, CREDENTIAL_KIND_NAMES[kind], source]),
         ),
   );
 }
@@ -78,7 +76,7 @@ async function set(session: Session, name: string, options: { oauth?: boolean })
   }
   const secret = await secretFor(session, name);
   const stored = await store(session, { name, secret, kind: options.oauth ? 'oauth' : undefined });
-  await session.print(stored, () => `Stored the ${KINDS[stored.kind]} as ${name}.`);
+  await session.print(stored, () => `Stored the ${CREDENTIAL_KIND_NAMES[stored.kind]} as ${name}.`);
 }
 
 async function store(

@@ -1,3 +1,4 @@
+import { detectedFacts, setupProposal } from '../../../shared/detection-text';
 import type { Result } from '../../../shared/protocol/methods';
 import { renderProblem } from '../output/failure';
 import { paint } from '../output/style';
@@ -39,10 +40,9 @@ async function init(session: Session, options: { setup: boolean }): Promise<void
 }
 
 async function agreesToSetup(session: Session): Promise<boolean> {
-  const { exists, setup } = await session.call('lazy/config/detect', {});
-  // One whose tools the image lacks is written as a comment, so there is nothing to agree to.
-  if (exists || setup === null || setup.needsTools.length > 0) return true;
-  const proposal = `run "${setup.command}" in each task's container before its first turn`;
+  const found = await session.call('lazy/config/detect', {});
+  const proposal = setupProposal(found);
+  if (found.exists || proposal === null) return true;
   if (session.isInteractive) return confirm(`Shall lazy ${proposal}?`);
   throw new UsageError(`lazy proposes to ${proposal}, and has no terminal to ask in.`, {
     next: 'Agree with --yes, or decline with --no-setup.',
@@ -50,24 +50,9 @@ async function agreesToSetup(session: Session): Promise<boolean> {
   });
 }
 
-function summary({
-  path,
-  defaultBranch,
-  remote,
-  engine,
-  setup,
-}: Result<'lazy/config/init'>): string {
-  const lacking = setup?.needsTools.length
-    ? ` (commented out: the image lacks ${setup.needsTools.join(', ')})`
-    : '';
-  const facts = {
-    'Default branch': defaultBranch,
-    Remote: remote ?? 'none',
-    Engine: engine ?? 'none found',
-    'Set-up': setup === null ? 'none' : setup.command + lacking,
-  };
-  const lines = Object.entries(facts).map(
+function summary(result: Result<'lazy/config/init'>): string {
+  const lines = Object.entries(detectedFacts(result)).map(
     ([name, value]) => `  ${paint('dim', name.padEnd(15))} ${value}`,
   );
-  return [`Wrote ${path}.`, ...lines].join('\n');
+  return [`Wrote ${result.path}.`, ...lines].join('\n');
 }

@@ -1,7 +1,10 @@
+import { existsSync, writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
+import { Option } from 'commander';
 import { CREDENTIAL_VARIABLES } from '../../../shared/credential-variables';
 import { Refusal } from '../../../shared/refusal';
 import { shellQuote } from '../../../shared/shell-quote';
+import { removeKeptPlayground } from '../../client/playground';
 import { CredentialFile } from '../../home/credential-file';
 import { fromFile } from '../long-text';
 import { indent, paint } from '../output/style';
@@ -10,6 +13,13 @@ import { SAMPLE_FEEDBACK } from '../playground/tasks';
 import { Tour } from '../playground/tour';
 import type { Register, Session } from '../session';
 import { UsageError } from '../usage-error';
+
+interface PlaygroundOptions {
+  live?: boolean;
+  config?: string;
+  keep?: boolean;
+  remove?: boolean;
+}
 
 const INTRODUCTIONS = {
   scripted: `The agent here is a small script, not a model, so this needs no credential and
@@ -23,20 +33,28 @@ export const playgroundCommand: Register = (program, action) => {
     .description('try lazy on a sample repository that is thrown away afterwards')
     .option('--live', 'use your real agent in a container, not the scripted one')
     .option('--config <file>', 'with --live: a lazy.toml that names your agent, image or engine')
+    .addOption(
+      new Option('--keep', "leave it in lazy's home, for review in an editor or later").conflicts(['live', 'config']),
+    )
+    .addOption(
+      new Option('--remove', 'throw away the one that --keep left').conflicts(['keep', 'live', 'config']),
+    )
     .addHelpText(
       'after',
       '\nIn a terminal it leaves the tasks for you to review. Without one it reviews and accepts them.',
     )
-    .action(action(playground));
+    .action(
+      action((session, options: PlaygroundOptions) => {
+        if (options.remove) return remove(session);
+        return options.keep ? keep(session) : playground(session, options);
+      }),
+    );
 };
 
-async function playground(
-  session: Session,
-  options: { live?: boolean; config?: string },
-): Promise<void> {
+async function playground(session: Session, options: PlaygroundOptions): Promise<void> {
   const crew = await crewFor(session, options);
   if (options.live && options.config === undefined) requireCredential(session);
-  const ground = new Ground(session.bundles, crew);
+  const ground = Ground.temporary(session.bundles, crew);
   const tour = new Tour(ground, session.json ? process.stderr : process.stdout);
   const staysForReview = session.isInteractive && process.stdout.isTTY && !session.json;
   let leaving: Promise<void> | undefined;
@@ -71,10 +89,40 @@ async function playground(
   }
 }
 
-async function crewFor(
-  session: Session,
-  { live, config }: { live?: boolean; config?: string },
-): Promise<Crew> {
+/** One that is there already is left as it is, with whatever the person has done in it. */
+async function keep(session: Session): Promise<void> {
+  const ground = Ground.kept(session.bundles, session.home);
+  const { layout, repository } = ground;
+  const created = !existsSync(layout.readyMark) || !existsSync(repository);
+  if (created) {
+    await ground.remove();
+    try {
+      await ground.build();
+      await new Tour(ground, session.json ? process.stderr : process.stdout).startTasks();
+      writeFileSync(layout.readyMark, '');
+    } catch (error) {
+      await ground.remove();
+      throw error;
+    }
+  } else {
+    layout.useThisNode();
+  }
+  await session.print({ repository, created }, () =>
+    [
+      `\nThe playground is in ${repository}. Open that folder in VS Code, or run lazy in it.`,
+      `To throw it away: ${paint('cyan', 'lazy playground --remove')}`,
+    ].join('\n'),
+  );
+}
+
+async function remove(session: Session): Promise<void> {
+  const removed = await removeKeptPlayground(session.home);
+  await session.print({ removed }, () =>
+    removed ? 'The playground is gone.' : 'There is no playground to remove.',
+  );
+}
+
+async function crewFor(session: Session, { live, config }: PlaygroundOptions): Promise<Crew> {
   if (!live) {
     if (config === undefined) return { kind: 'scripted' };
     throw new UsageError('--config goes with --live.', {

@@ -6,6 +6,7 @@ import { dirname, join } from 'node:path';
 import { Refusal } from '../../../shared/refusal';
 import { shellQuote } from '../../../shared/shell-quote';
 import { runningDaemons } from '../../client/all-daemons';
+import { keptPlayground, PlaygroundLayout, removeKeptPlayground } from '../../client/playground';
 import { stopDaemon } from '../../client/stop-daemon';
 import { CredentialFile } from '../../home/credential-file';
 import { makePrivateFolder } from '../../home/layout';
@@ -20,38 +21,59 @@ const TERMINAL_VARIABLES = ['PATH', 'TERM', 'NO_COLOR', 'LANG', 'LC_*', 'TMPDIR'
 /** Who does the work: the scripted agent on this machine, or a real one with these settings. */
 export type Crew = { kind: 'scripted' } | { kind: 'live'; config: string; userHome: string };
 
-/** A sample repository and a lazy home of its own, in one folder that can be thrown away. */
+/** A sample repository in a folder that can be thrown away. */
 export class Ground {
   readonly folder: string;
   readonly repository: string;
   /** A script that runs lazy on this repository. */
   readonly launcher: string;
-  private readonly home: string;
   private readonly env: Variables;
 
-  constructor(
-    private readonly bundles: string,
-    private readonly crew: Crew,
-  ) {
+  /** With a lazy home of its own, so that it leaves nothing in the user's. */
+  static temporary(bundles: string, crew: Crew): Ground {
     // An engine in a virtual machine can mount the user's home, and often nothing else.
     const parent = crew.kind === 'live' ? join(crew.userHome, 'playgrounds') : tmpdir();
     makePrivateFolder(parent);
-    this.folder = realpathSync(mkdtempSync(join(parent, 'lazy-playground-')));
-    this.repository = join(this.folder, 'split-bill');
+    const folder = realpathSync(mkdtempSync(join(parent, 'lazy-playground-')));
+    const home = join(folder, 'home');
+    return new Ground(bundles, crew, new PlaygroundLayout(folder), home, async () => {
+      for (const { layout } of await runningDaemons(home)) await stopDaemon(layout);
+      rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
+    });
+  }
+
+  /** In the user's own lazy home, where an editor finds it. */
+  static kept(bundles: string, home: string): Ground {
+    makePrivateFolder(home);
+    return new Ground(bundles, { kind: 'scripted' }, keptPlayground(home), home, async () => {
+      await removeKeptPlayground(home);
+    });
+  }
+
+  private constructor(
+    private readonly bundles: string,
+    private readonly crew: Crew,
+    readonly layout: PlaygroundLayout,
+    private readonly home: string,
+    readonly remove: () => Promise<void>,
+  ) {
+    this.folder = layout.folder;
+    this.repository = layout.repository;
     this.launcher = join(this.folder, 'lazy');
-    this.home = join(this.folder, 'home');
     this.env =
       crew.kind === 'live'
         ? pickEnvironment(process.env, ['*'])
         : { ...pickEnvironment(process.env, TERMINAL_VARIABLES), HOME: this.folder };
     this.env.LAZY_HOME = this.home;
+    this.env.ELECTRON_RUN_AS_NODE = '1';
     this.env.PATH = `${dirname(process.execPath)}:${this.env.PATH ?? '/usr/bin:/bin'}`;
   }
 
   async build(): Promise<void> {
     const { crew, folder, repository } = this;
-    mkdirSync(repository);
+    mkdirSync(repository, { recursive: true });
     makePrivateFolder(this.home);
+    this.layout.useThisNode();
     const agent = join(folder, 'scripted-agent.mjs');
     if (crew.kind === 'scripted') writeFileSync(agent, scriptedAgent);
     // A link, so that no second copy of a key is left lying about.
@@ -63,11 +85,11 @@ export class Ground {
       'package.json': `${JSON.stringify(manifest, null, 2)}\n`,
       'split.mjs': source,
       'split.test.mjs': tests,
-      'lazy.toml': crew.kind === 'live' ? crew.config : scriptedConfig(agent),
+      'lazy.toml': crew.kind === 'live' ? crew.config : scriptedConfig([this.layout.node, agent]),
     };
     for (const [name, text] of Object.entries(files)) writeFileSync(join(repository, name), text);
 
-    const command = [process.execPath, join(this.bundles, 'cli.js'), '-C', repository];
+    const command = [this.layout.node, join(this.bundles, 'cli.js'), '-C', repository];
     const script = `#!/bin/sh\nLAZY_HOME=${shellQuote(this.home)} exec ${command.map(shellQuote).join(' ')} "$@"\n`;
     writeFileSync(this.launcher, script, { mode: 0o755 });
 
@@ -90,11 +112,6 @@ export class Ground {
 
   capture(command: readonly string[]): Promise<string> {
     return this.execute(command, 'pipe');
-  }
-
-  async remove(): Promise<void> {
-    for (const { layout } of await runningDaemons(this.home)) await stopDaemon(layout);
-    rmSync(this.folder, { recursive: true, force: true, maxRetries: 3 });
   }
 
   private async execute(
@@ -132,14 +149,14 @@ export class Ground {
   }
 }
 
-function scriptedConfig(agent: string): string {
+function scriptedConfig(command: string[]): string {
   return `# The playground's agent is a script, so it needs no credential and no container.
 [agent]
 agent_id = "scripted"
 
 [agents.scripted]
 harness = "command"
-command = ${JSON.stringify([process.execPath, agent])}
+command = ${JSON.stringify(command)}
 
 [runner]
 type = "host"

@@ -1,0 +1,1 @@
+export { CredentialFile } from '../home/credential-file';

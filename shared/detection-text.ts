@@ -1,0 +1,21 @@
+import type { Detection } from './protocol/setup';
+
+/** What lazy found in a repository, by the names that people see. */
+export function detectedFacts({ defaultBranch, remote, engine, setup }: Detection): Record<string, string> {
+  const lacking = setup?.needsTools.length
+    ? ` (commented out: the image lacks ${setup.needsTools.join(', ')})`
+    : '';
+  return {
+    'Default branch': defaultBranch,
+    Remote: remote ?? 'none',
+    Engine: engine ?? 'none found',
+    'Set-up': setup === null ? 'none' : setup.command + lacking,
+  };
+}
+
+/** What the person is asked to agree to, as the end of "Shall lazy…". */
+export function setupProposal({ setup }: Detection): string | null {
+  // One whose tools the image lacks is written as a comment, so there is nothing to agree to.
+  if (setup === null || setup.needsTools.length > 0) return null;
+  return `run "${setup.command}" in each task's container before its first turn`;
+}
