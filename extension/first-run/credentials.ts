@@ -1,0 +1,138 @@
+import { type QuickPickItem, ThemeIcon, window } from 'vscode';
+import {
+  CREDENTIAL_KIND_NAMES,
+  CREDENTIAL_VARIABLES,
+  type CredentialKind,
+  isCredentialName,
+  NO_CREDENTIAL,
+} from '../../shared/credential-variables';
+import { problemOf } from '../../shared/refusal';
+import type { App } from '../app';
+import { tell } from '../ui/ask';
+import { label, notice } from '../ui/untrusted-text';
+import { type CredentialStore, credentialStore, type ListedCredential } from './credential-store';
+
+const ANTHROPIC_PROMPT =
+  'Paste an API key from the Claude Console, or the subscription token that "claude setup-token" prints.';
+const STORE_NEW = { label: 'Store Credential…', iconPath: new ThemeIcon('add') };
+const OTHER_NAME = { label: 'Another Name…', description: 'for an agent profile that names its own' };
+
+/** Any daemon will do, since all of them read one file. */
+export function storeFor({ projects }: App, root: unknown): CredentialStore {
+  const connected = projects.all.filter(({ state }) => state.kind === 'connected');
+  return credentialStore(connected.find((project) => project.root === root) ?? connected[0]);
+}
+
+/** Resolves true once a credential is stored. */
+export async function setCredential(store: CredentialStore, given?: unknown): Promise<boolean> {
+  const name = typeof given === 'string' ? given : await chooseName(await store.list());
+  if (name === undefined) return false;
+  const kind = await askAndStore(store, name);
+  if (kind === null) return false;
+  const stored = `Stored the ${CREDENTIAL_KIND_NAMES[kind]} as ${name}, for all of your projects.`;
+  tell(stored);
+  return true;
+}
+
+export async function listCredentials(store: CredentialStore): Promise<void> {
+  const rows = (await store.list()).map(rowOf);
+  const chosen = await window.showQuickPick<QuickPickItem & { credential?: ListedCredential }>(
+    [...rows, STORE_NEW],
+    {
+      title: 'Credentials',
+      placeHolder: rows.length > 0 ? 'Choose one to replace or remove' : 'lazy has no credential yet',
+    },
+  );
+  if (chosen === undefined) return;
+  if (chosen.credential?.source !== 'stored') {
+    // A stored credential wins over a variable of the same name.
+    await setCredential(store, chosen.credential?.name);
+    return;
+  }
+  const { name } = chosen.credential;
+  const verb = await window.showQuickPick(['Replace…', 'Remove…'], { title: label(name) });
+  if (verb === 'Replace…') await setCredential(store, name);
+  else if (verb === 'Remove…') await confirmRemoval(store, name);
+}
+
+export async function removeCredential(store: CredentialStore): Promise<void> {
+  const rows = (await store.list()).filter(({ source }) => source === 'stored').map(rowOf);
+  if (rows.length === 0) {
+    tell('No credential is stored.');
+    return;
+  }
+  const chosen = await window.showQuickPick(rows, { placeHolder: 'Choose the credential to remove' });
+  if (chosen) await confirmRemoval(store, chosen.credential.name);
+}
+
+function rowOf(credential: ListedCredential): QuickPickItem & { credential: ListedCredential } {
+  const { name, kind, source } = credential;
+  const origin = source === 'stored' ? 'stored' : `from the daemon's ${source}`;
+  return {
+    label: label(name),
+    iconPath: new ThemeIcon('key'),
+    description: label(`${CREDENTIAL_KIND_NAMES[kind]}, ${origin}`),
+    credential,
+  };
+}
+
+async function chooseName(known: ListedCredential[]): Promise<string | undefined> {
+  const stored = known.filter(({ source }) => source === 'stored').map(({ name }) => name);
+  const rows = [...new Set([...Object.keys(CREDENTIAL_VARIABLES), ...stored])].map((name) => ({
+    label: label(name),
+    description: [
+      ...(name === 'anthropic' ? ['for Claude Code, the default agent'] : []),
+      ...(stored.includes(name) ? ['replaces the stored one'] : []),
+    ].join('; '),
+  }));
+  const title = 'Store Credential';
+  const chosen = await window.showQuickPick([...rows, OTHER_NAME], {
+    title,
+    placeHolder: 'Choose whose credential it is',
+  });
+  if (chosen !== OTHER_NAME) return chosen?.label;
+  return window.showInputBox({
+    title,
+    prompt: "The name that the profile's credential key has in lazy.toml.",
+    ignoreFocusOut: true,
+    validateInput: (name) =>
+      isCredentialName(name) && name !== NO_CREDENTIAL
+        ? null
+        : `A name is up to 40 lower-case letters, digits, dots, hyphens and underscores. It is not "${NO_CREDENTIAL}", and not the key itself.`,
+  });
+}
+
+/** The box stays open when the secret is refused, with the reason under it. */
+function askAndStore(store: CredentialStore, name: string): Promise<CredentialKind | null> {
+  const box = window.createInputBox();
+  box.title = label(`Store Credential: ${name}`);
+  box.prompt = `${name === 'anthropic' ? ANTHROPIC_PROMPT : 'Paste the key.'} Agents never see it.`;
+  box.password = true;
+  // The person usually has to fetch the key from a browser.
+  box.ignoreFocusOut = true;
+  return new Promise((resolve) => {
+    box.onDidChangeValue(() => (box.validationMessage = undefined));
+    box.onDidHide(() => {
+      resolve(null);
+      box.dispose();
+    });
+    box.onDidAccept(async () => {
+      try {
+        resolve(await store.set(name, box.value));
+        box.hide();
+      } catch (error) {
+        const { message, remedy } = problemOf(error);
+        box.validationMessage = notice(`${message} ${remedy.next}`);
+      }
+    });
+    box.show();
+  });
+}
+
+async function confirmRemoval(store: CredentialStore, name: string): Promise<void> {
+  const detail = 'Agents that use it, in any of your projects, cannot run until you store another.';
+  const question = notice(`Remove the credential ${name}?`);
+  if (!(await window.showWarningMessage(question, { modal: true, detail }, 'Remove'))) return;
+  const outcome = (await store.remove(name)) ? `Removed ${name}.` : `${name} was gone already.`;
+  tell(outcome);
+}
