@@ -13,6 +13,15 @@ export function literalLines(text: string): string {
   return plainText(text).trim().split('\n').map(literal).join('  \n');
 }
 
+/**
+ * Someone's Markdown for a preview, with no HTML and no image that a host could see fetched. The
+ * quote marks where it ends, and closes a code fence that it left open.
+ */
+export function quoted(text: string): string {
+  const inert = plainText(text).trim().replace(/<(?=[a-z/!?])|!(?=\[)/gi, '$&\u200b');
+  return inert === '' ? '' : inert.replace(/^/gm, '> ');
+}
+
 export function blocks(...parts: (string | null | undefined | false)[]): string {
   return parts.filter(Boolean).join('\n\n');
 }

@@ -189,3 +189,20 @@ test('long lists come in pages that leave nothing out', () => {
   const { items, next } = listRaised(store, { task: 't' });
   expect(items.length + listRaised(store, { task: 't', cursor: next! }).items.length).toBe(1200);
 });
+
+test("the queue's rows carry their options and their decision, in pages of the size asked for", () => {
+  const { raise, decide, queue } = setUp();
+  const id = raise('Which port?', { options: ['80,\nas now', 'x'.repeat(500)] });
+  raise('The licence is missing.', { blocking: false });
+  expect(queue({ limit: 1 })).toMatchObject({
+    items: [{ id, optionExcerpts: ['80, as now', 'x'.repeat(200)], decision: null }],
+    next: '1',
+    decided: 0,
+  });
+
+  decide(id, 'dismiss');
+  expect(queue({ show: 'decided' })).toMatchObject({
+    items: [{ id, decision: { kind: 'dismiss', promotedTo: null, canUndo: true } }],
+    decided: 1,
+  });
+});

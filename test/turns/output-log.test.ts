@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { ProjectLayout } from '../../server/home/layout';
 import { OutputLogs } from '../../server/turns/output-log';
+import type { OutputPlace } from '../../shared/protocol/turns';
 import { temporaryFolder } from '../support/sandbox';
 
 test('a log rotates at its limit, and a watcher that keeps up misses nothing across the change', async () => {
@@ -32,4 +33,39 @@ test('a log rotates at its limit, and a watcher that keeps up misses nothing acr
     ['output.log', 2],
     ['output.log.1', 4],
   ]);
+});
+
+test('a watcher that comes back carries on where it was, even across a rotation', async () => {
+  const logs = new OutputLogs(new ProjectLayout(temporaryFolder(), 'project' as never));
+  const task = 'task' as never;
+  const writer = logs.writer(task);
+  async function watch(wanted?: OutputPlace) {
+    const from = await logs.locate(task, wanted);
+    const chunks = [];
+    for await (const chunk of logs.follow(task, async () => false, from)) chunks.push(chunk);
+    const bytes = Buffer.concat(chunks);
+    return { text: bytes.toString(), end: { ...from, offset: from.offset + bytes.length } };
+  }
+
+  const beforeAnyOutput = await watch();
+  writer.write('one é\n');
+  const first = await watch(beforeAnyOutput.end);
+  writer.write('two\n');
+  const second = await watch(first.end);
+  writer.write(`${'.'.repeat(4 * 2 ** 20 - 12)}\n`);
+  const full = await watch(second.end);
+  writer.write('three\n');
+  const rotated = await watch(full.end);
+  const readAcross = await watch({ ...full.end, offset: full.end.offset + 3 });
+  const unknown = await watch({ log: 'gone', offset: 2 });
+  writer.close();
+
+  expect([first, second, rotated, readAcross, unknown].map(({ text }) => text)).toEqual([
+    'one é\n',
+    'two\n',
+    'three\n',
+    'ee\n',
+    'three\n',
+  ]);
+  expect(rotated.end.log).not.toBe(full.end.log);
 });

@@ -10,7 +10,7 @@ import { registerCommand } from '../../ui/command';
 import { runOperation } from '../../ui/operation';
 import { showRefusal } from '../../ui/refusal';
 import type { SidebarView } from '../sidebar-view';
-import { Feed } from '../tree/feed';
+import { Feed, openIds } from '../tree/feed';
 import { projectRows } from '../tree/frame-rows';
 import { mapReading, type Page, readPages, valueOf } from '../tree/reading';
 import type { Row } from '../tree/row';
@@ -111,10 +111,6 @@ async function readLandings(project: Project): Promise<Landings> {
   );
   const endedCount = ENDED.reduce((sum, status) => sum + (counts[status] ?? 0), 0);
   return { entries, steps, finishing, endedCount };
-}
-
-function openIds({ tasks }: Project): string {
-  return tasks.map(({ id }) => id).join();
 }
 
 function touchesEnded(changes: Changes, { tasks }: Project): boolean {

@@ -14,6 +14,11 @@ export interface Source<Value> {
   isWanted?(project: Project): boolean;
 }
 
+/** A key for what changes when a task is made, ends or is reopened. */
+export function openIds({ tasks }: Project): string {
+  return tasks.map(({ id }) => id).join();
+}
+
 interface Entry<Value> {
   reading: Reading<Value>;
   key: string | undefined;

@@ -15,7 +15,7 @@ import type { Row, Subject } from './row';
 import { RowIndex } from './row-index';
 
 /** What VS Code holds for a row, and hands to the commands of its menu. */
-export type RowNode = Subject & { id: string };
+export type RowNode = Subject & { row: string };
 
 /** Changes come in bursts, and each feed answers on its own. */
 const GATHER_MS = 40;
@@ -46,10 +46,10 @@ export class RowView implements TreeDataProvider<RowNode>, Disposable {
     this.view = window.createTreeView(id, { treeDataProvider: this });
     this.disposables = [
       this.view.onDidExpandElement(({ element }) => {
-        this.expansion.set(element.id, true);
+        this.expansion.set(element.row, true);
         this.exposed.fire();
       }),
-      this.view.onDidCollapseElement(({ element }) => this.expansion.set(element.id, false)),
+      this.view.onDidCollapseElement(({ element }) => this.expansion.set(element.row, false)),
       this.view.onDidChangeVisibility(() => this.exposed.fire()),
       ...triggers.map((trigger) => trigger(() => this.redraw())),
       ...[this.view, this.changed, this.exposed],
@@ -72,16 +72,16 @@ export class RowView implements TreeDataProvider<RowNode>, Disposable {
   }
 
   getChildren(parent?: RowNode): RowNode[] {
-    const rows = parent === undefined ? this.rows : (this.index.row(parent.id)?.children ?? []);
+    const rows = parent === undefined ? this.rows : (this.index.row(parent.row)?.children ?? []);
     return rows.map(({ id }) => this.nodeOf(id));
   }
 
-  getParent({ id }: RowNode): RowNode | null {
+  getParent({ row: id }: RowNode): RowNode | null {
     const parent = this.index.parentOf(id);
     return parent === null ? null : this.nodeOf(parent);
   }
 
-  getTreeItem({ id }: RowNode): TreeItem {
+  getTreeItem({ row: id }: RowNode): TreeItem {
     // A row can go between the two questions that VS Code asks about it.
     const row = this.index.row(id) ?? { id, label: '' };
     const { icon, onClick, description = '', tooltip, contextValue, children = [] } = row;
@@ -127,7 +127,7 @@ export class RowView implements TreeDataProvider<RowNode>, Disposable {
   }
 
   private nodeOf(id: string): RowNode {
-    const node = this.nodes.get(id) ?? { id, ...this.index.row(id)?.subject };
+    const node = this.nodes.get(id) ?? { row: id, ...this.index.row(id)?.subject };
     this.nodes.set(id, node);
     return node;
   }

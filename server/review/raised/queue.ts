@@ -38,6 +38,7 @@ export function raisedQueue(store: Store, filter: Filter): Result<'lazy/raised/q
       .map(({ lead, ...counts }) => ({ ...briefOf(lead), ...counts, ...choicesOf(store, lead) })),
     next: end < rows.length ? String(end) : null,
     open: { blocking, fyi: open.length - blocking },
+    decided: groups.flat().length - open.length,
   };
 }
 

@@ -1,0 +1,69 @@
+import type { TaskSummary } from '../../shared/protocol/tasks';
+import { isActive, needsPerson } from '../../shared/task-status';
+import { blocks, bullets, literal } from '../sidebar/markdown-text';
+import { taskLook } from '../sidebar/tasks/task-look';
+import type { TaskRef } from '../task-ref';
+
+const TASKS_NAMED = 8;
+
+export interface ProjectStatus {
+  root: string;
+  name: string;
+  state: { kind: string };
+  tasks: readonly TaskSummary[];
+}
+
+export interface StatusSummary {
+  /** With codicons, and no word of an agent's. */
+  text: string;
+  spoken: string;
+  /** Markdown. */
+  tooltip: string;
+  isDown: boolean;
+  command: string;
+  argument?: TaskRef;
+}
+
+/** The tasks of a project that is not connected are not counted: nobody knows what they are doing. */
+export function statusSummary(projects: readonly ProjectStatus[]): StatusSummary {
+  const down = projects.filter(({ state }) => state.kind === 'down');
+  const connected = projects.filter(({ state }) => state.kind === 'connected');
+  const isConnecting = down.length + connected.length < projects.length;
+  const tasks = connected.flatMap(({ root, tasks }) => tasks.map((task) => ({ ...task, root })));
+  const awaiting = tasks.filter(needsPerson);
+  const running = tasks.filter((task) => isActive(task) && task.waiting === null);
+  const waiting = tasks.filter((task) => isActive(task) && task.waiting !== null);
+
+  const parts = [
+    down.length > 0 && ['debug-disconnect', 'daemon down'],
+    isConnecting && ['plug', 'connecting'],
+    running.length > 0 && ['loading~spin', `${running.length} running`],
+    waiting.length > 0 && ['watch', `${waiting.length} waiting`],
+    awaiting.length > 0 && ['bell-dot', `${awaiting.length} ${awaiting.length === 1 ? 'needs' : 'need'} you`],
+  ].filter((part) => part !== false);
+  const [only] = awaiting.length === 1 ? awaiting : [];
+  const isForQueue = down.length === 0 && awaiting.length > 0;
+  return {
+    text: ['lazy', ...parts.map(([icon = '', words = '']) => `$(${icon}) ${words}`)].join('  '),
+    spoken: ['lazy', ...parts.map(([, words]) => words)].join(', '),
+    tooltip:
+      blocks(
+        ...down.map(({ name }) => `The daemon of ${literal(name)} is down.`),
+        isConnecting && 'Connecting to the daemon.',
+        section('Needs you', awaiting),
+        section('Running', running),
+        section('Waiting', waiting),
+      ) || 'No task is running or waiting for you.',
+    isDown: down.length > 0,
+    ...(isForQueue && only
+      ? { command: 'lazy.reviewTask', argument: { project: only.root, task: only.code } }
+      : { command: isForQueue ? 'lazy.queue.focus' : 'lazy.tasks.focus' }),
+  };
+}
+
+function section(title: string, tasks: TaskSummary[]): string | null {
+  if (tasks.length === 0) return null;
+  const more = tasks.length - TASKS_NAMED;
+  const lines = tasks.slice(0, TASKS_NAMED).map((task) => literal(`${task.code}: ${taskLook(task).words}`));
+  return blocks(`**${title}**`, bullets([...lines, more > 0 && `and ${more} more`]));
+}

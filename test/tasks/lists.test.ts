@@ -1,0 +1,68 @@
+import { expect, test, vi } from 'vitest';
+import { ProjectLayout } from '../../server/home/layout';
+import { listEndedTasks } from '../../server/tasks/list';
+import { getMessage } from '../../server/tasks/messages/inbox';
+import { listReviewQueue } from '../../server/tasks/review-queue';
+import { taskMethods } from '../../shared/protocol/tasks';
+import { temporaryFolder } from '../support/sandbox';
+import { addTask, openStore, PERSON } from '../support/store';
+
+const BY = { actor: PERSON };
+
+function setUp() {
+  return { store: openStore(), layout: new ProjectLayout(temporaryFolder(), 'project' as never) };
+}
+
+function at(time: number, work: () => unknown) {
+  const clock = vi.spyOn(Date, 'now').mockReturnValue(time);
+  work();
+  clock.mockRestore();
+}
+
+test('ended tasks come latest first, in pages that skip none that ended in the same instant', () => {
+  const { store, layout } = setUp();
+  addTask(store, 'open');
+  for (const [code, time] of Object.entries({ a: 9000, b: 5000, c: 5000, d: 5000, e: 1000 })) {
+    const { id } = addTask(store, code);
+    at(time, () => store.tasks.transition(id, 'abandoned', BY));
+  }
+
+  const pages = [];
+  let cursor: string | undefined;
+  do {
+    const params = taskMethods['lazy/tasks/ended'].params.parse({ cursor, limit: 2 });
+    const { items, next } = listEndedTasks({ store, layout }, params);
+    pages.push(items.map(({ code }) => code));
+    cursor = next ?? undefined;
+  } while (cursor !== undefined);
+
+  expect(pages).toEqual([['a', 'd'], ['c', 'b'], ['e']]);
+  expect(taskMethods['lazy/tasks/ended'].params.safeParse({ cursor: '12' }).success).toBe(false);
+});
+
+test('the review queue says since when a task has waited, and what waits on it', () => {
+  const { store, layout } = setUp();
+  const [top, child, grandchild] = ['top', 'child', 'grandchild'].map((code) => addTask(store, code));
+  store.tasks.moveUnder(child.id, { parent: 'top', target: 'lazy/top' });
+  store.tasks.moveUnder(grandchild.id, { parent: 'child', target: 'lazy/child' });
+  store.tasks.transition(child.id, 'working', BY);
+  at(5000, () => store.tasks.transition(top.id, 'blocked', BY));
+  store.tasks.update(top.id, { behind: 2 });
+  const item = { task: top.id, turn: 1, options: [], proposedCode: null, proposedPrompt: null };
+  store.raised.add({ ...item, blocking: true, content: 'Which port?' }, PERSON);
+  store.raised.add({ ...item, blocking: false, content: 'A note.' }, PERSON);
+
+  expect(listReviewQueue({ store, layout }, {})).toMatchObject({
+    items: [{ code: 'top', since: new Date(5000).toISOString(), descendants: 2, blockingItems: 1, queuedComments: 0 }],
+    next: null,
+  });
+});
+
+test('a message is found by its number, and an unknown number is refused', () => {
+  const { store } = setUp();
+  const problem = { code: 'push_failed', message: 'It failed.', remedy: { next: 'Try again.' } };
+  const id = store.messages.insert({ task: addTask(store, 't').id, subject: 's', title: 'Push', problem })!;
+
+  expect(getMessage(store, id)).toMatchObject({ ...problem, id, task: 't', state: 'unread' });
+  expect(() => getMessage(store, id + 1)).toThrow(expect.objectContaining({ code: 'message_not_found' }));
+});

@@ -1,0 +1,112 @@
+import { expect, it } from 'vitest';
+import { describeIf } from '../support/requirements';
+import { suiteWorkbench } from './support/suite-workbench';
+
+const call = (tool: string, params: object) => `lazy-agent call lazy_${tool} '${JSON.stringify(params)}' > /dev/null`;
+const progress = (message: string) => call('update_progress', { message });
+const writes = (file: string) => `mkdir -p src; echo $LAZY_TASK > src/${file}; commit Work; ${call('final', { note: 'Done, with tests.' })}`;
+
+describeIf('vscode', 'the sidebar', () => {
+  let busy: { id: string };
+  const code = suiteWorkbench({
+    async prepare({ project }) {
+      const question = {
+        blocking: true,
+        content: 'Should sessions outlive a restart?\n\nThey are kept in a `Map<string, Session>` now.\n\n<img src="x"> ![a](x)',
+        options: ['Keep them in memory', 'Store them in SQLite'],
+      };
+      project.agentFor('login', `${call('raise', question)}; ${writes('routes.ts')}`);
+      project.agentFor('logout', writes('routes.ts'));
+      project.agentFor('search', `echo Indexing.; ${progress('Reading the code')}; await_file next; ${progress('Running the tests')}; await_file end; ${writes('search.ts')}`);
+      await project.work('login');
+      await project.work('logout');
+      await project.text('create', '--code', 'captcha', '--goal', 'Add a captcha', '--parent', 'login');
+      busy = await project.start('search');
+    },
+  });
+  const attribute = (view: string, text: string | RegExp, name: string) => code.row(view, text).getAttribute(name);
+
+  it('says nothing of the tasks that were waiting when the window opened', async () => {
+    await code.statusBarItem(/1 running.*2 need you/).click();
+    await code.row('Review Queue', 'logout').waitFor();
+    expect(await code.page.locator('.activitybar .action-item', { has: code.page.locator('[aria-label^="lazy"]') }).locator('.badge-content').innerText()).toBe('2');
+    expect(await code.notification(/needs? you|ready for review/).count()).toBe(0);
+  });
+
+  it('keeps selection and expansion while rows change, come and go', async () => {
+    await code.collapseView(1);
+    await code.row('Tasks', /^logout.*would conflict with login/).locator('.monaco-tl-twistie').click();
+    await code.row('Tasks', /^Would conflict with login/).click();
+    await code.row('Tasks', 'routes.ts').waitFor();
+    await code.screenshotThemes('sidebar-tasks');
+    await code.row('Tasks', /^login/).locator('.monaco-tl-twistie').click();
+    await code.row('Tasks', /^Would conflict with login/).locator('.monaco-tl-twistie').click({ clickCount: 1 });
+    await code.row('Tasks', /^Would conflict with login/).click();
+
+    code.project.release(busy, 'next');
+    await code.row('Tasks', 'Running the tests').waitFor();
+    await code.project.text('create', '--code', 'later', '--goal', 'Come and go');
+    await code.row('Tasks', 'later').waitFor();
+    await code.project.text('close', 'later', '--yes', '--reason', 'No.');
+    await code.row('Tasks', 'Finished').waitFor();
+
+    expect(await attribute('Tasks', /^login/, 'aria-expanded')).toBe('false');
+    expect(await attribute('Tasks', /^logout/, 'aria-expanded')).toBe('true');
+    expect(await attribute('Tasks', /^Would conflict with login/, 'aria-expanded')).toBe('true');
+    expect(await attribute('Tasks', /^Would conflict with login/, 'aria-selected')).toBe('true');
+  });
+
+  it('shows the first subtask of a task without being asked', async () => {
+    await code.project.text('create', '--code', 'ranking', '--goal', 'Rank', '--parent', 'search');
+    await code.row('Tasks', 'ranking').waitFor();
+    expect(await attribute('Tasks', 'ranking', 'aria-level')).toBe('2');
+  });
+
+  it('watches an agent, and tells when it is done', async () => {
+    await code.clickAction(code.row('Tasks', /^search/), 'Watch Agent');
+    await code.page.locator('.terminal-wrapper .xterm-rows', { hasText: 'Indexing.' }).waitFor();
+    code.project.release(busy, 'end');
+    const told = code.notification('search is ready for review');
+    await told.waitFor();
+    await code.row('Tasks', /^logout/).hover();
+    await code.page.locator('.monaco-hover', { hasText: 'lazy/logout' }).waitFor();
+    await code.screenshot('sidebar-watch');
+    expect(await told.locator('.monaco-button').allInnerTexts()).toEqual(['Review', 'Turn Off']);
+  });
+
+  it('shows a raised item in full, without its images, and takes an answer', async () => {
+    await code.collapseView('Tasks');
+    await code.expandView('Raised');
+    await code.row('Raised', 'Should sessions').click();
+    const body = code.page.frameLocator('iframe.webview.ready').frameLocator('#active-frame').locator('body');
+    await body.getByText('Store them in SQLite').waitFor();
+    expect(await body.locator('img').count()).toBe(0);
+
+    await code.clickAction(code.row('Raised', 'Should sessions'), 'Decide Raised Item');
+    await code.quickPickRow('Promote to Task').waitFor();
+    await code.screenshot('sidebar-decide');
+    await code.page.keyboard.press('Escape');
+    code.project.configure({ remote: { push_on_accept: true } });
+    await code.project.run(['accept', 'logout', '--yes']);
+    await code.expandView('Inbox');
+    await code.expandView('Tasks');
+    await code.collapseView('Review Queue');
+    await code.row('Inbox', 'unread').waitFor();
+    await code.screenshotThemes('sidebar-raised');
+
+    await code.clickAction(code.row('Raised', 'Store them in SQLite'), 'Answer with This Option');
+    await body.getByText('The agent reads this with the next turn').waitFor();
+    await code.row('Inbox', 'unread').click();
+    await code.tab('Message').waitFor();
+    await code.page.waitForTimeout(3000); await code.screenshot('sidebar-message');
+  });
+
+  it('says that the daemon is down, and comes back as it was', async () => {
+    await code.project.text('daemon', 'stop', '--yes');
+    await code.statusBarItem('daemon down').waitFor();
+    await code.screenshot('sidebar-down');
+    await code.row('Raised', 'The daemon is down').click();
+    await code.row('Tasks', 'ranking').waitFor();
+    expect(await attribute('Tasks', /^login/, 'aria-expanded')).toBe('false');
+  });
+});
