@@ -96,7 +96,10 @@ export class DiffEditors {
     await commands.executeCommand('vscode.changes', title, rows);
   }
 
-  private async rowsOf(comparison: Comparison, files: readonly FileChange[]): Promise<ChangesRow[]> {
+  private async rowsOf(
+    comparison: Comparison,
+    files: readonly FileChange[],
+  ): Promise<ChangesRow[]> {
     const rowOf = async (change: FileChange): Promise<ChangesRow> => {
       const [left, right] = (await this.sidesOf(comparison, change)).map(({ document, side }) =>
         side.kind === 'absent' ? undefined : uriInForm(document, formAmongOthers(change, side)),

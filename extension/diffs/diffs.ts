@@ -45,15 +45,6 @@ export class Diffs {
     else await this.openChange(list, change, placement);
   }
 
-  /** Opens the diff that a document is a side of. False if the file is the same on both sides. */
-  async openDocument(document: DiffDocument, placement: Placement = {}): Promise<boolean> {
-    const change = await this.app.review.lists.changeOf(document);
-    if (change === null) return false;
-    await this.editors.openFile(document, change, { side: document.side, ...placement });
-    if (!this.isOutdated(document)) this.app.review.noteDiffShown(document);
-    return true;
-  }
-
   async openChange(list: ChangeList, change: FileChange, placement: Placement = {}): Promise<void> {
     await this.editors.openFile(list, change, placement);
     this.app.review.noteDiffShown(list);
@@ -81,7 +72,8 @@ export class Diffs {
   }
 
   /** Reopens the task's outdated tabs at its head. False if it has none. */
-  async update(ref: TaskRef): Promise<boolean> {
+  async update(asked: TaskRef): Promise<boolean> {
+    const ref = this.app.review.byCode(asked);
     const outdated = this.outdatedTabs(ref);
     // What was in front is opened last, and so is in front again.
     const rank = ({ tab }: DiffTab): number => (tab.isActive ? 1 + Number(tab.group.isActive) : 0);
@@ -128,7 +120,10 @@ export class Diffs {
     return this.tabs.all.filter(({ shown }) => isSameTask(shown, ref) && this.isOutdated(shown));
   }
 
-  private async closeOutdated(list: ChangeList, isReplaced: (shown: Shown) => boolean): Promise<void> {
+  private async closeOutdated(
+    list: ChangeList,
+    isReplaced: (shown: Shown) => boolean,
+  ): Promise<void> {
     const replaced = this.outdatedTabs(list).filter(
       ({ shown }) => shown.to !== list.to && isReplaced(shown),
     );

@@ -50,7 +50,15 @@ export class FileContents {
     return { id, size, imageType, bytes: null };
   }
 
-  private async open({ project, task, file, pathBase64, side, from, to }: DiffDocument): Promise<Opened> {
+  private async open({
+    project,
+    task,
+    file,
+    pathBase64,
+    side,
+    from,
+    to,
+  }: DiffDocument): Promise<Opened> {
     const client = await this.projects.get(project).client();
     const params = { task, file, pathBase64, side, range: { from, to } };
     return { client, ...(await client.call('lazy/diff/contents', params)) };

@@ -100,9 +100,10 @@ export class Review implements Disposable {
   }
 
   /** The task's files in the current scope. The task comes under review if it is not. */
-  async listOf(ref: TaskRef): Promise<ChangeList> {
-    if (!isSameTask(ref, this.current) || listIn(this.snapshot) === null) await this.show(ref);
-    else await this.partReloads.request([]);
+  async listOf(asked: TaskRef): Promise<ChangeList> {
+    const isReady = isSameTask(this.byCode(asked), this.current) && listIn(this.snapshot) !== null;
+    await (isReady ? this.partReloads.request([]) : this.show(asked));
+    const ref = this.byCode(asked);
     const { snapshot, problem } = this;
     if (problem !== null) throw Refusal.from(problem);
     // The person has turned to another task meanwhile.
@@ -127,7 +128,14 @@ export class Review implements Disposable {
 
   /** The head whose change the person has been looking at, if they have looked at this task. */
   headOnScreen(ref: TaskRef): string | null {
-    return seenHeadOf(this.seen, ref)?.head ?? null;
+    return seenHeadOf(this.seen, this.byCode(ref))?.head ?? null;
+  }
+
+  /** A command may name a task by its id, while addresses and what is remembered use its code. */
+  byCode({ project, task }: TaskRef): TaskRef {
+    const open = this.projects.all.find(({ root }) => root === project)?.tasks ?? [];
+    const found = [this.snapshot?.task, ...open].find((each) => each?.id === task);
+    return { project, task: found?.code ?? task };
   }
 
   noteDiffShown(comparison: Comparison): void {

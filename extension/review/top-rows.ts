@@ -1,9 +1,4 @@
-import {
-  type Command,
-  ThemeColor,
-  ThemeIcon,
-  TreeItemCollapsibleState,
-} from 'vscode';
+import { type Command, ThemeColor, ThemeIcon, TreeItemCollapsibleState } from 'vscode';
 import type { DiffScope } from '../../shared/diff-document';
 import { counted, plainText } from '../../shared/plain-text';
 import type { Region } from '../../shared/protocol/reports';
