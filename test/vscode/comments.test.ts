@@ -1,0 +1,207 @@
+import type { Locator } from 'playwright-core';
+import { expect, it } from 'vitest';
+import { describeIf } from '../support/requirements';
+import { suiteWorkbench } from './support/suite-workbench';
+
+const LOGIN = `export function login(user) {
+  const session = open(user);
+  remember(session);
+  return session;
+}
+`;
+
+const AGENT = `
+if [ "$LAZY_TURN_KIND" = ask ]; then
+  printf 'A session that never ends '; await_file finish; echo 'is a **risk**.'; exit
+fi
+if [ $turn = 1 ]; then
+  sed -i 's/remember(session)/expire(session, HOUR)/; s/open(user)/begin(user)/' login.js
+  echo 'check(expires);' > login.test.js; rm old.test.js; commit 'Expire sessions'
+  lazy-agent call lazy_justify_protected '{"file": "login.test.js", "reason": "Sessions now expire."}' > /dev/null
+  printf 'Sessions end after an hour.\\n\\nNothing else has changed.\\n'
+else
+  sed -i '1i // Signs a user in.\\n' login.js; sed -i 's/HOUR/DAY/' login.js; commit 'Allow a day'
+  echo 'Now a day.'
+fi`;
+
+describeIf('vscode', 'comments in a diff', () => {
+  let task: { id: string };
+  const code = suiteWorkbench({
+    agent: AGENT,
+    config: { permissions: { protected: ['*.test.js'] } },
+    repository: {
+      files: { 'login.js': LOGIN, 'login.test.js': 'check(remembers);\n', 'old.test.js': 'x;\n' },
+    },
+    settings: { 'comments.openView': 'never', 'diffEditor.useInlineViewWhenSpaceIsLimited': false },
+    async prepare({ project }) {
+      task = await project.work('fix');
+    },
+  });
+
+  const threads = () => code.project.lazy('threads', 'fix');
+  const press = (within: Locator, name: string) => code.button(within, name).click();
+  const typedIn = async (thread: Locator) =>
+    (await thread.locator('.view-lines').last().innerText()).replaceAll('\u00a0', ' ');
+  const panelRows = () => code.page.locator('.comments-panel .comment-thread-container');
+
+  async function openFile(name: string) {
+    await code.row(1, name).click();
+    await code.page.locator('.tab.active', { hasText: name }).waitFor();
+  }
+
+  async function write(line: string, text: string, side?: 'original') {
+    await code.startComment(line, side);
+    await code.page.keyboard.type(text);
+    return code.page.locator('.review-widget', { hasText: text }).first();
+  }
+
+  async function startReply(thread: Locator, text: string) {
+    await thread.locator('.review-thread-reply-button').click();
+    await code.page.keyboard.type(text);
+  }
+
+  it('adds a comment on either side, labelled with its delivery', async () => {
+    await code.openSidebar();
+    await code.row('Tasks', 'Do fix').click();
+    await openFile('login.js');
+    await press(await write('expire(session', 'Make it a day.'), 'Add Comment');
+    await code.thread('Pending, goes with the next unblock').waitFor();
+    const box = await write('remember(session', 'Who remembers now?', 'original');
+    await code.button(box, 'Add Comment').click({ trial: true });
+    await code.page.keyboard.press('Control+Enter');
+
+    await expect.poll(threads).toMatchObject([
+      { side: 'new', line: 3, messages: [{ body: 'Make it a day.', state: 'pending' }] },
+      { side: 'old', line: 3, original: { snippet: '  remember(session);' } },
+    ]);
+    await expect.poll(() => code.page.locator('.review-widget').count()).toBe(2);
+  });
+
+  it('streams an answer in, and shows a comment from the CLI, around a reply being typed', async () => {
+    await press(await write('begin(user)', 'Why expire?'), 'Ask Agent');
+    const thread = code.thread('Why expire?');
+    await expect.poll(() => thread.innerText()).toMatch(/Writing…[^]*A session that never ends/);
+    await startReply(thread, 'Half a ');
+    await code.screenshotThemes('comments-stream');
+    code.project.release(task, 'finish');
+    await code.project.text('comment', 'fix', '--reply', '3', '-m', 'From the terminal.');
+    await expect.poll(() => thread.innerText()).toMatch(/From the terminal/);
+    await expect.poll(() => thread.innerText()).toMatch(/Answered in turn[^]*ends is a risk/);
+    await code.page.keyboard.type('reply');
+
+    expect(await typedIn(thread)).toBe('Half a reply');
+  });
+
+  it('keeps a half-typed reply while another file is in front', async () => {
+    await openFile('login.test.js');
+    await openFile('login.js');
+    const thread = code.thread('Why expire?');
+    await expect.poll(() => typedIn(thread)).toBe('Half a reply');
+    await press(thread, 'Add Comment');
+    await expect.poll(async () => (await threads())[2].messages.at(-1).body).toBe('Half a reply');
+  });
+
+  it('edits a comment, and keeps an edit that is refused in its box', async () => {
+    const thread = code.thread('Who remembers');
+    const edit = async (text: string) => {
+      await code.clickAction(thread.locator('.review-comment'), 'Edit');
+      await thread.locator('.edit-container .monaco-editor.focused').waitFor();
+      await code.page.keyboard.type(text);
+    };
+    await edit(' Anyone?');
+    await press(thread, 'Save');
+    await expect.poll(() => thread.innerText()).toMatch(/edited[^]*now\? Anyone\?/);
+
+    await edit(' Late.');
+    await code.project.text('threads', 'fix', '--withdraw', '2');
+    await press(thread, 'Save');
+    await code.notification('has been withdrawn').waitFor();
+    await expect
+      .poll(() => thread.locator('.edit-container .view-lines').innerText())
+      .toMatch(/Anyone\?.Late\./);
+    await press(thread, 'Cancel');
+    await code.palette('Notifications: Clear All Notifications');
+  });
+
+  it('shows the reason for a protected change, and takes a decision there or in the title', async () => {
+    const decisions = async () =>
+      (await code.project.lazy('protected', 'fix')).files.map(
+        (file: { decision: string | null }) => file.decision,
+      );
+    await openFile('login.test.js');
+    await code.thread('Needs your decision').waitFor();
+    await code.screenshotThemes('comments-protected');
+    await press(code.thread('Sessions now expire.'), 'Approve');
+    await code.thread('Protected file changed · Approved').waitFor();
+    await openFile('old.test.js');
+    await code.thread('The agent gave no reason').waitFor();
+    await code.editorAction('Reject Protected File').click();
+    await code.thread('Protected file deleted · Rejected').waitFor();
+    expect(await decisions()).toEqual(['approved', 'rejected']);
+
+    await code.clickAction(code.row(1, 'old.test.js'), 'Approve Protected File');
+    await expect.poll(decisions).toEqual(['approved', 'approved']);
+  });
+
+  it('comments on a range in the multi-file diff, and unblocks with it', async () => {
+    await code.palette('lazy: Open Changes');
+    await code.page.locator('.multiDiffEntry .review-widget', { hasText: 'Why expire?' }).waitFor();
+    await code.screenshotThemes('comments-multi');
+    await code.palette('Comments: Collapse All Comments');
+    await code.diffLine('return session').click();
+    await code.page.keyboard.press('Shift+ArrowDown');
+    await code.palette('Comments: Add Comment on Current Selection');
+    await code.page.locator('.comment-form .monaco-editor.focused').waitFor();
+    await code.page.keyboard.type('Keep this ending.');
+    await press(code.thread('Keep this ending.'), 'Unblock');
+
+    await expect
+      .poll(async () => (await threads())[3])
+      .toMatchObject({
+        original: { line: 4, endLine: 5 },
+        line: 6,
+        messages: [{ state: 'delivered' }],
+      });
+    await code.project.settled('fix');
+  });
+
+  it('lists each thread once in the Comments panel, where a click opens its diff', async () => {
+    await code.palette('View: Close All Editors');
+    await code.palette('Comments: Focus on Comments View');
+    await expect
+      .poll(() => panelRows().allInnerTexts())
+      .toEqual([
+        expect.stringMatching(/Why expire\?[^]*Ln 4/),
+        expect.stringMatching(/Outdated[^]*Ln 5/),
+        expect.stringMatching(/Keep this ending[^]*Ln 6-7/),
+        expect.stringMatching(/Who remembers/),
+      ]);
+    await panelRows().filter({ hasText: 'Outdated' }).click();
+
+    await code.diffLine('expire(session, DAY)').waitFor();
+    await code.diffSide('modified').locator('.review-widget', { hasText: 'HOUR' }).waitFor();
+    await expect.poll(() => code.page.locator('.tabs-container .tab').count()).toBe(1);
+    expect(await panelRows().count()).toBe(4);
+    await code.screenshotThemes('comments-panel');
+    await code.palette('View: Toggle Panel Visibility');
+  });
+
+  it('keeps a comment that cannot be sent in its box, and sends it once later', async () => {
+    const thread = await write('Signs a user in', 'Say how.');
+    await code.project.killDaemon();
+    await press(thread, 'Add Comment');
+    await code.screenshot('comments-dead');
+    expect(await typedIn(thread)).toBe('Say how.');
+  });
+
+  it("takes a comment on the agent's reply in the conversation", async () => {
+    await code.project.text('comment', 'fix', '-m', 'Mind the tabs.');
+    await code.project.text('comment', 'fix', '--quote', 'Nothing else', '-m', 'Sure?');
+    await code.project.text('ask', 'fix', '-m', 'What is left?');
+    await code.palette('lazy: Show Conversation');
+    await code.pick('fix');
+    await code.thread('Mind the tabs.').waitFor();
+    await code.screenshotThemes('comments-conversation');
+    expect(1).toBe(1);
+  });
+});

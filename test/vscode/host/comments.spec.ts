@@ -1,0 +1,204 @@
+import assert from 'node:assert/strict';
+import { before, describe, it } from 'mocha';
+import { commands, type CommentThread, type MarkdownString, Range, type Uri, window } from 'vscode';
+import type { App } from '../../../extension/app';
+import { fromUriParts } from '../../../shared/diff-document';
+import { Refusal } from '../../../shared/refusal';
+import { activated, eventually, intercept, project, until } from '../support/host/fixture';
+
+const task = 'comments-t';
+const file = 'comments-file';
+const guarded = 'comments-guarded';
+
+const AGENT = `
+if [ "$LAZY_TURN_KIND" = ask ]; then
+  [ -e "$HOME/mended" ] || exit 3
+  echo 'See [this](command:lazy.accept) and ![that](http://localhost/x).'; exit
+fi
+case $turn in
+  1) printf 'one\\nTWO\\nthree\\n' > ${file}; echo loose > ${guarded};;
+  *) sed -i "1i turn $turn" ${file}; sed -i /TWO/d ${file}; echo "looser $turn" > ${guarded};;
+esac
+commit Work; echo 'All done.'`;
+
+describe('comments', () => {
+  let app: App;
+  let made: { id: string; code: string; head: string };
+  const ref = { project: project.root, task };
+
+  const natives = (id: number | 'notes') =>
+    app.comments!.board.all.filter((pin) => pin.id === String(id)).map((pin) => pin.native.thread);
+  const native = (id: number | 'notes') => until(() => natives(id)[0]);
+  const bodies = ({ comments }: CommentThread) =>
+    comments.map(({ body }) => body as MarkdownString);
+  const stored = async () => (await project.lazy('threads', task)).at(-1);
+  const sideOnScreen = (side: string, name = file) =>
+    until(() =>
+      window.visibleTextEditors
+        .map(({ document }) => document.uri)
+        .find((uri) => fromUriParts(uri)?.side === side && fromUriParts(uri)?.file === name),
+    );
+  /** What VS Code makes when the + beside a line is clicked. */
+  const boxAt = (uri: Uri, line: number) => ({
+    uri,
+    range: new Range(line - 1, 0, line - 1, 0),
+    dispose: () => undefined,
+  });
+  const send = (button: string, thread: object, text: string) =>
+    commands.executeCommand(`lazy.comments.${button}`, { thread, text });
+
+  before(async () => {
+    app = await activated();
+    project.commit({ [file]: 'one\ntwo\nthree\n', [guarded]: 'strict\n' });
+    project.configure({ permissions: { protected: [guarded] } });
+    project.agentFor(task, AGENT);
+    made = await project.work(task);
+    await commands.executeCommand('lazy.openFileDiff', { ref, file });
+  });
+
+  it('anchors to the commit on screen, and follows the line into the next diff', async () => {
+    const seen = await sideOnScreen('new');
+    await project.lazy('unblock', task, '-m', 'Go on.');
+    const { head } = await project.settled(task);
+    await send('add', boxAt(seen, 1), 'On one.');
+    const { id, original, line } = await stored();
+    assert.deepEqual([original.snippet, original.commit, line], ['one', made.head, 2]);
+    assert.equal((await native(id)).range?.start.line, 0);
+
+    await commands.executeCommand('lazy.revealThread', { ref, thread: id });
+    await eventually(() =>
+      assert.deepEqual(
+        natives(id).map(({ uri, range }) => [fromUriParts(uri)?.to, range?.start.line]),
+        [[head, 1]],
+      ),
+    );
+  });
+
+  it("stays on the old side of a turn's diff, and is outdated in the branch's", async () => {
+    await app.review.setScope({
+      kind: 'turn',
+      turn: (await project.lazy('show', task)).turns.findLast(
+        (entry: { kind: string }) => entry.kind === 'work',
+      ).number,
+    });
+    await commands.executeCommand('lazy.openFileDiff', { ref, file });
+    const left = await until(async () => {
+      const uri = await sideOnScreen('old');
+      return fromUriParts(uri)?.scope.kind === 'turn' && uri;
+    });
+    await send('add', boxAt(left, 2), 'Bring it back.');
+    const { id, original } = await stored();
+    assert.equal(original.snippet, 'TWO');
+    await eventually(() =>
+      assert.deepEqual(
+        natives(id).map(({ uri }) => String(uri)),
+        [String(left)],
+      ),
+    );
+
+    await app.review.setScope({ kind: 'branch' });
+    await commands.executeCommand('workbench.action.closeAllEditors');
+    await commands.executeCommand('lazy.revealThread', { ref, thread: id });
+    await eventually(() => {
+      const [only, ...others] = natives(id);
+      assert.deepEqual([fromUriParts(only.uri)?.side, others], ['new', []]);
+      assert.match(only.label!, /^Outdated/);
+      assert.match(bodies(only)[0].value, /TWO/);
+    });
+  });
+
+  it('stores a comment once when its answer is lost and it is sent again', async () => {
+    const connection = app.projects.get(project.root);
+    const call = connection.call.bind(connection);
+    let isCut = false;
+    intercept(window, 'showErrorMessage');
+    intercept(connection, 'call', async (...args: Parameters<typeof call>) => {
+      const result = await call(...args);
+      if (args[0] !== 'lazy/threads/post' || isCut) return result;
+      isCut = true;
+      throw new Refusal('connection_lost', 'Lost.', { next: 'Try again.' });
+    });
+    const before = (await project.lazy('threads', task)).length;
+    const box = boxAt(await sideOnScreen('new'), 3);
+    await assert.rejects(async () => send('add', box, 'Once only.'));
+    await send('add', box, 'Once only.');
+
+    assert.equal((await project.lazy('threads', task)).length, before + 1);
+  });
+
+  it('withdraws a comment, which then offers nothing more', async () => {
+    const thread = await native((await stored()).id);
+    await commands.executeCommand('lazy.comments.withdraw', thread.comments[0]);
+    await until(() => thread.comments[0].label === 'Withdrawn');
+    assert.equal(thread.comments[0].contextValue, 'message:');
+  });
+
+  it('re-sends a failed question on the task, distrusts the answer, and promotes it', async () => {
+    await commands.executeCommand('lazy.ask', ref);
+    const editor = await until(
+      () => window.activeTextEditor?.document.languageId === 'markdown' && window.activeTextEditor,
+    );
+    await editor.edit((edit) => edit.insert(editor.selection.end, 'What is left?'));
+    await app.drafts.submit(app.drafts.find(`ask ${ref.project} ${task}`)!.id);
+    const thread = await native((await stored()).id);
+    await until(() => thread.comments[0].contextValue?.includes(':can-resend:'));
+    await until(() => String(window.activeTextEditor?.document.uri) === String(thread.uri));
+    const { document } = window.activeTextEditor!;
+    await until(() => document.lineAt(thread.range!.start).text.includes('What is left?'));
+
+    project.release(made, 'mended');
+    await commands.executeCommand('lazy.comments.resend', thread.comments[0]);
+    await until(() => thread.contextValue?.includes(':can-promote:'));
+    const answer = bodies(thread)[1];
+    assert.ok(!answer.isTrusted && !answer.supportHtml && !answer.value.includes('!['));
+
+    intercept(window, 'showQuickPick', (items: unknown[]) => Promise.resolve(items[0]));
+    intercept(window, 'showInputBox', () => Promise.resolve('Comments follow-up'));
+    await commands.executeCommand('lazy.comments.promote', thread);
+    await until(() => thread.label?.includes('Promoted to comments-follow-up'));
+    assert.equal((await project.lazy('show', 'comments-follow-up')).parent, task);
+  });
+
+  it("takes a comment on the agent's reply, and a note on the task", async () => {
+    const { document } = window.activeTextEditor!;
+    const lineOf = (text: string) =>
+      document
+        .getText()
+        .split('\n')
+        .findIndex((line) => line.includes(text)) + 1;
+    await send('add', boxAt(document.uri, lineOf('All done.')), 'Is it?');
+    const { id, prose } = await stored();
+    assert.deepEqual(prose, { quote: 'All done.', section: null });
+
+    await send('add', boxAt(document.uri, lineOf('leave a note')), 'Mind the tabs.');
+    const notes = await native('notes');
+    await send('add', notes, 'And the spaces.');
+    await eventually(() => {
+      assert.deepEqual(
+        bodies(notes).map(({ value }) => value),
+        ['Mind the tabs.', 'And the spaces.'],
+      );
+      assert.equal(document.lineAt(natives(id)[0].range!.start).text, 'All done.');
+    });
+  });
+
+  it('decides a protected file only as it is on screen', async () => {
+    const decision = async () => (await project.lazy('protected', task)).files[0].decision;
+    await commands.executeCommand('lazy.openFileDiff', { ref, file: guarded });
+    const seen = await sideOnScreen('new', guarded);
+    const { thread } = (await until(() => app.annotations!.board.all[0])).native;
+    await commands.executeCommand('lazy.approveFile', seen);
+    await until(() => thread.label?.includes('Approved'));
+    await commands.executeCommand('lazy.undoFileDecision');
+    assert.equal(await decision(), null);
+
+    await project.lazy('unblock', task);
+    await project.settled(task);
+    const refusals = intercept(window, 'showErrorMessage');
+    await commands.executeCommand('lazy.approveFile', seen);
+    await commands.executeCommand('lazy.approveFile', { ref, file: guarded });
+    await until(() => refusals.length === 2);
+    assert.match(String(refusals[1][0]), /Not as it was/);
+    assert.equal(await decision(), null);
+  });
+});
