@@ -20,8 +20,15 @@ export interface Build {
   builtAt: number;
 }
 
+export interface InitializationOptions {
+  protocol: number;
+  /** It can only lower the caller's rights. */
+  as: 'human' | 'builder';
+}
+
 export interface InitializeResult {
-  capabilities: Record<string, never>;
+  /** LSP's. Empty for a client that names no `textDocument` capabilities. */
+  capabilities: object;
   serverInfo: { name: 'lazy'; version: string };
   lazy: Build & { pid: number; root: string };
 }

@@ -1,52 +1,62 @@
 import { basename } from 'node:path';
-import { type Disposable, EventEmitter } from 'vscode';
+import { type Disposable, EventEmitter, type LogOutputChannel, window } from 'vscode';
 import type { ReportProgress } from '../../shared/progress';
 import type { Input, MethodName, Result } from '../../shared/protocol/methods';
 import type { TaskSummary } from '../../shared/protocol/tasks';
-import { type Problem, problemOf } from '../../shared/refusal';
-import type { Change } from '../../shared/wire';
-import { connectToDaemon } from '../../server/client/connect';
+import { messageOf } from '../../shared/refusal';
 import type { DaemonClient } from '../../server/client/daemon-client';
+import { type ConnectionState, DaemonLink } from '../../server/client/daemon-link';
 import type { Project as Location } from '../../server/client/project';
+import { notice } from '../ui/untrusted-text';
+import { ChangeFeed } from './change-feed';
+import type { Changes } from './changes';
+import { languageChannel } from './language-channel';
 
-export type ConnectionState =
-  { kind: 'connecting' } | { kind: 'connected' } | { kind: 'down'; problem: Problem };
-
-/** `all` comes with each new connection: read everything again. */
-export type Changes = readonly Change[] | 'all';
-
-export function touches(
-  changes: Changes,
-  areas: readonly Change['area'][],
-  taskId?: string,
-): boolean {
-  return (
-    changes === 'all' ||
-    changes.some(
-      ({ area, task }) =>
-        areas.includes(area) && (taskId === undefined || task === null || task === taskId),
-    )
-  );
-}
+export type { ConnectionState };
+export { type Changes, touches } from './changes';
 
 /** One repository's daemon. Every failure is a `Refusal`. */
 export class Project implements Disposable {
   readonly root: string;
   readonly name: string;
-  state: ConnectionState = { kind: 'connecting' };
-  /** The open tasks, oldest first. They are current when `onDidChange` fires. */
+  /**
+   * The open tasks, oldest first. They are current when `onDidChange` fires. While the daemon is
+   * down they are the last that were seen.
+   */
   tasks: readonly TaskSummary[] = [];
   private readonly changed = new EventEmitter<Changes>();
   /** Also fires, with no changes, when `state` has changed. */
   readonly onDidChange = this.changed.event;
-  private connection: Promise<DaemonClient> | null = null;
+  private readonly link: DaemonLink;
+  private feed: ChangeFeed | null = null;
 
   constructor(
-    private readonly location: Location,
-    private readonly bundles: string,
+    readonly location: Location,
+    bundles: string,
+    private readonly output: LogOutputChannel,
   ) {
     this.root = location.root;
     this.name = basename(location.root);
+    this.link = new DaemonLink(location, {
+      bundles,
+      env: process.env,
+      channel: languageChannel(location.layout.worktrees, output),
+      mayInterrupt: (question) => this.ask(question),
+      log: {
+        info: (message) => output.info(`${this.name}: ${message}`),
+        error: (message, cause) => this.logError(message, cause),
+      },
+      prepare: (client) => this.follow(client),
+      onState: ({ kind }) => {
+        if (kind === 'connected') this.feed?.begin();
+        else this.feed?.end();
+        this.changed.fire(kind === 'connected' ? 'all' : []);
+      },
+    });
+  }
+
+  get state(): ConnectionState {
+    return this.link.state;
   }
 
   async call<Name extends MethodName>(
@@ -57,37 +67,56 @@ export class Project implements Disposable {
     return (await this.client()).call(method, params, progress);
   }
 
-  /** For `all`, `read` and `request`. Do not keep it: a new connection has another. */
+  /**
+   * For `all`, `read` and `request`. Do not keep it: a new connection has another. While the daemon
+   * is down this refuses, so that no view brings back a daemon that someone stopped.
+   */
   client(): Promise<DaemonClient> {
-    return (this.connection ??= this.connect());
+    return this.link.client();
+  }
+
+  /** Starts the daemon if need be. These three never reject: the outcome is in `state`. */
+  connect(): Promise<void> {
+    return this.link.start();
+  }
+
+  restartDaemon(): Promise<void> {
+    return this.link.restart();
+  }
+
+  stopDaemon(): Promise<void> {
+    return this.link.stop();
   }
 
   dispose(): void {
-    void this.connection?.then((client) => client.close());
+    this.feed?.end();
+    this.link.dispose();
     this.changed.dispose();
   }
 
-  private async connect(): Promise<DaemonClient> {
-    try {
-      const options = {
-        bundles: this.bundles,
-        env: process.env,
-        mayInterrupt: () => Promise.resolve(false),
-      };
-      const { client } = await connectToDaemon(this.location, options);
-      const announce = async (changes: Changes): Promise<void> => {
-        if (touches(changes, ['task'])) this.tasks = await client.all('lazy/tasks/list', {});
+  private async follow(client: DaemonClient): Promise<void> {
+    const readTasks = (): Promise<TaskSummary[]> => client.all('lazy/tasks/list', {});
+    const feed = new ChangeFeed({
+      readTasks,
+      deliver: (changes, tasks) => {
+        this.tasks = tasks ?? this.tasks;
         this.changed.fire(changes);
-      };
-      client.onChange((changes) => void announce(changes));
-      this.state = { kind: 'connected' };
-      void announce('all');
-      return client;
-    } catch (error) {
-      this.connection = null;
-      this.state = { kind: 'down', problem: problemOf(error) };
-      this.changed.fire([]);
-      throw error;
-    }
+      },
+      onError: (error) => this.logError('The tasks could not be read', error),
+    });
+    this.feed = feed;
+    client.onChange((changes) => feed.add(changes));
+    this.tasks = await readTasks();
+  }
+
+  /** Not modal, since the question can come up as the window opens. */
+  private async ask(question: string): Promise<boolean> {
+    const restart = 'Restart Daemon';
+    const text = notice(`${this.name}: ${question}`);
+    return (await window.showWarningMessage(text, restart, 'Not Now')) === restart;
+  }
+
+  private logError(message: string, cause: unknown): void {
+    this.output.error(`${this.name}: ${message}: ${messageOf(cause)}`);
   }
 }

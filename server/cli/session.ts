@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
 import type { Input, MethodName, Result } from '../../shared/protocol/methods';
-import { type ConnectOptions, connectToDaemon } from '../client/connect';
+import { connectToDaemon } from '../client/connect';
 import type { DaemonClient } from '../client/daemon-client';
 import { locateProject, type Lookup, type Project } from '../client/project';
 import { lazyHome } from '../home/lazy-home';
@@ -57,15 +57,11 @@ export class Session {
     return locateProject(this.home, this.folder, lookup);
   }
 
-  async connect(
-    lookup: Lookup = 'existing',
-    program?: ConnectOptions['program'],
-  ): Promise<DaemonClient> {
+  async connect(lookup: Lookup = 'existing', reach = connectToDaemon): Promise<DaemonClient> {
     if (this.client !== null) return this.client;
-    const { client } = await connectToDaemon(this.project(lookup), {
+    const { client } = await reach(this.project(lookup), {
       bundles: this.bundles,
       env: process.env,
-      program,
       mayInterrupt: async (question) =>
         this.yes || (this.isInteractive && (await confirm(question))),
     });

@@ -6,6 +6,7 @@ import { readBuild } from '../home/build-info';
 import { errorCode } from '../home/error-code';
 import type { ProjectLayout } from '../home/layout';
 import { readOptionalFile } from '../home/optional-file';
+import type { OpenChannel } from './channel';
 import { DaemonClient } from './daemon-client';
 import { launchDaemon, type Program } from './launcher';
 import type { Project } from './project';
@@ -30,6 +31,7 @@ export interface ConnectOptions {
   mayInterrupt(question: string): Promise<boolean>;
   /** Run this rather than the client's own build. */
   program?: Program;
+  channel?: OpenChannel;
 }
 
 /** Connects to the project's daemon, starting or replacing it as needed. */
@@ -41,7 +43,7 @@ export async function connectToDaemon(
   const { layout } = project;
   let nextLaunch = 0;
   for (;;) {
-    const found = await connectIfRunning(layout);
+    const found = await connectIfRunning(layout, PATIENCE_MS, options.channel);
     if (found !== null) {
       if (await isToBeKept(found, project, options)) return found;
       await found.client.closed;
@@ -66,6 +68,7 @@ export async function connectToDaemon(
 export async function connectIfRunning(
   layout: ProjectLayout,
   patienceMs = PATIENCE_MS,
+  channel?: OpenChannel,
 ): Promise<Connected | null> {
   const socket = createConnection(layout.socket);
   const failure = await new Promise<Error | null>((resolve) => {
@@ -83,7 +86,7 @@ export async function connectIfRunning(
     );
   }
 
-  const client = new DaemonClient(socket);
+  const client = new DaemonClient(socket, channel);
   const state = { timedOut: false };
   const timer = setTimeout(() => {
     state.timedOut = true;

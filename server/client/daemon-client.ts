@@ -1,11 +1,5 @@
 import type { Socket } from 'node:net';
-import {
-  createMessageConnection,
-  type MessageConnection,
-  ResponseError,
-  StreamMessageReader,
-  StreamMessageWriter,
-} from 'vscode-jsonrpc/node';
+import { ResponseError } from 'vscode-jsonrpc/node';
 import { formatMib, LIMITS } from '../../shared/limits';
 import type { ReportProgress } from '../../shared/progress';
 import type { Input, MethodName, Result } from '../../shared/protocol/methods';
@@ -17,6 +11,13 @@ import {
   PROTOCOL_VERSION,
   type RefusalData,
 } from '../../shared/wire';
+import {
+  type Channel,
+  type OpenChannel,
+  plainChannel,
+  type Transports,
+  transportsOver,
+} from './channel';
 
 type StreamEvent = DaemonNotifications['lazy/stream/data' | 'lazy/stream/close'];
 
@@ -33,36 +34,32 @@ type PagedMethod = {
 export class DaemonClient {
   /** Resolves when the connection has ended, for whatever reason. */
   readonly closed: Promise<void>;
-  private readonly connection: MessageConnection;
+  private readonly transports: Transports;
+  private readonly channel: Channel;
   private readonly progress = new Map<string | number, ReportProgress>();
   private readonly streams = new Map<string, (event: StreamEvent) => void>();
   private nextToken = 0;
   private isLeaving = false;
 
-  constructor(private readonly socket: Socket) {
-    const reader = new StreamMessageReader(socket);
-    // Its timer would keep the process alive for a message that is never completed.
-    reader.partialMessageTimeout = 0;
-    this.connection = createMessageConnection(reader, new StreamMessageWriter(socket));
+  constructor(
+    private readonly socket: Socket,
+    openChannel: OpenChannel = plainChannel,
+  ) {
+    this.transports = transportsOver(socket, () => this.isLeaving);
+    this.channel = openChannel(this.transports);
     this.on('lazy/progress/report', ({ token, event }) => this.progress.get(token)?.(event));
     this.on('lazy/stream/data', (event) => this.streams.get(event.stream)?.(event));
     this.on('lazy/stream/close', (event) => this.streams.get(event.stream)?.(event));
     this.closed = new Promise((resolve) => socket.once('close', () => resolve()));
-    // Messages that came before the close are still on their way through the library's queue.
-    void this.closed.then(() =>
-      setTimeout(() => this.connection.dispose(), this.isLeaving ? 0 : 100),
-    );
-    this.connection.listen();
   }
 
   async initialize(as: 'human' | 'builder' = 'human'): Promise<InitializeResult['lazy']> {
-    const result = await this.request('initialize', {
-      processId: process.pid,
-      rootUri: null,
-      capabilities: {},
-      initializationOptions: { protocol: PROTOCOL_VERSION, as },
-    });
-    return (result as InitializeResult).lazy;
+    try {
+      const result = await this.channel.initialize({ protocol: PROTOCOL_VERSION, as });
+      return (result as InitializeResult).lazy;
+    } catch (error) {
+      throw this.asRefusal(error);
+    }
   }
 
   call<Name extends MethodName>(
@@ -95,10 +92,11 @@ export class DaemonClient {
       const message = `The request is over the limit of ${formatMib(LIMITS.protocolMessage)}.`;
       throw new Refusal('message_too_large', message, { next: 'Send less in one request.' });
     }
+    if (this.socket.destroyed) throw connectionLost();
     const progressToken = progress && (this.nextToken += 1);
     if (progress && progressToken) this.progress.set(progressToken, progress);
     try {
-      return await this.connection.sendRequest(method, { ...params, progressToken });
+      return await this.channel.request(method, { ...params, progressToken });
     } catch (error) {
       throw this.asRefusal(error);
     } finally {
@@ -106,8 +104,11 @@ export class DaemonClient {
     }
   }
 
-  /** Reads a stream to its end. Each chunk is acknowledged when the next is asked for. */
-  async *read(stream: string): AsyncGenerator<Buffer> {
+  /**
+   * Reads a stream to its end, or until `signal` aborts. Each chunk is acknowledged when the next is
+   * asked for.
+   */
+  async *read(stream: string, signal?: AbortSignal): AsyncGenerator<Buffer> {
     const events: (StreamEvent | 'lost')[] = [];
     let wake = (): void => undefined;
     const push = (event: StreamEvent | 'lost'): void => {
@@ -115,10 +116,12 @@ export class DaemonClient {
       wake();
     };
     this.streams.set(stream, push);
-    const lost = this.connection.onDispose(() => push('lost'));
+    const lost = this.transports.reader.onClose(() => push('lost'));
+    const onAbort = (): void => wake();
+    signal?.addEventListener('abort', onAbort);
     try {
       await this.call('lazy/stream/attach', { stream });
-      for (;;) {
+      while (!signal?.aborted) {
         const event = events.shift();
         if (event === undefined) await new Promise<void>((resolve) => (wake = resolve));
         else if (event === 'lost') throw connectionLost();
@@ -133,6 +136,7 @@ export class DaemonClient {
       }
     } finally {
       lost.dispose();
+      signal?.removeEventListener('abort', onAbort);
       this.streams.delete(stream);
       this.notify('lazy/stream/close', { stream });
     }
@@ -151,13 +155,13 @@ export class DaemonClient {
     name: Name,
     listener: (params: DaemonNotifications[Name]) => void,
   ): void {
-    this.connection.onNotification(name, listener);
+    this.channel.onNotification(name, listener);
   }
 
   private notify<Name extends MethodName>(method: Name, params: Input<Name>): void {
     if (this.socket.destroyed) return;
     // A write that fails closes the socket, and readers hear of it that way.
-    this.connection.sendNotification(method, params).catch(() => undefined);
+    this.channel.notify(method, params).catch(() => undefined);
   }
 
   private asRefusal(error: unknown): Refusal {

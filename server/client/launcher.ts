@@ -4,6 +4,7 @@ import { dirname, join } from 'node:path';
 import type { StartReport } from '../../shared/wire';
 import { makePrivateFolder, type ProjectLayout } from '../home/layout';
 import { readOptionalFile } from '../home/optional-file';
+import { daemonEnvironment } from './daemon-environment';
 
 const MAX_STDERR_BYTES = 1024 * 1024;
 
@@ -24,8 +25,7 @@ export function launchDaemon(
   const stderr = openSync(layout.stderr, size > MAX_STDERR_BYTES ? 'w' : 'a', 0o600);
   const child = spawn(program.node, [join(program.runtime, 'daemon.mjs'), layout.id], {
     cwd: layout.folder,
-    // NODE_OPTIONS is meant for the user's own project, and may load anything.
-    env: { ...env, LAZY_HOME: layout.home, ELECTRON_RUN_AS_NODE: '1', NODE_OPTIONS: undefined },
+    env: { ...daemonEnvironment(env), LAZY_HOME: layout.home, ELECTRON_RUN_AS_NODE: '1' },
     detached: true,
     stdio: ['ignore', 'pipe', stderr],
   });

@@ -1,4 +1,5 @@
 import { execFileSync } from 'node:child_process';
+import { rmSync } from 'node:fs';
 import { setTimeout as delay } from 'node:timers/promises';
 import { Refusal } from '../../shared/refusal';
 import type { ProjectLayout } from '../home/layout';
@@ -29,6 +30,8 @@ export async function stopDaemon(layout: ProjectLayout): Promise<number | null> 
     if (Date.now() >= deadline) killIfThere(pid);
     await delay(10);
   }
+  // One that had to be killed has left the file, which editors would take for a crash.
+  if (recordedPid(layout) === pid) rmSync(layout.pidFile, { force: true });
   return pid;
 }
 

@@ -1,13 +1,11 @@
 import { counted, plainText } from '../../../shared/plain-text';
 import type { DaemonStatus } from '../../../shared/protocol/daemon';
 import { Refusal } from '../../../shared/refusal';
-import type { Build } from '../../../shared/wire';
 import { ago } from '../../../shared/time-text';
 import { runningDaemons } from '../../client/all-daemons';
 import { connectIfRunning } from '../../client/connect';
+import { restartDaemon } from '../../client/restart-daemon';
 import { stopDaemon } from '../../client/stop-daemon';
-import { isNewer } from '../../client/versions';
-import { readBuild } from '../../home/build-info';
 import { readOptionalFile } from '../../home/optional-file';
 import { renderTable } from '../output/table';
 import type { Register, Session } from '../session';
@@ -53,18 +51,14 @@ async function stop(session: Session): Promise<void> {
 }
 
 async function restart(session: Session): Promise<void> {
-  // One that hangs cannot say what it is, and is simply replaced.
-  const before = await inspect(session, 5000).catch(() => null);
-  await stopDaemon(session.project().layout);
-  const isAhead = before !== null && isNewer(before.build, readBuild(session.bundles));
-  await session.connect('existing', isAhead ? before.status.program : undefined);
+  await session.connect('existing', restartDaemon);
   await start(session);
 }
 
 async function status(session: Session): Promise<void> {
   const found = await inspect(session);
   if (found === null) await session.print(NOT_RUNNING, () => 'The daemon is not running.');
-  else await printStatus(session, found.status);
+  else await printStatus(session, found);
 }
 
 function health(session: Session): Promise<void> {
@@ -118,14 +112,11 @@ async function killStray(session: Session): Promise<void> {
 }
 
 /** Neither starts nor replaces a daemon. */
-async function inspect(
-  session: Session,
-  patienceMs?: number,
-): Promise<{ status: DaemonStatus; build: Build } | null> {
-  const found = await connectIfRunning(session.project().layout, patienceMs);
+async function inspect(session: Session): Promise<DaemonStatus | null> {
+  const found = await connectIfRunning(session.project().layout);
   if (found === null) return null;
   try {
-    return { status: await found.client.call('lazy/daemon/status', {}), build: found.daemon };
+    return await found.client.call('lazy/daemon/status', {});
   } finally {
     found.client.close();
   }

@@ -1,0 +1,66 @@
+import { type LogOutputChannel, Uri } from 'vscode';
+import {
+  CloseAction,
+  type DynamicFeature,
+  ErrorAction,
+  ExecuteCommandRequest,
+  LanguageClient,
+  RevealOutputChannelOn,
+  type StaticFeature,
+} from 'vscode-languageclient/node';
+import { URI_SCHEME } from '../../shared/diff-document';
+import { withoutNeedlessText } from '../../shared/lsp-text';
+import type { OpenChannel } from '../../server/client/channel';
+
+/** One project's client. It serves one connection, and ends with its socket. */
+class ProjectClient extends LanguageClient {
+  /** Every daemon names the same commands, so the extension registers them once for all of them. */
+  override registerFeature(feature: StaticFeature | DynamicFeature<unknown>): void {
+    const method = 'registrationType' in feature ? feature.registrationType.method : null;
+    if (method !== ExecuteCommandRequest.method) super.registerFeature(feature);
+  }
+
+  /** A lost connection shows in the views, so the library's own pop-ups are not wanted. */
+  override error(message: string, data?: unknown): void {
+    if (message !== CLOSED) super.error(message, data, false);
+  }
+}
+
+const CLOSED = 'The connection has closed.';
+
+/** Carries LSP and lazy's own calls over the one socket. */
+export function languageChannel(worktrees: string, output: LogOutputChannel): OpenChannel {
+  return (transports) => {
+    let initializationOptions: object = {};
+    const connect = (): Promise<typeof transports & { detached: true }> =>
+      Promise.resolve({ ...transports, detached: true });
+    const client = new ProjectClient('lazy', 'lazy', connect, {
+      documentSelector: [
+        { scheme: URI_SCHEME },
+        { scheme: 'file', pattern: { baseUri: Uri.file(worktrees).toString(), pattern: '**' } },
+      ],
+      initializationOptions: () => initializationOptions,
+      initializationFailedHandler: () => false,
+      outputChannel: output,
+      revealOutputChannelOn: RevealOutputChannelOn.Never,
+      errorHandler: {
+        error: () => ({ action: ErrorAction.Continue, handled: true }),
+        closed: () => ({ action: CloseAction.DoNotRestart, message: CLOSED, handled: true }),
+      },
+      middleware: {
+        sendNotification: (type, next, params) =>
+          next(type, params && (withoutNeedlessText(params) as typeof params)),
+      },
+    });
+    return {
+      async initialize(options) {
+        initializationOptions = options;
+        await client.start();
+        return client.initializeResult;
+      },
+      request: (method, params) => client.sendRequest(method, params),
+      notify: (method, params) => client.sendNotification(method, params),
+      onNotification: (method, listener) => void client.onNotification(method, listener),
+    };
+  };
+}

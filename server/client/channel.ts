@@ -1,0 +1,70 @@
+import type { Socket } from 'node:net';
+import {
+  createMessageConnection,
+  Emitter,
+  type Event,
+  type MessageReader,
+  type MessageWriter,
+  StreamMessageReader,
+  StreamMessageWriter,
+} from 'vscode-jsonrpc/node';
+import type { InitializationOptions } from '../../shared/wire';
+
+/** How long the messages that came before a close get to pass through the library's queue. */
+const DRAIN_MS = 100;
+
+/** JSON-RPC over one socket. An editor brings its own, so that LSP shares the connection. */
+export interface Channel {
+  initialize(options: InitializationOptions): Promise<unknown>;
+  request(method: string, params: object): Promise<unknown>;
+  notify(method: string, params: object): Promise<void>;
+  onNotification(method: string, listener: (params: never) => void): void;
+}
+
+export interface Transports {
+  reader: MessageReader;
+  writer: MessageWriter;
+}
+
+/** The channel has to end, and reject what is unanswered, when its reader closes. */
+export type OpenChannel = (transports: Transports) => Channel;
+
+/** They close only after what the daemon said last has been handled, unless nobody waits for it. */
+export function transportsOver(socket: Socket, isLeaving: () => boolean): Transports {
+  const drained = new Emitter<void>();
+  socket.once('close', () => setTimeout(() => drained.fire(), isLeaving() ? 0 : DRAIN_MS));
+
+  class Reader extends StreamMessageReader {
+    override get onClose(): Event<void> {
+      return drained.event;
+    }
+  }
+  class Writer extends StreamMessageWriter {
+    override get onClose(): Event<void> {
+      return drained.event;
+    }
+  }
+  const reader = new Reader(socket);
+  // Its timer would keep the process alive for a message that is never completed.
+  reader.partialMessageTimeout = 0;
+  return { reader, writer: new Writer(socket) };
+}
+
+/** For a client that wants no language features. */
+export const plainChannel: OpenChannel = ({ reader, writer }) => {
+  const connection = createMessageConnection(reader, writer);
+  connection.onClose(() => connection.dispose());
+  connection.listen();
+  return {
+    initialize: (initializationOptions) =>
+      connection.sendRequest('initialize', {
+        processId: process.pid,
+        rootUri: null,
+        capabilities: {},
+        initializationOptions,
+      }),
+    request: (method, params) => connection.sendRequest(method, params),
+    notify: (method, params) => connection.sendNotification(method, params),
+    onNotification: (method, listener) => void connection.onNotification(method, listener),
+  };
+};
