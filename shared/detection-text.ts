@@ -1,7 +1,12 @@
 import type { Detection } from './protocol/setup';
 
 /** What lazy found in a repository, by the names that people see. */
-export function detectedFacts({ defaultBranch, remote, engine, setup }: Detection): Record<string, string> {
+export function detectedFacts({
+  defaultBranch,
+  remote,
+  engine,
+  setup,
+}: Detection): Record<string, string> {
   const lacking = setup?.needsTools.length
     ? ` (commented out: the image lacks ${setup.needsTools.join(', ')})`
     : '';

@@ -45,7 +45,9 @@ export class Notifications implements Disposable {
 
   private async tell(): Promise<void> {
     const due = this.projects.all.flatMap(({ root, tasks }) =>
-      tasks.filter((task) => this.untold.has(task.id) && needsPerson(task)).map((task) => ({ ...task, root })),
+      tasks
+        .filter((task) => this.untold.has(task.id) && needsPerson(task))
+        .map((task) => ({ ...task, root })),
     );
     this.untold.clear();
     const [first] = due;
@@ -63,5 +65,9 @@ export class Notifications implements Disposable {
 async function turnOff(): Promise<void> {
   const settings = workspace.getConfiguration();
   const isInWorkspace = settings.inspect(SETTING)?.workspaceValue !== undefined;
-  await settings.update(SETTING, false, isInWorkspace ? ConfigurationTarget.Workspace : ConfigurationTarget.Global);
+  await settings.update(
+    SETTING,
+    false,
+    isInWorkspace ? ConfigurationTarget.Workspace : ConfigurationTarget.Global,
+  );
 }

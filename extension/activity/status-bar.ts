@@ -17,7 +17,9 @@ export function registerStatusBar(projects: Projects): Disposable[] {
     item.text = summary.text;
     item.tooltip = markdown(summary.tooltip);
     item.accessibilityInformation = { label: summary.spoken, role: 'button' };
-    item.backgroundColor = summary.isDown ? new ThemeColor('statusBarItem.warningBackground') : undefined;
+    item.backgroundColor = summary.isDown
+      ? new ThemeColor('statusBarItem.warningBackground')
+      : undefined;
     item.command = { title: 'Open', command, arguments: argument ? [argument] : [] };
     item.show();
   };

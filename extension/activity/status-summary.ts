@@ -39,7 +39,10 @@ export function statusSummary(projects: readonly ProjectStatus[]): StatusSummary
     isConnecting && ['plug', 'connecting'],
     running.length > 0 && ['loading~spin', `${running.length} running`],
     waiting.length > 0 && ['watch', `${waiting.length} waiting`],
-    awaiting.length > 0 && ['bell-dot', `${awaiting.length} ${awaiting.length === 1 ? 'needs' : 'need'} you`],
+    awaiting.length > 0 && [
+      'bell-dot',
+      `${awaiting.length} ${awaiting.length === 1 ? 'needs' : 'need'} you`,
+    ],
   ].filter((part) => part !== false);
   const [only] = awaiting.length === 1 ? awaiting : [];
   const isForQueue = down.length === 0 && awaiting.length > 0;
@@ -64,6 +67,8 @@ export function statusSummary(projects: readonly ProjectStatus[]): StatusSummary
 function section(title: string, tasks: TaskSummary[]): string | null {
   if (tasks.length === 0) return null;
   const more = tasks.length - TASKS_NAMED;
-  const lines = tasks.slice(0, TASKS_NAMED).map((task) => literal(`${task.code}: ${taskLook(task).words}`));
+  const lines = tasks
+    .slice(0, TASKS_NAMED)
+    .map((task) => literal(`${task.code}: ${taskLook(task).words}`));
   return blocks(`**${title}**`, bullets([...lines, more > 0 && `and ${more} more`]));
 }

@@ -74,6 +74,15 @@ export class Projects implements Disposable {
     return project;
   }
 
+  /** Lets go of the daemon, which goes on. */
+  close(root: string): void {
+    const project = this.byRoot.get(root);
+    if (project === undefined) return;
+    this.byRoot.delete(root);
+    project.dispose();
+    this.changed.fire({ project, changes: 'all' });
+  }
+
   dispose(): void {
     this.stopWatching();
     for (const each of [...this.all, this.changed, this.discovered, this.failed, this.output]) {
@@ -110,13 +119,5 @@ export class Projects implements Disposable {
   private stopWatching(): void {
     for (const stop of this.watchers) stop();
     this.watchers = [];
-  }
-
-  private close(root: string): void {
-    const project = this.byRoot.get(root);
-    if (project === undefined) return;
-    this.byRoot.delete(root);
-    project.dispose();
-    this.changed.fire({ project, changes: 'all' });
   }
 }

@@ -10,7 +10,8 @@ export async function buildImage(project: Project, walkthrough: Walkthrough): Pr
   const retry = (): Promise<boolean> => buildImage(project, walkthrough);
   const result = await runOperation(project, title, 'lazy/system/build', {}, { retry });
   if (result === null) return false;
-  if (!isPlayground(project.root)) walkthrough.reach({ 'lazy.engineReady': true, 'lazy.imageReady': true });
+  if (!isPlayground(project.root))
+    walkthrough.reach({ 'lazy.engineReady': true, 'lazy.imageReady': true });
   tell(`${result.image} is ready.`);
   return true;
 }

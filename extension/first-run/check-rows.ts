@@ -15,5 +15,7 @@ export function verdictOf(checks: readonly Check[]): string {
     ...(count('failed') > 0 ? [`${counted(count('failed'), 'check')} failed`] : []),
     ...(count('warning') > 0 ? [counted(count('warning'), 'warning')] : []),
   ];
-  return parts.length === 0 ? 'Every check passed.' : `${parts.join(', ')}. Choose one to see to it.`;
+  return parts.length === 0
+    ? 'Every check passed.'
+    : `${parts.join(', ')}. Choose one to see to it.`;
 }

@@ -29,7 +29,8 @@ export class ConfigDiagnostics implements Disposable {
         if (touches(changes, ['config'])) void this.refresh(project);
       }),
       watcher.onDidChangeConfig((root) => {
-        for (const project of app.projects.all) if (project.root === root) void this.refresh(project);
+        for (const project of app.projects.all)
+          if (project.root === root) void this.refresh(project);
       }),
     );
   }

@@ -15,7 +15,10 @@ import { type CredentialStore, credentialStore, type ListedCredential } from './
 const ANTHROPIC_PROMPT =
   'Paste an API key from the Claude Console, or the subscription token that "claude setup-token" prints.';
 const STORE_NEW = { label: 'Store Credential…', iconPath: new ThemeIcon('add') };
-const OTHER_NAME = { label: 'Another Name…', description: 'for an agent profile that names its own' };
+const OTHER_NAME = {
+  label: 'Another Name…',
+  description: 'for an agent profile that names its own',
+};
 
 /** Any daemon will do, since all of them read one file. */
 export function storeFor({ projects }: App, root: unknown): CredentialStore {
@@ -40,7 +43,8 @@ export async function listCredentials(store: CredentialStore): Promise<void> {
     [...rows, STORE_NEW],
     {
       title: 'Credentials',
-      placeHolder: rows.length > 0 ? 'Choose one to replace or remove' : 'lazy has no credential yet',
+      placeHolder:
+        rows.length > 0 ? 'Choose one to replace or remove' : 'lazy has no credential yet',
     },
   );
   if (chosen === undefined) return;
@@ -61,7 +65,9 @@ export async function removeCredential(store: CredentialStore): Promise<void> {
     tell('No credential is stored.');
     return;
   }
-  const chosen = await window.showQuickPick(rows, { placeHolder: 'Choose the credential to remove' });
+  const chosen = await window.showQuickPick(rows, {
+    placeHolder: 'Choose the credential to remove',
+  });
   if (chosen) await confirmRemoval(store, chosen.credential.name);
 }
 

@@ -13,7 +13,13 @@ import { checkSetup } from './doctor';
 import { initProject } from './init';
 import { installCli, uninstallCli } from './install-cli';
 import { openLink, openPendingLink } from './open-link';
-import { enterPlayground, isPlayground, isPlaygroundOpen, openPlayground, removePlayground } from './playground';
+import {
+  enterPlayground,
+  isPlayground,
+  isPlaygroundOpen,
+  openPlayground,
+  removePlayground,
+} from './playground';
 import { SetupWatcher } from './setup-watcher';
 import { Walkthrough } from './walkthrough';
 
@@ -21,10 +27,11 @@ export const firstRunFeature: Feature = (app) => {
   const watcher = new SetupWatcher(app.projects);
   const walkthrough = new Walkthrough(app);
   const config = new ConfigDiagnostics(app, watcher);
-  const inProject = (run: (project: Project) => Promise<unknown>) => async (given: ProjectArgument) => {
-    const project = await chooseProject(app, given);
-    return project === null ? false : run(project);
-  };
+  const inProject =
+    (run: (project: Project) => Promise<unknown>) => async (given: ProjectArgument) => {
+      const project = await chooseProject(app, given);
+      return project === null ? false : run(project);
+    };
   // After activation, which waits for nothing.
   const arrival = setTimeout(() => arrive(app, walkthrough));
 
@@ -35,23 +42,40 @@ export const firstRunFeature: Feature = (app) => {
     { dispose: () => clearTimeout(arrival) },
     registerCommand('lazy.getStarted', () => walkthrough.open()),
     registerCommand('lazy.init', (root: unknown) => initProject(app, root)),
-    registerCommand('lazy.doctor', inProject((project) => checkSetup(project, walkthrough))),
-    registerCommand('lazy.openConfig', inProject((project) => config.open(project))),
-    registerCommand('lazy.buildImage', inProject((project) => buildImage(project, walkthrough))),
+    registerCommand(
+      'lazy.doctor',
+      inProject((project) => checkSetup(project, walkthrough)),
+    ),
+    registerCommand(
+      'lazy.openConfig',
+      inProject((project) => config.open(project)),
+    ),
+    registerCommand(
+      'lazy.buildImage',
+      inProject((project) => buildImage(project, walkthrough)),
+    ),
     registerCommand('lazy.setCredential', async (root: unknown, name: unknown) => {
       const isStored = await setCredential(storeFor(app, root), name);
       walkthrough.reach({ 'lazy.credentialReady': isStored });
       return isStored;
     }),
-    registerCommand('lazy.listCredentials', (root: unknown) => listCredentials(storeFor(app, root))),
-    registerCommand('lazy.removeCredential', (root: unknown) => removeCredential(storeFor(app, root))),
+    registerCommand('lazy.listCredentials', (root: unknown) =>
+      listCredentials(storeFor(app, root)),
+    ),
+    registerCommand('lazy.removeCredential', (root: unknown) =>
+      removeCredential(storeFor(app, root)),
+    ),
     registerCommand('lazy.playground', () => openPlayground(app)),
     registerCommand('lazy.removePlayground', () => removePlayground(app)),
     registerCommand('lazy.installCli', () => installCli(app)),
     registerCommand('lazy.uninstallCli', uninstallCli),
-    registerCommand('lazy.copyLink', (given: Parameters<typeof copyLink>[1]) => copyLink(app, given)),
+    registerCommand('lazy.copyLink', (given: Parameters<typeof copyLink>[1]) =>
+      copyLink(app, given),
+    ),
     registerCommand('lazy.openLink', (uri: unknown) => openLink(app, uri)),
-    window.registerUriHandler({ handleUri: (uri) => commands.executeCommand('lazy.openLink', uri) }),
+    window.registerUriHandler({
+      handleUri: (uri) => commands.executeCommand('lazy.openLink', uri),
+    }),
   ];
 };
 
@@ -67,6 +91,8 @@ function arrive(app: App, walkthrough: Walkthrough): void {
     () => refreshLauncher(app.context.asAbsolutePath('dist'), process.env),
   ];
   for (const step of steps) {
-    Promise.resolve().then(step).catch((error: unknown) => showRefusal(null, error));
+    Promise.resolve()
+      .then(step)
+      .catch((error: unknown) => showRefusal(null, error));
   }
 }

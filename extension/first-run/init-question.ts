@@ -24,7 +24,9 @@ export function initQuestion(found: Detection): { detail: string; choices: InitC
       .join('\n\n'),
     choices: [
       { title: 'Set Up', setup: 'proposed' },
-      ...(proposal === null ? [] : [{ title: 'Set Up Without the Command', setup: 'none' } as const]),
+      ...(proposal === null
+        ? []
+        : [{ title: 'Set Up Without the Command', setup: 'none' } as const]),
     ],
   };
 }

@@ -37,14 +37,19 @@ async function chooseRepository(): Promise<string | null> {
   const fresh = roots.filter((root) => !hasConfig(root));
   const candidates = fresh.length > 0 ? fresh : roots;
   if (candidates.length > 1) {
-    const items = candidates.map((root) => ({ label: label(basename(root)), description: label(root), root }));
+    const items = candidates.map((root) => ({
+      label: label(basename(root)),
+      description: label(root),
+      root,
+    }));
     const placeHolder = 'Choose the repository to set lazy up in';
     return (await window.showQuickPick(items, { placeHolder }))?.root ?? null;
   }
   if (candidates[0] !== undefined) return candidates[0];
 
   const openFolder = { 'Open Folder…': running('workbench.action.files.openFolder') };
-  if (folders.length === 0) tell('lazy works in a git repository, and no folder is open.', openFolder);
+  if (folders.length === 0)
+    tell('lazy works in a git repository, and no folder is open.', openFolder);
   else {
     tell('lazy works in a git repository, and no open folder is in one.', {
       'Initialize Repository': running('git.init'),

@@ -37,5 +37,6 @@ export function uninstallCli(): void {
 async function offerPathLine(message: string, path: string): Promise<void> {
   const line = `export PATH=${shellQuote(dirname(path))}:"$PATH"`;
   const advice = `${message} Add this line to your shell's profile: ${line}`;
-  if (await window.showWarningMessage(notice(advice), 'Copy Line')) await env.clipboard.writeText(line);
+  if (await window.showWarningMessage(notice(advice), 'Copy Line'))
+    await env.clipboard.writeText(line);
 }

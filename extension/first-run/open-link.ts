@@ -36,7 +36,8 @@ async function follow(app: App, link: TaskLink): Promise<void> {
   const ref = { project: project.root, task: code };
   await commands.executeCommand('lazy.reviewTask', ref);
   const { file, line, side } = link;
-  if (file !== undefined) await commands.executeCommand('lazy.openFileDiff', { ref, file, line, side });
+  if (file !== undefined)
+    await commands.executeCommand('lazy.openFileDiff', { ref, file, line, side });
 }
 
 async function projectAt(app: App, path: string, link: TaskLink): Promise<Project | null> {
@@ -44,9 +45,13 @@ async function projectAt(app: App, path: string, link: TaskLink): Promise<Projec
   const open = app.projects.all.find((project) => project.root === root);
   if (open !== undefined) return open;
   if (root === undefined || !hasConfig(root)) {
-    throw new Refusal('link_project_not_found', `The link is for ${path}, where this machine has no lazy project.`, {
-      next: 'If the project is on another machine, open the link from a window that is connected to it.',
-    });
+    throw new Refusal(
+      'link_project_not_found',
+      `The link is for ${path}, where this machine has no lazy project.`,
+      {
+        next: 'If the project is on another machine, open the link from a window that is connected to it.',
+      },
+    );
   }
   if (repositoryRoots(workspacePaths()).includes(root)) return app.projects.open(root, 'existing');
 
@@ -77,7 +82,11 @@ async function projectWith({ projects }: App, task: string): Promise<Project | n
 
 /** A browser does not hand links to the editor that runs in it, so there they are pasted. */
 async function askForLink(): Promise<Uri | null> {
-  const text = await window.showInputBox({ title: 'Open Link to Task', prompt: 'Paste the link.', ignoreFocusOut: true });
+  const text = await window.showInputBox({
+    title: 'Open Link to Task',
+    prompt: 'Paste the link.',
+    ignoreFocusOut: true,
+  });
   if (text === undefined) return null;
   try {
     return Uri.parse(text.trim(), true);

@@ -27,7 +27,10 @@ export async function openPlayground(app: App): Promise<void> {
   const log = (line: string): void => logOperation('Playground', line);
   try {
     await window.withProgress(
-      { location: ProgressLocation.Notification, title: 'Setting up the playground and its three tasks…' },
+      {
+        location: ProgressLocation.Notification,
+        title: 'Setting up the playground and its three tasks…',
+      },
       () => runCli(bundles, ['playground', '--keep'], log),
     );
   } catch (error) {

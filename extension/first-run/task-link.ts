@@ -16,7 +16,10 @@ const MAX_LENGTH = 8192;
 const UNPRINTABLE = /[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]/;
 
 /** `base` is the editor's scheme and the extension's id, such as `vscode://publisher.name`. */
-export function formatTaskLink(base: string, { task, project, file, line, side }: TaskLink): string {
+export function formatTaskLink(
+  base: string,
+  { task, project, file, line, side }: TaskLink,
+): string {
   const query = Object.entries({ project, file, line, side })
     .flatMap(([key, value]) => (value === undefined ? [] : `${key}=${encode(String(value))}`))
     .join('&');
@@ -30,7 +33,9 @@ export function parseTaskLink({ path, query }: { path: string; query: string }):
   if (task === undefined) throw badLink('It names no task.');
   if (!isTaskCode(task)) throw badLink("A task's code is lower-case letters, digits and hyphens.");
 
-  const [project, file, line, side] = ['project', 'file', 'line', 'side'].map((key) => valueOf(query, key));
+  const [project, file, line, side] = ['project', 'file', 'line', 'side'].map((key) =>
+    valueOf(query, key),
+  );
   if (project !== undefined && (!/^\/(?!\/)/.test(project) || UNPRINTABLE.test(project))) {
     throw badLink('Its project must be the full path of a folder.');
   }
@@ -43,7 +48,8 @@ export function parseTaskLink({ path, query }: { path: string; query: string }):
   if (side !== undefined && side !== 'old' && side !== 'new') {
     throw badLink('Its side must be "old" or "new".');
   }
-  if (file === undefined && (line ?? side) !== undefined) throw badLink('It names a line, but no file.');
+  if (file === undefined && (line ?? side) !== undefined)
+    throw badLink('It names a line, but no file.');
   return { task, project, file, line: line === undefined ? undefined : Number(line), side };
 }
 

@@ -47,7 +47,8 @@ export class Walkthrough implements Disposable {
     if (!this.reached.has('lazy.taskAccepted') && touches(changes, ['task'])) {
       this.reach(milestonesOfCounts((await project.call('lazy/tasks/count', {})).counts));
     }
-    const isPrepared = this.reached.has('lazy.imageReady') && this.reached.has('lazy.credentialReady');
+    const isPrepared =
+      this.reached.has('lazy.imageReady') && this.reached.has('lazy.credentialReady');
     if (!isPrepared && touches(changes, ['config', 'auth']) && hasConfig(project.root)) {
       const { checks } = await project.call('lazy/system/doctor', { depth: 'quick' });
       this.reach(milestonesOfChecks(checks));

@@ -7,7 +7,12 @@ import { raisedView } from './raised/raised-view';
 import { tasksView } from './tasks/tasks-view';
 
 export const sidebarFeature: Feature = (app) => {
-  const views = { queue: queueView(app), tasks: tasksView(app.projects), raised: raisedView(app), inbox: inboxView(app.projects) };
+  const views = {
+    queue: queueView(app),
+    tasks: tasksView(app.projects),
+    raised: raisedView(app),
+    inbox: inboxView(app.projects),
+  };
   app.sidebar = views;
   const all = Object.values(views);
   return [

@@ -18,7 +18,9 @@ export function literalLines(text: string): string {
  * quote marks where it ends, and closes a code fence that it left open.
  */
 export function quoted(text: string): string {
-  const inert = plainText(text).trim().replace(/<(?=[a-z/!?])|!(?=\[)/gi, '$&\u200b');
+  const inert = plainText(text)
+    .trim()
+    .replace(/<(?=[a-z/!?])|!(?=\[)/gi, '$&\u200b');
   return inert === '' ? '' : inert.replace(/^/gm, '> ');
 }
 

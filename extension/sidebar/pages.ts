@@ -9,7 +9,9 @@ import { raisedPage } from './raised/raised-page';
 const SCHEME = 'lazy-item';
 
 /** A raised item or a system message, to be read in full. */
-export type ItemPage = { root: string } & ({ kind: 'raised'; id: string } | { kind: 'message'; id: number });
+export type ItemPage = { root: string } & (
+  { kind: 'raised'; id: string } | { kind: 'message'; id: number }
+);
 
 export async function showPage({ kind, root, id }: ItemPage): Promise<void> {
   const path = `/${kind === 'raised' ? 'Raised item' : 'Message'} ${id}.md`;

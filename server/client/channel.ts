@@ -18,7 +18,7 @@ export interface Channel {
   initialize(options: InitializationOptions): Promise<unknown>;
   request(method: string, params: object): Promise<unknown>;
   notify(method: string, params: object): Promise<void>;
-  onNotification(method: string, listener: (params: never) => void): void;
+  onNotification(method: string, listener: (params: unknown) => void): void;
 }
 
 export interface Transports {

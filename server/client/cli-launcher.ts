@@ -10,7 +10,8 @@ import { replaceFile } from '../home/replace-file';
 import { copyCli, removeCliCopies } from './cli-copy';
 import { isNewer } from './versions';
 
-const HEADER = '#!/bin/sh\n# Written by the lazy extension for VS Code, which keeps it up to date: ';
+const HEADER =
+  '#!/bin/sh\n# Written by the lazy extension for VS Code, which keeps it up to date: ';
 const MAX_LAUNCHER_BYTES = 64 * 1024;
 
 /** What a launcher runs. */
@@ -39,9 +40,13 @@ export function installLauncher(bundles: string, env: NodeJS.ProcessEnv): Instal
     places[0];
   writing(path, () => {
     if (lstatSync(path, { throwIfNoEntry: false }) !== undefined && targetOf(path) === null) {
-      throw new Refusal('launcher_taken', `${path} is there already, and is not this extension's.`, {
-        next: 'It was left as it is. If you no longer need it, remove it and install the command again.',
-      });
+      throw new Refusal(
+        'launcher_taken',
+        `${path} is there already, and is not this extension's.`,
+        {
+          next: 'It was left as it is. If you no longer need it, remove it and install the command again.',
+        },
+      );
     }
     write(path, bundles, env);
   });

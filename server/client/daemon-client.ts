@@ -155,7 +155,7 @@ export class DaemonClient {
     name: Name,
     listener: (params: DaemonNotifications[Name]) => void,
   ): void {
-    this.channel.onNotification(name, listener);
+    this.channel.onNotification(name, (params) => listener(params as DaemonNotifications[Name]));
   }
 
   private notify<Name extends MethodName>(method: Name, params: Input<Name>): void {

@@ -51,7 +51,11 @@ export function parseConfig(text: string): ParsedConfig {
     .sort((a, b) => (a.line ?? 0) - (b.line ?? 0));
   const warnings = unknown
     .filter(({ slip }) => slip === null)
-    .map(({ path }) => ({ key: dotted(path), line: lineOf(path), message: describeUnknownKey(path) }));
+    .map(({ path }) => ({
+      key: dotted(path),
+      line: lineOf(path),
+      message: describeUnknownKey(path),
+    }));
   return { ...parsed, ...reported(errors, warnings) };
 }
 
@@ -81,7 +85,10 @@ function reported(
   errors: ConfigError[],
   warnings: ConfigError[],
 ): Pick<ParsedConfig, 'errors' | 'warnings' | 'diagnostics'> {
-  const marked = (severity: ConfigDiagnostic['severity'], faults: ConfigError[]): ConfigDiagnostic[] =>
+  const marked = (
+    severity: ConfigDiagnostic['severity'],
+    faults: ConfigError[],
+  ): ConfigDiagnostic[] =>
     faults.map(({ line, message }) => ({ severity, line, message: oneLine(message) }));
   return {
     errors,

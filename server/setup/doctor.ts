@@ -40,10 +40,16 @@ export async function runDoctor(
       const branch = configFile.require().git.default_branch;
       if (branch !== undefined && (await repository.branchTip(branch)) === null) {
         const next = 'Make that branch, or correct git.default_branch in lazy.toml.';
-        return warning(`The default branch, ${branch}, is not in this repository.`, { next, files: [configFile.path] });
+        return warning(`The default branch, ${branch}, is not in this repository.`, {
+          next,
+          files: [configFile.path],
+        });
       }
       if (warnings.length === 0) return ok(configFile.path);
-      return warning(warnings.join('\n'), { next: 'Correct or remove what is not known.', files: [configFile.path] });
+      return warning(warnings.join('\n'), {
+        next: 'Correct or remove what is not known.',
+        files: [configFile.path],
+      });
     }),
     check('store', () => ok(`${store.path}, format ${store.format}`)),
     runnerChecks(site, config, depth),

@@ -87,9 +87,10 @@ export const raisedMethods = {
       limit: z.int().min(1).max(1000).default(1000),
     }),
     result: page(queueRow).extend({
-open: z.object({ blocking: z.number(), fyi: z.number() }),
-/** How many items are not among those. */
-decided: z.number() }),
+      open: z.object({ blocking: z.number(), fyi: z.number() }),
+      /** How many items are not among those. */
+      decided: z.number(),
+    }),
   }),
   'lazy/raised/get': method({
     summary: 'Gives one raised item, and the newest of its near-duplicates.',

@@ -13,22 +13,31 @@ const run = promisify(execFile);
 test('a kept playground runs on an editor with no Node on the PATH, and outlasts its update', async () => {
   const p = project();
   const env = { ...p.env, PATH: pathWithoutNode(p.box.folder) };
-  const cliOn = (program: string) => async (...args: string[]) => {
-    const options = { cwd: p.box.folder, env: { ...env, ELECTRON_RUN_AS_NODE: '1' } };
-    return JSON.parse((await run(program, [CLI, ...args, '--json'], options)).stdout);
-  };
+  const cliOn =
+    (program: string) =>
+    async (...args: string[]) => {
+      const options = { cwd: p.box.folder, env: { ...env, ELECTRON_RUN_AS_NODE: '1' } };
+      return JSON.parse((await run(program, [CLI, ...args, '--json'], options)).stdout);
+    };
   const before = electronStandIn(p.box.folder, 'before');
   const { repository, created } = await cliOn(before.program)('playground', '--keep');
   expect(created).toBe(true);
   expect(await cliOn(before.program)('-C', repository, 'list')).toMatchObject(
-    ['lost-cents', 'add-tip', 'usage-docs'].map((code) => ({ code, status: 'blocked', problem: null })),
+    ['lost-cents', 'add-tip', 'usage-docs'].map((code) => ({
+      code,
+      status: 'blocked',
+      problem: null,
+    })),
   );
   await cliOn(before.program)('-C', repository, 'daemon', 'stop');
   expect(textOf(before.windows)).toBe('');
   rmSync(before.folder, { recursive: true });
 
   const after = electronStandIn(p.box.folder, 'after');
-  expect(await cliOn(after.program)('playground', '--keep')).toEqual({ repository, created: false });
+  expect(await cliOn(after.program)('playground', '--keep')).toEqual({
+    repository,
+    created: false,
+  });
   const launcher = join(keptPlayground(p.env.LAZY_HOME).folder, 'lazy');
   await run(launcher, ['unblock', 'add-tip', '-m', 'Refuse a negative tip.'], { env });
   await run(launcher, ['wait', 'add-tip'], { env });

@@ -1,8 +1,21 @@
 import { execFileSync, spawnSync } from 'node:child_process';
-import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, readlinkSync, rmSync, symlinkSync } from 'node:fs';
+import {
+  cpSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  readlinkSync,
+  rmSync,
+  symlinkSync,
+} from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
-import { installLauncher, refreshLauncher, uninstallLauncher } from '../../server/client/cli-launcher';
+import {
+  installLauncher,
+  refreshLauncher,
+  uninstallLauncher,
+} from '../../server/client/cli-launcher';
 import { electronStandIn, pathWithoutNode } from '../support/editor-runtime';
 import { BUNDLES, project, textOf } from '../support/project';
 import { writeFiles } from '../support/sandbox';
@@ -39,14 +52,22 @@ function machine() {
   }
 
   const lazy = (...args: string[]) =>
-    execFileSync('sh', ['-c', 'lazy "$@"', 'sh', ...args], { cwd: p.root, env, encoding: 'utf8' }).trim();
+    execFileSync('sh', ['-c', 'lazy "$@"', 'sh', ...args], {
+      cwd: p.root,
+      env,
+      encoding: 'utf8',
+    }).trim();
   return { p, home, path, tools, env, editor, extension, inEditor, lazy };
 }
 
 test("the command starts a daemon with no Node installed and the extension's folder gone", () => {
   const { path, env, editor, extension, inEditor, lazy } = machine();
   const bundles = extension('1.0.0');
-  expect(inEditor(() => installLauncher(bundles, env))).toEqual({ path, isOnPath: true, hiddenBy: null });
+  expect(inEditor(() => installLauncher(bundles, env))).toEqual({
+    path,
+    isOnPath: true,
+    hiddenBy: null,
+  });
   rmSync(dirname(bundles), { recursive: true });
 
   lazy('create', '--goal', 'Two  words', '--code', 'first');
@@ -70,7 +91,9 @@ test("when the editor's program moves, the command uses a Node on the PATH, or s
   inEditor(() => installLauncher(bundles, env));
   rmSync(editor.folder, { recursive: true });
 
-  expect(spawnSync(path, ['--version'], { env: p.env, encoding: 'utf8' }).stdout).toContain('1.0.0');
+  expect(spawnSync(path, ['--version'], { env: p.env, encoding: 'utf8' }).stdout).toContain(
+    '1.0.0',
+  );
   expect(spawnSync(path, ['--version'], { env, encoding: 'utf8' })).toMatchObject({
     status: 1,
     stderr: expect.stringContaining('Open VS Code once'),
@@ -82,7 +105,9 @@ test("when the editor's program moves, the command uses a Node on the PATH, or s
 test("another's file or link of that name is neither replaced nor removed", () => {
   const { path, env } = machine();
   const leavesItAlone = () => {
-    expect(() => installLauncher(BUNDLES, env)).toThrow(expect.objectContaining({ code: 'launcher_taken' }));
+    expect(() => installLauncher(BUNDLES, env)).toThrow(
+      expect.objectContaining({ code: 'launcher_taken' }),
+    );
     refreshLauncher(BUNDLES, env);
     expect(uninstallLauncher(env)).toEqual([]);
   };
@@ -98,10 +123,18 @@ test("another's file or link of that name is neither replaced nor removed", () =
 
 test('it says when the folder is not on the PATH, or another lazy comes first', () => {
   const { path, tools, env } = machine();
-  expect(installLauncher(BUNDLES, { ...env, PATH: tools })).toEqual({ path, isOnPath: false, hiddenBy: null });
+  expect(installLauncher(BUNDLES, { ...env, PATH: tools })).toEqual({
+    path,
+    isOnPath: false,
+    hiddenBy: null,
+  });
   writeFiles(tools, { lazy: '' });
   const PATH = `${tools}:${dirname(path)}/`;
-  expect(installLauncher(BUNDLES, { ...env, PATH })).toEqual({ path, isOnPath: true, hiddenBy: join(tools, 'lazy') });
+  expect(installLauncher(BUNDLES, { ...env, PATH })).toEqual({
+    path,
+    isOnPath: true,
+    hiddenBy: join(tools, 'lazy'),
+  });
 });
 
 test('it takes ~/bin when only that is on the PATH, and an uninstall leaves nothing', () => {

@@ -11,10 +11,20 @@ const LATER = '2022-01-01T00:00:00.000Z';
 
 test.each<[string, Fields | null, Fields, boolean]>([
   ['a turn that ends', { status: 'working' }, {}, true],
-  ['a last retry that fails', { status: 'interrupted', waiting: RETRY }, { status: 'interrupted' }, true],
+  [
+    'a last retry that fails',
+    { status: 'interrupted', waiting: RETRY },
+    { status: 'interrupted' },
+    true,
+  ],
   ['a task that came and finished unseen', null, { createdAt: LATER }, true],
   ['an accept that fails in the queue', { status: 'merging' }, { problem }, true],
-  ['a failure that will be retried', { status: 'working' }, { status: 'interrupted', waiting: RETRY }, false],
+  [
+    'a failure that will be retried',
+    { status: 'working' },
+    { status: 'interrupted', waiting: RETRY },
+    false,
+  ],
   ['a stop', { status: 'working' }, { stopped: { reason: '' } }, false],
   ['a decision on a protected file', { status: 'conflict' }, {}, false],
   ['a task taken out of the queue', { status: 'merging' }, {}, false],
@@ -26,12 +36,21 @@ test.each<[string, Fields | null, Fields, boolean]>([
 });
 
 test('a notification names one task with its goal, and the first few of many', () => {
-  expect(arrivalText([sampleTask('t', { final: { note: '' } })])).toBe('t is ready for review: Do t');
-  expect(arrivalText([...'abcde'].map((code) => sampleTask(code)))).toBe('5 tasks need you: a, b, c and 2 more.');
+  expect(arrivalText([sampleTask('t', { final: { note: '' } })])).toBe(
+    't is ready for review: Do t',
+  );
+  expect(arrivalText([...'abcde'].map((code) => sampleTask(code)))).toBe(
+    '5 tasks need you: a, b, c and 2 more.',
+  );
 });
 
 describe('the status bar', () => {
-  const project = (kind: string, ...tasks: TaskSummary[]) => ({ root: '/p', name: 'p', state: { kind }, tasks });
+  const project = (kind: string, ...tasks: TaskSummary[]) => ({
+    root: '/p',
+    name: 'p',
+    state: { kind },
+    tasks,
+  });
   const working = sampleTask('w', { status: 'working' });
 
   test('leads to the one task that needs its person, or to the queue, or to the tasks', () => {
@@ -41,11 +60,16 @@ describe('the status bar', () => {
       command: 'lazy.reviewTask',
       argument: { project: '/p', task: 'a' },
     });
-    expect(statusSummary([project('connected', sampleTask('a')), project('connected', sampleTask('b'))])).toMatchObject({
+    expect(
+      statusSummary([project('connected', sampleTask('a')), project('connected', sampleTask('b'))]),
+    ).toMatchObject({
       spoken: 'lazy, 2 need you',
       command: 'lazy.queue.focus',
     });
-    expect(statusSummary([project('connected')])).toMatchObject({ text: 'lazy', command: 'lazy.tasks.focus' });
+    expect(statusSummary([project('connected')])).toMatchObject({
+      text: 'lazy',
+      command: 'lazy.tasks.focus',
+    });
   });
 
   test('does not count the last known tasks of a daemon that is down', () => {

@@ -38,7 +38,9 @@ test('init shows the facts and problems, and asks only about a command that woul
     problems: [{ code: 'x', message: 'No engine answers.', remedy: { next: 'Start Docker.' } }],
   };
   const { detail, choices } = initQuestion(found);
-  expect(detail).toMatch(/Default branch: trunk[^]*run "npm ci"[^]*No engine answers\. Start Docker\./);
+  expect(detail).toMatch(
+    /Default branch: trunk[^]*run "npm ci"[^]*No engine answers\. Start Docker\./,
+  );
   expect(choices.map((choice) => choice.setup)).toEqual(['proposed', 'none']);
 
   const lacking = initQuestion({ ...found, setup: { ...setup, needsTools: ['go'] } });
@@ -54,7 +56,8 @@ test('checks are listed worst first, under a verdict', () => {
 });
 
 test('steps are reached by what the daemon reports', () => {
-  const of = (states: Record<string, Check['state']>) => reached(milestonesOfChecks(checks(states)));
+  const of = (states: Record<string, Check['state']>) =>
+    reached(milestonesOfChecks(checks(states)));
   expect(of({ engine: 'failed', credential: 'warning' })).toEqual([]);
   expect(of({ engine: 'warning', image: 'warning' })).toEqual(['engineReady']);
   expect(of({ engine: 'ok', image: 'ok' })).toEqual(['engineReady', 'imageReady']);
@@ -66,7 +69,11 @@ test('steps are reached by what the daemon reports', () => {
 
 test('a real project whose agent needs no engine and no key has those steps behind it', async () => {
   const { checks } = await project().lazy('doctor');
-  expect(reached(milestonesOfChecks(checks))).toEqual(['engineReady', 'imageReady', 'credentialReady']);
+  expect(reached(milestonesOfChecks(checks))).toEqual([
+    'engineReady',
+    'imageReady',
+    'credentialReady',
+  ]);
 });
 
 test('every step of the walkthrough has its picture, and every link its command', () => {

@@ -15,4 +15,8 @@ export function sampleTask(code: string, fields: Partial<TaskSummary> = {}): Tas
   return { ...task, actions: legalActions(task) };
 }
 
-export const SAMPLE_PROBLEM = { code: 'agent_failed', message: 'It broke.', remedy: { next: 'Resume it.' } };
+export const SAMPLE_PROBLEM = {
+  code: 'agent_failed',
+  message: 'It broke.',
+  remedy: { next: 'Resume it.' },
+};

@@ -23,11 +23,19 @@ function outline(rows: Row[], indent = ''): string[] {
 
 function tree(parts: Partial<TaskTree>) {
   const nothing = { open: [], entries: [], steps: [], finishing: [], endedCount: 0 };
-  return taskTreeRows({ root: '/p', ...nothing, forecasts: ready([]), ended: { kind: 'loading' }, ...parts });
+  return taskTreeRows({
+    root: '/p',
+    ...nothing,
+    forecasts: ready([]),
+    ended: { kind: 'loading' },
+    ...parts,
+  });
 }
 
 test("a task's contextValue lists its actions and then its status", () => {
-  expect(taskContextValue({ actions: ['edit', 'start'], status: 'backlog' })).toBe('task:can-edit:can-start:is-backlog:');
+  expect(taskContextValue({ actions: ['edit', 'start'], status: 'backlog' })).toBe(
+    'task:can-edit:can-start:is-backlog:',
+  );
 });
 
 test.each<[Partial<TaskSummary>, string, string]>([
@@ -35,7 +43,11 @@ test.each<[Partial<TaskSummary>, string, string]>([
   [{ status: 'backlog', after: 'x', waiting: { reason: 'task', until: null } }, 'watch', 'after x'],
   [{ status: 'working' }, 'loading~spin', 'working'],
   [{ status: 'working', progress: 'Running tests' }, 'loading~spin', 'Running tests'],
-  [{ status: 'working', progress: 'Old', waiting: { reason: 'usage_limit', until: null } }, 'watch', 'usage limit until now'],
+  [
+    { status: 'working', progress: 'Old', waiting: { reason: 'usage_limit', until: null } },
+    'watch',
+    'usage limit until now',
+  ],
   [{}, 'comment-discussion', 'needs you'],
   [{ final: { note: '' } }, 'git-pull-request', 'ready'],
   [{ status: 'conflict', final: { note: '' } }, 'shield', 'protected files'],
@@ -61,7 +73,10 @@ describe('the tree of tasks', () => {
       '  early | needs you · 3 behind · Do early',
       'orphan | not started · Do orphan',
     ]);
-    expect(rows.map(({ onClick }) => onClick?.command)).toEqual(['lazy.reviewTask', 'lazy.showTask']);
+    expect(rows.map(({ onClick }) => onClick?.command)).toEqual([
+      'lazy.reviewTask',
+      'lazy.showTask',
+    ]);
   });
 
   test('says with whom a task conflicts, and in which files', () => {
@@ -145,7 +160,12 @@ test('several projects get a row each, and one that is down says so', () => {
     { root: '/c', name: 'c', rows: { kind: 'down', problem } as const },
   ];
   expect(outline(projectRows(projects.slice(0, 1)))).toEqual(['one']);
-  expect(outline(projectRows(projects))).toEqual(['a', '  one', 'c', '  The daemon is down | click to reconnect']);
+  expect(outline(projectRows(projects))).toEqual([
+    'a',
+    '  one',
+    'c',
+    '  The daemon is down | click to reconnect',
+  ]);
   expect(outline(projectRows(projects, 'no tasks'))).toContain('b | no tasks');
 });
 
@@ -162,11 +182,16 @@ test('only the rows that differ are drawn again, unless one has come, gone or mo
 });
 
 test('no more pages are read than were asked for, or than there are', async () => {
-  const read = async (cursor = '0') => ({ items: [cursor], next: cursor === '2' ? null : String(Number(cursor) + 1) });
+  const read = async (cursor = '0') => ({
+    items: [cursor],
+    next: cursor === '2' ? null : String(Number(cursor) + 1),
+  });
   expect(await readPages(2, read)).toEqual({ items: ['0', '1'], next: '2' });
   expect(await readPages(9, read)).toEqual({ items: ['0', '1', '2'], next: null });
 });
 
 test("an agent's Markdown on a page has no HTML and no image, and cannot leave its quote", () => {
-  expect(quoted('**a** < b <img src=x> ![](x)\n```')).toBe('> **a** < b <\u200bimg src=x> !\u200b[](x)\n> ```');
+  expect(quoted('**a** < b <img src=x> ![](x)\n```')).toBe(
+    '> **a** < b <\u200bimg src=x> !\u200b[](x)\n> ```',
+  );
 });

@@ -9,7 +9,10 @@ const BASE = 'vscode://publisher.name';
 
 /** Decodes once, as VS Code does before it calls a handler. */
 function read(link: string) {
-  const [path, query = ''] = link.slice(BASE.length).split('#')[0].split(/\?(.*)/);
+  const [path, query = ''] = link
+    .slice(BASE.length)
+    .split('#')[0]
+    .split(/\?(.*)/);
   return parseTaskLink({ path: decodeURIComponent(path), query: decodeURIComponent(query) });
 }
 
@@ -22,7 +25,10 @@ test('a link is readable, and unknown parameters are ignored', () => {
 });
 
 test('any path survives the round trip', () => {
-  const name = fc.string({ unit: fc.constantFrom(...'a2 56%&=+#?()é日', '%26', '%25'), minLength: 1 });
+  const name = fc.string({
+    unit: fc.constantFrom(...'a2 56%&=+#?()é日', '%26', '%25'),
+    minLength: 1,
+  });
   fc.assert(
     fc.property(name, name, (folder, file) => {
       const link = { task: 't', project: `/${folder}`, file, line: 7, side: 'old' as const };

@@ -20,7 +20,9 @@ export function pathWithoutNode(folder: string) {
  */
 export function electronStandIn(folder: string, name = 'editor') {
   const home = join(folder, name);
-  const [program, preload, windows] = ['code', 'preload.cjs', 'windows'].map((file) => join(home, file));
+  const [program, preload, windows] = ['code', 'preload.cjs', 'windows'].map((file) =>
+    join(home, file),
+  );
   mkdirSync(home);
   writeFileSync(preload, `process.execPath = ${JSON.stringify(program)};\n`);
   const script = `#!/bin/sh

@@ -42,7 +42,9 @@ test('ended tasks come latest first, in pages that skip none that ended in the s
 
 test('the review queue says since when a task has waited, and what waits on it', () => {
   const { store, layout } = setUp();
-  const [top, child, grandchild] = ['top', 'child', 'grandchild'].map((code) => addTask(store, code));
+  const [top, child, grandchild] = ['top', 'child', 'grandchild'].map((code) =>
+    addTask(store, code),
+  );
   store.tasks.moveUnder(child.id, { parent: 'top', target: 'lazy/top' });
   store.tasks.moveUnder(grandchild.id, { parent: 'child', target: 'lazy/child' });
   store.tasks.transition(child.id, 'working', BY);
@@ -53,7 +55,15 @@ test('the review queue says since when a task has waited, and what waits on it',
   store.raised.add({ ...item, blocking: false, content: 'A note.' }, PERSON);
 
   expect(listReviewQueue({ store, layout }, {})).toMatchObject({
-    items: [{ code: 'top', since: new Date(5000).toISOString(), descendants: 2, blockingItems: 1, queuedComments: 0 }],
+    items: [
+      {
+        code: 'top',
+        since: new Date(5000).toISOString(),
+        descendants: 2,
+        blockingItems: 1,
+        queuedComments: 0,
+      },
+    ],
     next: null,
   });
 });
@@ -61,8 +71,15 @@ test('the review queue says since when a task has waited, and what waits on it',
 test('a message is found by its number, and an unknown number is refused', () => {
   const { store } = setUp();
   const problem = { code: 'push_failed', message: 'It failed.', remedy: { next: 'Try again.' } };
-  const id = store.messages.insert({ task: addTask(store, 't').id, subject: 's', title: 'Push', problem })!;
+  const id = store.messages.insert({
+    task: addTask(store, 't').id,
+    subject: 's',
+    title: 'Push',
+    problem,
+  })!;
 
   expect(getMessage(store, id)).toMatchObject({ ...problem, id, task: 't', state: 'unread' });
-  expect(() => getMessage(store, id + 1)).toThrow(expect.objectContaining({ code: 'message_not_found' }));
+  expect(() => getMessage(store, id + 1)).toThrow(
+    expect.objectContaining({ code: 'message_not_found' }),
+  );
 });

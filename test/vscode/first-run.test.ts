@@ -31,7 +31,9 @@ describeIf('vscode', 'the first run', () => {
 
     await code.button(code.view(0), 'Set Up lazy').click();
     await code.dialog.waitFor();
-    expect(await code.dialog.innerText()).toMatch(/Default branch: main[^]*run "npm ci"[^]*No engine answers/);
+    expect(await code.dialog.innerText()).toMatch(
+      /Default branch: main[^]*run "npm ci"[^]*No engine answers/,
+    );
     await code.screenshot('fr-init');
     await code.button(code.dialog, /^Set Up$/).click();
     await expect.poll(() => isTicked('Set up your repository')).toBe(true);
@@ -39,7 +41,9 @@ describeIf('vscode', 'the first run', () => {
     await code.button(code.view('Tasks'), 'New Task').waitFor();
 
     await code.button(code.notification('lazy is set up'), 'Check Set-Up').click();
-    expect(await code.quickPickRow('Engine').innerText()).toMatch(/No engine answers[^]*Start Docker/);
+    expect(await code.quickPickRow('Engine').innerText()).toMatch(
+      /No engine answers[^]*Start Docker/,
+    );
     await code.screenshotThemes('fr-doctor');
     await code.pick('Engine');
     await code.button(code.notification('No engine answers'), 'Copy Command').waitFor();
@@ -50,7 +54,9 @@ describeIf('vscode', 'the first run', () => {
     await code.pick('anthropic');
     await code.answer('Claude Console', 'two words');
     await code.quickInput.getByText('Copy the key again').waitFor();
-    expect(await code.quickInput.locator('.quick-input-box input').getAttribute('type')).toBe('password');
+    expect(await code.quickInput.locator('.quick-input-box input').getAttribute('type')).toBe(
+      'password',
+    );
     await code.screenshot('fr-credential');
     await code.answer('Store Credential', KEY);
     await code.notification('Stored the API key as anthropic').waitFor();
@@ -69,21 +75,25 @@ describeIf('vscode', 'the first run', () => {
     const second = await opened;
     const there = controlsOf(second);
     try {
-    await there.row('Review Queue', 'Add a way to include a tip').click();
-    await there.row('Under Review', /^tip\.mjs/).click();
-    await there.diffLine('Math.round').waitFor();
-    await second.screenshot({ path: '/tmp/lazy-screenshots/fr-playground.png' });
-    await there.contextMenu(there.row('Review Queue', 'Add a way to include a tip'), /^Accept/);
-    await there.button(there.dialog, /^Accept/).click();
-    await expect.poll(() => project.box.gitIn(repository)('log', '-1', '--format=%s')).toContain('Add a way to include a tip');
-    expect(readFileSync(join(repository, 'tip.mjs'), 'utf8')).toContain('withTip');
+      await there.row('Review Queue', 'Add a way to include a tip').click();
+      await there.row('Under Review', /^tip\.mjs/).click();
+      await there.diffLine('Math.round').waitFor();
+      await second.screenshot({ path: '/tmp/lazy-screenshots/fr-playground.png' });
+      await there.contextMenu(there.row('Review Queue', 'Add a way to include a tip'), /^Accept/);
+      await there.button(there.dialog, /^Accept/).click();
+      await expect
+        .poll(() => project.box.gitIn(repository)('log', '-1', '--format=%s'))
+        .toContain('Add a way to include a tip');
+      expect(readFileSync(join(repository, 'tip.mjs'), 'utf8')).toContain('withTip');
 
-    await there.palette('lazy: Throw Playground Away');
-    await there.button(there.dialog, 'Throw Away').click();
-    await second.waitForURL(/ew=true/);
-    await there.openSidebar();
-    await there.button(there.view(0), 'Open Folder').waitFor();
-    } finally { await second.screenshot({ path: '/tmp/lazy-screenshots/fr-second.png' }); }
+      await there.palette('lazy: Throw Playground Away');
+      await there.button(there.dialog, 'Throw Away').click();
+      await second.waitForURL(/ew=true/);
+      await there.openSidebar();
+      await there.button(there.view(0), 'Open Folder').waitFor();
+    } finally {
+      await second.screenshot({ path: '/tmp/lazy-screenshots/fr-second.png' });
+    }
     await second.close();
     expect(existsSync(folder)).toBe(false);
     expect(readdirSync(join(project.env.LAZY_HOME, 'projects'))).toEqual([project.layout().id]);
@@ -104,7 +114,9 @@ describeIf('vscode', 'the first run', () => {
     const opened = page.context().waitForEvent('page');
     await code.button(code.dialog, 'Open Folder').click();
     const second = await opened;
-    await expect.poll(() => controlsOf(second).view('Under Review').innerText()).toContain('linked');
+    await expect
+      .poll(() => controlsOf(second).view('Under Review').innerText())
+      .toContain('linked');
     await second.close();
   });
 

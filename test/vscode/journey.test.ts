@@ -44,26 +44,33 @@ describeIf('vscode', 'the installed .vsix, with no Node on PATH', () => {
   });
 
   // Nothing here but the window talks to the daemon until the work has landed.
-  it('takes a task from its goal to its accept, by clicks and keys', { timeout: 900_000 }, async () => {
-    await createTask();
-    await openDiff();
-    await commentAndAsk();
-    await rejectProtectedFile();
-    await unblock();
-    await seeThreadFollow();
-    await acceptAfterRefusal();
+  it(
+    'takes a task from its goal to its accept, by clicks and keys',
+    { timeout: 900_000 },
+    async () => {
+      await createTask();
+      await openDiff();
+      await commentAndAsk();
+      await rejectProtectedFile();
+      await unblock();
+      await seeThreadFollow();
+      await acceptAfterRefusal();
 
-    const { project } = code;
-    expect(project.git('log', '--format=%s').split('\n')).toEqual([expect.stringContaining(GOAL), 'First commit']);
-    expect(readFileSync(join(project.root, 'cart.py'), 'utf8')).toBe(cart(HEADER, DISCOUNT));
-    expect(readFileSync(join(project.root, 'tests/totals.py'), 'utf8')).toBe(TEST);
+      const { project } = code;
+      expect(project.git('log', '--format=%s').split('\n')).toEqual([
+        expect.stringContaining(GOAL),
+        'First commit',
+      ]);
+      expect(readFileSync(join(project.root, 'cart.py'), 'utf8')).toBe(cart(HEADER, DISCOUNT));
+      expect(readFileSync(join(project.root, 'tests/totals.py'), 'utf8')).toBe(TEST);
 
-    const [task] = (await project.lazy('list', '--all')).tasks;
-    expect(project.prompt(task, 1)).toContain(PROMPT);
-    expect(project.prompt(task, 2)).toContain(QUESTION);
-    expect(project.prompt(task, 3)).toContain(COMMENT);
-    expect(project.prompt(task, 3)).toContain(FEEDBACK);
-  });
+      const [task] = (await project.lazy('list', '--all')).tasks;
+      expect(project.prompt(task, 1)).toContain(PROMPT);
+      expect(project.prompt(task, 2)).toContain(QUESTION);
+      expect(project.prompt(task, 3)).toContain(COMMENT);
+      expect(project.prompt(task, 3)).toContain(FEEDBACK);
+    },
+  );
 
   async function createTask() {
     await code.openSidebar();
@@ -91,7 +98,10 @@ describeIf('vscode', 'the installed .vsix, with no Node on PATH', () => {
     await code.page.keyboard.type(QUESTION);
     await code.button(thread, 'Ask Agent').click();
     await thread.locator('.review-comment', { hasText: ANSWER }).waitFor();
-    await thread.locator('.review-comment', { hasText: QUESTION }).getByText(/answered/i).waitFor();
+    await thread
+      .locator('.review-comment', { hasText: QUESTION })
+      .getByText(/answered/i)
+      .waitFor();
   }
 
   async function rejectProtectedFile() {
@@ -116,7 +126,8 @@ describeIf('vscode', 'the installed .vsix, with no Node on PATH', () => {
   }
 
   async function acceptAfterRefusal() {
-    const accept = () => code.clickAction(code.view(UNDER_REVIEW).locator('.pane-header'), 'Accept');
+    const accept = () =>
+      code.clickAction(code.view(UNDER_REVIEW).locator('.pane-header'), 'Accept');
     await accept();
     const refusal = code.notification('Do gift cards count?');
     await refusal.locator('.codicon-error').waitFor();
@@ -151,7 +162,9 @@ describeIf('vscode', 'the installed .vsix, with no Node on PATH', () => {
     const numbers = await code
       .diffSide('modified')
       .locator('.line-numbers')
-      .evaluateAll((all) => all.map((it) => ({ text: it.textContent, y: it.getBoundingClientRect().y })));
+      .evaluateAll((all) =>
+        all.map((it) => ({ text: it.textContent, y: it.getBoundingClientRect().y })),
+      );
     return numbers.filter(({ y }) => y < top).sort((one, other) => other.y - one.y)[0]?.text;
   }
 });

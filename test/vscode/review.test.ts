@@ -6,13 +6,22 @@ import { suiteWorkbench } from './support/suite-workbench';
 const VIEW = 'Under Review';
 /** Two pictures, each of one pixel. */
 const PNG = 'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42m';
-const [RED, BLUE] = [`${PNG}P8z8DwHwAFBQIAX8jx0gAAAABJRU5ErkJggg==`, `${PNG}NkYPhfDwAChwGA60e6kgAAAABJRU5ErkJggg==`];
+const [RED, BLUE] = [
+  `${PNG}P8z8DwHwAFBQIAX8jx0gAAAABJRU5ErkJggg==`,
+  `${PNG}NkYPhfDwAChwGA60e6kgAAAABJRU5ErkJggg==`,
+];
 
 const REPORT = {
   sections: [{ kind: 'behavior_change', body: 'Prices are rounded.' }],
   presentation: {
     groups: [
-      { id: 'rounding', title: 'Rounding', summary: 'To whole cents.', tier: 'core', items: [{ kind: 'file', file: 'src/shop/cart.js' }] },
+      {
+        id: 'rounding',
+        title: 'Rounding',
+        summary: 'To whole cents.',
+        tier: 'core',
+        items: [{ kind: 'file', file: 'src/shop/cart.js' }],
+      },
     ],
   },
 };
@@ -46,7 +55,16 @@ describeIf('vscode', 'reviewing in the workbench', () => {
       project.agentFor('prices', AGENT);
       project.agentFor('huge', writesManyFiles(5000, IN_ONE_FOLDER));
       await Promise.all([project.work('prices'), project.work('huge')]);
-      await project.text('comment', 'prices', '-m', 'Why?', '--file', 'src/shop/cart.js', '--line', '1');
+      await project.text(
+        'comment',
+        'prices',
+        '-m',
+        'Why?',
+        '--file',
+        'src/shop/cart.js',
+        '--line',
+        '1',
+      );
     },
   });
   const fileRow = (name: string) =>
@@ -71,7 +89,8 @@ describeIf('vscode', 'reviewing in the workbench', () => {
     await code.diffLine('round(sum)').waitFor();
     expect(await fileRow('cart.js').innerText()).toContain('+1 −1 · 1 comment');
     expect(await fileRow('new.md').innerText()).toContain('old.md → new.md');
-    await code.view(VIEW).hover(); await code.screenshotThemes('review'); // SHOT
+    await code.view(VIEW).hover();
+    await code.screenshotThemes('review'); // SHOT
   });
 
   it('ticks a file by its key and goes on to the next, whose row it selects', async () => {
@@ -96,7 +115,9 @@ describeIf('vscode', 'reviewing in the workbench', () => {
     for (const side of [0, 1]) {
       const frame = code.page.locator('iframe.webview.ready').nth(side).contentFrame();
       const image = frame.frameLocator('#active-frame').locator('img');
-      await expect.poll(() => image.evaluate((shown) => Reflect.get(shown, 'naturalWidth'))).toBe(1);
+      await expect
+        .poll(() => image.evaluate((shown) => Reflect.get(shown, 'naturalWidth')))
+        .toBe(1);
     }
     await code.screenshot('review-image'); // SHOT
     await code.editorAction('Mark Viewed and Go to Next').click();
@@ -109,7 +130,10 @@ describeIf('vscode', 'reviewing in the workbench', () => {
     await expect.poll(activeTab).toMatch(/^prices @ \w{7} \(8 files\)/);
     await code.page.locator('.multiDiffEntry', { hasText: /Binary.file,.3.B/ }).waitFor();
     await code.screenshotThemes('review-multi'); // SHOT
-    await code.clickAction(code.view(VIEW), 'Choose Diff Scope'); await code.quickPickRow('Turn 1').waitFor(); await code.screenshot('review-scope'); await code.page.keyboard.press('Escape'); // SHOT
+    await code.clickAction(code.view(VIEW), 'Choose Diff Scope');
+    await code.quickPickRow('Turn 1').waitFor();
+    await code.screenshot('review-scope');
+    await code.page.keyboard.press('Escape'); // SHOT
   });
 
   it('keeps the selection, the folding and the diff when a new head arrives', async () => {
@@ -161,7 +185,8 @@ describeIf('vscode', 'reviewing in the workbench', () => {
     await code.row(VIEW, '5,000/5,000 viewed').waitFor();
 
     await code.clickAction(code.view(VIEW), 'Open Changes');
-    await code.quickPickRow('Files 201–400 of 5,000').waitFor(); await code.screenshot('review-batch'); // SHOT
+    await code.quickPickRow('Files 201–400 of 5,000').waitFor();
+    await code.screenshot('review-batch'); // SHOT
     await code.pick('Files 201–400 of 5,000');
 
     await expect.poll(activeTab).toContain('201–400 of 5,000');

@@ -2,9 +2,11 @@ import { expect, it } from 'vitest';
 import { describeIf } from '../support/requirements';
 import { suiteWorkbench } from './support/suite-workbench';
 
-const call = (tool: string, params: object) => `lazy-agent call lazy_${tool} '${JSON.stringify(params)}' > /dev/null`;
+const call = (tool: string, params: object) =>
+  `lazy-agent call lazy_${tool} '${JSON.stringify(params)}' > /dev/null`;
 const progress = (message: string) => call('update_progress', { message });
-const writes = (file: string) => `mkdir -p src; echo $LAZY_TASK > src/${file}; commit Work; ${call('final', { note: 'Done, with tests.' })}`;
+const writes = (file: string) =>
+  `mkdir -p src; echo $LAZY_TASK > src/${file}; commit Work; ${call('final', { note: 'Done, with tests.' })}`;
 
 describeIf('vscode', 'the sidebar', () => {
   let busy: { id: string };
@@ -12,35 +14,62 @@ describeIf('vscode', 'the sidebar', () => {
     async prepare({ project }) {
       const question = {
         blocking: true,
-        content: 'Should sessions outlive a restart?\n\nThey are kept in a `Map<string, Session>` now.\n\n<img src="x"> ![a](x)',
+        content:
+          'Should sessions outlive a restart?\n\nThey are kept in a `Map<string, Session>` now.\n\n<img src="x"> ![a](x)',
         options: ['Keep them in memory', 'Store them in SQLite'],
       };
       project.agentFor('login', `${call('raise', question)}; ${writes('routes.ts')}`);
       project.agentFor('logout', writes('routes.ts'));
-      project.agentFor('search', `echo Indexing.; ${progress('Reading the code')}; await_file next; ${progress('Running the tests')}; await_file end; ${writes('search.ts')}`);
+      project.agentFor(
+        'search',
+        `echo Indexing.; ${progress('Reading the code')}; await_file next; ${progress('Running the tests')}; await_file end; ${writes('search.ts')}`,
+      );
       await project.work('login');
       await project.work('logout');
-      await project.text('create', '--code', 'captcha', '--goal', 'Add a captcha', '--parent', 'login');
+      await project.text(
+        'create',
+        '--code',
+        'captcha',
+        '--goal',
+        'Add a captcha',
+        '--parent',
+        'login',
+      );
       busy = await project.start('search');
     },
   });
-  const attribute = (view: string, text: string | RegExp, name: string) => code.row(view, text).getAttribute(name);
+  const attribute = (view: string, text: string | RegExp, name: string) =>
+    code.row(view, text).getAttribute(name);
 
   it('says nothing of the tasks that were waiting when the window opened', async () => {
     await code.statusBarItem(/1 running.*2 need you/).click();
     await code.row('Review Queue', 'logout').waitFor();
-    expect(await code.page.locator('.activitybar .action-item', { has: code.page.locator('[aria-label^="lazy"]') }).locator('.badge-content').innerText()).toBe('2');
+    expect(
+      await code.page
+        .locator('.activitybar .action-item', { has: code.page.locator('[aria-label^="lazy"]') })
+        .locator('.badge-content')
+        .innerText(),
+    ).toBe('2');
     expect(await code.notification(/needs? you|ready for review/).count()).toBe(0);
   });
 
   it('keeps selection and expansion while rows change, come and go', async () => {
     await code.collapseView(1);
-    await code.row('Tasks', /^logout.*would conflict with login/).locator('.monaco-tl-twistie').click();
+    await code
+      .row('Tasks', /^logout.*would conflict with login/)
+      .locator('.monaco-tl-twistie')
+      .click();
     await code.row('Tasks', /^Would conflict with login/).click();
     await code.row('Tasks', 'routes.ts').waitFor();
     await code.screenshotThemes('sidebar-tasks');
-    await code.row('Tasks', /^login/).locator('.monaco-tl-twistie').click();
-    await code.row('Tasks', /^Would conflict with login/).locator('.monaco-tl-twistie').click({ clickCount: 1 });
+    await code
+      .row('Tasks', /^login/)
+      .locator('.monaco-tl-twistie')
+      .click();
+    await code
+      .row('Tasks', /^Would conflict with login/)
+      .locator('.monaco-tl-twistie')
+      .click({ clickCount: 1 });
     await code.row('Tasks', /^Would conflict with login/).click();
 
     code.project.release(busy, 'next');
@@ -78,7 +107,10 @@ describeIf('vscode', 'the sidebar', () => {
     await code.collapseView('Tasks');
     await code.expandView('Raised');
     await code.row('Raised', 'Should sessions').click();
-    const body = code.page.frameLocator('iframe.webview.ready').frameLocator('#active-frame').locator('body');
+    const body = code.page
+      .frameLocator('iframe.webview.ready')
+      .frameLocator('#active-frame')
+      .locator('body');
     await body.getByText('Store them in SQLite').waitFor();
     expect(await body.locator('img').count()).toBe(0);
 
@@ -98,7 +130,8 @@ describeIf('vscode', 'the sidebar', () => {
     await body.getByText('The agent reads this with the next turn').waitFor();
     await code.row('Inbox', 'unread').click();
     await code.tab('Message').waitFor();
-    await code.page.waitForTimeout(3000); await code.screenshot('sidebar-message');
+    await code.page.waitForTimeout(3000);
+    await code.screenshot('sidebar-message');
   });
 
   it('says that the daemon is down, and comes back as it was', async () => {

@@ -24,14 +24,20 @@ export function inboxRows(root: string, { items, next }: Inbox): Row[] {
   const rows = items.map((message): Row => {
     const { id, title, task, state, at, remedy } = message;
     const subject = { root, message: id, ...(task !== null && { ref: { project: root, task } }) };
-    const hasRemedy = state !== 'resolved' && Boolean(remedy.action ?? remedy.command ?? remedy.files?.length);
+    const hasRemedy =
+      state !== 'resolved' && Boolean(remedy.action ?? remedy.command ?? remedy.files?.length);
     return {
       id: rowId(root, id),
       label: title,
       description: dotted(state !== 'read' && state, ago(at)),
       icon: ICONS[state],
       tooltip: blocks(`**${literal(title)}**`, problemMarkdown(message)),
-      contextValue: contextValue('message', state, hasRemedy && 'remedy', task !== null && 'about-task'),
+      contextValue: contextValue(
+        'message',
+        state,
+        hasRemedy && 'remedy',
+        task !== null && 'about-task',
+      ),
       subject,
       onClick: { command: 'lazy.inbox.show', argument: subject },
     };

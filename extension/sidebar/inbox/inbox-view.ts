@@ -26,8 +26,12 @@ export function inboxView(projects: Projects): SidebarView {
     isAffected: (changes) => touches(changes, ['message']),
   });
   const draw = (view: TreeView<RowNode>): Row[] => {
-    const unread = projects.all.reduce((sum, project) => sum + (valueOf(inbox.get(project))?.unread ?? 0), 0);
-    view.badge = unread === 0 ? undefined : { value: unread, tooltip: counted(unread, 'unread message') };
+    const unread = projects.all.reduce(
+      (sum, project) => sum + (valueOf(inbox.get(project))?.unread ?? 0),
+      0,
+    );
+    view.badge =
+      unread === 0 ? undefined : { value: unread, tooltip: counted(unread, 'unread message') };
     view.description = unread === 0 ? '' : `${unread} unread`;
     return projectRows(
       projects.all.map((project) => ({
@@ -38,14 +42,18 @@ export function inboxView(projects: Projects): SidebarView {
     );
   };
   const rows = new RowView('lazy.inbox', draw, [projects.onDidChange, inbox.onDidChange]);
-  const showMore = registerCommand('lazy.inbox.showMore', (root: string) => inbox.showMore(projects.get(root)));
+  const showMore = registerCommand('lazy.inbox.showMore', (root: string) =>
+    inbox.showMore(projects.get(root)),
+  );
   return { rows, feeds: [inbox], commands: [showMore, ...messageCommands(projects)] };
 }
 
 /** The newest messages, and also the unread ones that are older, since the badge counts them. */
 async function readInbox(project: Project, pages: number): Promise<Inbox> {
   const read = (filter: 'all' | 'unread'): Promise<Inbox> =>
-    readPages(pages, (cursor) => project.call('lazy/messages/list', { filter, cursor, limit: MESSAGES_PER_PAGE }));
+    readPages(pages, (cursor) =>
+      project.call('lazy/messages/list', { filter, cursor, limit: MESSAGES_PER_PAGE }),
+    );
   const newest = await read('all');
   if (newest.next === null) return newest;
   const oldest = newest.items.at(-1)?.id ?? 0;

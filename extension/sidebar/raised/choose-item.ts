@@ -16,13 +16,21 @@ interface Chosen {
 
 /** The item that a command was called on, or an open one that the person picks. */
 export async function chooseItem({ projects }: App, given: ItemArgument): Promise<Chosen | null> {
-  const { ref, item, id, option, root = ref?.project }: Exclude<ItemArgument, string> =
-    typeof given === 'string' ? { root: given } : (given ?? {});
+  const {
+    ref,
+    item,
+    id,
+    option,
+    root = ref?.project,
+  }: Exclude<ItemArgument, string> = typeof given === 'string' ? { root: given } : (given ?? {});
   const named = item ?? id;
-  if (ref !== undefined && named !== undefined) return { project: projects.get(ref.project), id: named, option };
+  if (ref !== undefined && named !== undefined)
+    return { project: projects.get(ref.project), id: named, option };
 
   const searched = root === undefined ? projects.all : [projects.get(root)];
-  const items = (await Promise.all(searched.map((project) => openItems(project, ref?.task)))).flat();
+  const items = (
+    await Promise.all(searched.map((project) => openItems(project, ref?.task)))
+  ).flat();
   if (items.length === 0) {
     tell('No raised item is open.');
     return null;

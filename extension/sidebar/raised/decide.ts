@@ -43,7 +43,11 @@ export function decisionCommands(app: App): Disposable[] {
     },
   };
 
-  async function make(project: Project, item: RaisedItem, move: Move | undefined): Promise<boolean> {
+  async function make(
+    project: Project,
+    item: RaisedItem,
+    move: Move | undefined,
+  ): Promise<boolean> {
     if (move === undefined) return false;
     const { id } = item;
     switch (move.kind) {
@@ -58,13 +62,21 @@ export function decisionCommands(app: App): Disposable[] {
       }
       case 'write': {
         const { root } = project;
-        await app.drafts.open(writing, { root, id, decision: move.decision }, {
-          key: `raised:${root}:${id}`,
-          title: `Raised item ${id}`,
-          hint: label(item.content.slice(0, 200)),
-          submitLabel: isPromotion(move.decision) ? 'Make Task' : move.decision === 'dismiss' ? 'Dismiss' : 'Respond',
-          project: root,
-        });
+        await app.drafts.open(
+          writing,
+          { root, id, decision: move.decision },
+          {
+            key: `raised:${root}:${id}`,
+            title: `Raised item ${id}`,
+            hint: label(item.content.slice(0, 200)),
+            submitLabel: isPromotion(move.decision)
+              ? 'Make Task'
+              : move.decision === 'dismiss'
+                ? 'Dismiss'
+                : 'Respond',
+            project: root,
+          },
+        );
         break;
       }
       case 'undo':
@@ -76,7 +88,11 @@ export function decisionCommands(app: App): Disposable[] {
     return true;
   }
 
-  type Chooser = (item: RaisedItem, project: Project, option?: number) => Move | undefined | Promise<Move | undefined>;
+  type Chooser = (
+    item: RaisedItem,
+    project: Project,
+    option?: number,
+  ) => Move | undefined | Promise<Move | undefined>;
   const register = (command: `lazy.${string}`, choose: Chooser): Disposable =>
     registerCommand(command, async (given: ItemArgument) => {
       const found = await chooseItem(app, given);
@@ -93,7 +109,9 @@ export function decisionCommands(app: App): Disposable[] {
 
   return [
     app.drafts.register(writing),
-    ...Object.entries(MOVES).map(([command, move]) => register(command as keyof typeof MOVES, () => move)),
+    ...Object.entries(MOVES).map(([command, move]) =>
+      register(command as keyof typeof MOVES, () => move),
+    ),
     register('lazy.raised.chooseOption', ({ options }, _project, option = -1) => ({
       kind: 'decide',
       decision: 'respond',
@@ -114,7 +132,11 @@ async function readAndPick(item: RaisedItem, { root }: Project): Promise<Move | 
   return undefined;
 }
 
-async function pickMove(item: RaisedItem, items: ChoiceItem[], placeHolder: string): Promise<Move | undefined> {
+async function pickMove(
+  item: RaisedItem,
+  items: ChoiceItem[],
+  placeHolder: string,
+): Promise<Move | undefined> {
   const title = label(`${item.task}: ${item.content.slice(0, 200)}`);
   // The person may click into the item's page to read on.
   return (await window.showQuickPick(items, { title, placeHolder, ignoreFocusOut: true }))?.move;

@@ -7,7 +7,8 @@ import { dotted } from '../tree/row';
 
 /** An item in full, as Markdown. */
 export function raisedPage(item: Result<'lazy/raised/get'>): string {
-  const { task, turn, at, blocking, options, proposedCode, proposedPrompt, decision, similar } = item;
+  const { task, turn, at, blocking, options, proposedCode, proposedPrompt, decision, similar } =
+    item;
   const kind = blocking ? `Blocking${decision === null ? ': it holds up accept' : ''}` : 'FYI';
   const flagged = item.flaggedBy && `flag set by ${nameOf(item.flaggedBy)}`;
   return blocks(
@@ -19,7 +20,9 @@ export function raisedPage(item: Result<'lazy/raised/get'>): string {
     (proposedCode ?? proposedPrompt) !== null && '## Proposed task',
     proposedCode !== null && `Code: ${literal(proposedCode)}`,
     proposedPrompt !== null && quoted(proposedPrompt),
-    ...item.comments.map((comment) => blocks(`## ${literal(nameOf(comment))} adds`, quoted(comment.content))),
+    ...item.comments.map((comment) =>
+      blocks(`## ${literal(nameOf(comment))} adds`, quoted(comment.content)),
+    ),
     decision && blocks('## Decision', literal(decisionSentence(item)), quoted(decision.text)),
     similar.length > 0 && '## Items like it',
     bullets(similar.map((other) => literal(`${other.task} (${other.state}): ${other.excerpt}`))),

@@ -40,8 +40,12 @@ export function raisedRows(root: string, open: RaisedQueue, decided: Reading<Rai
 }
 
 export function openCounts(queues: RaisedQueue[]): string {
-  const sum = (kind: 'blocking' | 'fyi'): number => queues.reduce((total, { open }) => total + open[kind], 0);
-  return dotted(sum('blocking') > 0 && `${sum('blocking')} blocking`, sum('fyi') > 0 && `${sum('fyi')} FYI`);
+  const sum = (kind: 'blocking' | 'fyi'): number =>
+    queues.reduce((total, { open }) => total + open[kind], 0);
+  return dotted(
+    sum('blocking') > 0 && `${sum('blocking')} blocking`,
+    sum('fyi') > 0 && `${sum('fyi')} FYI`,
+  );
 }
 
 function itemRow(root: string, parentId: string, item: QueueRow): Row {
@@ -51,7 +55,11 @@ function itemRow(root: string, parentId: string, item: QueueRow): Row {
   const onClick = { command: 'lazy.raised.show', argument: subject };
   const facts = dotted(
     task,
-    decision === null ? (blocking ? 'blocking' : 'FYI') : DECISION_WORDS[decision.kind].toLowerCase(),
+    decision === null
+      ? blocking
+        ? 'blocking'
+        : 'FYI'
+      : DECISION_WORDS[decision.kind].toLowerCase(),
     decision?.promotedTo,
     item.state === 'pending' && 'rides the next turn',
     recurring > 1 && `raised ${recurring} times`,

@@ -24,20 +24,32 @@ export function raisedView(app: App): SidebarView {
   });
 
   const draw = (view: TreeView<RowNode>): Row[] => {
-    view.description = openCounts(projects.all.flatMap((project) => valueOf(open.get(project)) ?? []));
+    view.description = openCounts(
+      projects.all.flatMap((project) => valueOf(open.get(project)) ?? []),
+    );
     return projectRows(
       projects.all.map((project) => ({
         root: project.root,
         name: project.name,
-        rows: mapReading(open.get(project), (queue) => raisedRows(project.root, queue, decided.get(project))),
+        rows: mapReading(open.get(project), (queue) =>
+          raisedRows(project.root, queue, decided.get(project)),
+        ),
       })),
     );
   };
-  const rows = new RowView('lazy.raised', draw, [projects, open, decided].map(({ onDidChange }) => onDidChange));
+  const rows = new RowView(
+    'lazy.raised',
+    draw,
+    [projects, open, decided].map(({ onDidChange }) => onDidChange),
+  );
   const commands = [
     registerCommand('lazy.raised.showMore', (root: string) => open.showMore(projects.get(root))),
-    registerCommand('lazy.raised.showMoreDecided', (root: string) => decided.showMore(projects.get(root))),
-    registerCommand('lazy.raised.show', ({ ref, item }: { ref: TaskRef; item: string }) => showPage({ kind: 'raised', root: ref.project, id: item })),
+    registerCommand('lazy.raised.showMoreDecided', (root: string) =>
+      decided.showMore(projects.get(root)),
+    ),
+    registerCommand('lazy.raised.show', ({ ref, item }: { ref: TaskRef; item: string }) =>
+      showPage({ kind: 'raised', root: ref.project, id: item }),
+    ),
     ...decisionCommands(app),
   ];
   return { rows, feeds: [open, decided], commands };
@@ -46,7 +58,9 @@ export function raisedView(app: App): SidebarView {
 function source(show: 'open' | 'decided'): Source<RaisedQueue> {
   return {
     read: (project: Project, pages: number) =>
-      readPages(pages, (cursor) => project.call('lazy/raised/queue', { show, cursor, limit: ITEMS_PER_PAGE })),
+      readPages(pages, (cursor) =>
+        project.call('lazy/raised/queue', { show, cursor, limit: ITEMS_PER_PAGE }),
+      ),
     isAffected: (changes: Changes) => touches(changes, ['raised']),
     // An item's state also depends on whether its task has ended.
     key: openIds,

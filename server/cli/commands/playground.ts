@@ -34,10 +34,17 @@ export const playgroundCommand: Register = (program, action) => {
     .option('--live', 'use your real agent in a container, not the scripted one')
     .option('--config <file>', 'with --live: a lazy.toml that names your agent, image or engine')
     .addOption(
-      new Option('--keep', "leave it in lazy's home, for review in an editor or later").conflicts(['live', 'config']),
+      new Option('--keep', "leave it in lazy's home, for review in an editor or later").conflicts([
+        'live',
+        'config',
+      ]),
     )
     .addOption(
-      new Option('--remove', 'throw away the one that --keep left').conflicts(['keep', 'live', 'config']),
+      new Option('--remove', 'throw away the one that --keep left').conflicts([
+        'keep',
+        'live',
+        'config',
+      ]),
     )
     .addHelpText(
       'after',

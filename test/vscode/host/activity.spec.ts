@@ -1,6 +1,12 @@
 import assert from 'node:assert/strict';
 import { before, describe, it } from 'mocha';
-import { commands, ConfigurationTarget, type ExtensionTerminalOptions, window, workspace } from 'vscode';
+import {
+  commands,
+  ConfigurationTarget,
+  type ExtensionTerminalOptions,
+  window,
+  workspace,
+} from 'vscode';
 import type { App } from '../../../extension/app';
 import { activated, intercept, onTestEnd, project, until } from '../support/host/fixture';
 
@@ -12,7 +18,10 @@ describe('activity', () => {
   before(async () => (app = await activated()));
 
   it('shows output once, in one terminal, across turns and a restart of the daemon', async () => {
-    project.agentFor('act-watch', `printf 'turn %s \\033]0;title\\007\\033[31mred\\n' $turn; await_file go`);
+    project.agentFor(
+      'act-watch',
+      `printf 'turn %s \\033]0;title\\007\\033[31mred\\n' $turn; await_file go`,
+    );
     const task = await project.start('act-watch');
     let output = '';
     const create = window.createTerminal;
@@ -38,7 +47,12 @@ describe('activity', () => {
     await project.settled('act-watch');
     await until(() => output.includes('turn 3 red'));
 
-    assert.deepEqual(output.match(/turn \d red|Connected again/g), ['turn 1 red', 'turn 2 red', 'Connected again', 'turn 3 red']);
+    assert.deepEqual(output.match(/turn \d red|Connected again/g), [
+      'turn 1 red',
+      'turn 2 red',
+      'Connected again',
+      'turn 3 red',
+    ]);
     assert.equal(created.length, 1);
   });
 

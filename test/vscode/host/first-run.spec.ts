@@ -5,7 +5,15 @@ import { join } from 'node:path';
 import { before, describe, it } from 'mocha';
 import { commands, DiagnosticSeverity, env, languages, Uri, window } from 'vscode';
 import type { App } from '../../../extension/app';
-import { activated, anotherProject, eventually, extension, intercept, project, until } from '../support/host/fixture';
+import {
+  activated,
+  anotherProject,
+  eventually,
+  extension,
+  intercept,
+  project,
+  until,
+} from '../support/host/fixture';
 
 const run = commands.executeCommand;
 const linkTo = (rest: string) => Uri.parse(`${env.uriScheme}://${extension.id}${rest}`);
@@ -19,9 +27,15 @@ describe('first run', () => {
 
   it("marks lazy.toml's faults on their lines, opens it at the first, and clears them", async () => {
     const uri = Uri.file(join(project.root, 'lazy.toml'));
-    const marks = () => languages.getDiagnostics(uri).map(({ severity, range }) => [severity, range.start.line]);
+    const marks = () =>
+      languages.getDiagnostics(uri).map(({ severity, range }) => [severity, range.start.line]);
     writeFileSync(uri.fsPath, '[runner]\ntype = "host"\nnetwork = "wide"\ncolour = 1\n');
-    await eventually(() => assert.deepEqual(marks(), [[DiagnosticSeverity.Error, 2], [DiagnosticSeverity.Warning, 3]]));
+    await eventually(() =>
+      assert.deepEqual(marks(), [
+        [DiagnosticSeverity.Error, 2],
+        [DiagnosticSeverity.Warning, 3],
+      ]),
+    );
 
     await run('lazy.openConfig', project.root);
     assert.equal(window.activeTextEditor?.document.uri.fsPath, uri.fsPath);
@@ -42,12 +56,17 @@ describe('first run', () => {
   it('says why an image cannot be built', async () => {
     const errors = intercept(window, 'showErrorMessage');
     assert.equal(await run('lazy.buildImage', project.root), false);
-    assert.match(String((await until(() => errors[0]))[0]), /No engine answers at .*no-engine\.sock/);
+    assert.match(
+      String((await until(() => errors[0]))[0]),
+      /No engine answers at .*no-engine\.sock/,
+    );
   });
 
   it('lists a credential without its value, and removes it only when that is confirmed', async () => {
     await project.run(['auth', 'set', 'openai'], { input: 'made-up-key' });
-    const picks = intercept(window, 'showQuickPick', async (items: unknown[]) => items.includes('Remove…') ? 'Remove…' : items[0]);
+    const picks = intercept(window, 'showQuickPick', async (items: unknown[]) =>
+      items.includes('Remove…') ? 'Remove…' : items[0],
+    );
     let answer: string | undefined = undefined;
     intercept(window, 'showWarningMessage', async () => answer);
 

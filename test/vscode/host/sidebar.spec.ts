@@ -3,21 +3,34 @@ import { before, describe, it } from 'mocha';
 import { commands, type QuickPickItem, Uri, window, workspace } from 'vscode';
 import type { App } from '../../../extension/app';
 import type { Row } from '../../../extension/sidebar/tree/row';
-import { activated, anotherProject, eventually, intercept, onTestEnd, project, until } from '../support/host/fixture';
+import {
+  activated,
+  anotherProject,
+  eventually,
+  intercept,
+  onTestEnd,
+  project,
+  until,
+} from '../support/host/fixture';
 
 let app: App;
 
 const view = (name: string) => app.sidebar![name].rows;
-const flat = (rows: readonly Row[]): Row[] => rows.flatMap((row) => [row, ...flat(row.children ?? [])]);
+const flat = (rows: readonly Row[]): Row[] =>
+  rows.flatMap((row) => [row, ...flat(row.children ?? [])]);
 const labels = (rows: readonly Row[] = []) => rows.map(({ label }) => label);
 const rowOf = (name: string, label: string, description = /(?:)/) =>
   until(
-    () => flat(view(name).rows).find((row) => row.label.includes(label) && description.test(row.description ?? '')),
+    () =>
+      flat(view(name).rows).find(
+        (row) => row.label.includes(label) && description.test(row.description ?? ''),
+      ),
     `"${label}" with ${description} in ${name}`,
   ) as Promise<Row>;
 const click = ({ onClick }: Row) => commands.executeCommand(onClick!.command, onClick!.argument);
 const expand = (name: string, { id }: Row) => view(name).view.reveal({ row: id }, { expand: true });
-const page = (name: string) => workspace.textDocuments.find(({ uri }) => uri.path === `/${name}.md`)?.getText() ?? '';
+const page = (name: string) =>
+  workspace.textDocuments.find(({ uri }) => uri.path === `/${name}.md`)?.getText() ?? '';
 const picking = (...titles: string[]) =>
   intercept(window, 'showQuickPick', async (items: QuickPickItem[]) => {
     const title = titles.shift()!;
@@ -31,7 +44,10 @@ describe('the sidebar', () => {
   });
 
   it('follows a task from its progress line into the review queue, and counts it there', async () => {
-    project.agentFor('side-live', `lazy-agent call lazy_update_progress '{"message": "Reading the code"}'; await_file go; echo 1 > side-live; commit Live`);
+    project.agentFor(
+      'side-live',
+      `lazy-agent call lazy_update_progress '{"message": "Reading the code"}'; await_file go; echo 1 > side-live; commit Live`,
+    );
     const task = await project.start('side-live');
     await rowOf('tasks', 'side-live', /^Reading the code/);
     assert.equal(view('queue').view.badge?.value ?? 0, 0);
@@ -45,11 +61,15 @@ describe('the sidebar', () => {
 
   it('sorts the queue as chosen, and stores the choice', async () => {
     await project.work('side-next');
-    await eventually(() => assert.deepEqual(labels(view('queue').rows), ['side-next', 'side-live']));
+    await eventually(() =>
+      assert.deepEqual(labels(view('queue').rows), ['side-next', 'side-live']),
+    );
     onTestEnd(() => commands.executeCommand('lazy.queue.sort', 'newest'));
     picking('Longest Waiting');
     await commands.executeCommand('lazy.queue.sort');
-    await eventually(() => assert.deepEqual(labels(view('queue').rows), ['side-live', 'side-next']));
+    await eventually(() =>
+      assert.deepEqual(labels(view('queue').rows), ['side-live', 'side-next']),
+    );
     assert.equal(app.context.globalState.get('lazy.queue.order'), 'oldest');
   });
 
@@ -59,7 +79,10 @@ describe('the sidebar', () => {
       await project.work(code);
     }
     const right = await rowOf('tasks', 'side-right', /would conflict with side-left/);
-    assert.deepEqual(labels(flat(right.children!)), ['Would conflict with side-left', 'side-shared']);
+    assert.deepEqual(labels(flat(right.children!)), [
+      'Would conflict with side-left',
+      'side-shared',
+    ]);
 
     await project.text('accept', 'side-left', '--yes');
     const after = await rowOf('tasks', 'side-right', /conflicts with main · 1 behind/);
@@ -69,7 +92,10 @@ describe('the sidebar', () => {
   it('reads finished tasks only once the group is opened, a page at a time', async () => {
     const client = await project.connect();
     for (let number = 0; number < 55; number++) {
-      const { id } = await client.call('lazy/tasks/create', { goal: 'End', code: `side-old-${number}` });
+      const { id } = await client.call('lazy/tasks/create', {
+        goal: 'End',
+        code: `side-old-${number}`,
+      });
       await client.call('lazy/tasks/close', { task: id, reason: 'Not wanted.' });
     }
     assert.deepEqual(labels((await rowOf('tasks', 'Finished')).children), ['Loading…']);
@@ -78,21 +104,32 @@ describe('the sidebar', () => {
     assert.match((await rowOf('tasks', 'side-old-54', /abandoned/)).contextValue!, /:can-reopen:/);
     assert.equal((await rowOf('tasks', 'Finished')).children!.length, 51);
     await click(await rowOf('tasks', 'Show More'));
-    assert.match((await rowOf('tasks', 'side-left', /accepted/)).contextValue!, /:can-revert:can-rework:/);
+    assert.match(
+      (await rowOf('tasks', 'side-left', /accepted/)).contextValue!,
+      /:can-revert:can-rework:/,
+    );
 
     await project.text('reopen', 'side-old-54');
-    await eventually(async () => assert.equal((await rowOf('tasks', 'Finished')).children![0].label, 'side-old-53'));
+    await eventually(async () =>
+      assert.equal((await rowOf('tasks', 'Finished')).children![0].label, 'side-old-53'),
+    );
   });
 
   it('shows failing follow-through, and its message until that is read and resolved', async () => {
     project.configure({ remote: { push_on_accept: true } });
     await project.run(['accept', 'side-live', '--yes']);
     const step = await rowOf('tasks', 'Pushing the target', /failure/);
-    const message = (await until(() => view('inbox').rows.find((row) => row.contextValue!.includes(':unread:') && row.subject?.ref?.task === 'side-live')))!;
+    const message = (await until(() =>
+      view('inbox').rows.find(
+        (row) => row.contextValue!.includes(':unread:') && row.subject?.ref?.task === 'side-live',
+      ),
+    ))!;
     assert.ok(view('inbox').view.badge!.value >= 1);
 
     await click(message);
-    await eventually(() => assert.match(page(`Message ${message.subject!.message}`), /## What to do/));
+    await eventually(() =>
+      assert.match(page(`Message ${message.subject!.message}`), /## What to do/),
+    );
     const state = () => view('inbox').rows.find(({ id }) => id === message.id)!.contextValue!;
     await until(() => state().includes(':read:'));
     await commands.executeCommand('lazy.inbox.markAllRead');
@@ -100,7 +137,9 @@ describe('the sidebar', () => {
 
     project.configure({ remote: { push_on_accept: false } });
     await commands.executeCommand('lazy.tasks.retrySteps', step.subject);
-    await until(() => state().includes(':resolved:') && !labels(view('tasks').rows).includes('side-live'));
+    await until(
+      () => state().includes(':resolved:') && !labels(view('tasks').rows).includes('side-live'),
+    );
   });
 
   describe('a raised item', () => {
@@ -108,7 +147,11 @@ describe('the sidebar', () => {
     let item: Row;
 
     before(async () => {
-      const raised = { blocking: true, content: 'Which sidebar port? <img src="x"> ![a](x)', options: ['Eighty', 'Ninety'] };
+      const raised = {
+        blocking: true,
+        content: 'Which sidebar port? <img src="x"> ![a](x)',
+        options: ['Eighty', 'Ninety'],
+      };
       project.agentFor('side-asks', `lazy-agent call lazy_raise '${JSON.stringify(raised)}'`);
       await project.work('side-asks');
       item = await rowOf('raised', 'Which sidebar port?');
@@ -120,7 +163,11 @@ describe('the sidebar', () => {
       assert.equal((await stored(item)).decision.text, 'Ninety');
 
       await expand('raised', await rowOf('raised', 'Decided'));
-      const decided = await rowOf('raised', 'Which sidebar port?', /answered · rides the next turn/);
+      const decided = await rowOf(
+        'raised',
+        'Which sidebar port?',
+        /answered · rides the next turn/,
+      );
       assert.match(decided.contextValue!, /:undoable:/);
       await commands.executeCommand('lazy.raised.undo', decided.subject);
       await rowOf('raised', 'Which sidebar port?', /blocking/);
@@ -147,8 +194,15 @@ describe('the sidebar', () => {
       picking('Promote to Subtask', 'Make the Task Now');
       await commands.executeCommand('lazy.decideRaised', item.subject);
       const { promotedTo } = (await stored(item)).decision;
-      await eventually(async () => assert.deepEqual(labels((await rowOf('tasks', 'side-asks')).children), [promotedTo]));
-      await eventually(() => assert.match(page(`Raised item ${item.subject!.item}`), /2\. Ninety[^]*Promoted to a subtask/));
+      await eventually(async () =>
+        assert.deepEqual(labels((await rowOf('tasks', 'side-asks')).children), [promotedTo]),
+      );
+      await eventually(() =>
+        assert.match(
+          page(`Raised item ${item.subject!.item}`),
+          /2\. Ninety[^]*Promoted to a subtask/,
+        ),
+      );
     });
   });
 
@@ -157,7 +211,9 @@ describe('the sidebar', () => {
     await other.text('create', '--code', 'side-elsewhere', '--goal', 'Elsewhere');
     workspace.updateWorkspaceFolders(1, 0, { uri: Uri.file(other.root) });
     try {
-      await eventually(async () => assert.deepEqual(labels((await rowOf('tasks', 'side-other')).children), ['side-elsewhere']));
+      await eventually(async () =>
+        assert.deepEqual(labels((await rowOf('tasks', 'side-other')).children), ['side-elsewhere']),
+      );
       assert.equal(view('tasks').rows.length, 2);
     } finally {
       workspace.updateWorkspaceFolders(1, 1);
@@ -171,7 +227,8 @@ describe('the sidebar', () => {
     onTestEnd(() => app.projects.get(root).connect());
     await eventually(() => {
       assert.deepEqual(view('tasks').rows, []);
-      for (const name of ['queue', 'raised', 'inbox']) assert.deepEqual(labels(view(name).rows), ['The daemon is down']);
+      for (const name of ['queue', 'raised', 'inbox'])
+        assert.deepEqual(labels(view(name).rows), ['The daemon is down']);
       assert.equal(view('queue').view.badge?.value ?? 0, 0);
     });
 
