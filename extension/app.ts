@@ -1,4 +1,4 @@
-import type { Disposable, ExtensionContext } from 'vscode';
+import type { ExtensionContext } from 'vscode';
 import type { Comments } from './comments/comments';
 import type { Annotations } from './protected/annotations';
 import type { Projects } from './connection/projects';
@@ -25,4 +25,4 @@ export interface App {
 }
 
 /** Registers one part of the extension, without waiting for anything. */
-export type Feature = (app: App) => Disposable[];
+export type Feature = (app: App) => ExtensionContext['subscriptions'];

@@ -15,7 +15,6 @@ import { installCli, uninstallCli } from './install-cli';
 import { openLink, openPendingLink } from './open-link';
 import {
   enterPlayground,
-  isPlayground,
   isPlaygroundOpen,
   openPlayground,
   removePlayground,
