@@ -1,8 +1,8 @@
 /** The commands of the code lenses, each with the decision that it records. */
 export const DECISION_COMMANDS = {
-  'lazy.protected.approve': 'approved',
-  'lazy.protected.reject': 'rejected',
-  'lazy.protected.undo': null,
+  'lazy.lens.approve': 'approved',
+  'lazy.lens.reject': 'rejected',
+  'lazy.lens.undo': null,
 } as const;
 export type DecisionCommand = keyof typeof DECISION_COMMANDS;
 

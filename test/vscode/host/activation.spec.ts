@@ -8,6 +8,9 @@ const INTERNAL_COMMANDS: string[] = [
   'lazy.detachFromDraft',
   'lazy.fixDiagnostic',
   'lazy.showNewWork',
+  'lazy.lens.approve',
+  'lazy.lens.reject',
+  'lazy.lens.undo',
   'lazy.followGate',
 ];
 
@@ -34,7 +37,7 @@ describe('the extension', () => {
     const { contributed, registered } = await commandIds();
     assert.deepEqual(
       registered.filter((id) => !contributed.includes(id)).sort(),
-      INTERNAL_COMMANDS,
+      [...INTERNAL_COMMANDS].sort(),
     );
   });
 });
