@@ -2,6 +2,7 @@ import type { ExtensionContext } from 'vscode';
 import type { Comments } from './comments/comments';
 import type { Annotations } from './protected/annotations';
 import type { Projects } from './connection/projects';
+import type { DiffTabs } from './diffs/diff-tabs';
 import type { Diffs } from './diffs/diffs';
 import type { Drafts } from './drafts/drafts';
 import type { Review } from './review/review';
@@ -13,6 +14,7 @@ export interface App {
   context: ExtensionContext;
   projects: Projects;
   review: Review;
+  diffTabs: DiffTabs;
   drafts: Drafts;
   /** Set by the features that put threads into diffs. */
   comments?: Comments;

@@ -4,6 +4,7 @@ import { activityFeature } from './activity/feature';
 import { commandsFeature } from './commands/feature';
 import { commentsFeature } from './comments/feature';
 import { connectionFeature } from './connection/feature';
+import { DiffTabs } from './diffs/diff-tabs';
 import { diffsFeature } from './diffs/feature';
 import { Drafts } from './drafts/drafts';
 import { draftsFeature } from './drafts/feature';
@@ -32,7 +33,8 @@ export function activate(context: ExtensionContext): App {
   const projects = new Projects(context);
   const review = new Review(projects, context.workspaceState);
   const drafts = new Drafts(context, projects);
-  const app = { context, projects, review, drafts };
+  const diffTabs = new DiffTabs(context.workspaceState);
+  const app = { context, projects, review, diffTabs, drafts };
   context.subscriptions.push(
     projects,
     review,

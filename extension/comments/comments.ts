@@ -134,6 +134,8 @@ export class Comments implements Disposable {
       );
     }
     if (formOf(document.uri) !== 'content') return [];
+    // A thread names its file in text, which a name that is not UTF-8 cannot be.
+    if (fromDiffUri(document.uri)?.pathBase64 !== undefined) return [];
     // The editor shows an empty line after the last line break, which is no line of the file.
     const last = document.lineCount - (document.lineAt(document.lineCount - 1).text === '' ? 2 : 1);
     return last < 0 ? [] : [new Range(0, 0, last, document.lineAt(last).text.length)];

@@ -52,12 +52,17 @@ export class ChangeLists {
 
   /** Null for a file that the comparison leaves as it was. */
   async changeOf(document: DiffDocument): Promise<FileChange | null> {
-    const { project, task, from, to, file, pathBase64 } = document;
-    const index = await this.indexOf(document, async () => {
+    const { file: path, pathBase64 } = document;
+    return (await this.between(document)).get(fileKey({ path, pathBase64 })) ?? null;
+  }
+
+  /** Every file that differs between the two commits, by `fileKey`. */
+  between(comparison: Comparison): Promise<ReadonlyMap<string, FileChange>> {
+    const { project, task, from, to } = comparison;
+    return this.indexOf(comparison, async () => {
       const client = await this.projects.get(project).client();
       return client.all('lazy/diff/files', { task, range: { from, to } });
     });
-    return index.get(fileKey({ path: file, pathBase64 })) ?? null;
   }
 
   private indexOf(

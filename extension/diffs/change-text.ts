@@ -66,7 +66,6 @@ export function diffTitle({ task, scope }: Comparison, change: FileChange): stri
 }
 
 /** Names the head, since nothing else in a multi-file diff does. */
-export function changesTitle({ task, scope, to }: Comparison, part: string | null): string {
-  const facts = [scope.kind === 'branch' ? null : scopeName(scope), part];
-  return [`${task} @ ${to.slice(0, 7)}`, ...facts.filter((fact) => fact !== null)].join(', ');
+export function changesTitle({ task, scope, to }: Comparison): string {
+  return `${task} @ ${to.slice(0, 7)}${scope.kind === 'branch' ? '' : `, ${scopeName(scope)}`}`;
 }

@@ -81,7 +81,7 @@ export class DiffEditors {
   }
 
   /** Opens the batch of `files` that begins at `view.start`. */
-  async openMany(view: ChangesView, files: readonly FileChange[]): Promise<void> {
+  async openMany(view: ChangesView, files: readonly FileChange[], name = changesTitle(view)): Promise<void> {
     const batch = files.slice(view.start, view.start + FILES_AT_ONCE);
     const rows = await window.withProgress(
       { location: ProgressLocation.Window, title: `Reading ${counted(batch.length, 'file')}` },
@@ -91,7 +91,7 @@ export class DiffEditors {
       ...(view.folder === null ? [] : [fileName(view.folder)]),
       ...(batch.length === files.length ? [] : [batchName(view.start, files.length)]),
     ];
-    const title = changesTitle(view, parts.join(', ') || null);
+    const title = [name, ...parts].join(', ');
     await this.tabs.remember(title, view);
     await commands.executeCommand('vscode.changes', title, rows);
   }

@@ -43,6 +43,15 @@ export class DiffTabs {
     return tab === undefined ? null : this.of(tab);
   }
 
+  /** The sides of files that are on screen, those of pictures included. */
+  get visibleDocuments(): DiffDocument[] {
+    const inEditors = window.visibleTextEditors.map(({ document }) => fromDiffUri(document.uri));
+    const inTabs = window.tabGroups.all.map(({ activeTab }) => activeTab && this.of(activeTab));
+    return [...inEditors, ...inTabs.map((each) => each?.shown)].filter(
+      (shown): shown is DiffDocument => !!shown && 'file' in shown,
+    );
+  }
+
   /** The file in front: the active tab's, or the one with the cursor in a multi-file diff. */
   get activeDocument(): DiffDocument | null {
     const shown = this.active?.shown;

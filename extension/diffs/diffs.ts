@@ -64,6 +64,20 @@ export class Diffs {
     if (start !== undefined) await this.openBatch(list, folder, start);
   }
 
+  /** The multi-file diff of what came after a head. Gives how many files that is, or null if cancelled. */
+  async openRange(ref: TaskRef, range: Pick<Comparison, 'from' | 'to'>): Promise<number | null> {
+    const comparison = { ...this.app.review.byCode(ref), ...range, scope: WHOLE_BRANCH };
+    const files = inTreeOrder([...(await this.app.review.lists.between(comparison)).values()]);
+    const start = files.length > FILES_AT_ONCE ? await pickBatch(files) : 0;
+    if (start === undefined) return null;
+    if (files.length > 0) {
+      const name = `${comparison.task}: new since ${range.from.slice(0, 7)}`;
+      await this.editors.openMany({ ...comparison, folder: null, start }, files, name);
+    }
+    this.app.review.noteDiffShown(comparison);
+    return files.length;
+  }
+
   /** Whether the task has moved on. The diff of a turn is of the past anyway. */
   isOutdated({ project, task, scope, to }: Comparison): boolean {
     const tasks = this.app.projects.all.find(({ root }) => root === project)?.tasks;

@@ -6,7 +6,6 @@ import { chooseTask, type TaskArgument } from '../ui/choose-task';
 import { registerCommand } from '../ui/command';
 import { ChangeDecorations } from './decorations';
 import { DiffEditors } from './diff-editors';
-import { DiffTabs } from './diff-tabs';
 import { Diffs } from './diffs';
 import { FileContents } from './file-contents';
 import { DiffFileSystem } from './file-system';
@@ -14,9 +13,8 @@ import { navigationCommands } from './navigation';
 import { markOutdatedDiffs } from './outdated-marks';
 
 export const diffsFeature: Feature = (app) => {
-  const { context, projects, review } = app;
+  const { projects, review, diffTabs: tabs } = app;
   const contents = new FileContents(projects, review.lists);
-  const tabs = new DiffTabs(context.workspaceState);
   const diffs = new Diffs(app, new DiffEditors(contents, tabs), tabs);
   app.diffs = diffs;
   const fileSystem = new DiffFileSystem(projects, contents);

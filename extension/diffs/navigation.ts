@@ -7,6 +7,7 @@ import { inTreeOrder } from '../review/file-tree';
 import { registerCommand } from '../ui/command';
 import { chooseTask } from '../ui/choose-task';
 import { notice } from '../ui/untrusted-text';
+import { scopeName } from './change-text';
 import { type Diffs, nameOf } from './diffs';
 import { filesAfter } from './walk-order';
 import { fromDiffUri } from './uris';
@@ -43,7 +44,10 @@ export function navigationCommands(app: App, diffs: Diffs): Disposable[] {
     const list = await review.listOf(document);
     if (change !== null) await review.setViewed(list, [change], true);
     if (await go(document, 'next', (each) => !review.isViewed(each))) return;
-    void offerVerdict(app, `${counted(list.files.length, 'file')} of ${list.task} viewed.`);
+    const { files, task, scope } = list;
+    const all = files.length === 1 ? 'the only file' : `all ${counted(files.length, 'file')}`;
+    const part = scope.kind === 'branch' ? '' : ` (${scopeName(scope)})`;
+    void offerVerdict(app, `You have viewed ${all} of ${task}${part}.`);
   }
 
   return [
@@ -60,7 +64,7 @@ async function offerVerdict({ review }: App, message: string): Promise<void> {
     { title: 'Unblock…', action: 'unblock' as const },
   ].filter(({ action }) => snapshot?.task.actions.includes(action));
   const chosen = await window.showInformationMessage(
-    notice(`That was the last: ${message}`),
+    notice(message),
     ...offers,
   );
   if (chosen !== undefined) await commands.executeCommand(`lazy.${chosen.action}`, { ref });

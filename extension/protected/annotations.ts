@@ -4,10 +4,12 @@ import type { ProtectedFile } from '../../shared/protocol/protected';
 import type { App } from '../app';
 import { TaskReaders } from '../comments/task-reader';
 import { type Pin, ThreadBoard } from '../comments/thread-board';
-import { fromDiffUri } from '../diffs/uris';
+import { fromDiffUri, uriInForm } from '../diffs/uris';
 import { isSameTask } from '../task-ref';
 import { annotationLook } from './annotation-look';
 import { ProtectedList } from './protected-list';
+
+const FORMS = ['content', 'summary'] as const;
 
 export interface Annotated {
   document: DiffDocument;
@@ -21,7 +23,7 @@ export class Annotations implements Disposable {
   private readonly subscriptions: Disposable;
   private readonly contexts = new Map<string, string>();
 
-  constructor(private readonly app: Pick<App, 'context' | 'projects' | 'review'>) {
+  constructor(private readonly app: Pick<App, 'context' | 'projects' | 'review' | 'diffTabs'>) {
     const controller = comments.createCommentController('lazy.protected', 'lazy: Protected Files');
     this.board = new ThreadBoard(app, controller);
     this.lists = new TaskReaders(
@@ -32,6 +34,7 @@ export class Annotations implements Disposable {
       app.review.onDidChange(() => this.follow()),
       app.projects.onDidChange(({ changes }) => changes === 'all' && this.follow()),
       window.onDidChangeVisibleTextEditors(() => this.follow()),
+      window.tabGroups.onDidChangeTabs(() => this.follow()),
       window.onDidChangeActiveTextEditor(() => this.render()),
       workspace.onDidCloseTextDocument(({ uri }) => fromDiffUri(uri) && this.render()),
     );
@@ -43,7 +46,7 @@ export class Annotations implements Disposable {
   }
 
   private follow(): void {
-    const refs = [this.app.review.current, ...visibleDiffDocuments()];
+    const refs = [this.app.review.current, ...this.app.diffTabs.visibleDocuments];
     this.lists.keep(
       refs.filter((ref) => ref !== null),
       this.app.projects.all,
@@ -52,7 +55,7 @@ export class Annotations implements Disposable {
   }
 
   private render(): void {
-    const visible = visibleDiffDocuments();
+    const visible = window.visibleTextEditors.flatMap(({ document }) => fromDiffUri(document.uri) ?? []);
     const open = new Set(workspace.textDocuments.map(({ uri }) => uri.toString()));
     // One that has gone out of sight stays, so that the diff does not jump when it comes back.
     const background = this.board.all
@@ -61,13 +64,13 @@ export class Annotations implements Disposable {
     const holders = [...window.visibleTextEditors.map(({ document }) => document), ...background];
     const pins = holders.flatMap(({ uri }) => this.pinOf(uri, visible));
     this.board.show(pins);
-    this.publish(pins);
+    this.publish();
   }
 
   private pinOf(uri: Uri, visible: readonly DiffDocument[]): Pin<Annotated>[] {
     const document = fromDiffUri(uri);
     if (document === null) return [];
-    const list = this.lists.all.find(({ ref }) => isSameTask(ref, document));
+    const list = this.listOf(document);
     const file = list?.files.get(document.file);
     if (!list?.task || file === undefined) return [];
     // An inline diff draws nothing on its old side, so that is for a deleted file shown alone.
@@ -77,20 +80,23 @@ export class Annotations implements Disposable {
     return [{ id: 'protected', subject: { document, file }, uri, lines: null, look }];
   }
 
-  /** Tells the editors' titles which decisions to offer. */
-  private publish(pins: readonly Pin<Annotated>[]): void {
+  private listOf(document: DiffDocument): ProtectedList | undefined {
+    return this.lists.all.find(({ ref }) => isSameTask(ref, document));
+  }
+
+  /** Tells the editors' titles which decisions to offer. A picture has them without an annotation. */
+  private publish(): void {
+    const fileOf = (document: DiffDocument): ProtectedFile | undefined =>
+      this.listOf(document)?.files.get(document.file);
     const unless = (decision: ProtectedFile['decision']): string[] =>
-      pins.flatMap(({ subject, uri }) =>
-        subject.file.decision === decision ? [] : uri.toString(),
-      );
-    const active = activeDiffDocument();
+      this.app.diffTabs.visibleDocuments
+        .filter((document) => ![undefined, decision].includes(fileOf(document)?.decision))
+        .flatMap((document) => FORMS.map((form) => uriInForm(document, form).toString()));
+    const active = this.app.diffTabs.activeDocument;
     this.setContext('lazy.protected.approvable', unless('approved'));
     this.setContext('lazy.protected.rejectable', unless('rejected'));
     this.setContext('lazy.protected.decided', unless(null));
-    this.setContext(
-      'lazy.activeFileProtected',
-      active !== null && pins.some(({ subject }) => isSameFile(subject.document, active)),
-    );
+    this.setContext('lazy.activeFileProtected', active !== null && fileOf(active) !== undefined);
   }
 
   private setContext(key: string, value: unknown): void {
@@ -98,15 +104,6 @@ export class Annotations implements Disposable {
     this.contexts.set(key, JSON.stringify(value));
     void commands.executeCommand('setContext', key, value);
   }
-}
-
-export function visibleDiffDocuments(): DiffDocument[] {
-  return window.visibleTextEditors.flatMap(({ document }) => fromDiffUri(document.uri) ?? []);
-}
-
-export function activeDiffDocument(): DiffDocument | null {
-  const uri: Uri | undefined = window.activeTextEditor?.document.uri;
-  return uri === undefined ? null : fromDiffUri(uri);
 }
 
 function isSameFile(one: DiffDocument, other: DiffDocument): boolean {

@@ -6,7 +6,6 @@ import type { App } from '../app';
 import { fromDiffUri } from '../diffs/uris';
 import { isSameTask, type TaskRef } from '../task-ref';
 import { showRefusal } from '../ui/refusal';
-import { activeDiffDocument, visibleDiffDocuments } from './annotations';
 
 interface NamedFile {
   ref: TaskRef;
@@ -37,7 +36,7 @@ export async function decideFile(
 
 function fileOnScreen(app: App, given: FileArgument): NamedFile {
   if (given === undefined || given instanceof Uri) {
-    const document = given === undefined ? activeDiffDocument() : fromDiffUri(given);
+    const document = given === undefined ? app.diffTabs.activeDocument : fromDiffUri(given);
     if (document !== null) return { ref: document, file: document.file, head: document.to };
     throw new Refusal('no_file', 'No protected file is on screen.', {
       next: 'Open its diff from the Under Review view.',
@@ -45,7 +44,7 @@ function fileOnScreen(app: App, given: FileArgument): NamedFile {
   }
   const { ref, file } = given;
   // A row may have moved on while the diff that the person read has not.
-  const heads = visibleDiffDocuments()
+  const heads = app.diffTabs.visibleDocuments
     .filter((document) => isSameTask(document, ref) && document.file === file)
     .map(({ to }) => to);
   const listed = given.head ?? app.review.headOnScreen(ref);

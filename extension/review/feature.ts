@@ -1,12 +1,12 @@
 import { commands, ConfigurationTarget, Disposable, window, workspace } from 'vscode';
 import type { DiffScope } from '../../shared/diff-document';
-import { type Problem, Refusal } from '../../shared/refusal';
+import type { Problem } from '../../shared/refusal';
 import type { App, Feature } from '../app';
 import { nameOf } from '../diffs/diffs';
 import { isSameTask, type TaskRef } from '../task-ref';
 import { chooseTask, type TaskArgument } from '../ui/choose-task';
 import { registerCommand } from '../ui/command';
-import { showRefusal } from '../ui/refusal';
+import { followRemedy } from '../ui/refusal';
 import type { Layout } from './file-tree';
 import { LAYOUT_SETTING, ReviewView, VIEW_ID } from './review-view';
 import { pickScope } from './scope-picker';
@@ -55,7 +55,7 @@ export const reviewFeature: Feature = (app) => {
     registerCommand('lazy.acceptUnderReview', onCurrent('lazy.accept')),
     registerCommand('lazy.unblockUnderReview', onCurrent('lazy.unblock')),
     registerCommand('lazy.followGate', ({ ref, problem }: { ref: TaskRef; problem: Problem }) =>
-      showRefusal(projects.get(ref.project), Refusal.from(problem)),
+      followRemedy(projects.get(ref.project), problem),
     ),
   ];
 };
@@ -70,7 +70,7 @@ function setLayout(layout: Layout): Thenable<void> {
 
 function followActiveDiff(app: App, view: ReviewView): Disposable[] {
   const select = (): void => {
-    const document = app.diffs?.tabs.activeDocument;
+    const document = app.diffTabs.activeDocument;
     if (document && isSameTask(document, app.review.current)) void view.select(nameOf(document));
   };
   return [window.onDidChangeActiveTextEditor(select), window.tabGroups.onDidChangeTabs(select)];

@@ -8,7 +8,7 @@ import {
 } from 'vscode';
 import { URI_SCHEME } from '../../shared/diff-document';
 import type { FileChange } from '../../shared/file-change';
-import { counted, fileName } from '../../shared/plain-text';
+import { counted, fileName, plainText } from '../../shared/plain-text';
 import type { ProtectedFile } from '../../shared/protocol/protected';
 import type { ChangeList } from '../diffs/change-lists';
 import { extentOf, shortName, STATUS_NAMES } from '../diffs/change-text';
@@ -26,6 +26,8 @@ const PROTECTION = {
   approved: { word: 'approved', color: 'testing.iconPassed' },
   rejected: { word: 'rejected', color: 'list.errorForeground' },
 };
+
+const LONGEST_REASON = 2000;
 
 /** The rows of a change's files and folders. */
 export class FileRows {
@@ -82,7 +84,7 @@ export class FileRows {
     return {
       label: label(shortName(change)),
       description: label([...facts, ...place].join(' · ')),
-      tooltip: `${names}\n${summary}`,
+      tooltip: [names, summary, ...(protection ? [reasonFor(protection)] : [])].join('\n'),
       accessibilityInformation: { label: `${names}, ${summary}` },
       resourceUri: toDiffUri(documentOf(this.list, change, 'new')),
       iconPath: mark ? new ThemeIcon('shield', new ThemeColor(mark.color)) : ThemeIcon.File,
@@ -143,4 +145,10 @@ export class FileRows {
       accessibilityInformation: { label: `Viewed: ${name}` },
     };
   }
+}
+
+/** A picture's diff has no line to hang the annotation from, so the row tells it too. */
+function reasonFor({ justification }: ProtectedFile): string {
+  if (justification === null) return 'The agent gave no reason for this change.';
+  return `The agent's reason: ${plainText(justification.slice(0, LONGEST_REASON))}`;
 }

@@ -1,5 +1,6 @@
 import type { RepoPath } from '../../shared/ids';
 import { counted, fileName } from '../../shared/plain-text';
+import type { ProtectedFile } from '../../shared/protocol/protected';
 import type { Problem } from '../../shared/refusal';
 import type { Gates, Snapshot } from './snapshot';
 
@@ -23,6 +24,8 @@ export interface GateRow {
   explanation: string;
   fix: Fix | null;
   details?: GateRow[];
+  /** Set for a protected file, which can be decided on from its row. */
+  guarded?: Pick<ProtectedFile, 'path' | 'decision'>;
 }
 
 export type GateFacts = Pick<
@@ -106,6 +109,7 @@ function protectedRows({ protectedFiles }: GateFacts, wanted: 'rejected' | null)
       description: violation,
       explanation: justification ?? 'The agent has given no reason.',
       fix: { kind: 'file', file: path },
+      guarded: { path, decision: wanted },
     }));
 }
 

@@ -16,7 +16,7 @@ export interface Row {
   /** What its checkbox stands for. */
   files?: readonly FileChange[];
   folder?: RepoPath;
-  file?: RepoPath;
+  file?: RepoPath | undefined;
   pathBase64?: string | undefined;
   /** The commit at which `file` is shown. */
   head?: CommitId;

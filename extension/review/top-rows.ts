@@ -6,6 +6,7 @@ import type { TaskSummary } from '../../shared/protocol/tasks';
 import type { Problem } from '../../shared/refusal';
 import { statusDetail } from '../../shared/status-detail';
 import { ENDED } from '../../shared/task-status';
+import type { ChangeList } from '../diffs/change-lists';
 import { lineCounts, scopeName } from '../diffs/change-text';
 import { contextValue, taskContextValue } from '../sidebar/context-value';
 import type { TaskRef } from '../task-ref';
@@ -88,7 +89,7 @@ function gatesRow(ref: TaskRef, gates: Review['gates'], snapshot: Snapshot): Row
 }
 
 function gateRow(ref: TaskRef, row: GateRow): Row {
-  const { key, weight, icon, title, description, explanation, fix, details = [] } = row;
+  const { key, weight, icon, title, description, explanation, fix, guarded, details = [] } = row;
   const color = COLORS[weight];
   const folding = details.length > DETAILS_UNFOLDED ? Collapsed : Expanded;
   const item = {
@@ -99,8 +100,10 @@ function gateRow(ref: TaskRef, row: GateRow): Row {
     iconPath: new ThemeIcon(icon, color === undefined ? undefined : new ThemeColor(color)),
     collapsibleState: details.length === 0 ? None : folding,
     command: fix === null ? undefined : commandOf(ref, fix),
+    contextValue: guarded && contextValue('file', 'protected', guarded.decision ?? 'undecided'),
   };
-  return { key, ref, item: () => item, children: () => details.map((each) => gateRow(ref, each)) };
+  const children = (): Row[] => details.map((each) => gateRow(ref, each));
+  return { key, ref, file: guarded?.path, item: () => item, children };
 }
 
 function commandOf(ref: TaskRef, fix: Fix): Command {
@@ -162,7 +165,7 @@ function filesRow(ref: TaskRef, review: Review, snapshot: Snapshot, arranged: Ar
     contextValue: contextValue('files'),
   };
   const row = { key: 'files', ref, item: () => item };
-  if (!('files' in list)) return { ...row, children: () => [noListRow(ref, list)] };
+  if (!('files' in list)) return { ...row, children: () => [noListRow(ref, list, scope)] };
 
   const { files, conflicts, reviewed, to } = list;
   const isViewed = review.isViewed.bind(review);
@@ -182,14 +185,23 @@ function filesRow(ref: TaskRef, review: Review, snapshot: Snapshot, arranged: Ar
         commandOf(ref, { kind: 'file', file }),
       ),
     ),
-    ...(files.length === 0 ? [infoRow(ref, 'info', 'No committed changes')] : []),
+    ...(files.length === 0 ? [infoRow(ref, 'info', whyEmpty(list))] : []),
   ];
   const rows = new FileRows(list, snapshot, arranged.layout, isViewed);
   return { ...row, children: () => [...notes, ...rows.of(arranged.entries)] };
 }
 
-function noListRow(ref: TaskRef, problem: Problem): Row {
-  return gateRow(ref, { ...problemRow(problem, 'problem'), weight: 'note', icon: 'info' });
+function whyEmpty({ scope, reviewed }: ChangeList): string {
+  const wasReviewed = scope.kind === 'since_review' && reviewed !== null;
+  return wasReviewed ? 'Nothing new since your last review' : 'No committed changes';
+}
+
+/** A turn or a region can be gone, and then the way on is another scope. */
+function noListRow(ref: TaskRef, problem: Problem, scope: DiffScope): Row {
+  const row = problemRow(problem, 'problem');
+  const fix: Fix | null =
+    scope.kind === 'branch' ? row.fix : { kind: 'command', command: 'lazy.chooseScope' };
+  return gateRow(ref, { ...row, weight: 'note', icon: 'info', fix });
 }
 
 function infoRow(ref: TaskRef, icon: string, text: string, command?: Command): Row {

@@ -1,15 +1,10 @@
 import { describeIf } from '../support/requirements';
 import { expect, it } from 'vitest';
 import { IN_ONE_FOLDER, writesManyFiles } from './support/many-files';
+import { BLUE_PNG, PICTURE_WIDTH, RED_PNG } from './support/pictures';
 import { suiteWorkbench } from './support/suite-workbench';
 
 const VIEW = 'Under Review';
-/** Two pictures, each of one pixel. */
-const PNG = 'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42m';
-const [RED, BLUE] = [
-  `${PNG}P8z8DwHwAFBQIAX8jx0gAAAABJRU5ErkJggg==`,
-  `${PNG}NkYPhfDwAChwGA60e6kgAAAABJRU5ErkJggg==`,
-];
 
 const REPORT = {
   sections: [{ kind: 'behavior_change', body: 'Prices are rounded.' }],
@@ -31,7 +26,7 @@ const AGENT = `if [ $turn = 1 ]; then
   echo 'export const round = Math.round;' > src/shop/round.js
   mv docs/old.md docs/new.md; rm legacy.txt; chmod +x run.sh
   echo '{ "version": 2 }' > package.json
-  echo ${BLUE} | base64 -d > logo.png
+  echo ${BLUE_PNG} | base64 -d > logo.png
   printf 'a\\0b' > data.bin
   commit Round
   lazy-agent call lazy_report '${JSON.stringify(REPORT)}'
@@ -48,7 +43,7 @@ describeIf('vscode', 'reviewing in the workbench', () => {
         'legacy.txt': 'old\n',
         'run.sh': 'node src/shop/cart.js\n',
         'package.json': '{ "version": 1 }\n',
-        'logo.png': Buffer.from(RED, 'base64'),
+        'logo.png': Buffer.from(RED_PNG, 'base64'),
       },
     },
     async prepare({ project }) {
@@ -117,7 +112,7 @@ describeIf('vscode', 'reviewing in the workbench', () => {
       const image = frame.frameLocator('#active-frame').locator('img');
       await expect
         .poll(() => image.evaluate((shown) => Reflect.get(shown, 'naturalWidth')))
-        .toBe(1);
+        .toBe(PICTURE_WIDTH);
     }
     await code.screenshot('review-image'); // SHOT
     await code.editorAction('Mark Viewed and Go to Next').click();
