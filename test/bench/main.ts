@@ -7,6 +7,7 @@ import { daemonIdle } from './measures/daemon-idle';
 import { daemonStart } from './measures/daemon-start';
 import { fileList } from './measures/file-list';
 import { list } from './measures/list';
+import { reviewTree } from './measures/review-tree';
 import { taskStart } from './measures/task-start';
 import { unblock, unblockWithSetup } from './measures/unblock';
 import { renderReport } from './report';
@@ -20,6 +21,7 @@ const MEASURES: Measure[] = [
   unblockWithSetup,
   fileList,
   accept,
+  reviewTree,
 ];
 
 const filter = process.argv[2] ?? '';

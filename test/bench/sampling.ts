@@ -26,7 +26,7 @@ export async function millisecondsOf(work: () => Promise<unknown>) {
   return performance.now() - start;
 }
 
-function median(samples: number[]) {
+export function median(samples: number[]) {
   const sorted = samples.toSorted((a, b) => a - b);
   const middle = (sorted.length - 1) / 2;
   return (sorted[Math.floor(middle)] + sorted[Math.ceil(middle)]) / 2;

@@ -42,10 +42,12 @@ describeIf('vscode', 'comments in a diff', () => {
   const press = (within: Locator, name: string) => code.button(within, name).click();
   const typedIn = async (thread: Locator) =>
     (await thread.locator('.view-lines').last().innerText()).replaceAll('\u00a0', ' ');
+  const fileRow = (name: string) =>
+    code.view(1).locator('.monaco-list-row:has(.monaco-checkbox)', { hasText: name });
   const panelRows = () => code.page.locator('.comments-panel .comment-thread-container');
 
   async function openFile(name: string) {
-    await code.row(1, name).click();
+    await fileRow(name).click();
     await code.page.locator('.tab.active', { hasText: name }).waitFor();
   }
 
@@ -63,6 +65,8 @@ describeIf('vscode', 'comments in a diff', () => {
   it('adds a comment on either side, labelled with its delivery', async () => {
     await code.openSidebar();
     await code.row('Tasks', 'Do fix').click();
+    await code.collapseView('Review Queue');
+    await code.collapseView('Tasks');
     await openFile('login.js');
     await press(await write('expire(session', 'Make it a day.'), 'Add Comment');
     await code.thread('Pending, goes with the next unblock').waitFor();
@@ -139,7 +143,7 @@ describeIf('vscode', 'comments in a diff', () => {
     await code.thread('Protected file deleted · Rejected').waitFor();
     expect(await decisions()).toEqual(['approved', 'rejected']);
 
-    await code.clickAction(code.row(1, 'old.test.js'), 'Approve Protected File');
+    await code.clickAction(fileRow('old.test.js'), 'Approve Protected File');
     await expect.poll(decisions).toEqual(['approved', 'approved']);
   });
 
@@ -188,20 +192,40 @@ describeIf('vscode', 'comments in a diff', () => {
 
   it('keeps a comment that cannot be sent in its box, and sends it once later', async () => {
     const thread = await write('Signs a user in', 'Say how.');
-    await code.project.killDaemon();
+    await code.project.text('daemon', 'stop');
+    const down = code.row(1, 'The daemon is not connected');
+    await down.waitFor();
     await press(thread, 'Add Comment');
-    await code.screenshot('comments-dead');
+    await code.notification(/daemon/).locator('.codicon-error').waitFor();
+    await code.screenshot('comments-unsent');
     expect(await typedIn(thread)).toBe('Say how.');
+
+    await down.click();
+    await fileRow('login.js').waitFor();
+    await press(thread, 'Add Comment');
+    await code.page.locator('.review-comment', { hasText: 'Say how.' }).waitFor();
+    expect((await threads()).slice(4)).toMatchObject([{ line: 1, messages: [{ body: 'Say how.' }] }]);
   });
 
-  it("takes a comment on the agent's reply in the conversation", async () => {
+  it('offers back the words of a comment whose tab is closed', async () => {
+    await code.palette('Notifications: Clear All Notifications');
+    await write('export function', 'Not finished');
+    await code.palette('View: Close All Editors');
+    await press(code.notification('had not been sent'), 'Show the Text');
+
+    await expect
+      .poll(() => code.page.locator('.editor-instance .view-lines').innerText())
+      .toMatch(/^Not.finished$/);
+    await code.palette('View: Revert and Close Editor');
+  });
+
+  it('shows what is on no line in the conversation', async () => {
     await code.project.text('comment', 'fix', '-m', 'Mind the tabs.');
-    await code.project.text('comment', 'fix', '--quote', 'Nothing else', '-m', 'Sure?');
-    await code.project.text('ask', 'fix', '-m', 'What is left?');
-    await code.palette('lazy: Show Conversation');
-    await code.pick('fix');
-    await code.thread('Mind the tabs.').waitFor();
+    await code.project.text('comment', 'fix', '--quote', 'Now a day', '-m', 'Sure?');
+    await code.contextMenu(code.row(1, 'Do fix'), 'Show Conversation');
+
+    await expect.poll(() => code.thread('Mind the tabs.').innerText()).toContain('Queued');
+    await code.thread('Sure?').waitFor();
     await code.screenshotThemes('comments-conversation');
-    expect(1).toBe(1);
   });
 });

@@ -35,7 +35,7 @@ else echo "// turn $turn" >> src/shop/cart.js; commit More; fi`;
 
 describeIf('vscode', 'reviewing in the workbench', () => {
   const code = suiteWorkbench({
-    config: { permissions: { protected: ['package.json'] } },
+    config: { permissions: { protected: ['package.json', 'logo.png'] } },
     repository: {
       files: {
         'src/shop/cart.js': 'export const total = sum;\n',
@@ -78,14 +78,14 @@ describeIf('vscode', 'reviewing in the workbench', () => {
     await code.collapseView('Review Queue');
     await code.collapseView('Tasks');
     await review('prices');
-    await code.row(VIEW, 'Decide on 1 protected file').waitFor();
+    await code.row(VIEW, 'Decide on 2 protected files').waitFor();
     await fileRow('cart.js').click();
 
     await code.diffLine('round(sum)').waitFor();
     expect(await fileRow('cart.js').innerText()).toContain('+1 −1 · 1 comment');
     expect(await fileRow('new.md').innerText()).toContain('old.md → new.md');
     await code.view(VIEW).hover();
-    await code.screenshotThemes('review'); // SHOT
+    await code.screenshotThemes('review');
   });
 
   it('ticks a file by its key and goes on to the next, whose row it selects', async () => {
@@ -104,7 +104,7 @@ describeIf('vscode', 'reviewing in the workbench', () => {
     await code.row(VIEW, '2/8 viewed').waitFor();
   });
 
-  it('shows both versions of a picture', async () => {
+  it('shows both versions of a picture, which its title can approve and tick', async () => {
     await fileRow('logo.png').click();
 
     for (const side of [0, 1]) {
@@ -114,7 +114,9 @@ describeIf('vscode', 'reviewing in the workbench', () => {
         .poll(() => image.evaluate((shown) => Reflect.get(shown, 'naturalWidth')))
         .toBe(PICTURE_WIDTH);
     }
-    await code.screenshot('review-image'); // SHOT
+    await code.screenshotThemes('review-image');
+    await code.editorAction('Approve Protected File').click();
+    await expect.poll(() => fileRow('logo.png').innerText()).toContain('approved');
     await code.editorAction('Mark Viewed and Go to Next').click();
     await expect.poll(() => isTicked('logo.png')).toBe(true);
   });
@@ -124,11 +126,11 @@ describeIf('vscode', 'reviewing in the workbench', () => {
 
     await expect.poll(activeTab).toMatch(/^prices @ \w{7} \(8 files\)/);
     await code.page.locator('.multiDiffEntry', { hasText: /Binary.file,.3.B/ }).waitFor();
-    await code.screenshotThemes('review-multi'); // SHOT
+    await code.screenshotThemes('review-multi');
     await code.clickAction(code.view(VIEW), 'Choose Diff Scope');
     await code.quickPickRow('Turn 1').waitFor();
     await code.screenshot('review-scope');
-    await code.page.keyboard.press('Escape'); // SHOT
+    await code.page.keyboard.press('Escape');
   });
 
   it('keeps the selection, the folding and the diff when a new head arrives', async () => {
@@ -144,12 +146,11 @@ describeIf('vscode', 'reviewing in the workbench', () => {
     expect(await fileRow('cart.js').getAttribute('aria-selected')).toBe('true');
     expect(await fileRow('docs').getAttribute('aria-expanded')).toBe('false');
     expect(await code.diffLine('turn 2').count()).toBe(0);
-    await code.screenshotThemes('review-outdated'); // SHOT
+    await code.screenshotThemes('review-outdated');
   });
 
   it('has the task and its diffs again after a reload, and updates them with one click', async () => {
-    await code.palette('Developer: Reload Window');
-    await code.page.waitForEvent('load');
+    await Promise.all([code.page.waitForEvent('load'), code.palette('Developer: Reload Window')]);
     await code.diffLine('round(sum)').waitFor();
     await code.row(VIEW, 'Look at the new commits').waitFor();
 
@@ -158,7 +159,7 @@ describeIf('vscode', 'reviewing in the workbench', () => {
     await code.diffLine('turn 2').waitFor();
     await code.row(VIEW, 'Look at the new commits').waitFor({ state: 'detached' });
     await expect.poll(() => code.page.locator('.tab', { hasText: 'cart.js' }).count()).toBe(1);
-    await code.screenshot('review-updated'); // SHOT
+    await code.screenshot('review-updated');
   });
 
   it('opens a task of 5,000 files, down to the last', async () => {
@@ -171,7 +172,7 @@ describeIf('vscode', 'reviewing in the workbench', () => {
 
     await code.diffLine('generated/file-4999.js').waitFor();
     await expect.poll(() => fileRow('file-4999.js').getAttribute('aria-selected')).toBe('true');
-    await code.screenshot('review-huge'); // SHOT
+    await code.screenshot('review-huge');
   });
 
   it('ticks all 5,000 at once, and opens them a batch at a time', async () => {
@@ -181,7 +182,7 @@ describeIf('vscode', 'reviewing in the workbench', () => {
 
     await code.clickAction(code.view(VIEW), 'Open Changes');
     await code.quickPickRow('Files 201–400 of 5,000').waitFor();
-    await code.screenshot('review-batch'); // SHOT
+    await code.screenshot('review-batch');
     await code.pick('Files 201–400 of 5,000');
 
     await expect.poll(activeTab).toContain('201–400 of 5,000');
