@@ -1,3 +1,4 @@
+import { actionOfCommand } from '../../shared/command-action';
 import type { MethodName } from '../../shared/protocol/methods';
 import type { Problem, RemedyAction } from '../../shared/refusal';
 
@@ -37,10 +38,13 @@ export const COMMAND_FOR_METHOD: Partial<Record<MethodName, string>> = {
   'lazy/protected/list': 'lazy.reviewTask',
   'lazy/queue/list': 'lazy.showMergeQueue',
   'lazy/raised/get': 'lazy.decideRaised',
+  'lazy/raised/list': 'lazy.decideRaised',
   'lazy/reviews/list': 'lazy.showTask',
   'lazy/system/build': 'lazy.buildImage',
   'lazy/system/doctor': 'lazy.doctor',
   'lazy/tasks/get': 'lazy.showTask',
+  'lazy/tasks/redo': 'lazy.redo',
+  'lazy/tasks/stop': 'lazy.stop',
   'lazy/threads/list': 'lazy.reviewTask',
   'lazy/turns/watch': 'lazy.watch',
 };
@@ -56,6 +60,7 @@ export const COMMAND_FOR_MISSING: Partial<Record<MethodName, [param: string, com
 /** No daemon is there to offer these. */
 export const COMMAND_FOR_CODE: Record<string, [title: string, command: string]> = {
   connection_lost: ['Reconnect', 'lazy.reconnect'],
+  daemon_stopped: ['Start the Daemon', 'lazy.reconnect'],
   internal_error: ['Show Log', 'lazy.showLog'],
 };
 
@@ -82,18 +87,19 @@ const FILE_PLACES: Record<string, FilePlace> = {
 
 /** The buttons of a refusal, the best first. `refused` is the call that met it. */
 export function planRemedy({ code, remedy }: Problem, refused?: SentCall): PlannedStep[] {
-  const actions = [...(remedy.action ? [remedy.action] : []), ...(remedy.alternatives ?? [])];
+  const first = remedy.action ?? actionOfCommand(remedy.command ?? '');
+  const actions = [...(first ? [first] : []), ...(remedy.alternatives ?? [])];
   const steps = actions.map((action) => stepFor(action, refused));
   const own = COMMAND_FOR_CODE[code];
   if (steps.length === 0 && own !== undefined) {
     const [title, command] = own;
-    const clearsTheWay = code === 'connection_lost';
+    const clearsTheWay = command === 'lazy.reconnect';
     steps.push({ kind: 'command', title, command, task: null, params: {}, clearsTheWay });
   }
   const isByHand = steps.length === 0;
   const { files = [], command } = remedy;
   if (files.length > 0) {
-    const task = taskOf(remedy.action) ?? taskOf(refused);
+    const task = taskOf(first) ?? taskOf(refused);
     const place = (task === null ? undefined : FILE_PLACES[code]) ?? 'project';
     const title = files.length === 1 ? 'Open File' : 'Show Files';
     const step: PlannedStep = { kind: 'files', title, files, place, task, clearsTheWay: false };
@@ -119,7 +125,8 @@ export function refusalText({ message, remedy }: Problem, steps: readonly Remedy
 function stepFor(action: RemedyAction, refused: SentCall | undefined): PlannedStep {
   const { title } = action;
   const method = action.method as MethodName;
-  const task = taskOf(action);
+  // An item is named by its id alone, and belongs to the task that was refused.
+  const task = taskOf(method === 'lazy/raised/get' ? refused : action);
   const isSameTask = task === taskOf(refused);
   const isRepeat = method === refused?.method && isSameTask;
   // A repeat keeps the reason, the head and the waivers that the person gave the first time.
@@ -136,7 +143,7 @@ function stepFor(action: RemedyAction, refused: SentCall | undefined): PlannedSt
     : { kind: 'command', title, command, task, params, clearsTheWay };
 }
 
-function taskOf(call: SentCall | undefined): string | null {
+function taskOf(call: SentCall | null | undefined): string | null {
   const params = call?.params ?? {};
   return 'task' in params && typeof params.task === 'string' ? params.task : null;
 }

@@ -28,6 +28,10 @@ export function pendingMergeProblem(
           next: `Have its agent try again. Or resolve them in the worktree and run "lazy sync ${code} --continue", or give the merge up with "lazy sync ${code} --abort".`,
           command: `lazy sync ${code}`,
           action: { title: 'Finish the merge', method: 'lazy/sync/run', params: { task: code } },
+          alternatives: [
+            { title: 'I have resolved them', method: 'lazy/sync/continue', params: { task: code } },
+            { title: 'Give the merge up', method: 'lazy/sync/abort', params: { task: code } },
+          ],
         };
   return {
     code: 'merge_unfinished',

@@ -67,6 +67,20 @@ test('several accepts land in order, and a failure takes out only its own task',
   expect((await p.refused('checks/send', 'idle')).code).toBe('wrong_status');
 });
 
+test('of several accepts, one whose task has moved on from its head is refused', async () => {
+  const p = await drivenProject();
+  const [one, two] = [await p.worked('one'), await p.worked('two')];
+  await p.call('turns/unblock', 'two', { message: 'Again.' });
+  const { head: to } = await p.rested('two');
+  const heads = { one: one.head!, two: two.head! };
+  const { outcomes } = await p.client.call('lazy/merge/batch', { tasks: ['one', 'two'], heads });
+  const action = { method: 'lazy/diff/files', params: { range: { from: two.head, to } } };
+  expect(outcomes).toMatchObject([
+    { task: 'one', refusal: null },
+    { task: 'two', landed: null, refusal: { code: 'head_moved', remedy: { action } } },
+  ]);
+});
+
 test('a queued accept shows its place and can be taken out, and a moved target is checked again', async () => {
   const p = await checkedProject();
   for (const code of ['one', 'two', 'three']) await p.worked(code);

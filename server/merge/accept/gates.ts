@@ -1,6 +1,6 @@
 import type { RepoPath } from '../../../shared/ids';
 import { counted, oneLine } from '../../../shared/plain-text';
-import type { Problem } from '../../../shared/refusal';
+import type { Problem, RemedyAction } from '../../../shared/refusal';
 import { shellQuote } from '../../../shared/shell-quote';
 import { whyNot } from '../../../shared/task-actions';
 import type { Task } from '../../store/task-table';
@@ -82,10 +82,13 @@ export function failedGates(facts: GateFacts): Problem[] {
   if (findings.length > 0) {
     const message = `A review of ${code} has ${counted(findings.length, 'finding')} that the agent has not worked on.`;
     const next = `Read them with "lazy review ${code} --list". Send them to the agent, or accept with --allow-review-issues.`;
+    const files = [...new Set(findings.map(({ file }) => file))];
     problems.push(
-      sendBack(code, 'review_issues', message, next, [
-        ...new Set(findings.map(({ file }) => file)),
-      ]),
+      orElse(
+        sendBack(code, 'review_issues', message, next, files),
+        { title: 'Read the findings', method: 'lazy/reviews/list', params: { task: code } },
+        acceptAnyway(code, 'allowReviewIssues'),
+      ),
     );
   }
   const { comments, feedback } = facts.queued;
@@ -96,15 +99,14 @@ export function failedGates(facts: GateFacts): Problem[] {
     ];
     const message = `${code} has ${kinds.join(' and ')} that its agent has not seen.`;
     const next = 'Deliver what is queued, or accept with --allow-queued-comments.';
-    problems.push(sendBack(code, 'queued_comments', message, next, []));
+    problems.push(
+      orElse(
+        sendBack(code, 'queued_comments', message, next, []),
+        acceptAnyway(code, 'allowQueuedComments'),
+      ),
+    );
   }
-  if (facts.staleHead !== null) {
-    problems.push({
-      code: 'head_moved',
-      message: `${code} is at ${task.head?.slice(0, 12) ?? 'no commit'}, not at ${facts.staleHead}.`,
-      remedy: { next: 'Review it as it is now.', command: `lazy diff ${code}` },
-    });
-  }
+  if (facts.staleHead !== null) problems.push(headMoved(task, facts.staleHead));
   return problems;
 }
 
@@ -115,6 +117,8 @@ export function nothingToLand(code: string): Problem {
     remedy: {
       next: 'Send it feedback with "lazy unblock", or close it.',
       command: `lazy close ${code}`,
+      action: { title: 'Send feedback', method: 'lazy/turns/unblock', params: { task: code } },
+      alternatives: [{ title: 'Close it', method: 'lazy/tasks/close', params: { task: code } }],
     },
   };
 }
@@ -157,7 +161,11 @@ function blockingItem(code: string, { id, content }: GateFacts['blockingItems'][
   return {
     code: 'blocking_item',
     message: `The agent raised a blocking item (${id}): ${oneLine(content.slice(0, 200))}`,
-    remedy: { next: 'Respond to it, promote it or dismiss it.', command: `lazy raised ${code}` },
+    remedy: {
+      next: 'Respond to it, promote it or dismiss it.',
+      command: `lazy raised ${code}`,
+      action: { title: 'Decide it', method: 'lazy/raised/get', params: { id: String(id) } },
+    },
   };
 }
 
@@ -186,4 +194,33 @@ function sendBack(
   const command = `lazy unblock ${task} -m ${shellQuote(params.message)}`;
   const named = files.length > 0 && { files: files.slice(0, FILES_NAMED) };
   return { code, message, remedy: { next, command, action, ...named } };
+}
+
+function orElse(problem: Problem, ...alternatives: RemedyAction[]): Problem {
+  return { ...problem, remedy: { ...problem.remedy, alternatives } };
+}
+
+function acceptAnyway(
+  task: string,
+  waiver: 'allowReviewIssues' | 'allowQueuedComments',
+): RemedyAction {
+  return { title: 'Accept anyway', method: 'lazy/merge/accept', params: { task, [waiver]: true } };
+}
+
+function headMoved({ code, head }: GateFacts['task'], seen: string): Problem {
+  // A range takes whole ids, and a person may have typed only the start of one.
+  const range = seen.length === head?.length && { range: { from: seen, to: head } };
+  return {
+    code: 'head_moved',
+    message: `${code} is at ${head?.slice(0, 12) ?? 'no commit'}, not at ${seen.slice(0, 12)}.`,
+    remedy: {
+      next: 'Review it as it is now.',
+      command: `lazy diff ${code}`,
+      action: {
+        title: 'Show what is new',
+        method: 'lazy/diff/files',
+        params: { task: code, ...range },
+      },
+    },
+  };
 }

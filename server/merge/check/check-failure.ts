@@ -42,6 +42,9 @@ export function checkFailed(
       next: `"lazy check ${code}" shows the output. ${send}:`,
       command: `lazy check ${code} --send`,
       action: { title: 'Send it to the agent', method: 'lazy/checks/send', params: { task: code } },
+      alternatives: [
+        { title: 'Show the output', method: 'lazy/checks/last', params: { task: code } },
+      ],
     },
   };
 }
