@@ -3,6 +3,8 @@ import { documentOf, draftIdOf, draftIdOfTab } from './draft-uri';
 
 const PAUSE_MS = 300;
 
+const saving = new Map<string, Promise<void>>();
+
 /** Saves drafts as they are typed. Until a save, the editor's own backup holds the text. */
 export function registerAutoSave(): Disposable {
   const timers = new Map<string, NodeJS.Timeout>();
@@ -21,7 +23,17 @@ export function registerAutoSave(): Disposable {
   );
 }
 
-export async function saveNow(id: string): Promise<void> {
+/** Also waits for a save that is under way, which must not outlast its draft. */
+export function saveNow(id: string): Promise<void> {
+  const run = (): Promise<void> => saveIfDirty(id);
+  const save = (saving.get(id) ?? Promise.resolve()).then(run, run).finally(() => {
+    if (saving.get(id) === save) saving.delete(id);
+  });
+  saving.set(id, save);
+  return save;
+}
+
+async function saveIfDirty(id: string): Promise<void> {
   const document = documentOf(id);
   if (!document?.isDirty) return;
   // An ordinary save runs formatters, which would trim the space that has just been typed.

@@ -81,8 +81,8 @@ export class DraftStore {
   attach(id: string, wanted: string, bytes: Uint8Array): string {
     requireArtifactSize(wanted, bytes.length);
     const taken = this.attachments(id);
-    const { name: stem, ext } = parse(wanted);
-    let name = `${stem || 'file'}${ext}`;
+    const { name: stem, ext } = parse(/^\.*$/.test(basename(wanted)) ? 'file' : wanted);
+    let name = `${stem}${ext}`;
     for (let number = 2; taken.includes(name); number += 1) name = `${stem}-${number}${ext}`;
     mkdirSync(this.path(id, 'files'), { recursive: true });
     writeFileSync(this.path(id, 'files', name), bytes);

@@ -195,7 +195,7 @@ export class Drafts implements Disposable {
 }
 
 function senderGone(): Refusal {
-  return new Refusal('draft_detached', 'The window has reloaded since this draft was opened.', {
-    next: 'Run the command that opened it again. Your text will be there.',
+  return new Refusal('draft_detached', 'This draft is from another version of the extension.', {
+    next: 'Copy its text, and run the command that opened it again.',
   });
 }

@@ -100,7 +100,10 @@ async function openDraft({ drafts, projects }: App): Promise<void> {
     .filter((draft) => holdsWork(drafts, draft))
     .sort((one, other) => other.savedAt - one.savedAt)
     .map(({ id, title, text }) => ({ id, label: label(title), detail: label(text.slice(0, 200)) }));
-  if (items.length === 0) return tell('There is no unsent draft.');
+  if (items.length === 0) {
+    tell('There is no unsent draft.');
+    return;
+  }
   const picked = await window.showQuickPick(items, { placeHolder: 'Choose a draft to go on with' });
   if (picked !== undefined) await drafts.show(picked.id);
 }
