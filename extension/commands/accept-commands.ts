@@ -9,8 +9,8 @@ import { registerCommand } from '../ui/command';
 import { attempt } from '../ui/operation';
 import { perform, RefusedCall } from '../ui/perform';
 import { showRefusal } from '../ui/refusal';
-import { accept, type AcceptOptions, registerCommitMessages, reportLanding } from './accept';
-import { projectCommand, subjectOf } from './task-command';
+import { accept, registerCommitMessages, reportLanding } from './accept';
+import { paramsIn, projectCommand, subjectOf } from './task-command';
 
 export function acceptCommands(app: App): Disposable[] {
   return [
@@ -26,7 +26,7 @@ export function acceptCommands(app: App): Disposable[] {
       await attempt(subject.project, () =>
         codes.length > 1
           ? acceptSeveral(app, subject.project, codes)
-          : accept(subject, { ...given } as AcceptOptions),
+          : accept(subject, paramsIn(given)),
       );
     }),
     projectCommand(app, 'lazy.acceptSeveral', (project) => acceptSeveral(app, project, [])),
@@ -41,7 +41,10 @@ async function acceptSeveral(app: App, project: Project, selected: string[]): Pr
       const description = `at ${head?.slice(0, 7) ?? 'no commit'} into ${item.task.target}`;
       return { ...item, head, description, picked: selected.includes(item.task.code) };
     });
-  if (items.length === 0) return tell('There is no task to accept.');
+  if (items.length === 0) {
+    tell('There is no task to accept.');
+    return;
+  }
   const picked = await window.showQuickPick(items, {
     title: 'Accept Several Tasks',
     placeHolder: 'They land oldest first. A refusal takes out only that task.',

@@ -134,10 +134,9 @@ function messageKind(app: App): DraftKind<CommitMessage> {
     name: 'commit-message',
     async send({ text, data: { ref, params } }) {
       refuseBlank(text, 'commit message');
-      const head = app.review.headOnScreen(ref) ?? params.head;
+      // The head stays the one that the tab's button names.
       await land(subjectOf(app, ref), {
         ...params,
-        head,
         commitMessage: text,
         appendReason: false,
       });

@@ -22,7 +22,8 @@ export function artifactCommands(app: App): Disposable[] {
 async function openArtifact({ project, ref, task }: Subject): Promise<void> {
   const { artifacts } = await project.call('lazy/artifacts/list', { task });
   if (artifacts.length === 0) {
-    return tell(`${task} has no artifact.`, { 'Add…': leadTo('lazy.addArtifact', ref) });
+    tell(`${task} has no artifact.`, { 'Add…': leadTo('lazy.addArtifact', ref) });
+    return;
   }
   const items = artifacts.toReversed().map((artifact) => {
     const { name, size, mediaType, actor, actorName, at } = artifact;

@@ -39,9 +39,14 @@ export function branchCommands(app: App): Disposable[] {
 async function sync({ project, ref, task }: Subject): Promise<void> {
   const result = await perform(project, `Syncing ${task}`, 'lazy/sync/run', { task });
   const { outcome, tip, merged, unfinished } = result;
-  if (outcome === 'up_to_date')
-    return tell(`Nothing to merge: ${task} has all of ${tipText(tip)}.`);
-  if (unfinished === null) return tell(`Merged ${merged.map(tipText).join(' and ')} into ${task}.`);
+  if (outcome === 'up_to_date') {
+    tell(`Nothing to merge: ${task} has all of ${tipText(tip)}.`);
+    return;
+  }
+  if (unfinished === null) {
+    tell(`Merged ${merged.map(tipText).join(' and ')} into ${task}.`);
+    return;
+  }
   const files = counted(unfinished.conflictCount, 'file');
   tell(`${task} conflicts with ${tipText(tip)} in ${files}. Its agent is resolving that.`, {
     Watch: leadTo('lazy.watch', ref),

@@ -20,6 +20,9 @@ export interface Fault {
   source: string;
   line: number;
   column: number;
+  endLine: number;
+  /** The first column that is not part of it. */
+  endColumn: number;
 }
 
 const MOST_QUOTED_LINES = 400;
@@ -30,9 +33,10 @@ export function promptForSelection(passage: Passage): string {
 }
 
 export function promptForFault(passage: Passage, fault: Fault): string {
-  const { severity, source, message, line, column } = fault;
+  const { severity, source, message, line, column, endLine, endColumn } = fault;
+  const place = `${passage.file}:${line}:${column}-${endLine}:${endColumn}`;
   const reporter = source === '' ? '' : ` from ${source}`;
-  const opening = `Fix this ${severity}${reporter} at \`${passage.file}:${line}:${column}\`:`;
+  const opening = `Fix this ${severity}${reporter} at \`${place}\`:`;
   return `${opening}\n\n${message.trim().replace(/^/gm, '> ')}\n\n${quote(passage)}\n\n`;
 }
 

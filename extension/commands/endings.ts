@@ -55,7 +55,10 @@ async function revert(subject: Subject): Promise<void> {
     const params = { task, reason };
     const result = await perform(project, `Reverting ${task}`, 'lazy/tasks/revert', params);
     const { revert: reverter, commit, offer, pending } = result;
-    if (commit === null) return tell(`The conflicts go to the agent of ${reverter.code}.`);
+    if (commit === null) {
+      tell(`The conflicts go to the agent of ${reverter.code}.`);
+      return;
+    }
     const line = `Reverted ${task}: ${commit.slice(0, 7)} on ${reverter.target}.`;
     tell(line, offer === null ? {} : { 'Reopen with Its Work…': leadTo('lazy.reopen', ref) });
     for (const problem of pending) void showRefusal(project, Refusal.from(problem));

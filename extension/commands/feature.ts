@@ -12,6 +12,7 @@ import { registerNewWork } from './new-work';
 import { pageCommands } from './pages/page-files';
 import { protectionCommands } from './protection';
 import { tagCommands } from './tags';
+import { talkCommands } from './talk';
 import { turnCommands } from './turns';
 import { unblockCommands } from './unblock';
 
@@ -22,6 +23,7 @@ const GROUPS = [
   tagCommands,
   turnCommands,
   unblockCommands,
+  talkCommands,
   acceptCommands,
   mergeQueueCommands,
   endingCommands,

@@ -97,6 +97,8 @@ async function fromDiagnostic(app: App, uri: Uri, diagnostic: Diagnostic): Promi
     source: [source, typeof code === 'object' ? code.value : code].filter(Boolean).join(' '),
     line: range.start.line + 1,
     column: range.start.character + 1,
+    endLine: range.end.line + 1,
+    endColumn: range.end.character + 1,
   };
   await writeNewTask(app, project, {
     title: 'Fix with lazy',

@@ -72,7 +72,10 @@ async function removeFromQueue(project: Project, task: string): Promise<void> {
 
 async function showPending(project: Project): Promise<void> {
   const { steps } = await project.call('lazy/followThrough/list', {});
-  if (steps.length === 0) return tell('Nothing is pending.');
+  if (steps.length === 0) {
+    tell('Nothing is pending.');
+    return;
+  }
   const items = steps.map(({ task, title, failures, problem }) => ({
     label: `$(${problem === null ? 'watch' : 'error'}) ${task}: ${label(title)}`,
     description: failures === 0 ? 'waiting' : counted(failures, 'failure'),

@@ -97,10 +97,9 @@ function newTaskKind(app: App): DraftKind<NewTask> {
     options: {
       describe: () => 'Options…',
       async choose(writing) {
-        const choices = () => [{ label: '$(check) Done', choice: true }];
         await chooseWithSettings(app.projects.get(writing.data.project), {
           ...menuOf(writing),
-          choices,
+          choices: () => [{ label: '$(check) Done', choice: true }],
         });
       },
     },

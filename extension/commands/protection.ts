@@ -21,7 +21,10 @@ export function protectionCommands(app: App): Disposable[] {
     }),
     projectCommand(app, 'lazy.removePassphrase', async (project) => {
       const { hasPassphrase } = await project.call('lazy/protection/list', {});
-      if (!hasPassphrase) return tell('No passphrase is set.');
+      if (!hasPassphrase) {
+        tell('No passphrase is set.');
+        return;
+      }
       await perform(project, 'Removing the passphrase', 'lazy/passphrase/remove', {});
       tell('The passphrase is removed. Nothing lands on what is protected until you set another.');
     }),
@@ -45,7 +48,10 @@ async function protect(project: Project): Promise<void> {
   if (name === undefined) return;
   const result = await perform(project, 'Protecting', 'lazy/protection/set', { name, state: 'on' });
   const line = `An accept into the ${result.kind} ${result.name} needs the passphrase.`;
-  if (result.hasPassphrase) return tell(line);
+  if (result.hasPassphrase) {
+    tell(line);
+    return;
+  }
   tell(`${line} None is set, so nothing can land there yet.`, {
     'Set Passphrase…': () => commands.executeCommand('lazy.setPassphrase', project.root),
   });
@@ -57,7 +63,10 @@ async function unprotect(project: Project): Promise<void> {
     ...branches.map((name) => ({ ...branchItem(name), name: `refs/heads/${name}` })),
     ...tasks.map((name) => ({ label: label(name), description: 'task', name })),
   ];
-  if (items.length === 0) return tell('Nothing is protected.');
+  if (items.length === 0) {
+    tell('Nothing is protected.');
+    return;
+  }
   const placeHolder = 'Choose what is no longer to need the passphrase';
   const name = (await window.showQuickPick(items, { placeHolder }))?.name;
   if (name === undefined) return;

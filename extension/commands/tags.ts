@@ -34,7 +34,10 @@ async function tag({ project, task }: Subject): Promise<void> {
 
 async function untag({ project, task }: Subject): Promise<void> {
   const { tags: own } = await project.call('lazy/tasks/get', { task });
-  if (own.length === 0) return tell(`${task} has no tag.`);
+  if (own.length === 0) {
+    tell(`${task} has no tag.`);
+    return;
+  }
   const placeHolder = `Choose the tags to take off ${task}`;
   const tags = (await window.showQuickPick(own, { placeHolder, canPickMany: true })) ?? [];
   if (tags.length > 0) await project.call('lazy/tags/remove', { task, tags });

@@ -1,4 +1,4 @@
-import { commands, type Disposable } from 'vscode';
+import { commands, type Disposable, Uri } from 'vscode';
 import type { TaskDetail } from '../../shared/protocol/tasks';
 import { Refusal } from '../../shared/refusal';
 import type { TaskAction } from '../../shared/task-actions';
@@ -35,8 +35,13 @@ export function taskCommand(
     const ref = await chooseTask(app, given, choice);
     if (ref === null) return;
     const subject = subjectOf(app, ref);
-    await attempt(subject.project, () => run(subject, { ...given }));
+    await attempt(subject.project, () => run(subject, paramsIn(given)));
   });
+}
+
+/** What a remedy has put beside the task that it names. */
+export function paramsIn(given: TaskArgument): Record<string, unknown> {
+  return given instanceof Uri ? {} : { ...given };
 }
 
 export function projectCommand(

@@ -58,7 +58,7 @@ export class ConfigDiagnostics implements Disposable {
     // With no file or no daemon nothing is known, and the welcome view says why.
     const view = isOpen ? await project.call('lazy/config/get', {}).catch(() => null) : null;
     // A daemon from before this field may still be running.
-    const found = (view?.diagnostics as ConfigDiagnostic[] | undefined) ?? [];
+    const found = view?.diagnostics ?? [];
     this.collection.set(Uri.file(configPath(project.root)), found.map(diagnosticOf));
   }
 }
