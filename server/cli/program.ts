@@ -10,6 +10,7 @@ import { diffCommand } from './commands/diff';
 import { doctorCommands } from './commands/doctor';
 import { initCommand } from './commands/init';
 import { listCommands } from './commands/list';
+import { lspCommand } from './commands/lsp';
 import { playgroundCommand } from './commands/playground';
 import { rpcCommand } from './commands/rpc';
 import { showCommands } from './commands/show';
@@ -89,7 +90,7 @@ export function buildProgram(bundles: string, format: 'json' | 'text'): Command 
       protectCommands,
     ],
     'Set up:': [initCommand, playgroundCommand, authCommands, configCommands, doctorCommands],
-    'Operate and script:': [daemonCommands, completionCommands, rpcCommand],
+    'Operate and script:': [daemonCommands, completionCommands, rpcCommand, lspCommand],
   };
   for (const [heading, members] of Object.entries(groups)) {
     program.commandsGroup(heading);

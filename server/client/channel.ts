@@ -3,6 +3,7 @@ import {
   createMessageConnection,
   Emitter,
   type Event,
+  type MessageConnection,
   type MessageReader,
   type MessageWriter,
   StreamMessageReader,
@@ -51,20 +52,27 @@ export function transportsOver(socket: Socket, isLeaving: () => boolean): Transp
 }
 
 /** For a client that wants no language features. */
-export const plainChannel: OpenChannel = ({ reader, writer }) => {
+export const plainChannel: OpenChannel = (transports) => channelOver(connectionOver(transports), {});
+
+export function connectionOver({ reader, writer }: Transports): MessageConnection {
   const connection = createMessageConnection(reader, writer);
   connection.onClose(() => connection.dispose());
   connection.listen();
+  return connection;
+}
+
+/** `capabilities` are LSP's. */
+export function channelOver(connection: MessageConnection, capabilities: object): Channel {
   return {
     initialize: (initializationOptions) =>
       connection.sendRequest('initialize', {
         processId: process.pid,
         rootUri: null,
-        capabilities: {},
+        capabilities,
         initializationOptions,
       }),
     request: (method, params) => connection.sendRequest(method, params),
     notify: (method, params) => connection.sendNotification(method, params),
     onNotification: (method, listener) => void connection.onNotification(method, listener),
   };
-};
+}

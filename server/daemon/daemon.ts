@@ -94,6 +94,7 @@ export async function startDaemon(
     onStateDeleted: () => shutDown('its state folder was deleted'),
     onConnection: (socket) =>
       serveConnection(socket, {
+        project: services,
         dispatcher,
         streams,
         about: { ...build, pid: process.pid, root: record.root },

@@ -17,6 +17,8 @@ import {
   type RefusalData,
 } from '../../../shared/wire';
 import type { Log } from '../../home/log';
+import type { LanguageSession } from '../lsp/language-session';
+import type { Services } from '../services';
 import { BoundedReader, type Unreadable } from './bounded-reader';
 import { type Caller, type Dispatcher, isMethodName } from './dispatcher';
 import type { Peer, Streams } from './streams';
@@ -25,10 +27,16 @@ import type { Peer, Streams } from './streams';
 const MAX_UNSENT_NOTIFICATIONS = 10_000;
 
 const handshake = z.object({
+  capabilities: z.unknown().optional(),
   initializationOptions: z.object({ as: z.enum(['human', 'builder']).default('human') }).nullish(),
 });
 
+/** Only an editor says what it can do with documents. */
+const ofEditor = z.object({ textDocument: z.object({}) });
+
 export interface ConnectionServices {
+  /** What the language features read. */
+  project: Services;
   dispatcher: Dispatcher;
   streams: Streams;
   about: InitializeResult['lazy'];
@@ -52,23 +60,39 @@ export function serveConnection(socket: Socket, services: ConnectionServices): v
   const connection = createMessageConnection(reader, writer);
   const calls = new Set<AbortController>();
   let caller: Caller | null = null;
+  let language: Promise<LanguageSession> | null = null;
   let unsent = 0;
 
-  const peer: Peer = {
-    notify(name, params) {
-      if (socket.destroyed) return;
-      unsent += 1;
-      if (unsent > MAX_UNSENT_NOTIFICATIONS) socket.destroy();
-      // A failed write closes the socket, which is where that is dealt with.
-      const settled = (): void => void (unsent -= 1);
-      connection.sendNotification(name, params).then(settled, settled);
-    },
-  };
+  function notify(name: string, params: object): void {
+    if (socket.destroyed) return;
+    unsent += 1;
+    if (unsent > MAX_UNSENT_NOTIFICATIONS) socket.destroy();
+    // A failed write closes the socket, which is where that is dealt with.
+    const settled = (): void => void (unsent -= 1);
+    connection.sendNotification(name, params).then(settled, settled);
+  }
+  const peer: Peer = { notify };
   const stopListening = services.onChange((changes) => {
     if (caller !== null) peer.notify('lazy/events/changed', { changes });
+    tellLanguage((session) => session.hear(changes));
   });
 
-  function initialize(params: unknown): InitializeResult {
+  /** In the order of the calls, even while the session is loading. */
+  function tellLanguage(tell: (session: LanguageSession) => void): void {
+    language?.then(tell).catch((error: unknown) => log.error('A language feature failed', error));
+  }
+
+  /** Loaded for the first editor, so that a daemon which serves only commands never reads it. */
+  async function startLanguage(capabilities: unknown): Promise<LanguageSession> {
+    const { LanguageSession } = await import('../lsp/language-session');
+    return new LanguageSession(services.project, capabilities, {
+      notify,
+      request: (method) => connection.sendRequest(method),
+      call,
+    });
+  }
+
+  async function initialize(params: unknown): Promise<InitializeResult> {
     const parsed = handshake.safeParse(params ?? {});
     if (caller !== null || !parsed.success) {
       const rule = 'initialize is sent once, and initializationOptions.as is "human" or "builder".';
@@ -81,7 +105,10 @@ export function serveConnection(socket: Socket, services: ConnectionServices): v
       peer,
       name: () => (name ??= kind === 'human' ? services.userName() : Promise.resolve(null)),
     };
-    return { capabilities: {}, serverInfo: { name: 'lazy', version: about.version }, lazy: about };
+    const offered = parsed.data.capabilities;
+    if (ofEditor.safeParse(offered).success) language = startLanguage(offered);
+    const capabilities = (await language)?.capabilities ?? {};
+    return { capabilities, serverInfo: { name: 'lazy', version: about.version }, lazy: about };
   }
 
   async function call(
@@ -110,33 +137,56 @@ export function serveConnection(socket: Socket, services: ConnectionServices): v
     } catch (error) {
       if (!(error instanceof Refusal) && !abort.signal.aborted)
         log.error(`${method} failed`, error);
-      const { code, message, remedy } = problemOf(error);
-      const number = error instanceof Refusal ? REFUSAL_CODE : ErrorCodes.InternalError;
-      throw new ResponseError<RefusalData>(number, message, { code, remedy });
+      throw responseErrorOf(error);
     } finally {
       calls.delete(abort);
       cancellation?.dispose();
     }
   }
 
+  async function askLanguage(
+    session: LanguageSession,
+    method: string,
+    params: unknown,
+  ): Promise<unknown> {
+    if (!session.answers(method)) return call(method, params);
+    try {
+      return await session.answer(method, params);
+    } catch (error) {
+      if (error instanceof ResponseError) throw error;
+      if (!(error instanceof Refusal)) log.error(`${method} failed`, error);
+      throw responseErrorOf(error);
+    }
+  }
+
   connection.onRequest((method, params, token) => {
     if (method === 'initialize') return initialize(params);
-    return method === 'shutdown' ? null : call(method, params, token);
+    if (method === 'shutdown') return null;
+    if (language === null || isMethodName(method)) return call(method, params, token);
+    return language.then((session) => askLanguage(session, method, params));
   });
   connection.onNotification((method, params) => {
     // LSP's `exit` ends this client's connection, never the daemon that others share.
     if (method === 'exit') socket.end();
     // A notification has no answer that could carry a refusal.
     else if (method.startsWith('lazy/stream/')) call(method, params).catch(() => undefined);
+    else tellLanguage((session) => session.notice(method, params));
   });
   socket.on('error', () => socket.destroy());
   socket.once('close', () => {
     stopListening();
+    tellLanguage((session) => session.dispose());
     streams.detach(peer);
     for (const abort of calls) abort.abort();
     connection.dispose();
   });
   connection.listen();
+}
+
+function responseErrorOf(error: unknown): ResponseError<RefusalData> {
+  const { code, message, remedy } = problemOf(error);
+  const number = error instanceof Refusal ? REFUSAL_CODE : ErrorCodes.InternalError;
+  return new ResponseError(number, message, { code, remedy });
 }
 
 function unreadable(cause: Unreadable): ResponseError<RefusalData> {

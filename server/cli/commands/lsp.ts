@@ -1,0 +1,29 @@
+import { type Command, Option } from 'commander';
+import { relayLsp } from '../../client/lsp-relay';
+import { locateProject } from '../../client/project';
+import type { Register } from '../session';
+
+export const lspCommand: Register = (program, action) => {
+  program
+    .command('lsp')
+    .description('serve review findings and protected-file decisions to an editor, over stdio')
+    // Many editors add it to every server's command line.
+    .addOption(new Option('--stdio').hideHelp())
+    .addHelpText('after', '\nAn editor runs this as a language server. docs/lsp.md has set-ups.')
+    .action(
+      action(async (session, _options: object, command: Command) => {
+        const isNamed = 'C' in command.optsWithGlobals();
+        const status = await relayLsp({
+          input: process.stdin,
+          output: process.stdout,
+          bundles: session.bundles,
+          env: process.env,
+          report: (line) => process.stderr.write(`${line}\n`),
+          locate: (root) =>
+            locateProject(session.home, isNamed ? session.folder : (root ?? session.folder), 'existing'),
+        });
+        // A daemon that does not answer would keep this process waiting after the editor has gone.
+        process.stdout.write('', () => process.exit(status));
+      }),
+    );
+};
