@@ -32,6 +32,8 @@ export interface ConnectOptions {
   /** Run this rather than the client's own build. */
   program?: Program;
   channel?: OpenChannel;
+  /** Ends the attempt, which then rejects, or the connection that it has made. */
+  signal?: AbortSignal;
 }
 
 /** Connects to the project's daemon, starting or replacing it as needed. */
@@ -43,7 +45,7 @@ export async function connectToDaemon(
   const { layout } = project;
   let nextLaunch = 0;
   for (;;) {
-    const found = await connectIfRunning(layout, PATIENCE_MS, options.channel);
+    const found = await connectIfRunning(layout, PATIENCE_MS, options);
     if (found !== null) {
       if (await isToBeKept(found, project, options)) return found;
       await found.client.closed;
@@ -68,12 +70,15 @@ export async function connectToDaemon(
 export async function connectIfRunning(
   layout: ProjectLayout,
   patienceMs = PATIENCE_MS,
-  channel?: OpenChannel,
+  { channel, signal }: Pick<ConnectOptions, 'channel' | 'signal'> = {},
 ): Promise<Connected | null> {
+  signal?.throwIfAborted();
   const socket = createConnection(layout.socket);
   const failure = await new Promise<Error | null>((resolve) => {
     socket.once('connect', () => resolve(null)).on('error', resolve);
   });
+  if (signal?.aborted) socket.destroy();
+  signal?.throwIfAborted();
   if (failure !== null) {
     const isAbsent = ['ENOENT', 'ECONNREFUSED', 'ENOTSOCK', 'ECONNRESET', 'EAGAIN'];
     if (isAbsent.includes(errorCode(failure) ?? '')) return null;
@@ -87,6 +92,9 @@ export async function connectIfRunning(
   }
 
   const client = new DaemonClient(socket, channel);
+  const hangUp = (): void => client.close();
+  signal?.addEventListener('abort', hangUp);
+  void client.closed.then(() => signal?.removeEventListener('abort', hangUp));
   const state = { timedOut: false };
   const timer = setTimeout(() => {
     state.timedOut = true;
@@ -98,6 +106,7 @@ export async function connectIfRunning(
     return { client, daemon: await client.initialize() };
   } catch (error) {
     client.close();
+    signal?.throwIfAborted();
     if (state.timedOut) throw unresponsive(layout);
     if (error instanceof Refusal && error.code === 'connection_lost') return null;
     throw error;
@@ -127,9 +136,9 @@ async function isToBeKept(
   if (verdict === 'replace_if_idle') return true;
 
   const facts = `The daemon is lazy ${daemon.version}, too old for this lazy ${own.version}, and it has work running.`;
-  if (await options.mayInterrupt(`${facts} Restart it? Interrupted turns resume.`)) {
-    return !(await stop('now'));
-  }
+  const answer = options.mayInterrupt(`${facts} Restart it? Interrupted turns resume.`);
+  // An editor's question can stay unanswered for good, so it lapses when that daemon goes.
+  if (await Promise.race([answer, client.closed.then(() => true)])) return !(await stop('now'));
   client.close();
   throw new Refusal('daemon_outdated', facts, {
     next: 'Restart it. Interrupted turns resume by themselves.',

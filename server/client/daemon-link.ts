@@ -28,6 +28,8 @@ export interface LinkOptions extends ConnectOptions {
   onState(state: ConnectionState): void;
 }
 
+type Attempt = ConnectOptions & { signal: AbortSignal };
+
 const STOPPED: Problem = {
   code: 'daemon_stopped',
   message: 'The daemon has been stopped.',
@@ -53,6 +55,8 @@ export class DaemonLink {
   private failures = 0;
   private retry: NodeJS.Timeout | undefined;
   private stopWatching: (() => void) | null = null;
+  /** Aborting it ends the connection, or the attempts at one. */
+  private era = new AbortController();
   private isDisposed = false;
 
   constructor(
@@ -62,33 +66,37 @@ export class DaemonLink {
 
   /** Waits for an attempt that is under way, and never begins one. */
   async client(): Promise<DaemonClient> {
-    if (this.current === null) await this.steps;
+    // A restart may take the place of the attempt that this began to wait for.
+    for (let awaited; this.current === null && awaited !== this.steps; ) {
+      await (awaited = this.steps);
+    }
     if (this.current !== null) return this.current;
     throw Refusal.from(this.state.kind === 'down' ? this.state.problem : DIED);
   }
 
   /** Connects, starting the daemon if need be. The outcome is in `state`. */
   start(): Promise<void> {
-    return this.step(async () => {
+    return this.step(async (options) => {
       if (this.current !== null) return;
       this.failures = 0;
       this.enter({ kind: 'connecting' });
-      await this.adopt(await connectToDaemon(this.locate(), this.options));
+      await this.adopt(await connectToDaemon(this.locate(), options), options);
     });
   }
 
+  /** Like `stop`, it does not wait for an attempt on a daemon that hangs. */
   restart(): Promise<void> {
-    return this.step(async () => {
+    this.letGo();
+    return this.step(async (options) => {
       this.failures = 0;
-      this.letGo();
       this.enter({ kind: 'connecting' });
-      await this.adopt(await restartDaemon(this.locate(), this.options));
+      await this.adopt(await restartDaemon(this.locate(), options), options);
     });
   }
 
   stop(): Promise<void> {
+    this.letGo();
     return this.step(async () => {
-      this.letGo();
       await stopDaemon(this.project.layout);
       this.goDown(STOPPED);
     });
@@ -98,14 +106,15 @@ export class DaemonLink {
   dispose(): void {
     this.isDisposed = true;
     this.letGo();
-    this.stopWaiting();
   }
 
   /** One at a time, so that two attempts never race to connect. */
-  private step(work: () => Promise<void>): Promise<void> {
+  private step(work: (options: Attempt) => Promise<void>): Promise<void> {
+    const { signal } = this.era;
     return (this.steps = this.steps
-      .then(() => (this.isDisposed ? undefined : work()))
+      .then(() => (signal.aborted || this.isDisposed ? undefined : work({ ...this.options, signal })))
       .catch((error: unknown) => {
+        if (signal.aborted) return;
         if (!(error instanceof Refusal)) this.options.log.error('Connecting failed', error);
         this.fail(problemOf(error));
       }));
@@ -121,14 +130,15 @@ export class DaemonLink {
     return (this.project = locateProject(this.project.layout.home, this.project.root, 'adopt'));
   }
 
-  private async adopt({ client, daemon }: Connected): Promise<void> {
+  private async adopt({ client, daemon }: Connected, { signal }: Attempt): Promise<void> {
     try {
-      if (!this.isDisposed) await this.options.prepare(client);
+      signal.throwIfAborted();
+      await this.options.prepare(client);
+      signal.throwIfAborted();
     } catch (error) {
       client.close();
       throw error;
     }
-    if (this.isDisposed) return client.close();
     const since = Date.now();
     this.current = client;
     this.options.log.info(`Connected to lazy ${daemon.version}, process ${daemon.pid}.`);
@@ -153,21 +163,21 @@ export class DaemonLink {
     this.goDown(problem);
     if (delay === null || this.isDisposed) return;
     this.options.log.info(`Trying again in ${delay / 1000} s.`);
-    this.retry = setTimeout(() => void this.step(() => this.recover(problem)), delay);
+    this.retry = setTimeout(() => void this.step((options) => this.recover(problem, options)), delay);
   }
 
-  private async recover(problem: Problem): Promise<void> {
+  private async recover(problem: Problem, options: Attempt): Promise<void> {
     if (this.current !== null || this.state.kind !== 'down' || this.state.problem !== problem)
       return;
     if (problem.code === DIED.code && this.wasStopped()) this.goDown(STOPPED);
-    else await this.adopt(await connectToDaemon(this.locate(), this.options));
+    else await this.adopt(await connectToDaemon(this.locate(), options), options);
   }
 
   private goDown(problem: Problem): void {
     if (this.isDisposed) return;
     const { log } = this.options;
     const { socket } = this.project.layout;
-    const attach = (): void => void this.step(() => this.attach());
+    const attach = (): void => void this.step((options) => this.attach(options));
     log.info(problem.message);
     this.enter({ kind: 'down', problem });
     this.stopWatching = watchFolder(dirname(socket), [basename(socket)], {
@@ -179,15 +189,15 @@ export class DaemonLink {
   }
 
   /** Joins a daemon that another client started, and replaces it only if it is too old to talk to. */
-  private async attach(): Promise<void> {
+  private async attach(options: Attempt): Promise<void> {
     if (this.current !== null) return;
-    const found = await connectIfRunning(this.project.layout, undefined, this.options.channel);
+    const found = await connectIfRunning(this.project.layout, undefined, options);
     if (found === null) return;
     if (verdictOn(readBuild(this.options.bundles), found.daemon) !== 'replace') {
-      return this.adopt(found);
+      return this.adopt(found, options);
     }
     found.client.close();
-    await this.adopt(await connectToDaemon(this.locate(), this.options));
+    await this.adopt(await connectToDaemon(this.locate(), options), options);
   }
 
   private enter(state: ConnectionState): void {
@@ -203,7 +213,9 @@ export class DaemonLink {
   }
 
   private letGo(): void {
-    this.current?.close();
+    this.stopWaiting();
     this.current = null;
+    this.era.abort();
+    this.era = new AbortController();
   }
 }
