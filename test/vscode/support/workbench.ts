@@ -84,6 +84,10 @@ export async function startWorkbench(options: WorkbenchOptions = {}) {
       /** The copy of the build that the window loads; null with a .vsix. */
       extension,
       stop,
+      /** Closes the window and ends VS Code, but not the project's daemon. */
+      async quit() {
+        for (const undo of undos.splice(1).reverse()) await undo();
+      },
       changeSettings,
       setTheme,
       screenshot,
