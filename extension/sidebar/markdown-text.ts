@@ -1,5 +1,6 @@
 import { oneLine, plainText } from '../../shared/plain-text';
 import type { Problem } from '../../shared/refusal';
+import { safeBlock } from '../ui/safe-markdown';
 
 const FILES_SHOWN = 10;
 
@@ -13,15 +14,9 @@ export function literalLines(text: string): string {
   return plainText(text).trim().split('\n').map(literal).join('  \n');
 }
 
-/**
- * Someone's Markdown for a preview, with no HTML and no image that a host could see fetched. The
- * quote marks where it ends, and closes a code fence that it left open.
- */
-export function quoted(text: string): string {
-  const inert = plainText(text)
-    .trim()
-    .replace(/<(?=[a-z/!?])|!(?=\[)/gi, '$&\u200b');
-  return inert === '' ? '' : inert.replace(/^/gm, '> ');
+/** Someone's Markdown for a preview, in a quote that marks where it ends. */
+export function blockquote(text: string): string {
+  return text.trim() === '' ? '' : `<blockquote>${safeBlock(text)}</blockquote>`;
 }
 
 export function blocks(...parts: (string | null | undefined | false)[]): string {

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { taskContextValue } from '../../extension/sidebar/context-value';
-import { literal, quoted } from '../../extension/sidebar/markdown-text';
+import { blockquote, literal } from '../../extension/sidebar/markdown-text';
 import { queueOrderFrom, queueRows } from '../../extension/sidebar/queue/queue-rows';
 import { taskLook } from '../../extension/sidebar/tasks/task-look';
 import { type TaskTree, taskTreeRows } from '../../extension/sidebar/tasks/task-tree-rows';
@@ -191,7 +191,8 @@ test('no more pages are read than were asked for, or than there are', async () =
 });
 
 test("an agent's Markdown on a page has no HTML and no image, and cannot leave its quote", () => {
-  expect(quoted('**a** < b <img src=x> ![](x)\n```')).toBe(
-    '> **a** < b <\u200bimg src=x> !\u200b[](x)\n> ```',
-  );
+  const page = blockquote('**a** `Map<b>` <img src=x> ![](x) [go](vscode://x)\n\n```\nopen');
+  expect(page.match(/<\w+/g)).toEqual(['<blockquote', '<div', '<p', '<strong', '<code', '<pre', '<code']);
+  expect(page).toContain('<code>Map&lt;b&gt;</code>');
+  expect(page).toMatch(/^[^\n]*<\/blockquote>$/);
 });

@@ -1,12 +1,11 @@
 import { expect, it } from 'vitest';
 import { describeIf } from '../support/requirements';
+import { calls } from './support/agent-steps';
 import { suiteWorkbench } from './support/suite-workbench';
 
-const call = (tool: string, params: object) =>
-  `lazy-agent call lazy_${tool} '${JSON.stringify(params)}' > /dev/null`;
-const progress = (message: string) => call('update_progress', { message });
+const progress = (message: string) => calls('lazy_update_progress', { message });
 const writes = (file: string) =>
-  `mkdir -p src; echo $LAZY_TASK > src/${file}; commit Work; ${call('final', { note: 'Done, with tests.' })}`;
+  `mkdir -p src; echo $LAZY_TASK > src/${file}; commit Work; ${calls('lazy_final', { note: 'Done, with tests.' })}`;
 
 describeIf('vscode', 'the sidebar', () => {
   let busy: { id: string };
@@ -18,7 +17,7 @@ describeIf('vscode', 'the sidebar', () => {
           'Should sessions outlive a restart?\n\nThey are kept in a `Map<string, Session>` now.\n\n<img src="x"> ![a](x)',
         options: ['Keep them in memory', 'Store them in SQLite'],
       };
-      project.agentFor('login', `${call('raise', question)}; ${writes('routes.ts')}`);
+      project.agentFor('login', `${calls('lazy_raise', question)}; ${writes('routes.ts')}`);
       project.agentFor('logout', writes('routes.ts'));
       project.agentFor(
         'search',
@@ -61,7 +60,6 @@ describeIf('vscode', 'the sidebar', () => {
       .click();
     await code.row('Tasks', /^Would conflict with login/).click();
     await code.row('Tasks', 'routes.ts').waitFor();
-    await code.screenshotThemes('sidebar-tasks');
     await code
       .row('Tasks', /^login/)
       .locator('.monaco-tl-twistie')
@@ -99,7 +97,6 @@ describeIf('vscode', 'the sidebar', () => {
     await told.waitFor();
     await code.row('Tasks', /^logout/).hover();
     await code.page.locator('.monaco-hover', { hasText: 'lazy/logout' }).waitFor();
-    await code.screenshot('sidebar-watch');
     expect(await told.locator('.monaco-button').allInnerTexts()).toEqual(['Review', 'Turn Off']);
   });
 
@@ -116,7 +113,6 @@ describeIf('vscode', 'the sidebar', () => {
 
     await code.clickAction(code.row('Raised', 'Should sessions'), 'Decide Raised Item');
     await code.quickPickRow('Promote to Task').waitFor();
-    await code.screenshot('sidebar-decide');
     await code.page.keyboard.press('Escape');
     code.project.configure({ remote: { push_on_accept: true } });
     await code.project.run(['accept', 'logout', '--yes']);
@@ -124,20 +120,16 @@ describeIf('vscode', 'the sidebar', () => {
     await code.expandView('Tasks');
     await code.collapseView('Review Queue');
     await code.row('Inbox', 'unread').waitFor();
-    await code.screenshotThemes('sidebar-raised');
 
     await code.clickAction(code.row('Raised', 'Store them in SQLite'), 'Answer with This Option');
     await body.getByText('The agent reads this with the next turn').waitFor();
     await code.row('Inbox', 'unread').click();
     await code.tab('Message').waitFor();
-    await code.page.waitForTimeout(3000);
-    await code.screenshot('sidebar-message');
   });
 
   it('says that the daemon is down, and comes back as it was', async () => {
     await code.project.text('daemon', 'stop', '--yes');
     await code.statusBarItem('daemon down').waitFor();
-    await code.screenshot('sidebar-down');
     await code.row('Raised', 'The daemon is down').click();
     await code.row('Tasks', 'ranking').waitFor();
     expect(await attribute('Tasks', /^login/, 'aria-expanded')).toBe('false');

@@ -2,7 +2,7 @@ import type { Result } from '../../../shared/protocol/methods';
 import type { RaisedItem } from '../../../shared/protocol/raised';
 import { DECISION_WORDS } from '../../../shared/raised';
 import { clockTime } from '../../../shared/time-text';
-import { blocks, bullets, literal, literalLines, quoted } from '../markdown-text';
+import { blocks, bullets, literal, literalLines, blockquote } from '../markdown-text';
 import { dotted } from '../tree/row';
 
 /** An item in full, as Markdown. */
@@ -14,16 +14,16 @@ export function raisedPage(item: Result<'lazy/raised/get'>): string {
   return blocks(
     `# Raised by ${literal(task)}`,
     literal(dotted(kind, flagged, `turn ${turn}`, clockTime(at))),
-    quoted(item.content),
+    blockquote(item.content),
     options.length > 0 && '## Options',
     options.map((option, index) => `${index + 1}. ${literalLines(option)}`).join('\n'),
     (proposedCode ?? proposedPrompt) !== null && '## Proposed task',
     proposedCode !== null && `Code: ${literal(proposedCode)}`,
-    proposedPrompt !== null && quoted(proposedPrompt),
+    proposedPrompt !== null && blockquote(proposedPrompt),
     ...item.comments.map((comment) =>
-      blocks(`## ${literal(nameOf(comment))} adds`, quoted(comment.content)),
+      blocks(`## ${literal(nameOf(comment))} adds`, blockquote(comment.content)),
     ),
-    decision && blocks('## Decision', literal(decisionSentence(item)), quoted(decision.text)),
+    decision && blocks('## Decision', literal(decisionSentence(item)), blockquote(decision.text)),
     similar.length > 0 && '## Items like it',
     bullets(similar.map((other) => literal(`${other.task} (${other.state}): ${other.excerpt}`))),
   );

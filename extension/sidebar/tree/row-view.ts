@@ -127,7 +127,8 @@ export class RowView implements TreeDataProvider<RowNode>, Disposable {
   }
 
   private nodeOf(id: string): RowNode {
-    const node = this.nodes.get(id) ?? { row: id, ...this.index.row(id)?.subject };
+    // VS Code knows a row by this object, while the code in its subject can be edited.
+    const node = Object.assign(this.nodes.get(id) ?? { row: id }, this.index.row(id)?.subject);
     this.nodes.set(id, node);
     return node;
   }
