@@ -64,7 +64,7 @@ describeIf('vscode', 'the installed .vsix, with no Node on PATH', () => {
       expect(readFileSync(join(project.root, 'cart.py'), 'utf8')).toBe(cart(HEADER, DISCOUNT));
       expect(readFileSync(join(project.root, 'tests/totals.py'), 'utf8')).toBe(TEST);
 
-      const [task] = (await project.lazy('list', '--all')).tasks;
+      const [task] = await project.lazy('list', '--all');
       expect(project.prompt(task, 1)).toContain(PROMPT);
       expect(project.prompt(task, 2)).toContain(QUESTION);
       expect(project.prompt(task, 3)).toContain(COMMENT);

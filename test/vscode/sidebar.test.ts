@@ -43,12 +43,8 @@ describeIf('vscode', 'the sidebar', () => {
   it('says nothing of the tasks that were waiting when the window opened', async () => {
     await code.statusBarItem(/1 running.*2 need you/).click();
     await code.row('Review Queue', 'logout').waitFor();
-    expect(
-      await code.page
-        .locator('.activitybar .action-item', { has: code.page.locator('[aria-label^="lazy"]') })
-        .locator('.badge-content')
-        .innerText(),
-    ).toBe('2');
+    const badge = code.page.locator('.activitybar .badge[aria-label^="lazy"] .badge-content');
+    await expect.poll(() => badge.textContent()).toBe('2');
     expect(await code.notification(/needs? you|ready for review/).count()).toBe(0);
   });
 

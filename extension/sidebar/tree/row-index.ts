@@ -36,6 +36,15 @@ export class RowIndex {
     return now.filter(([id, { look }]) => earlier.placed.get(id)?.look !== look).map(([id]) => id);
   }
 
+  /** The rows that were there before, and have since come to ask to be open. */
+  openedSince(earlier: RowIndex): string[] {
+    const isOpen = (row: Row): boolean => row.isExpanded === true && Boolean(row.children?.length);
+    return [...this.placed.values()].flatMap(({ row }) => {
+      const before = earlier.row(row.id);
+      return before !== undefined && !isOpen(before) && isOpen(row) ? [row.id] : [];
+    });
+  }
+
   private add(rows: readonly Row[], parent: string | null): void {
     for (const row of rows) {
       const { children = [], ...own } = row;

@@ -34,6 +34,8 @@ export class RowView implements TreeDataProvider<RowNode>, Disposable {
   private readonly nodes = new Map<string, RowNode>();
   /** Kept here too, as VS Code forgets it for rows that go while a daemon restarts. */
   private readonly expansion = new Map<string, boolean>();
+  /** The rows that were given a new id to open them. */
+  private readonly reborn = new Set<string>();
   private readonly disposables: Disposable[];
   private readonly clock = setInterval(() => this.redraw(), CLOCK_MS);
   private gathering: NodeJS.Timeout | undefined;
@@ -86,7 +88,7 @@ export class RowView implements TreeDataProvider<RowNode>, Disposable {
     const row = this.index.row(id) ?? { id, label: '' };
     const { icon, onClick, description = '', tooltip, contextValue, children = [] } = row;
     const item = new TreeItem(label(row.label));
-    item.id = id;
+    item.id = this.reborn.has(id) ? `${id}\nopen` : id;
     item.description = label(description);
     item.iconPath =
       icon && new ThemeIcon(icon.id, icon.color ? new ThemeColor(icon.color) : undefined);
@@ -117,13 +119,23 @@ export class RowView implements TreeDataProvider<RowNode>, Disposable {
 
   private show(index: RowIndex): void {
     const changes = index.changesSince(this.index);
+    const opening = index.openedSince(this.index).filter((id) => !this.expansion.has(id));
     this.index = index;
-    if (changes === 'all') {
+    if (changes === 'all' || opening.length > 0) {
       for (const id of this.nodes.keys()) if (!index.row(id)) this.nodes.delete(id);
+      // VS Code opens only a row that is new to it, and a new row is not selected.
+      const selected = this.view.visible ? this.view.selection.map(({ row }) => row) : [];
+      for (const id of opening) if (!selected.includes(id)) this.reborn.add(id);
       this.changed.fire(undefined);
+      for (const id of opening) if (selected.includes(id)) this.open(id);
     } else if (changes.length > 0) {
       this.changed.fire(changes.map((id) => this.nodeOf(id)));
     }
+  }
+
+  private open(id: string): void {
+    // It fails only if the row has gone again.
+    this.view.reveal(this.nodeOf(id), { expand: true }).then(undefined, () => undefined);
   }
 
   private nodeOf(id: string): RowNode {

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { before, describe, it } from 'mocha';
-import { commands, type QuickPickItem, Uri, window, workspace } from 'vscode';
+import { commands, type QuickPickItem, window, workspace } from 'vscode';
 import type { App } from '../../../extension/app';
 import type { Row } from '../../../extension/sidebar/tree/row';
 import {
@@ -12,6 +12,7 @@ import {
   project,
   until,
 } from '../support/host/fixture';
+import { addFolder, removeFolder } from '../support/host/folders';
 
 let app: App;
 
@@ -30,7 +31,7 @@ const rowOf = (name: string, label: string, description = /(?:)/) =>
 const click = ({ onClick }: Row) => commands.executeCommand(onClick!.command, onClick!.argument);
 const expand = (name: string, { id }: Row) => view(name).view.reveal({ row: id }, { expand: true });
 const page = (name: string) =>
-  workspace.textDocuments.find(({ uri }) => uri.path === `/${name}.md`)?.getText() ?? '';
+  workspace.textDocuments.find(({ uri }) => uri.scheme === 'lazy-item' && uri.path === `/${name}.md`)?.getText() ?? '';
 const picking = (...titles: string[]) =>
   intercept(window, 'showQuickPick', async (items: QuickPickItem[]) => {
     const title = titles.shift()!;
@@ -117,11 +118,11 @@ describe('the sidebar', () => {
 
   it('shows failing follow-through, and its message until that is read and resolved', async () => {
     project.configure({ remote: { push_on_accept: true } });
-    await project.run(['accept', 'side-live', '--yes']);
+    await project.text('accept', 'side-next', '--yes');
     const step = await rowOf('tasks', 'Pushing the target', /failure/);
     const message = (await until(() =>
       view('inbox').rows.find(
-        (row) => row.contextValue!.includes(':unread:') && row.subject?.ref?.task === 'side-live',
+        (row) => row.contextValue!.includes(':unread:') && row.subject?.ref?.task === 'side-next',
       ),
     ))!;
     assert.ok(view('inbox').view.badge!.value >= 1);
@@ -138,7 +139,7 @@ describe('the sidebar', () => {
     project.configure({ remote: { push_on_accept: false } });
     await commands.executeCommand('lazy.tasks.retrySteps', step.subject);
     await until(
-      () => state().includes(':resolved:') && !labels(view('tasks').rows).includes('side-live'),
+      () => state().includes(':resolved:') && !labels(view('tasks').rows).includes('side-next'),
     );
   });
 
@@ -209,15 +210,12 @@ describe('the sidebar', () => {
   it('gives each project a row when there are several', async () => {
     const other = anotherProject('side-other');
     await other.text('create', '--code', 'side-elsewhere', '--goal', 'Elsewhere');
-    workspace.updateWorkspaceFolders(1, 0, { uri: Uri.file(other.root) });
-    try {
-      await eventually(async () =>
-        assert.deepEqual(labels((await rowOf('tasks', 'side-other')).children), ['side-elsewhere']),
-      );
-      assert.equal(view('tasks').rows.length, 2);
-    } finally {
-      workspace.updateWorkspaceFolders(1, 1);
-    }
+    await addFolder(other.root);
+    await eventually(async () =>
+      assert.deepEqual(labels((await rowOf('tasks', 'side-other')).children), ['side-elsewhere']),
+    );
+    assert.equal(view('tasks').rows.length, 2);
+    await removeFolder(other.root);
     await until(() => labels(view('tasks').rows).includes('side-asks'));
   });
 
