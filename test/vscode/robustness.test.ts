@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
+import { FINDING, SAMPLE, sampleAgent } from '../api/lsp-sample';
 import { isRunning, textOf } from '../support/project-driver';
 import { describeIf } from '../support/requirements';
 import { suiteWorkbench } from './support/suite-workbench';
@@ -8,6 +9,7 @@ import { suiteWorkbench } from './support/suite-workbench';
 // The tests are one story, since a window that was once trusted stays so.
 describeIf('vscode', 'the installed extension', () => {
   const w = suiteWorkbench({
+    ...SAMPLE,
     vsix: true,
     workspaceTrust: true,
     agent: 'await_file go; echo "turn $turn" >> c; commit Work',
@@ -58,6 +60,25 @@ describeIf('vscode', 'the installed extension', () => {
     await w.palette('lazy: Start or Reconnect to the Daemon');
     await w.row('Tasks', 'slow').waitFor();
     await expect.poll(async () => (await status()).running).toBe(true);
+  });
+
+  test("draws the daemon's lenses and findings on a remote file", async () => {
+    w.project.agentFor('lenses', sampleAgent([{ ...FINDING, file: 'rules', line: 1 }]));
+    const { worktree } = await w.project.work('lenses');
+    await w.page.keyboard.press('F1');
+    await w.quickInput.locator('.quick-input-box input').fill(join(worktree, 'rules'));
+    await w.pick('worktrees');
+    const lenses = w.page.locator('.codelens-decoration');
+    await lenses.getByText('Approve', { exact: true }).click();
+    await lenses.getByText('Undo').waitFor();
+    expect(await w.project.text('protected', 'lenses')).toMatch(/approved +rules/);
+    expect(await lenses.locator('.codicon').count()).toBe(0);
+
+    await w.project.lazy('review', 'lenses');
+    await w.page.locator('.squiggly-error').waitFor();
+    await w.palette('View: Toggle Problems');
+    await w.page.locator('.markers-panel').getByText(FINDING.body).waitFor();
+    await w.screenshot('lenses-and-findings');
   });
 
   test('leaves a turn running when its window, its editor and its own folder are gone', async () => {
