@@ -33,7 +33,7 @@ export type OpenChannel = (transports: Transports) => Channel;
 /** They close only after what the daemon said last has been handled, unless nobody waits for it. */
 export function transportsOver(socket: Socket, isLeaving: () => boolean): Transports {
   const drained = new Emitter<void>();
-  socket.once('close', () => setTimeout(() => drained.fire(), isLeaving() ? 0 : DRAIN_MS));
+  socket.once('close', () => setTimeout(() => void drained.fire(), isLeaving() ? 0 : DRAIN_MS));
 
   class Reader extends StreamMessageReader {
     override get onClose(): Event<void> {
@@ -52,7 +52,8 @@ export function transportsOver(socket: Socket, isLeaving: () => boolean): Transp
 }
 
 /** For a client that wants no language features. */
-export const plainChannel: OpenChannel = (transports) => channelOver(connectionOver(transports), {});
+export const plainChannel: OpenChannel = (transports) =>
+  channelOver(connectionOver(transports), {});
 
 export function connectionOver({ reader, writer }: Transports): MessageConnection {
   const connection = createMessageConnection(reader, writer);

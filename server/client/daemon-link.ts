@@ -67,7 +67,7 @@ export class DaemonLink {
   /** Waits for an attempt that is under way, and never begins one. */
   async client(): Promise<DaemonClient> {
     // A restart may take the place of the attempt that this began to wait for.
-    for (let awaited; this.current === null && awaited !== this.steps; ) {
+    for (let awaited; this.current === null && awaited !== this.steps;) {
       await (awaited = this.steps);
     }
     if (this.current !== null) return this.current;
@@ -112,7 +112,9 @@ export class DaemonLink {
   private step(work: (options: Attempt) => Promise<void>): Promise<void> {
     const { signal } = this.era;
     return (this.steps = this.steps
-      .then(() => (signal.aborted || this.isDisposed ? undefined : work({ ...this.options, signal })))
+      .then(() =>
+        signal.aborted || this.isDisposed ? undefined : work({ ...this.options, signal }),
+      )
       .catch((error: unknown) => {
         if (signal.aborted) return;
         if (!(error instanceof Refusal)) this.options.log.error('Connecting failed', error);
@@ -163,7 +165,10 @@ export class DaemonLink {
     this.goDown(problem);
     if (delay === null || this.isDisposed) return;
     this.options.log.info(`Trying again in ${delay / 1000} s.`);
-    this.retry = setTimeout(() => void this.step((options) => this.recover(problem, options)), delay);
+    this.retry = setTimeout(
+      () => void this.step((options) => this.recover(problem, options)),
+      delay,
+    );
   }
 
   private async recover(problem: Problem, options: Attempt): Promise<void> {

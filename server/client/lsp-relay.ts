@@ -196,7 +196,10 @@ function rootOf({ workspaceFolders, ...rest }: Partial<InitializeParams>): strin
 function spelledOut(problem: Problem, number: number = REFUSAL_CODE): ResponseError<RefusalData> {
   const { code, message, remedy } = problem;
   const command = remedy.command === undefined ? '' : ` (${remedy.command})`;
-  return new ResponseError(number, oneLine(`${message} ${remedy.next}${command}`), { code, remedy });
+  return new ResponseError(number, oneLine(`${message} ${remedy.next}${command}`), {
+    code,
+    remedy,
+  });
 }
 
 /** A send fails only when its connection is closing, and that is dealt with where it closes. */

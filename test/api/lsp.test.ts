@@ -148,7 +148,12 @@ describe("a protected file's lenses", () => {
     await e.click(inDiff, 'Approve');
     await e.click(deleted, 'Reject');
     expect(await decisions()).toEqual({ rules: 'approved', gone: 'rejected' });
-    expect(await e.titles(inWorktree)).toEqual(['Protected file, approved', 'Reject', 'Undo', REASON]);
+    expect(await e.titles(inWorktree)).toEqual([
+      'Protected file, approved',
+      'Reject',
+      'Undo',
+      REASON,
+    ]);
     await e.click(inWorktree, 'Undo');
     expect(await decisions()).toMatchObject({ rules: null });
 

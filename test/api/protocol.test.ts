@@ -168,7 +168,12 @@ describe('a caller', () => {
     });
     expect(await p.work('t')).toMatchObject({ problem: null });
     await p.lazy('ask', 't', '-m', 'Why?');
-    for (const goal of ['One', 'Two']) await p.lazy('create', '--goal', goal);
+    await p.lazy('create', '--goal', 'One');
+    await p.lazy('create', '--goal', 'Gone');
+    await p.lazy('create', '--goal', 'Two', '--after', 'gone');
+    // A task that waits for a closed one leaves a system message.
+    await p.lazy('close', 'gone', '--yes', '--reason', 'Not wanted.');
+    await expect.poll(() => p.lazy('messages')).toMatchObject([{ id: 1 }]);
     const client = await p.connect();
     const [{ id }] = await client.all('lazy/raised/list', { task: 't' });
     const params = {
@@ -184,7 +189,7 @@ describe('a caller', () => {
 
     for (const [name, { effect, result }] of Object.entries(METHODS)) {
       if (effect === 'write' || name.startsWith('lazy/stream/')) continue;
-      const answer = await client.request(name, params);
+      const answer = await client.request(name, name === 'lazy/messages/get' ? { id: 1 } : params);
       expect(result.parse(answer), name).toEqual(answer);
     }
     const codes = (await client.all('lazy/tasks/list', { limit: 1 })).map(({ code }) => code);

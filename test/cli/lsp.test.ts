@@ -42,7 +42,9 @@ describe('lazy lsp', () => {
     await expect(launch(p, elsewhere).initialize()).rejects.toThrow(
       /not in a git repository.*lazy playground/,
     );
-    expect(await launch(p, elsewhere).initialize({ rootUri: fileUri(p.root) })).toMatchObject(found);
+    expect(await launch(p, elsewhere).initialize({ rootUri: fileUri(p.root) })).toMatchObject(
+      found,
+    );
     expect(
       await launch(p, elsewhere, '-C', p.root).initialize({ rootUri: fileUri(elsewhere) }),
     ).toMatchObject(found);
@@ -76,9 +78,9 @@ describe('lazy lsp', () => {
 
     await p.lazy('daemon', 'start');
     await expect.poll(() => e.marks(code)).toEqual(['3: Never used.']);
-    await expect(e.run({ ...reject, arguments: [{ ...reject.arguments![0], file: 'kept' }] })).rejects.toThrow(
-      /no change that needs a decision.*lazy protected t/,
-    );
+    await expect(
+      e.run({ ...reject, arguments: [{ ...reject.arguments![0], file: 'kept' }] }),
+    ).rejects.toThrow(/no change that needs a decision.*lazy protected t/);
     expect(e.heard.others).toEqual([]);
   });
 });

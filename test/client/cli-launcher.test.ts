@@ -71,7 +71,9 @@ test("the command starts a daemon with no Node installed and the extension's fol
   rmSync(dirname(bundles), { recursive: true });
 
   lazy('create', '--goal', 'Two words, $HOME and *', '--code', 'first');
-  expect(JSON.parse(lazy('list', '--json'))).toMatchObject([{ code: 'first', goal: 'Two words, $HOME and *' }]);
+  expect(JSON.parse(lazy('list', '--json'))).toMatchObject([
+    { code: 'first', goal: 'Two words, $HOME and *' },
+  ]);
   expect(textOf(editor.windows)).toBe('');
 });
 

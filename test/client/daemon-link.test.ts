@@ -27,7 +27,9 @@ describe('a link to the daemon', () => {
     const { link, states, pid } = linkTo(p);
     await link.start();
     await p.killDaemon(await pid());
-    await expect.poll(() => states).toEqual(['connecting', 'connected', 'connection_lost', 'connected']);
+    await expect
+      .poll(() => states)
+      .toEqual(['connecting', 'connected', 'connection_lost', 'connected']);
 
     await p.lazy('daemon', 'stop');
     await expect.poll(() => states.at(-1)).toBe('daemon_stopped');

@@ -25,9 +25,9 @@ export function lspEditor(input: Readable, output: Writable) {
   onTestFinished(() => connection.dispose());
 
   const lenses = async (uri: string) =>
-    (await connection.sendRequest<CodeLens[]>('textDocument/codeLens', { textDocument: { uri } })).map(
-      ({ command }) => command!,
-    );
+    (
+      await connection.sendRequest<CodeLens[]>('textDocument/codeLens', { textDocument: { uri } })
+    ).map(({ command }) => command!);
   const run = ({ command, arguments: given }: Command) =>
     connection.sendRequest('workspace/executeCommand', { command, arguments: given });
 

@@ -16,7 +16,6 @@ describeIf('vscode', 'the installed extension', () => {
     settings: { 'security.workspace.trust.startupPrompt': 'never' },
   });
   const status = () => w.project.lazy('daemon', 'status');
-  const shown = (text: string) => w.page.locator('.part.sidebar').getByText(text).first().waitFor();
 
   test('starts nothing until the workspace is trusted', async () => {
     const { root, env } = w.project;
@@ -27,7 +26,10 @@ describeIf('vscode', 'the installed extension', () => {
     expect([env.LAZY_HOME, join(root, '.git/lazy')].filter((path) => existsSync(path))).toEqual([]);
 
     await w.statusBarItem('Restricted Mode').click();
-    await w.page.getByRole('button', { name: /^Trust\b/ }).first().click();
+    await w.page
+      .getByRole('button', { name: /^Trust\b/ })
+      .first()
+      .click();
     await expect.poll(() => existsSync(join(env.LAZY_HOME, 'runtime'))).toBe(true);
     await expect.poll(async () => (await status()).running).toBe(true);
   });
@@ -41,7 +43,7 @@ describeIf('vscode', 'the installed extension', () => {
 
     await w.open();
     await w.openSidebar();
-    await shown('Connecting');
+    await w.statusBarItem(/connecting|daemon down/).waitFor();
     await w.palette('lazy: Show Daemon Log');
     await w.tab('daemon.log').waitFor();
     await w.screenshot('daemon-connecting');
@@ -53,7 +55,7 @@ describeIf('vscode', 'the installed extension', () => {
 
   test('says that the daemon is stopped, and starts it on request', async () => {
     await w.project.lazy('daemon', 'stop');
-    await shown('stopped');
+    await w.view('Tasks').getByText('The daemon is stopped').waitFor();
     await w.screenshot('daemon-stopped');
     expect(await status()).toMatchObject({ running: false });
 

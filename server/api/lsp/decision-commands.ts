@@ -8,7 +8,6 @@ import { oneLine } from '../../../shared/plain-text';
 import type { ShownDecision } from '../../review/editor/shown-decision';
 
 const REASON_CHARACTERS = 300;
-const TOP = { start: { line: 0, character: 0 }, end: { line: 0, character: 0 } };
 
 const TITLES: Record<DecisionCommand, string> = {
   'lazy.lens.approve': 'Approve',
@@ -20,7 +19,11 @@ const TITLES: Record<DecisionCommand, string> = {
 export function lensesOf(shown: ShownDecision, project: string): CodeLens[] {
   const words = (title: string): Command => ({ title, command: '' });
   const row = [words(stateOf(shown)), ...commandsOf(shown, project), words(reasonOf(shown))];
-  return row.map((command) => ({ range: TOP, command }));
+  return row.map((command, character) => {
+    // Neovim shuffles lenses that begin at the same place.
+    const place = { line: 0, character };
+    return { range: { start: place, end: place }, command };
+  });
 }
 
 /** The same commands for an editor without lenses, where each title has to stand alone. */
@@ -32,7 +35,12 @@ export function actionsOf(shown: ShownDecision, project: string): Command[] {
 }
 
 function commandsOf(shown: ShownDecision, project: string): Command[] {
-  const argument: DecisionArgument = { project, task: shown.task, file: shown.path, head: shown.head };
+  const argument: DecisionArgument = {
+    project,
+    task: shown.task,
+    file: shown.path,
+    head: shown.head,
+  };
   return (Object.keys(TITLES) as DecisionCommand[])
     .filter((command) => {
       const decision = DECISION_COMMANDS[command];

@@ -32,7 +32,7 @@ const execution = z.object({
 /** The connection's side of a session. */
 export interface Editor {
   notify(method: string, params: object): void;
-  request(method: string): Promise<unknown>;
+  request(method: string): Promise<void>;
   /** Calls one of lazy's methods with the connection's own rights. */
   call(method: MethodName, params: object): Promise<unknown>;
 }
@@ -66,7 +66,7 @@ export class LanguageSession {
       editor.notify('textDocument/publishDiagnostics', { uri, diagnostics }),
     );
     this.lensRefreshes = new Coalescer(
-      async () => void (await editor.request('workspace/codeLens/refresh')),
+      () => editor.request('workspace/codeLens/refresh'),
       // The editor has gone, or keeps its old lenses, whose commands are checked when they are run.
       { restMs: REFRESH_REST_MS, onError: () => undefined },
     );

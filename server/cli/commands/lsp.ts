@@ -20,7 +20,11 @@ export const lspCommand: Register = (program, action) => {
           env: process.env,
           report: (line) => process.stderr.write(`${line}\n`),
           locate: (root) =>
-            locateProject(session.home, isNamed ? session.folder : (root ?? session.folder), 'existing'),
+            locateProject(
+              session.home,
+              isNamed ? session.folder : (root ?? session.folder),
+              'existing',
+            ),
         });
         // A daemon that does not answer would keep this process waiting after the editor has gone.
         process.stdout.write('', () => process.exit(status));

@@ -110,6 +110,24 @@ describe('the daemon', () => {
     assert.deepEqual(popUps, []);
   });
 
+  it('is replaced on request while it hangs in the handshake', async () => {
+    const { projects } = await activated();
+    const other = anotherProject('hung');
+    const { pid } = await other.lazy('daemon', 'start');
+    process.kill(pid, 'SIGSTOP');
+    onTestEnd(() => other.lazy('daemon', 'stop'));
+    const popUps = intercept(window, 'showErrorMessage');
+    await addFolder(other.root);
+    const found = projects.get(other.root);
+    await project.lazy('create', '--code', 'meanwhile', '--goal', 'Be heard of');
+    await until(() => codesOf(projects.get(project.root)).includes('meanwhile'));
+    assert.notEqual(stateOf(found), 'connected');
+
+    await commands.executeCommand('lazy.restartDaemon', other.root);
+    assert.notEqual(await pidOf(found), pid);
+    assert.deepEqual(popUps, []);
+  });
+
   it('stays stopped, whoever stopped it, until someone starts it', async () => {
     const { projects } = await activated();
     const found = await connected(project.root);
