@@ -81,9 +81,8 @@ describeIf('vscode', 'the installed .vsix, with no Node on PATH', () => {
   }
 
   async function openDiff() {
-    await code.row('Review Queue', GOAL).click();
-    await fileRow('cart.py').click();
-    await code.diffLine('amount * 0.9').waitFor();
+    await code.clickFor(code.row('Review Queue', GOAL), fileRow('cart.py'));
+    await code.clickFor(fileRow('cart.py'), code.diffLine('amount * 0.9'));
   }
 
   async function commentAndAsk() {
@@ -105,8 +104,8 @@ describeIf('vscode', 'the installed .vsix, with no Node on PATH', () => {
   }
 
   async function rejectProtectedFile() {
-    await fileRow('totals.py').click();
     const annotation = code.thread('The old total no longer holds.');
+    await code.clickFor(fileRow('totals.py'), annotation);
     await code.button(annotation, 'Reject').click();
     await code.row(UNDER_REVIEW, 'Unblock to restore 1 rejected file').waitFor();
   }
@@ -120,8 +119,7 @@ describeIf('vscode', 'the installed .vsix, with no Node on PATH', () => {
   }
 
   async function seeThreadFollow() {
-    await fileRow('cart.py').click();
-    await code.diffLine('Orders get a tenth off').waitFor();
+    await code.clickFor(fileRow('cart.py'), code.diffLine('Orders get a tenth off'));
     await expect.poll(() => lineAbove(code.thread(COMMENT))).toBe('6');
   }
 

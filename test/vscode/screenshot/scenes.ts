@@ -8,8 +8,7 @@ export const SCENES: Record<string, (code: Workbench) => Promise<void>> = {
   review: showReview,
 
   async protected(code) {
-    await fileRow(code, 'test_login.py').click();
-    await code.thread('It expected a tenth').waitFor();
+    await code.clickFor(fileRow(code, 'test_login.py'), code.thread('It expected a tenth'));
   },
 
   async changes(code) {
@@ -39,7 +38,7 @@ export const SCENES: Record<string, (code: Workbench) => Promise<void>> = {
     await code.expandView('Raised');
     await code.expandView('Inbox');
     await code.row('Raised', 'Round half a cent').click();
-    await preview(code).getByText('To even').waitFor();
+    await preview(code).getByText('as the till does').waitFor();
     await code.clickAction(code.row('Tasks', 'isbn-search'), 'Watch Agent');
     await code.page.locator('.xterm-rows', { hasText: 'Running the tests' }).waitFor();
   },
@@ -52,12 +51,12 @@ export const SCENES: Record<string, (code: Workbench) => Promise<void>> = {
 
 export async function showReview(code: Workbench) {
   await code.openSidebar();
-  await code.row('Review Queue', 'rate-limit').click();
+  await code.clickFor(code.row('Review Queue', 'rate-limit'), fileRow(code, '1 comment'));
   await code.row('Tasks', 'Running the tests').waitFor();
-  await fileRow(code, 'limiter.py').getByRole('checkbox').click();
-  await code.row(UNDER_REVIEW, '1/3 viewed').waitFor();
-  await fileRow(code, /(?<!test_)login\.py/).click();
-  await code.thread('only the guesser waits').waitFor();
+  const tick = fileRow(code, 'limiter.py').getByRole('checkbox');
+  await code.clickFor(tick, code.row(UNDER_REVIEW, '1/3 viewed'));
+  await code.page.mouse.move(900, 885);
+  await code.clickFor(fileRow(code, '1 comment'), code.thread('only the guesser waits'));
   await code.page.mouse.move(900, 885);
 }
 

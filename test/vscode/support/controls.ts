@@ -94,6 +94,15 @@ export function controlsOf(page: Page) {
       await button(on, name).click();
     },
 
+    /** VS Code drops a click on a tree that it is drawing again, so this clicks until `result` shows. */
+    async clickFor(on: Locator, result: Locator) {
+      await on.waitFor();
+      await retrying(async (timeout) => {
+        await on.click({ timeout });
+        await result.waitFor({ timeout: 5 * timeout });
+      });
+    },
+
     async contextMenu(on: Locator, name: Text) {
       await on.click({ button: 'right' });
       const item = page.getByRole('menuitem', { name }).filter({ visible: true }).first();
