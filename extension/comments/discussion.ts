@@ -45,6 +45,13 @@ export class Discussion extends TaskReader {
     this.refreshSoon();
   }
 
+  /** Whether the thread is on a line that none of the diffs holds. */
+  isApartFromDiff(id: number | null): boolean {
+    const thread = this.threads.find((each) => each.id === id);
+    const places = [...this.placesByRange.values()];
+    return thread?.on === 'line' && !places.some(({ byThread }) => byThread.has(thread.id));
+  }
+
   get hasPassages(): boolean {
     return this.readFor.turns !== '';
   }

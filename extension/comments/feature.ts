@@ -9,7 +9,7 @@ import type { Feature } from '../app';
 import type { TaskRef } from '../task-ref';
 import { chooseTask, type TaskArgument } from '../ui/choose-task';
 import { registerCommand } from '../ui/command';
-import { attempt } from './attempt';
+import { attempt } from '../ui/operation';
 import { openDiffsForLoneSides } from './lone-side';
 import {
   cancelEdit,

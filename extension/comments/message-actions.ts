@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { Comment } from 'vscode';
 import type { ThreadMessageView } from '../../shared/protocol/threads';
-import { attempt } from './attempt';
+import { attempt } from '../ui/operation';
 import { showRefusal } from '../ui/refusal';
 import type { Comments } from './comments';
 import type { Discussion } from './discussion';

@@ -83,6 +83,7 @@ export class NativeThread implements Disposable {
   private change(key: string, to: (entry: Entry) => Entry): void {
     this.entries = this.entries.map((entry) => (entry.look.key === key ? to(entry) : entry));
     this.thread.comments = this.comments();
+    this.describe();
   }
 
   private entryFor(look: CommentLook, known?: Comment): Entry {
@@ -104,7 +105,9 @@ export class NativeThread implements Disposable {
 
   private describe(): void {
     const { label, contextValue, canReply, isResolved } = this.look;
-    const state = isResolved ? CommentThreadState.Resolved : CommentThreadState.Unresolved;
+    // VS Code folds a thread as it becomes resolved, and an open edit would go with it.
+    const { Resolved, Unresolved } = CommentThreadState;
+    const state = isResolved && !this.isEditing ? Resolved : Unresolved;
     Object.assign(this.thread, { label, contextValue, canReply, state });
   }
 }

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { window } from 'vscode';
-import { attempt } from './attempt';
+import { attempt } from '../ui/operation';
 import type { Discussion } from './discussion';
 
 /** Makes a backlog task of an answered thread. */

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { CancellationError, type CommentReply, type CommentThread } from 'vscode';
+import { CancellationError, commands, type CommentReply, type CommentThread } from 'vscode';
 import type { Input } from '../../shared/protocol/methods';
 import { problemOf, Refusal } from '../../shared/refusal';
 import { fromDiffUri } from '../diffs/uris';
@@ -24,11 +24,12 @@ export async function sendBox(
   box: CommentReply,
 ): Promise<void> {
   let discussion: Discussion | null = null;
+  let thread: number | null = null;
   try {
     discussion = discussionOf(comments, box.thread);
     const isOnlyUnblock = button === 'unblock' && box.text.trim() === '';
     if (!isOnlyUnblock)
-      await store(comments, discussion, button === 'ask' ? 'ask' : 'comment', box);
+      thread = await store(comments, discussion, button === 'ask' ? 'ask' : 'comment', box);
   } catch (error) {
     void showRefusal(discussion?.project ?? null, error);
     // The one error that VS Code does not report a second time.
@@ -40,6 +41,10 @@ export async function sendBox(
     // The words are stored. If they cannot be read back now, they come with the next connection.
     await discussion.refresh().catch(() => undefined);
     box.thread.dispose();
+    // A file that the task leaves alone holds no threads, and the words must not seem to vanish.
+    if (discussion.isApartFromDiff(thread)) {
+      void commands.executeCommand('lazy.revealThread', { ref: discussion.ref, thread });
+    }
   }
   if (button !== 'unblock') return;
   const { project, ref } = discussion;
@@ -47,7 +52,7 @@ export async function sendBox(
 }
 
 /** A comment on the task as a whole is a note. Returns the thread, if there is one. */
-export async function post(
+async function post(
   { project, ref }: Pick<Discussion, 'project' | 'ref'>,
   message: { intent: 'comment' | 'ask'; body: string; requestId: string } & Place,
 ): Promise<number | null> {
@@ -69,7 +74,7 @@ async function store(
   discussion: Discussion,
   intent: 'comment' | 'ask',
   { thread, text: body }: CommentReply,
-): Promise<void> {
+): Promise<number | null> {
   if (body.trim() === '') {
     throw new Refusal('empty_text', 'There is nothing to send.', {
       next: 'Write in the box first.',
@@ -80,7 +85,7 @@ async function store(
   const earlier = tries.get(thread);
   const requestId = earlier?.what === what ? earlier.requestId : randomUUID();
   tries.set(thread, { what, requestId });
-  await post(discussion, { ...message, requestId });
+  return post(discussion, { ...message, requestId });
 }
 
 function discussionOf(comments: Comments, { uri }: CommentThread): Discussion {

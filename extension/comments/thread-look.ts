@@ -27,11 +27,12 @@ export function threadLook(thread: ThreadView, setting: Setting, facts: ThreadFa
   const [first] = comments;
   if (first !== undefined && setting === 'apart') first.body = subjectOf(thread) + first.body;
   const isFresh = thread.messages.some(({ turn }) => turn !== null && turn === facts.lastDelivery);
+  const isOver = thread.filed || thread.messages.every(({ state }) => state === 'withdrawn');
   return {
     label: labelOf(thread, facts),
     contextValue: contextValue('thread', { 'can-promote': thread.refusals.promote === undefined }),
-    isResolved: thread.filed,
-    startsOpen: !thread.filed || isFresh,
+    isResolved: isOver,
+    startsOpen: !isOver || isFresh,
     canReply: true,
     comments,
   };

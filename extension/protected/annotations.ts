@@ -1,9 +1,10 @@
-import { commands, comments, Disposable, type Uri, window, workspace } from 'vscode';
+import { commands, comments, Disposable, type Uri, window } from 'vscode';
 import type { DiffDocument } from '../../shared/diff-document';
 import type { ProtectedFile } from '../../shared/protocol/protected';
 import type { App } from '../app';
 import { TaskReaders } from '../comments/task-reader';
 import { type Pin, ThreadBoard } from '../comments/thread-board';
+import type { Shown } from '../diffs/diff-tabs';
 import { fromDiffUri, uriInForm } from '../diffs/uris';
 import { isSameTask } from '../task-ref';
 import { annotationLook } from './annotation-look';
@@ -36,7 +37,6 @@ export class Annotations implements Disposable {
       window.onDidChangeVisibleTextEditors(() => this.follow()),
       window.tabGroups.onDidChangeTabs(() => this.follow()),
       window.onDidChangeActiveTextEditor(() => this.render()),
-      workspace.onDidCloseTextDocument(({ uri }) => fromDiffUri(uri) && this.render()),
     );
     this.follow();
   }
@@ -56,10 +56,10 @@ export class Annotations implements Disposable {
 
   private render(): void {
     const visible = window.visibleTextEditors.flatMap(({ document }) => fromDiffUri(document.uri) ?? []);
-    const open = new Set(workspace.textDocuments.map(({ uri }) => uri.toString()));
+    const tabs = this.app.diffTabs.all;
     // One that has gone out of sight stays, so that the diff does not jump when it comes back.
     const background = this.board.all
-      .filter(({ uri }) => open.has(uri.toString()))
+      .filter(({ subject }) => tabs.some(({ shown }) => mayHold(shown, subject.document)))
       .filter(({ subject }) => !visible.some((other) => isSameFile(subject.document, other)));
     const holders = [...window.visibleTextEditors.map(({ document }) => document), ...background];
     const pins = holders.flatMap(({ uri }) => this.pinOf(uri, visible));
@@ -104,6 +104,12 @@ export class Annotations implements Disposable {
     this.contexts.set(key, JSON.stringify(value));
     void commands.executeCommand('setContext', key, value);
   }
+}
+
+/** A document outlives its tab, so it is the tab that says whether the diff is still open. */
+function mayHold(shown: Shown, document: DiffDocument): boolean {
+  const isSameDiff = isSameTask(shown, document) && shown.to === document.to;
+  return isSameDiff && (!('file' in shown) || shown.file === document.file);
 }
 
 function isSameFile(one: DiffDocument, other: DiffDocument): boolean {

@@ -1,5 +1,6 @@
+import { isDeepStrictEqual } from 'node:util';
 import { commands, ConfigurationTarget, Disposable, window, workspace } from 'vscode';
-import type { DiffScope } from '../../shared/diff-document';
+import type { DiffDocument, DiffScope } from '../../shared/diff-document';
 import type { Problem } from '../../shared/refusal';
 import type { App, Feature } from '../app';
 import { nameOf } from '../diffs/diffs';
@@ -69,8 +70,12 @@ function setLayout(layout: Layout): Thenable<void> {
 }
 
 function followActiveDiff(app: App, view: ReviewView): Disposable[] {
+  let followed: DiffDocument | null = null;
   const select = (): void => {
     const document = app.diffTabs.activeDocument;
+    // A tab changes in many ways, and only another file may take the person's selection away.
+    if (isDeepStrictEqual(document, followed)) return;
+    followed = document;
     if (document && isSameTask(document, app.review.current)) void view.select(nameOf(document));
   };
   return [window.onDidChangeActiveTextEditor(select), window.tabGroups.onDidChangeTabs(select)];

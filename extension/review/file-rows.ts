@@ -86,7 +86,8 @@ export class FileRows {
       description: label([...facts, ...place].join(' · ')),
       tooltip: [names, summary, ...(protection ? [reasonFor(protection)] : [])].join('\n'),
       accessibilityInformation: { label: `${names}, ${summary}` },
-      resourceUri: toDiffUri(documentOf(this.list, change, 'new')),
+      // With the editor's own address, a lock for "read-only" would replace the letter.
+      resourceUri: toDiffUri(documentOf(this.list, change, 'new')).with({ fragment: 'row' }),
       iconPath: mark ? new ThemeIcon('shield', new ThemeColor(mark.color)) : ThemeIcon.File,
       contextValue: contextValue('file', ...(decision ? ['protected', decision] : [])),
       checkboxState: this.checkbox([change], names),

@@ -46,6 +46,11 @@ describe("a thread's look", () => {
     expect(lookOf({ state: 'withdrawn' }).label).toBe('Comment withdrawn');
   });
 
+  test('is over once all of it has been withdrawn', () => {
+    expect(lookOf({ state: 'withdrawn' })).toMatchObject({ isResolved: true, startsOpen: false });
+    expect(lookOf({ state: 'withdrawn' }, {})).toMatchObject({ isResolved: false });
+  });
+
   test('offers only what the daemon allows', () => {
     const fixed = { edit: no, withdraw: no };
     const { comments, contextValue } = lookOf(

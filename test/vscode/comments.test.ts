@@ -124,7 +124,8 @@ describeIf('vscode', 'comments in a diff', () => {
       .poll(() => thread.locator('.edit-container .view-lines').innerText())
       .toMatch(/Anyone\?.Late\./);
     await press(thread, 'Cancel');
-    await code.palette('Notifications: Clear All Notifications');
+    await thread.waitFor({ state: 'hidden' });
+    await code.clickAction(code.notification('has been withdrawn'), 'Clear Notification');
   });
 
   it('shows the reason for a protected change, and takes a decision there or in the title', async () => {
@@ -154,10 +155,7 @@ describeIf('vscode', 'comments in a diff', () => {
     await code.palette('Comments: Collapse All Comments');
     await code.diffLine('return session').click();
     await code.page.keyboard.press('Shift+ArrowDown');
-    await code.palette('Comments: Add Comment on Current Selection');
-    await code.page.locator('.comment-form .monaco-editor.focused').waitFor();
-    await code.page.keyboard.type('Keep this ending.');
-    await press(code.thread('Keep this ending.'), 'Unblock');
+    await press(await write('return session', 'Keep this ending.'), 'Unblock');
 
     await expect
       .poll(async () => (await threads())[3])

@@ -44,6 +44,11 @@ describe('comments', () => {
     range: new Range(line - 1, 0, line - 1, 0),
     dispose: () => undefined,
   });
+  const lineOf = (text: string) =>
+    window
+      .activeTextEditor!.document.getText()
+      .split('\n')
+      .findIndex((line) => line.includes(text)) + 1;
   const send = (button: string, thread: object, text: string) =>
     commands.executeCommand(`lazy.comments.${button}`, { thread, text });
 
@@ -134,17 +139,12 @@ describe('comments', () => {
   });
 
   it('re-sends a failed question on the task, distrusts the answer, and promotes it', async () => {
-    await commands.executeCommand('lazy.ask', ref);
-    const editor = await until(
-      () => window.activeTextEditor?.document.languageId === 'markdown' && window.activeTextEditor,
-    );
-    await editor.edit((edit) => edit.insert(editor.selection.end, 'What is left?'));
-    await app.drafts.submit(app.drafts.find(`ask ${ref.project} ${task}`)!.id);
+    await commands.executeCommand('lazy.showConversation', ref);
+    const page = await until(() => window.activeTextEditor?.document.uri.path.endsWith('conversation.md') && window.activeTextEditor);
+    await send('ask', boxAt(page.document.uri, lineOf('leave a note')), 'What is left?');
     const thread = await native((await stored()).id);
     await until(() => thread.comments[0].contextValue?.includes(':can-resend:'));
-    await until(() => String(window.activeTextEditor?.document.uri) === String(thread.uri));
-    const { document } = window.activeTextEditor!;
-    await until(() => document.lineAt(thread.range!.start).text.includes('What is left?'));
+    await until(() => page.document.lineAt(thread.range!.start).text.includes('What is left?'));
 
     project.release(made, 'mended');
     await commands.executeCommand('lazy.comments.resend', thread.comments[0]);
@@ -161,11 +161,6 @@ describe('comments', () => {
 
   it("takes a comment on the agent's reply, and a note on the task", async () => {
     const { document } = window.activeTextEditor!;
-    const lineOf = (text: string) =>
-      document
-        .getText()
-        .split('\n')
-        .findIndex((line) => line.includes(text)) + 1;
     await send('add', boxAt(document.uri, lineOf('All done.')), 'Is it?');
     const { id, prose } = await stored();
     assert.deepEqual(prose, { quote: 'All done.', section: null });
@@ -180,6 +175,14 @@ describe('comments', () => {
       );
       assert.equal(document.lineAt(natives(id)[0].range!.start).text, 'All done.');
     });
+  });
+
+  it('shows where a comment on a file that the task leaves alone has gone', async () => {
+    await commands.executeCommand('lazy.openFileDiff', { ref, file: 'a' });
+    await send('add', boxAt(await sideOnScreen('new', 'a'), 1), 'This too.');
+    const { uri } = await native((await stored()).id);
+    await until(() => String(window.activeTextEditor?.document.uri) === String(uri));
+    await until(() => lineOf(': a, line 1'));
   });
 
   it('decides a protected file only as it is on screen', async () => {
