@@ -1,15 +1,7 @@
-import {
-  type Disposable,
-  EventEmitter,
-  FileDecoration,
-  type FileDecorationProvider,
-  ThemeColor,
-  type Uri,
-} from 'vscode';
+import { FileDecoration, type FileDecorationProvider, ThemeColor, type Uri } from 'vscode';
 import type { FileChange } from '../../shared/file-change';
 import type { ChangeLists } from './change-lists';
 import { STATUS_NAMES } from './change-text';
-import type { Diffs } from './diffs';
 import { formOf, fromDiffUri } from './uris';
 
 const MARKS: Record<FileChange['status'], { badge: string; color: string }> = {
@@ -20,35 +12,17 @@ const MARKS: Record<FileChange['status'], { badge: string; color: string }> = {
   type_changed: { badge: 'T', color: 'gitDecoration.modifiedResourceForeground' },
 };
 
-/** Marks rows and tabs with the kind of change, or as outdated. */
-export class ChangeDecorations implements FileDecorationProvider, Disposable {
-  private readonly changed = new EventEmitter<undefined>();
-  readonly onDidChangeFileDecorations = this.changed.event;
-
-  constructor(
-    private readonly lists: ChangeLists,
-    private readonly diffs: Diffs,
-  ) {}
+/** Marks rows and tabs with the kind of change, which is fixed for an address. */
+export class ChangeDecorations implements FileDecorationProvider {
+  constructor(private readonly lists: ChangeLists) {}
 
   async provideFileDecoration(uri: Uri): Promise<FileDecoration | undefined> {
     const document = fromDiffUri(uri);
     if (document === null || formOf(uri) === null) return undefined;
-    if (this.diffs.isOutdated(document)) {
-      const color = new ThemeColor('list.warningForeground');
-      return new FileDecoration('!', 'Outdated: the task has newer commits', color);
-    }
     // The editor itself says why a file cannot be read.
     const change = await this.lists.changeOf(document).catch(() => null);
     if (change === null) return undefined;
     const { badge, color } = MARKS[change.status];
     return new FileDecoration(badge, STATUS_NAMES[change.status], new ThemeColor(color));
-  }
-
-  refresh(): void {
-    this.changed.fire(undefined);
-  }
-
-  dispose(): void {
-    this.changed.dispose();
   }
 }

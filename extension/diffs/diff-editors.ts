@@ -17,7 +17,7 @@ import { changesTitle, diffTitle } from './change-text';
 import type { ChangesView, DiffTabs } from './diff-tabs';
 import type { FileContents } from './file-contents';
 import { formAlone, formAmongOthers, isPicture, type Side } from './presentation';
-import { documentOf, toDiffUri, uriInForm } from './uris';
+import { documentOf, toPictureUri, uriInForm } from './uris';
 
 /** The multi-file diff reads every file before it shows one. */
 export const FILES_AT_ONCE = 200;
@@ -48,7 +48,7 @@ export class DiffEditors {
     const title = diffTitle(comparison, change);
     if (isPicture(change, [before.side, after.side])) {
       const present = [before, after].filter((each) => each.side.kind !== 'absent');
-      const uris = present.map(({ document }) => toDiffUri(document));
+      const uris = present.map(({ document }) => toPictureUri(document));
       await this.tabs.remember(title, after.document);
       if (uris.length === 2) await commands.executeCommand('vscode.diff', ...uris, title, options);
       else await commands.executeCommand('vscode.open', ...uris, options, title);

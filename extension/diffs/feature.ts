@@ -1,4 +1,4 @@
-import { Disposable, window, workspace } from 'vscode';
+import { window, workspace } from 'vscode';
 import { URI_SCHEME } from '../../shared/diff-document';
 import type { RepoPath } from '../../shared/ids';
 import type { Feature } from '../app';
@@ -18,7 +18,6 @@ export const diffsFeature: Feature = (app) => {
   const diffs = new Diffs(app, new DiffEditors(contents, tabs), tabs);
   app.diffs = diffs;
   const fileSystem = new DiffFileSystem(projects, contents);
-  const decorations = new ChangeDecorations(review.lists, diffs);
 
   async function openChanges(given?: TaskArgument & { folder?: RepoPath }): Promise<void> {
     const ref = await chooseTask(app, given ?? review.current ?? undefined);
@@ -33,13 +32,13 @@ export const diffsFeature: Feature = (app) => {
   }
 
   return [
-    Disposable.from(fileSystem, decorations),
+    fileSystem,
     workspace.registerFileSystemProvider(URI_SCHEME, fileSystem, {
       isCaseSensitive: true,
       isReadonly: true,
     }),
-    window.registerFileDecorationProvider(decorations),
-    ...markOutdatedDiffs(projects, diffs, decorations),
+    window.registerFileDecorationProvider(new ChangeDecorations(review.lists)),
+    ...markOutdatedDiffs(projects, diffs),
     ...navigationCommands(app, diffs),
     registerCommand('lazy.openFileDiff', diffs.openFile.bind(diffs)),
     registerCommand('lazy.openChanges', openChanges),

@@ -24,6 +24,8 @@ export class DiffFileSystem implements FileSystemProvider, Disposable {
   readonly onDidChangeFile = this.changed.event;
   /** What could not be read, to be offered again with the next connection. */
   private readonly failed = new Map<string, Uri>();
+  /** By path. The image viewer asks for a picture's size by its whole address, then for its bytes. */
+  private readonly pictures = new Map<string, DiffDocument>();
   private readonly listener: Disposable;
 
   constructor(
@@ -40,7 +42,7 @@ export class DiffFileSystem implements FileSystemProvider, Disposable {
 
   stat(uri: Uri): Promise<FileStat> {
     return this.withSide(uri, (side) => {
-      const isContent = 'blob' in side && formOf(uri) === 'content';
+      const isContent = 'blob' in side && formOf(uri) !== 'summary';
       const size = isContent ? side.blob.size : Buffer.byteLength(summaryOf(side));
       return { type: FileType.File, ctime: 0, mtime: 0, size };
     });
@@ -76,8 +78,9 @@ export class DiffFileSystem implements FileSystemProvider, Disposable {
     uri: Uri,
     answer: (side: Side, document: DiffDocument) => Answer | Promise<Answer>,
   ): Promise<Answer> {
-    const document = fromDiffUri(uri);
-    if (document === null || formOf(uri) === null) throw FileSystemError.FileNotFound(uri);
+    const document = formOf(uri) === null ? this.pictures.get(uri.path) : fromDiffUri(uri);
+    if (!document) throw FileSystemError.FileNotFound(uri);
+    if (uri.query === '') this.pictures.set(uri.path, document);
     try {
       return await answer(await this.contents.sideOf(document), document);
     } catch (error) {

@@ -1,6 +1,5 @@
 import { commands, Disposable, StatusBarAlignment, ThemeColor, window } from 'vscode';
 import type { Projects } from '../connection/projects';
-import type { ChangeDecorations } from './decorations';
 import type { Diffs } from './diffs';
 
 /**
@@ -10,7 +9,6 @@ import type { Diffs } from './diffs';
 export function markOutdatedDiffs(
   projects: Projects,
   diffs: Diffs,
-  decorations: ChangeDecorations,
 ): Disposable[] {
   const item = window.createStatusBarItem('lazy.outdatedDiff', StatusBarAlignment.Left);
   item.name = 'lazy: Outdated Diff';
@@ -34,7 +32,6 @@ export function markOutdatedDiffs(
     const now = projects.all.flatMap(({ tasks }) => tasks.map(({ head }) => head)).join();
     if (now === heads) return;
     heads = now;
-    decorations.refresh();
     show();
   }
 

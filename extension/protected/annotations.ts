@@ -5,12 +5,10 @@ import type { App } from '../app';
 import { TaskReaders } from '../comments/task-reader';
 import { type Pin, ThreadBoard } from '../comments/thread-board';
 import type { Shown } from '../diffs/diff-tabs';
-import { fromDiffUri, uriInForm } from '../diffs/uris';
+import { everyUriOf, fromDiffUri } from '../diffs/uris';
 import { isSameTask } from '../task-ref';
 import { annotationLook } from './annotation-look';
 import { ProtectedList } from './protected-list';
-
-const FORMS = ['content', 'summary'] as const;
 
 export interface Annotated {
   document: DiffDocument;
@@ -91,7 +89,8 @@ export class Annotations implements Disposable {
     const unless = (decision: ProtectedFile['decision']): string[] =>
       this.app.diffTabs.visibleDocuments
         .filter((document) => ![undefined, decision].includes(fileOf(document)?.decision))
-        .flatMap((document) => FORMS.map((form) => uriInForm(document, form).toString()));
+        .flatMap(everyUriOf)
+.map(String);
     const active = this.app.diffTabs.activeDocument;
     this.setContext('lazy.protected.approvable', unless('approved'));
     this.setContext('lazy.protected.rejectable', unless('rejected'));

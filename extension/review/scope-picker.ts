@@ -37,7 +37,7 @@ export async function pickScope(
     { label: 'Turns', kind: QuickPickItemKind.Separator },
     ...turns.map(({ number, turnKind, summary }) => ({
       label: `Turn ${number}`,
-      description: label(`${turnKind} · ${summary}`),
+      description: label([turnKind, summary].filter(Boolean).join(' · ')),
       scope: { kind: 'turn' as const, turn: number },
     })),
     { label: 'Regions', kind: QuickPickItemKind.Separator },

@@ -1,5 +1,6 @@
-import { describeIf } from '../support/requirements';
 import { expect, it } from 'vitest';
+import { describeIf } from '../support/requirements';
+import { calls } from './support/agent-steps';
 import { IN_ONE_FOLDER, writesManyFiles } from './support/many-files';
 import { BLUE_PNG, PICTURE_WIDTH, RED_PNG } from './support/pictures';
 import { suiteWorkbench } from './support/suite-workbench';
@@ -29,13 +30,15 @@ const AGENT = `if [ $turn = 1 ]; then
   echo ${BLUE_PNG} | base64 -d > logo.png
   printf 'a\\0b' > data.bin
   commit Round
-  lazy-agent call lazy_report '${JSON.stringify(REPORT)}'
-  lazy-agent call lazy_raise '{"blocking": true, "content": "Round half up, or to even?"}'
+  ${calls('lazy_report', REPORT)}
+  ${calls('lazy_raise', { blocking: true, content: 'Round half up, or to even?' })}
+  echo 'Prices are rounded.'
 else echo "// turn $turn" >> src/shop/cart.js; commit More; fi`;
 
 describeIf('vscode', 'reviewing in the workbench', () => {
   const code = suiteWorkbench({
     config: { permissions: { protected: ['package.json', 'logo.png'] } },
+    settings: { 'comments.openView': 'never' },
     repository: {
       files: {
         'src/shop/cart.js': 'export const total = sum;\n',
@@ -110,6 +113,7 @@ describeIf('vscode', 'reviewing in the workbench', () => {
     for (const side of [0, 1]) {
       const frame = code.page.locator('iframe.webview.ready').nth(side).contentFrame();
       const image = frame.frameLocator('#active-frame').locator('img');
+      await image.waitFor();
       await expect
         .poll(() => image.evaluate((shown) => Reflect.get(shown, 'naturalWidth')))
         .toBe(PICTURE_WIDTH);
@@ -135,7 +139,7 @@ describeIf('vscode', 'reviewing in the workbench', () => {
 
   it('keeps the selection, the folding and the diff when a new head arrives', async () => {
     await fileRow('docs').click();
-    await fileRow('cart.js').dblclick();
+    await fileRow('cart.js').click();
     await expect.poll(activeTab).toContain('cart.js');
     await code.project.text('unblock', 'prices', '-m', 'More.');
     await code.project.settled('prices');
