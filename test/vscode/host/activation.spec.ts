@@ -7,11 +7,19 @@ import { activated, extension, project, until } from '../support/host/fixture';
 const INTERNAL_COMMANDS: string[] = [
   'lazy.detachFromDraft',
   'lazy.fixDiagnostic',
-  'lazy.showNewWork',
+  'lazy.followGate',
+  'lazy.inbox.show',
+  'lazy.inbox.showMore',
   'lazy.lens.approve',
   'lazy.lens.reject',
   'lazy.lens.undo',
-  'lazy.followGate',
+  'lazy.raised.show',
+  'lazy.raised.showMore',
+  'lazy.raised.showMoreDecided',
+  'lazy.showNewWork',
+  'lazy.sidebar.reread',
+  'lazy.tasks.showMore',
+  'lazy.tasks.showProblem',
 ];
 
 describe('the extension', () => {
@@ -37,7 +45,7 @@ describe('the extension', () => {
     const { contributed, registered } = await commandIds();
     assert.deepEqual(
       registered.filter((id) => !contributed.includes(id)).sort(),
-      [...INTERNAL_COMMANDS].sort(),
+      INTERNAL_COMMANDS,
     );
   });
 });
