@@ -17,5 +17,5 @@ export function verdictOf(checks: readonly Check[]): string {
   ];
   return parts.length === 0
     ? 'Every check passed.'
-    : `${parts.join(', ')}. Choose one to see to it.`;
+    : `${parts.join(', ')}. Choose one for its remedy.`;
 }

@@ -13,18 +13,13 @@ import { checkSetup } from './doctor';
 import { initProject } from './init';
 import { installCli, uninstallCli } from './install-cli';
 import { openLink, openPendingLink } from './open-link';
-import {
-  enterPlayground,
-  isPlaygroundOpen,
-  openPlayground,
-  removePlayground,
-} from './playground';
+import { enterPlayground, isPlaygroundOpen, openPlayground, removePlayground } from './playground';
 import { SetupWatcher } from './setup-watcher';
 import { Walkthrough } from './walkthrough';
 
 export const firstRunFeature: Feature = (app) => {
   const watcher = new SetupWatcher(app.projects);
-  const walkthrough = new Walkthrough(app);
+  const walkthrough = new Walkthrough(app, watcher);
   const config = new ConfigDiagnostics(app, watcher);
   const inProject =
     (run: (project: Project) => Promise<unknown>) => async (given: ProjectArgument) => {

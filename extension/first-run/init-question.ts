@@ -13,7 +13,7 @@ export function initQuestion(found: Detection): { detail: string; choices: InitC
   const paragraphs = [
     Object.entries(detectedFacts(found)).map(([name, value]) => `${name}: ${value}`),
     proposal === null ? [] : [`lazy proposes to ${proposal}.`],
-    found.problems.length === 0 ? [] : ['To see to before your first task:'],
+    found.problems.length === 0 ? [] : ['Before your first task:'],
     ...found.problems.map(({ message, remedy }) => [`• ${message} ${remedy.next}`]),
     [`This writes ${found.path}.`],
   ];

@@ -1,6 +1,7 @@
 import { basename } from 'node:path';
 import { commands, window } from 'vscode';
 import type { App } from '../app';
+import type { Project } from '../connection/project';
 import { tell } from '../ui/ask';
 import { runOperation } from '../ui/operation';
 import { label, notice } from '../ui/untrusted-text';
@@ -12,7 +13,15 @@ import { workspacePaths } from './setup-watcher';
 export async function initProject(app: App, given: unknown): Promise<boolean> {
   const root = typeof given === 'string' ? given : await chooseRepository();
   if (root === null) return false;
+  const wasOpen = app.projects.all.some((project) => project.root === root);
   const project = app.projects.open(root, 'adopt');
+  const isSetUp = await setUp(project);
+  // Otherwise its empty views would crowd out the welcome.
+  if (!wasOpen && !hasConfig(project.root)) app.projects.close(project.root);
+  return isSetUp;
+}
+
+async function setUp(project: Project): Promise<boolean> {
   const found = await runOperation(project, `Looking at ${project.name}`, 'lazy/config/detect', {});
   if (found === null) return false;
   if (found.exists) {

@@ -54,7 +54,7 @@ export async function enterPlayground({ context }: App): Promise<void> {
   await commands.executeCommand('workbench.view.extension.lazy');
   if (context.workspaceState.get('lazy.greeted') === true) return;
   await context.workspaceState.update('lazy.greeted', true);
-  tell(GREETING);
+  tell(GREETING, { 'Review a Task…': () => commands.executeCommand('lazy.reviewTask') });
 }
 
 export async function removePlayground(app: App): Promise<void> {

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, it } from 'vitest';
+import { expect, it, vi } from 'vitest';
 import { keptPlayground } from '../../server/client/playground';
 import { textOf } from '../support/project';
 import { describeIf } from '../support/requirements';
@@ -8,10 +8,15 @@ import { writeFiles } from '../support/sandbox';
 import { controlsOf } from './support/controls';
 import { suiteWorkbench } from './support/suite-workbench';
 
+/** By its place, since its title names the task. */
+const UNDER_REVIEW = 1;
 const KEY = 'sk-ant-api03-made-up';
 
-// No task starts in the first repository, and its engine's socket does not exist, so neither the
-// key nor an image build has anywhere to go.
+// Several of these open a second window, which takes as long as the first.
+vi.setConfig({ testTimeout: 400_000 });
+
+// Only scripted agents run, and the engine's socket does not exist, so neither the key nor an image
+// build has anywhere to go.
 describeIf('vscode', 'the first run', () => {
   const code = suiteWorkbench({
     vsix: true,
@@ -24,7 +29,7 @@ describeIf('vscode', 'the first run', () => {
   it('goes from a repository with no lazy.toml to a stored credential', async () => {
     const { page, project } = code;
     await code.openSidebar();
-    await code.view(0).getByRole('link', { name: 'walkthrough' }).click();
+    await code.view(0).locator('a', { hasText: 'walkthrough' }).click();
     await step('Set up your repository').click();
     expect(await isTicked('Set up your repository')).toBe(false);
     await code.screenshotThemes('fr-welcome');
@@ -66,34 +71,64 @@ describeIf('vscode', 'the first run', () => {
     expect(await page.content()).not.toContain(KEY);
   });
 
+  it('goes on through the walkthrough to a first accepted task', async () => {
+    const { page, project } = code;
+    project.resetConfig();
+    await expect.poll(() => isTicked('Build the image')).toBe(true);
+    const take = async (title: string, button: string) => {
+      await step(title).click();
+      expect(await isTicked(title)).toBe(false);
+      await code.button(step(title), button).click();
+    };
+
+    await take('Start your first task', 'New Task');
+    await code.answer('What is the goal', 'Write c');
+    await page.locator('.codelens-decoration a', { hasText: 'Create Task' }).click();
+    await code.pick('Start Now');
+    await code.tab('Write c').waitFor({ state: 'detached' });
+    await code.row('Review Queue', 'Write c').waitFor();
+
+    await take('Review the work', 'Review a Task');
+    await code.pick('write-c');
+    await code.row(UNDER_REVIEW, 'Ready to accept').waitFor();
+
+    await take('Accept it', 'Accept a Task');
+    await code.quickInput.getByPlaceholder('Choose a task to accept').waitFor();
+    await code.pick('write-c');
+    await code.quickInput.getByText(/^Accept write-c at/).waitFor();
+    await code.pick('Accept');
+    for (const title of ['Start your first task', 'Review the work', 'Accept it']) {
+      await expect.poll(() => isTicked(title)).toBe(true);
+    }
+    expect(project.git('log', '-1', '--format=%s')).toBe('Write c');
+    await code.screenshotThemes('fr-accepted');
+  });
+
   it('reviews and accepts a task in the playground, then throws that away', async () => {
     const { page, project } = code;
     const { folder, repository } = keptPlayground(project.env.LAZY_HOME);
+    await code.palette('lazy: Get Started');
     await step('Try the playground').click();
     const opened = page.context().waitForEvent('page');
     await code.button(step('Try the playground'), 'Open Playground').click();
     const second = await opened;
     const there = controlsOf(second);
-    try {
-      await there.row('Review Queue', 'Add a way to include a tip').click();
-      await there.row('Under Review', /^tip\.mjs/).click();
-      await there.diffLine('Math.round').waitFor();
-      await second.screenshot({ path: '/tmp/lazy-screenshots/fr-playground.png' });
-      await there.contextMenu(there.row('Review Queue', 'Add a way to include a tip'), /^Accept/);
-      await there.button(there.dialog, /^Accept/).click();
-      await expect
-        .poll(() => project.box.gitIn(repository)('log', '-1', '--format=%s'))
-        .toContain('Add a way to include a tip');
-      expect(readFileSync(join(repository, 'tip.mjs'), 'utf8')).toContain('withTip');
+    await there.row('Review Queue', 'Add a way to include a tip').click();
+    await there.row(UNDER_REVIEW, /^tip\.mjs/).click();
+    await there.diffLine('Math.round').waitFor();
+    await there.contextMenu(there.row('Review Queue', 'Add a way to include a tip'), /^Accept/);
+    await there.quickInput.getByText(/^Accept add-tip at/).waitFor();
+    await there.pick('Accept');
+    await expect
+      .poll(() => project.box.gitIn(repository)('log', '-1', '--format=%s'))
+      .toContain('Add a way to include a tip');
+    expect(readFileSync(join(repository, 'tip.mjs'), 'utf8')).toContain('withTip');
 
-      await there.palette('lazy: Throw Playground Away');
-      await there.button(there.dialog, 'Throw Away').click();
-      await second.waitForURL(/ew=true/);
-      await there.openSidebar();
-      await there.button(there.view(0), 'Open Folder').waitFor();
-    } finally {
-      await second.screenshot({ path: '/tmp/lazy-screenshots/fr-second.png' });
-    }
+    await there.palette('lazy: Throw Playground Away');
+    await there.button(there.dialog, 'Throw Away').click();
+    await second.waitForURL(/ew=true/);
+    await there.openSidebar();
+    await there.button(there.view(0), 'Open Folder').waitFor();
     await second.close();
     expect(existsSync(folder)).toBe(false);
     expect(readdirSync(join(project.env.LAZY_HOME, 'projects'))).toEqual([project.layout().id]);
@@ -114,9 +149,7 @@ describeIf('vscode', 'the first run', () => {
     const opened = page.context().waitForEvent('page');
     await code.button(code.dialog, 'Open Folder').click();
     const second = await opened;
-    await expect
-      .poll(() => controlsOf(second).view('Under Review').innerText())
-      .toContain('linked');
+    await expect.poll(() => controlsOf(second).view(UNDER_REVIEW).innerText()).toContain('linked');
     await second.close();
   });
 
@@ -125,12 +158,15 @@ describeIf('vscode', 'the first run', () => {
     writeFiles(folder, { 'notes.txt': '' });
     await code.open({ folder });
     await code.openSidebar();
+    await code.button(code.view(0), 'Initialize Repository').waitFor();
+    await code.screenshot('fr-plain');
     await code.button(code.view(0), 'Initialize Repository').click();
     await code.pick('plain');
     await code.button(code.view(0), 'Set Up lazy').click();
     await expect.poll(() => code.dialog.innerText()).toContain('no commits');
     await code.button(code.dialog, 'Cancel').click();
+    await code.view('Review Queue').waitFor({ state: 'detached' });
+    await code.button(code.view(0), 'Set Up lazy').waitFor();
     expect(existsSync(join(folder, 'lazy.toml'))).toBe(false);
-    await code.screenshot('fr-cancelled');
   });
 });
