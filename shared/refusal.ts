@@ -16,7 +16,7 @@ export interface Remedy {
   command?: string;
   /** The same step as a protocol call, for a client that offers it as a button. */
   action?: RemedyAction;
-  /** The other ways out that `next` names. */
+  /** All the other ways out that `next` names, so that buttons can take its place. */
   alternatives?: RemedyAction[];
   files?: string[];
 }

@@ -10,8 +10,8 @@ export function firstGate(gates: readonly Problem[]): Problem | null {
   // The others are about work that the person has not seen.
   const first = shut.find(({ code }) => code === 'head_moved') ?? shut[0];
   if (first === undefined || shut.length === 1) return first ?? null;
-  const next = `${first.remedy.next} (The accept also waits for ${counted(shut.length - 1, 'other thing')}.)`;
-  return { ...first, remedy: { ...first.remedy, next } };
+  const others = `(The accept also waits for ${counted(shut.length - 1, 'other thing')}.)`;
+  return { ...first, message: `${first.message} ${others}` };
 }
 
 /** What an accept will go through, a sentence each. */

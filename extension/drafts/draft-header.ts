@@ -46,7 +46,8 @@ export function registerDraftHeader(drafts: Drafts): Disposable {
         provideCodeLenses({ uri }) {
           const draft = draftAt(uri);
           return (draft ? actionsOf(drafts, draft) : []).map(
-            (action) => new CodeLens(TOP, { arguments: [uri], ...action }),
+            (action) =>
+              new CodeLens(TOP, { arguments: [uri], ...action, title: spaced(action.title) }),
           );
         },
       },
@@ -88,4 +89,9 @@ function actionsOf(drafts: Drafts, draft: Draft): Command[] {
     });
   }
   return [...actions, { title: '$(trash) Discard', command: 'lazy.discardDraft' }];
+}
+
+/** A lens drops an ordinary space beside an icon. */
+function spaced(title: string): string {
+  return title.replaceAll(' ', '\u00a0');
 }

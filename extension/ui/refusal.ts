@@ -13,6 +13,8 @@ export interface RefusalContext {
 }
 
 const TRY_AGAIN = 'Try Again';
+/** A notification with no button is cut after one line, which would hide the remedy. */
+const OK = 'OK';
 
 /** Shows a refusal, or any other error, with its remedy as buttons. */
 export async function showRefusal(
@@ -23,12 +25,17 @@ export async function showRefusal(
   if (error instanceof Cancelled) return;
   const problem = problemOf(error);
   const steps = stepsOf(project, problem, error instanceof RefusedCall ? error : undefined);
-  const isByHand = steps.every(({ kind }) => kind === 'files' || kind === 'copy');
+  // Otherwise a button goes ahead by itself, or offers another try once it has cleared the way.
+  const isByHand =
+    problem.remedy.action === undefined &&
+    steps.every(({ kind, clearsTheWay }) => kind === 'copy' || !clearsTheWay);
   const buttons = [
     ...steps.map((step) => ({ title: label(step.title), step })),
     ...(context.retry && isByHand ? [{ title: TRY_AGAIN, step: null }] : []),
   ];
-  const chosen = await window.showErrorMessage(notice(refusalText(problem, steps)), ...buttons);
+  const text = notice(refusalText(problem, steps));
+  if (buttons.length === 0) return void window.showErrorMessage(text, OK);
+  const chosen = await window.showErrorMessage(text, ...buttons);
   if (chosen?.step === null) await context.retry?.();
   else if (chosen !== undefined) await follow(project, chosen.step, context);
 }
@@ -37,9 +44,13 @@ export async function showRefusal(
 export async function followRemedy(project: Project, problem: Problem): Promise<void> {
   const steps = stepsOf(project, problem);
   const [first] = steps;
-  if (first === undefined || steps.some(({ kind }) => kind === 'copy')) {
+  const text = notice(refusalText(problem, steps));
+  if (first === undefined) return void window.showInformationMessage(text, OK);
+  // With no action of its own, what matters in a remedy is its words.
+  const isAdvice = problem.remedy.action === undefined && first.kind !== 'files';
+  if (isAdvice || steps.some(({ kind }) => kind === 'copy')) {
     void window
-      .showInformationMessage(notice(refusalText(problem, steps)), ...steps)
+      .showInformationMessage(text, ...steps)
       .then((step) => step && follow(project, step, {}));
     return;
   }

@@ -115,6 +115,8 @@ export function planRemedy({ code, remedy }: Problem, refused?: SentCall): Plann
 
 /** The message and the next step, with the command unless a button stands for it. */
 export function refusalText({ message, remedy }: Problem, steps: readonly RemedyStep[]): string {
+  // Each way out that `next` names, by its flag or its command, has a button.
+  if (remedy.alternatives?.length && steps.length > remedy.alternatives.length) return message;
   const hasButton = steps.some(({ kind }) => kind !== 'copy' && kind !== 'files');
   if (hasButton || remedy.command === undefined) {
     return `${message} ${remedy.next.replace(/:$/, '.')}`;

@@ -61,6 +61,13 @@ test('a command is left out of the text when a button stands for it', () => {
   expect(refusalText(refused, planRemedy(refused))).toBe('No. Do this.');
 });
 
+test('flags are left out of the text when each way out has a button', () => {
+  const ways = { action: action('turns/resume'), alternatives: [action('merge/accept')] };
+  const refused = problem({ next: 'Resume it, or give --flag.', ...ways });
+  expect(refusalText(refused, planRemedy(refused))).toBe('No.');
+  expect(refusalText(refused, [])).toContain('--flag');
+});
+
 test('a repeat keeps what the person gave, but not for another task', () => {
   const again = (task: string) =>
     planRemedy(
@@ -98,7 +105,7 @@ test('a moved head is the first gate to deal with, and the passphrase is none', 
   expect(firstGate([passphrase, item])).toEqual(item);
   expect(firstGate([item, moved])).toMatchObject({
     code: 'head_moved',
-    remedy: { next: expect.stringContaining('1 other thing') },
+    message: expect.stringContaining('1 other thing'),
   });
   const check = { command: 'make', lastFailure: item, hasChanged: false };
   expect(whatFollows({ gates: [passphrase], warnings: [], check, ahead: ['u'] }).join(' ')).toMatch(

@@ -192,7 +192,15 @@ test('no more pages are read than were asked for, or than there are', async () =
 
 test("an agent's Markdown on a page has no HTML and no image, and cannot leave its quote", () => {
   const page = blockquote('**a** `Map<b>` <img src=x> ![](x) [go](vscode://x)\n\n```\nopen');
-  expect(page.match(/<\w+/g)).toEqual(['<blockquote', '<div', '<p', '<strong', '<code', '<pre', '<code']);
+  expect(page.match(/<\w+/g)).toEqual([
+    '<blockquote',
+    '<div',
+    '<p',
+    '<strong',
+    '<code',
+    '<pre',
+    '<code',
+  ]);
   expect(page).toContain('<code>Map&lt;b&gt;</code>');
   expect(page).toMatch(/^[^\n]*<\/blockquote>$/);
 });

@@ -35,6 +35,11 @@ export function checkFailed(
     out_of_memory:
       'Raise docker.memory in lazy.toml, or sync the task and send the output to its agent',
   }[cause];
+  const showOutput = {
+    title: 'Show the output',
+    method: 'lazy/checks/last',
+    params: { task: code },
+  };
   return {
     code: cause === 'timed_out' ? 'check_timed_out' : 'check_failed',
     message: `automation.${stage} ${ending} on ${target} with ${code} merged in.${quote}`,
@@ -42,9 +47,7 @@ export function checkFailed(
       next: `"lazy check ${code}" shows the output. ${send}:`,
       command: `lazy check ${code} --send`,
       action: { title: 'Send it to the agent', method: 'lazy/checks/send', params: { task: code } },
-      alternatives: [
-        { title: 'Show the output', method: 'lazy/checks/last', params: { task: code } },
-      ],
+      ...(cause === 'failed' && { alternatives: [showOutput] }),
     },
   };
 }

@@ -283,6 +283,11 @@ describe('commands', () => {
     await tasks.rested('cmd-early');
   });
 
+  it('gives even a refusal with no way out a button, so that all of its text shows', async () => {
+    await you.runs('lazy.newTaskFromSelection');
+    assert.deepEqual((await you.sees(/No editor is open\. Select the code/)).buttons, ['OK']);
+  });
+
   it('has a handler for every command of the manifest', async () => {
     const { context } = await activated();
     const declared: { command: string }[] = context.extension.packageJSON.contributes.commands;

@@ -22,7 +22,7 @@ const box = async (task: string) =>
     ?.text;
 const header = async () =>
   (await commands.executeCommand<CodeLens[]>('vscode.executeCodeLensProvider', onScreen().uri)).map(
-    ({ command }) => command!.title,
+    ({ command }) => command!.title.replace(/\s/g, ' '),
   );
 
 describe('drafts', () => {
