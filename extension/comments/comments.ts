@@ -5,11 +5,11 @@ import {
   Range,
   type TextDocument,
   type Uri,
-  window,
   workspace,
 } from 'vscode';
 import type { DiffDocument } from '../../shared/diff-document';
 import type { App } from '../app';
+import { onDidChangeScreen } from '../diffs/diff-tabs';
 import { formOf, fromDiffUri } from '../diffs/uris';
 import { isSameTask, type TaskRef } from '../task-ref';
 import { commentableSpans } from './conversation-text';
@@ -31,7 +31,7 @@ export class Comments implements Disposable {
   private readonly subscriptions: Disposable;
   private canUnblock = false;
 
-  constructor(private readonly app: Pick<App, 'context' | 'projects' | 'review'>) {
+  constructor(private readonly app: Pick<App, 'context' | 'projects' | 'review' | 'diffTabs'>) {
     const controller = comments.createCommentController(CONTROLLER, 'lazy');
     controller.options = { prompt: 'Reply…', placeHolder: 'Ask a question, or say what to change' };
     controller.commentingRangeProvider = {
@@ -47,16 +47,16 @@ export class Comments implements Disposable {
       workspace.registerTextDocumentContentProvider(CONVERSATION_SCHEME, this.conversations),
       app.review.onDidChange(() => this.follow()),
       app.projects.onDidChange(({ changes }) => changes === 'all' && this.follow()),
-      window.onDidChangeVisibleTextEditors(() => this.follow()),
+      onDidChangeScreen(() => this.follow()),
       workspace.onDidCloseTextDocument(({ uri }) => taskOf(uri) && this.follow()),
       workspace.onDidChangeTextDocument(({ document }) => taskOf(document.uri) && this.render()),
     );
     this.follow();
   }
 
-  /** Whether closing this document's tab would take a half-typed comment with it. */
-  hasUnsentText(uri: Uri): boolean {
-    return this.held().some((other) => other.toString() === uri.toString());
+  /** Closing the tab of one of these would take a half-typed comment with it. */
+  get documentsWithUnsentText(): DiffDocument[] {
+    return this.held().flatMap((uri) => fromDiffUri(uri) ?? []);
   }
 
   dispose(): void {
@@ -104,7 +104,7 @@ export class Comments implements Disposable {
   }
 
   private shown(): Uri[] {
-    return [...window.visibleTextEditors.map(({ document }) => document.uri), ...this.held()];
+    return [...this.app.diffTabs.visibleUris, ...this.held()];
   }
 
   private held(): Uri[] {
@@ -114,7 +114,7 @@ export class Comments implements Disposable {
 
   /** The box for a new comment has no context of its own, so its button goes by the window's. */
   private offerUnblock(): void {
-    const visible = window.visibleTextEditors.map(({ document }) => taskOf(document.uri));
+    const visible = this.app.diffTabs.visibleUris.map(taskOf);
     const canUnblock = this.discussions.all.some(
       ({ ref, task }) =>
         task?.actions.includes('unblock') === true && visible.some((one) => isSameTask(one, ref)),

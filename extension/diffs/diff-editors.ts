@@ -81,7 +81,11 @@ export class DiffEditors {
   }
 
   /** Opens the batch of `files` that begins at `view.start`. */
-  async openMany(view: ChangesView, files: readonly FileChange[], name = changesTitle(view)): Promise<void> {
+  async openMany(
+    view: ChangesView,
+    files: readonly FileChange[],
+    name = changesTitle(view),
+  ): Promise<void> {
     const batch = files.slice(view.start, view.start + FILES_AT_ONCE);
     const rows = await window.withProgress(
       { location: ProgressLocation.Window, title: `Reading ${counted(batch.length, 'file')}` },

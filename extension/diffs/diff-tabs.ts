@@ -1,13 +1,17 @@
+import { isDeepStrictEqual } from 'node:util';
 import {
+  Disposable,
   type Memento,
   type Tab,
   TabInputCustom,
   TabInputText,
   TabInputTextDiff,
+  type Uri,
   window,
 } from 'vscode';
 import type { DiffDocument } from '../../shared/diff-document';
 import type { RepoPath } from '../../shared/ids';
+import { isSameTask } from '../task-ref';
 import type { Comparison } from './change-lists';
 import { fromDiffUri } from './uris';
 
@@ -43,26 +47,48 @@ export class DiffTabs {
     return tab === undefined ? null : this.of(tab);
   }
 
+  /** What the text editors on screen show. VS Code goes on listing those of a closed multi-file diff. */
+  get visibleUris(): Uri[] {
+    const inFront = this.inFront;
+    return window.visibleTextEditors
+      .map(({ document }) => document.uri)
+      .filter((uri) => {
+        const document = fromDiffUri(uri);
+        return document === null || inFront.some((shown) => mayHold(shown, document));
+      });
+  }
+
   /** The sides of files that are on screen, those of pictures included. */
   get visibleDocuments(): DiffDocument[] {
-    const inEditors = window.visibleTextEditors.map(({ document }) => fromDiffUri(document.uri));
-    const inTabs = window.tabGroups.all.map(({ activeTab }) => activeTab && this.of(activeTab));
-    return [...inEditors, ...inTabs.map((each) => each?.shown)].filter(
-      (shown): shown is DiffDocument => !!shown && 'file' in shown,
-    );
+    return [
+      ...this.visibleUris.flatMap((uri) => fromDiffUri(uri) ?? []),
+      ...this.inFront.filter((shown) => 'file' in shown),
+    ];
   }
 
   /** The file in front: the active tab's, or the one with the cursor in a multi-file diff. */
   get activeDocument(): DiffDocument | null {
     const shown = this.active?.shown;
-    if (shown !== undefined && 'file' in shown) return shown;
+    if (shown === undefined || 'file' in shown) return shown ?? null;
     const uri = window.activeTextEditor?.document.uri;
-    return uri === undefined ? null : fromDiffUri(uri);
+    const document = uri === undefined ? null : fromDiffUri(uri);
+    return document !== null && mayHold(shown, document) ? document : null;
+  }
+
+  /** Whether some tab, in front or not, shows it. A document outlives its tab. */
+  isOpen(document: DiffDocument): boolean {
+    return this.all.some(({ shown }) => mayHold(shown, document));
   }
 
   async remember(title: string, shown: Shown): Promise<void> {
     const others = this.titled.filter((entry) => entry.title !== title);
     await this.memory.update(KEY, [{ title, shown }, ...others].slice(0, TITLES_KEPT));
+  }
+
+  private get inFront(): Shown[] {
+    return window.tabGroups.all.flatMap(
+      ({ activeTab }) => (activeTab && this.of(activeTab)?.shown) ?? [],
+    );
   }
 
   private get titled(): { title: string; shown: Shown }[] {
@@ -80,4 +106,19 @@ export class DiffTabs {
         : fromDiffUri(uri);
     return shown ? { tab, shown } : null;
   }
+}
+
+/** Fires when what is visible may have changed. Editors and tabs are announced apart. */
+export function onDidChangeScreen(listener: () => void): Disposable {
+  return Disposable.from(
+    window.onDidChangeVisibleTextEditors(listener),
+    window.tabGroups.onDidChangeTabs(listener),
+    window.tabGroups.onDidChangeTabGroups(listener),
+  );
+}
+
+export function mayHold(shown: Shown, document: DiffDocument): boolean {
+  if (!isSameTask(shown, document) || shown.to !== document.to) return false;
+  if (!isDeepStrictEqual(shown.scope, document.scope)) return false;
+  return !('file' in shown) || (shown.file === document.file && shown.from === document.from);
 }

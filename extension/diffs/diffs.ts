@@ -10,7 +10,7 @@ import { label, notice } from '../ui/untrusted-text';
 import type { ChangeList, Comparison } from './change-lists';
 import { lineCounts, scopeName } from './change-text';
 import { batchName, type DiffEditors, FILES_AT_ONCE, type Placement } from './diff-editors';
-import type { DiffTab, DiffTabs, Shown } from './diff-tabs';
+import { type DiffTab, type DiffTabs, mayHold, type Shown } from './diff-tabs';
 import { fileKey, type FileName, findFile } from './file-key';
 import { fromDiffUri } from './uris';
 
@@ -138,9 +138,10 @@ export class Diffs {
     list: ChangeList,
     isReplaced: (shown: Shown) => boolean,
   ): Promise<void> {
-    const replaced = this.outdatedTabs(list).filter(
-      ({ shown }) => shown.to !== list.to && isReplaced(shown),
-    );
+    const unsent = this.app.comments?.documentsWithUnsentText ?? [];
+    const replaced = this.outdatedTabs(list)
+      .filter(({ shown }) => shown.to !== list.to && isReplaced(shown))
+      .filter(({ shown }) => !unsent.some((document) => mayHold(shown, document)));
     if (replaced.length === 0) return;
     await window.tabGroups.close(
       replaced.map(({ tab }) => tab),

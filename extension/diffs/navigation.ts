@@ -63,9 +63,6 @@ async function offerVerdict({ review }: App, message: string): Promise<void> {
     { title: 'Accept…', action: 'accept' as const },
     { title: 'Unblock…', action: 'unblock' as const },
   ].filter(({ action }) => snapshot?.task.actions.includes(action));
-  const chosen = await window.showInformationMessage(
-    notice(message),
-    ...offers,
-  );
+  const chosen = await window.showInformationMessage(notice(message), ...offers);
   if (chosen !== undefined) await commands.executeCommand(`lazy.${chosen.action}`, { ref });
 }

@@ -6,10 +6,7 @@ import type { Diffs } from './diffs';
  * Says when a diff on screen is of an earlier head. It is never replaced unasked: the person may be
  * in the middle of a line or a comment, and would then accept something that they have not read.
  */
-export function markOutdatedDiffs(
-  projects: Projects,
-  diffs: Diffs,
-): Disposable[] {
+export function markOutdatedDiffs(projects: Projects, diffs: Diffs): Disposable[] {
   const item = window.createStatusBarItem('lazy.outdatedDiff', StatusBarAlignment.Left);
   item.name = 'lazy: Outdated Diff';
   item.text = '$(warning) Outdated Diff';

@@ -4,7 +4,7 @@ import type { ProtectedFile } from '../../shared/protocol/protected';
 import type { App } from '../app';
 import { TaskReaders } from '../comments/task-reader';
 import { type Pin, ThreadBoard } from '../comments/thread-board';
-import type { Shown } from '../diffs/diff-tabs';
+import { onDidChangeScreen } from '../diffs/diff-tabs';
 import { everyUriOf, fromDiffUri } from '../diffs/uris';
 import { isSameTask } from '../task-ref';
 import { annotationLook } from './annotation-look';
@@ -32,8 +32,7 @@ export class Annotations implements Disposable {
       ...[this.lists, this.board, controller],
       app.review.onDidChange(() => this.follow()),
       app.projects.onDidChange(({ changes }) => changes === 'all' && this.follow()),
-      window.onDidChangeVisibleTextEditors(() => this.follow()),
-      window.tabGroups.onDidChangeTabs(() => this.follow()),
+      onDidChangeScreen(() => this.follow()),
       window.onDidChangeActiveTextEditor(() => this.render()),
     );
     this.follow();
@@ -53,15 +52,15 @@ export class Annotations implements Disposable {
   }
 
   private render(): void {
-    const visible = window.visibleTextEditors.flatMap(({ document }) => fromDiffUri(document.uri) ?? []);
-    const tabs = this.app.diffTabs.all;
+    const { diffTabs } = this.app;
+    const { visibleUris } = diffTabs;
+    const visible = visibleUris.flatMap((uri) => fromDiffUri(uri) ?? []);
     // One that has gone out of sight stays, so that the diff does not jump when it comes back.
     const background = this.board.all
-      .filter(({ subject }) => tabs.some(({ shown }) => mayHold(shown, subject.document)))
-      .filter(({ subject }) => !visible.some((other) => isSameFile(subject.document, other)));
-    const holders = [...window.visibleTextEditors.map(({ document }) => document), ...background];
-    const pins = holders.flatMap(({ uri }) => this.pinOf(uri, visible));
-    this.board.show(pins);
+      .filter(({ subject }) => diffTabs.isOpen(subject.document))
+      .filter(({ subject }) => !visible.some((other) => isSameFile(subject.document, other)))
+      .map(({ uri }) => uri);
+    this.board.show([...visibleUris, ...background].flatMap((uri) => this.pinOf(uri, visible)));
     this.publish();
   }
 
@@ -90,7 +89,7 @@ export class Annotations implements Disposable {
       this.app.diffTabs.visibleDocuments
         .filter((document) => ![undefined, decision].includes(fileOf(document)?.decision))
         .flatMap(everyUriOf)
-.map(String);
+        .map(String);
     const active = this.app.diffTabs.activeDocument;
     this.setContext('lazy.protected.approvable', unless('approved'));
     this.setContext('lazy.protected.rejectable', unless('rejected'));
@@ -103,12 +102,6 @@ export class Annotations implements Disposable {
     this.contexts.set(key, JSON.stringify(value));
     void commands.executeCommand('setContext', key, value);
   }
-}
-
-/** A document outlives its tab, so it is the tab that says whether the diff is still open. */
-function mayHold(shown: Shown, document: DiffDocument): boolean {
-  const isSameDiff = isSameTask(shown, document) && shown.to === document.to;
-  return isSameDiff && (!('file' in shown) || shown.file === document.file);
 }
 
 function isSameFile(one: DiffDocument, other: DiffDocument): boolean {

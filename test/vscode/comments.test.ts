@@ -194,7 +194,10 @@ describeIf('vscode', 'comments in a diff', () => {
     const down = code.row(1, 'The daemon is not connected');
     await down.waitFor();
     await press(thread, 'Add Comment');
-    await code.notification(/daemon/).locator('.codicon-error').waitFor();
+    await code
+      .notification(/daemon/)
+      .locator('.codicon-error')
+      .waitFor();
     await code.screenshot('comments-unsent');
     expect(await typedIn(thread)).toBe('Say how.');
 
@@ -202,7 +205,9 @@ describeIf('vscode', 'comments in a diff', () => {
     await fileRow('login.js').waitFor();
     await press(thread, 'Add Comment');
     await code.page.locator('.review-comment', { hasText: 'Say how.' }).waitFor();
-    expect((await threads()).slice(4)).toMatchObject([{ line: 1, messages: [{ body: 'Say how.' }] }]);
+    expect((await threads()).slice(4)).toMatchObject([
+      { line: 1, messages: [{ body: 'Say how.' }] },
+    ]);
   });
 
   it('offers back the words of a comment whose tab is closed', async () => {

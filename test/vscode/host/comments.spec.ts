@@ -34,9 +34,9 @@ describe('comments', () => {
   const stored = async () => (await project.lazy('threads', task)).at(-1);
   const sideOnScreen = (side: string, name = file) =>
     until(() =>
-      window.visibleTextEditors
-        .map(({ document }) => document.uri)
-        .find((uri) => fromUriParts(uri)?.side === side && fromUriParts(uri)?.file === name),
+      app.diffTabs.visibleUris.find(
+        (uri) => fromUriParts(uri)?.side === side && fromUriParts(uri)?.file === name,
+      ),
     );
   /** What VS Code makes when the + beside a line is clicked. */
   const boxAt = (uri: Uri, line: number) => ({
@@ -140,7 +140,11 @@ describe('comments', () => {
 
   it('re-sends a failed question on the task, distrusts the answer, and promotes it', async () => {
     await commands.executeCommand('lazy.showConversation', ref);
-    const page = await until(() => window.activeTextEditor?.document.uri.path.endsWith('conversation.md') && window.activeTextEditor);
+    const page = await until(
+      () =>
+        window.activeTextEditor?.document.uri.path.endsWith('conversation.md') &&
+        window.activeTextEditor,
+    );
     await send('ask', boxAt(page.document.uri, lineOf('leave a note')), 'What is left?');
     const thread = await native((await stored()).id);
     await until(() => thread.comments[0].contextValue?.includes(':can-resend:'));
@@ -183,6 +187,24 @@ describe('comments', () => {
     const { uri } = await native((await stored()).id);
     await until(() => String(window.activeTextEditor?.document.uri) === String(uri));
     await until(() => lineOf(': a, line 1'));
+  });
+
+  it('keeps an outdated diff open for as long as a comment in it is being edited', async () => {
+    await commands.executeCommand('workbench.action.closeAllEditors');
+    await commands.executeCommand('lazy.openFileDiff', { ref, file, preview: false });
+    await send('add', boxAt(await sideOnScreen('new'), 1), 'To be reworded.');
+    const [comment] = (await native((await stored()).id)).comments;
+    await commands.executeCommand('lazy.comments.edit', comment);
+    await project.lazy('unblock', task);
+    const { head } = await project.settled(task);
+    await until(() => app.review.snapshot?.task.head === head);
+    const heads = () => app.diffTabs.all.map(({ shown }) => shown.to === head);
+
+    await commands.executeCommand('lazy.updateDiffs', { ref });
+    await eventually(() => assert.deepEqual(heads(), [false, true]));
+    await commands.executeCommand('lazy.comments.cancelEdit', comment);
+    await commands.executeCommand('lazy.updateDiffs', { ref });
+    await eventually(() => assert.deepEqual(heads(), [true]));
   });
 
   it('decides a protected file only as it is on screen', async () => {

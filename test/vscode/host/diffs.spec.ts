@@ -107,7 +107,9 @@ describe('diffs', () => {
 
   it('open a new picture in the viewer, and an SVG as text', async () => {
     await commands.executeCommand('lazy.openFileDiff', { ref, file: 'diff/added.png' });
-    const { input } = await until(() => activeTab()?.input instanceof TabInputCustom && activeTab());
+    const { input } = await until(
+      () => activeTab()?.input instanceof TabInputCustom && activeTab(),
+    );
     const bytes = await workspace.fs.readFile((input as TabInputCustom).uri);
     assert.equal(Buffer.from(bytes).toString('base64'), BLUE_PNG);
     assert.equal((await diffOf('icon.svg'))[2], '<svg/>\n');
@@ -151,7 +153,10 @@ describe('diffs', () => {
   });
 
   it("open one folder's files together", async () => {
-    const { title, rows } = await changesAfter('lazy.openChanges', (await reviewRow(app, 'odd')).row);
+    const { title, rows } = await changesAfter(
+      'lazy.openChanges',
+      (await reviewRow(app, 'odd')).row,
+    );
     assert.match(title, /, diff\/odd$/);
     assert.equal(rows.length, 7);
   });
@@ -242,7 +247,10 @@ describe('diffs', () => {
 
   it('offer a large change a batch at a time, and open nothing if none is picked', async () => {
     const many = { project: project.root, task: 'diff-many' };
-    project.agentFor(many.task, 'mkdir many; for n in $(seq 203); do echo $n > many/$n; done; commit M');
+    project.agentFor(
+      many.task,
+      'mkdir many; for n in $(seq 203); do echo $n > many/$n; done; commit M',
+    );
     const { head } = await project.work(many.task);
     await commands.executeCommand('workbench.action.closeAllEditors');
     const answers = [undefined, 1, 1];

@@ -192,7 +192,9 @@ describe('the task under review', () => {
 
     it('can still be read after the accept', async () => {
       await project.text('accept', task, '--yes', '--allow-review-issues');
-      await eventually(async () => assert.match((await row(`Do ${task}`)).description, /^complete/));
+      await eventually(async () =>
+        assert.match((await row(`Do ${task}`)).description, /^complete/),
+      );
       await gone(/accept/);
       await (await row('round.js')).click();
       await activeTab('round.js');
@@ -211,7 +213,16 @@ describe('the task under review', () => {
       project.agentFor(task, GATES_AGENT);
       made = await project.work(task);
       await project.text('review', task);
-      await project.text('comment', task, '-m', 'Why?', '--file', 'rev/shop/cart.js', '--line', '1');
+      await project.text(
+        'comment',
+        task,
+        '-m',
+        'Why?',
+        '--file',
+        'rev/shop/cart.js',
+        '--line',
+        '1',
+      );
       writeFiles(made.worktree, { 'rev/stray': 'stray\n' });
       await commands.executeCommand('lazy.reviewTask', { project: project.root, task });
     });
