@@ -68,6 +68,8 @@ describeIf('vscode', 'reviewing in the workbench', () => {
   const fileRow = (name: string) =>
     code.view(VIEW).locator('.monaco-list-row:has(.monaco-checkbox)', { hasText: name }).first();
   const isTicked = (name: string) => fileRow(name).getByRole('checkbox').isChecked();
+  /** VS Code folds a row that has a checkbox only by its arrow. */
+  const toggleFolder = (name: string) => fileRow(name).locator('.monaco-tl-twistie').click();
   const activeTab = () => code.page.locator('.tabs-container .tab.active').innerText();
 
   async function review(task: string) {
@@ -138,7 +140,7 @@ describeIf('vscode', 'reviewing in the workbench', () => {
   });
 
   it('keeps the selection, the folding and the diff when a new head arrives', async () => {
-    await fileRow('docs').click();
+    await toggleFolder('docs');
     await fileRow('cart.js').click();
     await expect.poll(activeTab).toContain('cart.js');
     await code.project.text('unblock', 'prices', '-m', 'More.');
@@ -163,13 +165,12 @@ describeIf('vscode', 'reviewing in the workbench', () => {
     await code.diffLine('turn 2').waitFor();
     await code.row(VIEW, 'Look at the new commits').waitFor({ state: 'detached' });
     await expect.poll(() => code.page.locator('.tab', { hasText: 'cart.js' }).count()).toBe(1);
-    await code.screenshot('review-updated');
   });
 
   it('opens a task of 5,000 files, down to the last', async () => {
     await review('huge');
     await code.row(VIEW, '0/5,000 viewed').waitFor();
-    await fileRow('generated').click();
+    await toggleFolder('generated');
     await fileRow('4,751–5,000').waitFor();
     await code.palette('View: Close All Editors');
     await code.palette('lazy: Go to Previous File');
@@ -180,7 +181,7 @@ describeIf('vscode', 'reviewing in the workbench', () => {
   });
 
   it('ticks all 5,000 at once, and opens them a batch at a time', async () => {
-    await code.view(VIEW).getByRole('tree').press('Home');
+    await code.view(VIEW).getByRole('tree').first().press('Home');
     await fileRow('generated').getByRole('checkbox').click();
     await code.row(VIEW, '5,000/5,000 viewed').waitFor();
 
