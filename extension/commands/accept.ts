@@ -1,5 +1,4 @@
 import { commands, type Disposable, type QuickPickItem, window } from 'vscode';
-import { ACCEPT_REASON_BOX } from '../../shared/drafts';
 import type { Input, Result } from '../../shared/protocol/methods';
 import { Refusal } from '../../shared/refusal';
 import type { App } from '../app';
@@ -11,6 +10,7 @@ import { attempt } from '../ui/operation';
 import { perform, RefusedCall } from '../ui/perform';
 import { showRefusal } from '../ui/refusal';
 import { label } from '../ui/untrusted-text';
+import { askReason, savedReason } from './accept-reason';
 import { firstGate, landedText, whatFollows } from './accept-text';
 import { refuseBlank, type Subject, subjectOf } from './task-command';
 
@@ -34,8 +34,7 @@ export async function accept(subject: Subject, given: AcceptOptions): Promise<vo
   const { allowReviewIssues, allowQueuedComments, commitMessage, appendReason } = given;
   const detail = await project.call('lazy/tasks/get', { task });
   const head = given.head ?? app.review.headOnScreen(ref) ?? detail.head ?? undefined;
-  const boxes = await (await project.client()).all('lazy/drafts/list', { task });
-  const reason = boxes.find(({ box }) => box === ACCEPT_REASON_BOX)?.text;
+  const reason = await savedReason(subject);
   const waivers = { allowReviewIssues, allowQueuedComments };
   const params: Params = { task, head, reason, commitMessage, appendReason, ...waivers };
   const found = await project.call('lazy/merge/gates', params);
@@ -95,19 +94,6 @@ async function confirm(
   ];
   const placeHolder = 'The work lands as one commit';
   return (await window.showQuickPick(items, { title: label(title), placeHolder }))?.choice;
-}
-
-async function askReason({ project, task }: Subject, value = ''): Promise<string | undefined> {
-  const text = await window.showInputBox({
-    title: `Accept ${task}`,
-    prompt: 'Why? It goes into the commit message.',
-    value,
-    ignoreFocusOut: true,
-  });
-  if (text !== undefined) {
-    await project.call('lazy/drafts/save', { task, box: ACCEPT_REASON_BOX, text });
-  }
-  return text;
 }
 
 function editMessage({ app, ref, task }: Subject, params: Params, initial: string): Promise<void> {

@@ -40,7 +40,7 @@ export function taskCommand(
 }
 
 /** What a remedy has put beside the task that it names. */
-export function paramsIn(given: TaskArgument): Record<string, unknown> {
+function paramsIn(given: TaskArgument): Record<string, unknown> {
   return given instanceof Uri ? {} : { ...given };
 }
 

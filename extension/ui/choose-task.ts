@@ -6,6 +6,9 @@ import type { App } from '../app';
 import { fromPageUri } from '../commands/pages/uris';
 import type { Project } from '../connection/project';
 import { fromDiffUri } from '../diffs/uris';
+import { taskLook } from '../sidebar/tasks/task-look';
+import { type Page, readPages } from '../sidebar/tree/reading';
+import { dotted } from '../sidebar/tree/row';
 import { isSameTask, type TaskRef } from '../task-ref';
 import { tell } from './ask';
 import { noProject } from './choose-project';
@@ -19,6 +22,8 @@ export type TaskChoice = TaskAction | 'open' | 'all';
 
 export type TaskItem = QuickPickItem & { ref: TaskRef; task: TaskSummary };
 
+const OLDER = { label: '$(history) Include Older Tasks…', alwaysShow: true, ref: null };
+
 /** The task that a command was called on, or one that the person picks. Null if they cancel. */
 export async function chooseTask(
   app: App,
@@ -28,14 +33,17 @@ export async function chooseTask(
   const named = namedTask(app, given);
   if (named !== null) return named;
   if (app.projects.all.length === 0) throw noProject();
-  const items = await taskItems(app, app.projects.all, choice);
   const purpose = choice === 'open' || choice === 'all' ? '' : ` to ${choice}`;
-  if (items.length === 0) {
-    tell(`There is no task${purpose}.`);
-    return null;
+  for (let pages = 1; ; pages *= 5) {
+    const { items, hasOlder } = await taskItems(app, app.projects.all, choice, pages);
+    if (items.length === 0 && !hasOlder) {
+      tell(`There is no task${purpose}.`);
+      return null;
+    }
+    const options = { placeHolder: `Choose a task${purpose}`, matchOnDetail: true };
+    const picked = await window.showQuickPick([...items, ...(hasOlder ? [OLDER] : [])], options);
+    if (picked !== OLDER) return picked?.ref ?? null;
   }
-  const options = { placeHolder: `Choose a task${purpose}`, matchOnDetail: true };
-  return (await window.showQuickPick(items, options))?.ref ?? null;
 }
 
 export function namedTask(app: App, given: TaskArgument): TaskRef | null {
@@ -50,37 +58,42 @@ export function namedTask(app: App, given: TaskArgument): TaskRef | null {
   return typeof project === 'string' && typeof task === 'string' ? { project, task } : null;
 }
 
-/** The task under review comes first, then the most recently changed. */
+/** The task under review comes first, then the most recently changed. `pages` limits ended tasks. */
 export async function taskItems(
   app: App,
   projects: readonly Project[],
   choice: TaskChoice,
-): Promise<TaskItem[]> {
+  pages = 1,
+): Promise<{ items: TaskItem[]; hasOlder: boolean }> {
   const lists = await Promise.all(
-    projects.map(async (project) =>
-      (await tasksOf(project, choice)).map((task) => ({
-        label: task.code,
-        description: label(projects.length > 1 ? `${task.status} · ${project.name}` : task.status),
-        detail: label(task.goal),
-        ref: { project: project.root, task: task.code },
-        task,
-      })),
-    ),
+    projects.map(async (project) => ({ project, ended: await endedTasks(project, choice, pages) })),
   );
   const rank = ({ ref }: TaskItem): number => Number(isSameTask(ref, app.review.current));
-  return lists
-    .flat()
+  const items = lists
+    .flatMap(({ project, ended }) =>
+      [...project.tasks, ...ended.items]
+        .filter(({ actions }) => choice === 'open' || choice === 'all' || actions.includes(choice))
+        .map((task) => ({
+          label: task.code,
+          description: label(dotted(taskLook(task).words, projects.length > 1 && project.name)),
+          detail: label(task.goal),
+          ref: { project: project.root, task: task.code },
+          task,
+        })),
+    )
     .sort((a, b) => rank(b) - rank(a) || b.task.updatedAt.localeCompare(a.task.updatedAt));
+  return { items, hasOlder: lists.some(({ ended }) => ended.next !== null) };
 }
 
-async function tasksOf(project: Project, choice: TaskChoice): Promise<readonly TaskSummary[]> {
-  if (choice === 'open') return project.tasks;
-  const canBeEnded =
+async function endedTasks(
+  project: Project,
+  choice: TaskChoice,
+  pages: number,
+): Promise<Page<TaskSummary>> {
+  const isWanted =
     choice === 'all' ||
-    ENDED.some((status) => legalActions({ code: '', status, waiting: null }).includes(choice));
-  const tasks =
-    canBeEnded && project.state.kind !== 'down'
-      ? await (await project.client()).all('lazy/tasks/list', { filter: 'all' })
-      : project.tasks;
-  return choice === 'all' ? tasks : tasks.filter(({ actions }) => actions.includes(choice));
+    (choice !== 'open' &&
+      ENDED.some((status) => legalActions({ code: '', status, waiting: null }).includes(choice)));
+  if (!isWanted || project.state.kind === 'down') return { items: [], next: null };
+  return readPages(pages, (cursor) => project.call('lazy/tasks/ended', { cursor }));
 }

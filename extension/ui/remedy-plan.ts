@@ -79,6 +79,7 @@ const FILE_PLACES: Record<string, FilePlace> = {
   dirty_worktree: 'worktree',
   merge_unfinished: 'worktree',
   worktree_mid_merge: 'worktree',
+  head_moved: 'change',
   merge_conflict: 'change',
   protected_rejected: 'change',
   protected_undecided: 'change',

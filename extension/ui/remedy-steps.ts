@@ -1,9 +1,11 @@
 import { resolve } from 'node:path';
 import { commands, env, Uri, window } from 'vscode';
+import type { Input } from '../../shared/protocol/methods';
 import type { Project } from '../connection/project';
 import { performCall } from './perform';
-import type { RemedyStep } from './remedy-plan';
+import type { RemedyStep, SentCall } from './remedy-plan';
 import { label } from './untrusted-text';
+import { openWorktreeFile } from './worktree-file';
 
 /** Does what a button on a refusal says. False if the person backed out. */
 export async function takeStep(project: Project | null, step: RemedyStep): Promise<boolean> {
@@ -23,8 +25,16 @@ export async function takeStep(project: Project | null, step: RemedyStep): Promi
   if (step.kind === 'files') return openFile(project, step);
   if (step.kind === 'credential')
     return commands.executeCommand<boolean>('lazy.setCredential', project.root, step.name);
+  await spareFeedbackDraft(project, step.call);
   await performCall(project, step.title, step.call);
   return true;
+}
+
+/** A remedy unblocks in words of its own, whose launch would otherwise clear the person's draft. */
+async function spareFeedbackDraft(project: Project, { method, params }: SentCall): Promise<void> {
+  if (method !== 'lazy/turns/unblock') return;
+  const { task, message } = params as Input<typeof method>;
+  if (message !== undefined) await project.call('lazy/drafts/keep', { task, message });
 }
 
 async function openFile(
@@ -49,6 +59,7 @@ async function openFile(
     task !== null && place === 'worktree'
       ? (await project.call('lazy/tasks/get', { task })).worktree
       : null;
-  await commands.executeCommand('vscode.open', Uri.file(resolve(worktree ?? project.root, file)));
+  if (worktree !== null) return openWorktreeFile(worktree, file);
+  await commands.executeCommand('vscode.open', Uri.file(resolve(project.root, file)));
   return true;
 }

@@ -122,6 +122,8 @@ export const mergeMethods = {
       /** By task code, what `head` is to a single accept. */
       heads: z.record(z.string(), commitName).optional(),
       reason: longText.optional(),
+      /** By task code, a reason in place of `reason`. */
+      reasons: z.record(z.string(), longText).optional(),
       passphrase: passphrase.optional(),
     }),
     result: z.object({

@@ -54,7 +54,7 @@ test('each box is saved on its own, outlives the daemon, and has a named limit',
 });
 
 test('the feedback draft goes only with an unblock of its own', async () => {
-  const { client, save, boxes, unblock } = await reviewed();
+  const { client, save, boxes, unblock, settled } = await reviewed();
   await save('feedback', 'My draft');
   await save('c:1', 'Why?');
 
@@ -63,6 +63,8 @@ test('the feedback draft goes only with an unblock of its own', async () => {
   const lines = { file: 'c', line: 1 };
   await client.call('lazy/threads/post', { task, intent: 'comment', body: 'Odd', lines });
   await unblock();
+  await client.call('lazy/sync/run', { task, message: 'With a sync' });
+  await settled();
   expect(await boxes()).toEqual({ feedback: 'My draft', 'c:1': 'Why?' });
 
   await unblock('From a terminal');

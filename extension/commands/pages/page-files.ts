@@ -10,8 +10,10 @@ import {
   type Uri,
   workspace,
 } from 'vscode';
+import type { Change } from '../../../shared/wire';
 import type { App } from '../../app';
-import { touches } from '../../connection/project';
+import { type Project, touches } from '../../connection/project';
+import { mergeInputs } from '../../connection/task-changes';
 import { projectCommand, taskCommand } from '../task-command';
 import { pageAt } from './page-path';
 import { PAGE_AREAS, readPage } from './read-page';
@@ -38,6 +40,7 @@ export function pageCommands(app: App): Disposable[] {
 function registerPageFiles(app: App): Disposable {
   const changed = new EventEmitter<FileChangeEvent[]>();
   let version = Date.now();
+  const forecastInputs = new WeakMap<Project, string>();
   const refuse = (uri: Uri): never => {
     throw FileSystemError.NoPermissions(uri);
   };
@@ -77,11 +80,18 @@ function registerPageFiles(app: App): Disposable {
     ),
     app.projects.onDidChange(({ project, changes }) => {
       version += 1;
+      const inputs = mergeInputs(project);
+      const hasNewInputs = inputs !== forecastInputs.get(project);
+      forecastInputs.set(project, inputs);
       const outdated = workspace.textDocuments.filter(({ uri }) => {
         const page = fromPageUri(app, uri);
         if (page?.project !== project.root) return false;
-        const id = project.tasks.find(({ code }) => 'task' in page && code === page.task)?.id;
-        return touches(changes, PAGE_AREAS[page.kind], id);
+        const areas = PAGE_AREAS[page.kind];
+        if (page.kind === 'forecast') return hasNewInputs || touches(changes, areas);
+        // The id of an ended task is not at hand, but it is none of the open ones.
+        const others = project.tasks.filter(({ code }) => code !== page.task).map(({ id }) => id);
+        const isOther = ({ task }: Change): boolean => others.some((id) => id === task);
+        return touches(changes === 'all' ? changes : changes.filter((it) => !isOther(it)), areas);
       });
       changed.fire(outdated.map(({ uri }) => ({ type: FileChangeType.Changed, uri })));
     }),

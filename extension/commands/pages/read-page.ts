@@ -10,7 +10,7 @@ import { problemBlock, taskPage } from './task-page';
 export const PAGE_AREAS: Record<Page['kind'], readonly Change['area'][]> = {
   task: ['task', 'turn', 'note', 'report', 'review', 'artifact', 'accept'],
   check: ['task', 'accept'],
-  forecast: ['task', 'accept'],
+  forecast: ['accept'],
   artifact: [],
 };
 

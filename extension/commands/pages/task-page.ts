@@ -7,10 +7,10 @@ import type { TaskDetail } from '../../../shared/protocol/tasks';
 import type { NoteView } from '../../../shared/protocol/threads';
 import type { TurnEntry } from '../../../shared/protocol/turns';
 import type { Problem } from '../../../shared/refusal';
-import { statusDetail } from '../../../shared/status-detail';
 import { linkedName } from '../../../shared/task-origin';
 import { REVIEW_TITLES, SECTION_TITLES, usageText } from '../../../shared/task-words';
 import { clockTime } from '../../../shared/time-text';
+import { taskLook } from '../../sidebar/tasks/task-look';
 import { safeBlock, safeInline } from '../../ui/safe-markdown';
 import { artifactPage, type Page, pagePath } from './page-path';
 
@@ -24,12 +24,9 @@ export interface TaskRecord {
 }
 
 export function taskPage({ task, report, reviews, turns, notes, artifacts }: TaskRecord): string {
-  const detail = statusDetail(task);
-  const status = `**${task.status}**${detail === null ? '' : ` (${safeInline(detail)})`}`;
-  const progress = task.progress === null ? '' : ` · ${safeInline(task.progress)}`;
   return blocks(
     `# ${safeInline(task.goal)}`,
-    `\`${task.code}\` · ${status}${progress}`,
+    `\`${task.code}\` · **${safeInline(taskLook(task).words)}**`,
     task.problem === null ? '' : problemBlock(task.problem),
     facts(task),
     section('## Declared done', prose(task.final?.note)),

@@ -3,8 +3,9 @@ import type { TaskForecast } from '../../../shared/protocol/forecast';
 import type { TaskSummary } from '../../../shared/protocol/tasks';
 import { type Problem, Refusal } from '../../../shared/refusal';
 import { ENDED } from '../../../shared/task-status';
-import { type Changes, type Project, touches } from '../../connection/project';
+import { type Project, touches } from '../../connection/project';
 import type { Projects } from '../../connection/projects';
+import { mergeInputs, touchesEnded } from '../../connection/task-changes';
 import type { TaskRef } from '../../task-ref';
 import { registerCommand } from '../../ui/command';
 import { runOperation } from '../../ui/operation';
@@ -111,19 +112,4 @@ async function readLandings(project: Project): Promise<Landings> {
   );
   const endedCount = ENDED.reduce((sum, status) => sum + (counts[status] ?? 0), 0);
   return { entries, steps, finishing, endedCount };
-}
-
-function touchesEnded(changes: Changes, { tasks }: Project): boolean {
-  return (
-    changes === 'all' ||
-    changes.some(({ area, task }) => area === 'task' && !tasks.some(({ id }) => id === task))
-  );
-}
-
-/** A forecast runs git, so a progress line must not set one off. A target that moves changes `behind`. */
-function mergeInputs({ tasks }: Project): string {
-  return tasks
-    .filter(({ worktree }) => worktree !== null)
-    .map(({ id, head, target, behind }) => [id, head, target, behind].join(' '))
-    .join('\n');
 }

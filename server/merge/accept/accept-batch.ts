@@ -131,7 +131,8 @@ class Batch {
   }
 
   private paramsFor(task: string): Params<'lazy/merge/accept'> {
-    const { reason, allowQueuedComments, allowReviewIssues, heads = {} } = this.params;
+    const { allowQueuedComments, allowReviewIssues, heads = {}, reasons = {} } = this.params;
+    const reason = Object.hasOwn(reasons, task) ? reasons[task] : this.params.reason;
     const head = Object.hasOwn(heads, task) ? heads[task] : undefined;
     return { task, head, reason, allowQueuedComments, allowReviewIssues, approveFiles: [] };
   }

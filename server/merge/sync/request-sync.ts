@@ -30,7 +30,13 @@ export async function requestSync(
   const isResolving = task.status === 'working' && store.syncs.unfinishedMerge(task.id) !== null;
   const isUnderWay = isResolving || isOnlySyncing(store, task);
   const hasAgent = task.base !== null && !ENDED.includes(task.status);
-  if (message !== undefined && hasAgent) store.feedback.queue(task.id, message, call.actor);
+  if (message !== undefined && hasAgent) {
+    store.transaction(() => {
+      // These are not the words of the feedback box, so their launch must not clear it.
+      store.drafts.addSideMessage(task.id, call.actor, message);
+      store.feedback.queue(task.id, message, call.actor);
+    });
+  }
 
   try {
     if (!isUnderWay) findTaskTo(store, 'sync', task.code);

@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import { Refusal } from '../../../shared/refusal';
 import type { Verdict } from '../../../shared/review';
 import type { Submission } from '../../store/review-table';
@@ -17,6 +18,13 @@ export function submitReview(store: Store, turn: LiveTurn, submission: Submissio
     );
   }
   const verdict = submission.verdict === 'clean' && hasFindings ? 'needs_work' : submission.verdict;
-  store.reviews.submit(turn.task, turn.number, { ...submission, verdict });
+  const worktree = turn.workplace.workspace.path;
+  const findings = submission.findings.map((it) => ({ ...it, file: fromRoot(it.file, worktree) }));
+  store.reviews.submit(turn.task, turn.number, { ...submission, verdict, findings });
   return verdict;
+}
+
+/** Reviewers are asked for a path from the root, and also write `./a` or the whole path. */
+function fromRoot(file: string, worktree: string): string {
+  return posix.isAbsolute(file) ? posix.relative(worktree, file) : posix.normalize(file);
 }

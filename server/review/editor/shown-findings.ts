@@ -1,5 +1,4 @@
-import { posix } from 'node:path';
-import type { CommitId, RepoPath, TaskId } from '../../../shared/ids';
+import type { CommitId, TaskId } from '../../../shared/ids';
 import { RecentValues } from '../../../shared/recent-values';
 import type { Finding } from '../../../shared/review';
 import { ENDED } from '../../../shared/task-status';
@@ -30,7 +29,7 @@ export async function openFindings(
   collaborators: DiffCollaborators,
   id: TaskId,
 ): Promise<(shown: ShownFile) => Promise<ShownFinding[]>> {
-  const { store, repository, workspaceOf } = collaborators;
+  const { store, repository } = collaborators;
   const task = store.tasks.get(id);
   const review = ENDED.includes(task.status) ? null : openReview(store, task);
   const head = review && (await branchRange(collaborators, task))?.to;
@@ -41,7 +40,7 @@ export async function openFindings(
   return async (shown) => {
     const commit = shown.kind === 'diff' ? shown.to : head;
     const all = await memory.get(`${review.id} ${commit}`, () =>
-      placeFindings(repository, review, commit, workspaceOf(task).path),
+      placeFindings(repository, review, commit),
     );
     // An earlier commit may not have the line yet, and then the finding is not about it.
     const findings = all.filter(
@@ -55,14 +54,13 @@ async function placeFindings(
   repository: Repository,
   { head, submission }: UsableReview,
   commit: CommitId,
-  worktree: string,
 ): Promise<PlacedFinding[]> {
   if ((await repository.resolve(commit)) === null) return [];
   const locate = anchorLocator(repository);
   const placed: PlacedFinding[] = [];
   for (const finding of submission.findings) {
     const line = finding.line ?? 1;
-    const file = fromRoot(finding.file, worktree);
+    const { file } = finding;
     const anchor = { file, side: 'new', line, endLine: line, commit: head, snippet: '' } as const;
     const found = await locate(anchor, commit);
     const isOnLine = finding.line !== null;
@@ -74,11 +72,6 @@ async function placeFindings(
     });
   }
   return placed;
-}
-
-/** Reviewers are asked for a path from the root, and also write `./a` or the whole path. */
-function fromRoot(file: string, worktree: string): RepoPath {
-  return posix.isAbsolute(file) ? posix.relative(worktree, file) : posix.normalize(file);
 }
 
 async function showIn(

@@ -137,10 +137,35 @@ describe('accepting', () => {
     await Promise.all([tasks.worked('acc-one'), tasks.worked('acc-two')]);
     await read('acc-two');
     await tasks.workedAgain('acc-two');
+    await you.runs('lazy.accept', tasks.ref('acc-one'), /Give a Reason/, 'Its own reason.', null);
     await you.runs('lazy.acceptSeveral', undefined, [/acc-one/, /acc-two/]);
     await you.sees(/^Accepted acc-one\.$/);
+    assert.match(lastMessage(), /Its own reason\./);
     const refusal = await you.sees(/acc-two has not landed\. acc-two is at/);
     assert.deepEqual(refusal.buttons, ['Show what is new']);
+  });
+
+  it("opens an agent's uncommitted file only when asked to, and spares the feedback draft", async () => {
+    const leaves = 'echo loose > loose; ln -sf /bin/sh link';
+    const ref = await tasks.worked('acc-dirty', `${ADDS_ITS_OWN_FILE}; ${leaves}`);
+    const { task } = ref;
+    const refused = async (button: RegExp, ...answers: RegExp[]) => {
+      await you.runs('lazy.accept', ref);
+      you.will(...answers);
+      (await you.sees(/uncommitted/)).press(button);
+    };
+    await refused(/Show Files/, /^link/);
+    await you.sees(/^link is deleted, is not a plain file, or links to outside/);
+    await refused(/Show Files/, /^loose/);
+    (await you.sees(/^Open loose from the task's worktree/)).press(/Open File/);
+    await until(() => window.activeTextEditor?.document.getText() === 'loose\n');
+
+    await tasks.client.call('lazy/drafts/save', { task, box: 'feedback', text: 'Half a thought' });
+    await refused(/Ask the agent/);
+    await tasks.prompt(task, 2);
+    await tasks.rested(task);
+    const [draft] = await tasks.client.all('lazy/drafts/list', { task });
+    assert.equal(draft?.text, 'Half a thought');
   });
 
   it('takes an accept out of the queue, and shows and sends a failed check', async () => {
