@@ -8,7 +8,7 @@ import { writeFiles } from '../support/sandbox';
 
 describe('bad usage', () => {
   test.each([
-    [['lst'], /unknown command 'lst'[^]*Did you mean list/i],
+    [['lst'], /unknown command 'lst'[^]*Did you mean one of list, lsp/i],
     [['create'], /needs --goal/],
     [
       ['create', '--goal', 'G', '--effort', 'huge'],
