@@ -1,4 +1,4 @@
-import { commands, Range, TextEditorRevealType, window } from 'vscode';
+import { commands, type CommentThread, Range, TextEditorRevealType, window } from 'vscode';
 import { Refusal } from '../../shared/refusal';
 import type { TaskRef } from '../task-ref';
 import type { Comments } from './comments';
@@ -30,7 +30,16 @@ export async function revealThread(
   for (const pinned of comments.board.all) {
     if (pinned.id === String(id) && pinned.subject.discussion === comments.discussions.of(ref)) {
       pinned.native.open();
+      scrollTo(pinned.native.thread);
     }
+  }
+}
+
+/** A thread hangs below its line, where it may be out of sight although the line is not. */
+function scrollTo({ uri, range }: CommentThread): void {
+  for (const editor of window.visibleTextEditors) {
+    if (range === undefined || editor.document.uri.toString() !== uri.toString()) continue;
+    editor.revealRange(new Range(range.end, range.end), TextEditorRevealType.AtTop);
   }
 }
 

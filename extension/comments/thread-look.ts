@@ -25,7 +25,7 @@ export function threadLook(thread: ThreadView, setting: Setting, facts: ThreadFa
     ...(message.state === 'asking' ? [liveAnswerLook(message, facts)] : []),
   ]);
   const [first] = comments;
-  if (first !== undefined && setting === 'apart') first.body = subjectOf(thread) + first.body;
+  if (first !== undefined && setting === 'apart') first.body = withSubject(first.body, thread);
   const isFresh = thread.messages.some(({ turn }) => turn !== null && turn === facts.lastDelivery);
   const isOver = thread.filed || thread.messages.every(({ state }) => state === 'withdrawn');
   return {
@@ -83,11 +83,16 @@ function labelOf({ anchor, messages, promotedTo }: ThreadView, facts: ThreadFact
   ].join(' · ');
 }
 
-function subjectOf({ original, prose, anchor }: ThreadView): string {
-  if (prose !== null) return `${quoted(excerptLines(prose.quote).join('\n'))}\n\n`;
-  if (original === null) return '';
+/** The words come first, since the Comments panel shows only the first paragraph. */
+function withSubject(body: string, { original, prose, anchor }: ThreadView): string {
+  const after = (words: string, subject: string): string =>
+    `${words}\n\n*Written on:*\n\n${subject}`;
+  if (prose !== null) return after(body, quoted(excerptLines(prose.quote).join('\n')));
+  if (original === null) return body;
   const snippet = fenced(excerptLines(original.snippet).map(revealControls).join('\n'));
-  return `${anchor === 'outdated' ? '**Outdated.** It was written on:\n\n' : ''}${snippet}\n\n`;
+  // A list, a heading or a fence has to begin its line.
+  const mark = `**Outdated.**${/^\p{L}/u.test(body) ? ' ' : '\n\n'}`;
+  return after(anchor === 'outdated' ? mark + body : body, snippet);
 }
 
 function messageLook(message: ThreadMessageView, facts: ThreadFacts): CommentLook {

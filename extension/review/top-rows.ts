@@ -38,7 +38,7 @@ export function topRows(review: Review, arrangement: Arrangement): Row[] {
   if (ref === null || project === undefined) return [];
   if (project.state.kind === 'down') {
     const command = { title: 'Reconnect', command: 'lazy.reconnect', arguments: [project.root] };
-    return [infoRow(ref, 'debug-disconnect', 'The daemon is not connected. Reconnect', command)];
+    return [infoRow(ref, 'debug-disconnect', 'Not connected. Click to reconnect', command)];
   }
   if (problem !== null) return [gateRow(ref, problemRow(problem, 'problem'))];
   if (snapshot === null) return [infoRow(ref, 'loading~spin', 'Loading…')];

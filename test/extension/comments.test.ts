@@ -81,7 +81,7 @@ describe("a thread's look", () => {
   test('marks and quotes outdated lines, in a fence that they cannot close', () => {
     const { label, comments } = threadLook(thread({ anchor: 'outdated' }), 'apart', facts);
     expect(label).toMatch(/^Outdated · /);
-    expect(comments[0].body).toMatch(/Outdated[^]*````\ntwo ```\n````/);
+    expect(comments[0].body).toMatch(/^\*\*Outdated\.\*\* Hm\.\n[^]*````\ntwo ```\n````$/);
   });
 
   test('starts folded once a later unblock has followed the one that filed it', () => {

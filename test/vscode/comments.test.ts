@@ -174,7 +174,7 @@ describeIf('vscode', 'comments in a diff', () => {
       .poll(() => panelRows().allInnerTexts())
       .toEqual([
         expect.stringMatching(/Why expire\?[^]*Ln 4/),
-        expect.stringMatching(/Outdated[^]*Ln 5/),
+        expect.stringMatching(/Outdated\.\s+Make it a day[^]*Ln 5/),
         expect.stringMatching(/Keep this ending[^]*Ln 6-7/),
         expect.stringMatching(/Who remembers/),
       ]);
@@ -184,14 +184,17 @@ describeIf('vscode', 'comments in a diff', () => {
     await code.diffSide('modified').locator('.review-widget', { hasText: 'HOUR' }).waitFor();
     await expect.poll(() => code.page.locator('.tabs-container .tab').count()).toBe(1);
     expect(await panelRows().count()).toBe(4);
+    await code.row(1, 'Ready to accept').waitFor();
     await code.screenshotThemes('comments-panel');
     await code.palette('View: Toggle Panel Visibility');
   });
 
   it('keeps a comment that cannot be sent in its box, and sends it once later', async () => {
+    await code.diffLine('expire(session, DAY)').click();
+    await code.page.keyboard.press('ControlOrMeta+Home');
     const thread = await write('Signs a user in', 'Say how.');
     await code.project.text('daemon', 'stop');
-    const down = code.row(1, 'The daemon is not connected');
+    const down = code.row(1, 'Not connected');
     await down.waitFor();
     await press(thread, 'Add Comment');
     await code
