@@ -195,7 +195,7 @@ describe('comments', () => {
     await send('add', boxAt(await sideOnScreen('new'), 1), 'To be reworded.');
     const [comment] = (await native((await stored()).id)).comments;
     await commands.executeCommand('lazy.comments.edit', comment);
-    await project.lazy('unblock', task);
+    await project.lazy('unblock', task, '-m', 'Go on.');
     const { head } = await project.settled(task);
     await until(() => app.review.snapshot?.task.head === head);
     const heads = () => app.diffTabs.all.map(({ shown }) => shown.to === head);
@@ -217,7 +217,7 @@ describe('comments', () => {
     await commands.executeCommand('lazy.undoFileDecision');
     assert.equal(await decision(), null);
 
-    await project.lazy('unblock', task);
+    await project.lazy('unblock', task, '-m', 'Go on.');
     await project.settled(task);
     const refusals = intercept(window, 'showErrorMessage');
     await commands.executeCommand('lazy.approveFile', seen);
