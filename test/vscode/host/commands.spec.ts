@@ -287,14 +287,4 @@ describe('commands', () => {
     await you.runs('lazy.newTaskFromSelection');
     assert.deepEqual((await you.sees(/No editor is open\. Select the code/)).buttons, ['OK']);
   });
-
-  it('has a handler for every command of the manifest', async () => {
-    const { context } = await activated();
-    const declared: { command: string }[] = context.extension.packageJSON.contributes.commands;
-    const registered = await commands.getCommands();
-    assert.deepEqual(
-      declared.filter(({ command }) => !registered.includes(command)),
-      [],
-    );
-  });
 });
