@@ -3,19 +3,22 @@ import { type Disposable, ProgressLocation, Uri, window } from 'vscode';
 import { counted } from '../../shared/plain-text';
 import { Refusal } from '../../shared/refusal';
 import { isActive } from '../../shared/task-status';
+import type { App } from '../app';
+import { chooseProject, type ProjectArgument } from '../ui/choose-project';
 import { registerCommand } from '../ui/command';
 import { showRefusal } from '../ui/refusal';
-import { label, notice } from '../ui/untrusted-text';
+import { notice } from '../ui/untrusted-text';
 import type { Project } from './project';
 import type { Projects } from './projects';
 
 /** A command's argument is a project's root, or whatever a view hands over with its title's menu. */
-export function registerDaemonCommands(projects: Projects): Disposable[] {
+export function registerDaemonCommands(app: App): Disposable[] {
+  const { projects } = app;
   const onOne =
     (run: (project: Project) => Promise<void>) =>
-    async (root: unknown): Promise<void> => {
-      const project = await chooseProject(projects, root);
-      if (project !== undefined) await run(project);
+    async (given: ProjectArgument): Promise<void> => {
+      const project = await chooseProject(app, given);
+      if (project !== null) await run(project);
     };
   return [
     registerCommand('lazy.reconnect', (root: unknown) => reconnect(projects, root)),
@@ -70,21 +73,4 @@ async function attempt(project: Project, verb: string, work: Promise<void>): Pro
 async function withProgress(project: Project, verb: string, work: Promise<void>): Promise<void> {
   const title = notice(`${verb} the daemon of ${project.name}`);
   await window.withProgress({ location: ProgressLocation.Window, title }, () => work);
-}
-
-async function chooseProject(projects: Projects, root: unknown): Promise<Project | undefined> {
-  if (typeof root === 'string') return projects.get(root);
-  if (projects.all.length === 1) return projects.all[0];
-  if (projects.all.length === 0) {
-    throw new Refusal('not_initialized', 'No folder in this window is a lazy project.', {
-      next: 'Set one up. This writes lazy.toml.',
-      command: 'lazy init',
-    });
-  }
-  const items = projects.all.map((project) => ({
-    label: label(project.name),
-    description: label(project.root),
-    project,
-  }));
-  return (await window.showQuickPick(items, { placeHolder: 'Choose a project' }))?.project;
 }

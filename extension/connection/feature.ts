@@ -7,15 +7,15 @@ import { trackContextKeys } from './context-keys';
 import { registerDaemonCommands } from './daemon-commands';
 import type { Projects } from './projects';
 
-export const connectionFeature: Feature = ({ projects }) => [
-  ...trackContextKeys(projects),
-  ...registerDaemonCommands(projects),
-  ...registerLensCommands(projects),
-  projects.onDidFail((error) => void showRefusal(null, error)),
-  workspace.onDidChangeWorkspaceFolders(() => projects.discover()),
-  workspace.onDidGrantWorkspaceTrust(() => projects.discover()),
+export const connectionFeature: Feature = (app) => [
+  ...trackContextKeys(app.projects),
+  ...registerDaemonCommands(app),
+  ...registerLensCommands(app.projects),
+  app.projects.onDidFail((error) => void showRefusal(null, error)),
+  workspace.onDidChangeWorkspaceFolders(() => app.projects.discover()),
+  workspace.onDidGrantWorkspaceTrust(() => app.projects.discover()),
   // A repository can be made around a folder in ways that no watcher sees.
-  window.onDidChangeWindowState(({ focused }) => focused && projects.discover()),
+  window.onDidChangeWindowState(({ focused }) => focused && app.projects.discover()),
 ];
 
 /** Hands a code lens's command to the daemon that made the lens. */

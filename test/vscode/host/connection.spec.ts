@@ -3,7 +3,7 @@ import { execFileSync } from 'node:child_process';
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, it } from 'mocha';
-import { commands, Uri, window, workspace } from 'vscode';
+import { commands, window, workspace } from 'vscode';
 import type { Project } from '../../../extension/connection/project';
 import { isRunning } from '../../support/project-driver';
 import {
@@ -15,28 +15,7 @@ import {
   project,
   until,
 } from '../support/host/fixture';
-
-const indexOf = (path: string) =>
-  workspace.workspaceFolders!.findIndex(({ uri }) => uri.fsPath === path);
-
-/** VS Code takes one change of folders at a time. */
-async function changeFolders(start: number, count: number, ...added: string[]) {
-  const changed = new Promise((done) => {
-    const listener = workspace.onDidChangeWorkspaceFolders(() => done(listener.dispose()));
-  });
-  const folders = added.map((path) => ({ uri: Uri.file(path) }));
-  await until(() => workspace.updateWorkspaceFolders(start, count, ...folders));
-  await changed;
-}
-
-async function addFolder(path: string) {
-  await changeFolders(workspace.workspaceFolders!.length, 0, path);
-  onTestEnd(() => removeFolder(path));
-}
-
-async function removeFolder(path: string) {
-  if (indexOf(path) !== -1) await changeFolders(indexOf(path), 1);
-}
+import { addFolder, removeFolder } from '../support/host/folders';
 
 async function connected(root: string) {
   const { projects } = await activated();

@@ -118,7 +118,7 @@ describe('the sidebar', () => {
 
   it('shows failing follow-through, and its message until that is read and resolved', async () => {
     project.configure({ remote: { push_on_accept: true } });
-    await project.text('accept', 'side-next', '--yes');
+    assert.match((await project.run(['accept', 'side-next', '--yes'])).stderr, /no remote/);
     const step = await rowOf('tasks', 'Pushing the target', /failure/);
     const message = (await until(() =>
       view('inbox').rows.find(
@@ -216,7 +216,7 @@ describe('the sidebar', () => {
     );
     assert.equal(view('tasks').rows.length, 2);
     await removeFolder(other.root);
-    await until(() => labels(view('tasks').rows).includes('side-asks'));
+    await until(() => labels(view('tasks').rows).includes('side-live'));
   });
 
   it('shows no row as live while the daemon is down', async () => {
@@ -231,7 +231,7 @@ describe('the sidebar', () => {
     });
 
     await click(view('queue').rows[0]);
-    await rowOf('queue', 'side-asks');
+    await rowOf('queue', 'side-live');
     await rowOf('tasks', 'side-old-53');
   });
 });
