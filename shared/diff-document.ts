@@ -9,6 +9,8 @@ export type DiffScope =
   | { kind: 'turn'; turn: number }
   | { kind: 'region'; region: string };
 
+export const WHOLE_BRANCH: DiffScope = { kind: 'branch' };
+
 /** One side of one file of a task's change, as an editor shows it. It never changes. */
 export interface DiffDocument {
   /** The project's root. */

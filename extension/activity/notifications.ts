@@ -1,8 +1,9 @@
-import { commands, ConfigurationTarget, type Disposable, window, workspace } from 'vscode';
+import { commands, type Disposable, window, workspace } from 'vscode';
 import { needsPerson } from '../../shared/task-status';
 import type { Project } from '../connection/project';
 import type { Projects } from '../connection/projects';
 import { showRefusal } from '../ui/refusal';
+import { changeSetting } from '../ui/settings';
 import { notice } from '../ui/untrusted-text';
 import { arrivals, arrivalText, type Snapshot } from './arrivals';
 
@@ -53,21 +54,10 @@ export class Notifications implements Disposable {
     const [first] = due;
     if (first === undefined || !workspace.getConfiguration().get(SETTING, true)) return;
     const chosen = await window.showInformationMessage(notice(arrivalText(due)), REVIEW, TURN_OFF);
-    if (chosen === TURN_OFF) await turnOff();
+    if (chosen === TURN_OFF) await changeSetting(SETTING, false);
     if (chosen !== REVIEW) return;
     await (due.length === 1
       ? commands.executeCommand('lazy.reviewTask', { project: first.root, task: first.code })
       : commands.executeCommand('lazy.queue.focus'));
   }
-}
-
-/** A value in the workspace's settings would win over the user's. */
-async function turnOff(): Promise<void> {
-  const settings = workspace.getConfiguration();
-  const isInWorkspace = settings.inspect(SETTING)?.workspaceValue !== undefined;
-  await settings.update(
-    SETTING,
-    false,
-    isInWorkspace ? ConfigurationTarget.Workspace : ConfigurationTarget.Global,
-  );
 }

@@ -1,6 +1,6 @@
 import type { TaskSummary } from '../../shared/protocol/tasks';
 import { isActive, needsPerson } from '../../shared/task-status';
-import { blocks, bullets, literal } from '../sidebar/markdown-text';
+import { blocks, bullets, literal } from '../ui/markdown-text';
 import { taskLook } from '../sidebar/tasks/task-look';
 import type { TaskRef } from '../task-ref';
 

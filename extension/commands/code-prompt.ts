@@ -1,5 +1,5 @@
 import { oneLine } from '../../shared/plain-text';
-import { fenced } from '../ui/safe-markdown';
+import { fenced } from '../../shared/markdown-blocks';
 
 /** A passage of a file. Lines count from 1. */
 export interface Passage {

@@ -12,9 +12,10 @@ import type { TaskReaders } from './task-reader';
 
 export const CONVERSATION_SCHEME = 'lazy-conversation';
 
+/** It is not a Markdown file, in which an agent's link could run a command. */
 export function toConversationUri({ project, task }: TaskRef): Uri {
   const query = new URLSearchParams({ project, task }).toString();
-  return Uri.from({ scheme: CONVERSATION_SCHEME, path: `/${task} conversation.md`, query });
+  return Uri.from({ scheme: CONVERSATION_SCHEME, path: `/${task}.lazy-conversation`, query });
 }
 
 export function fromConversationUri({ scheme, query }: Uri): TaskRef | null {

@@ -106,10 +106,9 @@ function nameOf({ input, label }: Tab): string {
   return input instanceof TabInputText ? input.uri.toString() : label;
 }
 
+/** VS Code keeps an untitled document through a reload, and asks before it drops one. */
 async function offerBack(content: string): Promise<void> {
+  const document = await workspace.openTextDocument({ language: 'markdown', content });
   const message = 'A tab was closed with a comment that had not been sent.';
-  if ((await window.showWarningMessage(message, 'Show the Text')) === undefined) return;
-  await window.showTextDocument(
-    await workspace.openTextDocument({ language: 'markdown', content }),
-  );
+  if (await window.showWarningMessage(message, 'Show the Text')) await window.showTextDocument(document);
 }

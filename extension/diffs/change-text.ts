@@ -65,6 +65,13 @@ export function diffTitle({ task, scope }: Comparison, change: FileChange): stri
   return `${shortName(change)} (${facts.filter((fact) => fact !== null).join(', ')})`;
 }
 
+/** A tab of pictures is known only by its title, so no two may share one. */
+export function pictureTitle(comparison: Comparison, change: FileChange): string {
+  const folder = posix.dirname(change.path);
+  const place = folder === '.' ? '' : ` in ${fileName(folder)}`;
+  return `${diffTitle(comparison, change)}${place} @ ${comparison.to.slice(0, 7)}`;
+}
+
 /** Names the head, since nothing else in a multi-file diff does. */
 export function changesTitle({ task, scope, to }: Comparison): string {
   return `${task} @ ${to.slice(0, 7)}${scope.kind === 'branch' ? '' : `, ${scopeName(scope)}`}`;

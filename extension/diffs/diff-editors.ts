@@ -13,7 +13,7 @@ import type { FileChange } from '../../shared/file-change';
 import type { RepoPath } from '../../shared/ids';
 import { counted, fileName } from '../../shared/plain-text';
 import type { Comparison } from './change-lists';
-import { changesTitle, diffTitle } from './change-text';
+import { changesTitle, diffTitle, pictureTitle } from './change-text';
 import type { ChangesView, DiffTabs } from './diff-tabs';
 import type { FileContents } from './file-contents';
 import { formAlone, formAmongOthers, isPicture, type Side } from './presentation';
@@ -45,8 +45,8 @@ export class DiffEditors {
   async openFile(comparison: Comparison, change: FileChange, placement: Placement): Promise<void> {
     const { line, side = 'new', ...options } = placement;
     const [before, after] = await this.sidesOf(comparison, change);
-    const title = diffTitle(comparison, change);
     if (isPicture(change, [before.side, after.side])) {
+      const title = pictureTitle(comparison, change);
       const present = [before, after].filter((each) => each.side.kind !== 'absent');
       const uris = present.map(({ document }) => toPictureUri(document));
       await this.tabs.remember(title, after.document);
@@ -57,7 +57,7 @@ export class DiffEditors {
     const left = uriInForm(before.document, formAlone(before.side));
     const right = uriInForm(after.document, formAlone(after.side));
     const selection = line === undefined ? undefined : lineRange(line);
-    await commands.executeCommand('vscode.diff', left, right, title, {
+    await commands.executeCommand('vscode.diff', left, right, diffTitle(comparison, change), {
       ...options,
       selection: side === 'new' ? selection : undefined,
       // Without this an SVG would open in the image viewer, where no line can be read.

@@ -1,7 +1,7 @@
 import { Uri, window } from 'vscode';
-import type { DiffDocument, DiffScope } from '../../shared/diff-document';
+import { type DiffDocument, type DiffScope, WHOLE_BRANCH } from '../../shared/diff-document';
 import type { FileChange } from '../../shared/file-change';
-import type { RepoPath } from '../../shared/ids';
+import type { CommitId, RepoPath } from '../../shared/ids';
 import { counted, fileName } from '../../shared/plain-text';
 import type { App } from '../app';
 import { inTreeOrder } from '../review/file-tree';
@@ -20,10 +20,10 @@ export interface FileTarget extends Placement {
   pathBase64?: string | undefined;
 }
 
-const WHOLE_BRANCH: DiffScope = { kind: 'branch' };
-
 /** Opens what the person asks to see, and notes which head that was. */
 export class Diffs {
+  private readonly lastHeads = new Map<string, CommitId>();
+
   constructor(
     private readonly app: App,
     private readonly editors: DiffEditors,
@@ -47,6 +47,7 @@ export class Diffs {
 
   async openChange(list: ChangeList, change: FileChange, placement: Placement = {}): Promise<void> {
     await this.editors.openFile(list, change, placement);
+    this.noteOpened(list, [change]);
     this.app.review.noteDiffShown(list);
     await this.closeOutdated(list, (shown) => 'file' in shown && isOf(shown, change));
   }
@@ -71,11 +72,17 @@ export class Diffs {
     const start = files.length > FILES_AT_ONCE ? await pickBatch(files) : 0;
     if (start === undefined) return null;
     if (files.length > 0) {
-      const name = `${comparison.task}: new since ${range.from.slice(0, 7)}`;
+      const name = `${comparison.task}: new since ${range.from.slice(0, 7)}, up to ${range.to.slice(0, 7)}`;
       await this.editors.openMany({ ...comparison, folder: null, start }, files, name);
+      this.noteOpened(comparison, files.slice(start, start + FILES_AT_ONCE));
     }
     this.app.review.noteDiffShown(comparison);
     return files.length;
+  }
+
+  /** The commit at which this window last opened a file, if it has. */
+  lastHeadOf(ref: TaskRef, file: RepoPath): CommitId | undefined {
+    return this.lastHeads.get(placeKey(ref, file));
   }
 
   /** Whether the task has moved on. The diff of a turn is of the past anyway. */
@@ -121,13 +128,19 @@ export class Diffs {
     const files = filesUnder(list, folder);
     if (files.length > 0) {
       const view = { project, task, scope, from, to, folder };
-      await this.editors.openMany({ ...view, start: start < files.length ? start : 0 }, files);
+      const first = start < files.length ? start : 0;
+      await this.editors.openMany({ ...view, start: first }, files);
+      this.noteOpened(list, files.slice(first, first + FILES_AT_ONCE));
       this.app.review.noteDiffShown(list);
     }
     await this.closeOutdated(
       list,
       (shown) => 'folder' in shown && shown.folder === folder && shown.start === start,
     );
+  }
+
+  private noteOpened(comparison: Comparison, files: readonly FileChange[]): void {
+    for (const { path } of files) this.lastHeads.set(placeKey(comparison, path), comparison.to);
   }
 
   private outdatedTabs(ref: TaskRef): DiffTab[] {
@@ -152,6 +165,10 @@ export class Diffs {
 
 export function nameOf({ file, pathBase64 }: DiffDocument): FileName {
   return { path: file, pathBase64 };
+}
+
+function placeKey({ project, task }: TaskRef, file: RepoPath): string {
+  return JSON.stringify([project, task, file]);
 }
 
 function isOf(document: DiffDocument, change: FileChange): boolean {

@@ -48,5 +48,6 @@ function fileOnScreen(app: App, given: FileArgument): NamedFile {
     .filter((document) => isSameTask(document, ref) && document.file === file)
     .map(({ to }) => to);
   const listed = given.head ?? app.review.headOnScreen(ref);
-  return { ref, file, head: heads.find((head) => head === listed) ?? heads[0] ?? listed };
+  const shown = heads.find((head) => head === listed) ?? heads[0];
+  return { ref, file, head: shown ?? app.diffs?.lastHeadOf(ref, file) ?? listed };
 }

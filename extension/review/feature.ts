@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { commands, ConfigurationTarget, Disposable, window, workspace } from 'vscode';
+import { commands, Disposable, window } from 'vscode';
 import type { DiffDocument, DiffScope } from '../../shared/diff-document';
 import type { Problem } from '../../shared/refusal';
 import type { App, Feature } from '../app';
@@ -8,13 +8,13 @@ import { isSameTask, type TaskRef } from '../task-ref';
 import { chooseTask, type TaskArgument } from '../ui/choose-task';
 import { registerCommand } from '../ui/command';
 import { followRemedy } from '../ui/refusal';
-import type { Layout } from './file-tree';
+import { changeSetting } from '../ui/settings';
 import { LAYOUT_SETTING, ReviewView, VIEW_ID } from './review-view';
 import { pickScope } from './scope-picker';
 
 export const reviewFeature: Feature = (app) => {
   const { projects, review } = app;
-  const view = new ReviewView(review);
+  const view = new ReviewView(review, app.diffTabs);
   app.reviewView = view;
 
   async function reviewTask(given: TaskArgument): Promise<void> {
@@ -51,8 +51,9 @@ export const reviewFeature: Feature = (app) => {
     registerCommand('lazy.closeReview', () => review.close()),
     registerCommand('lazy.chooseScope', chooseScope),
     registerCommand('lazy.markReviewed', markReviewed),
-    registerCommand('lazy.viewAsTree', () => setLayout('tree')),
-    registerCommand('lazy.viewAsList', () => setLayout('list')),
+    registerCommand('lazy.viewAsTree', () => changeSetting(LAYOUT_SETTING, 'tree')),
+    registerCommand('lazy.viewAsList', () => changeSetting(LAYOUT_SETTING, 'list')),
+    registerCommand('lazy.openChangesUnderReview', onCurrent('lazy.openChanges')),
     registerCommand('lazy.acceptUnderReview', onCurrent('lazy.accept')),
     registerCommand('lazy.unblockUnderReview', onCurrent('lazy.unblock')),
     registerCommand('lazy.followGate', ({ ref, problem }: { ref: TaskRef; problem: Problem }) =>
@@ -60,14 +61,6 @@ export const reviewFeature: Feature = (app) => {
     ),
   ];
 };
-
-/** Where the setting is in force, since a workspace's value would hide a change to the user's. */
-function setLayout(layout: Layout): Thenable<void> {
-  const settings = workspace.getConfiguration();
-  const isLocal = settings.inspect(LAYOUT_SETTING)?.workspaceValue !== undefined;
-  const target = isLocal ? ConfigurationTarget.Workspace : ConfigurationTarget.Global;
-  return settings.update(LAYOUT_SETTING, layout, target);
-}
 
 function followActiveDiff(app: App, view: ReviewView): Disposable[] {
   let followed: DiffDocument | null = null;

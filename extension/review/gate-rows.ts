@@ -84,10 +84,7 @@ function particulars({ code }: Problem, nth: number, facts: GateFacts): Partial<
     case 'queued_comments':
       return { title: 'Unblock to send what is queued', details: threadRows(facts), fix: unblock };
     case 'head_moved':
-      return {
-        title: 'Look at the new commits',
-        fix: { kind: 'command', command: 'lazy.updateDiffs' },
-      };
+      return { title: 'Look at the new commits' };
     case 'passphrase_required':
       return { weight: 'note', icon: 'key', title: 'Accept asks for the passphrase', fix: null };
     case 'wrong_status':

@@ -11,8 +11,13 @@ import {
   workspace,
 } from 'vscode';
 import type { FileChange } from '../../shared/file-change';
+import { fileName } from '../../shared/plain-text';
+import type { DiffTabs } from '../diffs/diff-tabs';
+import { nameOf } from '../diffs/diffs';
 import { type FileName, findFile } from '../diffs/file-key';
 import { taskContextValue } from '../sidebar/context-value';
+import { isSameTask, type TaskRef } from '../task-ref';
+import { tell } from '../ui/ask';
 import { showRefusal } from '../ui/refusal';
 import { arrange, type Layout } from './file-tree';
 import type { Review } from './review';
@@ -36,7 +41,7 @@ export class ReviewView implements TreeDataProvider<PlacedRow>, Disposable {
   private readonly listeners: Disposable;
   private arranged: (Arrangement & { files: readonly FileChange[] }) | null = null;
 
-  constructor(private readonly review: Review) {
+  constructor(private readonly review: Review, private readonly tabs: DiffTabs) {
     this.view = window.createTreeView(VIEW_ID, {
       treeDataProvider: this,
       // VS Code would fetch every row below a folder in order to tick it.
@@ -101,10 +106,26 @@ export class ReviewView implements TreeDataProvider<PlacedRow>, Disposable {
     return this.arranged;
   }
 
+  /** Leaves out a file that has changed since its diff on screen, and says so. */
+  private async asRead(ref: TaskRef, files: readonly FileChange[]): Promise<FileChange[]> {
+    const unread = new Set<FileChange>();
+    for (const document of this.tabs.visibleDocuments.filter((each) => isSameTask(each, ref))) {
+      const listed = findFile(files, nameOf(document));
+      const shown = listed && (await this.review.lists.changeOf(document));
+      if (shown && shown.newBlob !== listed.newBlob) unread.add(listed);
+    }
+    for (const { path } of unread) {
+      tell(`${fileName(path)} has changed since the diff on screen. Open it again to mark it.`);
+    }
+    if (unread.size > 0) this.refresh();
+    return files.filter((file) => !unread.has(file));
+  }
+
   private async tick({ items }: TreeCheckboxChangeEvent<PlacedRow>): Promise<void> {
     try {
       for (const [{ ref, files = [] }, state] of items) {
-        await this.review.setViewed(ref, files, state === TreeItemCheckboxState.Checked);
+        const isTicked = state === TreeItemCheckboxState.Checked;
+        await this.review.setViewed(ref, isTicked ? await this.asRead(ref, files) : files, isTicked);
       }
     } catch (error) {
       // The box has to go back to what the daemon holds.

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { type Disposable, EventEmitter, type Memento } from 'vscode';
-import type { DiffScope } from '../../shared/diff-document';
+import { type DiffScope, WHOLE_BRANCH } from '../../shared/diff-document';
 import { fileTick, MOST_TICKS_AT_ONCE, tickKey } from '../../shared/drafts';
 import type { FileChange } from '../../shared/file-change';
 import { type Problem, problemOf, Refusal } from '../../shared/refusal';
@@ -24,7 +24,6 @@ import { staleParts, standingOf } from './stale-parts';
 
 const SUBJECT_KEY = 'lazy.underReview';
 const SEEN_KEY = 'lazy.seenHeads';
-const WHOLE_BRANCH: DiffScope = { kind: 'branch' };
 
 interface Subject {
   ref: TaskRef;

@@ -4,11 +4,11 @@ import { counted, plainText } from '../../shared/plain-text';
 import type { Region } from '../../shared/protocol/reports';
 import type { TaskSummary } from '../../shared/protocol/tasks';
 import type { Problem } from '../../shared/refusal';
-import { statusDetail } from '../../shared/status-detail';
 import { ENDED } from '../../shared/task-status';
 import type { ChangeList } from '../diffs/change-lists';
 import { lineCounts, scopeName } from '../diffs/change-text';
 import { contextValue, taskContextValue } from '../sidebar/context-value';
+import { taskLook } from '../sidebar/tasks/task-look';
 import type { TaskRef } from '../task-ref';
 import { label } from '../ui/untrusted-text';
 import { FileRows } from './file-rows';
@@ -54,12 +54,12 @@ export function topRows(review: Review, arrangement: Arrangement): Row[] {
 }
 
 function taskRow(ref: TaskRef, task: TaskSummary): Row {
-  const standing = [task.status, statusDetail(task)].filter((part) => part !== null).join(', ');
+  const { words: standing, icon } = taskLook(task);
   const item = {
     label: label(task.goal),
-    description: standing,
+    description: label(standing),
     tooltip: plainText(`${task.goal}\n${task.code}, ${standing}\n${task.branch} → ${task.target}`),
-    iconPath: new ThemeIcon('git-pull-request'),
+    iconPath: new ThemeIcon(icon.id, icon.color ? new ThemeColor(icon.color) : undefined),
     contextValue: taskContextValue(task),
     command: { title: 'Show Task', command: 'lazy.showTask', arguments: [ref] },
   };

@@ -3,7 +3,7 @@ import { problemOf } from '../../shared/refusal';
 import { touches } from '../connection/project';
 import type { Projects } from '../connection/projects';
 import { messagePage } from './inbox/inbox-rows';
-import { problemMarkdown } from './markdown-text';
+import { problemMarkdown } from '../ui/markdown-text';
 import { raisedPage } from './raised/raised-page';
 
 const SCHEME = 'lazy-item';

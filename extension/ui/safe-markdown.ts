@@ -22,9 +22,17 @@ export function safeInline(text: string): string {
   return oneLine(text).replace(/[!-/:-@[-`{-~]/g, (mark) => `&#${mark.charCodeAt(0)};`);
 }
 
-/** A code block that no backticks in the code can end. */
-export function fenced(code: string, language = ''): string {
-  const longest = (code.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
-  const fence = '`'.repeat(longest + 1);
-  return `${fence}${language}\n${code}\n${fence}`;
+/**
+ * Breaks whatever any Markdown parser could take for an image. That needs an address later in its
+ * paragraph, or a definition, so code such as `vec![1]` is left fit to copy.
+ */
+export function withoutImages(text: string): string {
+  const hasDefinitions = text.includes(']:');
+  return text
+    .split(/(\n[ \t]*\n)/)
+    .map((paragraph) => {
+      const end = hasDefinitions ? paragraph.length : Math.max(0, paragraph.lastIndexOf(']('));
+      return paragraph.slice(0, end).replaceAll('![', '!\u200b[') + paragraph.slice(end);
+    })
+    .join('');
 }

@@ -1,5 +1,6 @@
 import { MarkdownString } from 'vscode';
 import { oneLine, plainText } from '../../shared/plain-text';
+import { withoutImages } from './safe-markdown';
 
 /** For a label, a status bar item or a quick pick, where `$(name)` would draw an icon. */
 export function label(text: string): string {
@@ -13,5 +14,5 @@ export function notice(text: string): string {
 
 /** An agent's Markdown, with no command link, no HTML, and no image that a host could see fetched. */
 export function markdown(text: string): MarkdownString {
-  return new MarkdownString(plainText(text).replaceAll('![', '!\u200b['));
+  return new MarkdownString(withoutImages(plainText(text)));
 }

@@ -11,7 +11,7 @@ import {
   pageAt,
   pagePath,
 } from '../../extension/commands/pages/page-path';
-import { safeBlock, safeInline } from '../../extension/ui/safe-markdown';
+import { safeBlock, safeInline, withoutImages } from '../../extension/ui/safe-markdown';
 
 const PASSAGE = { file: 'src/a.ts', line: 3, endLine: 3, language: 'ts', text: 'let a;' };
 const FAULT = {
@@ -76,4 +76,13 @@ test('an artifact that an editor would render opens as plain text', () => {
   const page = artifactPage('t', { id: 1, name: 'my plan.md', mediaType: 'text/markdown' });
   expect(pagePath(page)).toBe('/t/1/my-plan.md.txt');
   expect(pageAt('/t/1/my-plan.md')).toBeNull();
+});
+
+test('no form of image is left in an answer, and code that only looks like one is', () => {
+  for (const image of ['![a](x)', '![a [b] `]`\nc](x)', '![a][b]\n\n[b]: x', '![a]\n\n[a]: x']) {
+    expect(new MarkdownIt().render(image)).toContain('<img');
+    expect(new MarkdownIt().render(withoutImages(image))).not.toContain('<img');
+  }
+  const code = '[Docs](https://example.com/) say `vec![1]`.\n\n    #![no_std]\n\n[More](x)';
+  expect(withoutImages(code)).toBe(code);
 });

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { taskContextValue } from '../../extension/sidebar/context-value';
-import { blockquote, literal } from '../../extension/sidebar/markdown-text';
+import { blockquote, literal } from '../../extension/ui/markdown-text';
 import { queueOrderFrom, queueRows } from '../../extension/sidebar/queue/queue-rows';
 import { taskLook } from '../../extension/sidebar/tasks/task-look';
 import { type TaskTree, taskTreeRows } from '../../extension/sidebar/tasks/task-tree-rows';

@@ -155,6 +155,12 @@ describeIf('vscode', 'reviewing in the workbench', () => {
     await code.screenshotThemes('review-outdated');
   });
 
+  it('does not tick a file that has changed since its diff on screen', async () => {
+    const told = code.notification('cart.js has changed since the diff on screen');
+    await code.clickFor(fileRow('cart.js').getByRole('checkbox'), told);
+    await expect.poll(() => isTicked('cart.js')).toBe(false);
+  });
+
   it('has the task and its diffs again after a reload, and updates them with one click', async () => {
     await Promise.all([code.page.waitForEvent('load'), code.palette('Developer: Reload Window')]);
     await code.diffLine('round(sum)').waitFor();

@@ -3,7 +3,8 @@ import type { TaskForecast } from '../../../shared/protocol/forecast';
 import type { CheckRun } from '../../../shared/protocol/merge';
 import { clockTime } from '../../../shared/time-text';
 import { safeInline } from '../../ui/safe-markdown';
-import { blocks, list, problemBlock, taskLink } from './task-page';
+import { blocks, bullets } from '../../ui/markdown-text';
+import { problemBlock, taskLink } from './task-page';
 
 /** Plain text, like the output that it holds. */
 export function checkPage(task: string, run: CheckRun | null): string {
@@ -32,13 +33,13 @@ export function forecastPage(forecasts: readonly TaskForecast[]): string {
       .map((forecast) => blocks(`## ${taskLink(forecast.task)}`, findingsOf(forecast))),
     clean.length === 0
       ? ''
-      : blocks('## No conflict', list(clean.map(({ task }) => taskLink(task)))),
+      : blocks('## No conflict', bullets(clean.map(({ task }) => taskLink(task)))),
   );
 }
 
 function findingsOf({ target, withTarget, withTasks, problem }: TaskForecast): string {
   if (problem !== null) return blocks('No forecast.', problemBlock(problem));
-  return list([
+  return bullets([
     ...(withTarget ? [`**Conflicts with ${safeInline(target)}** in ${filesText(withTarget)}`] : []),
     ...withTasks.map(
       (other) => `If ${taskLink(other.task)} lands first, conflicts in ${filesText(other)}`,

@@ -10,6 +10,7 @@ import type { Problem } from '../../../shared/refusal';
 import { linkedName } from '../../../shared/task-origin';
 import { REVIEW_TITLES, SECTION_TITLES, usageText } from '../../../shared/task-words';
 import { clockTime } from '../../../shared/time-text';
+import { blocks, bullets } from '../../ui/markdown-text';
 import { taskLook } from '../../sidebar/tasks/task-look';
 import { safeBlock, safeInline } from '../../ui/safe-markdown';
 import { artifactPage, type Page, pagePath } from './page-path';
@@ -37,7 +38,7 @@ export function taskPage({ task, report, reviews, turns, notes, artifacts }: Tas
     ),
     section(
       '## Left to do after the accept',
-      list(
+      bullets(
         task.followThrough.map(({ title, problem }) =>
           safeInline(`${title}. ${problem?.message ?? ''}`),
         ),
@@ -49,20 +50,12 @@ export function taskPage({ task, report, reviews, turns, notes, artifacts }: Tas
     section('## Reviews', ...reviews.toReversed().map(reviewSection)),
     section('## Turns', ...turns.map(turnSection)),
     section('## Notes', ...notes.map(noteSection)),
-    section('## Artifacts', list(artifacts.map((artifact) => artifactLine(task.code, artifact)))),
+    section('## Artifacts', bullets(artifacts.map((artifact) => artifactLine(task.code, artifact)))),
     section(
       '## Commits',
-      list(task.commits.map(({ id, subject }) => `\`${id.slice(0, 7)}\` ${safeInline(subject)}`)),
+      bullets(task.commits.map(({ id, subject }) => `\`${id.slice(0, 7)}\` ${safeInline(subject)}`)),
     ),
   );
-}
-
-export function blocks(...parts: string[]): string {
-  return parts.filter((part) => part !== '').join('\n\n');
-}
-
-export function list(items: string[]): string {
-  return items.map((item) => `- ${item}`).join('\n');
 }
 
 /** Every page that has links is at the top of its project's folder. */
@@ -112,7 +105,7 @@ function facts(task: TaskDetail): string {
     ['Followed by', links(task.dependents)],
     ['Led to', links(task.derived)],
   ];
-  return list(rows.flatMap(([name, value]) => (value ? `**${name}:** ${value}` : [])));
+  return bullets(rows.flatMap(([name, value]) => (value ? `**${name}:** ${value}` : [])));
 }
 
 function reportSection(task: string, report: Report): string {
@@ -128,7 +121,7 @@ function reportSection(task: string, report: Report): string {
       .map(({ kind, body }) => section(`### ${SECTION_TITLES[kind]}`, prose(body))),
     section(
       '### Walkthrough',
-      list(groups.map(({ title, summary }) => `**${safeInline(title)}** ${safeInline(summary)}`)),
+      bullets(groups.map(({ title, summary }) => `**${safeInline(title)}** ${safeInline(summary)}`)),
     ),
     // A step holds commands that will be run, so nothing in it is hidden.
     section(

@@ -2,7 +2,7 @@ import { plainText } from '../../../shared/plain-text';
 import type { SystemMessage } from '../../../shared/protocol/messages';
 import { ago, clockTime } from '../../../shared/time-text';
 import { contextValue } from '../context-value';
-import { blocks, bullets, literal, literalLines, problemMarkdown } from '../markdown-text';
+import { blocks, bullets, literal, literalLines, problemMarkdown } from '../../ui/markdown-text';
 import { moreRows } from '../tree/frame-rows';
 import { dotted, type Icon, type Row, rowId } from '../tree/row';
 

@@ -2,7 +2,7 @@ import type { Result } from '../../../shared/protocol/methods';
 import type { RaisedItem } from '../../../shared/protocol/raised';
 import { DECISION_WORDS } from '../../../shared/raised';
 import { clockTime } from '../../../shared/time-text';
-import { blocks, bullets, literal, literalLines, blockquote } from '../markdown-text';
+import { blocks, bullets, literal, literalLines, blockquote } from '../../ui/markdown-text';
 import { dotted } from '../tree/row';
 
 /** An item in full, as Markdown. */

@@ -3,7 +3,7 @@ import type { QueueRow } from '../../../shared/protocol/raised';
 import { DECISION_WORDS } from '../../../shared/raised';
 import { ago } from '../../../shared/time-text';
 import { contextValue } from '../context-value';
-import { blocks, literal } from '../markdown-text';
+import { blocks, literal } from '../../ui/markdown-text';
 import { moreRows, rowsOrReason } from '../tree/frame-rows';
 import { mapReading, type Reading } from '../tree/reading';
 import { dotted, type Icon, type Row, rowId } from '../tree/row';

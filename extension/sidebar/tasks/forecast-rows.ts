@@ -3,7 +3,7 @@ import type { TaskForecast } from '../../../shared/protocol/forecast';
 import type { TaskSummary } from '../../../shared/protocol/tasks';
 import type { TaskRef } from '../../task-ref';
 import { contextValue } from '../context-value';
-import { blocks, fileBullets, literal, problemMarkdown } from '../markdown-text';
+import { blocks, fileBullets, literal, problemMarkdown } from '../../ui/markdown-text';
 import { type Row, rowId } from '../tree/row';
 
 const CONFLICTS_IN_TOOLTIP = 3;

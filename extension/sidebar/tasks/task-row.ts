@@ -4,7 +4,7 @@ import type { QueueEntry } from '../../../shared/protocol/merge';
 import type { TaskSummary } from '../../../shared/protocol/tasks';
 import { ago } from '../../../shared/time-text';
 import { taskContextValue } from '../context-value';
-import { blocks, bullets, literal, literalLines, problemMarkdown } from '../markdown-text';
+import { blocks, bullets, literal, literalLines, problemMarkdown } from '../../ui/markdown-text';
 import { dotted, type Row, rowId } from '../tree/row';
 import { forecastMarkdown } from './forecast-rows';
 import { taskLook } from './task-look';

@@ -5,7 +5,7 @@ import type { TaskSummary } from '../../../shared/protocol/tasks';
 import type { Problem } from '../../../shared/refusal';
 import { clockTime } from '../../../shared/time-text';
 import type { TaskRef } from '../../task-ref';
-import { problemMarkdown } from '../markdown-text';
+import { problemMarkdown } from '../../ui/markdown-text';
 import { dotted, type Row, rowId } from '../tree/row';
 
 /** Why a task is not getting on, and what is left to do after its accept. */

@@ -1,4 +1,4 @@
-import { problemMarkdown } from '../markdown-text';
+import { problemMarkdown } from '../../ui/markdown-text';
 import type { Reading } from './reading';
 import { type Row, rowId } from './row';
 

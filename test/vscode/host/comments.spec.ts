@@ -142,7 +142,7 @@ describe('comments', () => {
     await commands.executeCommand('lazy.showConversation', ref);
     const page = await until(
       () =>
-        window.activeTextEditor?.document.uri.path.endsWith('conversation.md') &&
+        window.activeTextEditor?.document.languageId === 'lazy-conversation' &&
         window.activeTextEditor,
     );
     await send('ask', boxAt(page.document.uri, lineOf('leave a note')), 'What is left?');

@@ -245,6 +245,34 @@ describe('diffs', () => {
     });
   });
 
+  it('approve from a row only the version that was last opened, and tell two pictures apart', async () => {
+    const twins = { project: project.root, task: 'diff-twins' };
+    const picture = (name: string, bytes: string) => `echo ${bytes} | base64 -d > ${name}/icon.png`;
+    const pictures = (bytes: string) => `${picture('left', bytes)}; ${picture('right', bytes)}`;
+    project.configure({ permissions: { protected: ['twins/rules'] } });
+    project.commit({ 'twins/rules': 'old\n', 'twins/left/keep': '', 'twins/right/keep': '' });
+    const draw = (bytes: string) => `cd twins; ${pictures(bytes)}; echo $turn > rules; commit Draw`;
+    project.agentFor(twins.task, draw(RED_PNG));
+    await project.work(twins.task);
+    await commands.executeCommand('workbench.action.closeAllEditors');
+    await diffAfter(() => commands.executeCommand('lazy.openFileDiff', { ref: twins, file: 'twins/rules' }));
+    await commands.executeCommand('workbench.action.closeAllEditors');
+    project.agentFor(twins.task, draw(BLUE_PNG));
+    await project.text('unblock', twins.task, '-m', 'Again.');
+    const { head } = await project.settled(twins.task);
+
+    const errors = intercept(window, 'showErrorMessage');
+    await commands.executeCommand('lazy.approveFile', { ref: twins, file: 'twins/rules', head });
+    assert.match(String((await until(() => errors[0]))[0]), /twins\/rules/);
+    assert.equal((await project.settled(twins.task)).status, 'conflict');
+
+    const files = ['twins/left/icon.png', 'twins/right/icon.png'];
+    for (const file of files) {
+      await commands.executeCommand('lazy.openFileDiff', { ref: twins, file, preview: false });
+    }
+    await eventually(() => assert.equal(new Set(app.diffTabs.all.map(({ tab }) => tab.label)).size, 2));
+  });
+
   it('offer a large change a batch at a time, and open nothing if none is picked', async () => {
     const many = { project: project.root, task: 'diff-many' };
     project.agentFor(

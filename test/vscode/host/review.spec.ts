@@ -283,12 +283,12 @@ describe('the task under review', () => {
       (await until(() => window.terminals.find(({ name }) => name.includes(task)))).dispose();
     });
 
-    it('a new head leads to its diffs', async () => {
+    it('a new head leads to what is new in it', async () => {
       project.release(made, 'go');
       await project.settled(task);
       await (await row('Look at the new commits')).click();
       await gone(/new commits/);
-      await until(() => window.activeTextEditor?.document.getText().includes('three'));
+      await activeTab(`${task}: new since`);
     });
 
     it('a target that has moved leads to a sync, after which nothing is left', async () => {

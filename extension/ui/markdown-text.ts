@@ -1,6 +1,6 @@
 import { oneLine, plainText } from '../../shared/plain-text';
 import type { Problem } from '../../shared/refusal';
-import { safeBlock } from '../ui/safe-markdown';
+import { safeBlock } from './safe-markdown';
 
 const FILES_SHOWN = 10;
 
