@@ -52,7 +52,7 @@ export class Notifications implements Disposable {
     );
     this.untold.clear();
     const [first] = due;
-    if (first === undefined || !workspace.getConfiguration().get(SETTING, true)) return;
+    if (first === undefined || !workspace.getConfiguration().get<boolean>(SETTING, true)) return;
     const chosen = await window.showInformationMessage(notice(arrivalText(due)), REVIEW, TURN_OFF);
     if (chosen === TURN_OFF) await changeSetting(SETTING, false);
     if (chosen !== REVIEW) return;

@@ -110,5 +110,6 @@ function nameOf({ input, label }: Tab): string {
 async function offerBack(content: string): Promise<void> {
   const document = await workspace.openTextDocument({ language: 'markdown', content });
   const message = 'A tab was closed with a comment that had not been sent.';
-  if (await window.showWarningMessage(message, 'Show the Text')) await window.showTextDocument(document);
+  if (await window.showWarningMessage(message, 'Show the Text'))
+    await window.showTextDocument(document);
 }

@@ -41,7 +41,10 @@ export class ReviewView implements TreeDataProvider<PlacedRow>, Disposable {
   private readonly listeners: Disposable;
   private arranged: (Arrangement & { files: readonly FileChange[] }) | null = null;
 
-  constructor(private readonly review: Review, private readonly tabs: DiffTabs) {
+  constructor(
+    private readonly review: Review,
+    private readonly tabs: DiffTabs,
+  ) {
     this.view = window.createTreeView(VIEW_ID, {
       treeDataProvider: this,
       // VS Code would fetch every row below a folder in order to tick it.
@@ -125,7 +128,11 @@ export class ReviewView implements TreeDataProvider<PlacedRow>, Disposable {
     try {
       for (const [{ ref, files = [] }, state] of items) {
         const isTicked = state === TreeItemCheckboxState.Checked;
-        await this.review.setViewed(ref, isTicked ? await this.asRead(ref, files) : files, isTicked);
+        await this.review.setViewed(
+          ref,
+          isTicked ? await this.asRead(ref, files) : files,
+          isTicked,
+        );
       }
     } catch (error) {
       // The box has to go back to what the daemon holds.

@@ -1,4 +1,4 @@
-import { commands, type Disposable, EventEmitter, Uri, workspace } from 'vscode';
+import { commands, Disposable, EventEmitter, Uri, workspace } from 'vscode';
 import { problemOf } from '../../shared/refusal';
 import { touches } from '../connection/project';
 import type { Projects } from '../connection/projects';
@@ -23,7 +23,7 @@ export async function showPage({ kind, root, id }: ItemPage): Promise<void> {
 export function registerPages(projects: Projects): Disposable[] {
   const changed = new EventEmitter<Uri>();
   return [
-    changed,
+    Disposable.from(changed),
     workspace.registerTextDocumentContentProvider(SCHEME, {
       onDidChange: changed.event,
       provideTextDocumentContent: (uri) =>

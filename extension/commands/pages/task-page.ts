@@ -50,10 +50,15 @@ export function taskPage({ task, report, reviews, turns, notes, artifacts }: Tas
     section('## Reviews', ...reviews.toReversed().map(reviewSection)),
     section('## Turns', ...turns.map(turnSection)),
     section('## Notes', ...notes.map(noteSection)),
-    section('## Artifacts', bullets(artifacts.map((artifact) => artifactLine(task.code, artifact)))),
+    section(
+      '## Artifacts',
+      bullets(artifacts.map((artifact) => artifactLine(task.code, artifact))),
+    ),
     section(
       '## Commits',
-      bullets(task.commits.map(({ id, subject }) => `\`${id.slice(0, 7)}\` ${safeInline(subject)}`)),
+      bullets(
+        task.commits.map(({ id, subject }) => `\`${id.slice(0, 7)}\` ${safeInline(subject)}`),
+      ),
     ),
   );
 }
@@ -121,7 +126,9 @@ function reportSection(task: string, report: Report): string {
       .map(({ kind, body }) => section(`### ${SECTION_TITLES[kind]}`, prose(body))),
     section(
       '### Walkthrough',
-      bullets(groups.map(({ title, summary }) => `**${safeInline(title)}** ${safeInline(summary)}`)),
+      bullets(
+        groups.map(({ title, summary }) => `**${safeInline(title)}** ${safeInline(summary)}`),
+      ),
     ),
     // A step holds commands that will be run, so nothing in it is hidden.
     section(

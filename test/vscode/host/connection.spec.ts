@@ -3,7 +3,7 @@ import { execFileSync } from 'node:child_process';
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, it } from 'mocha';
-import { commands, window, workspace } from 'vscode';
+import { commands, window } from 'vscode';
 import type { Project } from '../../../extension/connection/project';
 import { isRunning } from '../../support/project-driver';
 import {

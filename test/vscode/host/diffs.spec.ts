@@ -255,7 +255,9 @@ describe('diffs', () => {
     project.agentFor(twins.task, draw(RED_PNG));
     await project.work(twins.task);
     await commands.executeCommand('workbench.action.closeAllEditors');
-    await diffAfter(() => commands.executeCommand('lazy.openFileDiff', { ref: twins, file: 'twins/rules' }));
+    await diffAfter(() =>
+      commands.executeCommand('lazy.openFileDiff', { ref: twins, file: 'twins/rules' }),
+    );
     await commands.executeCommand('workbench.action.closeAllEditors');
     project.agentFor(twins.task, draw(BLUE_PNG));
     await project.text('unblock', twins.task, '-m', 'Again.');
@@ -270,7 +272,9 @@ describe('diffs', () => {
     for (const file of files) {
       await commands.executeCommand('lazy.openFileDiff', { ref: twins, file, preview: false });
     }
-    await eventually(() => assert.equal(new Set(app.diffTabs.all.map(({ tab }) => tab.label)).size, 2));
+    await eventually(() =>
+      assert.equal(new Set(app.diffTabs.all.map(({ tab }) => tab.label)).size, 2),
+    );
   });
 
   it('offer a large change a batch at a time, and open nothing if none is picked', async () => {

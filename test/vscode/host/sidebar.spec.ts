@@ -31,7 +31,9 @@ const rowOf = (name: string, label: string, description = /(?:)/) =>
 const click = ({ onClick }: Row) => commands.executeCommand(onClick!.command, onClick!.argument);
 const expand = (name: string, { id }: Row) => view(name).view.reveal({ row: id }, { expand: true });
 const page = (name: string) =>
-  workspace.textDocuments.find(({ uri }) => uri.scheme === 'lazy-item' && uri.path === `/${name}.md`)?.getText() ?? '';
+  workspace.textDocuments
+    .find(({ uri }) => uri.scheme === 'lazy-item' && uri.path === `/${name}.md`)
+    ?.getText() ?? '';
 const picking = (...titles: string[]) =>
   intercept(window, 'showQuickPick', async (items: QuickPickItem[]) => {
     const title = titles.shift()!;
