@@ -38,7 +38,7 @@ export const commentsFeature: Feature = (app) => {
     });
   const onTask = (id: `lazy.${string}`, act: (ref: TaskRef) => Promise<void>): Disposable =>
     registerCommand(id, async (given: TaskArgument) => {
-      const ref = await chooseTask(app, given);
+      const ref = await chooseTask(app, given ?? app.review.current ?? undefined);
       if (ref !== null) await attempt(app.projects.get(ref.project), () => act(ref));
     });
 

@@ -34,6 +34,15 @@ export async function decideFile(
   }
 }
 
+/** A click on a row that is being redrawn comes without its row, and must not mean the active editor. */
+export function fileAmong(given: readonly FileArgument[]): FileArgument {
+  const [first] = given;
+  if (first || given.length === 0) return first;
+  throw new Refusal('no_file', 'The list changed as you clicked, so nothing was decided.', {
+    next: 'Click it again.',
+  });
+}
+
 function fileOnScreen(app: App, given: FileArgument): NamedFile {
   if (given === undefined || given instanceof Uri) {
     const document = given === undefined ? app.diffTabs.activeDocument : fromDiffUri(given);

@@ -4,12 +4,12 @@ import type { Feature } from '../app';
 import { openDiffsForLoneSides } from '../comments/lone-side';
 import { registerCommand } from '../ui/command';
 import { Annotations } from './annotations';
-import { decideFile, type FileArgument } from './decide';
+import { decideFile, fileAmong, type FileArgument } from './decide';
 
 export const protectedFeature: Feature = (app) => {
   const annotations = (app.annotations = new Annotations(app));
   const onFile = (id: `lazy.${string}`, decision: ProtectedDecision | null): Disposable =>
-    registerCommand(id, (given: FileArgument) => decideFile(app, given, decision));
+    registerCommand(id, (...given: FileArgument[]) => decideFile(app, fileAmong(given), decision));
   // A command with an icon loses its title in a thread's header, so these are commands apart.
   const onAnnotation = (id: `lazy.${string}`, decision: ProtectedDecision | null): Disposable =>
     registerCommand(id, ({ uri }: CommentThread) => decideFile(app, uri, decision));

@@ -226,4 +226,14 @@ describe('comments', () => {
     assert.match(String(refusals[1][0]), /Not as it was/);
     assert.equal(await decision(), null);
   });
+
+  it('does not take a click that has lost its row for a decision on the active editor', async () => {
+    await commands.executeCommand('lazy.updateDiffs', { ref });
+    await sideOnScreen('new', guarded);
+    const refusals = intercept(window, 'showErrorMessage');
+    await commands.executeCommand('lazy.approveFile', undefined);
+
+    assert.match(String((await until(() => refusals[0]))[0]), /nothing was decided/);
+    assert.equal((await project.lazy('protected', task)).files[0].decision, null);
+  });
 });

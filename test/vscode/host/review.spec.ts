@@ -193,7 +193,7 @@ describe('the task under review', () => {
     it('can still be read after the accept', async () => {
       await project.text('accept', task, '--yes', '--allow-review-issues');
       await eventually(async () =>
-        assert.match((await row(`Do ${task}`)).description, /^complete/),
+        assert.match((await row(`Do ${task}`)).description, /^accepted$/),
       );
       await gone(/accept/);
       await (await row('round.js')).click();
