@@ -144,7 +144,9 @@ describeIf('vscode', 'the installed .vsix, with no Node on PATH', () => {
 
   async function writeInTab(title: string, text: string) {
     await code.tab(title).and(code.page.locator('.active')).waitFor();
-    await code.page.locator('.editor-instance .monaco-editor.focused[data-uri^="lazy-draft:"]').waitFor();
+    await code.page
+      .locator('.editor-instance .monaco-editor.focused[data-uri^="lazy-draft:"]')
+      .waitFor();
     await code.page.keyboard.type(text);
     await code.page.keyboard.press('ControlOrMeta+Enter');
   }

@@ -249,8 +249,13 @@ describe('diffs', () => {
     const twins = { project: project.root, task: 'diff-twins' };
     const picture = (name: string, bytes: string) => `echo ${bytes} | base64 -d > ${name}/icon.png`;
     const pictures = (bytes: string) => `${picture('left', bytes)}; ${picture('right', bytes)}`;
+    const red = Buffer.from(RED_PNG, 'base64');
     project.configure({ permissions: { protected: ['twins/rules'] } });
-    project.commit({ 'twins/rules': 'old\n', 'twins/left/keep': '', 'twins/right/keep': '' });
+    project.commit({
+      'twins/rules': 'old\n',
+      'twins/left/icon.png': red,
+      'twins/right/icon.png': red,
+    });
     const draw = (bytes: string) => `cd twins; ${pictures(bytes)}; echo $turn > rules; commit Draw`;
     project.agentFor(twins.task, draw(RED_PNG));
     await project.work(twins.task);
@@ -272,9 +277,8 @@ describe('diffs', () => {
     for (const file of files) {
       await commands.executeCommand('lazy.openFileDiff', { ref: twins, file, preview: false });
     }
-    await eventually(() =>
-      assert.equal(new Set(app.diffTabs.all.map(({ tab }) => tab.label)).size, 2),
-    );
+    const shown = () => app.diffTabs.all.map(({ shown }) => 'file' in shown && shown.file);
+    await eventually(() => assert.deepEqual(shown(), files));
   });
 
   it('offer a large change a batch at a time, and open nothing if none is picked', async () => {

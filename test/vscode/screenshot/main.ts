@@ -12,6 +12,7 @@ const code = await startWorkbench({
   settings: { 'comments.openView': 'never', 'breadcrumbs.enabled': false },
 });
 try {
+  code.project.git('config', 'user.name', 'You');
   await stageTasks(code.project);
   await code.open();
   if (folder === undefined) {
