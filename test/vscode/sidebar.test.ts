@@ -123,6 +123,12 @@ describeIf('vscode', 'the sidebar', () => {
     await code.tab('Message').waitFor();
   });
 
+  it("begins a task from the view's title", async () => {
+    await code.clickAction(code.view('Tasks').locator('.pane-header'), 'New Task');
+    await expect.poll(() => code.quickInput.innerText()).toContain('What is the goal');
+    await code.page.keyboard.press('Escape');
+  });
+
   it('says that the daemon is down, and comes back as it was', async () => {
     await code.project.text('daemon', 'stop', '--yes');
     await code.statusBarItem('daemon down').waitFor();

@@ -2,6 +2,7 @@ import { counted, fileName, oneLine, plainText } from '../../../shared/plain-tex
 import type { TaskDetail } from '../../../shared/protocol/tasks';
 import type { TurnEntry } from '../../../shared/protocol/turns';
 import { TASK_STATUSES } from '../../../shared/task-status';
+import { usageText } from '../../../shared/task-words';
 import { clockTime } from '../../../shared/time-text';
 import { renderGates } from '../output/gate-text';
 import { renderReport } from '../output/report-text';
@@ -140,25 +141,14 @@ function renderEntry(entry: TurnEntry): string {
   const kind = entry.kind === 'work' ? '' : ` (${entry.kind})`;
   const facts = [clockTime(entry.at)];
   if (entry.role === 'agent')
-    facts.push(...[entry.model, entry.effort].filter((fact) => fact !== null), tokens(entry));
+    facts.push(
+      ...[entry.model, entry.effort].filter((fact) => fact !== null),
+      usageText(entry.usage),
+    );
   const title = `${paint('bold', `Turn ${entry.number}${kind}, ${who}`)}  ${paint('dim', oneLine(facts.join(', ')))}`;
   const cause =
     entry.role === 'agent' && entry.cause !== null ? paint('red', plainText(entry.cause)) : '';
   return `${title}\n${indent(paragraphs(plainText(entry.content).trimEnd(), cause) || paint('dim', '(no reply)'))}`;
-}
-
-function tokens({ usage }: TurnEntry): string {
-  if (usage === null) return 'tokens not recorded';
-  const figures = [
-    [usage.inputTokens, 'in'],
-    [usage.outputTokens, 'out'],
-    [usage.cacheReadTokens, 'cache read'],
-    [usage.cacheWriteTokens, 'cache written'],
-  ] as const;
-  const known = figures.flatMap(([count, name]) =>
-    count === null ? [] : `${count.toLocaleString('en')} ${name}`,
-  );
-  return `tokens: ${known.join(' / ') || 'not recorded'}`;
 }
 
 function renderHistory({ history }: TaskDetail): string {

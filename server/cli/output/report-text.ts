@@ -1,15 +1,7 @@
 import { oneLine, plainText, revealControls } from '../../../shared/plain-text';
-import type { Report, ReportSection, VerificationStep } from '../../../shared/protocol/reports';
+import type { Report, VerificationStep } from '../../../shared/protocol/reports';
+import { SECTION_TITLES } from '../../../shared/task-words';
 import { indent, paint } from './style';
-
-const TITLES: Record<ReportSection['kind'], string> = {
-  behavior_change: 'What behaves differently',
-  capabilities_lost: 'What no longer works',
-  how_to_verify: 'How to verify',
-  implementation: 'Implementation',
-  what_was_done: 'What was done',
-  commentary: 'Commentary',
-};
 
 /** The agent's report for a terminal: its sections in its own order, and the steps last. */
 export function renderReport({ turn, sections, groups, steps, screenshots }: Report): string {
@@ -20,9 +12,9 @@ export function renderReport({ turn, sections, groups, steps, screenshots }: Rep
     titled('Screenshots', shots.join('\n')),
     ...sections
       .filter(({ kind }) => kind !== 'how_to_verify')
-      .map(({ kind, body }) => titled(TITLES[kind], plainText(body).trim())),
+      .map(({ kind, body }) => titled(SECTION_TITLES[kind], plainText(body).trim())),
     titled('Walkthrough', walkthrough.join('\n')),
-    titled(TITLES.how_to_verify, steps.map(renderStep).join('\n')),
+    titled(SECTION_TITLES.how_to_verify, steps.map(renderStep).join('\n')),
   ];
   return parts.filter((part) => part !== '').join('\n\n');
 }

@@ -1,8 +1,8 @@
 import { counted, fileName, plainText } from '../../../shared/plain-text';
 import type { ReviewView } from '../../../shared/protocol/reviews';
+import { REVIEW_TITLES } from '../../../shared/task-words';
 import { indent, paint } from './style';
 
-const SOURCES = { low_high: 'Self-review', separate: 'Review', requested: 'Requested review' };
 const COLOURS = {
   clean: 'green',
   needs_work: 'yellow',
@@ -17,7 +17,7 @@ export function renderReview(review: ReviewView): string {
     ...(deliveredInTurn === null ? [] : [`given to the agent in turn ${deliveredInTurn}`]),
     ...(review.holdsAccept ? ['holds accept'] : []),
   ];
-  const title = paint('bold', `${SOURCES[review.source]} of ${review.head.slice(0, 7)}`);
+  const title = paint('bold', `${REVIEW_TITLES[review.source]} of ${review.head.slice(0, 7)}`);
   const lines = [
     ...(review.failure === null ? [] : [plainText(review.failure)]),
     ...findings.map(({ severity, file, line, body }) => {

@@ -43,6 +43,19 @@ export const SCENES: Record<string, (code: Workbench) => Promise<void>> = {
     await code.page.locator('.xterm-rows', { hasText: 'Running the tests' }).waitFor();
   },
 
+  async inbox(code) {
+    code.project.configure({ remote: { push_on_accept: true } });
+    await code.project.run([
+      'accept',
+      'rate-limit',
+      '--yes',
+      '--approve-file',
+      'tests/test_login.py',
+    ]);
+    await code.clickFor(code.row('Inbox', 'rate-limit'), code.tab('Message'));
+    await preview(code).getByText('What to do').waitFor();
+  },
+
   async stopped(code) {
     await code.project.text('daemon', 'stop', '--yes');
     await code.statusBarItem('daemon down').waitFor();
