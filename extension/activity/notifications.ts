@@ -53,7 +53,15 @@ export class Notifications implements Disposable {
     this.untold.clear();
     const [first] = due;
     if (first === undefined || !workspace.getConfiguration().get<boolean>(SETTING, true)) return;
-    const chosen = await window.showInformationMessage(notice(arrivalText(due)), REVIEW, TURN_OFF);
+    const named = due.map((task) => ({
+      ...task,
+      code: this.projects.nameOf({ project: task.root, task: task.code }),
+    }));
+    const chosen = await window.showInformationMessage(
+      notice(arrivalText(named)),
+      REVIEW,
+      TURN_OFF,
+    );
     if (chosen === TURN_OFF) await changeSetting(SETTING, false);
     if (chosen !== REVIEW) return;
     await (due.length === 1

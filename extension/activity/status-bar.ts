@@ -1,4 +1,4 @@
-import { type Disposable, StatusBarAlignment, ThemeColor, window } from 'vscode';
+import { Disposable, StatusBarAlignment, ThemeColor, window } from 'vscode';
 import type { Projects } from '../connection/projects';
 import { markdown } from '../ui/untrusted-text';
 import { statusSummary } from './status-summary';
@@ -23,5 +23,5 @@ export function registerStatusBar(projects: Projects): Disposable[] {
     item.command = { title: 'Open', command, arguments: argument ? [argument] : [] };
     item.show();
   };
-  return [item, projects.onDidChange(update)];
+  return [Disposable.from(item), projects.onDidChange(update)];
 }

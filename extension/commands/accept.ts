@@ -43,7 +43,7 @@ export async function accept(subject: Subject, given: AcceptOptions): Promise<vo
 
   for (;;) {
     const { message } = await project.call('lazy/merge/message', params);
-    const title = `Accept ${task} at ${head?.slice(0, 7) ?? 'its head'} into ${detail.target}`;
+    const title = `Accept ${app.projects.nameOf(ref)} at ${head?.slice(0, 7) ?? 'its head'} into ${detail.target}`;
     const choice = await confirm(subject, title, found, { message, reason: params.reason });
     if (choice === 'accept') return attempt(project, () => land(subject, params));
     if (choice === 'edit') return editMessage(subject, params, message);
@@ -103,7 +103,7 @@ function editMessage({ app, ref, task }: Subject, params: Params, initial: strin
     {
       key: messageKey(ref),
       title: `Commit message of ${task}`,
-      submitLabel: `Accept ${task} at ${params.head?.slice(0, 7) ?? 'its head'}`,
+      submitLabel: `Accept ${app.projects.nameOf(ref)} at ${params.head?.slice(0, 7) ?? 'its head'}`,
       project: ref.project,
       box: { ...ref, box: 'commit_message' },
       initial,

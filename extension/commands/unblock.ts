@@ -39,7 +39,7 @@ async function writeFeedback(subject: Subject, append: string): Promise<void> {
   await app.drafts.open(feedbackKind(app), (found?.data ?? { ref, settings: {} }) as Feedback, {
     key,
     title: `Feedback for ${task}`,
-    submitLabel: `Unblock ${task}`,
+    submitLabel: `Unblock ${app.projects.nameOf(ref)}`,
     hint:
       queued === 0
         ? 'Tell the agent what to do next. Ctrl/Cmd+Enter sends it.'

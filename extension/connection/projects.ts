@@ -1,9 +1,11 @@
+import { basename } from 'node:path';
 import { type Disposable, EventEmitter, type ExtensionContext, window, workspace } from 'vscode';
 import { messageOf, Refusal } from '../../shared/refusal';
 import { findCheckout } from '../../server/client/find-checkout';
 import { lazyHome } from '../../server/client/home';
 import { locateProject, type Lookup } from '../../server/client/project';
 import { watchFolder } from '../../server/client/watch-folder';
+import type { TaskRef } from '../task-ref';
 import { type Changes, Project } from './project';
 
 /** Such a folder is simply not a project, or not yet. */
@@ -40,6 +42,11 @@ export class Projects implements Disposable {
     throw new Refusal('project_not_open', `${root} is not open in this window.`, {
       next: 'Add its folder to the workspace.',
     });
+  }
+
+  /** A task's code, with its project if there are several, since each may have one of that code. */
+  nameOf({ project, task }: TaskRef): string {
+    return this.byRoot.size > 1 ? `${task} (${basename(project)})` : task;
   }
 
   /** Opens the project of each folder, and closes one whose last folder has left the workspace. */

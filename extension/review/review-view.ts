@@ -93,7 +93,7 @@ export class ReviewView implements TreeDataProvider<PlacedRow>, Disposable {
   private refresh(): void {
     const { current, snapshot } = this.review;
     const actions = current === null || snapshot === null ? '' : taskContextValue(snapshot.task);
-    this.view.description = current?.task;
+    this.view.description = this.review.name;
     void commands.executeCommand('setContext', 'lazy.hasReview', current !== null);
     void commands.executeCommand('setContext', 'lazy.reviewActions', actions);
     this.changed.fire(undefined);

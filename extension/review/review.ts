@@ -63,6 +63,10 @@ export class Review implements Disposable {
     return this.project === undefined ? null : (this.subject?.ref ?? null);
   }
 
+  get name(): string | undefined {
+    return this.current === null ? undefined : this.projects.nameOf(this.current);
+  }
+
   get scope(): DiffScope {
     return this.subject?.scope ?? WHOLE_BRANCH;
   }

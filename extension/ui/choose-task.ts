@@ -58,7 +58,10 @@ export function namedTask(app: App, given: TaskArgument): TaskRef | null {
   return typeof project === 'string' && typeof task === 'string' ? { project, task } : null;
 }
 
-/** The task under review comes first, then the most recently changed. `pages` limits ended tasks. */
+/**
+ * The task of the diff in front comes first, then the one under review, then the most recently
+ * changed. `pages` limits the ended tasks.
+ */
 export async function taskItems(
   app: App,
   projects: readonly Project[],
@@ -68,7 +71,9 @@ export async function taskItems(
   const lists = await Promise.all(
     projects.map(async (project) => ({ project, ended: await endedTasks(project, choice, pages) })),
   );
-  const rank = ({ ref }: TaskItem): number => Number(isSameTask(ref, app.review.current));
+  const inFront = app.diffTabs.active?.shown;
+  const rank = ({ ref }: TaskItem): number =>
+    isSameTask(ref, inFront) ? 2 : Number(isSameTask(ref, app.review.current));
   const items = lists
     .flatMap(({ project, ended }) =>
       [...project.tasks, ...ended.items]

@@ -6,7 +6,7 @@ import { Refusal } from '../../shared/refusal';
 
 const OPEN = 'Open File';
 const CAUTION =
-  'The agent wrote this file and those around it. Your extensions treat it as yours, and a linter or a language server may run configuration that it finds there.';
+  'The agent wrote this file and those around it. Your extensions treat it as yours, and Git, a linter or a language server may run configuration that it finds there.';
 
 /** Opens a file that an agent left in its worktree, once the person agrees. */
 export async function openWorktreeFile(worktree: string, file: string): Promise<boolean> {

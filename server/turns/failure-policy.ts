@@ -106,12 +106,21 @@ export function problemOfFailure(
             'The endpoint wants a credential',
             "Name one in the agent's profile in lazy.toml, then resume the task.",
           )
-        : say(
-            'auth_failed',
-            `The provider refused the ${credential} credential`,
-            `Store one that works, then run "${resume}".`,
-            `lazy auth set ${credential}`,
-          );
+        : {
+            ...say('auth_failed', `The provider refused the ${credential} credential`, ''),
+            remedy: {
+              next: `Store one that works, then run "${resume}".`,
+              command: `lazy auth set ${credential}`,
+              action: {
+                title: 'Store the credential',
+                method: 'lazy/auth/set',
+                params: { name: credential },
+              },
+              alternatives: [
+                { title: 'Resume', method: 'lazy/turns/resume', params: { task: code } },
+              ],
+            },
+          };
     case 'config':
       return say(
         'agent_misconfigured',

@@ -5,7 +5,15 @@ import { afterEach, beforeEach, describe, it } from 'mocha';
 import { commands, window, workspace } from 'vscode';
 import type { App } from '../../../extension/app';
 import { calls } from '../support/agent-steps';
-import { activated, eventually, onTestEnd, project, until } from '../support/host/fixture';
+import {
+  activated,
+  anotherProject,
+  eventually,
+  onTestEnd,
+  project,
+  until,
+} from '../support/host/fixture';
+import { addFolder } from '../support/host/folders';
 import { type Person, person } from '../support/host/person';
 import { ADDS_ITS_OWN_FILE, type Tasks, tasksOf } from '../support/host/tasks';
 
@@ -166,6 +174,20 @@ describe('accepting', () => {
     await tasks.rested(task);
     const [draft] = await tasks.client.all('lazy/drafts/list', { task });
     assert.equal(draft?.text, 'Half a thought');
+  });
+
+  it('offers the task in front first, and names its project when there are two', async () => {
+    const other = anotherProject('acc-elsewhere');
+    await other.work('acc-twin');
+    await tasks.worked('acc-twin');
+    await addFolder(other.root);
+    await until(() => app.projects.get(other.root).tasks.length === 1);
+    await read('acc-twin');
+    await commands.executeCommand('lazy.reviewTask', { project: other.root, task: 'acc-twin' });
+
+    await you.runs('lazy.accept', undefined, /acc-twin/, null);
+    assert.match(you.asked.at(-1)!.text, /^Accept acc-twin \(project\) at/);
+    assert.equal(app.review.name, 'acc-twin (acc-elsewhere)');
   });
 
   it('takes an accept out of the queue, and shows and sends a failed check', async () => {

@@ -17,6 +17,7 @@ try {
   await code.open();
   if (folder === undefined) {
     await showReview(code);
+    await code.statusBarItem('Activating').waitFor({ state: 'hidden' });
     console.log(await code.screenshot('review', join(CHECKOUT, 'docs/images')));
   } else {
     for (const [name, show] of Object.entries(SCENES)) {
