@@ -12,7 +12,7 @@ const SHIPPED = [
   /^dist\/(daemon(-\w+)?\.mjs|build\.json|THIRD-PARTY-NOTICES\.txt)$/,
   /^dist\/node_modules\/better-sqlite3\/(LICENSE|package\.json|lib\/.+\.js|prebuilds\/.+\.node)$/,
   /^docs\/[^/]+\.md$/,
-  /^extension\/media\/.+\.(svg|png|md)$/,
+  /^extension\/media\/.+\.(svg|png|md|tmLanguage\.json)$/,
 ];
 
 describeIf('unzip', 'the .vsix', () => {
