@@ -11,7 +11,7 @@ export function sampleAgent(findings: object[] = [FINDING], later = 'true') {
   const review = { verdict: 'needs_work', findings, security: 'None.', data_integrity: 'None.' };
   return `if [ "$LAZY_TURN_KIND" = review ]; then ${calls('lazy_submit_review', review)}
     elif [ $turn = 1 ]; then rm -f gone
-      mkdir src; printf %s '${CODE}' > '${FINDING.file}'
+      mkdir -p src; printf %s '${CODE}' > '${FINDING.file}'
       ${commits('Work', { rules: RULES })}
       ${calls('lazy_justify_protected', { file: 'rules', reason: REASON })}
     else ${later}; fi`;
