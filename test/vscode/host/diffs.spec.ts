@@ -199,7 +199,10 @@ describe('diffs', () => {
       await at('b');
       await commands.executeCommand('lazy.markViewedAndNext');
 
-      const [text, ...buttons] = await until(() => messages[0]);
+      // The news that the task needs its person can come first.
+      const [text, ...buttons] = await until(() =>
+        messages.find(([said]) => String(said).includes('viewed')),
+      );
       assert.equal(text, 'You have viewed all 3 files of diff-walk.');
       assert.deepEqual(
         buttons.map((button) => (button as { title: string }).title),
