@@ -4,6 +4,13 @@ import { documentOf, draftIdOf, draftIdOfTab } from './draft-uri';
 const PAUSE_MS = 300;
 
 const saving = new Map<string, Promise<void>>();
+/** After any save the API calls a document clean, even if it was typed in during that save. */
+const typedSinceSave = new Set<string>();
+
+export function hasUnsavedText(id: string): boolean {
+  const document = documentOf(id);
+  return document !== undefined && (document.isDirty || typedSinceSave.has(id));
+}
 
 /** Saves drafts as they are typed. Until a save, the editor's own backup holds the text. */
 export function registerAutoSave(): Disposable {
@@ -17,7 +24,12 @@ export function registerAutoSave(): Disposable {
     timers.set(id, setTimeout(save, PAUSE_MS));
   };
   return Disposable.from(
-    workspace.onDidChangeTextDocument(({ document }) => schedule(draftIdOf(document.uri))),
+    workspace.onDidChangeTextDocument(({ document }) => {
+      const id = draftIdOf(document.uri);
+      if (id !== null && document.isDirty) typedSinceSave.add(id);
+      schedule(id);
+    }),
+    workspace.onDidCloseTextDocument(({ uri }) => typedSinceSave.delete(draftIdOf(uri) ?? '')),
     workspace.onDidOpenTextDocument(({ uri }) => schedule(draftIdOf(uri))),
     new Disposable(() => timers.forEach(clearTimeout)),
   );
@@ -34,12 +46,12 @@ export function saveNow(id: string): Promise<void> {
 }
 
 async function saveIfDirty(id: string): Promise<void> {
-  const document = documentOf(id);
-  if (!document?.isDirty) return;
+  if (!hasUnsavedText(id)) return;
+  typedSinceSave.delete(id);
   // An ordinary save runs formatters, which would trim the space that has just been typed.
   if (draftIdOfTab(window.tabGroups.activeTabGroup.activeTab) === id) {
     await commands.executeCommand('workbench.action.files.saveWithoutFormatting');
   } else {
-    await document.save();
+    await documentOf(id)?.save();
   }
 }

@@ -1,7 +1,7 @@
 import { Refusal } from '../../shared/refusal';
 import type { Projects } from '../connection/projects';
+import { hasUnsavedText } from './auto-save';
 import type { Draft, DraftStore } from './draft-store';
-import { documentOf } from './draft-uri';
 import { ownWords, reconcile } from './reconcile';
 
 /** Keeps drafts and the daemon's boxes the same. */
@@ -39,7 +39,7 @@ export class BoxSync {
     const remote = boxes.find((other) => other.box === box)?.text ?? '';
     const draft = this.store.get(id);
     // Unsaved typing is about to be saved, which leads here again.
-    if (draft === null || (remote !== draft.synced && documentOf(id)?.isDirty)) return;
+    if (draft === null || (remote !== draft.synced && hasUnsavedText(id))) return;
     const text = reconcile(draft, remote);
     this.store.update(id, { text, synced: remote });
     if (text !== draft.text) this.onRewritten(draft);

@@ -51,6 +51,8 @@ describeIf('vscode', 'commands in a window', () => {
         );
       });
     await editor().locator('.view-line', { hasText: 'receipt.png' }).waitFor();
+    // A tab also looks clean while an earlier text is being saved.
+    await expect.poll(() => code.draftTexts()).toEqual([expect.stringContaining('receipt.png')]);
     await code.tab('Round the totals').and(page.locator(':not(.dirty)')).waitFor();
 
     const reloaded = page.waitForEvent('load');

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, beforeEach, describe, it } from 'mocha';
-import { type CodeLens, commands, Uri, window } from 'vscode';
+import { type CodeLens, commands, Position, Uri, window } from 'vscode';
 import type { App } from '../../../extension/app';
 import { FEEDBACK_BOX } from '../../../shared/drafts';
 import { activated, eventually, intercept, project, until } from '../support/host/fixture';
@@ -65,6 +65,20 @@ describe('drafts', () => {
       ],
       [undefined, undefined, []],
     );
+  });
+
+  it('saves what is typed while a save is under way', async () => {
+    await you.runs('lazy.unblock', await tasks.worked('dra-overtaken'));
+    const { store } = app.drafts;
+    const update = store.update.bind(store);
+    intercept(store, 'update', (id: string, changes: { text?: string }) => {
+      const end = new Position(0, 'First'.length);
+      if (changes.text === 'First')
+        void window.activeTextEditor!.edit((edit) => edit.insert(end, ' and last'));
+      update(id, changes);
+    });
+    await you.types('First');
+    await eventually(async () => assert.equal(await box('dra-overtaken'), 'First and last'));
   });
 
   it('keeps feedback that is refused, and gives it to the agent once', async () => {

@@ -1,6 +1,8 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { DraftStore } from '../../../extension/drafts/draft-store';
+import manifest from '../../../package.json';
 import { openPage } from './browser';
 import { CHECKOUT, stageExtension } from './checkout';
 import { startCodeServer } from './code-server';
@@ -111,6 +113,17 @@ export async function startWorkbench(options: WorkbenchOptions = {}) {
           await setTheme(theme);
           await screenshot(`${name}-${theme}`, shots);
         }
+      },
+
+      /** What the extension has saved of each unsent text. */
+      draftTexts() {
+        const drafts = join(
+          server.userData,
+          'User/globalStorage',
+          `${manifest.publisher}.${manifest.name}`,
+          'drafts',
+        );
+        return new DraftStore(drafts).all().map(({ text }) => text);
       },
 
       /** Where an extension's uncaught errors go. */
