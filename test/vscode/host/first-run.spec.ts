@@ -49,16 +49,15 @@ describe('first run', () => {
     const was = text();
     const said = intercept(window, 'showInformationMessage');
     await run('lazy.init');
-    assert.match(String(said[0][0]), /has a lazy\.toml already/);
+    assert.match(said.join('\n'), /has a lazy\.toml already/);
     assert.equal(text(), was);
   });
 
   it('says why an image cannot be built', async () => {
     const errors = intercept(window, 'showErrorMessage');
     assert.equal(await run('lazy.buildImage', project.root), false);
-    assert.match(
-      String((await until(() => errors[0]))[0]),
-      /No engine answers at .*no-engine\.sock/,
+    await eventually(() =>
+      assert.match(errors.join('\n'), /No engine answers at .*no-engine\.sock/),
     );
   });
 
@@ -83,7 +82,7 @@ describe('first run', () => {
     const path = join(project.env.HOME, '.local/bin/lazy');
     const warnings = intercept(window, 'showWarningMessage');
     await run('lazy.installCli');
-    assert.match(String(warnings[0][0]), /\.local\/bin\/lazy.*not on your PATH.*export PATH=/);
+    assert.match(warnings.join('\n'), /\.local\/bin\/lazy.*not on your PATH.*export PATH=/);
     const { HOME, LAZY_HOME } = project.env;
     const options = { cwd: project.root, env: { HOME, LAZY_HOME, PATH: '/nowhere' } };
     const status = JSON.parse(String(execFileSync(path, ['daemon', 'status', '--json'], options)));

@@ -49,4 +49,6 @@ async function runSpec(
       .on('pending', (test) => record(test.fullTitle(), 'skipped'))
       .on('fail', (test, error) => record(test.fullTitle(), 'failed', error));
   });
+  // Each runner passes an unhandled rejection on to all the others, so n of them make n! calls.
+  mocha.dispose();
 }
