@@ -27,6 +27,7 @@ import { type Arrangement, topRows } from './top-rows';
 
 export const VIEW_ID = 'lazy.review';
 export const LAYOUT_SETTING = 'lazy.review.fileLayout';
+const SELECT_TRIES = 3;
 
 export interface PlacedRow extends Row {
   id: string;
@@ -40,6 +41,7 @@ export class ReviewView implements TreeDataProvider<PlacedRow>, Disposable {
   private readonly view: TreeView<PlacedRow>;
   private readonly listeners: Disposable;
   private arranged: (Arrangement & { files: readonly FileChange[] }) | null = null;
+  private toSelect: FileName | null = null;
 
   constructor(
     private readonly review: Review,
@@ -77,17 +79,25 @@ export class ReviewView implements TreeDataProvider<PlacedRow>, Disposable {
 
   /** Selects a file's row, unless the view is out of sight. */
   async select(name: FileName): Promise<void> {
-    const change = findFile(listIn(this.review.snapshot)?.files ?? [], name);
-    if (!this.view.visible || change === undefined) return;
-    let row = this.getChildren().find(({ key }) => key === 'files');
-    while (row?.children) row = this.getChildren(row).find(({ files }) => files?.includes(change));
-    if (row === undefined || this.view.selection[0]?.id === row.id) return;
-    // A refresh can take the row away meanwhile, and then the selection stays as it is.
-    await this.view.reveal(row).then(undefined, () => undefined);
+    this.toSelect = name;
+    // VS Code gives up on a row that it is fetching again, as it does just after a tick.
+    for (let tries = 0; tries < SELECT_TRIES && this.toSelect === name; tries += 1) {
+      const row = this.view.visible ? this.rowOf(name) : undefined;
+      if (row === undefined || this.view.selection[0]?.id === row.id) return;
+      await this.view.reveal(row).then(undefined, () => undefined);
+    }
   }
 
   dispose(): void {
     Disposable.from(this.listeners, this.view, this.changed).dispose();
+  }
+
+  private rowOf(name: FileName): PlacedRow | undefined {
+    const change = findFile(listIn(this.review.snapshot)?.files ?? [], name);
+    if (change === undefined) return undefined;
+    let row = this.getChildren().find(({ key }) => key === 'files');
+    while (row?.children) row = this.getChildren(row).find(({ files }) => files?.includes(change));
+    return row;
   }
 
   private refresh(): void {
