@@ -76,7 +76,8 @@ export async function taskItems(
     isSameTask(ref, inFront) ? 2 : Number(isSameTask(ref, app.review.current));
   const items = lists
     .flatMap(({ project, ended }) =>
-      [...project.tasks, ...ended.items]
+      // A task that has just ended can be in both.
+      [...new Map([...project.tasks, ...ended.items].map((task) => [task.id, task])).values()]
         .filter(({ actions }) => choice === 'open' || choice === 'all' || actions.includes(choice))
         .map((task) => ({
           label: task.code,

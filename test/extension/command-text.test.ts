@@ -5,6 +5,7 @@ import {
   promptForFault,
   promptForSelection,
 } from '../../extension/commands/code-prompt';
+import { outdates } from '../../extension/commands/pages/page-changes';
 import {
   artifactPage,
   type Page,
@@ -85,4 +86,17 @@ test('no form of image is left in an answer, and code that only looks like one i
   }
   const code = '[Docs](https://example.com/) say `vec![1]`.\n\n    #![no_std]\n\n[More](x)';
   expect(withoutImages(code)).toBe(code);
+});
+
+test.each([
+  ['open', 'turn', 'id-open', true],
+  ['open', 'draft', 'id-open', false],
+  ['open', 'task', 'id-busy', false],
+  ['open', 'task', 'id-ended', false],
+  ['ended', 'task', 'id-ended', true],
+  ['ended', 'task', 'id-busy', false],
+] as const)('the page of the %s task, at a %s change of %s, is outdated: %s', (...row) => {
+  const [task, area, changed, expected] = row;
+  const open = ['open', 'busy'].map((code) => ({ code, id: `id-${code}` }));
+  expect(outdates([{ area, task: changed }], { kind: 'task', task }, open)).toBe(expected);
 });

@@ -8,6 +8,7 @@ import {
   refusalText,
 } from '../../extension/ui/remedy-plan';
 import { contributes } from '../../package.json';
+import { problemOfFailure } from '../../server/turns/failure-policy';
 import { actionOfCommand } from '../../shared/command-action';
 import { METHODS } from '../../shared/protocol/methods';
 import type { Problem, Remedy } from '../../shared/refusal';
@@ -27,6 +28,17 @@ test('every command that a remedy leads to is in the manifest', () => {
   ];
   const declared = [...contributes.commands.map(({ command }) => command), 'lazy.showNewWork'];
   expect(named.filter((command) => !declared.includes(command))).toEqual([]);
+});
+
+test('a refused credential has a button to store another, and one to resume', () => {
+  const refused = problemOfFailure(
+    { kind: 'auth', detail: 'Invalid key' },
+    { code: 't', credential: 'anthropic' },
+  );
+  expect(planRemedy(refused)).toMatchObject([
+    { kind: 'credential', name: 'anthropic' },
+    { kind: 'call', title: 'Resume', call: { method: 'lazy/turns/resume', params: { task: 't' } } },
+  ]);
 });
 
 test.each([

@@ -10,13 +10,13 @@ import {
   type Uri,
   workspace,
 } from 'vscode';
-import type { Change } from '../../../shared/wire';
 import type { App } from '../../app';
-import { type Project, touches } from '../../connection/project';
+import type { Project } from '../../connection/project';
 import { mergeInputs } from '../../connection/task-changes';
 import { projectCommand, taskCommand } from '../task-command';
+import { outdates } from './page-changes';
 import { pageAt } from './page-path';
-import { PAGE_AREAS, readPage } from './read-page';
+import { readPage } from './read-page';
 import { fromPageUri, PAGE_SCHEME, toPageUri } from './uris';
 
 export function pageCommands(app: App): Disposable[] {
@@ -86,12 +86,7 @@ function registerPageFiles(app: App): Disposable {
       const outdated = workspace.textDocuments.filter(({ uri }) => {
         const page = fromPageUri(app, uri);
         if (page?.project !== project.root) return false;
-        const areas = PAGE_AREAS[page.kind];
-        if (page.kind === 'forecast') return hasNewInputs || touches(changes, areas);
-        // The id of an ended task is not at hand, but it is none of the open ones.
-        const others = project.tasks.filter(({ code }) => code !== page.task).map(({ id }) => id);
-        const isOther = ({ task }: Change): boolean => others.some((id) => id === task);
-        return touches(changes === 'all' ? changes : changes.filter((it) => !isOther(it)), areas);
+        return (page.kind === 'forecast' && hasNewInputs) || outdates(changes, page, project.tasks);
       });
       changed.fire(outdated.map(({ uri }) => ({ type: FileChangeType.Changed, uri })));
     }),

@@ -1,18 +1,9 @@
 import { buffer } from 'node:stream/consumers';
 import { problemOf } from '../../../shared/refusal';
-import type { Change } from '../../../shared/wire';
 import type { Project } from '../../connection/project';
 import { checkPage, forecastPage } from './merge-pages';
 import type { Page } from './page-path';
 import { problemBlock, taskPage } from './task-page';
-
-/** The changes after which a page has to be read again. */
-export const PAGE_AREAS: Record<Page['kind'], readonly Change['area'][]> = {
-  task: ['task', 'turn', 'note', 'report', 'review', 'artifact', 'accept'],
-  check: ['task', 'accept'],
-  forecast: ['accept'],
-  artifact: [],
-};
 
 export async function readPage(project: Project, page: Page): Promise<Uint8Array> {
   if (page.kind === 'artifact') {

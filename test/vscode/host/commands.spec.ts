@@ -30,11 +30,15 @@ import { ADDS_ITS_OWN_FILE, type Tasks, tasksOf } from '../support/host/tasks';
 let you: Person;
 let tasks: Tasks;
 
+function pageUri() {
+  const input = window.tabGroups.activeTabGroup.activeTab?.input;
+  assert.ok(input instanceof TabInputCustom, 'No page is in front.');
+  return input.uri;
+}
+
 /** The text of the previewed page that is in front. */
 async function page() {
-  const input = window.tabGroups.activeTabGroup.activeTab?.input;
-  assert.ok(input instanceof TabInputCustom);
-  return (await workspace.openTextDocument(input.uri)).getText();
+  return (await workspace.openTextDocument(pageUri())).getText();
 }
 
 describe('commands', () => {
@@ -144,6 +148,18 @@ describe('commands', () => {
 
     await you.runs('lazy.copyBranchName', ref);
     assert.equal(await env.clipboard.readText(), 'lazy/cmd-edit');
+  });
+
+  it('offers a page of ended tasks, and the older ones on request', async () => {
+    const codes = Array.from({ length: 101 }, (_, index) => `cmd-ended-${index}`);
+    for (const code of codes) {
+      await tasks.client.call('lazy/tasks/create', { code, goal: `Do ${code}` });
+      await tasks.client.call('lazy/tasks/close', { task: code, reason: 'Not now.' });
+    }
+    await you.runs('lazy.showTask', undefined, /Include Older Tasks/, /^cmd-ended-0$/);
+    const offered = you.asked[1].rows.map(({ label }) => label);
+    assert.deepEqual(offered.filter((code) => codes.includes(code)).sort(), codes.sort());
+    await eventually(() => assert.equal(pageUri().path, '/cmd-ended-0.md'));
   });
 
   it('starts, stops with a reason, and resumes', async () => {
