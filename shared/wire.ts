@@ -49,6 +49,7 @@ export interface Change {
     | 'message'
     | 'accept'
     | 'config'
+    | 'dashboard'
     | 'auth';
   task: string | null;
 }

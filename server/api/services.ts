@@ -8,9 +8,11 @@ import type { Credentials } from '../proxy/credentials';
 import type { LiveAnswers } from '../review/threads/live-answers';
 import type { Environments } from '../runner/environments';
 import type { RunnerSite } from '../runner/select-runner';
+import type { SignIns } from '../setup/sign-ins';
 import type { Store } from '../store/store';
 import type { WorkspaceOf } from '../tasks/current-head';
 import type { OutputLogs } from '../turns/output-log';
+import type { WebListener } from './web/listener';
 
 /** What a door has to hand. Each use case declares the few that it takes. */
 export interface Services {
@@ -30,5 +32,7 @@ export interface Services {
   credentials: Credentials;
   outputLogs: OutputLogs;
   liveAnswers: LiveAnswers;
+  web: WebListener;
+  signIns: SignIns;
   log: Log;
 }

@@ -6,6 +6,7 @@ import { completionCommands } from './commands/completion';
 import { configCommands } from './commands/config';
 import { createCommands } from './commands/create';
 import { daemonCommands } from './commands/daemon';
+import { dashboardCommand } from './commands/dashboard';
 import { diffCommand } from './commands/diff';
 import { doctorCommands } from './commands/doctor';
 import { initCommand } from './commands/init';
@@ -69,6 +70,7 @@ export function buildProgram(bundles: string, format: 'json' | 'text'): Command 
       regionsCommands,
       artifactCommands,
       messageCommands,
+      dashboardCommand,
     ],
     'Review:': [
       threadsCommands,

@@ -2,6 +2,8 @@ import {
   copyFileSync,
   cpSync,
   existsSync,
+  linkSync,
+  mkdirSync,
   mkdtempSync,
   readdirSync,
   renameSync,
@@ -14,8 +16,8 @@ import { makePrivateFolder } from '../home/layout';
 import { copiedSqliteDriver, installedSqliteDriver, SQLITE_FLAVOUR } from '../home/sqlite-driver';
 
 /**
- * Copies the daemon and the supervisor into lazy's home, unless they are there, and returns the
- * folder. An update or an uninstall then cannot pull them from under a running daemon.
+ * Copies the daemon, the supervisor and the dashboard into lazy's home, unless they are there, and
+ * returns the folder. An update or an uninstall then cannot pull them from under a running daemon.
  */
 export function installRuntime(home: string, bundles: string): string {
   const parent = join(home, 'runtime');
@@ -31,6 +33,7 @@ export function installRuntime(home: string, bundles: string): string {
         copyFileSync(join(bundles, name), join(draft, name));
       }
     }
+    linkFiles(join(bundles, 'web'), join(draft, 'web'));
     const copy = copiedSqliteDriver(draft);
     cpSync(installed.lib, copy.lib, { recursive: true, dereference: true });
     copyFileSync(installed.binding, copy.binding);
@@ -44,4 +47,17 @@ export function installRuntime(home: string, bundles: string): string {
     rmSync(draft, { recursive: true, force: true });
   }
   return runtime;
+}
+
+/** The dashboard is many megabytes, and a hard link outlives an update as well as a copy does. */
+function linkFiles(from: string, to: string): void {
+  mkdirSync(to);
+  for (const name of existsSync(from) ? readdirSync(from) : []) {
+    try {
+      linkSync(join(from, name), join(to, name));
+    } catch {
+      // Another file system, or another user's files.
+      copyFileSync(join(from, name), join(to, name));
+    }
+  }
 }

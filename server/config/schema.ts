@@ -208,6 +208,17 @@ export const configSchema = z.object({
       "The most turns of fixes, and the most for conflicts, that lazy starts by itself on a task between two of a person's actions.",
     ),
   }),
+  server: table({
+    port: setting(
+      types.port,
+      26_024,
+      "The dashboard's port, on loopback. If it is taken, the next free one is used and then kept. 0 is any free port.",
+    ),
+    dashboard_url: optional(
+      types.webOrigin,
+      "The dashboard's address behind a reverse proxy, and then the only one that it answers under.",
+    ),
+  }),
   remote: table({
     git_remote: optional(types.refName, 'The remote to fetch from. Unset, it is detected.'),
     push_on_accept: setting(types.flag, false, 'Whether the target is pushed after an accept.'),

@@ -112,6 +112,21 @@ export const endpointUrl = valueType(
   trimmed.refine(isEndpoint),
 );
 
+export const port = valueType(
+  'number',
+  'a port from 1 to 65535, or 0 for any free one',
+  z.int().min(0).max(65_535),
+);
+
+export const webOrigin = valueType(
+  'text',
+  'an http:// or https:// address without a path, such as "https://lazy.example.com"',
+  trimmed
+    .regex(/^https?:\/\/[\w.-]+(?::\d+)?\/?$/i)
+    .refine((address) => URL.canParse(address))
+    .transform((address) => new URL(address).origin),
+);
+
 export const projectPath = valueType(
   'text',
   'a path from the project\'s root, without ".."',

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { mcpService } from '../api/mcp/mcp-service';
 import type { Services } from '../api/services';
+import { WebListener } from '../api/web/listener';
 import type { ConfigFile } from '../config/config-file';
 import type { Config } from '../config/schema';
 import { Repository } from '../git/repository';
@@ -27,6 +28,7 @@ import { LiveAnswers } from '../review/threads/live-answers';
 import { Environments, type EnvironmentsOptions } from '../runner/environments';
 import type { Runner } from '../runner/runner';
 import { type RunnerSite, selectRunner } from '../runner/select-runner';
+import { SignIns } from '../setup/sign-ins';
 import type { Store } from '../store/store';
 import { cleanUpJob } from '../tasks/cleanup';
 import type { WorkspaceOf } from '../tasks/current-head';
@@ -106,6 +108,8 @@ export function assemble(foundations: Foundations): { services: Services; jobs: 
     credentials: new Credentials(credentialFile, env),
     outputLogs: new OutputLogs(layout),
     liveAnswers: new LiveAnswers(),
+    web: new WebListener(layout, configFile, log),
+    signIns: new SignIns(store),
     log,
   };
 

@@ -1,9 +1,11 @@
 import { existsSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { Refusal } from '../../shared/refusal';
-import { serveConnection } from '../api/rpc/connection';
+import { type ConnectionServices, serveConnection } from '../api/rpc/connection';
 import { Dispatcher } from '../api/rpc/dispatcher';
 import { type DaemonControl, rpcHandlers } from '../api/rpc/handlers';
 import { Streams } from '../api/rpc/streams';
+import { socketTransport } from '../api/rpc/transport';
 import { ConfigFile } from '../config/config-file';
 import { readBuild } from '../home/build-info';
 import type { ProjectLayout } from '../home/layout';
@@ -63,19 +65,23 @@ export async function startDaemon(
     store,
     log,
   });
-  const { queue, environments, readers, checks, repository } = services;
+  const { queue, environments, readers, checks, repository, web } = services;
   recoverTurns(services, configFile.read().config.daemon);
 
   const startedAt = new Date().toISOString();
   const control: DaemonControl = {
-    status: () => ({
+    status: async () => ({
       pid: process.pid,
       version,
       protocol: build.protocol,
       project: layout.id,
       root: record.root,
       startedAt,
-      dashboardUrl: null,
+      // Doctor says why there is none.
+      dashboardUrl: await web.address().then(
+        ({ origin }) => origin,
+        () => null,
+      ),
       runningJobs: queue.busyLanes,
       environments: environments.count() + readers.count() + checks.count(),
       memoryBytes: process.memoryUsage.rss(),
@@ -90,23 +96,23 @@ export async function startDaemon(
   };
   const streams = new Streams();
   const dispatcher = new Dispatcher(rpcHandlers(services, streams, control), store.requests);
+  const connection: ConnectionServices = {
+    project: services,
+    dispatcher,
+    streams,
+    about: { ...build, pid: process.pid, root: record.root },
+    // What needs an identity refuses without one, with its own remedy.
+    userName: () =>
+      repository.identity().then(
+        ({ name }) => name,
+        () => null,
+      ),
+    onChange: (listen) => store.onChange(listen),
+    log,
+  };
   const listener = new Listener(layout, log, {
     onStateDeleted: () => shutDown('its state folder was deleted'),
-    onConnection: (socket) =>
-      serveConnection(socket, {
-        project: services,
-        dispatcher,
-        streams,
-        about: { ...build, pid: process.pid, root: record.root },
-        // What needs an identity refuses without one, with its own remedy.
-        userName: () =>
-          repository.identity().then(
-            ({ name }) => name,
-            () => null,
-          ),
-        onChange: (listen) => store.onChange(listen),
-        log,
-      }),
+    onConnection: (socket) => serveConnection(socketTransport(socket), connection),
   });
 
   let hasLeftovers = true;
@@ -117,6 +123,7 @@ export async function startDaemon(
     isShuttingDown = true;
     log.info(`Stopping, because ${reason}.`);
     listener.stopListening();
+    web.stop();
     setTimeout(() => process.exit(1), SHUTDOWN_LIMIT_MS);
     windDown().then(
       () => process.exit(0),
@@ -143,6 +150,10 @@ export async function startDaemon(
     listener.disconnectAll();
   }
 
+  web.start(async () => {
+    const { openDoor } = await import('../api/web/door');
+    return openDoor(connection, { folder: join(runtime, 'web'), hash: build.hash });
+  });
   await listener.listen();
   log.info(`lazy ${version} is serving ${record.root} as process ${process.pid}.`);
   void recoverSurroundings(services, log).then(async (state) => {

@@ -22,6 +22,7 @@ export class ProjectLayout {
   /** What Node itself printed, which explains a daemon that died. */
   readonly stderr: string;
   readonly egressLog: string;
+  readonly dashboardPort: string;
   readonly cache: string;
   readonly worktrees: string;
 
@@ -37,6 +38,7 @@ export class ProjectLayout {
     this.log = join(this.folder, 'logs', 'daemon.log');
     this.stderr = join(this.folder, 'logs', 'stderr.log');
     this.egressLog = join(this.folder, 'logs', 'egress.log');
+    this.dashboardPort = join(this.folder, 'dashboard-port');
     this.cache = join(this.folder, 'cache');
     this.worktrees = join(this.folder, 'worktrees');
   }

@@ -10,6 +10,7 @@ import { imageStatus, probeMounts } from '../runner/docker/docker-runner';
 import { findEngine } from '../runner/docker/find-engine';
 import { dockerOptions, type RunnerSite } from '../runner/select-runner';
 import type { Store } from '../store/store';
+import { type DashboardAddress, describeDashboard } from './dashboard-address';
 
 interface Collaborators {
   store: Store;
@@ -17,6 +18,7 @@ interface Collaborators {
   repository: Repository;
   credentials: Credentials;
   site: RunnerSite;
+  web: { address(): Promise<DashboardAddress> };
 }
 
 type Finding = Omit<Check, 'name'>;
@@ -25,7 +27,7 @@ const ok = (detail: string): Finding => ({ state: 'ok', detail, remedy: null });
 const warning = (detail: string, remedy: Remedy): Finding => ({ state: 'warning', detail, remedy });
 
 export async function runDoctor(
-  { store, configFile, repository, credentials, site }: Collaborators,
+  { store, configFile, repository, credentials, site, web }: Collaborators,
   { depth }: Params<'lazy/system/doctor'>,
 ): Promise<Check[]> {
   const { config, warnings } = configFile.read();
@@ -52,6 +54,7 @@ export async function runDoctor(
       });
     }),
     check('store', () => ok(`${store.path}, format ${store.format}`)),
+    check('dashboard', async () => ok(describeDashboard(await web.address()))),
     runnerChecks(site, config, depth),
   ]);
   return checks.flat();
@@ -62,10 +65,10 @@ async function check(name: string, look: () => Finding | Promise<Finding>): Prom
     return { name, ...(await look()) };
   } catch (error) {
     const { code, message, remedy } = problemOf(error);
-    // Everything but a turn works without a credential.
+    // Everything but a turn works without a credential, and everything but a browser without a port.
     return {
       name,
-      state: code === 'missing_credential' ? 'warning' : 'failed',
+      state: ['missing_credential', 'no_dashboard_port'].includes(code) ? 'warning' : 'failed',
       detail: message,
       remedy,
     };

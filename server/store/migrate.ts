@@ -15,6 +15,7 @@ import syncConflicts from './migrations/012-sync-conflicts.sql?raw';
 import movesAndReverts from './migrations/013-moves-and-reverts.sql?raw';
 import tagsAndOrigins from './migrations/014-tags-and-origins.sql?raw';
 import endedTasks from './migrations/015-ended-tasks.sql?raw';
+import browsers from './migrations/016-browsers.sql?raw';
 import type { Connection } from './sqlite';
 
 /** A store's format is the number of these that it has had. A released one is never edited. */
@@ -34,6 +35,7 @@ export const MIGRATIONS: readonly string[] = [
   movesAndReverts,
   tagsAndOrigins,
   endedTasks,
+  browsers,
 ];
 
 export function migrate(connection: Connection, migrations: readonly string[]): void {

@@ -4,6 +4,7 @@ import type { Change } from '../../shared/wire';
 import { makePrivateFolder } from '../home/layout';
 import type { SqliteDriver } from '../home/sqlite-driver';
 import { AcceptTable } from './accept-table';
+import { BrowserTable } from './browser-table';
 import { Database } from './database';
 import { FactTable } from './fact-table';
 import { FeedbackTable } from './feedback-table';
@@ -58,6 +59,7 @@ export class Store {
   readonly moves: MoveTable;
   readonly reverts: RevertTable;
   readonly tags: TagTable;
+  readonly browsers: BrowserTable;
   readonly facts: FactTable;
 
   private constructor(
@@ -89,6 +91,7 @@ export class Store {
     this.moves = new MoveTable(database);
     this.reverts = new RevertTable(database);
     this.tags = new TagTable(database);
+    this.browsers = new BrowserTable(database);
     this.facts = new FactTable(database);
   }
 

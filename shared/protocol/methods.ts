@@ -1,5 +1,6 @@
 import type { z } from 'zod';
 import { daemonMethods } from './daemon';
+import { dashboardMethods } from './dashboard';
 import { diffMethods } from './diff';
 import { mergeMethods } from './merge';
 import type { envelope } from './method';
@@ -49,6 +50,7 @@ export const METHODS = {
   ...choiceMethods,
   ...streamMethods,
   ...setupMethods,
+  ...dashboardMethods,
   ...daemonMethods,
 };
 

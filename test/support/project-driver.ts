@@ -30,6 +30,8 @@ export function quietConfig(agent: string): Config {
     runner: { type: 'host' },
     review: { mode: 'off' },
     daemon: { auto_sync: 'off' },
+    // Daemons that all want one port would take it from each other across a restart.
+    server: { port: 0 },
   };
 }
 

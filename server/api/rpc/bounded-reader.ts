@@ -66,14 +66,7 @@ export class BoundedReader extends AbstractMessageReader {
     body.missing -= part.length;
     if (body.missing === 0) {
       this.body = null;
-      try {
-        const message: unknown = JSON.parse(Buffer.concat(body.chunks).toString());
-        if (typeof message === 'object' && message !== null) deliver(message as Message);
-        else this.onUnreadable('bad_json');
-      } catch {
-        // The library also throws on well-formed JSON that is no message. The peer is told either way.
-        this.onUnreadable('bad_json');
-      }
+      deliverJson(Buffer.concat(body.chunks), deliver, this.onUnreadable);
     }
     return chunk.subarray(part.length);
   }
@@ -81,5 +74,20 @@ export class BoundedReader extends AbstractMessageReader {
   private lose(cause: Unreadable): void {
     this.isLost = true;
     this.onUnreadable(cause);
+  }
+}
+
+export function deliverJson(
+  bytes: Buffer,
+  deliver: DataCallback,
+  onUnreadable: (cause: Unreadable) => void,
+): void {
+  try {
+    const message: unknown = JSON.parse(bytes.toString());
+    if (typeof message === 'object' && message !== null) deliver(message as Message);
+    else onUnreadable('bad_json');
+  } catch {
+    // The library also throws on well-formed JSON that is no message. The peer is told either way.
+    onUnreadable('bad_json');
   }
 }

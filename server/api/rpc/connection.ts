@@ -1,11 +1,9 @@
-import type { Socket } from 'node:net';
 import {
   type CancellationToken,
   createMessageConnection,
   ErrorCodes,
   ResponseError,
   type ResponseMessage,
-  StreamMessageWriter,
 } from 'vscode-jsonrpc/node';
 import { z } from 'zod';
 import { formatMib, LIMITS } from '../../../shared/limits';
@@ -19,9 +17,10 @@ import {
 import type { Log } from '../../home/log';
 import type { LanguageSession } from '../lsp/language-session';
 import type { Services } from '../services';
-import { BoundedReader, type Unreadable } from './bounded-reader';
+import type { Unreadable } from './bounded-reader';
 import { type Caller, type Dispatcher, isMethodName } from './dispatcher';
 import type { Peer, Streams } from './streams';
+import type { Transport } from './transport';
 
 /** A client that has left this much unread is gone or stuck. It reloads when it reconnects. */
 const MAX_UNSENT_NOTIFICATIONS = 10_000;
@@ -46,14 +45,14 @@ export interface ConnectionServices {
   log: Log;
 }
 
-/** Speaks JSON-RPC with one client until its socket closes. */
-export function serveConnection(socket: Socket, services: ConnectionServices): void {
+/** Speaks JSON-RPC with one client until its transport closes. */
+export function serveConnection(transport: Transport, services: ConnectionServices): void {
   const { dispatcher, streams, about, log } = services;
-  const writer = new StreamMessageWriter(socket);
-  const reader = new BoundedReader(socket, LIMITS.protocolMessage, (cause) => {
+  const { writer } = transport;
+  const reader = transport.createReader((cause) => {
     const answer: ResponseMessage = { jsonrpc: '2.0', id: null, error: unreadable(cause).toJson() };
     const hangUp = (): void => {
-      if (cause !== 'bad_json') socket.destroySoon();
+      if (cause !== 'bad_json') transport.end();
     };
     writer.write(answer).then(hangUp, hangUp);
   });
@@ -64,14 +63,14 @@ export function serveConnection(socket: Socket, services: ConnectionServices): v
   let unsent = 0;
 
   function notify(name: string, params: object): void {
-    if (socket.destroyed) return;
+    if (transport.isClosed()) return;
     unsent += 1;
-    if (unsent > MAX_UNSENT_NOTIFICATIONS) socket.destroy();
-    // A failed write closes the socket, which is where that is dealt with.
+    if (unsent > MAX_UNSENT_NOTIFICATIONS) transport.destroy();
+    // A failed write closes the transport, which is where that is dealt with.
     const settled = (): void => void (unsent -= 1);
     connection.sendNotification(name, params).then(settled, settled);
   }
-  const peer: Peer = { notify };
+  const peer: Peer = { notify, browser: transport.browser };
   const stopListening = services.onChange((changes) => {
     if (caller !== null) peer.notify('lazy/events/changed', { changes });
     tellLanguage((session) => session.hear(changes));
@@ -167,13 +166,12 @@ export function serveConnection(socket: Socket, services: ConnectionServices): v
   });
   connection.onNotification((method, params) => {
     // LSP's `exit` ends this client's connection, never the daemon that others share.
-    if (method === 'exit') socket.end();
+    if (method === 'exit') transport.end();
     // A notification has no answer that could carry a refusal.
     else if (method.startsWith('lazy/stream/')) call(method, params).catch(() => undefined);
     else tellLanguage((session) => session.notice(method, params));
   });
-  socket.on('error', () => socket.destroy());
-  socket.once('close', () => {
+  transport.onClose(() => {
     stopListening();
     tellLanguage((session) => session.dispose());
     streams.detach(peer);
@@ -197,6 +195,6 @@ function unreadable(cause: Unreadable): ResponseError<RefusalData> {
   }
   return new ResponseError(ErrorCodes.ParseError, 'The message could not be read.', {
     code: 'malformed_message',
-    remedy: { next: 'Send a JSON-RPC object after a Content-Length header, as in LSP.' },
+    remedy: { next: 'Send a JSON-RPC object: after a Content-Length header as in LSP, or as one WebSocket frame.' },
   });
 }

@@ -39,11 +39,12 @@ import { messageHandlers } from './areas/messages';
 import { protectionHandlers } from './areas/protection';
 import { forecastHandlers } from './areas/forecast';
 import { choiceHandlers } from './areas/choices';
+import { dashboardHandlers } from './areas/dashboard';
 import type { Handlers } from './dispatcher';
 import type { Streams } from './streams';
 
 export interface DaemonControl {
-  status(): DaemonStatus;
+  status(): Promise<DaemonStatus>;
   stop(params: Params<'lazy/daemon/stop'>): Result<'lazy/daemon/stop'>;
 }
 
@@ -120,6 +121,7 @@ export function rpcHandlers(services: Services, streams: Streams, daemon: Daemon
     'lazy/system/doctor': async (params) => ({ checks: await runDoctor(services, params) }),
     'lazy/system/build': (params, call) => buildRunnerImage(services, params, call),
 
+    ...dashboardHandlers(services, streams),
     'lazy/daemon/status': () => daemon.status(),
     'lazy/daemon/stop': (params) => daemon.stop(params),
   };

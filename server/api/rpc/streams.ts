@@ -8,6 +8,8 @@ const KEPT_DETACHED_MS = 30_000;
 
 /** The sending side of one connection. */
 export interface Peer {
+  /** The id of the browser at the other end, if it is one. */
+  readonly browser?: string | undefined;
   notify<Name extends keyof DaemonNotifications>(
     name: Name,
     params: DaemonNotifications[Name],

@@ -35,6 +35,7 @@ export const daemonCommands: Register = (program, action) => {
     .description('print the end of its log')
     .option('-n, --lines <count>', 'how many lines', wholeNumber, 100)
     .action(action(logs));
+  add('dashboard-url', "print the dashboard's address, which signs nobody in", dashboardUrl);
   add('list', 'list the daemons of all your projects', list);
   add('kill-stray', 'stop the daemons whose repository is gone', killStray);
 };
@@ -84,6 +85,17 @@ async function logs(session: Session, options: { lines: number }): Promise<void>
   await session.print({ path: log, lines }, () => plainText(lines.join('\n')));
 }
 
+async function dashboardUrl(session: Session): Promise<void> {
+  const { dashboardUrl: url } = await session.call('lazy/daemon/status', {});
+  if (url === null) {
+    throw new Refusal('no_dashboard_port', 'The dashboard has no port.', {
+      next: 'Find out why.',
+      command: 'lazy doctor',
+    });
+  }
+  await session.print({ dashboardUrl: url }, () => url);
+}
+
 async function list(session: Session): Promise<void> {
   const daemons = (await runningDaemons(session.home)).map(({ layout, ...rest }) => ({
     project: layout.id,
@@ -129,9 +141,11 @@ function printStatus(session: Session, daemon: DaemonStatus): Promise<void> {
     counted(daemon.environments, 'environment'),
     `${Math.round(daemon.memoryBytes / 2 ** 20)} MiB`,
   ];
-  return session.print(
-    { running: true, ...daemon },
-    () =>
-      `lazy ${daemon.version} is serving ${daemon.root} as process ${daemon.pid}.\n${load.join(', ')}`,
+  return session.print({ running: true, ...daemon }, () =>
+    [
+      `lazy ${daemon.version} is serving ${daemon.root} as process ${daemon.pid}.`,
+      load.join(', '),
+      ...(daemon.dashboardUrl === null ? [] : [`Dashboard: ${daemon.dashboardUrl}`]),
+    ].join('\n'),
   );
 }

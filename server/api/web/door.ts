@@ -1,0 +1,70 @@
+import { type IncomingMessage, STATUS_CODES } from 'node:http';
+import type { Duplex } from 'node:stream';
+import { getRequestListener } from '@hono/node-server';
+import { type WebSocket, WebSocketServer } from 'ws';
+import { SIGNED_OUT_CLOSE_CODE } from '../../../shared/dashboard-address';
+import { LIMITS } from '../../../shared/limits';
+import { type ConnectionServices, serveConnection } from '../rpc/connection';
+import { admit } from './admission';
+import { GUARD_HEADERS } from './headers';
+import type { WebDoor } from './listener';
+import { PROBLEMS, type ProblemStatus } from './problems';
+import { routes, type Site } from './routes';
+import { SessionCookie } from './session-cookie';
+import { webSocketTransport } from './web-socket-transport';
+
+/** A reverse proxy commonly drops a connection that is silent for a minute. */
+const PING_EVERY_MS = 30_000;
+
+/** What answers a browser: pages over HTTP, and the protocol over a WebSocket. */
+export function openDoor(connection: ConnectionServices, assets: Site['assets']): WebDoor {
+  const { web, signIns, layout, log } = connection.project;
+  const cookie = new SessionCookie(layout.id, signIns);
+  const app = routes({ web, signIns, log, cookie, assets });
+  // The model proxy shares this process, and needs Node's own Request and Response.
+  const answer = getRequestListener(app.fetch, { overrideGlobalObjects: false });
+  const sockets = new WebSocketServer({ noServer: true, maxPayload: LIMITS.protocolMessage });
+
+  async function upgrade(request: IncomingMessage, socket: Duplex, head: Buffer): Promise<void> {
+    const { outcome } = admit('may_change', request.headers, await web.address());
+    if (outcome !== 'admitted') return refuse(socket, outcome === 'wrong_host' ? 421 : 403);
+    const session = cookie.sessionIn(request.headers.cookie);
+    if (session === null) return refuse(socket, 401);
+    if (request.url?.split('?')[0] !== '/rpc') return refuse(socket, 404);
+    sockets.handleUpgrade(request, socket, head, (opened) => serve(opened, session.browser));
+  }
+
+  function serve(socket: WebSocket, browser: string): void {
+    const stopListening = connection.onChange((changes) => {
+      if (!changes.some(({ area }) => area === 'dashboard') || signIns.isSignedIn(browser)) return;
+      // After the answer to the request that signed it out, if that was its own.
+      setImmediate(() => socket.close(SIGNED_OUT_CLOSE_CODE, 'Signed out'));
+    });
+    const pings = setInterval(() => socket.ping(), PING_EVERY_MS);
+    socket.once('close', () => {
+      stopListening();
+      clearInterval(pings);
+    });
+    serveConnection(webSocketTransport(socket, browser), connection);
+  }
+
+  return {
+    request(request, response) {
+      for (const [name, value] of Object.entries(GUARD_HEADERS)) response.setHeader(name, value);
+      return answer(request, response);
+    },
+    upgrade,
+  };
+}
+
+function refuse(socket: Duplex, status: ProblemStatus): void {
+  const body = JSON.stringify({ error: PROBLEMS[status] });
+  const headers = Object.entries({
+    ...GUARD_HEADERS,
+    Connection: 'close',
+    'Content-Type': 'application/json',
+    'Content-Length': Buffer.byteLength(body),
+  }).map(([name, value]) => `${name}: ${value}`);
+  const lines = [`HTTP/1.1 ${status} ${STATUS_CODES[status] ?? ''}`, ...headers, '', body];
+  socket.end(lines.join('\r\n'), () => socket.destroy());
+}

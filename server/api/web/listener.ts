@@ -1,0 +1,123 @@
+import { once } from 'node:events';
+import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import type { Duplex } from 'node:stream';
+import { DASHBOARD_HOSTNAME } from '../../../shared/dashboard-address';
+import { messageOf, Refusal } from '../../../shared/refusal';
+import type { ConfigFile } from '../../config/config-file';
+import { errorCode } from '../../home/error-code';
+import type { ProjectLayout } from '../../home/layout';
+import type { Log } from '../../home/log';
+import type { DashboardAddress } from '../../setup/dashboard-address';
+import { candidatePorts, keepPort } from './ports';
+
+/** What a machine without IPv6 says. */
+const NO_IPV6 = ['EADDRNOTAVAIL', 'EAFNOSUPPORT', 'EPROTONOSUPPORT'];
+
+export interface WebDoor {
+  request(request: IncomingMessage, response: ServerResponse): Promise<void>;
+  upgrade(request: IncomingMessage, socket: Duplex, head: Buffer): Promise<void>;
+}
+
+/** The dashboard's port, on loopback only. What answers there is loaded at the first request. */
+export class WebListener {
+  private servers: Server[] = [];
+  private binding: { wanted: number; port: Promise<number> } | null = null;
+  private load: (() => Promise<WebDoor>) | null = null;
+  private door: Promise<WebDoor> | null = null;
+
+  constructor(
+    private readonly layout: ProjectLayout,
+    private readonly configFile: ConfigFile,
+    private readonly log: Log,
+  ) {}
+
+  /** Never fails or waits: everything but the dashboard works without a port. */
+  start(load: () => Promise<WebDoor>): void {
+    this.load = load;
+    this.address().catch((error: unknown) => this.log.error('The dashboard has no port', error));
+  }
+
+  /** Moves to another port first, if the setting has changed. */
+  async address(): Promise<DashboardAddress> {
+    const { port: wanted, dashboard_url: proxy } = this.configFile.read().config.server;
+    if (this.binding?.wanted !== wanted) {
+      const earlier = this.binding?.port ?? Promise.resolve();
+      const bind = (): Promise<number> => this.bind(wanted);
+      this.binding = { wanted, port: earlier.then(bind, bind) };
+    }
+    const { binding } = this;
+    try {
+      const port = await binding.port;
+      const origin = proxy ?? `http://${DASHBOARD_HOSTNAME}:${port}`;
+      return { origin, port, wanted, isProxied: proxy !== undefined };
+    } catch (error) {
+      if (this.binding === binding) this.binding = null;
+      throw new Refusal('no_dashboard_port', `The dashboard has no port: ${messageOf(error)}.`, {
+        next: 'Let lazy listen on 127.0.0.1, or name another port in server.port.',
+        files: [this.configFile.path],
+      });
+    }
+  }
+
+  /** Frees the port for the next daemon. Open WebSockets last until this one ends. */
+  stop(): void {
+    this.load = null;
+    this.release();
+  }
+
+  private async bind(wanted: number): Promise<number> {
+    let failure: unknown;
+    for (const candidate of candidatePorts(this.layout, wanted)) {
+      this.release();
+      if (this.load === null) throw new Error('the daemon is stopping');
+      try {
+        const port = await this.listen('127.0.0.1', candidate);
+        // The name may resolve to either address, and whoever held the other would get the cookie.
+        await this.listen('::1', port).catch((error: unknown) => {
+          if (!NO_IPV6.includes(errorCode(error) ?? '')) throw error;
+        });
+        this.keep(wanted, port);
+        return port;
+      } catch (error) {
+        failure = error;
+      }
+    }
+    this.release();
+    throw failure;
+  }
+
+  private keep(wanted: number, port: number): void {
+    try {
+      keepPort(this.layout, { wanted, port });
+    } catch (error) {
+      this.log.error("The dashboard's port could not be recorded", error);
+    }
+  }
+
+  private async listen(host: string, port: number): Promise<number> {
+    const server = createServer((request, response) =>
+      this.pass(request, (door) => door.request(request, response)),
+    );
+    server.on('upgrade', (request, socket, head) => {
+      socket.on('error', () => socket.destroy());
+      this.pass(request, (door) => door.upgrade(request, socket, head));
+    });
+    await once(server.listen({ host, port }), 'listening');
+    this.servers.push(server);
+    return (server.address() as AddressInfo).port;
+  }
+
+  private pass(request: IncomingMessage, use: (door: WebDoor) => Promise<void>): void {
+    if (this.load === null) return void request.socket.destroy();
+    this.door ??= this.load();
+    this.door.then(use).catch((error: unknown) => {
+      this.log.error('A request to the dashboard failed', error);
+      request.socket.destroy();
+    });
+  }
+
+  private release(): void {
+    for (const server of this.servers.splice(0)) server.close().closeAllConnections();
+  }
+}

@@ -1,0 +1,90 @@
+import { createHash } from 'node:crypto';
+import { SIGN_IN_PATH } from '../../../shared/dashboard-address';
+import { TICKET_MS } from '../../setup/sign-ins';
+import { policy } from './headers';
+import noticeStyle from './notice.css?raw';
+
+const ICON = `data:image/svg+xml,${encodeURIComponent(
+  '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 256 256"><rect width="256" height="256" rx="56" fill="#4338ca"/><g fill="none" stroke-linecap="round" stroke-linejoin="round"><path d="M54 116h80l-80 88h80" stroke="#fff" stroke-width="24"/><path d="M152 54h52l-52 58h52" stroke="#c7d2fe" stroke-width="18"/></g></svg>',
+)}`;
+
+/**
+ * A browser withholds a SameSite=Strict cookie from a visit that began on another site, redirects
+ * included. This page is on our site, so it can ask again. It also does so when its tab is
+ * returned to, since the person may have signed in meanwhile.
+ */
+const RESUME_SCRIPT = `
+async function resume() {
+  if (!(await fetch('/api/session')).ok) return;
+  const here = encodeURIComponent(location.pathname + location.search);
+  location.replace('${SIGN_IN_PATH}?to=' + here + location.hash);
+}
+addEventListener('focus', resume);
+resume();
+`;
+
+export const NOTICE_POLICY = policy(
+  `style-src '${digestOf(noticeStyle)}'`,
+  `script-src '${digestOf(RESUME_SCRIPT)}'`,
+  'img-src data:',
+  "connect-src 'self'",
+);
+
+export const APP_PAGE = page(
+  'lazy',
+  '<link rel="stylesheet" href="/assets/app.css">\n<script type="module" src="/assets/app.js"></script>',
+  '<div id="app"></div>\n<noscript>The dashboard needs JavaScript.</noscript>',
+);
+
+export const SIGN_IN_PAGE = signInPage('Sign in to lazy', 'Run this in your project:');
+
+export const SPENT_LINK_PAGE = signInPage(
+  'This link no longer works',
+  `A sign-in link works once, within ${TICKET_MS / 60_000} minutes. For a new one, run this in your project:`,
+);
+
+export function wrongHostPage(origin: string): string {
+  const address = origin.replace(/[&<>"']/g, (sign) => `&#${sign.charCodeAt(0)};`);
+  return notice(
+    'The dashboard has another address',
+    `<p>It answers only at <a href="${address}/">${address}</a>.</p>`,
+  );
+}
+
+function signInPage(heading: string, lead: string): string {
+  return notice(
+    heading,
+    `<p>${lead}</p>
+<pre>lazy dashboard</pre>
+<p>It opens a link that signs this browser in. In VS Code, run “lazy: Open in Browser”.</p>
+<script>${RESUME_SCRIPT}</script>`,
+  );
+}
+
+function notice(heading: string, content: string): string {
+  const logo = `<img src="${ICON}" alt="" width="40" height="40">`;
+  const body = `<main>\n${logo}\n<h1>${heading}</h1>\n${content}\n</main>`;
+  return page(heading, `<style>${noticeStyle}</style>`, body);
+}
+
+function page(title: string, head: string, body: string): string {
+  return `<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta name="color-scheme" content="light dark">
+<title>${title}</title>
+<link rel="icon" href="${ICON}">
+${head}
+</head>
+<body>
+${body}
+</body>
+</html>
+`;
+}
+
+function digestOf(text: string): string {
+  return `sha256-${createHash('sha256').update(text).digest('base64')}`;
+}

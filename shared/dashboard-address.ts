@@ -1,0 +1,17 @@
+/** Cookies ignore ports, so the dashboard has a name that nothing else on the machine uses. */
+export const DASHBOARD_HOSTNAME = 'lazy.localhost';
+
+export const SIGN_IN_PATH = '/sign-in';
+
+/** The code with which the daemon closes the socket of a browser that has been signed out. */
+export const SIGNED_OUT_CLOSE_CODE = 4401;
+
+/** Whether a browser sent to this stays on the dashboard. It takes `//x` and `/\x` for hosts. */
+export function isDashboardPath(path: string): boolean {
+  return /^\/(?!\/)[^\\\p{Cc}]*$/u.test(path);
+}
+
+export function signInLink(origin: string, ticket: string, path: string): string {
+  const landing = path === '/' ? '' : `&to=${encodeURIComponent(path).replaceAll('%2F', '/')}`;
+  return `${origin}${SIGN_IN_PATH}?ticket=${ticket}${landing}`;
+}
