@@ -195,6 +195,8 @@ function unreadable(cause: Unreadable): ResponseError<RefusalData> {
   }
   return new ResponseError(ErrorCodes.ParseError, 'The message could not be read.', {
     code: 'malformed_message',
-    remedy: { next: 'Send a JSON-RPC object: after a Content-Length header as in LSP, or as one WebSocket frame.' },
+    remedy: {
+      next: 'Send a JSON-RPC object: after a Content-Length header as in LSP, or as one WebSocket frame.',
+    },
   });
 }

@@ -10,7 +10,7 @@ import { GUARD_HEADERS } from './headers';
 import type { WebDoor } from './listener';
 import { PROBLEMS, type ProblemStatus } from './problems';
 import { routes, type Site } from './routes';
-import { SessionCookie } from './session-cookie';
+import { type Session, SessionCookie } from './session-cookie';
 import { webSocketTransport } from './web-socket-transport';
 
 /** A reverse proxy commonly drops a connection that is silent for a minute. */
@@ -25,13 +25,19 @@ export function openDoor(connection: ConnectionServices, assets: Site['assets'])
   const answer = getRequestListener(app.fetch, { overrideGlobalObjects: false });
   const sockets = new WebSocketServer({ noServer: true, maxPayload: LIMITS.protocolMessage });
 
+  /** The session that may have this socket, or the status that refuses it. */
+  async function judge({ headers, url }: IncomingMessage): Promise<Session | ProblemStatus> {
+    const { outcome } = admit('may_change', headers, await web.address());
+    if (outcome !== 'admitted') return outcome === 'wrong_host' ? 421 : 403;
+    const session = cookie.sessionIn(headers.cookie);
+    if (session === null) return 401;
+    return url?.split('?')[0] === '/rpc' ? session : 404;
+  }
+
   async function upgrade(request: IncomingMessage, socket: Duplex, head: Buffer): Promise<void> {
-    const { outcome } = admit('may_change', request.headers, await web.address());
-    if (outcome !== 'admitted') return refuse(socket, outcome === 'wrong_host' ? 421 : 403);
-    const session = cookie.sessionIn(request.headers.cookie);
-    if (session === null) return refuse(socket, 401);
-    if (request.url?.split('?')[0] !== '/rpc') return refuse(socket, 404);
-    sockets.handleUpgrade(request, socket, head, (opened) => serve(opened, session.browser));
+    const verdict = await judge(request);
+    if (typeof verdict === 'number') refuse(socket, verdict);
+    else sockets.handleUpgrade(request, socket, head, (opened) => serve(opened, verdict.browser));
   }
 
   function serve(socket: WebSocket, browser: string): void {

@@ -88,6 +88,9 @@ async function list(session: Session): Promise<void> {
 }
 
 async function signOut(session: Session, id: string): Promise<void> {
-  const result = await session.call('lazy/dashboard/signOut', id === 'all' ? { all: true } : { id });
+  const result = await session.call(
+    'lazy/dashboard/signOut',
+    id === 'all' ? { all: true } : { id },
+  );
   await session.print(result, () => `Signed out ${counted(result.signedOut, 'browser')}.`);
 }
