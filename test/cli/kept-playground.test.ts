@@ -7,6 +7,7 @@ import { keptPlayground } from '../../server/client/playground';
 import { electronStandIn, pathWithoutNode } from '../support/editor-runtime';
 import { CLI, isRunning, project, textOf } from '../support/project';
 import { writeFiles } from '../support/sandbox';
+import { visitorOf } from '../web/visitor';
 
 const run = promisify(execFile);
 
@@ -22,13 +23,11 @@ test('a kept playground runs on an editor with no Node on the PATH, and outlasts
   const before = electronStandIn(p.box.folder, 'before');
   const { repository, created } = await cliOn(before.program)('playground', '--keep');
   expect(created).toBe(true);
-  expect(await cliOn(before.program)('-C', repository, 'list')).toMatchObject(
-    ['lost-cents', 'add-tip', 'usage-docs'].map((code) => ({
-      code,
-      status: 'blocked',
-      problem: null,
-    })),
-  );
+  expect(await cliOn(before.program)('-C', repository, 'list')).toMatchObject([
+    { code: 'lost-cents', status: 'conflict', problem: null },
+    { code: 'add-tip', status: 'blocked', problem: null },
+    { code: 'usage-docs', status: 'blocked', problem: null },
+  ]);
   await cliOn(before.program)('-C', repository, 'daemon', 'stop');
   expect(textOf(before.windows)).toBe('');
   rmSync(before.folder, { recursive: true });
@@ -61,6 +60,30 @@ test('a playground that was cut short is made again, and its removal spares othe
   expect(readdirSync(join(p.env.LAZY_HOME, 'projects'))).toEqual([p.layout().id]);
   expect(await p.lazy('list')).toMatchObject([{ id: own.id }]);
   expect(await p.lazy('playground', '--remove')).toEqual({ removed: false });
+});
+
+test('the playground has something of each kind to review, and a link that signs in', async () => {
+  const p = project();
+  const link = /http:\S+/.exec(await p.text('playground', '--keep'))![0];
+  expect((await visitorOf(new URL(link).origin).follow(link)).status).toBe(303);
+
+  const { repository } = keptPlayground(p.env.LAZY_HOME);
+  const read = (method: string, task: string) =>
+    p.lazy('-C', repository, 'rpc', `lazy/${method}`, JSON.stringify({ task }));
+  expect((await read('reports/get', 'lost-cents')).report).toMatchObject({
+    groups: [{ tier: 'core' }, { tier: 'tests' }],
+    steps: [{ commands: ['npm test'] }, { commands: [expect.stringContaining('split(1000, 3)')] }],
+  });
+  expect((await read('raised/list', 'lost-cents')).items).toMatchObject([{ blocking: true }]);
+  expect((await read('protected/list', 'lost-cents')).items).toMatchObject([
+    { path: 'split.test.mjs', justification: expect.stringContaining('renamed') },
+  ]);
+  expect((await read('reports/get', 'usage-docs')).report.screenshots).toMatchObject([
+    { mediaType: 'image/png' },
+  ]);
+  expect(await p.text('-C', repository, 'diff', 'usage-docs')).toMatch(
+    /\+```mermaid[^]*chart\.png/,
+  );
 });
 
 test('a live playground cannot be kept', async () => {

@@ -109,7 +109,7 @@ describeIf('tmux', 'in a terminal', () => {
     mkdirSync(scratch);
     const { type, shows, screen } = terminal(p, { TMPDIR: scratch });
     type('lazy playground');
-    await shows(/Your turn[^]*rm -rf .*\n/);
+    await shows(/sign-in\?ticket=[^]*Your turn[^]*rm -rf .*\n/);
     const home = join(/rm -rf (.*)/.exec(screen())![1].trim(), 'home');
     onTestFinished(async () => {
       for (const { layout } of await runningDaemons(home)) await stopDaemon(layout);

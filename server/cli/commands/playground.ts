@@ -79,6 +79,7 @@ async function playground(session: Session, options: PlaygroundOptions): Promise
     await tour.startTasks();
     if (staysForReview) {
       isKept = true;
+      tour.say(await dashboardInvitation(ground));
       tour.say(invitation(ground));
       return;
     }
@@ -114,9 +115,10 @@ async function keep(session: Session): Promise<void> {
   } else {
     layout.useThisNode();
   }
-  await session.print({ repository, created }, () =>
+  await session.print({ repository, created }, async () =>
     [
-      `\nThe playground is in ${repository}. Open that folder in VS Code, or run lazy in it.`,
+      `\nThe playground is in ${repository}. Open that folder in VS Code, or run lazy in it.\n`,
+      `${await dashboardInvitation(ground)}\n`,
       `To throw it away: ${paint('cyan', 'lazy playground --remove')}`,
     ].join('\n'),
   );
@@ -158,11 +160,22 @@ function requireCredential({ home }: Session): void {
   );
 }
 
+async function dashboardInvitation(ground: Ground): Promise<string> {
+  // Without a port the command has said why, and the rest of the playground still works.
+  const link = await ground.capture(['lazy', 'dashboard', '--print']).catch(() => null);
+  if (link === null) return 'The dashboard is not available.';
+  return [
+    paint('bold', 'To review in your browser, open this link:'),
+    indent(paint('cyan', link.trim())),
+    'It signs you in once. "lazy dashboard" makes another.',
+  ].join('\n');
+}
+
 function invitation({ launcher, folder, repository }: Ground): string {
   const { code, message } = SAMPLE_FEEDBACK;
   const commands = (...lines: string[]): string => indent(paint('cyan', lines.join('\n')));
   return [
-    paint('bold', 'Your turn. Point "lazy" at this playground, and review:'),
+    paint('bold', 'Your turn. To review here, point "lazy" at this playground:'),
     commands(
       `alias lazy=${shellQuote(shellQuote(launcher))}`,
       `lazy diff ${code}`,

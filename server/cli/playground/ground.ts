@@ -11,6 +11,7 @@ import { stopDaemon } from '../../client/stop-daemon';
 import { CredentialFile } from '../../home/credential-file';
 import { makePrivateFolder } from '../../home/layout';
 import { pickEnvironment, type Variables } from '../../home/pick-environment';
+import chart from './sample/chart.mjs?raw';
 import readme from './sample/README.md?raw';
 import source from './sample/split.mjs?raw';
 import tests from './sample/split.test.mjs?raw';
@@ -83,11 +84,13 @@ export class Ground {
     const files = {
       'README.md': readme,
       'package.json': `${JSON.stringify(manifest, null, 2)}\n`,
+      'chart.mjs': chart,
       'split.mjs': source,
       'split.test.mjs': tests,
       'lazy.toml': crew.kind === 'live' ? crew.config : scriptedConfig([this.layout.node, agent]),
     };
     for (const [name, text] of Object.entries(files)) writeFileSync(join(repository, name), text);
+    await this.capture(['node', 'chart.mjs', '900', '2']);
 
     const command = [this.layout.node, join(this.bundles, 'cli.js'), '-C', repository];
     const script = `#!/bin/sh\nLAZY_HOME=${shellQuote(this.home)} exec ${command.map(shellQuote).join(' ')} "$@"\n`;
@@ -160,6 +163,10 @@ command = ${JSON.stringify(command)}
 
 [runner]
 type = "host"
+
+# An agent may add tests. Any other change to one waits for your decision.
+[permissions]
+protected = ["*.test.mjs"]
 
 # A script cannot judge code, so it does not pretend to review its own.
 [review]

@@ -7,7 +7,38 @@ const TEST_IMPORTS = `import assert from 'node:assert/strict';
 import { test } from 'node:test';
 `;
 
-/** For each task, its turns in order. One with a cue runs only if the prompt has it. */
+const RUN_THE_TESTS = '1. Run the tests. All of them pass.\n\n   ```sh\n   npm test\n   ```';
+
+const TIP_WALKTHROUGH = [
+  group('core', 'Adding the tip', 'One function, which works in whole cents.', [
+    { kind: 'prose', body: 'Add the tip first and split afterwards, so that it is rounded once.' },
+    { kind: 'file', file: 'tip.mjs' },
+  ]),
+  group('tests', 'Tests', '', [{ kind: 'file', file: 'tip.test.mjs' }]),
+];
+
+const USAGE = `
+## Usage
+
+\`\`\`js
+import { split } from './split.mjs';
+
+split(900, 3); // [300, 300, 300]
+\`\`\`
+
+\`\`\`mermaid
+flowchart LR
+  bill[900 cents] --> split
+  split --> first[300]
+  split --> second[300]
+  split --> third[300]
+\`\`\`
+`;
+
+/**
+ * For each task, its turns in order. One with a cue runs only if the prompt has it, and `explain`
+ * runs once the edit is committed.
+ */
 const SCRIPT = {
   'lost-cents': [
     {
@@ -19,7 +50,34 @@ const SCRIPT = {
           '() => share',
           '(_, index) => share + (index < cents % people ? 1 : 0)',
         );
+        replace(
+          'split.test.mjs',
+          'an even bill is split evenly',
+          'an even bill leaves nothing over',
+        );
         addTest('split.test.mjs', 'no cent is lost', 'deepEqual(split(1000, 3), [334, 333, 333])');
+      },
+      verify: tryOut('split.mjs', 'split(1000, 3)', '[ 334, 333, 333 ]'),
+      implementation: 'The remainder, `cents % people`, is how many people pay one cent more.',
+      groups: [
+        group('core', 'Sharing out the remainder', 'The fix is one line.', [
+          { kind: 'file', file: 'split.mjs', note: 'No two shares differ by more than a cent.' },
+        ]),
+        group('tests', 'Tests', 'One is new, and one has a new name.', [
+          { kind: 'file', file: 'split.test.mjs' },
+        ]),
+      ],
+      explain() {
+        lazy('lazy_justify_protected', {
+          file: 'split.test.mjs',
+          reason: 'I renamed one test to set it apart from the new one. It asserts what it did.',
+        });
+        lazy('lazy_raise', {
+          blocking: true,
+          content:
+            'Who should pay the cents that are left over?\n\nNow it is the first people in the list, so the same person pays more every time.',
+          options: ['The first people, as now', 'The last people', 'People picked at random'],
+        });
       },
     },
   ],
@@ -36,6 +94,8 @@ const SCRIPT = {
         writeFileSync('tip.test.mjs', `${TEST_IMPORTS}import { withTip } from './tip.mjs';\n`);
         addTest('tip.test.mjs', 'a tip is added', 'equal(withTip(1000, 15), 1150)');
       },
+      verify: tryOut('tip.mjs', 'withTip(1000, 15)', '1150'),
+      groups: TIP_WALKTHROUGH,
     },
     {
       cue: /negative/i,
@@ -50,19 +110,35 @@ const SCRIPT = {
           'throws(() => withTip(1000, -5), RangeError)',
         );
       },
+      verify: tryOut('tip.mjs', 'withTip(1000, 15)', '1150'),
+      groups: TIP_WALKTHROUGH,
     },
   ],
   'usage-docs': [
     {
       commit: 'Show how to call split',
-      note: 'The README has a usage example.',
+      note: 'The README has a usage example with a diagram, and its chart shows the same bill.',
       edit() {
-        const example = "import { split } from './split.mjs';\n\nsplit(900, 3); // [300, 300, 300]";
-        appendFileSync('README.md', `\n## Usage\n\n\`\`\`js\n${example}\n\`\`\`\n`);
+        replace('README.md', 'Two people', 'Three people');
+        appendFileSync('README.md', USAGE);
+        execFileSync(process.execPath, ['chart.mjs', '900', '3']);
       },
+      verify: tryOut('split.mjs', 'split(900, 3)', '[ 300, 300, 300 ]'),
+      screenshots: [{ artifact: 'chart.png', caption: 'The new chart: 900 cents among three.' }],
+      explain: () => lazy('lazy_artifact_add', { path: 'chart.png' }),
     },
   ],
 };
+
+function group(tier, title, summary, items) {
+  return { tier, title, summary, items };
+}
+
+/** The second step of a report's "how to verify". */
+function tryOut(file, call, printed) {
+  const command = `node -e "import('./${file}').then((m) => console.log(m.${call}))"`;
+  return `2. Call it. It prints \`${printed}\`.\n\n   \`\`\`sh\n   ${command}\n   \`\`\``;
+}
 
 function replace(file, from, to) {
   writeFileSync(file, readFileSync(file, 'utf8').replace(from, to));
@@ -104,11 +180,14 @@ function work(prompt) {
     return `The tests fail:\n${tests.stdout}`;
   }
   lazy('lazy_commit', { message: step.commit });
+  step.explain?.();
   const sections = [
     { kind: 'behavior_change', body: step.note },
-    { kind: 'how_to_verify', body: 'Run the tests:\n\n```sh\nnpm test\n```' },
-  ];
-  lazy('lazy_report', { sections });
+    { kind: 'how_to_verify', body: `${RUN_THE_TESTS}\n\n${step.verify ?? ''}`.trim() },
+    { kind: 'implementation', body: step.implementation },
+  ].filter(({ body }) => body !== undefined);
+  const { groups, screenshots } = step;
+  lazy('lazy_report', { sections, presentation: { groups, screenshots } });
   lazy('lazy_final', { note: step.note });
   return `${step.note}\nTests passing: ${/^# pass (\d+)/m.exec(tests.stdout)[1]}.`;
 }
