@@ -1,7 +1,7 @@
 import { Coalescer } from '../../shared/coalescer';
 import type { TaskSummary } from '../../shared/protocol/tasks';
 import type { Change } from '../../shared/wire';
-import { touches } from './changes';
+import { touches } from '../../shared/changes';
 
 /** However fast agents report their progress, the views hear of it at most this often. */
 const REST_MS = 100;

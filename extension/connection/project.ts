@@ -9,11 +9,11 @@ import { type ConnectionState, DaemonLink } from '../../server/client/daemon-lin
 import type { Project as Location } from '../../server/client/project';
 import { notice } from '../ui/untrusted-text';
 import { ChangeFeed } from './change-feed';
-import type { Changes } from './changes';
+import type { Changes } from '../../shared/changes';
 import { languageChannel } from './language-channel';
 
 export type { ConnectionState };
-export { type Changes, touches } from './changes';
+export { type Changes, touches } from '../../shared/changes';
 
 /** One repository's daemon. Every failure is a `Refusal`. */
 export class Project implements Disposable {

@@ -4,6 +4,7 @@ import { type DiffScope, WHOLE_BRANCH } from '../../shared/diff-document';
 import { fileTick, MOST_TICKS_AT_ONCE, tickKey } from '../../shared/drafts';
 import type { FileChange } from '../../shared/file-change';
 import { type Problem, problemOf, Refusal } from '../../shared/refusal';
+import { standingOf } from '../../shared/task-standing';
 import type { Changes, Project } from '../connection/project';
 import type { Projects } from '../connection/projects';
 import { type ChangeList, ChangeLists, type Comparison } from '../diffs/change-lists';
@@ -20,7 +21,7 @@ import {
   type Snapshot,
   type Source,
 } from './snapshot';
-import { staleParts, standingOf } from './stale-parts';
+import { staleParts } from './stale-parts';
 
 const SUBJECT_KEY = 'lazy.underReview';
 const SEEN_KEY = 'lazy.seenHeads';

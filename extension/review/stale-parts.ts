@@ -1,4 +1,3 @@
-import type { TaskSummary } from '../../shared/protocol/tasks';
 import type { Change } from '../../shared/wire';
 import type { Part } from './snapshot';
 
@@ -24,18 +23,4 @@ export function staleParts(changes: readonly Change[], taskId: string): Stale[] 
     ({ area, task }) => task === null || task === taskId || area === 'accept',
   );
   return [...new Set(relevant.flatMap(({ area }) => BY_AREA[area] ?? []))];
-}
-
-/**
- * Changes when everything has to be read again. An agent's progress line does not change it,
- * since reading the gates pauses the agent's container.
- */
-export function standingOf(tasks: readonly TaskSummary[], code: string): string {
-  const task = tasks.find((each) => each.code === code);
-  if (task === undefined) return '';
-  const { status, head, behind, target, waiting, problem, turnCount, parent } = task;
-  const relatives = tasks
-    .filter((each) => each.parent === code || each.code === parent)
-    .map((each) => [each.code, each.status]);
-  return JSON.stringify([status, head, behind, target, waiting, problem, turnCount, relatives]);
 }

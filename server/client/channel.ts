@@ -9,18 +9,10 @@ import {
   StreamMessageReader,
   StreamMessageWriter,
 } from 'vscode-jsonrpc/node';
-import type { InitializationOptions } from '../../shared/wire';
+import type { Channel } from '../../shared/protocol-client';
 
 /** How long the messages that came before a close get to pass through the library's queue. */
 const DRAIN_MS = 100;
-
-/** JSON-RPC over one socket. An editor brings its own, so that LSP shares the connection. */
-export interface Channel {
-  initialize(options: InitializationOptions): Promise<unknown>;
-  request(method: string, params: object): Promise<unknown>;
-  notify(method: string, params: object): Promise<void>;
-  onNotification(method: string, listener: (params: unknown) => void): void;
-}
 
 export interface Transports {
   reader: MessageReader;

@@ -1,183 +1,26 @@
 import type { Socket } from 'node:net';
-import { ResponseError } from 'vscode-jsonrpc/node';
-import { formatMib, LIMITS } from '../../shared/limits';
-import type { ReportProgress } from '../../shared/progress';
-import type { Input, MethodName, Result } from '../../shared/protocol/methods';
-import { Refusal } from '../../shared/refusal';
-import {
-  type Change,
-  type DaemonNotifications,
-  type InitializeResult,
-  PROTOCOL_VERSION,
-  type RefusalData,
-} from '../../shared/wire';
-import {
-  type Channel,
-  type OpenChannel,
-  plainChannel,
-  type Transports,
-  transportsOver,
-} from './channel';
+import { ProtocolClient } from '../../shared/protocol-client';
+import { type OpenChannel, plainChannel, transportsOver } from './channel';
 
-type StreamEvent = DaemonNotifications['lazy/stream/data' | 'lazy/stream/close'];
-
-interface Page {
-  items: unknown[];
-  next: string | null;
-}
-
-type PagedMethod = {
-  [Name in MethodName]: Result<Name> extends Page ? Name : never;
-}[MethodName];
-
-/** A typed connection to a daemon. Every failure is a `Refusal`. */
-export class DaemonClient {
+/** A connection over the daemon's socket. */
+export class DaemonClient extends ProtocolClient<Buffer> {
   /** Resolves when the connection has ended, for whatever reason. */
   readonly closed: Promise<void>;
-  private readonly transports: Transports;
-  private readonly channel: Channel;
-  private readonly progress = new Map<string | number, ReportProgress>();
-  private readonly streams = new Map<string, (event: StreamEvent) => void>();
-  private nextToken = 0;
-  private isLeaving = false;
+  readonly close: () => void;
 
-  constructor(
-    private readonly socket: Socket,
-    openChannel: OpenChannel = plainChannel,
-  ) {
-    this.transports = transportsOver(socket, () => this.isLeaving);
-    this.channel = openChannel(this.transports);
-    this.on('lazy/progress/report', ({ token, event }) => this.progress.get(token)?.(event));
-    this.on('lazy/stream/data', (event) => this.streams.get(event.stream)?.(event));
-    this.on('lazy/stream/close', (event) => this.streams.get(event.stream)?.(event));
-    this.closed = new Promise((resolve) => socket.once('close', () => resolve()));
-  }
-
-  async initialize(as: 'human' | 'builder' = 'human'): Promise<InitializeResult['lazy']> {
-    try {
-      const result = await this.channel.initialize({ protocol: PROTOCOL_VERSION, as });
-      return (result as InitializeResult).lazy;
-    } catch (error) {
-      throw this.asRefusal(error);
-    }
-  }
-
-  call<Name extends MethodName>(
-    method: Name,
-    params: Input<Name>,
-    progress?: ReportProgress,
-  ): Promise<Result<Name>> {
-    return this.request(method, params, progress) as Promise<Result<Name>>;
-  }
-
-  /** Every item of a paged method. */
-  async all<Name extends PagedMethod>(
-    method: Name,
-    params: Input<Name>,
-  ): Promise<Result<Name>['items']> {
-    const pages: unknown[][] = [];
-    let cursor: string | undefined;
-    do {
-      const page = (await this.request(method, { ...params, cursor })) as Page;
-      pages.push(page.items);
-      cursor = page.next ?? undefined;
-    } while (cursor !== undefined);
-    return pages.flat() as Result<Name>['items'];
-  }
-
-  /** For a method that is not known until run time. */
-  async request(method: string, params: object, progress?: ReportProgress): Promise<unknown> {
-    // The daemon would hang up before reading which request it was refusing.
-    if (Buffer.byteLength(JSON.stringify(params)) > LIMITS.protocolMessage - 1024) {
-      const message = `The request is over the limit of ${formatMib(LIMITS.protocolMessage)}.`;
-      throw new Refusal('message_too_large', message, { next: 'Send less in one request.' });
-    }
-    if (this.socket.destroyed) throw connectionLost();
-    const progressToken = progress && (this.nextToken += 1);
-    if (progress && progressToken) this.progress.set(progressToken, progress);
-    try {
-      return await this.channel.request(method, { ...params, progressToken });
-    } catch (error) {
-      throw this.asRefusal(error);
-    } finally {
-      if (progressToken) this.progress.delete(progressToken);
-    }
-  }
-
-  /**
-   * Reads a stream to its end, or until `signal` aborts. Each chunk is acknowledged when the next is
-   * asked for.
-   */
-  async *read(stream: string, signal?: AbortSignal): AsyncGenerator<Buffer> {
-    const events: (StreamEvent | 'lost')[] = [];
-    let wake = (): void => undefined;
-    const push = (event: StreamEvent | 'lost'): void => {
-      events.push(event);
-      wake();
-    };
-    this.streams.set(stream, push);
-    const lost = this.transports.reader.onClose(() => push('lost'));
-    const onAbort = (): void => wake();
-    signal?.addEventListener('abort', onAbort);
-    try {
-      await this.call('lazy/stream/attach', { stream });
-      while (!signal?.aborted) {
-        const event = events.shift();
-        if (event === undefined) await new Promise<void>((resolve) => (wake = resolve));
-        else if (event === 'lost') throw connectionLost();
-        else if (!('data' in event)) {
-          if (event.error === undefined) return;
-          throw Refusal.from(event.error);
-        } else {
-          const bytes = Buffer.from(event.data, 'base64');
-          yield bytes;
-          this.notify('lazy/stream/ack', { stream, offset: event.offset + bytes.length });
-        }
-      }
-    } finally {
-      lost.dispose();
-      signal?.removeEventListener('abort', onAbort);
-      this.streams.delete(stream);
-      this.notify('lazy/stream/close', { stream });
-    }
-  }
-
-  onChange(listener: (changes: Change[]) => void): void {
-    this.on('lazy/events/changed', ({ changes }) => listener(changes));
-  }
-
-  close(): void {
-    this.isLeaving = true;
-    this.socket.destroy();
-  }
-
-  private on<Name extends keyof DaemonNotifications>(
-    name: Name,
-    listener: (params: DaemonNotifications[Name]) => void,
-  ): void {
-    this.channel.onNotification(name, (params) => listener(params as DaemonNotifications[Name]));
-  }
-
-  private notify<Name extends MethodName>(method: Name, params: Input<Name>): void {
-    if (this.socket.destroyed) return;
-    // A write that fails closes the socket, and readers hear of it that way.
-    this.channel.notify(method, params).catch(() => undefined);
-  }
-
-  private asRefusal(error: unknown): Refusal {
-    if (!(error instanceof ResponseError)) return connectionLost();
-    const data = error.data as RefusalData | undefined;
-    if (data?.remedy !== undefined) return new Refusal(data.code, error.message, data.remedy);
-    if (this.socket.destroyed) return connectionLost();
-    return new Refusal('protocol_error', error.message, {
-      next: 'docs/protocol.md has the rules.',
+  constructor(socket: Socket, openChannel: OpenChannel = plainChannel) {
+    let isLeaving = false;
+    const transports = transportsOver(socket, () => isLeaving);
+    super({
+      channel: openChannel(transports),
+      isClosed: () => socket.destroyed,
+      onClose: (listener) => transports.reader.onClose(listener),
+      fromBase64: (data) => Buffer.from(data, 'base64'),
     });
+    this.closed = new Promise((resolve) => socket.once('close', () => resolve()));
+    this.close = () => {
+      isLeaving = true;
+      socket.destroy();
+    };
   }
-}
-
-function connectionLost(): Refusal {
-  return new Refusal('connection_lost', 'The connection to the daemon was lost.', {
-    next: 'The next command starts it again, and unfinished work carries on.',
-    command: 'lazy list',
-  });
 }

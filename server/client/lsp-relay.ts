@@ -13,7 +13,8 @@ import { withoutNeedlessText } from '../../shared/lsp-text';
 import { oneLine } from '../../shared/plain-text';
 import { messageOf, type Problem, problemOf } from '../../shared/refusal';
 import { REFUSAL_CODE, type RefusalData } from '../../shared/wire';
-import { type Channel, channelOver, connectionOver, type Transports } from './channel';
+import type { Channel } from '../../shared/protocol-client';
+import { channelOver, connectionOver, type Transports } from './channel';
 import { type ConnectionState, DaemonLink } from './daemon-link';
 import type { Project } from './project';
 

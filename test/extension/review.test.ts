@@ -4,7 +4,8 @@ import { type GateFacts, gateRows } from '../../extension/review/gate-rows';
 import { Reloads } from '../../extension/review/reloads';
 import { seenHeadOf, withSeen } from '../../extension/review/seen-heads';
 import type { Gates } from '../../extension/review/snapshot';
-import { staleParts, standingOf } from '../../extension/review/stale-parts';
+import { staleParts } from '../../extension/review/stale-parts';
+import { standingOf } from '../../shared/task-standing';
 import { sampleChange } from './sample-change';
 import { SAMPLE_PROBLEM, sampleTask } from './sample-task';
 

@@ -1,6 +1,6 @@
 import type { TaskSummary } from '../../../shared/protocol/tasks';
 import type { Change } from '../../../shared/wire';
-import { type Changes, touches } from '../../connection/changes';
+import { type Changes, touches } from '../../../shared/changes';
 import type { Page } from './page-path';
 
 const PAGE_AREAS: Record<Page['kind'], readonly Change['area'][]> = {

@@ -1,4 +1,4 @@
-import type { Change } from '../../shared/wire';
+import type { Change } from './wire';
 
 /** `all` comes with each new connection: read everything again. */
 export type Changes = readonly Change[] | 'all';
