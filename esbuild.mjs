@@ -85,6 +85,16 @@ const bundles = [
     splitting: true,
     chunkNames: 'daemon-[hash]',
   },
+  // Split, so that highlighting and diagrams are fetched only when a page has some.
+  {
+    entryPoints: { 'web/app': 'webviews/main.tsx' },
+    format: 'esm',
+    platform: 'browser',
+    target: ['chrome120', 'firefox121', 'safari17.5'],
+    minify: true,
+    splitting: true,
+    chunkNames: 'web/chunk-[hash]',
+  },
   ...Object.keys(flags).map((name) => ({
     ...esModule,
     entryPoints: { [name]: TOOLS[name] },

@@ -11,17 +11,17 @@ const FLAGS = [
   '--disable-background-networking',
   '--disable-component-update',
   '--disable-sync',
-  '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',
+  '--host-resolver-rules=MAP lazy.localhost 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',
 ];
 
 /** A page that can reach nothing but loopback. In a narrower one the diff editor turns inline. */
 export async function openPage(executablePath: string, env: Record<string, string>, scale = 1) {
   const browser = await chromium.launch({ executablePath, env, args: FLAGS });
-  const page = await browser.newPage({
+  const context = await browser.newContext({
     viewport: { width: 1500, height: 900 },
     deviceScaleFactor: scale,
     permissions: ['clipboard-read', 'clipboard-write'],
   });
-  page.setDefaultTimeout(Number(process.env.LAZY_TEST_PATIENCE_MS) || PATIENCE_MS);
-  return { page, close: () => browser.close() };
+  context.setDefaultTimeout(Number(process.env.LAZY_TEST_PATIENCE_MS) || PATIENCE_MS);
+  return { page: await context.newPage(), close: () => browser.close() };
 }

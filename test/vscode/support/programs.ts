@@ -47,7 +47,7 @@ function canCacheCodeServer() {
   );
 }
 
-async function provideChromium() {
+export async function provideChromium() {
   if (!findChromium()) await installMissing({ chromium: 'chromium' });
   return findChromium()!;
 }

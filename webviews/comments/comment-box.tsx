@@ -1,0 +1,152 @@
+import './comments.css';
+import type { JSX } from 'preact';
+import { useLayoutEffect, useRef } from 'preact/hooks';
+import { useServices } from '../app/services';
+import { useCell } from '../data/cell';
+import { ActionDialog } from '../operations/action-dialog';
+import { Outcome } from '../operations/outcome';
+import { useOperation } from '../operations/use-operation';
+import { SaveState } from '../review/draft-field';
+import { useReview, useTask, useTaskRead } from '../review/task-scope';
+import { useDraft } from '../review/use-drafts';
+import { Button } from '../ui/button';
+import { anchorOf, boxOf, draftPlaceOf, linesText, type Place } from './place';
+import { useShownInPlace } from './use-discussion';
+
+interface Props {
+  place: Place;
+  /** For a box that is shown away from its place. */
+  isStray?: boolean;
+  /** After its words have been sent, or discarded. */
+  onEnd?: () => void;
+}
+
+/** Ask agent, Add comment, Unblock and Cancel. Only sending or Cancel drops what was typed. */
+export function CommentBox({ place, isStray = false, onEnd }: Props): JSX.Element {
+  const { connection, dialog } = useServices();
+  const { code: task, refusals } = useTask();
+  const { drafts } = useReview();
+  const box = boxOf(place);
+  const [body, write] = useDraft(box, draftPlaceOf(place));
+  const [operation, { isRunning }] = useOperation();
+  const route = useTaskRead('lazy/threads/route').value;
+  const field = useRef<HTMLTextAreaElement>(null);
+  const opener = useRef<Element | null>(null);
+  const wanted = useCell(drafts.wanted);
+  useShownInPlace(isStray ? null : box);
+  useLayoutEffect(() => {
+    if (wanted !== box || isStray) return;
+    opener.current = document.activeElement;
+    field.current?.focus();
+    drafts.wanted.set(null);
+  }, [wanted, box]);
+
+  function end(): void {
+    const back = opener.current?.isConnected
+      ? opener.current
+      : field.current?.closest('[data-card]');
+    if (back instanceof HTMLElement && field.current?.form?.contains(document.activeElement))
+      back.focus({ preventScroll: true });
+    drafts.discard(box);
+    onEnd?.();
+  }
+
+  async function send(intent: 'ask' | 'comment'): Promise<boolean> {
+    const isNote = place.on === 'task' && intent === 'comment';
+    const stored = await (isNote
+      ? operation.run('lazy/notes/add', { task, body })
+      : operation.run('lazy/threads/post', { task, intent, body, ...anchorOf(place) }));
+    const isStored = stored !== null || operation.state.value.problem?.code === 'already_applied';
+    if (isStored) end();
+    return isStored;
+  }
+
+  async function unblock(): Promise<void> {
+    // On the task, the words are the feedback itself. Elsewhere they ride along as a comment.
+    const message = place.on === 'task' ? body : undefined;
+    if (message === undefined && !(await send('comment'))) return;
+    dialog.set(
+      <ActionDialog
+        title={`Unblock ${task}`}
+        submit="Unblock"
+        atOnce
+        method="lazy/turns/unblock"
+        params={{ task, message }}
+        // A failure of this one shows again in the unblock.
+        before={async () =>
+          message && connection.call('lazy/drafts/keep', { task, message }).catch(() => undefined)
+        }
+        onDone={() => message && end()}
+        onClose={() => dialog.set(null)}
+      >
+        {message === undefined && (
+          <p>Your comment is queued, and goes with this unblock or the next.</p>
+        )}
+      </ActionDialog>,
+    );
+  }
+
+  const whyNot = isRunning
+    ? 'It is being sent.'
+    : body.trim() === ''
+      ? 'Write something first.'
+      : null;
+  const label = labelOf(place);
+  return (
+    <form
+      class="comment-box stack tight"
+      aria-label={label}
+      onSubmit={(event) => {
+        event.preventDefault();
+        if (whyNot === null) void send('comment');
+      }}
+    >
+      <p class="muted small">{label}</p>
+      {isStray && place.on === 'prose' && <blockquote class="quote">{place.quote}</blockquote>}
+      <textarea
+        ref={field}
+        aria-label={label}
+        placeholder="A question is answered now. A comment goes with the next unblock."
+        value={body}
+        readOnly={isRunning}
+        onInput={({ currentTarget }) => write(currentTarget.value)}
+        onKeyDown={({ key, ctrlKey, metaKey, currentTarget }) => {
+          if (key === 'Enter' && (ctrlKey || metaKey)) currentTarget.form?.requestSubmit();
+          if (key === 'Escape' && body === '') end();
+        }}
+      />
+      {route?.notice && <p class="muted small">{route.notice}</p>}
+      <Outcome operation={operation} />
+      <div class="row">
+        <Button whyNot={whyNot ?? route?.problem?.message} onClick={() => send('ask')}>
+          Ask agent
+        </Button>
+        <Button type="submit" look="primary" whyNot={whyNot}>
+          Add comment
+        </Button>
+        <Button whyNot={refusals.unblock?.message ?? whyNot} onClick={unblock}>
+          Unblock
+        </Button>
+        <Button look="quiet" onClick={end}>
+          Cancel
+        </Button>
+        <span class="muted small">
+          <SaveState box={box} />
+        </span>
+      </div>
+    </form>
+  );
+}
+
+function labelOf(place: Place): string {
+  switch (place.on) {
+    case 'lines':
+      return `Comment on ${linesText(place)}`;
+    case 'prose':
+      return 'Comment on this passage';
+    case 'thread':
+      return 'Reply';
+    case 'task':
+      return 'About the task as a whole';
+  }
+}

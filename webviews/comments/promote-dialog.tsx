@@ -1,0 +1,82 @@
+import type { JSX } from 'preact';
+import { useState } from 'preact/hooks';
+import { useServices } from '../app/services';
+import { useCellPart } from '../data/cell';
+import { ActionDialog } from '../operations/action-dialog';
+import { useReview, useTaskRead } from '../review/task-scope';
+import { Field } from '../ui/field';
+import { Loaded } from '../ui/loaded';
+
+const FIELDS = ['goal', 'code', 'prompt'] as const;
+type Seed = Record<(typeof FIELDS)[number], string>;
+
+/** Makes a backlog task of an answered thread. What is changed in the form is kept as a draft. */
+export function PromoteDialog({
+  thread,
+  onClose,
+}: {
+  thread: number;
+  onClose: () => void;
+}): JSX.Element {
+  const { toast } = useServices();
+  const { code: task, drafts } = useReview();
+  const seed = useTaskRead('lazy/threads/seed', { thread });
+  const [relation, setRelation] = useState<'subtask' | 'peer'>('subtask');
+  const boxOf = (name: keyof Seed): string => `promote ${thread} ${name}`;
+  const boxes = useCellPart(drafts.boxes, (all) => all);
+  const valueOf = (name: keyof Seed): string =>
+    boxes.get(boxOf(name))?.text ?? seed.value?.[name] ?? '';
+  const bind = (
+    name: keyof Seed,
+  ): { value: string; onInput(event: { currentTarget: { value: string } }): void } => ({
+    value: valueOf(name),
+    onInput: ({ currentTarget }) => drafts.write(boxOf(name), currentTarget.value),
+  });
+  return (
+    <ActionDialog
+      title="Promote to a task"
+      submit="Create task"
+      whyNot={seed.kind === 'ready' ? null : 'The discussion has not been read yet.'}
+      method="lazy/threads/promote"
+      params={{
+        task,
+        thread,
+        relation,
+        goal: valueOf('goal'),
+        code: valueOf('code') || undefined,
+        prompt: valueOf('prompt'),
+      }}
+      onDone={({ code }) => {
+        for (const name of FIELDS) drafts.discard(boxOf(name));
+        toast.set({ text: `${code} is in the backlog.` });
+      }}
+      onClose={onClose}
+    >
+      <Loaded reading={seed}>
+        {() => (
+          <>
+            <Field label="Goal">{(control) => <input {...control} {...bind('goal')} />}</Field>
+            <Field label="Code">{(control) => <input {...control} {...bind('code')} />}</Field>
+            <Field label="Where it goes">
+              {(control) => (
+                <select
+                  {...control}
+                  value={relation}
+                  onChange={({ currentTarget }) =>
+                    setRelation(currentTarget.value === 'peer' ? 'peer' : 'subtask')
+                  }
+                >
+                  <option value="subtask">Under {task}, as a subtask</option>
+                  <option value="peer">Beside {task}</option>
+                </select>
+              )}
+            </Field>
+            <Field label="Prompt">
+              {(control) => <textarea {...control} {...bind('prompt')} />}
+            </Field>
+          </>
+        )}
+      </Loaded>
+    </ActionDialog>
+  );
+}

@@ -1,0 +1,38 @@
+import type { MethodName } from '../../shared/protocol/methods';
+import type { Change } from '../../shared/wire';
+
+/**
+ * The changes after which a method's answer has to be read again. `task` comes with each line of an
+ * agent's progress, so a read of one task leaves it out, and follows the task's standing instead.
+ */
+export const OUTDATED_BY: Partial<Record<MethodName, readonly Change['area'][]>> = {
+  'lazy/agents/list': ['config', 'auth'],
+  'lazy/artifacts/list': ['artifact'],
+  'lazy/auth/list': ['auth'],
+  'lazy/checks/last': ['accept'],
+  'lazy/config/get': ['config'],
+  'lazy/maintained/list': ['report', 'config'],
+  'lazy/merge/gates': ['turn', 'thread', 'raised', 'protected', 'config', 'review', 'accept'],
+  'lazy/messages/get': ['message'],
+  'lazy/messages/list': ['message'],
+  'lazy/notes/list': ['note'],
+  'lazy/protected/list': ['protected', 'config'],
+  'lazy/queue/list': ['accept'],
+  'lazy/raised/get': ['raised'],
+  'lazy/raised/list': ['raised'],
+  'lazy/raised/queue': ['raised'],
+  'lazy/reports/get': ['report'],
+  'lazy/reports/regions': ['report'],
+  'lazy/reviews/list': ['review'],
+  'lazy/tags/list': ['task'],
+  'lazy/tasks/count': ['task'],
+  'lazy/tasks/ended': ['task'],
+  'lazy/tasks/list': ['task'],
+  'lazy/tasks/prompts': ['task'],
+  'lazy/tasks/reviewQueue': ['task', 'thread', 'raised'],
+  'lazy/threads/list': ['thread'],
+  'lazy/threads/places': ['thread'],
+  'lazy/timeline/chunks': ['turn'],
+  'lazy/timeline/since': ['turn', 'note', 'raised'],
+  'lazy/turns/list': ['turn'],
+};

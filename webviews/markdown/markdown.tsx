@@ -1,0 +1,146 @@
+import './markdown.css';
+import { Image } from 'lucide';
+import {
+  type ComponentChild,
+  type ComponentChildren,
+  type ComponentType,
+  Fragment,
+  h,
+  type JSX,
+} from 'preact';
+import { useContext, useMemo } from 'preact/hooks';
+import { revealControls } from '../../shared/plain-text';
+import { taskHref } from '../app/router';
+import { Icon } from '../ui/icon';
+import { CodeBlock } from './code-block';
+import { TaskNames } from './known-tasks';
+import { type MarkdownNode, parseMarkdown, safeHref, slugOf, textOf } from './markdown-tree';
+
+/** A paragraph (a list item's too), heading, code block or table. */
+export interface MarkdownBlock {
+  text: string;
+  /** Its first and last line in the source, from 1. */
+  line: number;
+  endLine: number;
+}
+
+export interface BlockProps {
+  block: MarkdownBlock;
+  children: ComponentChildren;
+}
+
+export interface MarkdownProps {
+  text: string;
+  /** Wraps each block. It has to be the same component from one render to the next. */
+  Block?: ComponentType<BlockProps>;
+  /** Gives each heading an address of its own. */
+  linkHeadings?: boolean;
+}
+
+type Setting = Omit<MarkdownProps, 'text'> & { names: ReadonlyMap<string, string> };
+
+const BLOCKS = ['paragraph_open', 'heading_open', 'fence', 'code_block', 'table_open'];
+/** A plain word may be a task's code by chance, but hardly one with a hyphen or an id's start. */
+const LIKE_A_NAME = /((?<![\w/.-])(?:[a-z0-9]+(?:-[a-z0-9]+)+|[0-9a-f]{8,})(?![\w/-]))/;
+
+/** Untrusted Markdown. It becomes elements without passing through HTML, and loads nothing. */
+export function Markdown({ text, Block, linkHeadings }: MarkdownProps): JSX.Element {
+  const names = useContext(TaskNames);
+  const tree = useMemo(() => parseMarkdown(revealControls(text.replaceAll('\r\n', '\n'))), [text]);
+  const content = useMemo(
+    () => render(tree, { Block, linkHeadings, names }),
+    [tree, Block, linkHeadings, names],
+  );
+  return <div class="markdown">{content}</div>;
+}
+
+export function HeadingLink({ id }: { id: string }): JSX.Element {
+  return (
+    <a class="heading-link" href={`#${encodeURIComponent(id)}`} aria-label="Link to this heading">
+      #
+    </a>
+  );
+}
+
+function render(nodes: readonly MarkdownNode[], setting: Setting): ComponentChild[] {
+  const { Block } = setting;
+  return nodes.map((node) => {
+    const element = elementOf(node, setting);
+    const { type, map } = node.token;
+    if (Block === undefined || map === null || !BLOCKS.includes(type)) return element;
+    const block = { text: textOf(node).trim(), line: map[0] + 1, endLine: map[1] };
+    return <Block block={block}>{element}</Block>;
+  });
+}
+
+function elementOf(node: MarkdownNode, setting: Setting): ComponentChild {
+  const { token } = node;
+  const inside = (changes: Partial<Setting> = {}): ComponentChild[] =>
+    render(node.children, { ...setting, ...changes });
+  switch (token.type) {
+    case 'text':
+      return token.content
+        .split(LIKE_A_NAME)
+        .map((part, index) => (index % 2 === 0 ? part : linked(part, part, setting)));
+    case 'code_inline':
+      return linked(token.content, <code>{token.content}</code>, setting);
+    case 'softbreak':
+      return '\n';
+    case 'inline':
+      return h(Fragment, null, inside());
+    case 'fence':
+    case 'code_block':
+      return (
+        <CodeBlock
+          code={token.content.replace(/\n$/, '')}
+          language={token.info.trim().split(/\s/)[0] ?? ''}
+        />
+      );
+    case 'image':
+      return (
+        <span class="muted" title={`Not loaded: ${token.attrGet('src') ?? ''}`}>
+          <Icon of={Image} /> {token.content || 'image'}
+        </span>
+      );
+    case 'link_open': {
+      const href = safeHref(token.attrGet('href') ?? '');
+      if (href === null) return inside();
+      const away = /^[#/]/.test(href)
+        ? {}
+        : { target: '_blank', rel: 'noopener noreferrer', title: href };
+      return (
+        <a href={href} {...away}>
+          {inside({ names: new Map() })}
+        </a>
+      );
+    }
+    case 'heading_open': {
+      const id = setting.linkHeadings ? slugOf(textOf(node)) : '';
+      // The page has its own first two levels.
+      const tag = `h${Math.min(Number(token.tag[1]) + 2, 6)}`;
+      return h(tag, { id: id || undefined }, inside(), id !== '' && <HeadingLink id={id} />);
+    }
+    case 'ordered_list_open':
+      return <ol start={Number(token.attrGet('start') ?? 1)}>{inside()}</ol>;
+    case 'table_open':
+      return (
+        <div class="markdown-table" tabIndex={0}>
+          <table>{inside()}</table>
+        </div>
+      );
+    case 'th_open':
+    case 'td_open':
+      return h(
+        token.tag,
+        { class: token.attrGet('style')?.replace('text-align:', 'align-') },
+        inside(),
+      );
+    default:
+      return token.tag === '' ? token.content : h(token.tag, null, ...inside());
+  }
+}
+
+function linked(name: string, shown: ComponentChild, { names }: Setting): ComponentChild {
+  const code = names.get(name);
+  return code === undefined ? shown : <a href={taskHref(code)}>{shown}</a>;
+}

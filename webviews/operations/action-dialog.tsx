@@ -1,0 +1,79 @@
+import type { ComponentChildren, JSX } from 'preact';
+import { useEffect, useRef } from 'preact/hooks';
+import type { Input, MethodName, Result } from '../../shared/protocol/methods';
+import { useServices } from '../app/services';
+import { Button } from '../ui/button';
+import { Dialog } from '../ui/dialog';
+import { Outcome } from './outcome';
+import { useOperation } from './use-operation';
+
+interface Props<Name extends MethodName> {
+  title: string;
+  submit: string;
+  look?: 'primary' | 'danger';
+  /** Why the form cannot be sent as it is. */
+  whyNot?: string | null;
+  /** Runs as it opens, for an action with nothing to fill in or confirm. */
+  atOnce?: boolean;
+  method: Name;
+  params: Input<Name>;
+  /** Work that has to come first, such as saving a draft. */
+  before?: () => Promise<unknown>;
+  onDone?: (result: Result<Name>) => void;
+  onClose: () => void;
+  /** Its fields. */
+  children?: ComponentChildren;
+}
+
+/** Runs one call and shows its steps. It closes on success, and stays open with a refusal. */
+export function ActionDialog<Name extends MethodName>(props: Props<Name>): JSX.Element {
+  const { title, submit, look = 'primary', whyNot = null, method, params, onClose } = props;
+  const { toast } = useServices();
+  const [operation, { isRunning }] = useOperation();
+  const isOpen = useRef(true);
+
+  function finish(result: unknown): void {
+    const notices = operation.state.value.events.filter(({ kind }) => kind === 'notice');
+    if (notices.length > 0) toast.set({ text: notices.map(({ message }) => message).join(' ') });
+    if (isOpen.current) onClose();
+    props.onDone?.(result as Result<Name>);
+  }
+
+  async function run(): Promise<void> {
+    if (whyNot !== null) return;
+    await props.before?.();
+    const result = await operation.run(method, params);
+    const { problem } = operation.state.value;
+    if (result !== null) finish(result);
+    else if (problem !== null && !isOpen.current) toast.set({ text: problem.message });
+  }
+
+  useEffect(() => {
+    if (props.atOnce) void run();
+    return () => void (isOpen.current = false);
+  }, []);
+
+  return (
+    <Dialog title={title} onClose={onClose}>
+      <form
+        class="stack"
+        onSubmit={(event) => {
+          event.preventDefault();
+          void run();
+        }}
+        onKeyDown={({ key, ctrlKey, metaKey }) => {
+          if (key === 'Enter' && (ctrlKey || metaKey)) void run();
+        }}
+      >
+        {props.children}
+        <Outcome operation={operation} onRepeated={finish} onLeave={onClose} />
+        <div class="dialog-buttons">
+          <Button onClick={onClose}>{isRunning ? 'Hide' : 'Cancel'}</Button>
+          <Button type="submit" look={look} whyNot={isRunning ? 'It is under way.' : whyNot}>
+            {submit}
+          </Button>
+        </div>
+      </form>
+    </Dialog>
+  );
+}

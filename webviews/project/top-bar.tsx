@@ -1,0 +1,9 @@
+import type { JSX } from 'preact';
+
+export function TopBar(): JSX.Element {
+  return (
+    <header>
+      <a href="/">lazy</a>
+    </header>
+  );
+}

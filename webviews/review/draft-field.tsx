@@ -1,0 +1,44 @@
+import type { JSX } from 'preact';
+import { useCell, useCellPart } from '../data/cell';
+import { Field } from '../ui/field';
+import { useReview } from './task-scope';
+import { useDraft } from './use-drafts';
+
+/** A labelled text box whose words are saved on the task. Read them with `useDraft`. */
+export function DraftField({
+  box,
+  label,
+  placeholder,
+}: {
+  box: string;
+  label: string;
+  placeholder?: string;
+}): JSX.Element {
+  const [text, write] = useDraft(box);
+  return (
+    <Field label={label} hint={<SaveState box={box} />}>
+      {(control) => (
+        <textarea
+          {...control}
+          value={text}
+          placeholder={placeholder}
+          onInput={({ currentTarget }) => write(currentTarget.value)}
+        />
+      )}
+    </Field>
+  );
+}
+
+/** It says "saved" only of what the daemon holds. */
+export function SaveState({ box }: { box: string }): JSX.Element {
+  const { drafts } = useReview();
+  const problem = useCell(drafts.problem);
+  const state = useCellPart(drafts.boxes, (boxes) => {
+    const { text = '', isSaved = true } = boxes.get(box) ?? {};
+    return text.trim() === '' ? 'empty' : isSaved ? 'saved' : 'unsaved';
+  });
+  const unsaved = problem === null ? 'Saving…' : `Kept on this machine only. ${problem.message}`;
+  return (
+    <span class="save-state">{{ empty: '\u00a0', saved: 'Draft saved', unsaved }[state]}</span>
+  );
+}

@@ -1,0 +1,132 @@
+import type { DraftPlace } from '../../shared/protocol/drafts';
+import type { Client } from '../data/bus-client';
+import { Cell } from '../data/cell';
+import type { Connection } from '../data/connection';
+import type { PlatformStorage } from '../platform/platform';
+import { Exchange } from './exchange';
+
+const PAUSE_MS = 300;
+
+export interface Box {
+  text: string;
+  place?: DraftPlace;
+  isSaved: boolean;
+}
+
+/** Words that the daemon has yet to get. `known` are the texts of the box that they grew out of. */
+type Unsaved = Omit<Box, 'isSaved'> & { known: string[] };
+
+/** A task's unsent boxes. Until the daemon has a text, this machine's storage holds it. */
+export class Drafts extends Exchange {
+  /** Those with words in them, and those that were opened here. */
+  readonly boxes = new Cell<ReadonlyMap<string, Box>>(new Map());
+  /** The box that the person has just asked for, which takes the focus. */
+  readonly wanted = new Cell<string | null>(null);
+  private saved = new Map<string, Box>();
+  private readonly unsaved: Map<string, Unsaved>;
+  private readonly opened = new Map<string, DraftPlace | undefined>();
+  private pause: number | undefined;
+
+  constructor(
+    task: string,
+    connection: Connection,
+    private readonly storage: PlatformStorage,
+  ) {
+    super(task, connection);
+    this.unsaved = this.stored();
+    this.show();
+  }
+
+  open(box: string, place?: DraftPlace): void {
+    this.opened.set(box, place);
+    this.wanted.set(box);
+    this.show();
+  }
+
+  write(box: string, text: string, place?: DraftPlace): void {
+    const known = this.unsaved.get(box)?.known ?? [this.saved.get(box)?.text ?? ''];
+    // A box that is emptied by hand stays open.
+    this.opened.set(box, place);
+    this.keep(box, { text, place, known });
+    this.pause ??= setTimeout(() => {
+      this.pause = undefined;
+      void this.sync();
+    }, PAUSE_MS);
+  }
+
+  discard(box: string): void {
+    this.write(box, '');
+    this.opened.delete(box);
+    this.show();
+    void this.sync();
+  }
+
+  protected async exchange(client: Client): Promise<void> {
+    const { task } = this;
+    const drafts = await client.all('lazy/drafts/list', { task });
+    this.saved = new Map(
+      drafts.map(({ box, text, place }) => [
+        box,
+        { text, place: place ?? undefined, isSaved: true },
+      ]),
+    );
+    const failures: unknown[] = [];
+    // One box that is refused must not hold up the others.
+    for (const box of [...this.unsaved.keys()])
+      await this.save(client, box).catch((error: unknown) => failures.push(error));
+    this.show();
+    if (failures.length > 0) throw failures[0];
+  }
+
+  private async save(client: Client, box: string): Promise<void> {
+    const mine = this.unsaved.get(box);
+    if (mine === undefined) return;
+    const theirs = this.saved.get(box)?.text ?? '';
+    const text = withOthersWords(mine, theirs);
+    // The answer may be lost, and then this text must not look like another's.
+    const sent = { ...mine, text, known: [theirs, text] };
+    this.keep(box, sent);
+    await client.call('lazy/drafts/save', { task: this.task, box, text, place: mine.place });
+    if (text.trim() === '') this.saved.delete(box);
+    else this.saved.set(box, { text, place: mine.place, isSaved: true });
+    // The daemon drops blanks, but someone may be about to type after them.
+    const isBlank = text !== '' && text.trim() === '';
+    if (this.unsaved.get(box) === sent && !isBlank) this.keep(box, null);
+  }
+
+  private keep(box: string, unsaved: Unsaved | null): void {
+    // Read afresh, since another tab may have unsaved boxes of its own.
+    const stored = this.stored();
+    for (const boxes of [stored, this.unsaved]) {
+      if (unsaved === null) boxes.delete(box);
+      else boxes.set(box, unsaved);
+    }
+    this.storage.set(this.key, stored.size === 0 ? null : JSON.stringify([...stored]));
+    this.show();
+  }
+
+  private get key(): string {
+    return `lazy:unsaved:${this.task}`;
+  }
+
+  private stored(): Map<string, Unsaved> {
+    return new Map(JSON.parse(this.storage.get(this.key) ?? '[]') as [string, Unsaved][]);
+  }
+
+  private show(): void {
+    const boxes = new Map<string, Box>();
+    for (const [box, place] of this.opened) boxes.set(box, { text: '', place, isSaved: true });
+    for (const [box, saved] of this.saved) boxes.set(box, saved);
+    for (const [box, { text, place }] of this.unsaved) {
+      if (text === '' && !this.opened.has(box)) boxes.delete(box);
+      else boxes.set(box, { text, place, isSaved: false });
+    }
+    this.boxes.set(boxes);
+  }
+}
+
+/** If another tab has written in the box meanwhile, the words of both are kept. */
+function withOthersWords({ text, known }: Unsaved, theirs: string): string {
+  if (known.includes(theirs) || text.includes(theirs)) return text;
+  return text.trim() === '' ? theirs : `${theirs}\n\n${text}`;
+}

@@ -1,0 +1,55 @@
+import './legend.css';
+import { Keyboard } from 'lucide';
+import { Fragment, type JSX } from 'preact';
+import { useState } from 'preact/hooks';
+import { Button } from '../ui/button';
+import { Dialog } from '../ui/dialog';
+
+const KEYS: [keys: string[], does: string][] = [
+  [['j', 'n'], 'Next card'],
+  [['k', 'p'], 'Previous card'],
+  [['v'], 'Mark the card as viewed, and go to the next'],
+  [['a', 'r'], 'Approve or reject a protected file'],
+  [['c'], 'Comment on the card; the arrow keys then choose a line'],
+  [['s'], 'Unified or split'],
+  [['w'], 'Wrap long lines'],
+  [['f'], 'Presented or source'],
+  [['1–9'], 'Go to a tab'],
+  [['[', ']'], 'Previous or next tab'],
+  [['Ctrl/⌘ Enter'], 'Send the box that you are typing in'],
+  [['Ctrl/⌘ K'], 'Search'],
+  [['Ctrl/⌘ Shift K'], 'Commands'],
+  [['Shift'], 'Hold to see the keys beside their controls'],
+  [['?'], 'This list'],
+];
+
+export function LegendButton(): JSX.Element {
+  const [isOpen, setOpen] = useState(false);
+  return (
+    <>
+      <Button
+        look="quiet"
+        icon={Keyboard}
+        label="Keyboard shortcuts"
+        shortcut="?"
+        onClick={() => setOpen(true)}
+      />
+      {isOpen && (
+        <Dialog title="Keyboard shortcuts" onClose={() => setOpen(false)}>
+          <dl class="legend">
+            {KEYS.map(([keys, does]) => (
+              <Fragment key={does}>
+                <dt>
+                  {keys.map((key) => (
+                    <kbd key={key}>{key}</kbd>
+                  ))}
+                </dt>
+                <dd>{does}</dd>
+              </Fragment>
+            ))}
+          </dl>
+        </Dialog>
+      )}
+    </>
+  );
+}
