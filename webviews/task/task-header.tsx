@@ -1,0 +1,70 @@
+import './task-header.css';
+import { GitBranch } from 'lucide';
+import type { ComponentChildren, JSX } from 'preact';
+import { counted, oneLine } from '../../shared/plain-text';
+import type { TaskDetail } from '../../shared/protocol/tasks';
+import { statusDetail } from '../../shared/status-detail';
+import { linkedName } from '../../shared/task-origin';
+import { isActive } from '../../shared/task-status';
+import { taskHref } from '../app/router';
+import { useTask } from '../review/task-scope';
+import { CopyButton } from '../ui/copy-button';
+import { Icon } from '../ui/icon';
+import { StatusBadge } from '../ui/status-badge';
+
+/** `children` are the actions. */
+export function TaskHeader({ children }: { children?: ComponentChildren }): JSX.Element {
+  const task = useTask();
+  const { goal, code, status, branch, target, behind, parent, origin, tags, progress } = task;
+  const detail = statusDetail(task);
+  return (
+    <header class="task-header">
+      <div class="task-title">
+        <h1>
+          {oneLine(goal)} <span class="task-code">{code}</span>
+        </h1>
+        {children}
+      </div>
+      <div class="task-facts">
+        <span class="task-status">
+          <StatusBadge status={status} /> {detail}
+        </span>
+        <span>
+          <Icon of={GitBranch} size={14} /> <code>{branch}</code> → <code>{target}</code>
+          <CopyButton text={branch} label="Copy the branch's name" />
+        </span>
+        {behind !== null && behind > 0 && (
+          <span class="badge warn">{counted(behind, 'commit')} behind</span>
+        )}
+        {parent !== null && (
+          <p>
+            Subtask of <a href={taskHref(parent)}>{parent}</a>
+          </p>
+        )}
+        {origin !== null && <Origin origin={origin} />}
+        {tags.map((tag) => (
+          <span key={tag} class="badge">
+            #{tag}
+          </span>
+        ))}
+      </div>
+      {progress !== null && isActive(task) && <p class="task-progress">{oneLine(progress)}</p>}
+    </header>
+  );
+}
+
+function Origin({ origin }: { origin: NonNullable<TaskDetail['origin']> }): JSX.Element {
+  if (origin.kind === 'link') {
+    return (
+      <p>
+        Linked to <code>{linkedName(origin)}</code>
+      </p>
+    );
+  }
+  const words = { clone: 'Clone of', redo: 'Redo of', rework: 'Rework of', revert: 'Reverts' };
+  return (
+    <p>
+      {words[origin.kind]} <a href={taskHref(origin.task)}>{origin.task}</a>
+    </p>
+  );
+}
