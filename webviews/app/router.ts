@@ -53,7 +53,9 @@ export function withQuery(
 }
 
 export function taskHref(task: string, ...rest: (string | number)[]): string {
-  return ['/tasks', ...[task, ...rest].map(encodeURIComponent)].join('/');
+  // Without a tab, these two addresses are the forms.
+  const tab = rest.length === 0 && ['new', 'link'].includes(task) ? ['summary'] : rest;
+  return ['/tasks', ...[task, ...tab].map(encodeURIComponent)].join('/');
 }
 
 function urlOf(address: string): URL {

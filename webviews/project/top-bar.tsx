@@ -1,9 +1,88 @@
-import type { JSX } from 'preact';
+import './top-bar.css';
+import { type IconNode, Plus, Search } from 'lucide';
+import type { ComponentChildren, JSX } from 'preact';
+import { needsPerson } from '../../shared/task-status';
+import { useAddress, useServices } from '../app/services';
+import { useCell } from '../data/cell';
+import { useOpenTasks, useRead } from '../data/use-read';
+import { Icon } from '../ui/icon';
+
+const LOGO: IconNode = [['path', { d: 'M3 11h9l-9 10h9M15 3h6l-6 7h6' }]];
 
 export function TopBar(): JSX.Element {
+  const root = useCell(useServices().connection.about)?.root;
+  const review = useOpenTasks().value?.filter(needsPerson).length;
+  const raised = useRead('lazy/raised/queue', { limit: 1 }).value?.open;
+  const unread = useRead('lazy/messages/list', { limit: 1 }).value?.unread;
   return (
-    <header>
-      <a href="/">lazy</a>
+    <header class="top-bar">
+      <a class="skip-link button" href="#main" onClick={skipToMain}>
+        Skip to the page
+      </a>
+      <a class="top-brand" href="/" title={root}>
+        <Icon of={LOGO} size={20} />
+        <strong>lazy</strong>
+        <span class="top-project">{root?.split('/').at(-1)}</span>
+      </a>
+      <nav class="top-nav" aria-label="Project">
+        <NavLink area="">Home</NavLink>
+        <NavLink area="tasks">Tasks</NavLink>
+        <NavLink area="review">
+          Review {review ? <Count tone="accent" text={review} meaning="waiting" /> : null}
+        </NavLink>
+        <NavLink area="raised">Raised {raised && <RaisedCount {...raised} />}</NavLink>
+        <NavLink area="inbox">
+          Inbox {unread ? <Count tone="accent" text={unread} meaning="unread" /> : null}
+        </NavLink>
+        <NavLink area="settings">Settings</NavLink>
+      </nav>
+      <div class="top-actions">
+        <PaletteButton />
+        <a class="button" href="/tasks/new">
+          <Icon of={Plus} />
+          New task
+        </a>
+      </div>
     </header>
   );
+}
+
+function PaletteButton(): JSX.Element {
+  return (
+    <a class="button" href="/tasks" aria-label="Find a task">
+      <Icon of={Search} />
+    </a>
+  );
+}
+
+function NavLink({ area, children }: { area: string; children: ComponentChildren }): JSX.Element {
+  const isCurrent = (useAddress().parts[0] ?? '') === area;
+  return (
+    <a href={`/${area}`} aria-current={isCurrent ? 'page' : undefined}>
+      {children}
+    </a>
+  );
+}
+
+function RaisedCount({ blocking, fyi }: { blocking: number; fyi: number }): JSX.Element | null {
+  if (blocking > 0)
+    return <Count tone="warn" text={`${blocking}/${fyi}`} meaning="blocking/other" />;
+  return fyi > 0 ? <Count tone="" text={fyi} meaning="for information" /> : null;
+}
+
+function Count(props: { tone: string; text: string | number; meaning: string }): JSX.Element {
+  return (
+    <>
+      <span class={`badge ${props.tone}`} title={props.meaning}>
+        {props.text}
+      </span>
+      <span class="visually-hidden">{props.meaning}</span>
+    </>
+  );
+}
+
+/** The address keeps its fragment, which may name a line or a heading. */
+function skipToMain(event: Event): void {
+  event.preventDefault();
+  document.getElementById('main')?.focus();
 }

@@ -7,7 +7,7 @@ import { ago } from '../../../shared/time-text';
 import { renderProblem } from './failure';
 import { type Colour, indent, paint } from './style';
 import { renderTable } from './table';
-import { inTreeOrder } from './task-tree';
+import { inTreeOrder } from '../../../shared/task-tree';
 
 const COLOURS: Record<TaskStatus, Colour> = {
   backlog: 'dim',

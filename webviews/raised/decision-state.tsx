@@ -1,0 +1,45 @@
+import { Check, Clock } from 'lucide';
+import type { ComponentChildren, JSX } from 'preact';
+import type { RaisedItem } from '../../shared/protocol/raised';
+import { DECISION_WORDS, isPromotion } from '../../shared/raised';
+import { taskHref } from '../app/router';
+import { Markdown } from '../markdown/markdown';
+import { Icon } from '../ui/icon';
+import { Time } from '../ui/time';
+
+interface Props {
+  item: RaisedItem;
+  decision: NonNullable<RaisedItem['decision']>;
+  children: ComponentChildren;
+}
+
+/** What was decided, and whether the agent has read it. */
+export function DecisionState({ item, decision, children }: Props): JSX.Element {
+  const { kind, text, at, promotedTo } = decision;
+  return (
+    <div class="callout stack tight">
+      <div class="row">
+        <Icon of={item.state === 'pending' ? Clock : Check} />
+        <p class="grow">
+          <strong>{DECISION_WORDS[kind]}</strong>{' '}
+          {promotedTo !== null && <a href={taskHref(promotedTo)}>{promotedTo}</a>}{' '}
+          <span class="muted">
+            <Time at={at} />. {deliveryText(item, decision)}
+          </span>
+        </p>
+        {children}
+      </div>
+      {text.trim() !== '' && <Markdown text={text} />}
+    </div>
+  );
+}
+
+function deliveryText({ state }: RaisedItem, decision: Props['decision']): string {
+  const { kind, promotedTo, deliveredInTurn } = decision;
+  const owesTask = isPromotion(kind) && promotedTo === null;
+  if (state === 'delivered')
+    return deliveredInTurn === null ? 'Delivered.' : `Delivered in turn ${deliveredInTurn}.`;
+  if (state === 'pending')
+    return `Pending: rides the next unblock.${owesTask ? ' The task is made then, or at accept.' : ''}`;
+  return `The task ended before its agent read this.${owesTask ? ' No task was made.' : ''}`;
+}

@@ -1,0 +1,37 @@
+import type { JSX } from 'preact';
+import { problemOf } from '../../shared/refusal';
+import { useServices } from '../app/services';
+import { Button } from '../ui/button';
+
+interface Props {
+  /** `recurring` is the size of the group that the item stands for. */
+  item: { id: string; blocking: boolean; recurring?: number };
+}
+
+export function FlagToggle({ item: { id, blocking, recurring = 1 } }: Props): JSX.Element {
+  const { connection, toast } = useServices();
+  const flip = (): Promise<unknown> =>
+    connection.call('lazy/raised/flag', { id, blocking: !blocking }).catch((error: unknown) => {
+      const { message, remedy } = problemOf(error);
+      toast.set({ text: `${message} ${remedy.next}` });
+    });
+  return (
+    <span title={recurring > 1 ? `Changes one of the ${recurring} in this group` : undefined}>
+      <Button look="quiet small" onClick={flip}>
+        Make {recurring > 1 ? 'this one' : 'it'} {blocking ? 'an FYI' : 'blocking'}
+      </Button>
+    </span>
+  );
+}
+
+export function FlagBadge({ blocking }: { blocking: boolean }): JSX.Element {
+  return blocking ? (
+    <span class="badge warn" title="It holds up accept while it is open">
+      Blocking
+    </span>
+  ) : (
+    <span class="badge" title="It never holds up accept">
+      FYI
+    </span>
+  );
+}

@@ -1,0 +1,115 @@
+import './raised.css';
+import type { JSX } from 'preact';
+import { useState } from 'preact/hooks';
+import { oneLine } from '../../shared/plain-text';
+import type { RaisedItem } from '../../shared/protocol/raised';
+import type { DecisionKind } from '../../shared/raised';
+import { taskHref } from '../app/router';
+import { useServices } from '../app/services';
+import { useKept } from '../data/use-kept';
+import { Outcome } from '../operations/outcome';
+import { useOperation } from '../operations/use-operation';
+import { Button } from '../ui/button';
+import { Field } from '../ui/field';
+import { DecisionState } from './decision-state';
+import { FlagToggle } from './flag-toggle';
+import { PromoteDialog } from './promote-dialog';
+
+interface Props {
+  item: RaisedItem;
+  /** A promotion makes its task at once and leads to it, instead of riding the next turn. */
+  now?: boolean;
+}
+
+/** The ways to decide an open item, or what became of the decision. */
+export function RaisedDecision({ item, now = false }: Props): JSX.Element {
+  const { id, options, decision } = item;
+  const { router } = useServices();
+  const [operation, { isRunning }] = useOperation();
+  const [promotion, setPromotion] = useState<DecisionKind | null>(null);
+  const { fields, change, clear } = useKept(`raised:${id}`, { text: '', goal: '', code: '' });
+  const busy = isRunning ? 'It is under way.' : null;
+
+  async function decide(kind: DecisionKind, text = fields.text): Promise<void> {
+    if ((await operation.run('lazy/raised/decide', { id, decision: kind, text })) !== null) clear();
+  }
+
+  async function undo(): Promise<void> {
+    const text = decision?.text ?? '';
+    if ((await operation.run('lazy/raised/undo', { id })) === null) return;
+    if (fields.text === '' && !options.includes(text)) change({ text });
+  }
+
+  const dialog = promotion !== null && (
+    <PromoteDialog
+      item={item}
+      kind={promotion}
+      now={now}
+      onClose={() => setPromotion(null)}
+      onDone={({ decision: made }) => now && made?.promotedTo && router.go(taskHref(made.promotedTo))}
+    />
+  );
+  return (
+    <div class="stack tight raised-decision">
+      {decision !== null ? (
+        <DecisionState item={item} decision={decision}>
+          {decision.canUndo && (
+            <Button look="small" whyNot={busy} onClick={undo}>
+              Undo
+            </Button>
+          )}
+        </DecisionState>
+      ) : (
+        <>
+          {options.length > 0 && (
+            <div class="raised-options" role="group" aria-label="The agent's options">
+              {options.map((option) => (
+                <Button
+                  whyNot={busy}
+                  onClick={() => decide('respond', `${option}\n\n${fields.text}`.trim())}
+                >
+                  {oneLine(option)}
+                </Button>
+              ))}
+            </div>
+          )}
+          <Field label="Your response">
+            {(control) => (
+              <textarea
+                {...control}
+                value={fields.text}
+                placeholder="An answer, or a remark to go with another decision"
+                onInput={({ currentTarget }) => change({ text: currentTarget.value })}
+                onKeyDown={(event) => {
+                  if (event.key !== 'Enter' || !(event.ctrlKey || event.metaKey)) return;
+                  event.stopPropagation();
+                  if (fields.text.trim() !== '') void decide('respond');
+                }}
+              />
+            )}
+          </Field>
+          <div class="row">
+            <Button
+              look="primary"
+              whyNot={fields.text.trim() === '' ? 'Write a response first.' : busy}
+              onClick={() => decide('respond')}
+            >
+              Respond
+            </Button>
+            <Button onClick={() => setPromotion('promote_subtask')}>Promote to subtask</Button>
+            <Button onClick={() => setPromotion('promote_peer')}>Promote to task</Button>
+            <Button whyNot={busy} onClick={() => decide('acknowledge')}>
+              Acknowledge
+            </Button>
+            <Button whyNot={busy} onClick={() => decide('dismiss')}>
+              Dismiss
+            </Button>
+            <FlagToggle item={item} />
+          </div>
+        </>
+      )}
+      <Outcome operation={operation} />
+      {dialog}
+    </div>
+  );
+}
