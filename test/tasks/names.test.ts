@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { inTreeOrder } from '../../server/cli/output/task-tree';
+import { inTreeOrder } from '../../shared/task-tree';
 import { isTaskCode, withSuffix } from '../../shared/task-code';
 import { tagsFrom } from '../../shared/task-tag';
 
