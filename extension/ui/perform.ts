@@ -1,11 +1,10 @@
-import { ProgressLocation, window } from 'vscode';
 import type { Input, MethodName, Result } from '../../shared/protocol/methods';
 import { type Problem, problemOf, Refusal } from '../../shared/refusal';
 import type { Project } from '../connection/project';
 import { askSecret } from './ask';
-import { logOperation, SHOW_LOG } from './operation-log';
+import { logOperation } from './operation-log';
 import type { SentCall } from './remedy-plan';
-import { notice } from './untrusted-text';
+import { withSteps } from './steps';
 
 /** A refusal that knows its call, so that a remedy can repeat it with the person's words. */
 export class RefusedCall extends Refusal {
@@ -50,20 +49,4 @@ export async function performCall(
       if (passphrase === undefined) throw new Cancelled();
     }
   }
-}
-
-async function withSteps(project: Project, title: string, call: SentCall): Promise<unknown> {
-  logOperation(title, 'Started');
-  const options = { location: ProgressLocation.Notification, title: notice(title) };
-  const result = await window.withProgress(options, async (progress) =>
-    (await project.client()).request(call.method, call.params, ({ kind, message }) => {
-      logOperation(title, message);
-      if (kind === 'notice') void window.showWarningMessage(notice(message));
-      if (kind === 'step') {
-        progress.report({ message: `${notice(message)} ([log](command:${SHOW_LOG}))` });
-      }
-    }),
-  );
-  logOperation(title, 'Done');
-  return result;
 }

@@ -207,8 +207,11 @@ describe('accepting', () => {
       await waiting;
     }
 
+    const accepting = you.runs('lazy.accept', ref, ACCEPT);
+    // Only a notification has the link.
+    await until(() => you.steps.some((step) => /^Accepting acc-check: .*\[log\]/.test(step)));
     rmSync(hold);
-    await you.runs('lazy.accept', ref, ACCEPT);
+    await accepting;
     assert.match(you.asked.at(-1)!.rows[0].detail!, /Runs the check/);
     (await you.sees(/exited with code 3/)).press(/Show the output/);
     const output = await until(() => window.activeTextEditor?.document);
