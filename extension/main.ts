@@ -4,6 +4,7 @@ import { activityFeature } from './activity/feature';
 import { commandsFeature } from './commands/feature';
 import { commentsFeature } from './comments/feature';
 import { connectionFeature } from './connection/feature';
+import { dashboardFeature } from './dashboard/feature';
 import { DiffTabs } from './diffs/diff-tabs';
 import { diffsFeature } from './diffs/feature';
 import { Drafts } from './drafts/drafts';
@@ -26,6 +27,7 @@ const FEATURES = [
   commandsFeature,
   firstRunFeature,
   activityFeature,
+  dashboardFeature,
 ];
 
 /** Returns at once: daemons are found and started in the background. */

@@ -5,6 +5,10 @@ import { render } from 'preact';
 import { App } from './app/app';
 import { createServices } from './app/services';
 import { browserPlatform } from './platform/browser-platform';
+import { vscodePlatform } from './platform/vscode-platform';
 
 const root = document.getElementById('app');
-if (root !== null) render(<App services={createServices(browserPlatform())} />, root);
+if (root !== null) {
+  const platform = vscodePlatform(root) ?? browserPlatform();
+  render(<App services={createServices(platform)} />, root);
+}

@@ -1,6 +1,6 @@
 import { realpath, stat } from 'node:fs/promises';
 import { join, sep } from 'node:path';
-import { commands, Uri, window } from 'vscode';
+import { commands, Range, Uri, window } from 'vscode';
 import { oneLine } from '../../shared/plain-text';
 import { Refusal } from '../../shared/refusal';
 
@@ -9,7 +9,7 @@ const CAUTION =
   'The agent wrote this file and those around it. Your extensions treat it as yours, and Git, a linter or a language server may run configuration that it finds there.';
 
 /** Opens a file that an agent left in its worktree, once the person agrees. */
-export async function openWorktreeFile(worktree: string, file: string): Promise<boolean> {
+export async function openWorktreeFile(worktree: string, file: string, line?: number): Promise<boolean> {
   const name = oneLine(file);
   if (!(await isFileWithin(worktree, join(worktree, file)))) {
     const message = `${name} is deleted, is not a plain file, or links to outside the task's worktree.`;
@@ -19,7 +19,8 @@ export async function openWorktreeFile(worktree: string, file: string): Promise<
   if (!(await window.showWarningMessage(question, { modal: true, detail: CAUTION }, OPEN))) {
     return false;
   }
-  await commands.executeCommand('vscode.open', Uri.file(join(worktree, file)));
+  const selection = line === undefined ? undefined : new Range(line - 1, 0, line - 1, 0);
+  await commands.executeCommand('vscode.open', Uri.file(join(worktree, file)), { selection });
   return true;
 }
 

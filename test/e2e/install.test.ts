@@ -34,10 +34,10 @@ describe('installing lazy', { timeout: 900_000 }, () => {
     const [packed] = JSON.parse((await npm(source, 'pack', '--json')).stdout);
     const paths: string[] = packed.files.map((file: { path: string }) => file.path);
     const allowed =
-      /^(dist\/[^/]+|docs\/.+|README\.md|CHANGELOG\.md|LICENSE|lazy\.toml\.example|package\.json)$/;
+      /^(dist\/(web\/)?[^/]+|docs\/.+|README\.md|CHANGELOG\.md|LICENSE|lazy\.toml\.example|package\.json)$/;
     expect(paths.filter((path) => !allowed.test(path))).toEqual([]);
     expect(paths).toEqual(
-      expect.arrayContaining(['LICENSE', 'lazy.toml.example', 'docs/configuration.md']),
+      expect.arrayContaining(['LICENSE', 'lazy.toml.example', 'docs/configuration.md', 'dist/web/app.js']),
     );
 
     const installed = await installGlobally(join(source, packed.filename));

@@ -16,6 +16,7 @@ const IN_THE_PALETTE: Record<string, string> = {
   diff: 'openChanges',
   regions: 'chooseScope',
   browse: 'reviewTask',
+  dashboard: 'openDashboard',
   comment: 'addNote',
   threads: 'showConversation',
   protected: 'approveFile',
@@ -49,6 +50,7 @@ const IN_THE_PALETTE: Record<string, string> = {
   'daemon stop': 'stopDaemon',
   'daemon restart': 'restartDaemon',
   'daemon health': 'doctor',
+  'daemon dashboard-url': 'openInBrowser',
   'daemon logs': 'showLog',
 };
 

@@ -10,6 +10,7 @@ const SHIPPED = [
   /^(package\.json|readme\.md|changelog\.md|LICENSE\.txt|lazy\.toml\.example)$/,
   /^dist\/(extension|cli|commands|supervisor)\.js$/,
   /^dist\/(daemon(-\w+)?\.mjs|build\.json|THIRD-PARTY-NOTICES\.txt)$/,
+  /^dist\/web\/[\w-]+\.(js|css)$/,
   /^dist\/node_modules\/better-sqlite3\/(LICENSE|package\.json|lib\/.+\.js|prebuilds\/.+\.node)$/,
   /^docs\/[^/]+\.md$/,
   /^extension\/media\/.+\.(svg|png|md|tmLanguage\.json)$/,
@@ -24,6 +25,7 @@ describeIf('unzip', 'the .vsix', () => {
       .filter((entry) => entry.isFile())
       .map((entry) => join(entry.parentPath, entry.name).slice(root.length + 1));
     expect(files.filter((file) => !SHIPPED.some((kind) => kind.test(file)))).toEqual([]);
+    expect(files).toEqual(expect.arrayContaining(['dist/web/app.js', 'dist/web/app.css']));
 
     expect(readFileSync(join(folder, 'extension.vsixmanifest'), 'utf8')).not.toContain(
       'TargetPlatform',

@@ -1,0 +1,57 @@
+import { commands, ViewColumn, type WebviewPanel, window } from 'vscode';
+import type { PanelState } from '../../shared/webview-messages';
+import type { App } from '../app';
+import { asPanelState, isWithin, pathOf } from './addresses';
+import { Panel } from './panel';
+
+export const VIEW_TYPE = 'lazy.dashboard';
+
+/** The window's dashboard tabs. */
+export class Panels {
+  private readonly open = new Set<Panel>();
+
+  constructor(private readonly app: App) {}
+
+  get active(): Panel | undefined {
+    return [...this.open].find(({ view }) => view.active);
+  }
+
+  /** A tab that is on that page already is brought to the front, as the person left it. */
+  show(project: string, path: string): void {
+    const isThere = ({ state }: Panel): boolean =>
+      state.project === project &&
+      (path === '/' ? !pathOf(state).startsWith('/tasks/') : isWithin(state, path));
+    const known = [...this.open].find(isThere);
+    if (known !== undefined) {
+      known.view.reveal();
+      return;
+    }
+    // A hidden page would otherwise lose its open dialog and its reader's place.
+    const options = { retainContextWhenHidden: true, enableFindWidget: true };
+    const view = window.createWebviewPanel(VIEW_TYPE, 'lazy', ViewColumn.Active, options);
+    this.adopt(view, { project, trail: [path], at: 0 });
+  }
+
+  restore(view: WebviewPanel, saved: unknown): void {
+    const state = asPanelState(saved);
+    if (state === null) view.dispose();
+    else this.adopt(view, state);
+  }
+
+  dispose(): void {
+    for (const panel of this.open) panel.dispose();
+  }
+
+  private adopt(view: WebviewPanel, state: PanelState): void {
+    const panel = new Panel(this.app, view, state, () => this.setContext());
+    this.open.add(panel);
+    view.onDidChangeViewState(() => this.setContext());
+    view.onDidDispose(() => this.open.delete(panel));
+  }
+
+  private setContext(): void {
+    const { trail, at } = this.active?.state ?? { trail: [], at: 0 };
+    void commands.executeCommand('setContext', 'lazy.canGoBack', at > 0);
+    void commands.executeCommand('setContext', 'lazy.canGoForward', at < trail.length - 1);
+  }
+}

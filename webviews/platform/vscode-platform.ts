@@ -1,0 +1,80 @@
+import '../styles/vscode.css';
+import type { PanelState, ToEditor, ToPage } from '../../shared/webview-messages';
+import { localStorageOrNothing } from './local-storage';
+import type { BusEvents, Platform } from './platform';
+import { PanelHistory } from './vscode-history';
+
+declare function acquireVsCodeApi(): {
+  postMessage(message: ToEditor): void;
+  getState(): PanelState | undefined;
+  setState(state: PanelState): void;
+};
+
+/** Null outside a webview. `root` carries the state in which the editor opened the panel. */
+export function vscodePlatform(root: HTMLElement): Platform | null {
+  if (root.dataset.state === undefined) return null;
+  const vscode = acquireVsCodeApi();
+  const post = (message: ToEditor): void => vscode.postMessage(message);
+  const lines = new Map<string, BusEvents>();
+  const opening = vscode.getState() ?? (JSON.parse(root.dataset.state) as PanelState);
+  const history = new PanelHistory(opening, (state) => {
+    vscode.setState(state);
+    post({ kind: 'moved', state });
+  });
+
+  function hear(heard: ToPage): void {
+    if (heard.kind === 'travel') {
+      history.travel(heard.steps);
+      return;
+    }
+    const events = lines.get(heard.line);
+    if (heard.kind === 'open') events?.onOpen();
+    else if (heard.kind === 'rpc') events?.onMessage(heard.message);
+    else if (lines.delete(heard.line)) events?.onClose(heard.problem);
+  }
+  addEventListener('message', ({ origin, data }) => {
+    // The editor speaks through the frame around this one, which has the same origin.
+    if (origin === window.origin) hear(data as ToPage);
+  });
+  keepFromEditor();
+
+  return {
+    connect(events) {
+      const line = crypto.randomUUID();
+      lines.set(line, events);
+      post({ kind: 'connect', line });
+      return { send: (message) => post({ kind: 'rpc', line, message }) };
+    },
+    history,
+    // VS Code gives every panel of one kind the same origin, and keeps it across restarts.
+    storage: localStorageOrNothing,
+    setTitle: (title) => post({ kind: 'title', title }),
+    copy: (text) => Promise.resolve(post({ kind: 'copy', text })),
+    editor: {
+      openFile: (task, file, line) => post({ kind: 'openFile', task, file, line }),
+      openDiff: (task, file, scope) => post({ kind: 'openDiff', task, file, scope }),
+      watch: (task) => post({ kind: 'watch', task }),
+      openLink: (url) => post({ kind: 'openLink', url }),
+    },
+  };
+}
+
+/** VS Code listens on the window. It would act on a key that the page has used, and cancel a download. */
+function keepFromEditor(): void {
+  const stopIfUsed = (event: Event): void => {
+    if (event.defaultPrevented) event.stopPropagation();
+  };
+  // Added as each key comes in, so that it runs after the page's own listeners on the document.
+  addEventListener(
+    'keydown',
+    () => {
+      document.removeEventListener('keydown', stopIfUsed);
+      document.addEventListener('keydown', stopIfUsed);
+    },
+    { capture: true },
+  );
+  document.addEventListener('click', (event) => {
+    if (event.target instanceof Element && event.target.closest('a[download]'))
+      event.stopPropagation();
+  });
+}
