@@ -1,8 +1,7 @@
 import { Uri, window } from 'vscode';
 import type { Feature } from '../app';
-import { projectCommand, taskCommand } from '../commands/task-command';
-import { chooseProject } from '../ui/choose-project';
-import { namedTask, type TaskArgument } from '../ui/choose-task';
+import { chooseProject, type ProjectArgument } from '../ui/choose-project';
+import { chooseTask, namedTask, type TaskArgument } from '../ui/choose-task';
 import { registerCommand } from '../ui/command';
 import { pathOf, taskPath } from './addresses';
 import { openInBrowser } from './open-in-browser';
@@ -10,6 +9,16 @@ import { Panels, VIEW_TYPE } from './panels';
 
 export const dashboardFeature: Feature = (app) => {
   const panels = new Panels(app);
+
+  async function openDashboard(given: ProjectArgument): Promise<void> {
+    const project = await chooseProject(app, given);
+    if (project !== null) panels.show(project.root, '/');
+  }
+
+  async function openTaskPage(given: TaskArgument): Promise<void> {
+    const ref = await chooseTask(app, given, 'all');
+    if (ref !== null) panels.show(ref.project, taskPath(app.review.byCode(ref).task));
+  }
 
   /** The row's task, else the page in front, else the project's home page. */
   async function browse(given: TaskArgument): Promise<void> {
@@ -22,14 +31,9 @@ export const dashboardFeature: Feature = (app) => {
 
   return [
     panels,
-    window.registerWebviewPanelSerializer(VIEW_TYPE, {
-      deserializeWebviewPanel: (view, saved) => Promise.resolve(panels.restore(view, saved)),
-    }),
-    projectCommand(app, 'lazy.openDashboard', ({ root }) => Promise.resolve(panels.show(root, '/'))),
-    taskCommand(app, 'lazy.openTaskPage', 'all', ({ ref }) => {
-      const { project, task } = app.review.byCode(ref);
-      return Promise.resolve(panels.show(project, taskPath(task)));
-    }),
+    window.registerWebviewPanelSerializer(VIEW_TYPE, panels),
+    registerCommand('lazy.openDashboard', openDashboard),
+    registerCommand('lazy.openTaskPage', openTaskPage),
     registerCommand('lazy.openInBrowser', browse),
     registerCommand('lazy.pageBack', () => panels.active?.post({ kind: 'travel', steps: -1 })),
     registerCommand('lazy.pageForward', () => panels.active?.post({ kind: 'travel', steps: 1 })),

@@ -1,4 +1,10 @@
-import { commands, ViewColumn, type WebviewPanel, window } from 'vscode';
+import {
+  commands,
+  ViewColumn,
+  type WebviewPanel,
+  type WebviewPanelSerializer,
+  window,
+} from 'vscode';
 import type { PanelState } from '../../shared/webview-messages';
 import type { App } from '../app';
 import { asPanelState, isWithin, pathOf } from './addresses';
@@ -7,7 +13,7 @@ import { Panel } from './panel';
 export const VIEW_TYPE = 'lazy.dashboard';
 
 /** The window's dashboard tabs. */
-export class Panels {
+export class Panels implements WebviewPanelSerializer {
   private readonly open = new Set<Panel>();
 
   constructor(private readonly app: App) {}
@@ -32,10 +38,11 @@ export class Panels {
     this.adopt(view, { project, trail: [path], at: 0 });
   }
 
-  restore(view: WebviewPanel, saved: unknown): void {
+  deserializeWebviewPanel(view: WebviewPanel, saved: unknown): Promise<void> {
     const state = asPanelState(saved);
     if (state === null) view.dispose();
     else this.adopt(view, state);
+    return Promise.resolve();
   }
 
   dispose(): void {

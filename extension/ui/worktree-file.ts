@@ -9,7 +9,11 @@ const CAUTION =
   'The agent wrote this file and those around it. Your extensions treat it as yours, and Git, a linter or a language server may run configuration that it finds there.';
 
 /** Opens a file that an agent left in its worktree, once the person agrees. */
-export async function openWorktreeFile(worktree: string, file: string, line?: number): Promise<boolean> {
+export async function openWorktreeFile(
+  worktree: string,
+  file: string,
+  line?: number,
+): Promise<boolean> {
   const name = oneLine(file);
   if (!(await isFileWithin(worktree, join(worktree, file)))) {
     const message = `${name} is deleted, is not a plain file, or links to outside the task's worktree.`;

@@ -37,7 +37,12 @@ describe('installing lazy', { timeout: 900_000 }, () => {
       /^(dist\/(web\/)?[^/]+|docs\/.+|README\.md|CHANGELOG\.md|LICENSE|lazy\.toml\.example|package\.json)$/;
     expect(paths.filter((path) => !allowed.test(path))).toEqual([]);
     expect(paths).toEqual(
-      expect.arrayContaining(['LICENSE', 'lazy.toml.example', 'docs/configuration.md', 'dist/web/app.js']),
+      expect.arrayContaining([
+        'LICENSE',
+        'lazy.toml.example',
+        'docs/configuration.md',
+        'dist/web/app.js',
+      ]),
     );
 
     const installed = await installGlobally(join(source, packed.filename));

@@ -36,7 +36,7 @@ export function vscodePlatform(root: HTMLElement): Platform | null {
     // The editor speaks through the frame around this one, which has the same origin.
     if (origin === window.origin) hear(data as ToPage);
   });
-  keepFromEditor();
+  allowDownloads();
 
   return {
     connect(events) {
@@ -49,7 +49,10 @@ export function vscodePlatform(root: HTMLElement): Platform | null {
     // VS Code gives every panel of one kind the same origin, and keeps it across restarts.
     storage: localStorageOrNothing,
     setTitle: (title) => post({ kind: 'title', title }),
-    copy: (text) => Promise.resolve(post({ kind: 'copy', text })),
+    copy(text) {
+      post({ kind: 'copy', text });
+      return Promise.resolve();
+    },
     editor: {
       openFile: (task, file, line) => post({ kind: 'openFile', task, file, line }),
       openDiff: (task, file, scope) => post({ kind: 'openDiff', task, file, scope }),
@@ -59,22 +62,10 @@ export function vscodePlatform(root: HTMLElement): Platform | null {
   };
 }
 
-/** VS Code listens on the window. It would act on a key that the page has used, and cancel a download. */
-function keepFromEditor(): void {
-  const stopIfUsed = (event: Event): void => {
-    if (event.defaultPrevented) event.stopPropagation();
-  };
-  // Added as each key comes in, so that it runs after the page's own listeners on the document.
-  addEventListener(
-    'keydown',
-    () => {
-      document.removeEventListener('keydown', stopIfUsed);
-      document.addEventListener('keydown', stopIfUsed);
-    },
-    { capture: true },
-  );
+/** VS Code's own listener, on the window, would cancel the click. */
+function allowDownloads(): void {
   document.addEventListener('click', (event) => {
-    if (event.target instanceof Element && event.target.closest('a[download]'))
-      event.stopPropagation();
+    const isDownload = event.target instanceof Element && event.target.closest('a[download]');
+    if (isDownload) event.stopPropagation();
   });
 }
