@@ -137,6 +137,9 @@ describe('lazy dashboard', () => {
 describeIf('tmux', 'lazy dashboard in a terminal', () => {
   test('opens the link without showing it, and prints it when told to or when that fails', async () => {
     const p = project();
+    const visitor = visitorOf('http://lazy.example.test', await portOf(p));
+    // Under its usual name the command would also ask the machine's resolver.
+    p.configure({ server: { dashboard_url: visitor.origin } });
     const [bin, opened] = ['bin', 'opened'].map((name) => join(p.box.folder, name));
     for (const opener of ['xdg-open', 'open']) {
       writeFiles(bin, { [opener]: `#!/bin/sh\n[ ! -e '${opened}' ] && echo "$1" > '${opened}'\n` });
@@ -149,7 +152,7 @@ describeIf('tmux', 'lazy dashboard in a terminal', () => {
     expect(textOf(opened)).toBe('');
     expect(await enter('lazy dashboard', /Opened http/)).not.toContain('ticket');
     const link = textOf(opened).trim();
-    expect((await visitorOf(new URL(link).origin).follow(link)).status).toBe(303);
+    expect((await visitor.follow(link)).status).toBe(303);
     await enter('lazy dashboard', /ticket=/);
   });
 });
