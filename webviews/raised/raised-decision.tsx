@@ -46,7 +46,9 @@ export function RaisedDecision({ item, now = false }: Props): JSX.Element {
       kind={promotion}
       now={now}
       onClose={() => setPromotion(null)}
-      onDone={({ decision: made }) => now && made?.promotedTo && router.go(taskHref(made.promotedTo))}
+      onDone={({ decision: made }) =>
+        now && made?.promotedTo && router.go(taskHref(made.promotedTo))
+      }
     />
   );
   return (
