@@ -2,6 +2,7 @@
 import { createHash } from 'node:crypto';
 import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join, relative, resolve } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { parseArgs } from 'node:util';
 import { build } from 'esbuild';
 
@@ -32,6 +33,18 @@ const rawText = {
       contents: readFileSync(join(root, path)),
       loader: 'text',
     }));
+  },
+};
+
+/** A grammar comes without the others that it embeds, some of which are large and rarely wanted. */
+const loneGrammars = {
+  name: 'lone-grammars',
+  setup(plugin) {
+    plugin.onLoad({ filter: /@shikijs.langs.dist.[\w-]+\.mjs$/ }, async ({ path }) => {
+      const { default: grammars } = await import(pathToFileURL(path));
+      const json = JSON.stringify([{ ...grammars.at(-1), embeddedLangs: [] }]);
+      return { contents: `export default JSON.parse(${JSON.stringify(json)});` };
+    });
   },
 };
 
@@ -94,6 +107,20 @@ const bundles = [
     minify: true,
     splitting: true,
     chunkNames: 'web/chunk-[hash]',
+    plugins: [rawText, loneGrammars],
+  },
+  // One file each, since a worker in an editor's webview cannot import.
+  {
+    entryPoints: {
+      'web/highlight-worker': 'webviews/highlight/highlight-worker.ts',
+      'web/diagram-worker': 'webviews/diagram/diagram-worker.ts',
+    },
+    format: 'iife',
+    platform: 'browser',
+    target: ['chrome120', 'firefox121', 'safari17.5'],
+    minify: true,
+    // Mermaid's drawings for terminals, which nothing here asks for.
+    external: ['../ascii/generated/loaders.js'],
   },
   ...Object.keys(flags).map((name) => ({
     ...esModule,

@@ -5,7 +5,7 @@ import type { Input, Result } from '../../shared/protocol/methods';
 import { RecentValues } from '../../shared/recent-values';
 import type { Projects } from '../connection/projects';
 import type { TaskRef } from '../task-ref';
-import { fileKey } from './file-key';
+import { fileKey } from '../../shared/file-key';
 
 /** What a diff compares, and on whose behalf. */
 export interface Comparison extends TaskRef {

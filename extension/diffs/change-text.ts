@@ -1,16 +1,9 @@
 import { posix } from 'node:path';
+import { lineCounts, modeChange } from '../../shared/change-wording';
 import type { DiffScope } from '../../shared/diff-document';
 import type { FileChange } from '../../shared/file-change';
 import { fileName } from '../../shared/plain-text';
 import type { Comparison } from './change-lists';
-
-export const STATUS_NAMES: Record<FileChange['status'], string> = {
-  added: 'Added',
-  modified: 'Modified',
-  deleted: 'Deleted',
-  renamed: 'Renamed',
-  type_changed: 'Type changed',
-};
 
 export function scopeName(scope: DiffScope): string {
   switch (scope.kind) {
@@ -33,18 +26,6 @@ export function shortName({ path, oldPath }: FileChange): string {
   const oldName = posix.basename(oldPath);
   const isMoveOnly = !isInPlace && oldName === name;
   return fileName(isMoveOnly ? `${oldPath} → ${path}` : `${oldName} → ${name}`);
-}
-
-export function lineCounts(files: readonly Pick<FileChange, 'additions' | 'deletions'>[]): string {
-  const sum = (side: 'additions' | 'deletions'): string =>
-    files.reduce((total, file) => total + (file[side] ?? 0), 0).toLocaleString('en');
-  return `+${sum('additions')} −${sum('deletions')}`;
-}
-
-export function modeChange({ status, oldMode, newMode }: FileChange): string | null {
-  if (status === 'type_changed' || oldMode === null || newMode === null) return null;
-  if (oldMode === newMode) return null;
-  return newMode === '100755' ? 'now executable' : 'no longer executable';
 }
 
 /** The size of the change in lines, or what kind of file has none. */

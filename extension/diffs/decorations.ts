@@ -1,7 +1,7 @@
 import { FileDecoration, type FileDecorationProvider, ThemeColor, type Uri } from 'vscode';
 import type { FileChange } from '../../shared/file-change';
 import type { ChangeLists } from './change-lists';
-import { STATUS_NAMES } from './change-text';
+import { STATUS_NAMES } from '../../shared/change-wording';
 import { formOf, fromDiffUri } from './uris';
 
 const MARKS: Record<FileChange['status'], { badge: string; color: string }> = {

@@ -8,10 +8,11 @@ import { inTreeOrder } from '../review/file-tree';
 import { isSameTask, type TaskRef } from '../task-ref';
 import { label, notice } from '../ui/untrusted-text';
 import type { ChangeList, Comparison } from './change-lists';
-import { lineCounts, scopeName } from './change-text';
+import { lineCounts } from '../../shared/change-wording';
+import { scopeName } from './change-text';
 import { batchName, type DiffEditors, FILES_AT_ONCE, type Placement } from './diff-editors';
 import { type DiffTab, type DiffTabs, mayHold, type Shown } from './diff-tabs';
-import { fileKey, type FileName, findFile } from './file-key';
+import { fileKey, type FileName, findFile } from '../../shared/file-key';
 import { fromDiffUri } from './uris';
 
 export interface FileTarget extends Placement {

@@ -1,5 +1,5 @@
 import type { FileChange } from '../../shared/file-change';
-import { type FileName, findFile } from './file-key';
+import { type FileName, findFile } from '../../shared/file-key';
 
 /** All the files, from the one beside `current` round to `current` itself. */
 export function filesAfter(

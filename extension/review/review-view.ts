@@ -14,7 +14,7 @@ import type { FileChange } from '../../shared/file-change';
 import { fileName } from '../../shared/plain-text';
 import type { DiffTabs } from '../diffs/diff-tabs';
 import { nameOf } from '../diffs/diffs';
-import { type FileName, findFile } from '../diffs/file-key';
+import { type FileName, findFile } from '../../shared/file-key';
 import { taskContextValue } from '../sidebar/context-value';
 import { isSameTask, type TaskRef } from '../task-ref';
 import { tell } from '../ui/ask';

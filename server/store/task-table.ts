@@ -221,6 +221,16 @@ export class TaskTable {
     return this.database.get<{ at: number }>(sql, id)?.at ?? this.get(id).createdAt;
   }
 
+  /** Of all tasks, the changes since `at` that began or ended some work. */
+  milestonesSince(at: number): { task: TaskId; to: TaskStatus; at: number }[] {
+    return this.database.all(
+      `SELECT task_id AS task, to_status AS "to", created_at AS at FROM status_history
+       WHERE created_at >= ? AND (to_status IN ('submitted', 'complete', 'abandoned')
+         OR (to_status = 'working' AND from_status = 'backlog'))`,
+      at,
+    );
+  }
+
   history(id: TaskId): StatusChange[] {
     const rows = this.database.all<Stored<StatusChange>>(
       `SELECT from_status AS "from", to_status AS "to", reason, actor, created_at AS at

@@ -208,6 +208,29 @@ export const taskMethods = {
     params: nothing,
     result: z.object({ counts: z.partialRecord(status, z.number()) }),
   }),
+  'lazy/tasks/throughput': method({
+    summary:
+      'Counts the tasks that were started, submitted, accepted and abandoned on each of the last days, oldest day first.',
+    effect: 'read',
+    callers: PERSON_OR_BUILDER,
+    params: z.object({
+      days: z.int().min(1).max(366).default(14),
+      /** How far ahead of UTC the caller's clock is, which decides when a day begins. */
+      utcOffsetMinutes: z.int().min(-1440).max(1440).default(0),
+    }),
+    result: z.object({
+      days: z.array(
+        z.object({
+          date: z.string(),
+          started: z.number(),
+          submitted: z.number(),
+          accepted: z.number(),
+          abandoned: z.number(),
+        }),
+      ),
+    }),
+  }),
+
   'lazy/tasks/get': method({
     summary: 'Reads one task, with its prompt, commits and status history.',
     effect: 'read',

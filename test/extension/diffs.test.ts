@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { extentOf, shortName } from '../../extension/diffs/change-text';
-import { findFile } from '../../extension/diffs/file-key';
+import { findFile } from '../../shared/file-key';
 import { asUtf8, isPicture, kindOf, type Side } from '../../extension/diffs/presentation';
 import { filesAfter } from '../../extension/diffs/walk-order';
 import { sampleChange } from './sample-change';

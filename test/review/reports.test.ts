@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { renderReport } from '../../server/cli/output/report-text';
-import { divideChange } from '../../server/review/reports/divide-change';
+import { divideChange } from '../../shared/divide-change';
 import type { FileChange } from '../../shared/file-change';
 import { project } from '../support/project';
 import { callTool, PNG_BASE64 } from './tool-calls';

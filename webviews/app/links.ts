@@ -30,7 +30,8 @@ export function useLinks({ router, platform }: Services): void {
     return router.address.subscribe(() => {
       const address = router.address.value;
       if (address.cause === 'replace') return;
-      if (address.cause === 'link' && address.path !== path) scrollTo(0, 0);
+      if (address.cause === 'link' && (address.path !== path || address.fragment === ''))
+        scrollTo(0, 0);
       ({ path } = address);
       stopSeeking();
       stopSeeking = seek(address.fragment);
@@ -39,7 +40,7 @@ export function useLinks({ router, platform }: Services): void {
 }
 
 /** The page fills in bit by bit, so this keeps its target in view until the person takes over. */
-function seek(id: string): () => void {
+export function seek(id: string): () => void {
   if (id === '') return () => undefined;
   const show = (): void => {
     const target = document.getElementById(id);

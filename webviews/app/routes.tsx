@@ -1,11 +1,40 @@
 import type { JSX } from 'preact';
+import { useEffect } from 'preact/hooks';
+import { EditPage } from '../project/edit-page';
+import { HomePage } from '../project/home-page';
+import { InboxPage } from '../project/inbox-page';
+import { LinkPage } from '../project/link-page';
+import { NewTaskPage } from '../project/new-task';
+import { QueuePage } from '../project/queue-page';
+import { TasksPage } from '../project/tasks-page';
+import { RaisedItemPage, RaisedPage } from '../raised/raised-page';
+import { SettingsPage } from '../settings/settings-page';
 import { TaskPage } from '../task/task-page';
 import { NotFound } from '../ui/not-found';
-import { useAddress } from './services';
+import { taskHref } from './router';
+import { useAddress, useServices } from './services';
 
 export function Routes(): JSX.Element {
   const [area, name, ...rest] = useAddress().parts;
-  if (area === 'tasks' && name !== undefined)
+  if (area === 'tasks' && name !== undefined) {
+    if (rest.length === 0 && name === 'new') return <NewTaskPage />;
+    if (rest.length === 0 && name === 'link') return <LinkPage />;
+    if (rest.join() === 'edit') return <EditPage key={name} name={name} />;
     return <TaskPage key={name} name={name} path={rest} />;
-  return <NotFound />;
+  }
+  if (rest.length > 0) return <NotFound />;
+  if (area === 'settings') return <SettingsPage section={name ?? ''} />;
+  if (area === 'raised')
+    return name === undefined ? <RaisedPage /> : <RaisedItemPage key={name} id={name} />;
+  if (area === 'review')
+    return name === undefined ? <QueuePage /> : <Redirect to={taskHref(name, 'review')} />;
+  if (area === undefined) return <HomePage />;
+  if (area === 'tasks') return <TasksPage />;
+  return area === 'inbox' && name === undefined ? <InboxPage /> : <NotFound />;
+}
+
+function Redirect({ to }: { to: string }): null {
+  const { router } = useServices();
+  useEffect(() => router.replace(to), [to]);
+  return null;
 }

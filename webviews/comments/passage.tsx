@@ -2,6 +2,7 @@ import './comments.css';
 import { Plus } from 'lucide';
 import { type ComponentChildren, createContext, type JSX } from 'preact';
 import { useContext } from 'preact/hooks';
+import { CommentOnBlock } from '../markdown/code-block';
 import { type BlockProps, Markdown } from '../markdown/markdown';
 import { Button } from '../ui/button';
 import { CommentBox } from './comment-box';
@@ -52,7 +53,7 @@ export function Passage({
   return (
     <div class="passage">
       <div class="passage-words">
-        {children}
+        <CommentOnBlock.Provider value={() => openBox(place)}>{children}</CommentOnBlock.Provider>
         <Button
           look="primary small add-comment"
           icon={Plus}

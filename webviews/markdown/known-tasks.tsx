@@ -1,9 +1,10 @@
 import { type ComponentChildren, createContext, type JSX } from 'preact';
 import { useMemo } from 'preact/hooks';
+import { taskHref } from '../app/router';
 import { useOpenTasks, useRead } from '../data/use-read';
 
-/** Each task's code, by the names that prose may use for it. */
-export const TaskNames = createContext<ReadonlyMap<string, string>>(new Map());
+/** Addresses, by the names that prose may use for them. */
+export const LinkedNames = createContext<ReadonlyMap<string, string>>(new Map());
 
 /** Lets prose link to the open tasks, and to those that ended last. */
 export function KnownTasks({ children }: { children: ComponentChildren }): JSX.Element {
@@ -14,10 +15,10 @@ export function KnownTasks({ children }: { children: ComponentChildren }): JSX.E
     () =>
       new Map(
         [...(open ?? []), ...(ended ?? [])].flatMap(({ id, code }) =>
-          [code, id, id.slice(0, 8)].map((name) => [name, code] as const),
+          [code, id, id.slice(0, 8)].map((name) => [name, taskHref(code)] as const),
         ),
       ),
     [version, ended],
   );
-  return <TaskNames.Provider value={names}>{children}</TaskNames.Provider>;
+  return <LinkedNames.Provider value={names}>{children}</LinkedNames.Provider>;
 }

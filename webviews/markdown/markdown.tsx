@@ -10,10 +10,9 @@ import {
 } from 'preact';
 import { useContext, useMemo } from 'preact/hooks';
 import { revealControls } from '../../shared/plain-text';
-import { taskHref } from '../app/router';
 import { Icon } from '../ui/icon';
 import { CodeBlock } from './code-block';
-import { TaskNames } from './known-tasks';
+import { LinkedNames } from './known-tasks';
 import { type MarkdownNode, parseMarkdown, safeHref, slugOf, textOf } from './markdown-tree';
 
 /** A paragraph (a list item's too), heading, code block or table. */
@@ -39,14 +38,23 @@ export interface MarkdownProps {
 
 type Setting = Omit<MarkdownProps, 'text'> & { names: ReadonlyMap<string, string> };
 
-const BLOCKS = ['paragraph_open', 'heading_open', 'fence', 'code_block', 'table_open'];
+export const BLOCKS = ['paragraph_open', 'heading_open', 'fence', 'code_block', 'table_open'];
 /** A plain word may be a task's code by chance, but hardly one with a hyphen or an id's start. */
-const LIKE_A_NAME = /((?<![\w/.-])(?:[a-z0-9]+(?:-[a-z0-9]+)+|[0-9a-f]{8,})(?![\w/-]))/;
+const LIKE_A_NAME = /((?<![\w/.-])(?:[a-z0-9]+(?:-[a-z0-9]+)+|[0-9a-f]{7,})(?![\w/-]))/;
 
 /** Untrusted Markdown. It becomes elements without passing through HTML, and loads nothing. */
-export function Markdown({ text, Block, linkHeadings }: MarkdownProps): JSX.Element {
-  const names = useContext(TaskNames);
+export function Markdown({ text, ...rest }: MarkdownProps): JSX.Element {
   const tree = useMemo(() => parseMarkdown(revealControls(text.replaceAll('\r\n', '\n'))), [text]);
+  return <MarkdownTree tree={tree} {...rest} />;
+}
+
+/** The same, for all or part of a text that has been parsed. */
+export function MarkdownTree({
+  tree,
+  Block,
+  linkHeadings,
+}: Omit<MarkdownProps, 'text'> & { tree: readonly MarkdownNode[] }): JSX.Element {
+  const names = useContext(LinkedNames);
   const content = useMemo(
     () => render(tree, { Block, linkHeadings, names }),
     [tree, Block, linkHeadings, names],
@@ -128,6 +136,8 @@ function elementOf(node: MarkdownNode, setting: Setting): ComponentChild {
           <table>{inside()}</table>
         </div>
       );
+    case 'tr_open':
+      return <tr class={token.attrGet('class') ?? undefined}>{inside()}</tr>;
     case 'th_open':
     case 'td_open':
       return h(
@@ -141,6 +151,6 @@ function elementOf(node: MarkdownNode, setting: Setting): ComponentChild {
 }
 
 function linked(name: string, shown: ComponentChild, { names }: Setting): ComponentChild {
-  const code = names.get(name);
-  return code === undefined ? shown : <a href={taskHref(code)}>{shown}</a>;
+  const href = names.get(name);
+  return href === undefined ? shown : <a href={href}>{shown}</a>;
 }

@@ -19,7 +19,8 @@ interface Props<Name extends MethodName> {
   params: Input<Name>;
   /** Work that has to come first, such as saving a draft. */
   before?: () => Promise<unknown>;
-  onDone?: (result: Result<Name>) => void;
+  /** `wasShown` is false if the person hid the dialog and went on with something else. */
+  onDone?: (result: Result<Name>, wasShown: boolean) => void;
   onClose: () => void;
   /** Its fields. */
   children?: ComponentChildren;
@@ -34,9 +35,12 @@ export function ActionDialog<Name extends MethodName>(props: Props<Name>): JSX.E
 
   function finish(result: unknown): void {
     const notices = operation.state.value.events.filter(({ kind }) => kind === 'notice');
-    if (notices.length > 0) toast.set({ text: notices.map(({ message }) => message).join(' ') });
-    if (isOpen.current) onClose();
-    props.onDone?.(result as Result<Name>);
+    const [wasShown, before] = [isOpen.current, toast.value];
+    if (wasShown) onClose();
+    props.onDone?.(result as Result<Name>, wasShown);
+    if (notices.length === 0) return;
+    const own = toast.value === before ? [] : [toast.value?.text];
+    toast.set({ text: [...own, ...notices.map(({ message }) => message)].join(' ') });
   }
 
   async function run(): Promise<void> {

@@ -1,8 +1,8 @@
 import './task-rows.css';
 import { CornerDownRight } from 'lucide';
 import type { ComponentChildren, JSX } from 'preact';
-import { oneLine } from '../../shared/plain-text';
-import type { TaskSummary } from '../../shared/protocol/tasks';
+import { counted, oneLine } from '../../shared/plain-text';
+import type { AwaitingTask, TaskSummary } from '../../shared/protocol/tasks';
 import { statusDetail } from '../../shared/status-detail';
 import { linkedName } from '../../shared/task-origin';
 import { inTreeOrder } from '../../shared/task-tree';
@@ -77,6 +77,19 @@ export function TaskTitle({
       {status === 'working' && progress !== null && (
         <p class="task-progress small">{oneLine(progress)}</p>
       )}
+    </>
+  );
+}
+
+export function WaitingMarks({
+  task: { blockingItems, queuedComments },
+}: {
+  task: AwaitingTask;
+}): JSX.Element {
+  return (
+    <>
+      {blockingItems > 0 && <span class="badge warn">{counted(blockingItems, 'question')}</span>}
+      {queuedComments > 0 && <span class="badge">{counted(queuedComments, 'comment')} queued</span>}
     </>
   );
 }

@@ -1,11 +1,12 @@
 import './top-bar.css';
-import { type IconNode, Plus, Search } from 'lucide';
+import { type IconNode, Plus } from 'lucide';
 import type { ComponentChildren, JSX } from 'preact';
 import { needsPerson } from '../../shared/task-status';
 import { useAddress, useServices } from '../app/services';
 import { useCell } from '../data/cell';
 import { useOpenTasks, useRead } from '../data/use-read';
 import { Icon } from '../ui/icon';
+import { PaletteButton } from './palette';
 
 const LOGO: IconNode = [['path', { d: 'M3 11h9l-9 10h9M15 3h6l-6 7h6' }]];
 
@@ -44,14 +45,6 @@ export function TopBar(): JSX.Element {
         </a>
       </div>
     </header>
-  );
-}
-
-function PaletteButton(): JSX.Element {
-  return (
-    <a class="button" href="/tasks" aria-label="Find a task">
-      <Icon of={Search} />
-    </a>
   );
 }
 

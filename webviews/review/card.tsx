@@ -1,8 +1,10 @@
 import './card.css';
 import { ChevronDown, ChevronRight } from 'lucide';
 import type { ComponentChildren, JSX } from 'preact';
-import { useState } from 'preact/hooks';
+import { useLayoutEffect, useState } from 'preact/hooks';
 import type { Tick } from '../../shared/protocol/drafts';
+import { useServices } from '../app/services';
+import { useCellPart } from '../data/cell';
 import { Button } from '../ui/button';
 import { useTick } from './use-drafts';
 
@@ -21,6 +23,8 @@ interface Props {
   tick?: Tick;
   tickLabel?: string;
   startsFolded?: boolean;
+  /** The address names it, or something in it. Following such a link opens it, and leaves its tick. */
+  isAskedFor?: boolean;
   /** For a body that reaches the card's edges. */
   isFlush?: boolean;
   /** Not rendered while it is folded. */
@@ -32,12 +36,21 @@ export function Card(props: Props): JSX.Element {
   const { id, name, title = name, facts, actions, tick, tickLabel = 'Viewed' } = props;
   const [isTicked, setTicked] = useTick(tick);
   const [isFolded, setFolded] = useState(props.startsFolded ?? false);
-  const isOpen = !isTicked && !isFolded;
+  const [isPeeking, setPeeking] = useState(false);
+  const isOpen = isPeeking || (!isTicked && !isFolded);
+  const { router } = useServices();
+  const visit = useCellPart(router.address, (address) => (props.isAskedFor ? address : null));
+  useLayoutEffect(() => {
+    if (visit === null) return;
+    setFolded(false);
+    if (visit.cause === 'link' && isTicked) setPeeking(true);
+  }, [visit]);
 
   function toggle(): void {
     setFolded(isOpen);
+    setPeeking(false);
     // An open card is not viewed.
-    if (isTicked) setTicked(false);
+    if (isTicked && !isOpen) setTicked(false);
   }
 
   return (
@@ -60,6 +73,7 @@ export function Card(props: Props): JSX.Element {
               checked={isTicked}
               onChange={({ currentTarget }) => {
                 setTicked(currentTarget.checked);
+                setPeeking(false);
                 setFolded(false);
                 keepInView(currentTarget.closest('.card'));
               }}

@@ -3,7 +3,7 @@ import { longText, shortText, taskName, words } from '../../../shared/protocol/m
 import { groupItem, sectionKind, tier } from '../../../shared/protocol/reports';
 import { READING_KINDS } from '../../../shared/turn';
 import { changeListOf } from '../../review/diff/change-list';
-import { divideChange, OTHER_CHANGES, strayPaths } from '../../review/reports/divide-change';
+import { divideChange, OTHER_CHANGES, strayPaths } from '../../../shared/divide-change';
 import { regionsOf } from '../../review/reports/regions';
 import { fileReport } from '../../review/reports/reports';
 import { findTask } from '../../tasks/find-task';

@@ -15,6 +15,7 @@ import { listEndedTasks, listTasks } from '../../tasks/list';
 import { listReviewQueue } from '../../tasks/review-queue';
 import { stopTask } from '../../tasks/stop';
 import { summarize } from '../../tasks/summary';
+import { throughput } from '../../tasks/throughput';
 import { waitForTask } from '../../tasks/wait';
 import { listTurns } from '../../turns/history';
 import { requestTurn } from '../../turns/request-turn';
@@ -61,6 +62,7 @@ export function rpcHandlers(services: Services, streams: Streams, daemon: Daemon
     'lazy/tasks/reviewQueue': (params) => listReviewQueue(services, params),
     'lazy/tasks/ended': (params) => listEndedTasks(services, params),
     'lazy/tasks/count': () => ({ counts: store.tasks.countByStatus() }),
+    'lazy/tasks/throughput': (params) => throughput(store, params),
     'lazy/tasks/get': ({ task }) => describeTask(services, task),
     'lazy/tasks/prompts': (params) => listPrompts(store, params),
     'lazy/tasks/wait': (params, call) => summary(waitForTask(store, params, call)),

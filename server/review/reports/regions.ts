@@ -4,7 +4,7 @@ import { Refusal } from '../../../shared/refusal';
 import type { Store } from '../../store/store';
 import type { Task } from '../../store/task-table';
 import { changeListOf } from '../diff/change-list';
-import { divideChange, OTHER_CHANGES, type Part } from './divide-change';
+import { divideChange, OTHER_CHANGES, type Part } from '../../../shared/divide-change';
 
 const FILES_SHOWN = 100;
 

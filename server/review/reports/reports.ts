@@ -16,7 +16,7 @@ import type { LiveTurn } from '../../turns/live-turns';
 import { agentActor } from '../agent-actor';
 import { findArtifact } from '../artifacts/artifacts';
 import { isRaster } from '../artifacts/media-type';
-import { OTHER_CHANGES } from './divide-change';
+import { OTHER_CHANGES } from '../../../shared/divide-change';
 import { parseSteps } from './verification-steps';
 
 const MAX_STEPS = 200;

@@ -1,4 +1,4 @@
-import type { FileChange } from '../../shared/file-change';
+import type { FileChange } from './file-change';
 
 export type FileName = Pick<FileChange, 'path' | 'pathBase64'>;
 

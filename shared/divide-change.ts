@@ -1,6 +1,6 @@
-import type { FileChange } from '../../../shared/file-change';
-import type { RepoPath } from '../../../shared/ids';
-import type { ReportGroup } from '../../../shared/protocol/reports';
+import type { FileChange } from './file-change';
+import type { RepoPath } from './ids';
+import type { ReportGroup } from './protocol/reports';
 
 export const OTHER_CHANGES = 'other-changes';
 
@@ -49,12 +49,15 @@ export function strayPaths(
 }
 
 function pathsIn(items: ReportGroup['items']): RepoPath[] {
-  return items.flatMap((item) =>
-    item.kind === 'prose' ? [] : [item.file.replace(/^\.\//, '').replace(/\/$/, '')],
-  );
+  return items.flatMap((item) => (item.kind === 'prose' ? [] : [pathNamed(item)]));
 }
 
-function namesOf({ path, oldPath }: FileChange): RepoPath[] {
+export function pathNamed({ file }: { file: string }): RepoPath {
+  return file.replace(/^\.\//, '').replace(/\/$/, '');
+}
+
+/** Each name by which a group may take the file. */
+export function namesOf({ path, oldPath }: FileChange): RepoPath[] {
   const names = oldPath === null ? [] : [oldPath];
   for (let end = path.length; end > 0; end = path.lastIndexOf('/', end - 1)) {
     names.push(path.slice(0, end));

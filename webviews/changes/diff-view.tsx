@@ -1,0 +1,160 @@
+import './changes.css';
+import type { ComponentChildren, JSX } from 'preact';
+import { useMemo, useState } from 'preact/hooks';
+import { OTHER_CHANGES } from '../../shared/divide-change';
+import { fileTick, tickKey } from '../../shared/drafts';
+import type { FileChange } from '../../shared/file-change';
+import { counted, oneLine } from '../../shared/plain-text';
+import type { ProtectedFile } from '../../shared/protocol/protected';
+import { useAddress } from '../app/services';
+import { Prose } from '../comments/passage';
+import { useCell } from '../data/cell';
+import { HeadingLink } from '../markdown/markdown';
+import { useReview } from '../review/task-scope';
+import { Button } from '../ui/button';
+import { useHeightAs } from '../ui/use-height';
+import { WhenNear } from '../ui/when-near';
+import { type Comparison, ComparisonContext } from './comparison';
+import { isDocument } from './document/document-parts';
+import type { Entry, HeadingEntry } from './entries';
+import { cardHeight, FileCard } from './file-card';
+import { FileIndex } from './file-index';
+import { LineCounts } from './line-counts';
+import { isTarget, StagingContext, targetOf } from './staging';
+import { ViewModeButtons } from './view-modes';
+
+const ENTRIES_AT_ONCE = 20;
+const HEADING_HEIGHT = 48;
+const NONE: readonly ProtectedFile[] = [];
+
+interface Props {
+  comparison: Comparison;
+  entries: readonly Entry[];
+  guarded?: readonly ProtectedFile[];
+  /** The caller's own controls, at the start of the toolbar. */
+  tools?: ComponentChildren;
+  /** What stands above and below the files. */
+  before?: ComponentChildren;
+  after?: ComponentChildren;
+}
+
+/** Any diff: its toolbar, the list of its files, and their cards, which fill in as the reader nears them. */
+export function DiffView({
+  comparison,
+  entries,
+  guarded = NONE,
+  tools,
+  before,
+  after,
+}: Props): JSX.Element {
+  const { fragment } = useAddress();
+  const [loadsAll, setLoadsAll] = useState(false);
+  const staging = useMemo(() => ({ loadsAll, target: targetOf(fragment) }), [loadsAll, fragment]);
+  const changes = useMemo(
+    () => [...new Set(entries.flatMap((entry) => (entry.kind === 'file' ? entry.change : [])))],
+    [entries],
+  );
+  const hasDocuments = useMemo(() => changes.some(isDocument), [changes]);
+
+  // Kept apart from the toolbar, which renders again with each line of an agent's progress.
+  const cards = useMemo(() => {
+    const byPath = new Map(guarded.map((file) => [file.path, file]));
+    const isAimedAt = (entry: Entry): boolean =>
+      entry.kind === 'file' ? isTarget(entry.change, staging.target) : entry.key === fragment;
+    const heightOf = (entry: Entry): number =>
+      entry.kind === 'file' ? cardHeight(entry) : HEADING_HEIGHT;
+    return batchesOf(entries).map((batch, index) => (
+      <WhenNear
+        key={index}
+        height={batch.reduce((sum, entry) => sum + heightOf(entry), 0)}
+        isWanted={index === 0 || loadsAll || batch.some(isAimedAt)}
+      >
+        {() =>
+          batch.map((entry) =>
+            entry.kind === 'file' ? (
+              <FileCard key={entry.key} entry={entry} guarded={byPath.get(entry.change.path)} />
+            ) : entry.kind === 'heading' ? (
+              <GroupHeading key={entry.key} entry={entry} />
+            ) : (
+              <div key={entry.key} class="group-words">
+                <Prose text={entry.body} section="walkthrough" />
+              </div>
+            ),
+          )
+        }
+      </WhenNear>
+    ));
+  }, [entries, guarded, staging]);
+
+  return (
+    <ComparisonContext.Provider value={comparison}>
+      <StagingContext.Provider value={staging}>
+        <div
+          ref={useHeightAs('--toolbar-height')}
+          class="diff-toolbar row"
+          role="group"
+          aria-label="View"
+        >
+          {tools}
+          <span class="grow muted small diff-totals">
+            {counted(changes.length, 'file')} <LineCounts of={changes} />
+            {comparison.scope !== null && <ViewedCount changes={changes} />}
+          </span>
+          {changes.length > ENTRIES_AT_ONCE && !loadsAll && (
+            <Button look="small" onClick={() => setLoadsAll(true)}>
+              Load all diffs
+            </Button>
+          )}
+          <ViewModeButtons hasDocuments={hasDocuments} />
+        </div>
+        <div class="diff-columns">
+          {changes.length > 1 && <FileIndex entries={entries} />}
+          <div class="stack diff-cards">
+            {before}
+            {cards}
+            {after}
+          </div>
+        </div>
+      </StagingContext.Provider>
+    </ComparisonContext.Provider>
+  );
+}
+
+function GroupHeading({
+  entry: { key, title, summary, changes },
+}: {
+  entry: HeadingEntry;
+}): JSX.Element {
+  return (
+    <div id={key} class="group-words stack tight">
+      <h2>
+        {oneLine(title)} <span class="muted small">{counted(changes.length, 'file')}</span>
+        <HeadingLink id={key} />
+      </h2>
+      {summary !== '' &&
+        (key === OTHER_CHANGES ? (
+          <p class="muted">{summary}</p>
+        ) : (
+          <Prose text={summary} section="walkthrough" />
+        ))}
+    </div>
+  );
+}
+
+function ViewedCount({ changes }: { changes: readonly FileChange[] }): JSX.Element | null {
+  const ticked = useCell(useReview().ticks.keys);
+  const count = useMemo(
+    () =>
+      ticked.size === 0
+        ? 0
+        : changes.filter((change) => ticked.has(tickKey(fileTick(change)))).length,
+    [changes, ticked],
+  );
+  return count === 0 ? null : <span> · {count.toLocaleString('en')} viewed</span>;
+}
+
+function batchesOf(entries: readonly Entry[]): Entry[][] {
+  return Array.from({ length: Math.ceil(entries.length / ENTRIES_AT_ONCE) }, (_, index) =>
+    entries.slice(index * ENTRIES_AT_ONCE, (index + 1) * ENTRIES_AT_ONCE),
+  );
+}

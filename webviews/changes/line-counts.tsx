@@ -1,0 +1,16 @@
+import type { JSX } from 'preact';
+import { lineCounts } from '../../shared/change-wording';
+import type { FileChange } from '../../shared/file-change';
+
+export function LineCounts({
+  of,
+}: {
+  of: readonly Pick<FileChange, 'additions' | 'deletions'>[];
+}): JSX.Element {
+  const [added, removed] = lineCounts(of).split(' ');
+  return (
+    <span class="line-counts">
+      <span>{added}</span> <span>{removed}</span>
+    </span>
+  );
+}

@@ -1,0 +1,4 @@
+import { answerQuestions } from '../workers/answer-questions';
+import { tokenize } from './tokenizer';
+
+answerQuestions(tokenize);

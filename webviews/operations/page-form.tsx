@@ -1,0 +1,51 @@
+import type { ComponentChildren, JSX } from 'preact';
+import { useLayoutEffect, useRef } from 'preact/hooks';
+import type { Input, MethodName, Result } from '../../shared/protocol/methods';
+import { Button } from '../ui/button';
+import { Outcome } from './outcome';
+import { useOperation } from './use-operation';
+
+interface Props<Name extends MethodName> {
+  submit: string;
+  whyNot: string | null;
+  method: Name;
+  params: Input<Name>;
+  onDone: (result: Result<Name>) => void;
+  /** What stands beside the button. */
+  extras?: ComponentChildren;
+  children: ComponentChildren;
+}
+
+/** A form that runs one call. A refusal is shown under the fields, which keep what was typed. */
+export function PageForm<Name extends MethodName>(props: Props<Name>): JSX.Element {
+  const { submit, whyNot, method, params, onDone, extras, children } = props;
+  const [operation, { isRunning }] = useOperation();
+  const element = useRef<HTMLFormElement>(null);
+  useLayoutEffect(() => element.current?.querySelector('input')?.focus(), []);
+  async function run(): Promise<void> {
+    const result = whyNot === null ? await operation.run(method, params) : null;
+    if (result !== null) onDone(result);
+  }
+  return (
+    <form
+      ref={element}
+      class="stack"
+      onSubmit={(event) => {
+        event.preventDefault();
+        void run();
+      }}
+      onKeyDown={({ key, ctrlKey, metaKey }) =>
+        key === 'Enter' && (ctrlKey || metaKey) && void run()
+      }
+    >
+      {children}
+      <Outcome operation={operation} onRepeated={(result) => onDone(result as Result<Name>)} />
+      <div class="row">
+        <Button type="submit" look="primary" whyNot={isRunning ? 'It is under way.' : whyNot}>
+          {submit}
+        </Button>
+        {extras}
+      </div>
+    </form>
+  );
+}

@@ -1,0 +1,113 @@
+import type { JSX } from 'preact';
+import type { TaskSummary } from '../../shared/protocol/tasks';
+import { codeFrom } from '../../shared/task-code';
+import { taskHref } from '../app/router';
+import { useAddress, useServices } from '../app/services';
+import { useKept } from '../data/use-kept';
+import { ActionDialog } from '../operations/action-dialog';
+import { PageForm } from '../operations/page-form';
+import { Button } from '../ui/button';
+import { Checkbox } from '../ui/checkbox';
+import { Page } from '../ui/page';
+import { TextField } from '../ui/text-field';
+import { AgentFields, agentParams, NO_AGENT_CHOICE } from './agent-fields';
+import { KindFields, kindParams, PromptField, tagsIn, useParents } from './task-fields';
+
+export function NewTaskPage(): JSX.Element {
+  const parent = useAddress().query.get('parent') ?? '';
+  return (
+    <Page title={parent === '' ? 'New task' : 'New subtask'} isNarrow>
+      <NewTaskForm key={parent} parent={parent} />
+    </Page>
+  );
+}
+
+export function NewTaskForm({ parent: given = '' }: { parent?: string }): JSX.Element {
+  const { router, dialog } = useServices();
+  const form = useKept(`new:${given}`, {
+    goal: '',
+    prompt: '',
+    code: '',
+    parent: given,
+    tags: '',
+    type: 'task',
+    review: '',
+    ...NO_AGENT_CHOICE,
+    startsNow: false as boolean,
+  });
+  const { goal, prompt, code, parent, tags, startsNow } = form.fields;
+
+  function created({ code: task }: TaskSummary): void {
+    form.clear();
+    router.go(taskHref(task));
+    dialog.set(
+      startsNow && (
+        <ActionDialog
+          title={`Start ${task}`}
+          submit="Start"
+          atOnce
+          method="lazy/turns/start"
+          params={{ task }}
+          onClose={() => dialog.set(null)}
+        />
+      ),
+    );
+  }
+
+  return (
+    <PageForm
+      submit={startsNow ? 'Create and start' : 'Create task'}
+      whyNot={goal.trim() === '' ? 'Write a goal first.' : null}
+      method="lazy/tasks/create"
+      params={{
+        goal,
+        prompt,
+        code: code.trim() || undefined,
+        parent: parent.trim() || undefined,
+        tags: tagsIn(tags),
+        ...kindParams(form.fields),
+        ...agentParams(form.fields),
+      }}
+      onDone={created}
+      extras={
+        <>
+          <Checkbox checked={startsNow} onChange={(isOn) => form.change({ startsNow: isOn })}>
+            Start now
+          </Checkbox>
+          <span class="grow" />
+          {form.isChanged && (
+            <Button look="quiet" onClick={form.clear}>
+              Clear the form
+            </Button>
+          )}
+        </>
+      }
+    >
+      <TextField
+        form={form}
+        name="goal"
+        label="Goal"
+        placeholder="What should be true when it is done, in one line"
+      />
+      <PromptField form={form} />
+      <div class="field-grid">
+        <TextField
+          form={form}
+          name="code"
+          label="Code"
+          placeholder={goal.trim() === '' ? 'Made from the goal' : codeFrom(goal)}
+        />
+        <TextField
+          form={form}
+          name="parent"
+          label="Parent"
+          placeholder="The default branch"
+          suggestions={useParents()}
+        />
+        <TextField form={form} name="tags" label="Tags" />
+      </div>
+      <KindFields form={form} canUnset />
+      <AgentFields value={form.fields} onChange={form.change} />
+    </PageForm>
+  );
+}

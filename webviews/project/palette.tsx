@@ -1,0 +1,169 @@
+import './palette.css';
+import { Search } from 'lucide';
+import type { ComponentChild, JSX } from 'preact';
+import { useEffect, useId, useState } from 'preact/hooks';
+import { oneLine } from '../../shared/plain-text';
+import { taskHref } from '../app/router';
+import { useAddress, useServices } from '../app/services';
+import { useOpenTasks, useRead } from '../data/use-read';
+import { ACTION_TITLES, actionNamed } from '../task/actions/actions';
+import { Button } from '../ui/button';
+import { Dialog } from '../ui/dialog';
+import { StatusBadge } from '../ui/status-badge';
+import { NewTaskForm } from './new-task';
+import { hasWords } from './tasks-page';
+
+const MOST_HITS = 10;
+const PAGES = {
+  Home: '/',
+  Tasks: '/tasks',
+  'Review queue': '/review',
+  Raised: '/raised',
+  Inbox: '/inbox',
+  'Link a branch': '/tasks/link',
+  Settings: '/settings',
+  Doctor: '/settings/doctor',
+  'Signed-in browsers': '/settings/browsers',
+};
+
+interface Hit {
+  title: string;
+  detail?: ComponentChild;
+  run: () => void;
+}
+
+/** The button in the top bar, and the keys that open the palette from anywhere. */
+export function PaletteButton(): JSX.Element {
+  const [start, setStart] = useState<string | null>(null);
+  useEffect(() => {
+    const onKey = (event: KeyboardEvent): void => {
+      if (event.key.toLowerCase() !== 'k' || !(event.ctrlKey || event.metaKey) || event.altKey)
+        return;
+      event.preventDefault();
+      if (document.querySelector('dialog[open]:not(.palette)') === null)
+        setStart(event.shiftKey ? '>' : '');
+    };
+    addEventListener('keydown', onKey);
+    return () => removeEventListener('keydown', onKey);
+  }, []);
+  return (
+    <>
+      <Button look="top-search" icon={Search} label="Search" onClick={() => setStart('')}>
+        <span>Search</span>
+        <kbd aria-hidden="true">{navigator.userAgent.includes('Mac') ? '⌘K' : 'Ctrl K'}</kbd>
+      </Button>
+      {start !== null && <Palette key={start} start={start} onClose={() => setStart(null)} />}
+    </>
+  );
+}
+
+function Palette({ start, onClose }: { start: string; onClose: () => void }): JSX.Element {
+  const [text, setText] = useState(start);
+  const [chosen, setChosen] = useState(0);
+  const hits = useHits(text);
+  const index = Math.min(chosen, hits.length - 1);
+  const id = useId();
+  useEffect(
+    () => document.getElementById(`${id}-${index}`)?.scrollIntoView({ block: 'nearest' }),
+    [index],
+  );
+
+  function run(hit: Hit | undefined): void {
+    if (hit === undefined) return;
+    onClose();
+    hit.run();
+  }
+
+  return (
+    <Dialog title="Search and commands" look="palette" onClose={onClose}>
+      <input
+        role="combobox"
+        aria-label="Search, or > for commands"
+        aria-expanded="true"
+        aria-controls={id}
+        aria-activedescendant={index < 0 ? undefined : `${id}-${index}`}
+        placeholder="Find a task, or type > for commands"
+        autocomplete="off"
+        value={text}
+        onInput={({ currentTarget }) => {
+          setText(currentTarget.value);
+          setChosen(0);
+        }}
+        onKeyDown={(event) => {
+          const step = { ArrowDown: 1, ArrowUp: -1, Enter: 0 }[event.key];
+          if (step === undefined || event.isComposing) return;
+          event.preventDefault();
+          if (step === 0) run(hits[index]);
+          else setChosen((index + step + hits.length) % Math.max(hits.length, 1));
+        }}
+      />
+      <ul id={id} role="listbox" aria-label="Results">
+        {hits.map((hit, at) => (
+          <li
+            id={`${id}-${at}`}
+            role="option"
+            aria-selected={at === index}
+            onClick={() => run(hit)}
+          >
+            <span class="clipped">{hit.title}</span> {hit.detail}
+          </li>
+        ))}
+      </ul>
+      {hits.length === 0 && <p class="muted">No command matches.</p>}
+    </Dialog>
+  );
+}
+
+function useHits(text: string): Hit[] {
+  const { router, dialog } = useServices();
+  const [area, name] = useAddress().parts;
+  const open = useOpenTasks().value ?? [];
+  const ended = useRead('lazy/tasks/ended', {}).value?.items ?? [];
+  const link = (title: string, href: string, detail?: ComponentChild): Hit => ({
+    title,
+    detail,
+    run: () => router.go(href),
+  });
+
+  if (text.startsWith('>')) {
+    const task =
+      area === 'tasks' ? [...open, ...ended].find(({ code }) => code === name) : undefined;
+    const create = (): void =>
+      dialog.set(
+        <Dialog title="New task" look="wide" onClose={() => dialog.set(null)}>
+          <NewTaskForm />
+        </Dialog>,
+      );
+    const words = text.slice(1).toLowerCase().split(/\s+/);
+    return [
+      { title: 'Create new task', run: create },
+      ...(task?.actions ?? []).flatMap((each) => {
+        const action = actionNamed(each);
+        return action === null ? [] : link(`${ACTION_TITLES[action]} ${name}`, `?do=${action}`);
+      }),
+      ...Object.entries(PAGES).map(([title, href]) => link(`Go to ${title}`, href)),
+    ].filter(({ title }) => words.every((word) => title.toLowerCase().includes(word)));
+  }
+
+  const wanted = text.trim();
+  const tasks = [...open.toReversed(), ...ended]
+    .filter((task) => hasWords(task, wanted))
+    .sort((one, other) => Number(other.code === wanted) - Number(one.code === wanted))
+    .slice(0, MOST_HITS)
+    .map(({ code, goal, status }) =>
+      link(
+        oneLine(goal),
+        taskHref(code),
+        <>
+          <code class="muted">{code}</code> <StatusBadge status={status} />
+        </>,
+      ),
+    );
+  return [
+    ...tasks,
+    link(
+      wanted === '' ? 'See all tasks' : `Search all tasks for “${wanted}”`,
+      `/tasks?show=all&q=${encodeURIComponent(wanted)}`,
+    ),
+  ];
+}

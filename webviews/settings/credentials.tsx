@@ -1,0 +1,101 @@
+import { KeyRound } from 'lucide';
+import type { JSX } from 'preact';
+import { useState } from 'preact/hooks';
+import { useRead } from '../data/use-read';
+import { ActionDialog } from '../operations/action-dialog';
+import { Button } from '../ui/button';
+import { Empty } from '../ui/empty';
+import { Field } from '../ui/field';
+import { Loaded } from '../ui/loaded';
+
+/** Their names only. A secret is never read back, and never kept by the page. */
+export function Credentials(): JSX.Element {
+  const [isAdding, setAdding] = useState(false);
+  const [removed, setRemoved] = useState<string | null>(null);
+  return (
+    <>
+      <div class="page-header">
+        <p class="muted">Agents never get these. The daemon adds them to model requests.</p>
+        <Button onClick={() => setAdding(true)}>Add a credential</Button>
+      </div>
+      <Loaded reading={useRead('lazy/auth/list', {})}>
+        {({ credentials }) =>
+          credentials.length === 0 ? (
+            <Empty icon={KeyRound} title="No credentials">
+              Claude Code needs one that is named anthropic.
+            </Empty>
+          ) : (
+            <ul class="rows">
+              {credentials.map(({ name, kind, source }) => (
+                <li key={`${name} ${source}`} class="row">
+                  <strong>{name}</strong>
+                  <span class="badge">{kind === 'oauth' ? 'OAuth token' : 'API key'}</span>
+                  <span class="grow muted small">{source}</span>
+                  <Button
+                    look="small danger"
+                    label={`Remove ${name}`}
+                    onClick={() => setRemoved(name)}
+                  >
+                    Remove
+                  </Button>
+                </li>
+              ))}
+            </ul>
+          )
+        }
+      </Loaded>
+      {isAdding && <AddDialog onClose={() => setAdding(false)} />}
+      {removed !== null && (
+        <ActionDialog
+          title={`Remove ${removed}`}
+          submit="Remove"
+          look="danger"
+          method="lazy/auth/remove"
+          params={{ name: removed }}
+          onClose={() => setRemoved(null)}
+        >
+          <p>
+            The stored credential is removed for all of your projects. One from the daemon's
+            environment stays.
+          </p>
+        </ActionDialog>
+      )}
+    </>
+  );
+}
+
+function AddDialog({ onClose }: { onClose: () => void }): JSX.Element {
+  const [name, setName] = useState('anthropic');
+  const [secret, setSecret] = useState('');
+  return (
+    <ActionDialog
+      title="Add a credential"
+      submit="Store"
+      whyNot={secret.trim() === '' ? 'Paste the secret first.' : null}
+      method="lazy/auth/set"
+      params={{ name, secret }}
+      onClose={onClose}
+    >
+      <Field label="Name">
+        {(control) => (
+          <input
+            {...control}
+            value={name}
+            onInput={({ currentTarget }) => setName(currentTarget.value)}
+          />
+        )}
+      </Field>
+      <Field label="Secret" hint="It is stored for all of your projects.">
+        {(control) => (
+          <input
+            {...control}
+            type="password"
+            autocomplete="off"
+            value={secret}
+            onInput={({ currentTarget }) => setSecret(currentTarget.value)}
+          />
+        )}
+      </Field>
+    </ActionDialog>
+  );
+}

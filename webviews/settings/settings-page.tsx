@@ -1,0 +1,35 @@
+import type { ComponentType, JSX } from 'preact';
+import { NotFound } from '../ui/not-found';
+import { Page } from '../ui/page';
+import { Browsers } from './browsers';
+import { Configuration } from './configuration';
+import { Credentials } from './credentials';
+import { Doctor } from './doctor';
+
+const SECTIONS: Record<string, { title: string; Body: ComponentType }> = {
+  '': { title: 'Configuration', Body: Configuration },
+  credentials: { title: 'Credentials', Body: Credentials },
+  doctor: { title: 'Doctor', Body: Doctor },
+  browsers: { title: 'Browsers', Body: Browsers },
+};
+
+export function SettingsPage({ section }: { section: string }): JSX.Element {
+  const Body = Object.hasOwn(SECTIONS, section) ? SECTIONS[section]?.Body : undefined;
+  if (Body === undefined) return <NotFound />;
+  return (
+    <Page title="Settings">
+      <nav class="filter-links" aria-label="Settings">
+        {Object.entries(SECTIONS).map(([name, { title }]) => (
+          <a
+            key={name}
+            href={name === '' ? '/settings' : `/settings/${name}`}
+            aria-current={name === section ? 'page' : undefined}
+          >
+            {title}
+          </a>
+        ))}
+      </nav>
+      <Body />
+    </Page>
+  );
+}

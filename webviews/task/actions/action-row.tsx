@@ -1,0 +1,62 @@
+import type { JSX } from 'preact';
+import { useContext } from 'preact/hooks';
+import { ENDED, needsPerson } from '../../../shared/task-status';
+import { taskHref } from '../../app/router';
+import { useTask } from '../../review/task-scope';
+import { Button } from '../../ui/button';
+import { Menu } from '../../ui/menu';
+import type { TabId } from '../tabs';
+import { type Action, ACTION_TITLES, OpenAction, refusalOf } from './actions';
+
+const AT_HAND: readonly Action[] = ['start', 'stop', 'resume', 'sync', 'reopen'];
+const IN_THE_MENU: readonly Action[] = [
+  'review',
+  'tags',
+  'reparent',
+  'clone',
+  'redo',
+  'rework',
+  'revert',
+  'close',
+];
+
+/** Only what the task's status allows. */
+export function ActionRow({ tab, onWatch }: { tab: TabId; onWatch: () => void }): JSX.Element {
+  const task = useTask();
+  const open = useContext(OpenAction);
+  const { code, status, turnCount } = task;
+  const isAllowed = (action: Action): boolean => refusalOf(task, action) === null;
+  return (
+    <div class="row" role="group" aria-label="Actions">
+      {needsPerson(task) && tab !== 'review' && (
+        <a class="button primary" href={taskHref(code, 'review')}>
+          Go to Current review
+        </a>
+      )}
+      {AT_HAND.filter(isAllowed).map((action) => (
+        <ActionButton key={action} action={action} look={action === 'start' ? 'primary' : ''} />
+      ))}
+      {(turnCount > 0 || status === 'working') && !ENDED.includes(status) && (
+        <Button onClick={onWatch}>Watch</Button>
+      )}
+      <Menu label="More actions">
+        {task.actions.includes('edit') && <a href={taskHref(code, 'edit')}>Edit task</a>}
+        {!ENDED.includes(status) && <a href={`/tasks/new?parent=${code}`}>New subtask</a>}
+        {IN_THE_MENU.filter(isAllowed).map((action) => (
+          <button key={action} type="button" onClick={() => open(action)}>
+            {ACTION_TITLES[action]}
+          </button>
+        ))}
+      </Menu>
+    </div>
+  );
+}
+
+export function ActionButton({ action, look }: { action: Action; look?: string }): JSX.Element {
+  const open = useContext(OpenAction);
+  return (
+    <Button look={look} whyNot={refusalOf(useTask(), action)} onClick={() => open(action)}>
+      {ACTION_TITLES[action]}
+    </Button>
+  );
+}

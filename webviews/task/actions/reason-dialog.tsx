@@ -1,0 +1,38 @@
+import type { JSX } from 'preact';
+import { ActionDialog } from '../../operations/action-dialog';
+import { DraftField } from '../../review/draft-field';
+import { useReview } from '../../review/task-scope';
+import { useDraft } from '../../review/use-drafts';
+import { ACTION_TITLES, type DialogProps } from './actions';
+
+const ACTIONS = {
+  stop: 'Ends the running turn. The agent does not resume by itself, and its work is kept.',
+  reject: 'Ends the task because its work is wrong. Nothing is merged, and the work is kept.',
+  close: 'Ends the task because it is no longer wanted. Nothing is merged, and the work is kept.',
+  reopen: 'Brings the task back with its own work. Nothing runs until you say so.',
+  revert: 'Takes its accept back with a new commit on its target.',
+} as const;
+
+/** For the actions that take nothing but a reason. */
+export function ReasonDialog({
+  action,
+  onClose,
+}: DialogProps & { action: keyof typeof ACTIONS }): JSX.Element {
+  const { code: task, drafts } = useReview();
+  const box = `reason to ${action}`;
+  const [reason] = useDraft(box);
+  return (
+    <ActionDialog
+      title={`${ACTION_TITLES[action]} ${task}`}
+      submit={ACTION_TITLES[action]}
+      look={action === 'reopen' ? 'primary' : 'danger'}
+      method={`lazy/tasks/${action}`}
+      params={{ task, reason: reason.trim() || undefined }}
+      onDone={() => drafts.discard(box)}
+      onClose={onClose}
+    >
+      <p class="muted">{ACTIONS[action]}</p>
+      <DraftField box={box} label="Reason" placeholder="It is kept with the task" />
+    </ActionDialog>
+  );
+}

@@ -1,0 +1,49 @@
+import type { JSX } from 'preact';
+import { counted } from '../../shared/plain-text';
+import { taskHref } from '../app/router';
+import { useCell } from '../data/cell';
+import { useReview, useTask, useTaskRead } from '../review/task-scope';
+import { StatusBadge } from '../ui/status-badge';
+import { Time } from '../ui/time';
+import { useOutstanding } from './use-outstanding';
+
+const ANSWERED_BY = {
+  session: 'The agent can answer now',
+  record: "Asks are answered from the task's record",
+};
+
+/** Where the task and the review stand, wherever the reader has scrolled to. */
+export function StatusBar(): JSX.Element {
+  const { code, status, turnCount, updatedAt } = useTask();
+  const { queued, asking, hasCommented, hasAsked } = useOutstanding();
+  const route = useTaskRead('lazy/threads/route').value?.route;
+  const { drafts, ticks } = useReview();
+  const [draftProblem, tickProblem] = [useCell(drafts.problem), useCell(ticks.problem)];
+  const unsaved = draftProblem ?? tickProblem;
+  return (
+    <footer class="status-bar" aria-label="Status">
+      <StatusBadge status={status} />
+      <span class="wide-only">{counted(turnCount, 'turn')}</span>
+      <span class="wide-only">
+        Last active <Time at={updatedAt} />
+      </span>
+      <span class="wide-only">{route && ANSWERED_BY[route]}</span>
+      <span class="grow" />
+      {unsaved && unsaved.code !== 'connection_lost' && (
+        <span class="badge bad" title={unsaved.message}>
+          Your drafts or ticks are not saved
+        </span>
+      )}
+      {hasCommented && (
+        <a href={taskHref(code, 'review')} title="They go with the next unblock">
+          {counted(queued, 'comment')} queued
+        </a>
+      )}
+      {hasAsked && (
+        <a href={taskHref(code, 'review')} title="Questions that the agent has yet to answer">
+          {counted(asking, 'ask')} awaiting an answer
+        </a>
+      )}
+    </footer>
+  );
+}

@@ -1,0 +1,42 @@
+import './menu.css';
+import { Ellipsis } from 'lucide';
+import type { ComponentChildren, JSX } from 'preact';
+import { useEffect, useRef, useState } from 'preact/hooks';
+import { Button } from './button';
+
+/** A button that shows its links and buttons until one is used, or the person goes elsewhere. */
+export function Menu({
+  label,
+  children,
+}: {
+  label: string;
+  children: ComponentChildren;
+}): JSX.Element {
+  const [isOpen, setOpen] = useState(false);
+  const element = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    if (!isOpen) return undefined;
+    const listening = new AbortController();
+    const leave = ({ target }: Event): void =>
+      setOpen(element.current?.contains(target as Node) ?? false);
+    for (const name of ['pointerdown', 'focusin'])
+      addEventListener(name, leave, { signal: listening.signal });
+    return () => listening.abort();
+  }, [isOpen]);
+
+  function close(): void {
+    element.current?.querySelector('button')?.focus();
+    setOpen(false);
+  }
+
+  return (
+    <div ref={element} class="menu" onKeyDown={({ key }) => key === 'Escape' && close()}>
+      <Button icon={Ellipsis} label={label} expanded={isOpen} onClick={() => setOpen(!isOpen)} />
+      {isOpen && (
+        <div class="menu-items" onClick={close}>
+          {children}
+        </div>
+      )}
+    </div>
+  );
+}
