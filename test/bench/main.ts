@@ -3,6 +3,7 @@ import { messageOf } from '../../shared/refusal';
 import { BenchRun } from './bench-run';
 import { isMet, type Measure, type Row } from './measure';
 import { accept } from './measures/accept';
+import { changes } from './measures/changes';
 import { daemonIdle } from './measures/daemon-idle';
 import { daemonStart } from './measures/daemon-start';
 import { fileList } from './measures/file-list';
@@ -22,6 +23,7 @@ const MEASURES: Measure[] = [
   fileList,
   accept,
   reviewTree,
+  changes,
 ];
 
 const filter = process.argv[2] ?? '';

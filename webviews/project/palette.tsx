@@ -50,7 +50,7 @@ export function PaletteButton(): JSX.Element {
     <>
       <Button look="top-search" icon={Search} label="Search" onClick={() => setStart('')}>
         <span>Search</span>
-        <kbd aria-hidden="true">{navigator.userAgent.includes('Mac') ? '⌘K' : 'Ctrl K'}</kbd>
+        <kbd data-keys={navigator.userAgent.includes('Mac') ? '⌘K' : 'Ctrl K'} />
       </Button>
       {start !== null && <Palette key={start} start={start} onClose={() => setStart(null)} />}
     </>

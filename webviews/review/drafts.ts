@@ -83,14 +83,15 @@ export class Drafts extends Exchange {
     if (mine === undefined) return;
     const theirs = this.saved.get(box)?.text ?? '';
     const text = withOthersWords(mine, theirs);
+    // The daemon drops blanks, but someone may be about to type after them.
+    const isBlank = text !== '' && text.trim() === '';
+    if (isBlank && theirs === '') return;
     // The answer may be lost, and then this text must not look like another's.
     const sent = { ...mine, text, known: [theirs, text] };
     this.keep(box, sent);
     await client.call('lazy/drafts/save', { task: this.task, box, text, place: mine.place });
     if (text.trim() === '') this.saved.delete(box);
     else this.saved.set(box, { text, place: mine.place, isSaved: true });
-    // The daemon drops blanks, but someone may be about to type after them.
-    const isBlank = text !== '' && text.trim() === '';
     if (this.unsaved.get(box) === sent && !isBlank) this.keep(box, null);
   }
 

@@ -46,13 +46,14 @@ export function Configuration(): JSX.Element {
               {settings.filter(isWanted).map((setting) => (
                 <li key={setting.key}>
                   <div class="row">
-                    <strong class="mono">{setting.key}</strong>
-                    <code class="setting-value">
-                      {textOf(setting.value) || <span class="muted">not set</span>}
-                    </code>
-                    <span class="grow">
+                    <div class="row grow">
+                      {' '}
+                      <strong class="mono">{setting.key}</strong>
+                      <code class="setting-value">
+                        {textOf(setting.value) || <span class="muted">not set</span>}
+                      </code>
                       {setting.source === 'file' && <span class="badge accent">in lazy.toml</span>}
-                    </span>
+                    </div>
                     <Button
                       look="quiet small"
                       icon={Pencil}

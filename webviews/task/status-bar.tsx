@@ -21,7 +21,7 @@ export function StatusBar(): JSX.Element {
   const [draftProblem, tickProblem] = [useCell(drafts.problem), useCell(ticks.problem)];
   const unsaved = draftProblem ?? tickProblem;
   return (
-    <footer class="status-bar" aria-label="Status">
+    <section class="status-bar" aria-label="Status">
       <StatusBadge status={status} />
       <span class="wide-only">{counted(turnCount, 'turn')}</span>
       <span class="wide-only">
@@ -41,9 +41,9 @@ export function StatusBar(): JSX.Element {
       )}
       {hasAsked && (
         <a href={taskHref(code, 'review')} title="Questions that the agent has yet to answer">
-          {counted(asking, 'ask')} awaiting an answer
+          {counted(asking, 'ask')} awaiting<span class="wide-only"> an answer</span>
         </a>
       )}
-    </footer>
+    </section>
   );
 }

@@ -63,10 +63,14 @@ export function AcceptDialog({ onClose }: DialogProps): JSX.Element {
         <p class="callout">{plainText(warning)}</p>
       ))}
       {others.length > 0 && (
-        <p class="callout warn">
-          As things stand, this will be refused.{' '}
-          {others.map(({ message }) => plainText(message)).join(' ')}
-        </p>
+        <div class="callout warn">
+          <strong>As things stand, this will be refused:</strong>
+          <ul>
+            {others.map(({ message }) => (
+              <li>{plainText(message)}</li>
+            ))}
+          </ul>
+        </div>
       )}
       {waivers.map(({ name, label, gate }) => (
         <div key={name} class="callout warn stack tight">

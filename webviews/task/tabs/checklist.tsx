@@ -1,7 +1,7 @@
 import { CircleAlert, CircleCheck, CircleDashed } from 'lucide';
 import type { JSX } from 'preact';
 import { fileTick, tickKey } from '../../../shared/drafts';
-import { counted, oneLine, plainText } from '../../../shared/plain-text';
+import { counted, fileName, oneLine, plainText } from '../../../shared/plain-text';
 import type { Problem } from '../../../shared/refusal';
 import { taskHref } from '../../app/router';
 import { useAddress } from '../../app/services';
@@ -64,7 +64,7 @@ function WayOut({ gate }: { gate: Problem }): JSX.Element {
   const { code } = useReview();
   const { path } = useAddress();
   const links = remedySteps(gate, null).flatMap((step) =>
-    step.kind === 'link' && step.href !== path ? step : [],
+    step.kind === 'link' && !step.href.startsWith(`${path}?`) && step.href !== path ? step : [],
   );
   const [link] = links;
   if (link === undefined)
@@ -78,7 +78,7 @@ function WayOut({ gate }: { gate: Problem }): JSX.Element {
   const isDiff = link.href === taskHref(code, 'changes') && file !== undefined;
   return (
     <a class="small" href={isDiff ? fileHref(code, file) : link.href}>
-      {link.title}
+      {isDiff ? `Open ${fileName(file)}` : link.title}
     </a>
   );
 }

@@ -1,0 +1,214 @@
+import { expect, it } from 'vitest';
+import { describeIf } from '../support/requirements';
+import { box, button, card, field, gone, link, sees, settled, tab } from './support/locators';
+import { SHOP } from './support/shop';
+import { suiteDashboard } from './support/suite-dashboard';
+
+describeIf('vscode', 'the Changes tab', () => {
+  const dashboard = suiteDashboard(SHOP);
+  const titles = () =>
+    dashboard.page
+      .locator('.diff-cards')
+      .getByRole('heading', { level: 2 })
+      .evaluateAll((all) => all.map((each) => each.firstChild!.textContent!.trim()));
+  const cart = () => card(dashboard.page, 'src/cart.js');
+
+  it('loads the highlighter and Mermaid only for a page that needs them', async () => {
+    const { page } = dashboard;
+    const workers: string[] = [];
+    page.on('worker', (worker) => workers.push(worker.url().split('/').at(-1)!));
+    await dashboard.open('/tasks/prices/regions');
+    await sees(page, 'Other changes');
+    expect(workers).toEqual([]);
+    await link(page, 'Rounding').click();
+    await expect
+      .poll(() => cart().locator('.syntax-keyword').allTextContents())
+      .toContain('return');
+    expect(workers).toEqual(['highlight-worker.js']);
+    expect(await titles()).toEqual(['Maintained files', 'Rounding', 'src/cart.js', 'src/round.ts']);
+  });
+
+  it('leads with the walkthrough, whose excerpt says what it leaves out', async () => {
+    await dashboard.open('/tasks/prices/changes');
+    await sees(cart(), 'This is the one caller.');
+    await sees(cart(), '2 changed');
+    expect(await titles()).toEqual([
+      'Maintained files',
+      'Rounding',
+      'src/cart.js',
+      'src/round.ts',
+      'The guide',
+      'README.md',
+      'Other changes',
+      'logo.png',
+      'old.txt',
+      'test/cart.test.js',
+    ]);
+    expect(await cart().getByText('EUR').count()).toBe(0);
+    await button(cart(), 'Full diff').click();
+    await sees(cart(), 'EUR');
+  });
+
+  it('groups the files by kind, marks changed words, and reveals context', async () => {
+    const { page } = dashboard;
+    await button(page, 'All files').click();
+    await expect
+      .poll(titles)
+      .toEqual([
+        'Maintained files',
+        'Documentation',
+        'README.md',
+        'Code',
+        'old.txt',
+        'src/cart.js',
+        'src/round.ts',
+        'Tests',
+        'test/cart.test.js',
+        'Other',
+        'logo.png',
+      ]);
+    await cart().scrollIntoViewIfNeeded();
+    await expect
+      .poll(async () => (await cart().locator('mark').allTextContents()).join(''))
+      .toBe('roundCents()USDEUR');
+    await button(cart(), 'Show the 20 lines above').first().click();
+    await button(cart(), 'Comment on line 10').waitFor();
+    expect(await button(cart(), 'Comment on line 9').count()).toBe(0);
+    await button(cart(), 'Show all of these lines').first().click();
+    await button(cart(), 'Show all of these lines').click();
+    await expect.poll(() => cart().locator('tr').count()).toBe(78);
+  });
+
+  it('splits and wraps, remembers both, and is unified in a narrow window', async () => {
+    const { page } = dashboard;
+    await button(page, 'Split').click();
+    await button(page, 'Wrap').click();
+    await dashboard.open('/tasks/prices/changes#f-src%2Fcart.js');
+    const row = cart().locator('.split.wrap tr', { hasText: 'roundCents' });
+    await expect
+      .poll(() => row.locator('td').allTextContents())
+      .toEqual(['33', '  return sum;', '33', '  return roundCents(sum);']);
+    await dashboard.audit('changes-split');
+    await page.setViewportSize({ width: 800, height: 900 });
+    await cart().locator('.unified').waitFor();
+    expect(await button(page, 'Split').isDisabled()).toBe(true);
+    await page.setViewportSize({ width: 1400, height: 900 });
+    await button(page, 'Unified').click();
+  });
+
+  it('shows Markdown as a document with its changes marked, and draws its diagram', async () => {
+    const { page } = dashboard;
+    const readme = card(page, 'README.md');
+    await dashboard.open('/tasks/prices/changes#f-README.md');
+    await readme.getByRole('img', { name: 'Mermaid' }).waitFor();
+    expect(await readme.locator('.changed > p').allTextContents()).toEqual([
+      'Prices are whole cents.',
+      'Rounding happens once',
+    ]);
+    expect(await readme.locator('del').allTextContents()).toEqual(['Prices may have fractions.']);
+    await readme.getByRole('heading', { name: 'Pricing' }).waitFor();
+    await dashboard.audit('changes-document');
+    await button(readme, '8 unchanged lines').click();
+    await sees(readme, 'Parcels leave on Mondays.');
+
+    await button(readme, 'Show source').click();
+    await button(readme, 'Comment on line 11').waitFor();
+    await button(readme, 'Comment on this diagram').click();
+    await box(readme, 'Comment on README.md:16–19').waitFor();
+    await button(readme, 'Cancel').click();
+  });
+
+  it('shows a picture before and after', async () => {
+    await dashboard.open('/tasks/prices/changes#f-logo.png');
+    const captions = () => card(dashboard.page, 'logo.png').locator('figcaption').allTextContents();
+    await expect.poll(captions).toEqual(['Before 240 × 180', 'After 320 × 180']);
+    await dashboard.audit('changes-image');
+  });
+
+  it('shows a commit with the same renderer, and no way to comment', async () => {
+    const { page } = dashboard;
+    await tab(page, 'commits').click();
+    await link(page, 'Round the total').click();
+    await sees(cart(), 'EUR');
+    await settled(page);
+    expect(await page.locator('.line-button').count()).toBe(0);
+    await dashboard.audit('commit');
+  });
+
+  it('keeps the diff and its ticks until the reader asks for a new commit, then narrows to it', async () => {
+    const { page, project } = dashboard;
+    await dashboard.open('/tasks/prices/changes');
+    const round = card(page, 'src/round.ts');
+    await field(cart(), 'Viewed').check();
+    await field(round, 'Viewed').check();
+    await sees(page, '2 viewed');
+
+    project.release(await project.lazy('unblock', 'prices', '-m', 'More.'), 'go');
+    const offer = button(page, 'There are new commits. Show them');
+    await offer.waitFor();
+    expect(await field(round, 'Viewed').isChecked()).toBe(true);
+    await offer.click();
+    await sees(round, '// turn 2');
+    expect([
+      await field(cart(), 'Viewed').isChecked(),
+      await field(round, 'Viewed').isChecked(),
+    ]).toEqual([true, false]);
+
+    await project.settled('prices');
+    await field(page, 'Scope').selectOption('Since my last review');
+    await expect.poll(titles).toEqual(['Maintained files', 'Code', 'src/round.ts']);
+    await expect
+      .poll(() => round.locator('.line-code.added').allTextContents())
+      .toEqual(['// turn 2']);
+    await button(page, 'Mark as reviewed').click();
+    await sees(page, 'now starts at');
+    await page.reload();
+    await sees(page, 'Nothing has changed since your last review');
+    await field(page, 'Scope').selectOption('Turn 3 (work)');
+    await expect.poll(titles).toEqual(['Maintained files', 'Code', 'src/round.ts']);
+  });
+});
+
+describeIf('vscode', 'a change of 3,000 files', () => {
+  const dashboard = suiteDashboard({
+    agent:
+      'mkdir many; for n in $(seq 1001 3999); do echo "line $n" > many/$n.txt; done; seq 6000 > huge.txt; commit Many',
+    prepare: (project) => project.work('many'),
+  });
+
+  it('lists every file at once, and loads each as the reader gets to it', async () => {
+    const { page } = dashboard;
+    await dashboard.open('/tasks/many/changes');
+    await sees(page, '3,000 files');
+    await sees(card(page, 'many/1001.txt'), 'line 1001');
+    expect(await page.getByRole('article').count()).toBeLessThan(100);
+
+    await page.keyboard.press('End');
+    await expect
+      .poll(async () => {
+        await page.mouse.wheel(0, 100_000);
+        return page.getByText('line 3999').count();
+      })
+      .toBe(1);
+    await field(page, 'Filter the list of files').fill('2500');
+    await page.getByRole('navigation', { name: 'Files' }).getByRole('link').click();
+    await sees(card(page, 'many/2500.txt'), 'line 2500');
+    await expect
+      .poll(async () => (await card(page, 'many/2500.txt').boundingBox())!.y)
+      .toSatisfy((y: number) => y > 0 && y < 200);
+  });
+
+  it('loads a very large file when asked, or when a link names one of its lines', async () => {
+    const { page } = dashboard;
+    const huge = card(page, 'huge.txt');
+    await dashboard.open('/tasks/many/changes');
+    await button(huge, 'Load diff').click();
+    await gone(button(huge, 'Load diff'));
+    await sees(huge, 'More lines follow');
+    await dashboard.open('/tasks/many/changes#l-huge.txt-new-5900');
+    const line = page.locator('[id="l-huge.txt-new-5900"]');
+    await expect
+      .poll(async () => (await line.boundingBox())?.y)
+      .toSatisfy((y: number) => y > 0 && y < 900);
+  });
+});

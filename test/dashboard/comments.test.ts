@@ -1,0 +1,166 @@
+import { expect, it } from 'vitest';
+import { describeIf } from '../support/requirements';
+import { box, button, card, dialog, gone, sees, statusBar, tab } from './support/locators';
+import { SHOP } from './support/shop';
+import { suiteDashboard } from './support/suite-dashboard';
+
+describeIf('vscode', 'comments and their drafts', () => {
+  const dashboard = suiteDashboard(SHOP);
+  const cart = (page = dashboard.page) => card(page, 'src/cart.js');
+  const read = async (method: 'lazy/threads/list' | 'lazy/drafts/list') =>
+    (await dashboard.project.connect()).all(method, { task: 'prices' }) as Promise<any[]>;
+  const lastThread = async () => (await read('lazy/threads/list')).at(-1);
+  const drafts = async () => (await read('lazy/drafts/list')).map(({ text }) => text).sort();
+
+  it('comments on a range by dragging, and withdraws it', async () => {
+    const { page } = dashboard;
+    await dashboard.open('/tasks/prices/changes');
+    await button(cart(), 'Comment on line 31').dragTo(button(cart(), 'Comment on line 33'));
+    await box(page, 'Comment on src/cart.js:31–33').fill('Too long.');
+    await dashboard.audit('comment-box');
+    await button(cart(), 'Add comment').click();
+    await sees(cart(), 'Pending, goes with the next unblock');
+    await sees(statusBar(page), '1 comment queued');
+    expect(await lastThread()).toMatchObject({
+      file: 'src/cart.js',
+      side: 'new',
+      line: 31,
+      endLine: 33,
+    });
+    await button(cart(), 'Withdraw').click();
+    await sees(statusBar(page), '0 comments queued');
+  });
+
+  it('takes the words along when Shift extends the range', async () => {
+    const { page } = dashboard;
+    await button(cart(), 'Comment on line 32').click();
+    await page.keyboard.type('Both.');
+    await button(cart(), 'Comment on line 34').click({ modifiers: ['Shift'] });
+    expect(await box(page, 'Comment on src/cart.js:32–34').inputValue()).toBe('Both.');
+    await button(cart(), 'Cancel').click();
+    await expect.poll(drafts).toEqual([]);
+  });
+
+  it('asks about a removed line, and shows the answer under it', async () => {
+    await button(cart(), 'Comment on old line 33').click();
+    await dashboard.page.keyboard.type('Why did this go?');
+    await button(cart(), 'Ask agent').click();
+    await sees(cart(), 'Because half a cent cannot be paid.');
+    await sees(cart(), 'Answered in turn');
+    expect(await lastThread()).toMatchObject({ side: 'old', line: 33 });
+  });
+
+  it.each([
+    [
+      'summary',
+      'A total is now a whole number of cents.',
+      { prose: { section: 'behavior_change' } },
+    ],
+    ['summary', 'The new logo', { prose: { quote: 'The new logo', section: 'screenshot' } }],
+    ['verify', 'Open the cart and read its total.', { prose: { section: 'how_to_verify' } }],
+    ['raised', 'The zones are never used.', { prose: { section: 'raised' } }],
+    ['changes', 'The sum is rounded once, at the end.', { prose: { section: 'walkthrough' } }],
+    ['changes#f-README.md', 'Prices are whole cents.', { file: 'README.md', line: 11 }],
+  ])('on %s, comments on “%s”', async (path, words, anchor) => {
+    const { page } = dashboard;
+    await dashboard.open(`/tasks/prices/${path}`);
+    const passage = page.locator('.passage', { hasText: words });
+    await button(passage, 'Comment on this passage').click();
+    await page.keyboard.type('Noted.');
+    await page.keyboard.press('Control+Enter');
+    await sees(passage, 'Pending');
+    expect(await lastThread()).toMatchObject({ ...anchor, messages: [{ body: 'Noted.' }] });
+  });
+
+  it("comments on a report's diagram, quoting its source", async () => {
+    await dashboard.open('/tasks/prices');
+    await button(dashboard.page, 'Comment on this diagram').click();
+    await dashboard.page.keyboard.type('Nice.');
+    await button(dashboard.page, 'Add comment').click();
+    await sees(card(dashboard.page, 'Implementation'), 'Pending');
+    expect((await lastThread()).prose.quote).toContain('items --> sum');
+  });
+
+  const typed = (page = dashboard.page) => box(page, 'Comment on src/cart.js:32');
+
+  it('keeps what is typed through a layout switch, a fold and an instant reload', async () => {
+    const { page } = dashboard;
+    await dashboard.open('/tasks/prices/changes');
+    await button(cart(), 'Comment on line 32').click();
+    await page.keyboard.type('Half a');
+    await button(page, 'Split').click();
+    expect(await typed().inputValue()).toBe('Half a');
+    await button(page, 'Fold src/cart.js').click();
+    await sees(page, 'Unsent comments');
+    await typed().fill('Half a thought');
+    await page.reload();
+    await expect.poll(() => typed(page).inputValue()).toBe('Half a thought');
+    await expect.poll(drafts).toEqual(['Half a thought']);
+  });
+
+  it('shares drafts with a second tab, and neither erases the other', async () => {
+    const other = await dashboard.openTab('/tasks/prices/review');
+    await expect.poll(() => typed(other).inputValue()).toBe('Half a thought');
+    await box(other, 'Feedback').fill('From the other tab');
+    await typed().fill('Half a thought, continued');
+    await expect.poll(drafts).toEqual(['From the other tab', 'Half a thought, continued']);
+    await expect.poll(() => typed(other).inputValue()).toBe('Half a thought, continued');
+    await other.close();
+  });
+
+  it('shows a lost connection, heals it, and saves what was typed meanwhile', async () => {
+    const { page, project } = dashboard;
+    await project.killDaemon();
+    await sees(page, 'The connection to the daemon was lost.');
+    await typed().fill('Typed offline');
+    await sees(page, 'Kept on this machine only');
+    await dashboard.audit('offline');
+    await project.lazy('daemon', 'start');
+    await gone(page.locator('.connection-banner'));
+    await sees(cart(), 'Draft saved');
+    expect(await drafts()).toEqual(['From the other tab', 'Typed offline']);
+  });
+
+  it("keeps the box, its focus and the reader's place while the agent works", async () => {
+    const { page, project } = dashboard;
+    await page.mouse.wheel(0, 300);
+    await expect.poll(() => page.evaluate('scrollY')).toBeGreaterThanOrEqual(300);
+    await typed().click();
+    await page.keyboard.press('Control+End');
+    const { y } = (await typed().boundingBox())!;
+    project.release(await project.lazy('unblock', 'prices', '-m', 'More.'), 'go');
+    await button(page, /There are new commits/).waitFor();
+    await project.settled('prices');
+    await sees(page, 'Delivered in turn');
+    await tab(page, 'commits').getByRole('img', { name: 'changed' }).waitFor();
+    await page.keyboard.type(', still');
+    expect(await typed().inputValue()).toBe('Typed offline, still');
+    expect(Math.abs((await typed().boundingBox())!.y - y)).toBeLessThan(3);
+  });
+
+  it('unblocks from a box, which delivers its words as a comment', async () => {
+    const { page, project } = dashboard;
+    await button(cart(), 'Unblock').click();
+    await gone(typed());
+    await expect.poll(async () => (await lastThread()).messages[0].state).toBe('delivered');
+    await gone(dialog(page));
+    expect(project.prompt(await project.settled('prices'), 4)).toContain('Typed offline, still');
+  });
+
+  it('does not keep saving a box that holds only blanks', async () => {
+    const { page } = dashboard;
+    let saves = 0;
+    page.on('websocket', (socket) =>
+      socket.on('framesent', ({ payload }) => (saves += Number(payload.includes('drafts/save')))),
+    );
+    await dashboard.open('/tasks/prices/review');
+    await box(page, 'Feedback').fill('Soon');
+    await expect.poll(drafts).toEqual(['Soon']);
+    await box(page, 'Feedback').fill(' ');
+    await expect.poll(drafts).toEqual([]);
+    for (const id of ['turns', 'commits', 'comments']) await tab(page, id).click();
+    await box(page, 'New comment').fill('Later');
+    await sees(page, 'Draft saved');
+    expect(saves).toBe(3);
+  });
+});
