@@ -69,6 +69,7 @@ describeIf('vscode', 'the dashboard in the workbench', () => {
       .getByRole('article', { name: 'src/round.ts' })
       .getByRole('button', { name: 'Open the file in the editor' })
       .click();
+    await code.dialog.getByRole('button', { name: 'Open File' }).click();
     await expect
       .poll(() => code.page.locator('.tab.active').allTextContents())
       .toContainEqual(expect.stringContaining('round.ts'));

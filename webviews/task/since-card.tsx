@@ -42,7 +42,14 @@ export function SinceCard(): JSX.Element | null {
             <li key={href}>
               <Icon of={icon} size={14} />
               <a href={href}>{name}</a>
-              <span class="grow">{oneLine(event.summary)}</span>
+              <span class="grow">
+                {oneLine(event.summary) ||
+                  (event.kind === 'turn' && (
+                    <span class="muted">
+                      {event.turnKind}, {event.outcome ?? 'running'}
+                    </span>
+                  ))}
+              </span>
               <Time at={event.at} />
             </li>
           );

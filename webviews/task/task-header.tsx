@@ -1,5 +1,5 @@
 import './task-header.css';
-import { GitBranch } from 'lucide';
+import { Bot, GitBranch } from 'lucide';
 import type { ComponentChildren, JSX } from 'preact';
 import { counted, oneLine } from '../../shared/plain-text';
 import type { TaskDetail } from '../../shared/protocol/tasks';
@@ -7,7 +7,7 @@ import { statusDetail } from '../../shared/status-detail';
 import { linkedName } from '../../shared/task-origin';
 import { isActive } from '../../shared/task-status';
 import { taskHref } from '../app/router';
-import { useTask } from '../review/task-scope';
+import { useTask, useTaskAll } from '../review/task-scope';
 import { CopyButton } from '../ui/copy-button';
 import { Icon } from '../ui/icon';
 import { StatusBadge } from '../ui/status-badge';
@@ -33,6 +33,7 @@ export function TaskHeader({ children }: { children?: ComponentChildren }): JSX.
           <Icon of={GitBranch} size={14} /> <code>{branch}</code> → <code>{target}</code>
           <CopyButton text={branch} label="Copy the branch's name" />
         </span>
+        <RunsOn />
         {behind !== null && behind > 0 && (
           <span class="badge warn">{counted(behind, 'commit')} behind</span>
         )}
@@ -66,5 +67,24 @@ function Origin({ origin }: { origin: NonNullable<TaskDetail['origin']> }): JSX.
     <p>
       {words[origin.kind]} <a href={taskHref(origin.task)}>{origin.task}</a>
     </p>
+  );
+}
+
+/** What was chosen for the task, and the model of its last turn if that was another. */
+function RunsOn(): JSX.Element {
+  const { agent, model, effort } = useTask();
+  const last = useTaskAll('lazy/turns/list').value?.findLast(
+    ({ role, kind }) => role === 'agent' && kind === 'work',
+  )?.model;
+  const parts = [
+    agent ?? 'default agent',
+    model,
+    effort && `${effort} effort`,
+    last && last !== model && `last ran on ${last}`,
+  ];
+  return (
+    <span>
+      <Icon of={Bot} size={14} /> {oneLine(parts.filter(Boolean).join(' · '))}
+    </span>
   );
 }
