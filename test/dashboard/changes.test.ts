@@ -28,6 +28,30 @@ describeIf('vscode', 'the Changes tab', () => {
     expect(await titles()).toEqual(['Maintained files', 'Rounding', 'src/cart.js', 'src/round.ts']);
   });
 
+  it('takes a comment while the highlighter and Mermaid are both busy', async () => {
+    const page = await dashboard.page.context().newPage();
+    // Each blocks its own thread for good, on an answer that never comes.
+    const body = `const request = new XMLHttpRequest(); request.open('GET', 'never', false); request.send();`;
+    await page.route('**/never', () => undefined);
+    await page.route('**/*-worker.js', (route) =>
+      route.fulfill({ contentType: 'text/javascript', body }),
+    );
+    await dashboard.open('/tasks/prices/changes#f-README.md', page);
+    await sees(page, 'Drawing the diagram…');
+    await button(card(page, 'src/cart.js'), 'Comment on line 33').click();
+    await page.keyboard.type('Still typing.');
+    expect(await box(page, 'Comment on src/cart.js:33').inputValue()).toBe('Still typing.');
+    expect(await page.locator('.syntax-keyword').count()).toBe(0);
+    await sees(page, 'Draft saved');
+    await button(page, 'Cancel').click();
+    await expect
+      .poll(async () =>
+        (await dashboard.project.connect()).all('lazy/drafts/list', { task: 'prices' }),
+      )
+      .toEqual([]);
+    await page.close();
+  });
+
   it('leads with the walkthrough, whose excerpt says what it leaves out', async () => {
     await dashboard.open('/tasks/prices/changes');
     await sees(cart(), 'This is the one caller.');

@@ -8,7 +8,7 @@ describeIf('vscode', 'comments and their drafts', () => {
   const dashboard = suiteDashboard(SHOP);
   const cart = (page = dashboard.page) => card(page, 'src/cart.js');
   const read = async (method: 'lazy/threads/list' | 'lazy/drafts/list') =>
-    (await dashboard.project.connect()).all(method, { task: 'prices' }) as Promise<any[]>;
+    (await dashboard.project.connect()).all(method, { task: 'prices' });
   const lastThread = async () => (await read('lazy/threads/list')).at(-1);
   const drafts = async () => (await read('lazy/drafts/list')).map(({ text }) => text).sort();
 

@@ -49,6 +49,8 @@ export function useChange(scope: ScopeParams): Shown {
   const isPast = scope.commit !== undefined || scope.turn !== undefined;
   const isBehind = list !== undefined && !isPast && head !== list.askedAt && head !== list.to;
   const hasNothingToKeep = reading.kind === 'failed' || (isBehind && list.items.length === 0);
-  useEffect(() => void (hasNothingToKeep && setRound(round + 1)), [head]);
+  useEffect(() => {
+    if (hasNothingToKeep) setRound(round + 1);
+  }, [head]);
   return { reading, showLatest: isBehind ? () => setRound(round + 1) : null };
 }

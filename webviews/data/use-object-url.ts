@@ -1,6 +1,6 @@
 import { useEffect, useMemo } from 'preact/hooks';
 import { useServices } from '../app/services';
-import { Connection } from './connection';
+import type { Connection } from './connection';
 import { LOADING, type Reading } from './reads';
 import { useLoad } from './use-load';
 

@@ -8,7 +8,7 @@ import { TaskScope, useTask } from '../review/task-scope';
 import { Button } from '../ui/button';
 import { Page } from '../ui/page';
 import { TextField } from '../ui/text-field';
-import { AgentFields, agentParams, NO_AGENT_CHOICE } from './agent-fields';
+import { type AgentChoice, AgentFields, agentParams, NO_AGENT_CHOICE } from './agent-fields';
 import { KindFields, kindParams, PromptField } from './task-fields';
 
 export function EditPage({ name }: { name: string }): JSX.Element {
@@ -25,13 +25,16 @@ function EditForm(): JSX.Element {
   const { router } = useServices();
   const task = useTask();
   const { id, code, refusals, turnCount } = task;
-  const form = useKept(`edit:${id}`, {
-    goal: task.goal,
-    prompt: task.prompt,
-    type: String(task.type),
-    review: task.review ?? '',
-    ...NO_AGENT_CHOICE,
-  });
+  const form = useKept<AgentChoice & Record<'goal' | 'prompt' | 'type' | 'review', string>>(
+    `edit:${id}`,
+    {
+      goal: task.goal,
+      prompt: task.prompt,
+      type: task.type,
+      review: task.review ?? '',
+      ...NO_AGENT_CHOICE,
+    },
+  );
   const { goal, prompt } = form.fields;
   if (refusals.edit) return <RemedyPanel problem={refusals.edit} />;
   const leave = (): void => {

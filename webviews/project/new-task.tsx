@@ -10,8 +10,13 @@ import { Button } from '../ui/button';
 import { Checkbox } from '../ui/checkbox';
 import { Page } from '../ui/page';
 import { TextField } from '../ui/text-field';
-import { AgentFields, agentParams, NO_AGENT_CHOICE } from './agent-fields';
+import { type AgentChoice, AgentFields, agentParams, NO_AGENT_CHOICE } from './agent-fields';
 import { KindFields, kindParams, PromptField, tagsIn, useParents } from './task-fields';
+
+type Fields = AgentChoice &
+  Record<'goal' | 'prompt' | 'code' | 'parent' | 'tags' | 'type' | 'review', string> & {
+    startsNow: boolean;
+  };
 
 export function NewTaskPage(): JSX.Element {
   const parent = useAddress().query.get('parent') ?? '';
@@ -24,7 +29,7 @@ export function NewTaskPage(): JSX.Element {
 
 export function NewTaskForm({ parent: given = '' }: { parent?: string }): JSX.Element {
   const { router, dialog } = useServices();
-  const form = useKept(`new:${given}`, {
+  const form = useKept<Fields>(`new:${given}`, {
     goal: '',
     prompt: '',
     code: '',
@@ -33,7 +38,7 @@ export function NewTaskForm({ parent: given = '' }: { parent?: string }): JSX.El
     type: 'task',
     review: '',
     ...NO_AGENT_CHOICE,
-    startsNow: false as boolean,
+    startsNow: false,
   });
   const { goal, prompt, code, parent, tags, startsNow } = form.fields;
 

@@ -46,10 +46,9 @@ export function WatchPanel({ onClose }: { onClose: () => void }): JSX.Element {
     read().catch((error: unknown) => reading.signal.aborted || setProblem(problemOf(error)));
     return () => reading.abort();
   }, [isConnected]);
-  useLayoutEffect(
-    () => void (isAtEnd.current && output.current?.scrollTo(0, output.current.scrollHeight)),
-    [text],
-  );
+  useLayoutEffect(() => {
+    if (isAtEnd.current) output.current?.scrollTo(0, output.current.scrollHeight);
+  }, [text]);
 
   return (
     <section class="stack tight watch-panel" aria-label="Live output">

@@ -171,7 +171,9 @@ export function LineTable(props: Props): JSX.Element {
 
 function More({ onNear }: { onNear: () => void }): JSX.Element {
   const [ref, isNear] = useNear<HTMLParagraphElement>();
-  useEffect(() => void (isNear && onNear()), [isNear]);
+  useEffect(() => {
+    if (isNear) onNear();
+  }, [isNear]);
   return (
     <p ref={ref} class="file-note">
       More lines follow…
