@@ -149,6 +149,15 @@ describeIf('vscode', 'the Changes tab', () => {
     await dashboard.audit('changes-image');
   });
 
+  it('offers no decision on a protected file of which only a part is shown', async () => {
+    const guarded = card(dashboard.page, 'test/cart.test.js');
+    await dashboard.open('/tasks/prices/changes?turn=1');
+    await link(guarded, 'Decide on its whole diff').waitFor();
+    expect(await button(guarded, 'Approve').count()).toBe(0);
+    await link(guarded, 'Decide on its whole diff').click();
+    await button(guarded, 'Approve').waitFor();
+  });
+
   it('shows a commit with the same renderer, and no way to comment', async () => {
     const { page } = dashboard;
     await tab(page, 'commits').click();

@@ -98,6 +98,45 @@ describeIf('vscode', 'comments and their drafts', () => {
     await expect.poll(drafts).toEqual(['Half a thought']);
   });
 
+  it('keeps the focus and the caret in a box that moves to its line', async () => {
+    const { page } = dashboard;
+    await button(page, 'Fold src/cart.js').click();
+    await page.getByRole('region', { name: 'Unsent comments' }).getByRole('textbox').click();
+    await page.keyboard.press('Control+Home');
+    // Unlike a click, this leaves the focus where it is, as a file that finishes loading does.
+    await button(page, 'Unfold src/cart.js').dispatchEvent('click');
+    await box(cart(), 'Comment on src/cart.js:32').waitFor();
+    await gone(page.getByRole('region', { name: 'Unsent comments' }));
+    await page.keyboard.type('av ');
+    expect(await typed().inputValue()).toBe('av Half a thought');
+    await typed().fill('Half a thought');
+    await expect.poll(drafts).toEqual(['Half a thought']);
+  });
+
+  it('posts once when the answer is lost and the page is reloaded', async () => {
+    const page = await dashboard.page.context().newPage();
+    let losesAnswers = false;
+    await page.routeWebSocket(/./, (socket) => {
+      const server = socket.connectToServer();
+      server.onMessage((message) => losesAnswers || socket.send(message));
+    });
+    await dashboard.open('/tasks/prices/comments', page);
+    await box(page, 'New comment').fill('Only once.');
+    await sees(page, 'Draft saved');
+    losesAnswers = true;
+    await button(page, 'Add comment').click();
+    const notes = async () =>
+      (await dashboard.project.connect()).all('lazy/notes/list', { task: 'prices' });
+    await expect.poll(notes).toHaveLength(1);
+    await page.close();
+
+    const again = await dashboard.openTab('/tasks/prices/comments');
+    await button(again, 'Add comment').click();
+    await expect.poll(drafts).toEqual(['Half a thought']);
+    expect(await notes()).toHaveLength(1);
+    await again.close();
+  });
+
   it('shares drafts with a second tab, and neither erases the other', async () => {
     const other = await dashboard.openTab('/tasks/prices/review');
     await expect.poll(() => typed(other).inputValue()).toBe('Half a thought');

@@ -10,7 +10,7 @@ const HTML = `<img src=x onerror="${RUN}"><script>${RUN}</script>`;
 const FILE = `<img src=x onerror=${RUN}>.md`;
 // Nothing under .invalid resolves, and the browser is given no resolver for it.
 const REMOTE = 'https://pictures.invalid/a.png';
-const MARKDOWN = `${HTML}\n\n[run](javascript:${RUN}) [page](data:text/html,x) [away](//pictures.invalid) ![remote](${REMOTE})`;
+const MARKDOWN = `${HTML} one&#x202e;two\u200bthree\n\n[run](javascript:${RUN}) [page](data:text/html,x) [away](//pictures.invalid) ![remote](${REMOTE})`;
 const DIAGRAMS = [
   `flowchart LR\n  a["<img src='${REMOTE}' onerror='${RUN}'>"] --> b\n  click b "javascript:${RUN}"`,
   `%%{init: {"securityLevel": "loose", "themeCSS": "* { background: url(${REMOTE}) }"}}%%\nflowchart LR\n  a --> b`,
@@ -64,6 +64,9 @@ describeIf('vscode', 'text that tries to run or to load something', () => {
       page.context().off('request', note);
 
       expect(await page.evaluate('window.ran')).toBeUndefined();
+      expect((await page.locator('.markdown').allTextContents()).join('')).not.toMatch(
+        /[\u202e\u200b]/,
+      );
       expect(
         await page
           .locator(

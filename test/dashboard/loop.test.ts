@@ -123,12 +123,13 @@ describeIf('vscode', 'a task from its form to its accept', () => {
     await field(page, 'Passphrase').fill('not the passphrase');
     await button(page, 'Approve and accept').click();
     await sees(dialog(page), 'That is not the passphrase.');
+    await box(dialog(page), 'Reason').fill('Accounting asked for it, twice.');
     await field(page, 'Passphrase').fill(PASSPHRASE);
     await button(page, 'Approve and accept').click();
     await sees(page, 'prices has landed on main');
     await status('complete');
     expect(project.git('show', 'main:src/cart.js').trim()).toBe(ROUNDED_CART.trim());
-    expect(project.git('log', '-1', '--format=%B')).toContain('Accounting asked for it.');
+    expect(project.git('log', '-1', '--format=%B')).toContain('Accounting asked for it, twice.');
     expect(await page.evaluate('JSON.stringify(localStorage)')).not.toContain(PASSPHRASE);
   });
 });

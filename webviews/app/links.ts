@@ -1,11 +1,11 @@
-import { useEffect } from 'preact/hooks';
+import { useEffect, useLayoutEffect } from 'preact/hooks';
 import type { Services } from './services';
 
 const HANDS_ON = ['wheel', 'touchmove', 'keydown', 'pointerdown'];
 
 /** Makes every `<a href="/…">` change the page in place, and scrolls to what an address names. */
 export function useLinks({ router, platform }: Services): void {
-  useEffect(() => {
+  useLayoutEffect(() => {
     const onClick = (event: MouseEvent): void => {
       const link = event.target instanceof Element ? event.target.closest('a') : null;
       const href = link?.getAttribute('href') ?? '';

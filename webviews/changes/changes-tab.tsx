@@ -21,7 +21,7 @@ import { DiffView } from './diff-view';
 import { byKind, byWalkthrough } from './entries';
 import { OwedFiles } from './owed-files';
 import { scopeOf, ScopePicker } from './scope-picker';
-import { useRecordSeenHead } from './seen-head';
+import { useRecordSeenHead, useSeenHead } from './seen-head';
 import { type ChangeList, useChange } from './use-change';
 
 export function ChangesTab(): JSX.Element {
@@ -41,8 +41,9 @@ function ScopedChanges(): JSX.Element {
   const { reading, showLatest } = useChange(params);
   const report = useTaskRead('lazy/reports/get');
   const maintained = useTaskRead('lazy/maintained/list');
-  // These two decide the order of the files, which must not change under the reader.
-  const isOrdered = report.kind !== 'loading' && maintained.kind !== 'loading';
+  const guarded = useTaskAll('lazy/protected/list');
+  // These decide the order of the files and which start folded, which must not change under the reader.
+  const isOrdered = [report, maintained, guarded].every(({ kind }) => kind !== 'loading');
   if (reading.kind === 'ready' && isOrdered) {
     const kept = maintained.value?.groups.flatMap(({ files }) => files) ?? [];
     return (
@@ -86,7 +87,9 @@ function ChangeView({
   const [order, setOrder] = usePreference('lazy:changesorder', ['walkthrough', 'files']);
   const guarded = useTaskAll('lazy/protected/list').value;
   const reachesHead = scope.kind === 'branch' || scope.kind === 'since_review';
-  useRecordSeenHead(id, reachesHead ? to : null);
+  // One region says nothing of what is new in the others, so it can only be the first look.
+  const isFirstLook = useSeenHead() === null && scope.kind === 'region';
+  useRecordSeenHead(id, reachesHead || isFirstLook ? to : null);
 
   // The walkthrough is the one that went with this list.
   const [groups, kept] = useMemo(() => [latestGroups, maintained], [list]);

@@ -100,8 +100,12 @@ export function DiffView({
             {counted(changes.length, 'file')} <LineCounts of={changes} />
             {comparison.scope !== null && <ViewedCount changes={changes} />}
           </span>
-          {changes.length > ENTRIES_AT_ONCE && !loadsAll && (
-            <Button look="small" onClick={() => setLoadsAll(true)}>
+          {changes.length > 0 && (
+            <Button
+              look="quiet small"
+              whyNot={loadsAll ? 'They are all being loaded.' : null}
+              onClick={() => setLoadsAll(true)}
+            >
               Load all diffs
             </Button>
           )}

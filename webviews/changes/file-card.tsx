@@ -24,7 +24,7 @@ import { FileLines } from './lines/file-lines';
 import type { LineRange } from './lines/use-line-choice';
 import { usePlacing } from './lines/use-remarks';
 import { ProtectedDecision } from './protected-decision';
-import { fileId, isTarget, StagingContext } from './staging';
+import { fileHref, fileId, isTarget, StagingContext } from './staging';
 import { useViewModes } from './view-modes';
 
 /** A file with more changed lines loads when asked. */
@@ -143,7 +143,15 @@ export function FileCard({ entry, guarded }: Props): JSX.Element {
               onClick={() => editor.openFile(task, change.path)}
             />
           )}
-          {guarded && <ProtectedDecision file={guarded} head={to} change={change} />}
+          {guarded &&
+            (scope?.kind === 'branch' || scope?.kind === 'region' ? (
+              <ProtectedDecision file={guarded} head={to} change={change} />
+            ) : (
+              // A decision is about the file's whole change, and this is only a part of it.
+              <a class="small" href={fileHref(task, change.path)}>
+                Decide on its whole diff
+              </a>
+            ))}
         </>
       }
     >

@@ -6,7 +6,7 @@ import { fileName } from '../../shared/plain-text';
 import type { ProtectedDecision as Decision, ProtectedFile } from '../../shared/protocol/protected';
 import { useServices } from '../app/services';
 import { useOperation } from '../operations/use-operation';
-import { useReview } from '../review/task-scope';
+import { useReview, useTask } from '../review/task-scope';
 import { Button } from '../ui/button';
 import { Dialog } from '../ui/dialog';
 import { ProblemPanel } from '../ui/problem-panel';
@@ -24,7 +24,8 @@ interface Props {
 export function ProtectedDecision({ file, head, change }: Props): JSX.Element {
   const { connection } = useServices();
   const { code: task, ticks } = useReview();
-  const seenHead = useSeenHead();
+  const latest = useTask().head;
+  const seenHead = useSeenHead() ?? latest;
   const [operation, { isRunning, problem }] = useOperation();
 
   async function press(pressed: Decision): Promise<void> {

@@ -24,41 +24,50 @@ interface Props {
 /** Ask agent, Add comment, Unblock and Cancel. Only sending or Cancel drops what was typed. */
 export function CommentBox({ place, isStray = false, onEnd }: Props): JSX.Element {
   const { connection, dialog } = useServices();
-  const { code: task, refusals } = useTask();
+  const { id, code: task, refusals } = useTask();
   const { drafts } = useReview();
   const box = boxOf(place);
   const [body, write] = useDraft(box, draftPlaceOf(place));
-  const [operation, { isRunning }] = useOperation();
+  const [operation, { isRunning }] = useOperation(`${id} ${box}`);
   const route = useTaskRead('lazy/threads/route').value;
   const field = useRef<HTMLTextAreaElement>(null);
   const opener = useRef<Element | null>(null);
   const wanted = useCell(drafts.wanted);
   useShownInPlace(isStray ? null : box);
   useLayoutEffect(() => {
-    if (wanted !== box || isStray) return;
-    opener.current = document.activeElement;
+    if (wanted?.box !== box || (isStray && !wanted.selection)) return;
+    if (!wanted.selection) opener.current = document.activeElement;
     field.current?.focus();
+    if (wanted.selection) field.current?.setSelectionRange(...wanted.selection);
     drafts.wanted.set(null);
   }, [wanted, box]);
 
+  // The focus follows a box that moves, or the next letters would be taken for review keys.
+  useLayoutEffect(() => {
+    const own = field.current;
+    return () => {
+      if (own !== null && own === document.activeElement && drafts.boxes.value.has(box))
+        drafts.wanted.set({ box, selection: [own.selectionStart, own.selectionEnd] });
+    };
+  }, [box]);
+
   function end(): void {
+    if (!drafts.discardSent(box, body)) return;
     const back = opener.current?.isConnected
       ? opener.current
       : field.current?.closest('[data-card]');
     if (back instanceof HTMLElement && field.current?.form?.contains(document.activeElement))
       back.focus({ preventScroll: true });
-    drafts.discard(box);
     onEnd?.();
   }
 
   async function send(intent: 'ask' | 'comment'): Promise<boolean> {
     const isNote = place.on === 'task' && intent === 'comment';
-    const stored = await (isNote
+    await (isNote
       ? operation.run('lazy/notes/add', { task, body })
       : operation.run('lazy/threads/post', { task, intent, body, ...anchorOf(place) }));
-    const isStored = stored !== null || operation.state.value.problem?.code === 'already_applied';
-    if (isStored) end();
-    return isStored;
+    if (operation.isApplied) end();
+    return operation.isApplied;
   }
 
   async function unblock(): Promise<void> {

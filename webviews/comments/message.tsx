@@ -35,7 +35,7 @@ export function Message({ message }: { message: ThreadMessageView }): JSX.Elemen
 
   async function save(): Promise<void> {
     if (await operation.run('lazy/threads/edit', { ...one, body: edited ?? '' }))
-      drafts.discard(box);
+      drafts.discardSent(box, edited ?? '');
   }
 
   return (

@@ -43,6 +43,13 @@ export function stretchesOf(
     });
 }
 
+/** The same escapes in a text of several lines. */
+export function revealHidden(text: string): string {
+  return text.replace(HIDDEN, (found) =>
+    found === '\n' ? found : escaped(found.codePointAt(0) ?? 0),
+  );
+}
+
 function escaped(codePoint: number): string {
   const digits = codePoint.toString(16).padStart(4, '0');
   return digits.length > 4 ? `\\u{${digits}}` : `\\u${digits}`;

@@ -10,6 +10,7 @@ import {
 } from 'preact';
 import { useContext, useMemo } from 'preact/hooks';
 import { revealControls } from '../../shared/plain-text';
+import { revealHidden } from '../highlight/stretches';
 import { Icon } from '../ui/icon';
 import { CodeBlock } from './code-block';
 import { LinkedNames } from './known-tasks';
@@ -87,11 +88,12 @@ function elementOf(node: MarkdownNode, setting: Setting): ComponentChild {
     render(node.children, { ...setting, ...changes });
   switch (token.type) {
     case 'text':
-      return token.content
+      // Only now, since an entity may have stood for such a character.
+      return revealHidden(token.content)
         .split(LIKE_A_NAME)
         .map((part, index) => (index % 2 === 0 ? part : linked(part, part, setting)));
     case 'code_inline':
-      return linked(token.content, <code>{token.content}</code>, setting);
+      return linked(token.content, <code>{revealHidden(token.content)}</code>, setting);
     case 'softbreak':
       return '\n';
     case 'inline':
@@ -107,12 +109,17 @@ function elementOf(node: MarkdownNode, setting: Setting): ComponentChild {
     case 'image':
       return (
         <span class="muted" title={`Not loaded: ${token.attrGet('src') ?? ''}`}>
-          <Icon of={Image} /> {token.content || 'image'}
+          <Icon of={Image} /> {revealHidden(token.content) || 'image'}
         </span>
       );
     case 'link_open': {
       const href = safeHref(token.attrGet('href') ?? '');
-      if (href === null) return inside();
+      if (href === null)
+        return (
+          <span class="unlinked" title={token.attrGet('href') ?? ''}>
+            {inside()}
+          </span>
+        );
       const away = /^[#/]/.test(href)
         ? {}
         : { target: '_blank', rel: 'noopener noreferrer', title: href };

@@ -1,5 +1,5 @@
 import type { ComponentChildren, JSX } from 'preact';
-import { useEffect, useRef } from 'preact/hooks';
+import { useLayoutEffect, useRef } from 'preact/hooks';
 import type { Input, MethodName, Result } from '../../shared/protocol/methods';
 import { useServices } from '../app/services';
 import { Button } from '../ui/button';
@@ -46,13 +46,14 @@ export function ActionDialog<Name extends MethodName>(props: Props<Name>): JSX.E
   async function run(): Promise<void> {
     if (whyNot !== null) return;
     await props.before?.();
+    if (!isOpen.current) return;
     const result = await operation.run(method, params);
     const { problem } = operation.state.value;
     if (result !== null) finish(result);
     else if (problem !== null && !isOpen.current) toast.set({ text: problem.message });
   }
 
-  useEffect(() => {
+  useLayoutEffect(() => {
     if (props.atOnce) void run();
     return () => void (isOpen.current = false);
   }, []);
@@ -70,7 +71,7 @@ export function ActionDialog<Name extends MethodName>(props: Props<Name>): JSX.E
         }}
       >
         {props.children}
-        <Outcome operation={operation} onRepeated={finish} onLeave={onClose} />
+        <Outcome operation={operation} form={props} onRepeated={finish} onLeave={onClose} />
         <div class="dialog-buttons">
           <Button onClick={onClose}>{isRunning ? 'Hide' : 'Cancel'}</Button>
           <Button type="submit" look={look} whyNot={isRunning ? 'It is under way.' : whyNot}>

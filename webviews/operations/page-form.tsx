@@ -39,7 +39,11 @@ export function PageForm<Name extends MethodName>(props: Props<Name>): JSX.Eleme
       }
     >
       {children}
-      <Outcome operation={operation} onRepeated={(result) => onDone(result as Result<Name>)} />
+      <Outcome
+        operation={operation}
+        form={props}
+        onRepeated={(result) => onDone(result as Result<Name>)}
+      />
       <div class="row">
         <Button type="submit" look="primary" whyNot={isRunning ? 'It is under way.' : whyNot}>
           {submit}

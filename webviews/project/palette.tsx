@@ -1,7 +1,7 @@
 import './palette.css';
 import { Search } from 'lucide';
 import type { ComponentChild, JSX } from 'preact';
-import { useEffect, useId, useState } from 'preact/hooks';
+import { useEffect, useId, useLayoutEffect, useState } from 'preact/hooks';
 import { oneLine } from '../../shared/plain-text';
 import { taskHref } from '../app/router';
 import { useAddress, useServices } from '../app/services';
@@ -35,7 +35,7 @@ interface Hit {
 /** The button in the top bar, and the keys that open the palette from anywhere. */
 export function PaletteButton(): JSX.Element {
   const [start, setStart] = useState<string | null>(null);
-  useEffect(() => {
+  useLayoutEffect(() => {
     const onKey = (event: KeyboardEvent): void => {
       if (event.key.toLowerCase() !== 'k' || !(event.ctrlKey || event.metaKey) || event.altKey)
         return;

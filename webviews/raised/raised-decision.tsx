@@ -80,6 +80,7 @@ export function RaisedDecision({ item, now = false }: Props): JSX.Element {
               <textarea
                 {...control}
                 value={fields.text}
+                readOnly={isRunning}
                 placeholder="An answer, or a remark to go with another decision"
                 onInput={({ currentTarget }) => change({ text: currentTarget.value })}
                 onKeyDown={(event) => {

@@ -20,8 +20,10 @@ type Unsaved = Omit<Box, 'isSaved'> & { known: string[] };
 export class Drafts extends Exchange {
   /** Those with words in them, and those that were opened here. */
   readonly boxes = new Cell<ReadonlyMap<string, Box>>(new Map());
-  /** The box that the person has just asked for, which takes the focus. */
-  readonly wanted = new Cell<string | null>(null);
+  /** The box that takes the focus: one that was just opened, or with `selection` one that has moved. */
+  readonly wanted = new Cell<{ box: string; selection?: [start: number, end: number] } | null>(
+    null,
+  );
   private saved = new Map<string, Box>();
   private readonly unsaved: Map<string, Unsaved>;
   private readonly opened = new Map<string, DraftPlace | undefined>();
@@ -39,7 +41,7 @@ export class Drafts extends Exchange {
 
   open(box: string, place?: DraftPlace): void {
     this.opened.set(box, place);
-    this.wanted.set(box);
+    this.wanted.set({ box });
     this.show();
   }
 
@@ -59,6 +61,13 @@ export class Drafts extends Exchange {
     this.opened.delete(box);
     this.show();
     void this.sync();
+  }
+
+  /** A box that has been typed in since its words were sent stays. Says whether it went. */
+  discardSent(box: string, sent: string): boolean {
+    const isSame = [sent, ''].includes(this.boxes.value.get(box)?.text ?? '');
+    if (isSame) this.discard(box);
+    return isSame;
   }
 
   protected async exchange(client: Client): Promise<void> {

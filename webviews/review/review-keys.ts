@@ -1,4 +1,4 @@
-import { useEffect } from 'preact/hooks';
+import { useLayoutEffect } from 'preact/hooks';
 
 const HINT_DELAY_MS = 500;
 
@@ -7,7 +7,7 @@ const HINT_DELAY_MS = 500;
  * the pointer. The current card is a reading position, and lives only in the page.
  */
 export function useReviewKeys(): void {
-  useEffect(() => {
+  useLayoutEffect(() => {
     const listening = new AbortController();
     const options = { signal: listening.signal };
     let hintTimer: number | undefined;

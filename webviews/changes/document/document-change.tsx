@@ -4,8 +4,9 @@ import { createContext, type JSX } from 'preact';
 import { useContext, useMemo, useState } from 'preact/hooks';
 import type { AnchorSide } from '../../../shared/anchor';
 import type { FileChange } from '../../../shared/file-change';
-import { counted, revealControls } from '../../../shared/plain-text';
+import { counted } from '../../../shared/plain-text';
 import { useOpenBox } from '../../comments/use-discussion';
+import { revealHidden } from '../../highlight/stretches';
 import { CommentOnBlock } from '../../markdown/code-block';
 import { type BlockProps, BLOCKS, MarkdownTree } from '../../markdown/markdown';
 import type { MarkdownNode } from '../../markdown/markdown-tree';
@@ -80,7 +81,7 @@ function ChangedText({
 }
 
 function Part({
-  part: { nodes, line, endLine, isFolded, removed },
+  part: { nodes, line, endLine, isFolded, removed, unseen },
 }: {
   part: DocumentPart;
 }): JSX.Element {
@@ -95,8 +96,19 @@ function Part({
   return (
     <>
       <MarkdownTree tree={nodes} Block={DocumentBlock} />
+      {unseen.length > 0 && (
+        <div class="callout warn document-unseen">
+          <p class="small">Not all of this shows above:</p>
+          {unseen.map(({ text, truncated }) => (
+            <pre>
+              {revealHidden(text)}
+              {truncated && ' … (only the start of a very long line)'}
+            </pre>
+          ))}
+        </div>
+      )}
       {removed.map((text) => (
-        <del class="document-removed">{revealControls(text)}</del>
+        <del class="document-removed">{revealHidden(text)}</del>
       ))}
     </>
   );

@@ -3,6 +3,7 @@ import type { FileChange } from '../../../shared/file-change';
 import { revealControls } from '../../../shared/plain-text';
 import { type MarkdownNode, parseMarkdown } from '../../markdown/markdown-tree';
 import { type DiffLine, numberOn } from '../lines/diff-lines';
+import { unseenLines } from './unseen-lines';
 
 /** A run of top-level blocks that is shown or folded as one, with what was removed at its end. */
 export interface DocumentPart {
@@ -11,6 +12,8 @@ export interface DocumentPart {
   endLine: number;
   isFolded: boolean;
   removed: string[];
+  /** Added lines that rendering would hide a part of. */
+  unseen: DiffLine[];
 }
 
 export interface ChangedDocument {
@@ -33,24 +36,35 @@ export function changedDocument(
 ): ChangedDocument {
   const side = change.newBlob === null ? 'old' : 'new';
   const own = lines.filter((line) => numberOn(side, line) !== null);
-  const nodes = parseMarkdown(own.map(({ text }) => revealControls(text)).join('\n'));
+  const nodes = parseMarkdown(
+    own
+      .map(({ text }) => revealControls(text))
+      .join('\n')
+      .replace(/^\ufeff/, ''),
+  );
+  const partOf = (some: MarkdownNode[], line: number, endLine: number): DocumentPart => ({
+    nodes: some,
+    line,
+    endLine,
+    isFolded: false,
+    removed: [],
+    unseen: unseenLines(some, own.slice(line - 1, endLine)),
+  });
+  const blocks = nodes.map((node, index) =>
+    partOf(
+      [node],
+      index === 0 ? 1 : (node.token.map?.[0] ?? 0) + 1,
+      nodes[index + 1]?.token.map?.[0] ?? own.length,
+    ),
+  );
+  if (blocks.length === 0) blocks.push(partOf([], 1, own.length));
   if (change.oldBlob === null || change.newBlob === null)
-    return {
-      side,
-      parts: [{ nodes, line: 1, endLine: own.length, isFolded: false, removed: [] }],
-      added: new Set(),
-    };
+    return { side, parts: blocks, added: new Set() };
 
   const added = new Set(
     lines.flatMap(({ kind, newLine }) => (kind === 'added' ? (newLine ?? []) : [])),
   );
-  const blocks = nodes.map((node, index): DocumentPart => {
-    const line = index === 0 ? 1 : (node.token.map?.[0] ?? 0) + 1;
-    const endLine = nodes[index + 1]?.token.map?.[0] ?? own.length;
-    return { nodes: [node], line, endLine, isFolded: true, removed: [] };
-  });
-  if (blocks.length === 0)
-    blocks.push({ nodes: [], line: 1, endLine: own.length, isFolded: false, removed: [] });
+
   const blockAt = (line: number): DocumentPart | undefined =>
     blocks.findLast((block) => block.line <= Math.max(line, 1));
 
@@ -59,7 +73,8 @@ export function changedDocument(
     blockAt(line)?.removed.push(text);
     touched.push(line);
   }
-  for (const block of touched.flatMap((line) => blockAt(line) ?? [])) block.isFolded = false;
+  const open = new Set(touched.map(blockAt));
+  for (const block of blocks) block.isFolded = !open.has(block);
   markRows(nodes, added);
 
   const parts: DocumentPart[] = [];

@@ -28,7 +28,7 @@ export function ReasonDialog({
       look={action === 'reopen' ? 'primary' : 'danger'}
       method={`lazy/tasks/${action}`}
       params={{ task, reason: reason.trim() || undefined }}
-      onDone={() => drafts.discard(box)}
+      onDone={() => drafts.discardSent(box, reason)}
       onClose={onClose}
     >
       <p class="muted">{ACTIONS[action]}</p>

@@ -59,14 +59,13 @@ export function CommentsTab(): JSX.Element {
 function NewNote({ hasEnded }: { hasEnded: boolean }): JSX.Element {
   const { code: task, drafts } = useReview();
   const [body] = useDraft(BOX);
-  const [operation] = useOperation();
+  const [operation] = useOperation(`${useTask().id} ${BOX}`);
   async function add(): Promise<void> {
-    if (body.trim() === '' || (await operation.run('lazy/notes/add', { task, body })) === null)
-      return;
-    // What was typed while it was being sent stays.
-    const now = drafts.boxes.value.get(BOX)?.text ?? '';
-    if (now === body) drafts.discard(BOX);
-    else if (now.startsWith(body)) drafts.write(BOX, now.slice(body.length));
+    if (body.trim() === '') return;
+    await operation.run('lazy/notes/add', { task, body });
+    if (!operation.isApplied) return;
+    drafts.discardSent(BOX, body);
+    operation.reset();
   }
   return (
     <div

@@ -1,4 +1,5 @@
 import type { JSX } from 'preact';
+import { useState } from 'preact/hooks';
 import { quoted } from '../../../shared/markdown-blocks';
 import { fileName, oneLine, plainText } from '../../../shared/plain-text';
 import type { ThreadView } from '../../../shared/protocol/threads';
@@ -76,6 +77,8 @@ export function ReviewTab(): JSX.Element {
 
 function Threads({ threads }: { threads: ThreadView[] }): JSX.Element {
   const { code } = useReview();
+  // Closed, they are not on the page, so an unsent reply to one is listed with the other unsent comments.
+  const [showsFiled, setShowsFiled] = useState(false);
   const [open, filed] = [
     threads.filter((thread) => !thread.filed),
     threads.filter((thread) => thread.filed),
@@ -95,9 +98,10 @@ function Threads({ threads }: { threads: ThreadView[] }): JSX.Element {
         {list(open)}
       </section>
       {filed.length > 0 && (
-        <details>
+        <details onToggle={({ currentTarget }) => setShowsFiled(currentTarget.open)}>
+          {' '}
           <summary>Filed with earlier reviews ({filed.length})</summary>
-          <div class="stack tight">{list(filed)}</div>
+          <div class="stack tight">{showsFiled && list(filed)}</div>
         </details>
       )}
     </>
