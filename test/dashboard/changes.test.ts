@@ -204,8 +204,9 @@ describeIf('vscode', 'the Changes tab', () => {
 
 describeIf('vscode', 'a change of 3,000 files', () => {
   const dashboard = suiteDashboard({
+    repository: { files: { 'long.txt': `${'word '.repeat(120)}before\n` } },
     agent:
-      'mkdir many; for n in $(seq 1001 3999); do echo "line $n" > many/$n.txt; done; seq 6000 > huge.txt; commit Many',
+      'sed -i s/before/after/ long.txt; mkdir many; for n in $(seq 1001 3998); do echo "line $n" > many/$n.txt; done; seq 6000 > huge.txt; commit Many',
     prepare: (project) => project.work('many'),
   });
 
@@ -220,7 +221,7 @@ describeIf('vscode', 'a change of 3,000 files', () => {
     await expect
       .poll(async () => {
         await page.mouse.wheel(0, 100_000);
-        return page.getByText('line 3999').count();
+        return page.getByText('line 3998').count();
       })
       .toBe(1);
     await field(page, 'Filter the list of files').fill('2500');
@@ -229,6 +230,52 @@ describeIf('vscode', 'a change of 3,000 files', () => {
     await expect
       .poll(async () => (await card(page, 'many/2500.txt').boundingBox())!.y)
       .toSatisfy((y: number) => y > 0 && y < 200);
+  });
+
+  it("returns to the reader's place from another tab", async () => {
+    const { page } = dashboard;
+    await dashboard.open('/tasks/many/changes');
+    await sees(page, 'line 1001');
+    await page.evaluate('scrollTo(0, 9000)');
+    const inSight = () =>
+      page
+        .getByRole('article')
+        .evaluateAll((all) => all.find((each) => each.getBoundingClientRect().bottom > 0)?.id);
+    await expect.poll(inSight).toBeDefined();
+    await settled(page);
+    // The place is noted with each scroll.
+    await page.evaluate(
+      `new Promise((done) => { addEventListener('scroll', () => done(), { once: true }); scrollBy(0, 1); })`,
+    );
+    const before = Number(/\d+/.exec((await inSight())!));
+    await page.keyboard.press('5');
+    await card(page, 'Turn 1').waitFor();
+    await page.goBack();
+    await expect
+      .poll(async () => Math.abs(Number(/\d+/.exec((await inSight()) ?? '')) - before))
+      .toBeLessThanOrEqual(1);
+  });
+
+  it('keeps both sides of a long line in sight while it scrolls', async () => {
+    const { page } = dashboard;
+    await dashboard.open('/tasks/many/changes');
+    await button(page, 'Split').click();
+    const lines = page.getByRole('group', { name: 'Lines of long.txt' });
+    await lines.locator('.split').waitFor();
+    await lines.evaluate((scroller) => scroller.scrollTo(100_000, 0));
+    const inItsCell = () =>
+      lines.locator('mark').evaluateAll((marks) =>
+        marks.map((mark) => {
+          const [word, cell] = [mark, mark.closest('td')!].map((each) =>
+            each.getBoundingClientRect(),
+          );
+          return (
+            word.left > cell.left && word.right < cell.right && cell.left > 0 && cell.right < 1400
+          );
+        }),
+      );
+    await expect.poll(inItsCell).toEqual([true, true]);
+    await dashboard.screenshot('split-long-line');
   });
 
   it('loads a very large file when asked, or when a link names one of its lines', async () => {

@@ -162,8 +162,7 @@ describeIf('vscode', 'comments and their drafts', () => {
 
   it("keeps the box, its focus and the reader's place while the agent works", async () => {
     const { page, project } = dashboard;
-    await page.mouse.wheel(0, 300);
-    await expect.poll(() => page.evaluate('scrollY')).toBeGreaterThanOrEqual(300);
+    await page.evaluate('scrollTo(0, 300)');
     await typed().click();
     await page.keyboard.press('Control+End');
     const { y } = (await typed().boundingBox())!;
@@ -190,7 +189,10 @@ describeIf('vscode', 'comments and their drafts', () => {
     const { page } = dashboard;
     let saves = 0;
     page.on('websocket', (socket) =>
-      socket.on('framesent', ({ payload }) => (saves += Number(payload.includes('drafts/save')))),
+      socket.on(
+        'framesent',
+        ({ payload }) => (saves += Number(/drafts\/save.*"box":"feedback"/.test(String(payload)))),
+      ),
     );
     await dashboard.open('/tasks/prices/review');
     await box(page, 'Feedback').fill('Soon');
@@ -200,6 +202,6 @@ describeIf('vscode', 'comments and their drafts', () => {
     for (const id of ['turns', 'commits', 'comments']) await tab(page, id).click();
     await box(page, 'New comment').fill('Later');
     await sees(page, 'Draft saved');
-    expect(saves).toBe(3);
+    expect(saves).toBe(2);
   });
 });

@@ -113,8 +113,11 @@ describeIf('vscode', 'a task from its form to its accept', () => {
     const { page, project } = dashboard;
     await (await project.connect()).call('lazy/passphrase/set', { next: PASSPHRASE });
     project.configure({ protection: { protected_branches: ['main'] } });
+    await box(page, 'Feedback').fill('One more thing');
     await button(page, 'Accept').click();
     await sees(dialog(page), 'newer than the last diff you opened');
+    await sees(dialog(page), '1 draft of feedback or comments');
+    expect(await button(dialog(page), 'Accept').isDisabled()).toBe(true);
     await link(dialog(page), 'Open Changes').click();
     await sees(page, '// turn 2');
     await tab(page, 'review').click();
@@ -130,6 +133,7 @@ describeIf('vscode', 'a task from its form to its accept', () => {
     await status('complete');
     expect(project.git('show', 'main:src/cart.js').trim()).toBe(ROUNDED_CART.trim());
     expect(project.git('log', '-1', '--format=%B')).toContain('Accounting asked for it, twice.');
+    expect(await box(page, 'Feedback').inputValue()).toBe('One more thing');
     expect(await page.evaluate('JSON.stringify(localStorage)')).not.toContain(PASSPHRASE);
   });
 });

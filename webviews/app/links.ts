@@ -39,15 +39,21 @@ export function useLinks({ router, platform }: Services): void {
   }, [router]);
 }
 
-/** The page fills in bit by bit, so this keeps its target in view until the person takes over. */
+/** Marks the element and scrolls to it. */
 export function seek(id: string): () => void {
-  if (id === '') return () => undefined;
-  const show = (): void => {
-    const target = document.getElementById(id);
-    if (target === null) return;
+  return keepInPlace(id, (target) => {
     document.querySelector('[data-target]')?.removeAttribute('data-target');
     target.setAttribute('data-target', '');
     target.scrollIntoView();
+  });
+}
+
+/** The page fills in bit by bit, so this places the element again and again until the person takes over. */
+export function keepInPlace(id: string, place: (target: HTMLElement) => void): () => void {
+  if (id === '') return () => undefined;
+  const show = (): void => {
+    const target = document.getElementById(id);
+    if (target !== null) place(target);
   };
   const observer = new MutationObserver(show);
   const listening = new AbortController();

@@ -6,12 +6,20 @@ import { Reads } from '../data/reads';
 import type { Platform } from '../platform/platform';
 import { type Address, Router } from './router';
 
+/** Where the reader was in a diff: a file's card, and how far below the window's top it began. */
+interface ReadingPlace {
+  id: string;
+  top: number;
+}
+
 export interface Services {
   platform: Platform;
   connection: Connection;
   reads: Reads;
   router: Router;
   preferences: Cell<Record<string, string>>;
+  /** By diff, for as long as the page is open. */
+  readingPlaces: Map<string, ReadingPlace>;
   /** The dialog that is open over whatever page is shown. It is outside any task's context. */
   dialog: Cell<ComponentChild>;
   /** A line about something that has been done, which goes away by itself. */
@@ -26,6 +34,7 @@ export function createServices(platform: Platform): Services {
     reads: new Reads(connection),
     router: new Router(platform.history),
     preferences: new Cell({}),
+    readingPlaces: new Map(),
     dialog: new Cell<ComponentChild>(null),
     toast: new Cell<{ text: string } | null>(null),
   };

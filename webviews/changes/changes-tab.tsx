@@ -170,7 +170,7 @@ function ChangeView({
       after={
         <>
           <StrayThreads
-            title="Threads that are not beside their lines"
+            title="Threads whose lines are folded or gone"
             wanted={({ on, prose }) => on === 'line' || prose?.section === 'walkthrough'}
           />
           {items.length > 0 && <ChangesEnd head={reachesHead ? to : null} />}

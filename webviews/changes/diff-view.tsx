@@ -20,7 +20,8 @@ import type { Entry, HeadingEntry } from './entries';
 import { cardHeight, FileCard } from './file-card';
 import { FileIndex } from './file-index';
 import { LineCounts } from './line-counts';
-import { isTarget, StagingContext, targetOf } from './staging';
+import { fileId, isTarget, StagingContext, targetOf } from './staging';
+import { useKeptPlace } from './use-kept-place';
 import { ViewModeButtons } from './view-modes';
 
 const ENTRIES_AT_ONCE = 20;
@@ -48,6 +49,7 @@ export function DiffView({
   after,
 }: Props): JSX.Element {
   const { fragment } = useAddress();
+  const keptPlace = useKeptPlace(comparison);
   const [loadsAll, setLoadsAll] = useState(false);
   const staging = useMemo(() => ({ loadsAll, target: targetOf(fragment) }), [loadsAll, fragment]);
   const changes = useMemo(
@@ -60,7 +62,9 @@ export function DiffView({
   const cards = useMemo(() => {
     const byPath = new Map(guarded.map((file) => [file.path, file]));
     const isAimedAt = (entry: Entry): boolean =>
-      entry.kind === 'file' ? isTarget(entry.change, staging.target) : entry.key === fragment;
+      entry.kind === 'file'
+        ? isTarget(entry.change, staging.target) || fileId(entry.change.path) === keptPlace
+        : entry.key === fragment;
     const heightOf = (entry: Entry): number =>
       entry.kind === 'file' ? cardHeight(entry) : HEADING_HEIGHT;
     return batchesOf(entries).map((batch, index) => (

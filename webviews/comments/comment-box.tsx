@@ -115,7 +115,7 @@ export function CommentBox({ place, isStray = false, onEnd }: Props): JSX.Elemen
       <textarea
         ref={field}
         aria-label={label}
-        placeholder="A question is answered now. A comment goes with the next unblock."
+        placeholder="Ask agent gets an answer now. Add comment (Ctrl+Enter) waits for the next unblock."
         value={body}
         readOnly={isRunning}
         onInput={({ currentTarget }) => write(currentTarget.value)}

@@ -31,6 +31,10 @@ export function RaisedDecision({ item, now = false }: Props): JSX.Element {
   const busy = isRunning ? 'It is under way.' : null;
 
   async function decide(kind: DecisionKind, text = fields.text): Promise<void> {
+    // The control that was pressed goes away with the decision.
+    document.activeElement
+      ?.closest<HTMLElement>('[data-card], main')
+      ?.focus({ preventScroll: true });
     if ((await operation.run('lazy/raised/decide', { id, decision: kind, text })) !== null) clear();
   }
 

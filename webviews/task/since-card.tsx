@@ -27,7 +27,7 @@ export function SinceCard(): JSX.Element | null {
       facts={
         since && (
           <span>
-            You sent turn {since.number} <Time at={since.at} />
+            You sent turn {since.number}, <Time at={since.at} />
           </span>
         )
       }

@@ -19,7 +19,11 @@ export function Dialog({ title, look = '', onClose, children }: Props): JSX.Elem
   useLayoutEffect(() => {
     const [dialog, opener] = [element.current, document.activeElement];
     dialog?.showModal();
-    dialog?.querySelector<HTMLElement>('textarea, input, select, [type="submit"]')?.focus();
+    dialog
+      ?.querySelector<HTMLElement>(
+        'textarea, input:not([type="checkbox"]), select, [type="submit"]',
+      )
+      ?.focus();
     return () => {
       dialog?.close();
       if (opener instanceof HTMLElement) opener.focus({ preventScroll: true });

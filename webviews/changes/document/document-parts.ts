@@ -24,6 +24,8 @@ export interface ChangedDocument {
   added: ReadonlySet<number>;
 }
 
+const FRONT_MATTER = /^---\n([^]*?)\n---(?=\n|$)/;
+
 export function isDocument({ path, kind }: FileChange): boolean {
   return kind === 'text' && /\.(md|markdown|mdx)$/i.test(path);
 }
@@ -40,7 +42,8 @@ export function changedDocument(
     own
       .map(({ text }) => revealControls(text))
       .join('\n')
-      .replace(/^\ufeff/, ''),
+      .replace(/^\ufeff/, '')
+      .replace(FRONT_MATTER, '````yaml\n$1\n````'),
   );
   const partOf = (some: MarkdownNode[], line: number, endLine: number): DocumentPart => ({
     nodes: some,

@@ -70,10 +70,10 @@ export function CodeCell({ line, partner, colours, look }: CodeProps): JSX.Eleme
       truncated && 'only the start of a very long line',
     ].filter(Boolean);
     return (
-      <>
+      <div>
         <CodeText text={text} colours={colours} changed={changed} />
         {notes.length > 0 && <span class="line-note">{notes.join(', ')}</span>}
-      </>
+      </div>
     );
   }, [line, partner, colours]);
   return (

@@ -26,6 +26,7 @@ import {
 } from './diff-lines';
 import { GapRow } from './gap-row';
 import { CodeCell, NumberCell } from './line-cells';
+import { LineScroller } from './line-scroller';
 import { type LineRange, useLineChoice } from './use-line-choice';
 import { type Remark, usePlacing } from './use-remarks';
 
@@ -61,6 +62,7 @@ export function LineTable(props: Props): JSX.Element {
     lines,
     rows.length < all.length ? lastAt + ROWS_AT_ONCE : lastAt,
   );
+  const drawn = useMemo(() => ({}), [all, rows.length]);
   const fences = useMemo(() => diagramFences(lines), [lines]);
 
   const placeOf = usePlacing(change);
@@ -133,11 +135,10 @@ export function LineTable(props: Props): JSX.Element {
 
   return (
     <>
-      <div
-        class="line-scroller"
-        tabIndex={0}
-        role="group"
-        aria-label={`Lines of ${fileName(change.path)}`}
+      <LineScroller
+        name={fileName(change.path)}
+        hasSides={isSplit && wrap === 'scroll'}
+        version={drawn}
       >
         <table
           class={`lines ${isSplit ? 'split' : 'unified'} ${wrap}`}
@@ -161,7 +162,7 @@ export function LineTable(props: Props): JSX.Element {
             )}
           </tbody>
         </table>
-      </div>
+      </LineScroller>
       {rows.length < all.length && (
         <More key={rows.length} onNear={() => setCount(rows.length + ROWS_AT_ONCE)} />
       )}

@@ -1,17 +1,19 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import { ACCEPT_REASON_BOX } from '../../../shared/drafts';
-import { plainText } from '../../../shared/plain-text';
+import { ACCEPT_REASON_BOX, FEEDBACK_BOX } from '../../../shared/drafts';
+import { counted, plainText } from '../../../shared/plain-text';
 import type { Problem } from '../../../shared/refusal';
 import { taskHref } from '../../app/router';
 import { useServices } from '../../app/services';
 import { useSeenHead } from '../../changes/seen-head';
+import { placeOf } from '../../comments/place';
+import { useCellPart } from '../../data/cell';
 import { ActionDialog } from '../../operations/action-dialog';
 import { DraftField } from '../../review/draft-field';
 import { useReview, useTask, useTaskRead } from '../../review/task-scope';
 import { useDraft } from '../../review/use-drafts';
 import { Checkbox } from '../../ui/checkbox';
-import { obstacles } from '../use-gates';
+import { gateText, obstacles } from '../use-gates';
 import type { DialogProps } from './actions';
 
 export function AcceptDialog({ onClose }: DialogProps): JSX.Element {
@@ -19,6 +21,14 @@ export function AcceptDialog({ onClose }: DialogProps): JSX.Element {
   const { code: task, head: latest, target, actions } = useTask();
   const { drafts } = useReview();
   const [reason] = useDraft(ACCEPT_REASON_BOX);
+  const unsent = useCellPart(
+    drafts.boxes,
+    (boxes) =>
+      [...boxes].filter(
+        ([name, box]) =>
+          box.text.trim() !== '' && (name === FEEDBACK_BOX || placeOf(name, box) !== null),
+      ).length,
+  );
   const [waived, setWaived] = useState({ head_moved: false, queued: false, review: false });
 
   // What lands is what the person has seen, and never a commit that arrives while this is open.
@@ -35,6 +45,11 @@ export function AcceptDialog({ onClose }: DialogProps): JSX.Element {
     <ActionDialog
       title={`Accept ${task}`}
       submit="Accept"
+      whyNot={
+        waivers.every(({ name }) => waived[name])
+          ? null
+          : 'Deal with what is listed above, or tick its box.'
+      }
       method="lazy/merge/accept"
       params={{
         task,
@@ -59,6 +74,11 @@ export function AcceptDialog({ onClose }: DialogProps): JSX.Element {
         )}
         {gates && gates.ahead.length > 0 && ` It queues behind ${gates.ahead.join(', ')}.`}
       </p>
+      {unsent > 0 && (
+        <p class="callout warn">
+          You have {counted(unsent, 'draft')} of feedback or comments that the agent will not get.
+        </p>
+      )}
       {gates?.warnings.map((warning) => (
         <p class="callout">{plainText(warning)}</p>
       ))}
@@ -75,14 +95,8 @@ export function AcceptDialog({ onClose }: DialogProps): JSX.Element {
       {waivers.map(({ name, label, gate }) => (
         <div key={name} class="callout warn stack tight">
           <p>
-            {name === 'head_moved' ? (
-              <>
-                It has commits that are newer than the last diff you opened.{' '}
-                <a href={taskHref(task, 'changes')}>Open Changes</a>
-              </>
-            ) : (
-              plainText(gate.message)
-            )}
+            {gateText(gate)}{' '}
+            {name === 'head_moved' && <a href={taskHref(task, 'changes')}>Open Changes</a>}
           </p>
           <Checkbox
             checked={waived[name]}

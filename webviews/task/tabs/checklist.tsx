@@ -1,7 +1,7 @@
 import { CircleAlert, CircleCheck, CircleDashed } from 'lucide';
 import type { JSX } from 'preact';
 import { fileTick, tickKey } from '../../../shared/drafts';
-import { counted, fileName, oneLine, plainText } from '../../../shared/plain-text';
+import { counted, fileName, oneLine } from '../../../shared/plain-text';
 import type { Problem } from '../../../shared/refusal';
 import { taskHref } from '../../app/router';
 import { useAddress } from '../../app/services';
@@ -12,7 +12,7 @@ import { remedySteps } from '../../operations/remedy-steps';
 import { useReview, useTask, useTaskAll } from '../../review/task-scope';
 import { Icon } from '../../ui/icon';
 import { Loaded } from '../../ui/loaded';
-import { type Gates, obstacles, useGates } from '../use-gates';
+import { type Gates, gateText, obstacles, useGates } from '../use-gates';
 import { useOutstanding } from '../use-outstanding';
 import { useVerified } from '../use-verified';
 
@@ -51,7 +51,7 @@ function Obstacles({ gates }: { gates: Gates }): JSX.Element {
         <div key={gate.message} class="mark warn">
           <Icon of={CircleAlert} />
           <div>
-            <p>{plainText(gate.message)}</p>
+            <p>{gateText(gate)}</p>
             <WayOut gate={gate} />
           </div>
         </div>
@@ -63,8 +63,9 @@ function Obstacles({ gates }: { gates: Gates }): JSX.Element {
 function WayOut({ gate }: { gate: Problem }): JSX.Element {
   const { code } = useReview();
   const { path } = useAddress();
-  const links = remedySteps(gate, null).flatMap((step) =>
-    step.kind === 'link' && !step.href.startsWith(`${path}?`) && step.href !== path ? step : [],
+  const links = remedySteps(gate, { method: 'lazy/merge/gates', params: { task: code } }).flatMap(
+    (step) =>
+      step.kind === 'link' && !step.href.startsWith(`${path}?`) && step.href !== path ? step : [],
   );
   const [link] = links;
   if (link === undefined)

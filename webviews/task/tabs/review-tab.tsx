@@ -1,5 +1,6 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
+import { FEEDBACK_BOX } from '../../../shared/drafts';
 import { quoted } from '../../../shared/markdown-blocks';
 import { fileName, oneLine, plainText } from '../../../shared/plain-text';
 import type { ThreadView } from '../../../shared/protocol/threads';
@@ -10,6 +11,7 @@ import { fileHref } from '../../changes/staging';
 import { UnsentComments } from '../../comments/strays';
 import { Thread } from '../../comments/thread';
 import { useThreads } from '../../comments/use-discussion';
+import { useCellPart } from '../../data/cell';
 import { Markdown } from '../../markdown/markdown';
 import { RemedyPanel } from '../../operations/remedy-panel';
 import { Card } from '../../review/card';
@@ -34,6 +36,10 @@ export function ReviewTab(): JSX.Element {
       ({ state, blocking }) => blocking && (state === 'open' || state === 'pending'),
     ) ?? [];
   const isOpen = !ENDED.includes(task.status) && task.status !== 'backlog';
+  const hasFeedback = useCellPart(
+    useReview().drafts.boxes,
+    (boxes) => boxes.has(FEEDBACK_BOX) && boxes.get(FEEDBACK_BOX)?.text !== '',
+  );
   const whyNot = refusalOf(task, 'accept');
   return (
     <div class="review-columns">
@@ -47,7 +53,7 @@ export function ReviewTab(): JSX.Element {
       </div>
       <section class="stack verdict" aria-label="Decide">
         {isOpen && <Checklist />}
-        {isOpen && <FeedbackField />}
+        {(isOpen || hasFeedback) && <FeedbackField />}
         {task.queuedFeedback.map(({ body }) => (
           <div class="callout stack tight">
             <strong>Feedback that the agent has yet to get</strong>
@@ -99,7 +105,6 @@ function Threads({ threads }: { threads: ThreadView[] }): JSX.Element {
       </section>
       {filed.length > 0 && (
         <details onToggle={({ currentTarget }) => setShowsFiled(currentTarget.open)}>
-          {' '}
           <summary>Filed with earlier reviews ({filed.length})</summary>
           <div class="stack tight">{showsFiled && list(filed)}</div>
         </details>

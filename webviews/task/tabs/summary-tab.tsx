@@ -90,7 +90,8 @@ function isOfSummary(section: string | null): boolean {
 /** The agent's last words on its work, unless a report of that turn or a later one says it better. */
 function LastReply({ reportedIn }: { reportedIn: number }): JSX.Element | null {
   const reply = useTaskAll('lazy/turns/list').value?.findLast(
-    ({ role, kind, content }) => role === 'agent' && kind === 'work' && content.trim() !== '',
+    ({ role, kind, content }) =>
+      role === 'agent' && (kind === 'work' || kind === 'sync') && content.trim() !== '',
   );
   if (reply === undefined || reply.number <= reportedIn) return null;
   return (

@@ -76,7 +76,7 @@ function ChunkCard({
           {seconds === null ? (
             <span class="badge accent">running</span>
           ) : (
-            <span>ran {durationText(seconds)}</span>
+            <span>over {durationText(seconds)}</span>
           )}
           <span class="clipped">{oneLine(summary)}</span>
         </>
