@@ -57,6 +57,10 @@ describeIf('vscode', 'a task from its form to its accept', () => {
 
     await tab(page, 'verify').click();
     await button(card(page, 'Step 1'), 'Copy').click();
+    await expect
+      .poll(() => page.evaluate('navigator.clipboard.readText()'))
+      .toBe('npm ci\nnpm test');
+    await button(card(page, 'Step 1'), 'Copy this command').last().click();
     await expect.poll(() => page.evaluate('navigator.clipboard.readText()')).toBe('npm test');
     await field(card(page, 'Step 1'), 'Verified').check();
     await sees(tab(page, 'verify'), '1/2');

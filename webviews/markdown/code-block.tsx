@@ -37,6 +37,12 @@ function Source({ code, language }: Props): JSX.Element {
             <Fragment key={index}>
               {index > 0 && '\n'}
               <CodeText text={text} colours={colours?.[index]} />
+              {commands.length > 1 && text.startsWith('$ ') && (
+                <CopyButton
+                  text={commandsIn(code.split('\n').slice(index).join('\n'), language)[0] ?? ''}
+                  label="Copy this command"
+                />
+              )}
             </Fragment>
           ))}
         </code>

@@ -30,7 +30,7 @@ export const REPORT = {
     },
     {
       kind: 'how_to_verify',
-      body: '1. Run the tests.\n\n   ```sh\n   $ npm test\n   ```\n\n2. Open the cart and read its total.',
+      body: '1. Run the tests.\n\n   ```sh\n   $ npm ci\n   $ npm test\n   ```\n\n2. Open the cart and read its total.',
     },
     { kind: 'implementation', body: `One function does the rounding.\n\n${DIAGRAM}` },
   ],
