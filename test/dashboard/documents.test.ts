@@ -4,16 +4,14 @@ import { sampleChange } from '../extension/sample-change';
 
 /** The lines of a new document that are shown as source, because rendering leaves some of them out. */
 function unseenIn(text: string) {
-  const lines = text
-    .split('\n')
-    .map((line, at) => ({
-      kind: 'added' as const,
-      oldLine: null,
-      newLine: at + 1,
-      text: line,
-      at,
-      isAfterGap: false,
-    }));
+  const lines = text.split('\n').map((line, at) => ({
+    kind: 'added' as const,
+    oldLine: null,
+    newLine: at + 1,
+    text: line,
+    at,
+    isAfterGap: false,
+  }));
   const { parts } = changedDocument(
     { ...sampleChange('a.md'), oldBlob: null, newBlob: 'b' },
     lines,

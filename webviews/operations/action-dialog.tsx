@@ -43,14 +43,18 @@ export function ActionDialog<Name extends MethodName>(props: Props<Name>): JSX.E
     toast.set({ text: [...own, ...notices.map(({ message }) => message)].join(' ') });
   }
 
+  function showProblemIfClosed(): void {
+    const { problem } = operation.state.value;
+    if (problem !== null && !isOpen.current) toast.set({ text: problem.message });
+  }
+
   async function run(): Promise<void> {
     if (whyNot !== null) return;
     await props.before?.();
     if (!isOpen.current) return;
     const result = await operation.run(method, params);
-    const { problem } = operation.state.value;
-    if (result !== null) finish(result);
-    else if (problem !== null && !isOpen.current) toast.set({ text: problem.message });
+    if (result === null) showProblemIfClosed();
+    else finish(result);
   }
 
   useLayoutEffect(() => {
