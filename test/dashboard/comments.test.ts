@@ -12,6 +12,22 @@ describeIf('vscode', 'comments and their drafts', () => {
   const lastThread = async () => (await read('lazy/threads/list')).at(-1);
   const drafts = async () => (await read('lazy/drafts/list')).map(({ text }) => text).sort();
 
+  /** After `loseAnswers`, the daemon gets the next write and the tab hears nothing more. */
+  async function openLossyTab(path: string) {
+    const page = await dashboard.page.context().newPage();
+    let [isArmed, isDeaf] = [false, false];
+    await page.routeWebSocket(/./, (socket) => {
+      const server = socket.connectToServer();
+      socket.onMessage((message) => {
+        isDeaf ||= isArmed && /notes\/add|drafts\/save/.test(String(message));
+        server.send(message);
+      });
+      server.onMessage((message) => isDeaf || socket.send(message));
+    });
+    await dashboard.open(path, page);
+    return { page, loseAnswers: () => (isArmed = true) };
+  }
+
   it('comments on a range by dragging, and withdraws it', async () => {
     const { page } = dashboard;
     await dashboard.open('/tasks/prices/changes');
@@ -114,16 +130,10 @@ describeIf('vscode', 'comments and their drafts', () => {
   });
 
   it('posts once when the answer is lost and the page is reloaded', async () => {
-    const page = await dashboard.page.context().newPage();
-    let losesAnswers = false;
-    await page.routeWebSocket(/./, (socket) => {
-      const server = socket.connectToServer();
-      server.onMessage((message) => losesAnswers || socket.send(message));
-    });
-    await dashboard.open('/tasks/prices/comments', page);
+    const { page, loseAnswers } = await openLossyTab('/tasks/prices/comments');
     await box(page, 'New comment').fill('Only once.');
     await sees(page, 'Draft saved');
-    losesAnswers = true;
+    loseAnswers();
     await button(page, 'Add comment').click();
     const notes = async () =>
       (await dashboard.project.connect()).all('lazy/notes/list', { task: 'prices' });
@@ -185,14 +195,30 @@ describeIf('vscode', 'comments and their drafts', () => {
     expect(project.prompt(await project.settled('prices'), 4)).toContain('Typed offline, still');
   });
 
+  it('does not bring back sent words that a closed tab thought unsaved', async () => {
+    const { page, project } = dashboard;
+    await dashboard.open('/tasks/prices/review');
+    const lossy = await openLossyTab('/tasks/prices/review');
+    lossy.loseAnswers();
+    await box(lossy.page, 'Feedback').fill('Say it once');
+    await expect.poll(() => box(page, 'Feedback').inputValue()).toBe('Say it once');
+    await lossy.page.close();
+    await project.lazy('unblock', 'prices', '-m', 'Say it once');
+    await project.settled('prices');
+    await expect.poll(() => box(page, 'Feedback').inputValue()).toBe('');
+
+    await page.reload();
+    expect(await box(page, 'Feedback').inputValue()).toBe('');
+  });
+
   it('does not keep saving a box that holds only blanks', async () => {
     const { page } = dashboard;
-    let saves = 0;
+    const saves = [];
     page.on('websocket', (socket) =>
-      socket.on(
-        'framesent',
-        ({ payload }) => (saves += Number(/drafts\/save.*"box":"feedback"/.test(String(payload)))),
-      ),
+      socket.on('framesent', ({ payload }) => {
+        const { method, params } = JSON.parse(String(payload));
+        if (method === 'lazy/drafts/save' && params.box === 'feedback') saves.push(params.text);
+      }),
     );
     await dashboard.open('/tasks/prices/review');
     await box(page, 'Feedback').fill('Soon');
@@ -202,6 +228,6 @@ describeIf('vscode', 'comments and their drafts', () => {
     for (const id of ['turns', 'commits', 'comments']) await tab(page, id).click();
     await box(page, 'New comment').fill('Later');
     await sees(page, 'Draft saved');
-    expect(saves).toBe(2);
+    expect(saves).toEqual(['Soon', ' ']);
   });
 });

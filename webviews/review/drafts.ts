@@ -79,12 +79,19 @@ export class Drafts extends Exchange {
         { text, place: place ?? undefined, isSaved: true },
       ]),
     );
+    this.forgetArrived();
     const failures: unknown[] = [];
     // One box that is refused must not hold up the others.
     for (const box of [...this.unsaved.keys()])
       await this.save(client, box).catch((error: unknown) => failures.push(error));
     this.show();
     if (failures.length > 0) throw failures[0];
+  }
+
+  /** A tab that closed before its answer leaves words behind, which would return after being sent. */
+  private forgetArrived(): void {
+    for (const [box, { text }] of this.stored())
+      if (!this.unsaved.has(box) && this.saved.get(box)?.text === text) this.keep(box, null);
   }
 
   private async save(client: Client, box: string): Promise<void> {
