@@ -1,6 +1,8 @@
+import type { AgentProfile } from '../../shared/protocol/choices';
 import type { Result } from '../../shared/protocol/methods';
+import { resolveProfile } from '../agents/profiles';
 import type { ConfigFile } from '../config/config-file';
-import { BUILT_IN_PROFILE } from '../config/schema';
+import { BUILT_IN_PROFILE, type Config, defaultConfig } from '../config/schema';
 import { type ListedBranch, recentBranches } from '../git/recent-branches';
 import type { Repository } from '../git/repository';
 import type { Store } from '../store/store';
@@ -27,13 +29,25 @@ export async function listBranches({
 }
 
 export function listAgents({ configFile }: { configFile: ConfigFile }): Result<'lazy/agents/list'> {
-  const { agents } = configFile.read().config;
+  const { config, errors } = configFile.read();
+  const [problem] = errors;
   return {
-    agents: [...new Set([...Object.keys(agents), BUILT_IN_PROFILE])].map((name) => ({
-      name,
-      harness: agents[name]?.harness ?? BUILT_IN_PROFILE,
-      model: agents[name]?.model ?? null,
-      description: agents[name]?.description ?? null,
-    })),
+    agents: profilesOf(config),
+    unreadable: problem === undefined ? null : { problem, builtIn: profilesOf(defaultConfig()) },
   };
+}
+
+function profilesOf(config: Config): AgentProfile[] {
+  return [...new Set([...Object.keys(config.agents), BUILT_IN_PROFILE])].map((name) => {
+    const profile = resolveProfile(config, { agent: name, type: 'task' });
+    return {
+      name,
+      harness: profile.harnessName,
+      model: profile.model,
+      description: config.agents[name]?.description ?? null,
+      endpoint: profile.endpoint,
+      credential: profile.credential,
+      isConfigured: Object.hasOwn(config.agents, name),
+    };
+  });
 }

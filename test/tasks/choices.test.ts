@@ -20,9 +20,25 @@ test("the branches on offer are the local and remote ones that are no task's own
 test('the agents on offer are the profiles of lazy.toml and the built-in one, without their variables', async () => {
   const deep = { harness: 'claude-code', model: 'big', description: 'Slow', env: { A: 'b' } };
   const p = await drivenProject({ config: { agents: { deep } } });
-  expect((await p.client.call('lazy/agents/list', {})).agents).toEqual([
-    { name: 'script', harness: 'command', model: null, description: null },
-    { name: 'deep', harness: 'claude-code', model: 'big', description: 'Slow' },
-    { name: 'claude-code', harness: 'claude-code', model: null, description: null },
-  ]);
+  const anthropic = {
+    harness: 'claude-code',
+    endpoint: 'https://api.anthropic.com',
+    credential: 'anthropic',
+  };
+  const unset = { model: null, description: null };
+  expect(await p.client.call('lazy/agents/list', {})).toEqual({
+    agents: [
+      {
+        name: 'script',
+        harness: 'command',
+        ...unset,
+        endpoint: null,
+        credential: null,
+        isConfigured: true,
+      },
+      { name: 'deep', ...anthropic, model: 'big', description: 'Slow', isConfigured: true },
+      { name: 'claude-code', ...anthropic, ...unset, isConfigured: false },
+    ],
+    unreadable: null,
+  });
 });
