@@ -6,6 +6,15 @@ import { type Database, fromJson, PAGE_CHARACTERS, toJson } from './database';
 export type NewReport = Omit<Report, 'at' | 'earlier'>;
 export type StoredReport = NewReport & { at: number };
 
+interface ReportRow {
+  turn: number;
+  steps: string;
+  body: string;
+  at: number;
+}
+
+const SELECT = 'SELECT turn, steps, body, created_at AS at FROM reports WHERE task_id = ?';
+
 /** A turn has at most one report: a second replaces the first. */
 export class ReportTable {
   constructor(private readonly database: Database) {}
@@ -20,19 +29,18 @@ export class ReportTable {
   }
 
   latest(task: TaskId): StoredReport | null {
-    const row = this.database.get<{ turn: number; steps: string; body: string; at: number }>(
-      `SELECT turn, steps, body, created_at AS at FROM reports
-       WHERE task_id = ? ORDER BY turn DESC LIMIT 1`,
-      task,
+    const row = this.database.get<ReportRow>(`${SELECT} ORDER BY turn DESC LIMIT 1`, task);
+    return row === undefined ? null : toReport(row);
+  }
+
+  page(task: TaskId, afterTurn: number): { items: StoredReport[]; more: boolean } {
+    const { rows, more } = this.database.upTo<ReportRow>(
+      PAGE_CHARACTERS,
+      (row) => row.body + row.steps,
+      `${SELECT} AND turn > ? ORDER BY turn`,
+      ...[task, afterTurn],
     );
-    if (row === undefined) return null;
-    const body = fromJson(row.body) as Omit<NewReport, 'turn' | 'steps'>;
-    return {
-      turn: row.turn,
-      at: row.at,
-      ...body,
-      steps: fromJson(row.steps) as VerificationStep[],
-    };
+    return { items: rows.map(toReport), more };
   }
 
   /** Newest first, and as many as fit a page. */
@@ -47,4 +55,9 @@ export class ReportTable {
     );
     return rows.map((row) => ({ ...row, steps: fromJson(row.steps) as VerificationStep[] }));
   }
+}
+
+function toReport({ turn, at, body, steps }: ReportRow): StoredReport {
+  const rest = fromJson(body) as Omit<NewReport, 'turn' | 'steps'>;
+  return { turn, at, ...rest, steps: fromJson(steps) as VerificationStep[] };
 }

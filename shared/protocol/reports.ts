@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { method, PERSON_OR_BUILDER, taskName, time } from './method';
+import { cursor, method, page, PERSON_OR_BUILDER, taskName, time } from './method';
 
 export const sectionKind = z.enum([
   'behavior_change',
@@ -53,13 +53,17 @@ const screenshot = z.object({
 });
 export type Screenshot = z.infer<typeof screenshot>;
 
-const report = z.object({
+const turnReport = z.object({
   turn: z.number(),
   at: time,
   sections: z.array(section),
   groups: z.array(group),
   steps: z.array(step),
   screenshots: z.array(screenshot),
+});
+export type TurnReport = z.infer<typeof turnReport>;
+
+const report = turnReport.extend({
   /** The steps of earlier reports, newest first, up to about a megabyte. */
   earlier: z.array(
     z.object({ turn: z.number(), superseded: z.literal(true), steps: z.array(step) }),
@@ -84,6 +88,13 @@ export const reportMethods = {
     callers: PERSON_OR_BUILDER,
     params: z.object({ task: taskName }),
     result: z.object({ report: report.nullable() }),
+  }),
+  'lazy/reports/list': method({
+    summary: 'Lists the report of each turn that filed one, oldest first.',
+    effect: 'read',
+    callers: PERSON_OR_BUILDER,
+    params: z.object({ task: taskName, cursor: cursor.optional() }),
+    result: page(turnReport),
   }),
   'lazy/reports/regions': method({
     summary: 'Divides the change by the groups of the latest report, with "Other changes" last.',

@@ -52,6 +52,9 @@ test('a report gives steps, screenshots and regions that follow the change', asy
     screenshots: [{ artifact: first.screenshots[0].artifact, mediaType: 'image/png' }],
     earlier: [{ turn: 1, superseded: true, steps: first.steps }],
   });
+  const turnsAfter = async (cursor?: string) =>
+    (await client.call('lazy/reports/list', { task: 't', cursor })).items.map(({ turn }) => turn);
+  expect([await turnsAfter(), await turnsAfter('1')]).toEqual([[1, 2], [2]]);
   expect(await p.lazy('regions', 't')).toMatchObject([
     { id: 'the-core', files: ['src/x', 'src/y'], additions: 2 },
     { id: 'other-changes-2', fileCount: 0 },

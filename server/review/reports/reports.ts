@@ -1,5 +1,6 @@
 import { formatMib, LIMITS } from '../../../shared/limits';
 import { counted } from '../../../shared/plain-text';
+import type { Result } from '../../../shared/protocol/methods';
 import type {
   Report,
   ReportGroup,
@@ -61,6 +62,18 @@ export function latestReport(store: Store, task: Task): Report | null {
     ...report,
     at: new Date(report.at).toISOString(),
     earlier: earlier.map((steps) => ({ ...steps, superseded: true })),
+  };
+}
+
+export function listReports(
+  store: Store,
+  task: Task,
+  cursor: string | undefined,
+): Result<'lazy/reports/list'> {
+  const { items, more } = store.reports.page(task.id, Number(cursor ?? 0));
+  return {
+    items: items.map((report) => ({ ...report, at: new Date(report.at).toISOString() })),
+    next: more ? String(items.at(-1)?.turn) : null,
   };
 }
 

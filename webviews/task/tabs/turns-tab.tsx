@@ -2,6 +2,7 @@ import { Bot } from 'lucide';
 import type { JSX } from 'preact';
 import { useEffect } from 'preact/hooks';
 import { oneLine, plainText } from '../../../shared/plain-text';
+import type { TurnReport } from '../../../shared/protocol/reports';
 import type { Chunk } from '../../../shared/protocol/timeline';
 import type { TurnEntry } from '../../../shared/protocol/turns';
 import { usageText } from '../../../shared/task-words';
@@ -16,17 +17,20 @@ import { Empty } from '../../ui/empty';
 import { Loaded } from '../../ui/loaded';
 import { NotFound } from '../../ui/not-found';
 import { Time } from '../../ui/time';
+import { FiledReport, FoldedReply } from './turn-report';
 
 /** A card for each intervention with the turns that it caused, newest first. `turn` is the one in the address. */
 export function TurnsTab({ turn }: { turn?: string }): JSX.Element {
   const entries = useTaskAll('lazy/turns/list');
   const chunks = useTaskAll('lazy/timeline/chunks');
-  const isReady = entries.kind === 'ready' && chunks.kind === 'ready';
+  const reports = useTaskAll('lazy/reports/list');
+  const isReady = [entries, chunks, reports].every(({ kind }) => kind === 'ready');
   useEffect(
     () => (turn !== undefined && isReady ? seek(`turn-${turn}`) : undefined),
     [turn, isReady],
   );
   if (entries.kind !== 'ready') return <Loaded reading={entries}>{() => null}</Loaded>;
+  if (reports.kind !== 'ready') return <Loaded reading={reports}>{() => null}</Loaded>;
   if (turn !== undefined && !entries.value.some(({ number }) => String(number) === turn))
     return <NotFound />;
   return (
@@ -44,6 +48,7 @@ export function TurnsTab({ turn }: { turn?: string }): JSX.Element {
               key={chunk.turns[0]?.number}
               chunk={chunk}
               entries={entries.value}
+              reports={reports.value}
               asked={Number(turn)}
             />
           ))}
@@ -56,10 +61,12 @@ export function TurnsTab({ turn }: { turn?: string }): JSX.Element {
 function ChunkCard({
   chunk,
   entries,
+  reports,
   asked,
 }: {
   chunk: Chunk;
   entries: TurnEntry[];
+  reports: TurnReport[];
   asked: number;
 }): JSX.Element {
   const { turns, openedAt, seconds, actor, actorName, summary } = chunk;
@@ -86,19 +93,30 @@ function ChunkCard({
       isFlush
     >
       {turns.map(({ number }) => (
-        <Turn key={number} entries={entries.filter((entry) => entry.number === number)} />
+        <Turn
+          key={number}
+          entries={entries.filter((entry) => entry.number === number)}
+          reports={reports}
+        />
       ))}
     </Card>
   );
 }
 
-function Turn({ entries }: { entries: TurnEntry[] }): JSX.Element | null {
+function Turn({
+  entries,
+  reports,
+}: {
+  entries: TurnEntry[];
+  reports: TurnReport[];
+}): JSX.Element | null {
   const { code } = useReview();
   const [prompt, reply] = ['human', 'agent'].map((role) =>
     entries.find((entry) => entry.role === role),
   );
   if (prompt === undefined) return null;
   const { number, kind, outcome, cause, model, effort, commitBefore, commitAfter } = prompt;
+  const report = reports.find(({ turn }) => turn === number);
   return (
     <details id={`turn-${number}`} class="turn" open>
       <summary>
@@ -115,7 +133,13 @@ function Turn({ entries }: { entries: TurnEntry[] }): JSX.Element | null {
           </summary>
           <Markdown text={prompt.content} />
         </details>
-        {reply && <Prose text={reply.content} section={null} />}
+        {report && <FiledReport report={report} isLatest={report === reports.at(-1)} />}
+        {reply &&
+          (report ? (
+            <FoldedReply text={reply.content} />
+          ) : (
+            <Prose text={reply.content} section={null} />
+          ))}
         {cause !== null && <p class="callout bad">{plainText(cause)}</p>}
         {commitAfter !== null && commitAfter !== commitBefore && (
           <p>
