@@ -3,28 +3,37 @@ import { Search } from 'lucide';
 import type { ComponentChild, JSX } from 'preact';
 import { useEffect, useId, useLayoutEffect, useState } from 'preact/hooks';
 import { oneLine } from '../../shared/plain-text';
+import type { TaskSummary } from '../../shared/protocol/tasks';
 import { taskHref } from '../app/router';
 import { useAddress, useServices } from '../app/services';
 import { useOpenTasks, useRead } from '../data/use-read';
+import { SECTIONS } from '../settings/settings-page';
 import { ACTION_TITLES, actionNamed } from '../task/actions/actions';
+import { TAB_IDS, tabOf, TABS } from '../task/tabs';
 import { Button } from '../ui/button';
 import { Dialog } from '../ui/dialog';
 import { StatusBadge } from '../ui/status-badge';
 import { NewTaskForm } from './new-task';
-import { hasWords } from './tasks-page';
+import { hasIdPrefix, hasWords, useEnded } from './task-search';
+import { FILTERS } from './tasks-page';
 
 const MOST_HITS = 10;
-const PAGES = {
-  Home: '/',
-  Tasks: '/tasks',
-  'Review queue': '/review',
-  Raised: '/raised',
-  Inbox: '/inbox',
-  'Link a branch': '/tasks/link',
-  Settings: '/settings',
-  Doctor: '/settings/doctor',
-  'Signed-in browsers': '/settings/browsers',
-};
+const PAGES: (readonly [title: string, href: string])[] = [
+  ['Home', '/'],
+  ['Tasks', '/tasks'],
+  ['Review queue', '/review'],
+  ['Raised', '/raised'],
+  ['Inbox', '/inbox'],
+  ['New task', '/tasks/new'],
+  ['Link a branch', '/tasks/link'],
+  ...Object.entries(SECTIONS).map(
+    ([name, { title }]) =>
+      [`Settings: ${title}`, name === '' ? '/settings' : `/settings/${name}`] as const,
+  ),
+  ...Object.entries(FILTERS).map(
+    ([name, title]) => [`Tasks: ${title}`, `/tasks?show=${name}`] as const,
+  ),
+];
 
 interface Hit {
   title: string;
@@ -115,40 +124,62 @@ function Palette({ start, onClose }: { start: string; onClose: () => void }): JS
 }
 
 function useHits(text: string): Hit[] {
-  const { router, dialog } = useServices();
-  const [area, name] = useAddress().parts;
-  const open = useOpenTasks().value ?? [];
-  const ended = useRead('lazy/tasks/ended', {}).value?.items ?? [];
-  const link = (title: string, href: string, detail?: ComponentChild): Hit => ({
-    title,
-    detail,
-    run: () => router.go(href),
-  });
+  const isCommand = text.startsWith('>');
+  const commands = useCommands();
+  const found = useFound(isCommand ? '' : text.trim());
+  if (!isCommand) return found;
+  const words = text.slice(1).toLowerCase().split(/\s+/);
+  return commands.filter(({ title }) => words.every((word) => title.toLowerCase().includes(word)));
+}
 
-  if (text.startsWith('>')) {
-    const task =
-      area === 'tasks' ? [...open, ...ended].find(({ code }) => code === name) : undefined;
-    const create = (): void =>
-      dialog.set(
-        <Dialog title="New task" look="wide" onClose={() => dialog.set(null)}>
-          <NewTaskForm />
-        </Dialog>,
-      );
-    const words = text.slice(1).toLowerCase().split(/\s+/);
-    return [
-      { title: 'Create new task', run: create },
-      ...(task?.actions ?? []).flatMap((each) => {
-        const action = actionNamed(each);
-        return action === null ? [] : link(`${ACTION_TITLES[action]} ${name}`, `?do=${action}`);
-      }),
-      ...Object.entries(PAGES).map(([title, href]) => link(`Go to ${title}`, href)),
-    ].filter(({ title }) => words.every((word) => title.toLowerCase().includes(word)));
+function useCommands(): Hit[] {
+  const { dialog } = useServices();
+  const link = useLink();
+  const [area, name, ...rest] = useAddress().parts;
+  const isForm = rest.length === 0 && (name === 'new' || name === 'link');
+  const isOnTask = area === 'tasks' && name !== undefined && !isForm;
+  const task = useRead('lazy/tasks/get', isOnTask ? { task: name } : null).value;
+  const create = (): void =>
+    dialog.set(
+      <Dialog title="New task" look="wide" onClose={() => dialog.set(null)}>
+        <NewTaskForm />
+      </Dialog>,
+    );
+
+  function actionsOf({ code, actions }: TaskSummary): Hit[] {
+    // Only a tab opens dialogs, so the edit form is left for the summary.
+    const page = tabOf(rest) === null ? taskHref(code) : '';
+    return actions.flatMap((each) => {
+      if (each === 'edit') return link(`Edit ${code}`, taskHref(code, 'edit'));
+      const action = actionNamed(each);
+      return action === null
+        ? []
+        : link(`${ACTION_TITLES[action]} ${code}`, `${page}?do=${action}`);
+    });
   }
 
-  const wanted = text.trim();
-  const tasks = [...open.toReversed(), ...ended]
+  return [
+    { title: 'Create new task', run: create },
+    ...(task ? actionsOf(task) : []),
+    ...PAGES.map(([title, href]) => link(`Go to ${title}`, href)),
+    ...(task
+      ? TAB_IDS.map((tab) =>
+          link(`Go to ${task.code}: ${TABS[tab].title}`, taskHref(task.code, tab)),
+        )
+      : []),
+  ];
+}
+
+function useFound(wanted: string): Hit[] {
+  const link = useLink();
+  const open = useOpenTasks().value;
+  const ended = useEnded(wanted === '' ? MOST_HITS : Infinity, open?.map(({ id }) => id).join());
+  const name = wanted.toLowerCase();
+  const rank = (task: TaskSummary): number =>
+    task.code === name ? 2 : Number(hasIdPrefix(task, name));
+  const tasks = [...(open ?? []).toReversed(), ...(ended.value ?? [])]
     .filter((task) => hasWords(task, wanted))
-    .sort((one, other) => Number(other.code === wanted) - Number(one.code === wanted))
+    .sort((one, other) => rank(other) - rank(one))
     .slice(0, MOST_HITS)
     .map(({ code, goal, status }) =>
       link(
@@ -166,4 +197,9 @@ function useHits(text: string): Hit[] {
       `/tasks?show=all&q=${encodeURIComponent(wanted)}`,
     ),
   ];
+}
+
+function useLink(): (title: string, href: string, detail?: ComponentChild) => Hit {
+  const { router } = useServices();
+  return (title, href, detail) => ({ title, detail, run: () => router.go(href) });
 }

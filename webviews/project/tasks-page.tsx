@@ -1,20 +1,20 @@
 import { ListTodo, X } from 'lucide';
 import type { JSX } from 'preact';
-import { useRef, useState } from 'preact/hooks';
+import { useState } from 'preact/hooks';
 import type { TaskSummary } from '../../shared/protocol/tasks';
 import { ENDED, isActive, needsPerson } from '../../shared/task-status';
 import { withQuery } from '../app/router';
 import { useAddress, useServices } from '../app/services';
-import type { Reading } from '../data/reads';
-import { useOpenTasks, useQuery } from '../data/use-read';
+import { useOpenTasks } from '../data/use-read';
 import { Button } from '../ui/button';
 import { Empty } from '../ui/empty';
 import { FilterLinks, useFilter } from '../ui/filter-links';
 import { Loaded } from '../ui/loaded';
 import { Page } from '../ui/page';
 import { TaskRows } from './task-rows';
+import { hasWords, useEnded } from './task-search';
 
-const FILTERS = {
+export const FILTERS = {
   open: 'Open',
   blocked: 'Needs you',
   working: 'Running',
@@ -107,46 +107,9 @@ export function TasksPage(): JSX.Element {
   );
 }
 
-export function hasWords({ code, goal, tags, id }: TaskSummary, text: string): boolean {
-  const own = [code, goal, ...tags.map((tag) => `#${tag}`)].join(' ').toLowerCase();
-  return text
-    .toLowerCase()
-    .split(/\s+/)
-    .every((word) => own.includes(word) || (word.length >= 4 && id.startsWith(word)));
-}
-
 function passes(filter: keyof typeof FILTERS, task: TaskSummary): boolean {
   if (filter === 'blocked') return needsPerson(task);
   if (filter === 'working') return isActive(task);
   if (filter === 'ended') return ENDED.includes(task.status);
   return filter === 'open' || filter === 'all' || task.status === filter;
-}
-
-/** At least `count` of the ended tasks, the last to change first. Those that were read stay while more come. */
-function useEnded(count: number | null, version: string | undefined): Reading<TaskSummary[]> {
-  const reading = useQuery<TaskSummary[]>(
-    count === null
-      ? null
-      : {
-          key: `ended ${count}`,
-          isOutdated: () => false,
-          async load(client) {
-            const tasks: TaskSummary[] = [];
-            let cursor: string | undefined;
-            do {
-              const page = await client.call('lazy/tasks/ended', {
-                cursor,
-                limit: Math.min(count, 1000),
-              });
-              tasks.push(...page.items);
-              cursor = page.next ?? undefined;
-            } while (cursor !== undefined && tasks.length < count);
-            return tasks;
-          },
-        },
-    version,
-  );
-  const last = useRef(reading);
-  if (count === null || reading.kind !== 'loading') last.current = reading;
-  return last.current;
 }

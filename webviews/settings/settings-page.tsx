@@ -6,7 +6,7 @@ import { Configuration } from './configuration';
 import { Credentials } from './credentials';
 import { Doctor } from './doctor';
 
-const SECTIONS: Record<string, { title: string; Body: ComponentType }> = {
+export const SECTIONS: Record<string, { title: string; Body: ComponentType }> = {
   '': { title: 'Configuration', Body: Configuration },
   credentials: { title: 'Credentials', Body: Credentials },
   doctor: { title: 'Doctor', Body: Doctor },
