@@ -1,6 +1,8 @@
-import { expect, it } from 'vitest';
+import { appendFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, it, onTestFinished } from 'vitest';
 import { describeIf } from '../support/requirements';
-import { calls } from '../vscode/support/agent-steps';
+import { calls, says } from '../vscode/support/agent-steps';
 import { box, button, dialog, field, gone, link, sees, statusBar, tab } from './support/locators';
 import { suiteDashboard } from './support/suite-dashboard';
 
@@ -157,6 +159,135 @@ describeIf('vscode', 'acting from the dashboard', () => {
     await button(page, 'Mark all as read').click();
     await sees(page, 'No unread messages');
     project.resetConfig();
+  });
+
+  const profiles = () =>
+    field(dashboard.page, 'Agent profile')
+      .locator('optgroup')
+      .evaluateAll((groups) =>
+        groups.map((group) => [
+          group.getAttribute('label'),
+          ...[...group.children].map((option) => option.textContent),
+        ]),
+      );
+  const CONFIGURED = [
+    'Configured profiles (lazy.toml)',
+    'script: command · default model · no endpoint · no credential',
+  ];
+  const BUILT_IN = [
+    'Built-in profiles',
+    'claude-code: claude-code · default model · https://api.anthropic.com · credential anthropic',
+  ];
+
+  it('offers the configured profiles before the built-in one, each with what it runs', async () => {
+    const { page, project, origin } = dashboard;
+    const deep = {
+      harness: 'claude-code',
+      model: 'big',
+      endpoint: 'https://models.invalid',
+      credential: 'work',
+      description: 'For hard problems',
+    };
+    project.configure({ agents: { deep } });
+    await dashboard.open('/tasks/new');
+    await expect
+      .poll(profiles)
+      .toEqual([
+        [...CONFIGURED, 'deep: claude-code · big · https://models.invalid · credential work'],
+        BUILT_IN,
+      ]);
+    await field(page, 'Goal').fill('Think');
+    await field(page, 'Agent profile').selectOption('deep');
+    await sees(page, 'For hard problems');
+    await dashboard.audit('profiles');
+    await button(page, 'Create task').click();
+    await page.waitForURL(`${origin}/tasks/think`);
+    expect((await show('think')).agent).toBe('deep');
+  });
+
+  it('keeps a profile that lazy.toml has lost pinned on its task', async () => {
+    const { page, project, origin } = dashboard;
+    project.resetConfig();
+    await dashboard.open('/tasks/think/edit');
+    await expect.poll(profiles).toEqual([CONFIGURED, BUILT_IN, ['Pinned on this task', 'deep']]);
+    expect(await field(page, 'Agent profile').inputValue()).toBe('deep');
+    await dashboard.audit('profile-pinned');
+    await field(page, 'Agent profile').selectOption('script');
+    await field(page, 'Agent profile').selectOption('deep');
+    await field(page, 'Goal').fill('Think again');
+    await button(page, 'Save').click();
+    await page.waitForURL(`${origin}/tasks/think`);
+    expect(await show('think')).toMatchObject({ goal: 'Think again', agent: 'deep' });
+  });
+
+  it('says when lazy.toml cannot be read, and offers only the built-in profile', async () => {
+    const { page, project } = dashboard;
+    onTestFinished(() => project.resetConfig());
+    appendFileSync(join(project.root, 'lazy.toml'), '\n[unclosed\n');
+    await dashboard.open('/tasks/think/edit');
+    await sees(page, 'lazy.toml cannot be read');
+    expect(await profiles()).toEqual([BUILT_IN, ['Pinned on this task', 'deep']]);
+    await dashboard.audit('profiles-unreadable');
+  });
+
+  it('shows each report with the turn that filed it, as it comes', async () => {
+    const { page, project } = dashboard;
+    const files = (body: string) =>
+      calls('lazy_report', {
+        sections: [
+          { kind: 'what_was_done', body },
+          { kind: 'how_to_verify', body: `1. Check: ${body}` },
+        ],
+      });
+    project.agentFor(
+      'told',
+      `case $turn in
+1) ${files('Laid the floor.')}; ${says('The floor is done.')} ;;
+2) ${says('Nothing to report.')} ;;
+*) ${files('Built the walls.')} ;;
+esac`,
+    );
+    await project.work('told');
+    await dashboard.open('/tasks/told/turns');
+    const turn = (number: number) => page.locator(`#turn-${number}`);
+    await sees(turn(1), 'Laid the floor.');
+    const client = await project.connect();
+    for (const message of ['Wait.', 'Go on.']) {
+      await client.call('lazy/turns/unblock', { task: 'told', message });
+      await project.settled('told');
+    }
+    await sees(turn(3), 'Check: Built the walls.');
+    await sees(turn(2), 'Nothing to report.');
+    await sees(turn(1), 'Check: Laid the floor.');
+    await sees(turn(1), 'Superseded');
+    expect(await turn(2).getByRole('region').count()).toBe(0);
+    expect(await turn(3).getByText('Superseded').count()).toBe(0);
+    expect(await turn(1).getByText('The floor is done.').isVisible()).toBe(false);
+
+    const prose = { quote: 'The floor is done.' };
+    await client.call('lazy/threads/post', {
+      task: 'told',
+      intent: 'comment',
+      body: 'Is it level?',
+      prose,
+    });
+    await sees(turn(1), 'Is it level?');
+    await dashboard.audit('turn-reports');
+  });
+
+  it('finds a task in the palette after a hundred more have ended', async () => {
+    const { page, project } = dashboard;
+    const client = await project.connect();
+    for (let count = 0; count <= 100; count++) {
+      const { code } = await client.call('lazy/tasks/create', {
+        goal: count === 0 ? 'Long ago' : `Filler ${count}`,
+      });
+      await client.call('lazy/tasks/close', { task: code, reason: 'Not needed' });
+    }
+    await dashboard.open('/inbox');
+    await button(page, 'Search').click();
+    await page.getByRole('combobox').fill('long ago');
+    await expect.poll(() => page.getByRole('option').first().textContent()).toContain('long-ago');
   });
 
   it('changes a setting, stores a credential and runs the doctor', async () => {

@@ -154,6 +154,68 @@ describeIf('vscode', 'each page of a busy project', () => {
     await field(dialog(page), 'Goal').waitFor();
     expect(page.url()).toBe(`${origin}/tasks/write-docs`);
   });
+
+  it.each(['prices', 'landed'])('finds %s in the palette by the start of its id', async (code) => {
+    const { page, project, origin } = dashboard;
+    const { id } = await project.lazy('show', code);
+    await dashboard.open('/inbox');
+    await button(page, 'Search').click();
+    await page.getByRole('combobox').fill(id.slice(0, 8).toUpperCase());
+    await expect
+      .poll(() => page.getByRole('option').locator('code').allTextContents())
+      .toEqual([code]);
+    await page.keyboard.press('Enter');
+    await page.waitForURL(`${origin}/tasks/${code}`);
+  });
+
+  it("offers a command for each page that the top bar, Settings and a task's tabs link to", async () => {
+    const { page, project } = dashboard;
+    const { id } = await project.lazy('show', 'prices');
+    const linked = new Set(['/tasks/link', '/tasks/prices/edit', '/tasks/prices/summary']);
+    for (const [path, links] of [
+      ['/settings', 'header a[href^="/"], nav a'],
+      ['/tasks/prices', 'a[data-tab]:not([data-tab=summary])'],
+    ]) {
+      await dashboard.open(path);
+      await page.locator(links).first().waitFor();
+      for (const each of await page.locator(links).all())
+        linked.add((await each.getAttribute('href'))!);
+    }
+    expect([...linked]).toEqual(
+      expect.arrayContaining(['/settings/credentials', '/tasks/prices/turns']),
+    );
+
+    await dashboard.open(`/tasks/${id}`);
+    const commands = page.getByRole('option', { name: /^(Go to|Edit) (?!Tasks:)/ });
+    async function openCommands() {
+      await button(page, 'Search').click();
+      await page.getByRole('combobox', { name: 'Search' }).fill('>');
+      await page.getByRole('option', { name: 'Edit prices' }).waitFor();
+    }
+    await openCommands();
+    await dashboard.audit('commands');
+    const titles = (await commands.allTextContents()).map((title) => title.trim());
+    const reached = [];
+    for (const name of titles) {
+      await page.getByRole('option', { name, exact: true }).click();
+      reached.push(await page.evaluate('location.pathname'));
+      await page.goBack();
+      await page.getByRole('heading', { name: GOAL }).waitFor();
+      await openCommands();
+    }
+    expect(reached.toSorted()).toEqual([...linked].toSorted());
+  });
+
+  it("opens a report's screenshot from its turn", async () => {
+    const { page } = dashboard;
+    await dashboard.open('/tasks/prices/turns/1');
+    const report = page.getByRole('region', { name: 'Report of turn 1' });
+    await sees(report, 'The sum is rounded once, at the end.');
+    await settled(page);
+    await dashboard.audit('turn-report');
+    await button(report, 'The new logo').click();
+    await dialog(page).getByRole('img', { name: 'The new logo' }).waitFor();
+  });
 });
 
 describeIf('vscode', 'an empty project', () => {
