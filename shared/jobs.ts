@@ -74,6 +74,7 @@ export type Lane =
   | `target:${string}`
   | `follow:${string}`
   | `push:${string}`
+  | 'leftovers'
   | `project:${ProjectJobKind}`;
 
 export const taskLane = (task: TaskId): Lane => `task:${task}`;

@@ -50,6 +50,7 @@ export interface Change {
     | 'accept'
     | 'config'
     | 'dashboard'
+    | 'doctor'
     | 'auth';
   task: string | null;
 }

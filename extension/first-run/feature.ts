@@ -6,6 +6,7 @@ import { chooseProject, type ProjectArgument } from '../ui/choose-project';
 import { registerCommand } from '../ui/command';
 import { showRefusal } from '../ui/refusal';
 import { buildImage } from './build-image';
+import { cleanUp } from './clean-up';
 import { ConfigDiagnostics } from './config-file';
 import { copyLink } from './copy-link';
 import { listCredentials, removeCredential, setCredential, storeFor } from './credentials';
@@ -40,6 +41,7 @@ export const firstRunFeature: Feature = (app) => {
       'lazy.doctor',
       inProject((project) => checkSetup(project, walkthrough)),
     ),
+    registerCommand('lazy.cleanUp', inProject(cleanUp)),
     registerCommand(
       'lazy.openConfig',
       inProject((project) => config.open(project)),

@@ -23,6 +23,7 @@ export class ProjectLayout {
   readonly stderr: string;
   readonly egressLog: string;
   readonly dashboardPort: string;
+  readonly doctorReport: string;
   readonly cache: string;
   readonly worktrees: string;
 
@@ -39,6 +40,7 @@ export class ProjectLayout {
     this.stderr = join(this.folder, 'logs', 'stderr.log');
     this.egressLog = join(this.folder, 'logs', 'egress.log');
     this.dashboardPort = join(this.folder, 'dashboard-port');
+    this.doctorReport = join(this.folder, 'doctor.json');
     this.cache = join(this.folder, 'cache');
     this.worktrees = join(this.folder, 'worktrees');
   }

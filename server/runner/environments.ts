@@ -107,6 +107,11 @@ export class Environments {
     if (failure) throw failure.reason;
   }
 
+  /** Whether the task has one that is starting, running or not yet removed. */
+  has(task: string): boolean {
+    return [...this.current.values(), ...this.ending].some((entry) => entry.task === task);
+  }
+
   /** Environments that are starting, running or not yet removed. */
   count(): number {
     return this.current.size + this.ending.size;

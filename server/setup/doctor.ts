@@ -5,15 +5,20 @@ import { resolveProfile } from '../agents/profiles';
 import type { ConfigFile } from '../config/config-file';
 import type { Config } from '../config/schema';
 import type { Repository } from '../git/repository';
+import type { ProjectLayout } from '../home/layout';
+import type { Log } from '../home/log';
 import type { Credentials } from '../proxy/credentials';
 import { imageStatus, probeMounts } from '../runner/docker/docker-runner';
 import { findEngine } from '../runner/docker/find-engine';
 import { dockerOptions, type RunnerSite } from '../runner/select-runner';
 import type { Store } from '../store/store';
 import { type DashboardAddress, describeDashboard } from './dashboard-address';
+import { keepReport } from './doctor-report';
 
 interface Collaborators {
   store: Store;
+  layout: ProjectLayout;
+  log: Log;
   configFile: ConfigFile;
   repository: Repository;
   credentials: Credentials;
@@ -26,9 +31,26 @@ type Finding = Omit<Check, 'name'>;
 const ok = (detail: string): Finding => ({ state: 'ok', detail, remedy: null });
 const warning = (detail: string, remedy: Remedy): Finding => ({ state: 'warning', detail, remedy });
 
+let probesUnderWay = 0;
+
+/** Whether a doctor has a container of its own, which belongs to no task. */
+export function isProbing(): boolean {
+  return probesUnderWay > 0;
+}
+
 export async function runDoctor(
-  { store, configFile, repository, credentials, site, web }: Collaborators,
+  collaborators: Collaborators,
   { depth }: Params<'lazy/system/doctor'>,
+): Promise<Check[]> {
+  const checks = await runChecks(collaborators, depth);
+  // An editor makes quick runs unasked, and one of those would hide a failed probe.
+  if (depth === 'full') keepReport(collaborators, checks);
+  return checks;
+}
+
+async function runChecks(
+  { store, configFile, repository, credentials, site, web }: Collaborators,
+  depth: 'quick' | 'full',
 ): Promise<Check[]> {
   const { config, warnings } = configFile.read();
   const checks = await Promise.all([
@@ -123,7 +145,8 @@ async function runnerChecks(
   if (image.state !== 'ok' || depth === 'quick') return [engine, image];
 
   const mounts = await check('mounts', async () => {
-    const probe = await probeMounts(options);
+    probesUnderWay++;
+    const probe = await probeMounts(options).finally(() => probesUnderWay--);
     if (probe.ok) return ok(probe.detail);
     const next = "Share lazy's home folder with the engine, or try another file-sharing mode.";
     return { state: 'failed', detail: probe.detail, remedy: { next } };

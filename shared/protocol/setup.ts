@@ -1,5 +1,15 @@
 import { z } from 'zod';
-import { method, nothing, PERSON, PERSON_OR_BUILDER, problem, remedy, shortText } from './method';
+import { LEFTOVER_KINDS } from '../leftover-kinds';
+import {
+  method,
+  nothing,
+  PERSON,
+  PERSON_OR_BUILDER,
+  problem,
+  remedy,
+  shortText,
+  time,
+} from './method';
 
 const detection = z.object({
   path: z.string(),
@@ -50,6 +60,29 @@ const check = z.object({
   remedy: remedy.nullable(),
 });
 export type Check = z.infer<typeof check>;
+
+export const doctorReport = z.object({ at: time, checks: z.array(check) });
+export type DoctorReport = z.infer<typeof doctorReport>;
+
+const leftoverKind = z.enum(LEFTOVER_KINDS);
+
+const leftover = z.object({
+  id: z.string(),
+  name: z.string(),
+  detail: z.string(),
+  /** Images only. Layers that images share count for each of them. */
+  bytes: z.number().nullable(),
+  /** Null for one that can be removed. */
+  staysBecause: z.string().nullable(),
+});
+export type Leftover = z.infer<typeof leftover>;
+
+const cleanUpOutcome = z.object({
+  /** `keptAt` is the ref that has a worktree's uncommitted files, if it had any. */
+  removed: z.array(z.object({ id: z.string(), name: z.string(), keptAt: z.string().nullable() })),
+  left: z.array(z.object({ id: z.string(), name: z.string(), reason: z.string() })),
+});
+export type CleanUpOutcome = z.infer<typeof cleanUpOutcome>;
 
 export const setupMethods = {
   'lazy/config/detect': method({
@@ -115,6 +148,27 @@ export const setupMethods = {
     callers: PERSON_OR_BUILDER,
     params: z.object({ depth: z.enum(['quick', 'full']).default('full') }),
     result: z.object({ checks: z.array(check) }),
+  }),
+  'lazy/system/lastDoctor': method({
+    summary: 'Gives the last `full` report of any client, and probes nothing.',
+    effect: 'read',
+    callers: PERSON_OR_BUILDER,
+    params: nothing,
+    result: z.object({ report: doctorReport.nullable() }),
+  }),
+  'lazy/system/leftovers': method({
+    summary: 'Lists what a clean-up would remove, and what it would leave and why.',
+    effect: 'read',
+    callers: PERSON,
+    params: z.object({ kind: leftoverKind }),
+    result: z.object({ leftovers: z.array(leftover) }),
+  }),
+  'lazy/system/cleanUp': method({
+    summary: 'Removes the leftovers with these ids, each only if it can still be removed.',
+    effect: 'write',
+    callers: PERSON,
+    params: z.object({ kind: leftoverKind, ids: z.array(z.string().min(1).max(255)).max(10_000) }),
+    result: cleanUpOutcome,
   }),
   'lazy/system/build': method({
     summary: "Builds the project's image, or the base image.",

@@ -189,7 +189,11 @@ describe('a caller', () => {
 
     for (const [name, { effect, result }] of Object.entries(METHODS)) {
       if (effect === 'write' || name.startsWith('lazy/stream/')) continue;
-      const answer = await client.request(name, name === 'lazy/messages/get' ? { id: 1 } : params);
+      const own = {
+        'lazy/messages/get': { id: 1 },
+        'lazy/system/leftovers': { kind: 'worktrees' },
+      };
+      const answer = await client.request(name, own[name] ?? params);
       expect(result.parse(answer), name).toEqual(answer);
     }
     const codes = (await client.all('lazy/tasks/list', { limit: 1 })).map(({ code }) => code);

@@ -5,6 +5,7 @@ import { createAndFollow, startTask } from '../../merge/follow-through/start-dep
 import { removeCredential, storeCredential } from '../../setup/auth';
 import { buildRunnerImage } from '../../setup/build-image';
 import { runDoctor } from '../../setup/doctor';
+import { lastReport } from '../../setup/doctor-report';
 import { detectProject, initProject } from '../../setup/init';
 import { changeSetting, viewConfig } from '../../setup/settings';
 import type { Task } from '../../store/task-table';
@@ -41,6 +42,7 @@ import { protectionHandlers } from './areas/protection';
 import { forecastHandlers } from './areas/forecast';
 import { choiceHandlers } from './areas/choices';
 import { dashboardHandlers } from './areas/dashboard';
+import { leftoverHandlers } from './areas/leftovers';
 import type { Handlers } from './dispatcher';
 import type { Streams } from './streams';
 
@@ -121,6 +123,8 @@ export function rpcHandlers(services: Services, streams: Streams, daemon: Daemon
     'lazy/auth/set': (params) => storeCredential(services, params),
     'lazy/auth/remove': (params) => removeCredential(services, params),
     'lazy/system/doctor': async (params) => ({ checks: await runDoctor(services, params) }),
+    'lazy/system/lastDoctor': () => ({ report: lastReport(layout) }),
+    ...leftoverHandlers(services),
     'lazy/system/build': (params, call) => buildRunnerImage(services, params, call),
 
     ...dashboardHandlers(services, streams),

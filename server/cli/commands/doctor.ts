@@ -1,10 +1,17 @@
-import { Argument } from 'commander';
+import { Argument, Option } from 'commander';
+import {
+  LEFTOVER_KINDS,
+  LEFTOVER_MEANINGS,
+  type LeftoverKind,
+} from '../../../shared/leftover-kinds';
 import { plainText } from '../../../shared/plain-text';
 import type { Check } from '../../../shared/protocol/setup';
 import { Refusal } from '../../../shared/refusal';
 import { renderRemedy } from '../output/failure';
 import { indent, paint } from '../output/style';
 import type { Register, Session } from '../session';
+import { UsageError } from '../usage-error';
+import { cleanUp } from './clean-up';
 import { addPassphraseCommands } from './protect';
 
 const MARKS = {
@@ -13,11 +20,25 @@ const MARKS = {
   failed: ['red', '✗'],
 } as const;
 
+const CLEAN_OPTIONS = {
+  worktrees: 'cleanWorktrees',
+  images: 'cleanImages',
+  containers: 'cleanContainers',
+} as const;
+
+type DoctorOptions = Partial<Record<(typeof CLEAN_OPTIONS)[LeftoverKind] | 'dryRun', true>>;
+
 export const doctorCommands: Register = (program, action) => {
-  program
+  const doctor = program
     .command('doctor')
     .description('check git, the configuration, the credential, the engine and the image')
-    .action(action((session) => reportChecks(session, () => examine(session, 'full'))));
+    .action(action(checkOrCleanUp));
+  for (const kind of LEFTOVER_KINDS) {
+    const others = Object.values(CLEAN_OPTIONS).filter((name) => name !== CLEAN_OPTIONS[kind]);
+    const help = `list ${LEFTOVER_MEANINGS[kind]}, and ask before removing them`;
+    doctor.addOption(new Option(`--clean-${kind}`, help).conflicts(others));
+  }
+  doctor.option('--dry-run', 'only list what a clean-up would remove');
 
   const system = program.command('system').description("look after lazy's own parts");
   addPassphraseCommands(system, action);
@@ -34,6 +55,17 @@ export const doctorCommands: Register = (program, action) => {
       }),
     );
 };
+
+async function checkOrCleanUp(session: Session, options: DoctorOptions): Promise<void> {
+  const kind = LEFTOVER_KINDS.find((each) => options[CLEAN_OPTIONS[each]]);
+  if (kind !== undefined) return cleanUp(session, kind, options);
+  if (options.dryRun) {
+    throw new UsageError('--dry-run is for a clean-up, and none was named.', {
+      next: 'Add --clean-worktrees, --clean-images or --clean-containers.',
+    });
+  }
+  return reportChecks(session, () => examine(session, 'full'));
+}
 
 export async function examine(session: Session, depth: 'quick' | 'full'): Promise<Check[]> {
   const { pid, version } = await session.call('lazy/daemon/status', {});

@@ -95,7 +95,7 @@ async function changeState(
   }
 }
 
-async function removeContainer(container: Docker.Container): Promise<void> {
+export async function removeContainer(container: Docker.Container): Promise<void> {
   const remove = (): Promise<unknown> =>
     container.remove({ force: true, v: true }).catch(nullIfNotFound);
   try {

@@ -47,8 +47,7 @@ export function projectRecipe(options: DockerRunnerOptions): Recipe {
   const text = written.replace(/^\uFEFF/, '');
   const { args, images, sources } = readDockerfile(text, options.buildArgs);
   const runnerUses = images.filter(({ name }) => [RUNNER_IMAGE, ...runner.tags].includes(name));
-  const id = options.projectId.toLowerCase().replace(/[^a-z\d]/g, '');
-  const name = `lazy-project-${id}:${release(options.version)}`;
+  const name = `${projectImageName(options)}:${release(options.version)}`;
   return {
     name,
     tags: [name],
@@ -70,6 +69,11 @@ export function projectRecipe(options: DockerRunnerOptions): Recipe {
       files: [path],
     },
   };
+}
+
+/** Without a tag. */
+export function projectImageName({ projectId }: DockerRunnerOptions): string {
+  return `lazy-project-${projectId.toLowerCase().replace(/[^a-z\d]/g, '')}`;
 }
 
 /** Its first tag is made from its inputs, so each set of build arguments has its own image. */
