@@ -1,6 +1,17 @@
 import { expect, it } from 'vitest';
 import { describeIf } from '../support/requirements';
-import { box, button, card, field, gone, link, sees, settled, tab } from './support/locators';
+import {
+  box,
+  button,
+  card,
+  field,
+  gone,
+  link,
+  sees,
+  settled,
+  statusBar,
+  tab,
+} from './support/locators';
 import { SHOP } from './support/shop';
 import { suiteDashboard } from './support/suite-dashboard';
 
@@ -71,6 +82,36 @@ describeIf('vscode', 'the Changes tab', () => {
     expect(await cart().getByText('EUR').count()).toBe(0);
     await button(cart(), 'Full diff').click();
     await sees(cart(), 'EUR');
+  });
+
+  it("shows changed lines on a phone's first screen, with the controls a tap away", async () => {
+    const { page } = dashboard;
+    await page.setViewportSize({ width: 390, height: 844 });
+    await dashboard.open('/tasks/prices/changes');
+    const added = cart().locator('.line-code.added');
+    await added.waitFor();
+    await settled(page);
+    await dashboard.screenshot('changes-phone');
+    const { y, height } = (await added.boundingBox())!;
+    expect(y + height).toBeLessThan((await statusBar(page).boundingBox())!.y);
+
+    await page.keyboard.press('w');
+    await cart().locator('.wrap').waitFor();
+    expect(await button(page, 'Scroll').count()).toBe(0);
+    await button(page, 'View').click();
+    await button(page, 'Scroll').click();
+    for (const name of ['All files', 'Load all diffs', 'Presented'])
+      await button(page, name).waitFor();
+    await button(page, 'Files').click();
+    await dashboard.screenshot('changes-phone-open');
+    await page.getByRole('navigation', { name: 'Files' }).getByText('round.ts').click();
+    await page.locator('[id="f-src/round.ts"][data-target]').waitFor();
+    // It runs axe at the width that the page has, and leaves it wide.
+    await dashboard.audit('changes-unfolded');
+    await page.setViewportSize({ width: 390, height: 844 });
+    await button(page, 'View').click();
+    await button(page, 'Files').click();
+    await dashboard.audit('changes-folded');
   });
 
   it('groups the files by kind, marks changed words, and reveals context', async () => {
@@ -199,6 +240,22 @@ describeIf('vscode', 'the Changes tab', () => {
     await sees(page, 'Nothing has changed since your last review');
     await field(page, 'Scope').selectOption('Turn 3 (work)');
     await expect.poll(titles).toEqual(['Maintained files', 'Code', 'src/round.ts']);
+  });
+
+  it('shows a removed Markdown file as its old document, muted and labelled', async () => {
+    const { page, project } = dashboard;
+    project.agentFor('tidy', 'git rm -q README.md; commit Tidy');
+    await project.work('tidy');
+    await dashboard.open('/tasks/tidy/changes');
+    const readme = card(page, 'README.md');
+    await sees(readme, 'This document was deleted.');
+    await readme.getByRole('heading', { name: 'The shop' }).waitFor();
+    const colourOf = (text: string) =>
+      readme.getByText(text, { exact: true }).evaluate((own) => getComputedStyle(own).color);
+    expect(await colourOf('A small shop.')).not.toBe(await colourOf('README.md'));
+    await dashboard.audit('changes-deleted-document');
+    await button(readme, 'Show source').click();
+    await sees(readme, '# The shop');
   });
 });
 

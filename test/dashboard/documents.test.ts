@@ -31,6 +31,26 @@ test.each([
   expect(unseenIn(text)).toContain(line);
 });
 
+test('a removed document is whole, on the old side, with nothing folded or struck out', () => {
+  const lines = ['# Gone', '', 'Its words.'].map((text, at) => ({
+    kind: 'removed' as const,
+    oldLine: at + 1,
+    newLine: null,
+    text,
+    at,
+    isAfterGap: false,
+  }));
+  const change = { ...sampleChange('a.md'), oldBlob: 'a', newBlob: null };
+  const whole = { isFolded: false, removed: [], unseen: [] };
+  expect(changedDocument(change, lines, [])).toMatchObject({
+    side: 'old',
+    parts: [
+      { ...whole, line: 1, nodes: [{ token: { tag: 'h1' } }] },
+      { ...whole, line: 3, nodes: [{ token: { tag: 'p' } }] },
+    ],
+  });
+});
+
 test('an ordinary document has nothing left out', () => {
   const text = [
     '# A title',

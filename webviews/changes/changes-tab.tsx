@@ -111,6 +111,15 @@ function ChangeView({
       tools={
         <>
           <ScopePicker scope={scope} />
+          {showLatest && (
+            <Button look="primary show-latest" icon={RefreshCw} onClick={showLatest}>
+              There are new commits. Show them
+            </Button>
+          )}
+        </>
+      }
+      options={
+        <>
           {hasWalkthrough && (
             <Segments
               label="Order"
@@ -126,11 +135,6 @@ function ChangeView({
               onClick={() => editor.openDiff(task, undefined, scope)}
             >
               Open in the editor
-            </Button>
-          )}
-          {showLatest && (
-            <Button look="primary show-latest" icon={RefreshCw} onClick={showLatest}>
-              There are new commits. Show them
             </Button>
           )}
         </>

@@ -12,9 +12,10 @@ import { useCell } from '../data/cell';
 import { HeadingLink } from '../markdown/markdown';
 import { useReview } from '../review/task-scope';
 import { Button } from '../ui/button';
-import { useHeightAs } from '../ui/use-height';
+import { useMedia } from '../ui/use-media';
 import { WhenNear } from '../ui/when-near';
 import { type Comparison, ComparisonContext } from './comparison';
+import { DiffToolbar } from './diff-toolbar';
 import { isDocument } from './document/document-parts';
 import type { Entry, HeadingEntry } from './entries';
 import { cardHeight, FileCard } from './file-card';
@@ -26,6 +27,7 @@ import { ViewModeButtons } from './view-modes';
 
 const ENTRIES_AT_ONCE = 20;
 const HEADING_HEIGHT = 48;
+const PHONE = '(max-width: 700px)';
 const NONE: readonly ProtectedFile[] = [];
 
 interface Props {
@@ -34,6 +36,8 @@ interface Props {
   guarded?: readonly ProtectedFile[];
   /** The caller's own controls, at the start of the toolbar. */
   tools?: ComponentChildren;
+  /** More of them, which a phone folds away. */
+  options?: ComponentChildren;
   /** What stands above and below the files. */
   before?: ComponentChildren;
   after?: ComponentChildren;
@@ -45,12 +49,15 @@ export function DiffView({
   entries,
   guarded = NONE,
   tools,
+  options,
   before,
   after,
 }: Props): JSX.Element {
   const { fragment } = useAddress();
   const keptPlace = useKeptPlace(comparison);
   const [loadsAll, setLoadsAll] = useState(false);
+  const isCompact = useMedia(PHONE);
+  const [showsIndex, setShowsIndex] = useState(false);
   const staging = useMemo(() => ({ loadsAll, target: targetOf(fragment) }), [loadsAll, fragment]);
   const changes = useMemo(
     () => [...new Set(entries.flatMap((entry) => (entry.kind === 'file' ? entry.change : [])))],
@@ -93,30 +100,44 @@ export function DiffView({
   return (
     <ComparisonContext.Provider value={comparison}>
       <StagingContext.Provider value={staging}>
-        <div
-          ref={useHeightAs('--toolbar-height')}
-          class="diff-toolbar row"
-          role="group"
-          aria-label="View"
-        >
-          {tools}
-          <span class="grow muted small diff-totals">
-            {counted(changes.length, 'file')} <LineCounts of={changes} />
-            {comparison.scope !== null && <ViewedCount changes={changes} />}
-          </span>
-          {changes.length > 0 && (
-            <Button
-              look="quiet small"
-              whyNot={loadsAll ? 'They are all being loaded.' : null}
-              onClick={() => setLoadsAll(true)}
-            >
-              Load all diffs
-            </Button>
-          )}
-          <ViewModeButtons hasDocuments={hasDocuments} />
-        </div>
+        <DiffToolbar
+          isCompact={isCompact}
+          tools={tools}
+          options={options}
+          totals={
+            <>
+              <span class="grow muted small diff-totals">
+                {counted(changes.length, 'file')} <LineCounts of={changes} />
+                {comparison.scope !== null && <ViewedCount changes={changes} />}
+              </span>
+              {isCompact && changes.length > 1 && (
+                <Button
+                  look="small"
+                  expanded={showsIndex}
+                  onClick={() => setShowsIndex(!showsIndex)}
+                >
+                  Files
+                </Button>
+              )}
+            </>
+          }
+          modes={
+            <>
+              {changes.length > 0 && (
+                <Button
+                  look="quiet small"
+                  whyNot={loadsAll ? 'They are all being loaded.' : null}
+                  onClick={() => setLoadsAll(true)}
+                >
+                  Load all diffs
+                </Button>
+              )}
+              <ViewModeButtons hasDocuments={hasDocuments} />
+            </>
+          }
+        />
         <div class="diff-columns">
-          {changes.length > 1 && <FileIndex entries={entries} />}
+          {changes.length > 1 && (showsIndex || !isCompact) && <FileIndex entries={entries} />}
           <div class="stack diff-cards">
             {before}
             {cards}
