@@ -1,7 +1,9 @@
+import type { Locator } from 'playwright-core';
 import { expect, it } from 'vitest';
 import { describeIf } from '../support/requirements';
 import { box, button, card, dialog, gone, sees, statusBar, tab } from './support/locators';
 import { SHOP } from './support/shop';
+import { WIDE } from './support/start-dashboard';
 import { suiteDashboard } from './support/suite-dashboard';
 
 describeIf('vscode', 'comments and their drafts', () => {
@@ -66,6 +68,45 @@ describeIf('vscode', 'comments and their drafts', () => {
     expect(await lastThread()).toMatchObject({ side: 'old', line: 33 });
   });
 
+  const instead = 'Comment on this line instead';
+
+  it('makes a reply a comment on its line, after the unsent words that were there', async () => {
+    const { page } = dashboard;
+    const asked = await lastThread();
+    const thread = page.locator(`#thread-${asked.id}`);
+    await button(cart(), 'Comment on old line 33').click();
+    await page.keyboard.type('Earlier.');
+    await button(thread, 'Reply').click();
+    await page.keyboard.type('A new point');
+    await expect.poll(drafts).toEqual(['A new point', 'Earlier.']);
+    await thread.scrollIntoViewIfNeeded();
+    await dashboard.audit('reply-box');
+    await button(thread, instead).click();
+    await gone(box(page, 'Reply'));
+    await page.keyboard.type(', too.');
+    const body = 'Earlier.\n\nA new point, too.';
+    expect(await box(cart(), 'Comment on src/cart.js:33 (old)').inputValue()).toBe(body);
+    await expect.poll(drafts).toEqual([body]);
+    await button(cart(), 'Add comment').click();
+    await expect.poll(lastThread).toMatchObject({ side: 'old', line: 33, messages: [{ body }] });
+    await expect.poll(drafts).toEqual([]);
+  });
+
+  it('does the same in Current review, away from the diff', async () => {
+    const { page } = dashboard;
+    const thread = page.locator(`#thread-${(await lastThread()).id}`);
+    await dashboard.open('/tasks/prices/review');
+    await button(thread, 'Reply').click();
+    await page.keyboard.type('From');
+    await button(thread, instead).click();
+    await gone(box(page, 'Reply'));
+    await page.keyboard.type(' afar.');
+    await tab(page, 'changes').click();
+    expect(await box(cart(), 'Comment on src/cart.js:33 (old)').inputValue()).toBe('From afar.');
+    await button(cart(), 'Cancel').click();
+    await expect.poll(drafts).toEqual([]);
+  });
+
   it.each([
     [
       'summary',
@@ -95,6 +136,71 @@ describeIf('vscode', 'comments and their drafts', () => {
     await button(dashboard.page, 'Add comment').click();
     await sees(card(dashboard.page, 'Implementation'), 'Pending');
     expect((await lastThread()).prose.quote).toContain('items --> sum');
+  });
+
+  it('offers a line only to a reply that has one, in a document too', async () => {
+    const { page } = dashboard;
+    await button(card(page, 'Implementation'), 'Reply').click();
+    await box(page, 'Reply').waitFor();
+    expect(await button(page, instead).count()).toBe(0);
+    await button(page, 'Cancel').click();
+
+    const readme = card(page, 'README.md');
+    await dashboard.open('/tasks/prices/changes#f-README.md');
+    await button(readme, 'Reply').click();
+    await page.keyboard.type('Apart.');
+    await button(readme, instead).click();
+    expect(await box(readme, 'Comment on README.md:11').inputValue()).toBe('Apart.');
+    await button(readme, 'Cancel').click();
+    await expect.poll(drafts).toEqual([]);
+  });
+
+  const caretIn = (field: Locator) =>
+    field.evaluate((own: HTMLTextAreaElement) => ({
+      at: [own.selectionStart, own.selectionEnd],
+      hasFocus: own.matches(':focus'),
+    }));
+
+  it("restores the caret after a reload, and leaves the reader's place alone", async () => {
+    const { page } = dashboard;
+    const field = box(card(page, 'src/round.ts'), 'Comment on src/round.ts:3');
+    await page.setViewportSize({ width: 1400, height: 500 });
+    await dashboard.open('/tasks/prices/changes');
+    await button(card(page, 'src/round.ts'), 'Comment on line 3').click();
+    await page.keyboard.type('Round up');
+    await sees(page, 'Draft saved');
+    for (const key of ['ArrowLeft', 'Shift+ArrowLeft']) await page.keyboard.press(key);
+    await page.evaluate('scrollTo(0, 0)');
+    await page.reload();
+    await expect.poll(() => caretIn(field)).toEqual({ at: [6, 7], hasFocus: true });
+    expect((await field.boundingBox())!.y).toBeGreaterThan(500);
+    expect(await page.evaluate('scrollY')).toBe(0);
+    await page.keyboard.type('it u');
+    expect(await field.inputValue()).toBe('Round it up');
+    await expect.poll(drafts).toEqual(['Round it up']);
+
+    // Another browser has only what the daemon holds, and its keys stay review keys.
+    await page.goto(`${dashboard.origin}/`);
+    await page.evaluate(`localStorage.removeItem('lazy:carets')`);
+    await page.setViewportSize(WIDE);
+    await dashboard.open('/tasks/prices/changes');
+    await expect.poll(() => caretIn(field)).toEqual({ at: [10, 10], hasFocus: false });
+    await button(page, 'Cancel').click();
+    await expect.poll(drafts).toEqual([]);
+  });
+
+  it('restores the caret of the feedback, without a focus that it had lost', async () => {
+    const { page } = dashboard;
+    const field = box(page, 'Feedback');
+    await dashboard.open('/tasks/prices/review');
+    await field.fill('Nearly there');
+    await expect.poll(drafts).toEqual(['Nearly there']);
+    await field.press('ArrowLeft');
+    await field.blur();
+    await page.reload();
+    await expect.poll(() => caretIn(field)).toEqual({ at: [11, 11], hasFocus: false });
+    await field.fill('');
+    await expect.poll(drafts).toEqual([]);
   });
 
   const typed = (page = dashboard.page) => box(page, 'Comment on src/cart.js:32');

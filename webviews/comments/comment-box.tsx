@@ -8,21 +8,25 @@ import { Outcome } from '../operations/outcome';
 import { useOperation } from '../operations/use-operation';
 import { SaveState } from '../review/draft-field';
 import { useReview, useTask, useTaskRead } from '../review/task-scope';
+import { useCaret } from '../review/use-caret';
 import { useDraft } from '../review/use-drafts';
 import { Button } from '../ui/button';
+import { OnLineInstead, type ShownIn } from './on-line-instead';
 import { anchorOf, boxOf, draftPlaceOf, linesText, type Place } from './place';
-import { useShownInPlace } from './use-discussion';
+import { useShownInPlace, useThreads } from './use-discussion';
 
 interface Props {
   place: Place;
   /** For a box that is shown away from its place. */
   isStray?: boolean;
+  /** For a reply, the diff that its thread stands in. */
+  shownIn?: ShownIn;
   /** After its words have been sent, or discarded. */
   onEnd?: () => void;
 }
 
 /** Ask agent, Add comment, Unblock and Cancel. Only sending or Cancel drops what was typed. */
-export function CommentBox({ place, isStray = false, onEnd }: Props): JSX.Element {
+export function CommentBox({ place, isStray = false, shownIn, onEnd }: Props): JSX.Element {
   const { connection, dialog } = useServices();
   const { id, code: task, refusals } = useTask();
   const { drafts } = useReview();
@@ -30,14 +34,15 @@ export function CommentBox({ place, isStray = false, onEnd }: Props): JSX.Elemen
   const [body, write] = useDraft(box, draftPlaceOf(place));
   const [operation, { isRunning }] = useOperation(`${id} ${box}`);
   const route = useTaskRead('lazy/threads/route').value;
-  const field = useRef<HTMLTextAreaElement>(null);
+  const field = useCaret(box, body);
+  const threads = useThreads().value;
   const opener = useRef<Element | null>(null);
   const wanted = useCell(drafts.wanted);
   useShownInPlace(isStray ? null : box);
   useLayoutEffect(() => {
     if (wanted?.box !== box || (isStray && !wanted.selection)) return;
     if (!wanted.selection) opener.current = document.activeElement;
-    field.current?.focus();
+    field.current?.focus({ preventScroll: drafts.carets.resumed === box });
     if (wanted.selection) field.current?.setSelectionRange(...wanted.selection);
     drafts.wanted.set(null);
   }, [wanted, box]);
@@ -95,11 +100,9 @@ export function CommentBox({ place, isStray = false, onEnd }: Props): JSX.Elemen
     );
   }
 
-  const whyNot = isRunning
-    ? 'It is being sent.'
-    : body.trim() === ''
-      ? 'Write something first.'
-      : null;
+  const whyBusy = isRunning ? 'It is being sent.' : null;
+  const whyNot = whyBusy ?? (body.trim() === '' ? 'Write something first.' : null);
+  const repliedTo = threads?.find((thread) => place.on === 'thread' && thread.id === place.thread);
   const label = labelOf(place);
   return (
     <form
@@ -110,7 +113,12 @@ export function CommentBox({ place, isStray = false, onEnd }: Props): JSX.Elemen
         if (whyNot === null) void send('comment');
       }}
     >
-      <p class="muted small">{label}</p>
+      <div class="row">
+        <p class="muted small grow">{label}</p>
+        {repliedTo?.on === 'line' && (
+          <OnLineInstead thread={repliedTo.id} shownIn={shownIn} whyNot={whyBusy} />
+        )}
+      </div>
       {isStray && place.on === 'prose' && <blockquote class="quote">{place.quote}</blockquote>}
       <textarea
         ref={field}
@@ -118,7 +126,7 @@ export function CommentBox({ place, isStray = false, onEnd }: Props): JSX.Elemen
         placeholder="Ask agent gets an answer now. Add comment (Ctrl+Enter) waits for the next unblock."
         value={body}
         readOnly={isRunning}
-        onInput={({ currentTarget }) => write(currentTarget.value)}
+        onInput={({ currentTarget }) => write(currentTarget.value, currentTarget.selectionEnd)}
         onKeyDown={({ key, ctrlKey, metaKey, currentTarget }) => {
           if (key === 'Enter' && (ctrlKey || metaKey)) currentTarget.form?.requestSubmit();
           if (key === 'Escape' && body === '') end();

@@ -10,6 +10,7 @@ import { useReview } from '../review/task-scope';
 import { Button } from '../ui/button';
 import { CommentBox } from './comment-box';
 import { Message } from './message';
+import type { ShownIn } from './on-line-instead';
 import { lineId, linesText } from './place';
 import { PromoteDialog } from './promote-dialog';
 import { useOpenBox, useOpenPlaces, useShownInPlace } from './use-discussion';
@@ -18,9 +19,10 @@ interface Props {
   thread: ThreadView;
   /** Shown away from its line or passage, so it says and quotes what it is about. */
   isStray?: boolean;
+  shownIn?: ShownIn;
 }
 
-export function Thread({ thread, isStray = false }: Props): JSX.Element {
+export function Thread({ thread, isStray = false, shownIn }: Props): JSX.Element {
   const { id, messages, promotedTo, refusals, anchor } = thread;
   const openBox = useOpenBox();
   const [reply] = useOpenPlaces((place) => place.on === 'thread' && place.thread === id);
@@ -33,7 +35,7 @@ export function Thread({ thread, isStray = false }: Props): JSX.Element {
         <Message key={message.id} message={message} />
       ))}
       {reply ? (
-        <CommentBox place={reply} />
+        <CommentBox place={reply} shownIn={shownIn} />
       ) : (
         <div class="thread-footer row">
           <Button

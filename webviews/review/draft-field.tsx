@@ -2,6 +2,7 @@ import type { JSX } from 'preact';
 import { useCell, useCellPart } from '../data/cell';
 import { Field } from '../ui/field';
 import { useReview } from './task-scope';
+import { useCaret } from './use-caret';
 import { useDraft } from './use-drafts';
 
 /** A labelled text box whose words are saved on the task. Read them with `useDraft`. */
@@ -15,14 +16,16 @@ export function DraftField({
   placeholder?: string;
 }): JSX.Element {
   const [text, write] = useDraft(box);
+  const field = useCaret(box, text);
   return (
     <Field label={label} hint={<SaveState box={box} />}>
       {(control) => (
         <textarea
           {...control}
+          ref={field}
           value={text}
           placeholder={placeholder}
-          onInput={({ currentTarget }) => write(currentTarget.value)}
+          onInput={({ currentTarget }) => write(currentTarget.value, currentTarget.selectionEnd)}
         />
       )}
     </Field>

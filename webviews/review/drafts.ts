@@ -3,6 +3,7 @@ import type { Client } from '../data/bus-client';
 import { Cell } from '../data/cell';
 import type { Connection } from '../data/connection';
 import type { PlatformStorage } from '../platform/platform';
+import { Carets, type Selection } from './carets';
 import { Exchange } from './exchange';
 
 const PAUSE_MS = 300;
@@ -21,9 +22,8 @@ export class Drafts extends Exchange {
   /** Those with words in them, and those that were opened here. */
   readonly boxes = new Cell<ReadonlyMap<string, Box>>(new Map());
   /** The box that takes the focus: one that was just opened, or with `selection` one that has moved. */
-  readonly wanted = new Cell<{ box: string; selection?: [start: number, end: number] } | null>(
-    null,
-  );
+  readonly wanted = new Cell<{ box: string; selection?: Selection } | null>(null);
+  readonly carets: Carets;
   private saved = new Map<string, Box>();
   private readonly unsaved: Map<string, Unsaved>;
   private readonly opened = new Map<string, DraftPlace | undefined>();
@@ -35,6 +35,7 @@ export class Drafts extends Exchange {
     private readonly storage: PlatformStorage,
   ) {
     super(task, connection);
+    this.carets = new Carets(task, storage);
     this.unsaved = this.stored();
     this.show();
   }
@@ -54,6 +55,17 @@ export class Drafts extends Exchange {
       this.pause = undefined;
       void this.sync();
     }, PAUSE_MS);
+  }
+
+  /** Closes `from`, whose words follow any that `to` has. Gives the length of the two together. */
+  move(from: string, to: string, place: DraftPlace): number {
+    const text = [to, from]
+      .map((box) => this.boxes.value.get(box)?.text ?? '')
+      .filter((words) => words.trim() !== '')
+      .join('\n\n');
+    this.write(to, text, place);
+    this.discard(from);
+    return text.length;
   }
 
   discard(box: string): void {

@@ -4,10 +4,13 @@ import { useCellPart } from '../data/cell';
 import { useReview } from './task-scope';
 
 /** The text of one box, which is saved on the task as it is typed. */
-export function useDraft(box: string, place?: DraftPlace): [string, (text: string) => void] {
+export function useDraft(
+  box: string,
+  place?: DraftPlace,
+): [string, (text: string, caret: number) => void] {
   const { drafts } = useReview();
   const text = useCellPart(drafts.boxes, (boxes) => boxes.get(box)?.text ?? '');
-  return [text, (next) => drafts.write(box, next, place)];
+  return [text, (next, caret) => drafts.write(box, next, { ...place, caret })];
 }
 
 export function useTick(tick: Tick | undefined): [boolean, (ticked: boolean) => void] {

@@ -37,9 +37,9 @@ export function useRemarks(change: FileChange, via?: 'document'): Remark[] {
       .flatMap(({ thread: id, side, line, endLine }) => {
         const thread = threads.find((each) => each.id === id);
         const key = `thread ${id}`;
-        return thread
-          ? { key, side, line, endLine, element: <Thread key={key} thread={thread} /> }
-          : [];
+        if (thread === undefined) return [];
+        const element = <Thread key={key} thread={thread} shownIn={{ from, head: to, via }} />;
+        return { key, side, line, endLine, element };
       }),
     ...boxes.map((place) => {
       const key = boxOf(place);
