@@ -129,6 +129,31 @@ describeIf('vscode', 'comments and their drafts', () => {
     expect(await lastThread()).toMatchObject({ ...anchor, messages: [{ body: 'Noted.' }] });
   });
 
+  it('comments on a section of the walkthrough, quoting its title', async () => {
+    const { page } = dashboard;
+    await dashboard.open('/tasks/prices/changes');
+    const section = page.locator('.group-words', { hasText: 'The guide' });
+    await button(section, 'Comment on this section').click();
+    await page.keyboard.type('Too short.');
+    await dashboard.audit('section-comment');
+    await button(section, 'Add comment').click();
+    await sees(section, 'Pending');
+    expect((await lastThread()).prose).toEqual({ quote: 'The guide', section: 'walkthrough' });
+  });
+
+  it('makes a reply on the task a new question, with its words', async () => {
+    const { page, project } = dashboard;
+    await project.lazy('ask', 'prices', '-m', 'Why cents?');
+    await dashboard.open('/tasks/prices/review');
+    await button(page.locator(`#thread-${(await lastThread()).id}`), 'Reply').click();
+    await page.keyboard.type('And taxes?');
+    await button(page, 'Ask about the task instead').click();
+    expect(await box(dialog(page), 'About the task as a whole').inputValue()).toBe('And taxes?');
+    await expect.poll(drafts).toEqual(['And taxes?']);
+    await button(dialog(page), 'Cancel').click();
+    await expect.poll(drafts).toEqual([]);
+  });
+
   it("comments on a report's diagram, quoting its source", async () => {
     await dashboard.open('/tasks/prices');
     await button(dashboard.page, 'Comment on this diagram').click();
@@ -298,7 +323,7 @@ describeIf('vscode', 'comments and their drafts', () => {
     await gone(typed());
     await expect.poll(async () => (await lastThread()).messages[0].state).toBe('delivered');
     await gone(dialog(page));
-    expect(project.prompt(await project.settled('prices'), 4)).toContain('Typed offline, still');
+    expect(project.prompt(await project.settled('prices'), 5)).toContain('Typed offline, still');
   });
 
   it('does not bring back sent words that a closed tab thought unsaved', async () => {

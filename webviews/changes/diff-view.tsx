@@ -1,13 +1,12 @@
 import './changes.css';
 import type { ComponentChildren, JSX } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
-import { OTHER_CHANGES } from '../../shared/divide-change';
 import { fileTick, tickKey } from '../../shared/drafts';
 import type { FileChange } from '../../shared/file-change';
 import { counted, oneLine } from '../../shared/plain-text';
 import type { ProtectedFile } from '../../shared/protocol/protected';
 import { useAddress } from '../app/services';
-import { Prose } from '../comments/passage';
+import { Passage, Prose } from '../comments/passage';
 import { useCell } from '../data/cell';
 import { HeadingLink } from '../markdown/markdown';
 import { useReview } from '../review/task-scope';
@@ -150,22 +149,31 @@ export function DiffView({
 }
 
 function GroupHeading({
-  entry: { key, title, summary, changes },
+  entry: { key, title, summary, author, changes },
 }: {
   entry: HeadingEntry;
 }): JSX.Element {
+  const heading = (
+    <h2>
+      {oneLine(title)} <span class="muted small">{counted(changes.length, 'file')}</span>
+      <HeadingLink id={key} />
+    </h2>
+  );
   return (
     <div id={key} class="group-words stack tight">
-      <h2>
-        {oneLine(title)} <span class="muted small">{counted(changes.length, 'file')}</span>
-        <HeadingLink id={key} />
-      </h2>
-      {summary !== '' &&
-        (key === OTHER_CHANGES ? (
-          <p class="muted">{summary}</p>
-        ) : (
-          <Prose text={summary} section="walkthrough" />
-        ))}
+      {author === 'lazy' ? (
+        <>
+          {heading}
+          {summary !== '' && <p class="muted">{summary}</p>}
+        </>
+      ) : (
+        <>
+          <Passage quote={oneLine(title)} section="walkthrough" label="Comment on this section">
+            {heading}
+          </Passage>
+          {summary !== '' && <Prose text={summary} section="walkthrough" />}
+        </>
+      )}
     </div>
   );
 }

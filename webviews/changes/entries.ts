@@ -1,4 +1,4 @@
-import { divideChange } from '../../shared/divide-change';
+import { divideChange, OTHER_CHANGES } from '../../shared/divide-change';
 import type { FileChange } from '../../shared/file-change';
 import { fileKey } from '../../shared/file-key';
 import type { ReportGroup } from '../../shared/protocol/reports';
@@ -20,6 +20,7 @@ export interface HeadingEntry {
   title: string;
   /** The agent's words on the group. */
   summary: string;
+  author: 'agent' | 'lazy';
   changes: FileChange[];
 }
 
@@ -44,7 +45,14 @@ export function byKind(changes: readonly FileChange[], maintained: readonly stri
   return [...groups]
     .filter(([, own]) => own.length > 0)
     .flatMap(([title, own]): Entry[] => [
-      { kind: 'heading', key: `kind-${title.toLowerCase()}`, title, summary: '', changes: own },
+      {
+        kind: 'heading',
+        key: `kind-${title.toLowerCase()}`,
+        title,
+        summary: '',
+        author: 'lazy',
+        changes: own,
+      },
       ...own.map((change) => fileEntry('', change, title === 'Generated')),
     ]);
 }
@@ -55,7 +63,8 @@ export function byWalkthrough(
   changes: readonly FileChange[],
 ): Entry[] {
   return divideChange(groups, changes).flatMap(({ id, title, summary, tier, changes: own }) => {
-    const entries: Entry[] = [{ kind: 'heading', key: id, title, summary, changes: own }];
+    const author = id === OTHER_CHANGES ? 'lazy' : 'agent';
+    const entries: Entry[] = [{ kind: 'heading', key: id, title, summary, author, changes: own }];
     const files = new Map(
       own.map((change) => [change, fileEntry(id, change, tier === 'generated')]),
     );

@@ -12,6 +12,7 @@ import { useCaret } from '../review/use-caret';
 import { useDraft } from '../review/use-drafts';
 import { Button } from '../ui/button';
 import { OnLineInstead, type ShownIn } from './on-line-instead';
+import { OnTaskInstead } from './on-task-instead';
 import { anchorOf, boxOf, draftPlaceOf, linesText, type Place } from './place';
 import { useShownInPlace, useThreads } from './use-discussion';
 
@@ -118,6 +119,7 @@ export function CommentBox({ place, isStray = false, shownIn, onEnd }: Props): J
         {repliedTo?.on === 'line' && (
           <OnLineInstead thread={repliedTo.id} shownIn={shownIn} whyNot={whyBusy} />
         )}
+        {repliedTo?.on === 'task' && <OnTaskInstead thread={repliedTo.id} whyNot={whyBusy} />}
       </div>
       {isStray && place.on === 'prose' && <blockquote class="quote">{place.quote}</blockquote>}
       <textarea

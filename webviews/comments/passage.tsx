@@ -36,10 +36,12 @@ function ProseBlock({ block, children }: BlockProps): JSX.Element {
 export function Passage({
   quote,
   section,
+  label = 'Comment on this passage',
   children,
 }: {
   quote: string;
   section: Section;
+  label?: string;
   children: ComponentChildren;
 }): JSX.Element {
   const place: Place = { on: 'prose', quote, section };
@@ -57,7 +59,7 @@ export function Passage({
         <Button
           look="primary small add-comment"
           icon={Plus}
-          label="Comment on this passage"
+          label={label}
           shortcut="c"
           onClick={() => openBox(place)}
         />
