@@ -1,7 +1,7 @@
 export const EFFORTS = ['low', 'medium', 'high', 'xhigh', 'max'] as const;
 export type Effort = (typeof EFFORTS)[number];
 
-export const TURN_KINDS = ['work', 'nudge', 'ask', 'review', 'revise', 'sync'] as const;
+export const TURN_KINDS = ['work', 'nudge', 'ask', 'review', 'revise', 'sync', 'manual'] as const;
 export type TurnKind = (typeof TURN_KINDS)[number];
 
 /** Tokens of one turn. Null is "not recorded", which is not zero. */
