@@ -15,6 +15,7 @@ const USE_CASES = {
   review: ['tasks', 'turns', ...BELOW_USE_CASES],
   merge: ['tasks', 'turns', 'review', ...BELOW_USE_CASES],
   forge: ['tasks', 'turns', 'review', 'merge', ...BELOW_USE_CASES],
+  'hands-on': ['tasks', 'turns', 'review', ...BELOW_USE_CASES],
   knowledge: ['tasks', ...BELOW_USE_CASES],
   team: ['tasks', ...BELOW_USE_CASES],
   setup: BELOW_USE_CASES,

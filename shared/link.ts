@@ -9,6 +9,8 @@ export type LinkRoute =
   | 'control'
   /** `/output/PROCESS/stdout` or `/output/PROCESS/stderr` */
   | 'output'
+  /** `/conduit/ID`: bytes both ways, for a process's input or a connection to a port. */
+  | 'conduit'
   /** `/model/PATH` */
   | 'model'
   | 'mcp'
@@ -24,6 +26,10 @@ export interface ControlMethods {
   configure: { params: SupervisorSettings; result: SupervisorReady };
   heartbeat: { params: object; result: null };
   spawn: { params: SpawnParams; result: SpawnResult };
+  /** Writes a script that becomes the command, for a runner to start on a terminal. */
+  stage: { params: StageParams; result: StageResult };
+  /** Connects to a port on the environment's loopback, and opens the conduit if that worked. */
+  connect: { params: { conduit: number; port: number }; result: { isConnected: boolean } };
   /** Answered when the process has ended. */
   wait: { params: { process: number }; result: SupervisedExit };
   kill: { params: { process: number }; result: null };
@@ -53,9 +59,23 @@ export interface SpawnParams {
   process: number;
   command: readonly string[];
   env: Record<string, string>;
-  stdin: string;
+  stdin: string | { conduit: number };
   files: Record<string, string>;
 }
+
+export interface TerminalSize {
+  columns: number;
+  rows: number;
+}
+
+export interface StageParams extends Omit<SpawnParams, 'stdin'> {
+  size: TerminalSize;
+}
+
+export type StageResult = { kind: 'staged'; script: string } | { kind: 'failed'; detail: string };
+
+/** What a staged script prints first, once its terminal has its size and it can be killed. */
+export const TERMINAL_READY = '\x06';
 
 export type SpawnResult =
   { kind: 'started' } | { kind: 'program_not_found' | 'failed'; detail: string };
@@ -72,6 +92,8 @@ export const SILENT_TICKS_ALLOWED = 12;
 /** What one end can be made to hold unread is at most `streams` times `streamWindow` bytes. */
 export const LINK_LIMITS = {
   streams: 1024,
+  /** Leaves streams for the model, for tools and for output. */
+  conduits: 200,
   streamWindow: 128 * 1024,
   sessionWindow: 8 * 1024 * 1024,
   sessionMemoryMb: 256,

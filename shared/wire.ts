@@ -48,6 +48,7 @@ export interface Change {
     | 'draft'
     | 'message'
     | 'accept'
+    | 'terminal'
     | 'config'
     | 'dashboard'
     | 'doctor'

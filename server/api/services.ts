@@ -1,16 +1,21 @@
 import type { ConfigFile } from '../config/config-file';
+import type { Config } from '../config/schema';
 import type { Repository } from '../git/repository';
+import type { Terminals } from '../hands-on/terminals/terminals';
 import type { CredentialFile } from '../home/credential-file';
 import type { ProjectLayout } from '../home/layout';
 import type { Log } from '../home/log';
 import type { JobQueue } from '../jobs/queue';
 import type { Credentials } from '../proxy/credentials';
+import type { TurnGrants } from '../proxy/grants';
 import type { LiveAnswers } from '../review/threads/live-answers';
 import type { Environments } from '../runner/environments';
+import type { Runner } from '../runner/runner';
 import type { RunnerSite } from '../runner/select-runner';
 import type { SignIns } from '../setup/sign-ins';
 import type { Store } from '../store/store';
 import type { WorkspaceOf } from '../tasks/current-head';
+import type { LiveTurns } from '../turns/live-turns';
 import type { OutputLogs } from '../turns/output-log';
 import type { WebListener } from './web/listener';
 
@@ -28,6 +33,12 @@ export interface Services {
   /** The environments of accept checks. */
   checks: Environments;
   site: RunnerSite;
+  runnerFor: (config: Config) => Runner;
+  /** The supervisor's bundle. */
+  supervisor: string;
+  grants: TurnGrants;
+  liveTurns: LiveTurns;
+  terminals: Terminals;
   credentialFile: CredentialFile;
   credentials: Credentials;
   outputLogs: OutputLogs;

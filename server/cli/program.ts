@@ -35,6 +35,7 @@ import { protectCommands } from './commands/protect';
 import { forecastCommands } from './commands/forecast';
 import { queueCommands } from './commands/queue';
 import { followThroughCommands } from './commands/follow-through';
+import { shellCommand } from './commands/shell';
 import { actionsFor } from './session';
 
 const CLOSING_HELP = `
@@ -90,6 +91,10 @@ export function buildProgram(bundles: string, format: 'json' | 'text'): Command 
       syncCommands,
       forecastCommands,
       protectCommands,
+    ],
+    'Hands on:': [
+      // One to a line.
+      shellCommand,
     ],
     'Set up:': [initCommand, playgroundCommand, authCommands, configCommands, doctorCommands],
     'Operate and script:': [daemonCommands, completionCommands, rpcCommand, lspCommand],

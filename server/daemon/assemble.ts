@@ -3,8 +3,8 @@ import { mcpService } from '../api/mcp/mcp-service';
 import type { Services } from '../api/services';
 import { WebListener } from '../api/web/listener';
 import type { ConfigFile } from '../config/config-file';
-import type { Config } from '../config/schema';
 import { Repository } from '../git/repository';
+import { Terminals } from '../hands-on/terminals/terminals';
 import { CredentialFile } from '../home/credential-file';
 import type { ProjectLayout } from '../home/layout';
 import type { Log } from '../home/log';
@@ -26,7 +26,6 @@ import { followUpJob, survey } from '../review/follow-up/follow-up-job';
 import { askJob } from '../review/threads/ask-job';
 import { LiveAnswers } from '../review/threads/live-answers';
 import { Environments, type EnvironmentsOptions } from '../runner/environments';
-import type { Runner } from '../runner/runner';
 import { type RunnerSite, selectRunner } from '../runner/select-runner';
 import { SignIns } from '../setup/sign-ins';
 import type { Store } from '../store/store';
@@ -39,6 +38,7 @@ import { runReadingTurn } from '../turns/run-reading-turn';
 import { runTurnJob } from '../turns/turn-job';
 import { Workspace } from '../workspace/workspace';
 import { couriersOf } from './couriers';
+import { terminalPrograms } from './terminal-programs';
 
 const EGRESS_LOG_BYTES = 5 * 1024 * 1024;
 
@@ -104,6 +104,11 @@ export function assemble(foundations: Foundations): { services: Services; jobs: 
     readers,
     checks,
     site,
+    runnerFor: (config) => selectRunner(site, config),
+    supervisor: join(runtime, 'supervisor.js'),
+    grants,
+    liveTurns,
+    terminals: new Terminals(store, (kind) => programs[kind]),
     credentialFile,
     credentials: new Credentials(credentialFile, env),
     outputLogs: new OutputLogs(layout),
@@ -113,15 +118,13 @@ export function assemble(foundations: Foundations): { services: Services; jobs: 
     log,
   };
 
+  const programs = terminalPrograms(services);
+
   const forJobs = {
     ...services,
-    grants,
-    liveTurns,
     couriers: couriersOf(services),
     runReadingTurn: (request: ReadingRequest, run: JobRun): Promise<ReadingOutcome> =>
       runReadingTurn(forJobs, request, run),
-    supervisor: join(runtime, 'supervisor.js'),
-    runnerFor: (config: Config): Runner => selectRunner(site, config),
   };
   const jobs: JobHandlers = {
     turn: (job, run) => runTurnJob(forJobs, job, run),

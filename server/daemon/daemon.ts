@@ -65,7 +65,7 @@ export async function startDaemon(
     store,
     log,
   });
-  const { queue, environments, readers, checks, repository, web } = services;
+  const { queue, environments, readers, checks, repository, web, terminals } = services;
   recoverTurns(services, configFile.read().config.daemon);
 
   const startedAt = new Date().toISOString();
@@ -89,7 +89,7 @@ export async function startDaemon(
     }),
     stop({ when }) {
       const runningJobs = queue.busyLanes;
-      const stopping = when === 'now' || runningJobs === 0;
+      const stopping = when === 'now' || runningJobs + terminals.running === 0;
       if (stopping) shutDown('a client asked');
       return { stopping, runningJobs };
     },
@@ -136,7 +136,8 @@ export async function startDaemon(
 
   async function windDown(): Promise<void> {
     stopWatching();
-    await queue.stop();
+    // Together, since a pairing holds a lane and a shell may be waiting for one.
+    await Promise.all([terminals.closeAll(), queue.stop()]);
     streams.closeAll();
     await Promise.all([environments.destroyAll(), readers.destroyAll(), checks.destroyAll()]);
     // Spares the next daemon a visit to the engine.

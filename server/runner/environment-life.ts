@@ -1,5 +1,7 @@
+import type { TaskId } from '../../shared/ids';
 import { messageOf, Refusal } from '../../shared/refusal';
-import type { Environment } from './environment';
+import type { Variables } from '../home/pick-environment';
+import type { Environment, SpawnRequest } from './environment';
 import { environmentLost, startFailed, startRanOutOfMemory } from './link/refusals';
 import { SupervisorClient, type SupervisorOptions } from './link/supervisor-client';
 import type { Launched, LaunchSpec, PreparedRunner } from './runner';
@@ -11,6 +13,7 @@ export interface LifeOptions extends SupervisorOptions {
   /** Runs `work` when none of the task's pauses is under way, and keeps the next one waiting. */
   betweenPauses: <T>(work: () => Promise<T>) => Promise<T>;
   whilePaused: Environment['whilePaused'];
+  variablesOf?: (task: TaskId) => Variables;
   /** Called when the link closes, for whatever reason. */
   onLost: () => void;
 }
@@ -65,13 +68,22 @@ export class EnvironmentLife {
       const { port, scratch } = await unlessAborted(client.configure(), this.deadline.signal);
       signal.throwIfAborted();
       this.isStarted = true;
+      const { betweenPauses } = this.options;
       return {
         id: client.id,
         isolation: launched.isolation,
         isRoot: launched.isRoot,
         paths: { ...launched.paths, scratch },
         urls: { model: `http://127.0.0.1:${port}/model`, mcp: `http://127.0.0.1:${port}/mcp` },
-        spawn: (request) => this.options.betweenPauses(() => client.spawn(request)),
+        spawn: (request) => betweenPauses(() => client.spawn(this.withVariables(request))),
+        openTerminal: async (request) => {
+          const opened = await betweenPauses(() =>
+            client.openTerminal(this.withVariables(request)),
+          );
+          // An engine refuses to resize in a paused container.
+          return { ...opened, resize: (size) => betweenPauses(() => opened.resize(size)) };
+        },
+        connect: (to) => client.connect(to),
         whilePaused: this.options.whilePaused,
       };
     } catch (error) {
@@ -79,6 +91,13 @@ export class EnvironmentLife {
     } finally {
       clearTimeout(timer);
     }
+  }
+
+  private withVariables<Request extends SpawnRequest>(request: Request): Request {
+    return {
+      ...request,
+      env: { ...this.options.variablesOf?.(this.options.task), ...request.env },
+    };
   }
 
   private async launch(

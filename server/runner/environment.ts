@@ -1,5 +1,6 @@
 import type { Http2ServerRequest, Http2ServerResponse } from 'node:http2';
-import type { Readable } from 'node:stream';
+import type { Duplex, Readable } from 'node:stream';
+import type { TerminalSize } from '../../shared/link';
 import type { Variables } from '../home/pick-environment';
 import type { EnvironmentPaths } from './runner';
 
@@ -15,6 +16,10 @@ export interface Environment {
   readonly urls: { model: string; mcp: string };
   /** Resolves once the process is running. Refuses with `program_not_found` if it cannot. */
   spawn(request: SpawnRequest): Promise<RemoteProcess>;
+  /** Like `spawn`, on a real terminal. Only a container has them. */
+  openTerminal(request: TerminalRequest): Promise<RemoteTerminal>;
+  /** To a port on the environment's loopback; null if nothing listens. It never emits an error. */
+  connect(port: number): Promise<Duplex | null>;
   /** Runs `work` while nothing in the environment can touch the worktree. Calls take turns. */
   whilePaused<T>(work: () => Promise<T>): Promise<T>;
 }
@@ -24,7 +29,7 @@ export interface SpawnRequest {
   command: readonly string[];
   /** Added to the environment's own: HOME, PATH with `lazy-agent`, proxy and cache settings. */
   env?: Variables;
-  stdin?: string;
+  stdin?: string | Readable;
   /** Written first, by the supervisor, with their folders. Keys are absolute paths there. */
   files?: Record<string, string>;
 }
@@ -37,6 +42,21 @@ export interface RemoteProcess {
   exited: Promise<ProcessExit>;
   /** Ends the process and all its descendants. Never rejects. */
   kill(): Promise<void>;
+}
+
+export interface TerminalRequest extends Omit<SpawnRequest, 'stdin'> {
+  size: TerminalSize;
+}
+
+export interface RemoteTerminal {
+  /** Keys in, and the screen's bytes out. It must be read, and never emits an error. */
+  stream: Duplex;
+  /** Never rejects. */
+  resize: (size: TerminalSize) => Promise<void>;
+  /** Never rejects. By then everything that was started from the terminal has ended. */
+  exited: Promise<ProcessExit>;
+  /** Hangs up, and waits for `exited`. */
+  kill: () => Promise<void>;
 }
 
 export type ProcessExit =

@@ -1,5 +1,6 @@
 import type { TaskId } from '../../shared/ids';
 import { HEARTBEAT_MS } from '../../shared/link';
+import type { Variables } from '../home/pick-environment';
 import type { Environment } from './environment';
 import { EnvironmentLife, unlessAborted } from './environment-life';
 import type { LinkServices } from './link/routes';
@@ -13,6 +14,8 @@ export interface EnvironmentsOptions extends LinkServices {
   heartbeatMs?: number;
   /** For the runner's launch and the supervisor's first answer together. */
   startTimeoutMs?: number;
+  /** Read for each process, and laid under the variables that it asks for. */
+  variablesOf?: (task: TaskId) => Variables;
 }
 
 export interface AcquireRequest {
@@ -38,7 +41,9 @@ interface Entry {
   network: NetworkMode;
   life: EnvironmentLife;
   holders: number;
-  isReady: boolean;
+  /** Null until it is ready. */
+  environment: Environment | null;
+  idleTimeoutMs: number;
   idleTimer?: NodeJS.Timeout;
 }
 
@@ -54,27 +59,24 @@ export class Environments {
   async acquire(request: AcquireRequest): Promise<Lease> {
     request.signal.throwIfAborted();
     const entry = this.reusable(request) ?? this.start(request);
-    entry.holders++;
-    clearTimeout(entry.idleTimer);
+    entry.idleTimeoutMs = request.idleTimeoutMs;
+    return this.lease(entry, request.signal);
+  }
 
-    let isHeld = true;
-    const release = (): void => {
-      if (!isHeld) return;
-      isHeld = false;
-      if (--entry.holders > 0 || this.current.get(entry.task) !== entry) return;
-      if (!entry.isReady) {
-        this.discard(entry);
-        return;
-      }
-      const delay = Math.min(request.idleTimeoutMs, LONGEST_TIMER_MS);
-      entry.idleTimer = setTimeout(() => this.discard(entry), delay).unref();
-    };
-    try {
-      return { environment: await unlessAborted(entry.life.ready, request.signal), release };
-    } catch (error) {
-      release();
-      throw error;
-    }
+  /** The task's environment as it is, whatever settings it was started with. Null if it has none. */
+  join(task: TaskId, signal: AbortSignal): Promise<Lease> | null {
+    const entry = this.current.get(task);
+    return entry === undefined ? null : this.lease(entry, signal);
+  }
+
+  /** The task's environment if it is ready. Looking does not keep it from going idle. */
+  running(task: TaskId): Environment | null {
+    return this.current.get(task)?.environment ?? null;
+  }
+
+  /** Whether a turn, a terminal or a connection is using the task's environment. */
+  isHeld(task: TaskId): boolean {
+    return (this.current.get(task)?.holders ?? 0) > 0;
   }
 
   /**
@@ -117,16 +119,40 @@ export class Environments {
     return this.current.size + this.ending.size;
   }
 
+  private async lease(entry: Entry, signal: AbortSignal): Promise<Lease> {
+    entry.holders++;
+    clearTimeout(entry.idleTimer);
+
+    let isHeld = true;
+    const release = (): void => {
+      if (!isHeld) return;
+      isHeld = false;
+      if (--entry.holders > 0 || this.current.get(entry.task) !== entry) return;
+      if (entry.environment === null) {
+        this.discard(entry);
+        return;
+      }
+      const delay = Math.min(entry.idleTimeoutMs, LONGEST_TIMER_MS);
+      entry.idleTimer = setTimeout(() => this.discard(entry), delay).unref();
+    };
+    try {
+      return { environment: await unlessAborted(entry.life.ready, signal), release };
+    } catch (error) {
+      release();
+      throw error;
+    }
+  }
+
   private reusable({ task, runner, network }: AcquireRequest): Entry | null {
     const entry = this.current.get(task);
     if (entry === undefined) return null;
     const fits = entry.fingerprint === runner.fingerprint && entry.network === network;
-    if (fits && !(entry.isReady && entry.life.isLost)) return entry;
+    if (fits && !(entry.environment !== null && entry.life.isLost)) return entry;
     this.retire(entry);
     return null;
   }
 
-  private start({ task, runner, network, spec }: AcquireRequest): Entry {
+  private start({ task, runner, network, spec, idleTimeoutMs }: AcquireRequest): Entry {
     const predecessorsGone = this.finishEnding(task);
     const life = new EnvironmentLife({
       ...this.options,
@@ -141,10 +167,18 @@ export class Environments {
       onLost: () => this.discard(entry),
     });
     const { fingerprint } = runner;
-    const entry: Entry = { task, fingerprint, network, life, holders: 0, isReady: false };
+    const entry: Entry = {
+      task,
+      fingerprint,
+      network,
+      life,
+      idleTimeoutMs,
+      holders: 0,
+      environment: null,
+    };
     this.current.set(task, entry);
     life.ready.then(
-      () => (entry.isReady = true),
+      (environment) => (entry.environment = environment),
       // Those who wait for the start are told why it failed.
       () => this.discard(entry),
     );

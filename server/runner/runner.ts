@@ -1,5 +1,6 @@
 import type { Duplex } from 'node:stream';
 import type { ProjectId, TaskId } from '../../shared/ids';
+import type { TerminalSize } from '../../shared/link';
 import type { ReportProgress } from '../../shared/progress';
 import type { Variables } from '../home/pick-environment';
 
@@ -68,6 +69,8 @@ export interface Launched {
   variables: Variables;
   /** The end of the supervisor's stderr, to explain a start that failed. */
   diagnostics(): string;
+  /** Starts a staged script beside the supervisor. Absent where there are no terminals. */
+  startOnTerminal?: (command: string[]) => Promise<StartedTerminal>;
   /** Freezes every process. `unsupported` when the engine cannot. */
   pause(): Promise<'paused' | 'unsupported'>;
   unpause(): Promise<void>;
@@ -75,4 +78,12 @@ export interface Launched {
   ranOutOfMemory(): Promise<boolean>;
   /** Ends everything in the environment, even while it is paused, and removes it. Repeatable. */
   destroy(): Promise<void>;
+}
+
+export interface StartedTerminal {
+  /** Closing it does not end the terminal's processes. */
+  stream: Duplex;
+  resize: (size: TerminalSize) => Promise<void>;
+  /** Resolves once the stream has closed. Null if the command had not exited by then. */
+  exitCode: Promise<number | null>;
 }

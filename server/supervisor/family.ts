@@ -14,6 +14,8 @@ export interface Kinship {
   parent?: number;
   /** A process group that is known to be the family's. */
   group?: number;
+  /** A terminal's session, whose processes are members. */
+  session?: number;
 }
 
 /** Some processes and all their descendants, however those have detached themselves. */
@@ -25,6 +27,10 @@ export class Family {
   private readonly stopped = new Set<string>();
 
   constructor(private readonly kinship: Kinship) {}
+
+  hangUp(): void {
+    this.signal(this.members(), 'SIGHUP');
+  }
 
   /** Asks the members to end, and after `graceMs` kills those that have not. */
   async end(graceMs: number): Promise<void> {
@@ -77,7 +83,7 @@ export class Family {
   }
 
   private members(): ProcessRow[] {
-    const { mark, elder, parent, group } = this.kinship;
+    const { mark, elder, parent, group, session } = this.kinship;
     const rows = listProcesses(elder).filter((row) => row.pid !== process.pid && row.pid !== 1);
     const members = new Set(
       rows.filter(
@@ -86,6 +92,7 @@ export class Family {
           this.known.has(identityOf(row)) ||
           row.parent === parent ||
           row.group === group ||
+          row.session === session ||
           row.hasMark(mark),
       ),
     );

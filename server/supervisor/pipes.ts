@@ -1,5 +1,5 @@
 import { execFile } from 'node:child_process';
-import { constants, openSync, unlinkSync } from 'node:fs';
+import { closeSync, constants, openSync, unlinkSync } from 'node:fs';
 import { Socket } from 'node:net';
 import { join } from 'node:path';
 
@@ -27,13 +27,31 @@ export class Pipes {
 
   /** Null where there is no `mkfifo`, or no need of it. */
   async take(): Promise<Pipe | null> {
-    while (this.spare.length === 0 && this.isAvailable) await this.refill();
-    const path = this.spare.pop();
+    const path = await this.next();
     if (path === undefined) return null;
     const fd = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
     const writer = openSync(path, constants.O_WRONLY);
     unlinkSync(path);
     return { reader: new Socket({ fd, readable: true, writable: false }), writer };
+  }
+
+  /** The same for a child's input. */
+  async takeForInput(): Promise<{ reader: number; writer: Socket } | null> {
+    const path = await this.next();
+    if (path === undefined) return null;
+    // Each end can be opened at once only while the other is open.
+    const opener = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
+    const fd = openSync(path, constants.O_WRONLY | constants.O_NONBLOCK);
+    const reader = openSync(path, constants.O_RDONLY);
+    closeSync(opener);
+    unlinkSync(path);
+    const writer = new Socket({ fd, readable: false, writable: true });
+    return { reader, writer: writer.once('finish', () => writer.destroy()) };
+  }
+
+  private async next(): Promise<string | undefined> {
+    while (this.spare.length === 0 && this.isAvailable) await this.refill();
+    return this.spare.pop();
   }
 
   private refill(): Promise<void> {

@@ -13,6 +13,8 @@ export interface ProcessRow {
   pid: number;
   parent: number;
   group: number;
+  /** Null where `ps` lists the processes. */
+  session: number | null;
   /** With the pid, this tells a process from a later one that reuses its number. */
   started: string;
   /** `blocked` is inside the kernel, where a signal takes effect only on the way out. */
@@ -49,6 +51,7 @@ export function listFromPs(): ProcessRow[] {
       pid: Number(pid),
       parent: Number(parent),
       group: Number(group),
+      session: null,
       started,
       state: stateOf(state),
       hasMark: (mark) => command.includes(` ${MARK_VARIABLE}=${mark}`),
@@ -61,7 +64,7 @@ function readProcRow(pid: string): ProcessRow | null {
   if (stat === '') return null;
   // The name comes first, in parentheses, and may itself hold spaces and parentheses.
   const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
-  const [state = '', parent, group] = fields;
+  const [state = '', parent, group, session] = fields;
   // A process whose first thread has ended shows as a zombie while its other threads run on.
   const threads = Number(fields[17]);
   if ('ZX'.includes(state) && threads <= 1) return null;
@@ -69,6 +72,7 @@ function readProcRow(pid: string): ProcessRow | null {
     pid: Number(pid),
     parent: Number(parent),
     group: Number(group),
+    session: Number(session),
     started: fields[19] ?? '',
     state: stateOf(state),
     hasMark: (mark) =>

@@ -1,17 +1,20 @@
 import { spawn, type ChildProcess, type StdioOptions } from 'node:child_process';
 import { once } from 'node:events';
-import { closeSync, existsSync, mkdirSync, writeFileSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { closeSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import type { Readable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type {
   OutputName,
   SpawnParams,
   SpawnResult,
+  StageParams,
+  StageResult,
   SupervisedExit,
   SupervisorSettings,
 } from '../../shared/link';
 import { messageOf } from '../../shared/refusal';
+import { feedInput } from './conduit';
 import { Family, sendSignal } from './family';
 import type { LinkClient } from './link-client';
 import { countOutOfMemoryKills } from './oom-counter';
@@ -19,6 +22,7 @@ import { forwardOutput } from './output';
 import { Pipes } from './pipes';
 import { listProcesses, MARK_DESCRIPTOR, MARK_VARIABLE } from './process-table';
 import type { Scratch } from './scratch';
+import { terminalScript } from './terminal-script';
 
 const KILL_GRACE_MS = 2000;
 const GROUP_POLL_MS = 20;
@@ -35,6 +39,8 @@ interface Supervised {
 /** The processes that the daemon has asked for. */
 export class Processes {
   private readonly running = new Map<number, Supervised>();
+  /** For each terminal, the file that names its session. */
+  private readonly sessionFiles = new Map<number, string>();
   private readonly pipes: Pipes;
   /** True as a container's main process, where every other process is the environment's. */
   private readonly ownsEveryProcess: boolean;
@@ -56,17 +62,27 @@ export class Processes {
 
   async spawn(params: SpawnParams): Promise<SpawnResult> {
     try {
-      const { worktree } = this.settings.paths;
-      if (!existsSync(worktree)) throw new Error(`the worktree ${worktree} is missing`);
-      for (const [path, content] of Object.entries(params.files)) {
-        mkdirSync(dirname(path), { recursive: true });
-        writeFileSync(path, content, { mode: 0o600 });
-      }
+      this.lay(params.files);
       await this.start(params);
       return { kind: 'started' };
     } catch (error) {
       const kind = isUnusableProgram(error) ? 'program_not_found' : 'failed';
       return { kind, detail: messageOf(error).slice(0, 1000) };
+    }
+  }
+
+  stage({ process: id, command, env, files, size }: StageParams): StageResult {
+    try {
+      const script = join(this.scratch.path, `terminal-${id}.sh`);
+      const sessionFile = join(this.scratch.path, `terminal-${id}.session`);
+      const { worktree } = this.settings.paths;
+      const variables = this.variablesFor(id, env);
+      const text = terminalScript({ command, variables, worktree, size, sessionFile });
+      this.lay({ ...files, [script]: text, [sessionFile]: '' });
+      this.sessionFiles.set(id, sessionFile);
+      return { kind: 'staged', script };
+    } catch (error) {
+      return { kind: 'failed', detail: messageOf(error).slice(0, 1000) };
     }
   }
 
@@ -84,9 +100,16 @@ export class Processes {
     if (supervised) supervised.wasKilled = true;
     const isAlive = supervised?.child.exitCode === null && supervised.child.signalCode === null;
     const group = isAlive ? supervised.child.pid : undefined;
-    await new Family({ mark: this.scratch.markOf(id), elder: process.pid, group }).end(
-      KILL_GRACE_MS,
-    );
+    const session = this.takeSession(id);
+    const family = new Family({
+      mark: this.scratch.markOf(id),
+      elder: process.pid,
+      group,
+      session,
+    });
+    // An interactive shell ignores SIGTERM.
+    if (session !== undefined) family.hangUp();
+    await family.end(KILL_GRACE_MS);
   }
 
   /** The supervisor itself runs on, so connections to its loopback services stay open. */
@@ -108,17 +131,43 @@ export class Processes {
     this.isOpen = false;
   }
 
+  private lay(files: Record<string, string>): void {
+    const { worktree } = this.settings.paths;
+    if (!existsSync(worktree)) throw new Error(`the worktree ${worktree} is missing`);
+    for (const [path, content] of Object.entries(files)) {
+      mkdirSync(dirname(path), { recursive: true });
+      writeFileSync(path, content, { mode: 0o600 });
+    }
+  }
+
+  private variablesFor(id: number, env: Record<string, string>): NodeJS.ProcessEnv {
+    const variables = { ...this.variables, ...env };
+    const PATH = `${this.scratch.bin}:${variables.PATH ?? ''}`;
+    return { ...variables, PATH, [MARK_VARIABLE]: this.scratch.markOf(id) };
+  }
+
+  private takeSession(id: number): number | undefined {
+    const file = this.sessionFiles.get(id);
+    this.sessionFiles.delete(id);
+    if (file === undefined || !existsSync(file)) return undefined;
+    const session = Number.parseInt(readFileSync(file, 'utf8'), 10);
+    rmSync(file);
+    return session > 1 ? session : undefined;
+  }
+
   private async start({ process: id, command, env, stdin }: SpawnParams): Promise<void> {
     const [program = '', ...args] = command;
     const mark = this.scratch.markOf(id);
-    const variables = { ...this.variables, ...env };
     const stdout = await this.pipes.take();
     const stderr = await this.pipes.take();
-    const descriptors = [stdout, stderr].flatMap((pipe) => pipe?.writer ?? []);
+    const feed = typeof stdin === 'string' ? null : await this.pipes.takeForInput();
+    const descriptors = [stdout?.writer, stderr?.writer, feed?.reader].flatMap((fd) => fd ?? []);
     try {
       if (!this.isOpen) throw new Error('the environment is ending');
-      const input = this.scratch.openUnlinked(`stdin-${id}`, stdin);
-      descriptors.push(input);
+      const file =
+        typeof stdin === 'string' ? this.scratch.openUnlinked(`stdin-${id}`, stdin) : null;
+      if (file !== null) descriptors.push(file);
+      const input = file ?? feed?.reader ?? 'pipe';
       const marker = this.scratch.openUnlinked(mark, '');
       descriptors.push(marker);
       const stdio: StdioOptions = [input, stdout?.writer ?? 'pipe', stderr?.writer ?? 'pipe'];
@@ -129,11 +178,7 @@ export class Processes {
       this.starts += 1;
       const child = spawn(program, args, {
         cwd: this.settings.paths.worktree,
-        env: {
-          ...variables,
-          PATH: `${this.scratch.bin}:${variables.PATH ?? ''}`,
-          [MARK_VARIABLE]: mark,
-        },
+        env: this.variablesFor(id, env),
         detached: true,
         stdio,
       });
@@ -142,6 +187,9 @@ export class Processes {
         this.forward(id, 'stdout', stdout?.reader ?? child.stdout),
         this.forward(id, 'stderr', stderr?.reader ?? child.stderr),
       ];
+      const writer = feed?.writer ?? child.stdin;
+      if (typeof stdin !== 'string' && writer !== null)
+        child.once('exit', feedInput(this.link, stdin.conduit, writer));
       const supervised: Supervised = {
         child,
         wasKilled: false,
@@ -156,6 +204,7 @@ export class Processes {
     } catch (error) {
       stdout?.reader.destroy();
       stderr?.reader.destroy();
+      feed?.writer.destroy();
       throw error;
     } finally {
       for (const descriptor of descriptors) closeSync(descriptor);

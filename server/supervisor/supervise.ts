@@ -11,6 +11,7 @@ import {
 } from '../../shared/link';
 import { LineReader, LineWriter } from '../../shared/link-framing';
 import { cleanUp } from './clean-up';
+import { connectPort } from './conduit';
 import { LinkClient } from './link-client';
 import { offerProxy, offerServices } from './loopback';
 import { Processes } from './processes';
@@ -82,6 +83,8 @@ export function supervise(): void {
     configure,
     heartbeat: () => undefined,
     spawn: (params) => configured().spawn(params),
+    stage: (params) => Promise.resolve(configured().stage(params)),
+    connect: (params) => connectPort(link, params),
     wait: (params) => configured().wait(params.process),
     kill: (params) => configured().kill(params.process),
     freeze: () => configured().freeze(),

@@ -7,19 +7,35 @@ import { describeEnd, runScript, succeeded } from './script';
 const REFRESH_TIMEOUT_MS = 300_000;
 
 const headShownIn = new WeakMap<Environment, string>();
+const lastRefresh = new WeakMap<Environment, Promise<void>>();
+
+interface View {
+  environment: Environment;
+  workspace: Pick<Workspace, 'updateGitView'>;
+}
 
 /**
  * Brings the private git of a container up to `head`, with `merge` in its index if one is
  * unfinished. Free when it is there already.
  */
-export async function showHead(
-  {
-    environment,
-    workspace,
-  }: { environment: Environment; workspace: Pick<Workspace, 'updateGitView'> },
+export function showHead(
+  view: View,
   head: CommitId,
   signal: AbortSignal,
   merge: CommitId | null = null,
+): Promise<void> {
+  // One at a time: a terminal may open as a turn begins, and the two would fight over the index.
+  const run = (): Promise<void> => refresh(view, head, signal, merge);
+  const shown = (lastRefresh.get(view.environment) ?? Promise.resolve()).then(run, run);
+  lastRefresh.set(view.environment, shown);
+  return shown;
+}
+
+async function refresh(
+  { environment, workspace }: View,
+  head: CommitId,
+  signal: AbortSignal,
+  merge: CommitId | null,
 ): Promise<void> {
   const shown = [head, merge].join(' ');
   if (environment.isolation === 'none' || headShownIn.get(environment) === shown) return;

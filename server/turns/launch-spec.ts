@@ -4,7 +4,7 @@ import type { TaskId } from '../../shared/ids';
 import type { ProjectLayout } from '../home/layout';
 import type { Environment } from '../runner/environment';
 import type { LaunchSpec, Mount } from '../runner/runner';
-import type { TurnContext, Workplace } from './turn-context';
+import type { PlaceContext, Workplace } from './turn-context';
 
 const ATTACHMENTS = '/lazy/attachments';
 
@@ -16,7 +16,7 @@ interface Ground extends Pick<LaunchSpec, 'purpose' | 'worktree'> {
 /** Makes the folders that an environment mounts. Writers and readers share the agent's home. */
 export async function launchSpec(
   { layout, supervisor }: { layout: ProjectLayout; supervisor: string },
-  { task, plan, progress }: TurnContext,
+  { task, plan, progress }: PlaceContext,
   { purpose, worktree, gitMounts }: Ground,
 ): Promise<LaunchSpec> {
   const isOnHost = plan.config.runner.type === 'host';

@@ -18,6 +18,11 @@ export interface TurnContext {
   output: OutputWriter;
 }
 
+/** As much of that as it takes to open an environment, which needs no agent and no credential. */
+export interface PlaceContext extends Pick<TurnContext, 'task' | 'signal' | 'progress'> {
+  plan: Pick<TurnPlan, 'config'>;
+}
+
 /** A worktree, and a running environment around it. */
 export interface Workplace {
   workspace: Workspace;

@@ -15,7 +15,7 @@ import { parentOf, requireParentBranch } from '../tasks/tree';
 import type { Workspace } from '../workspace/workspace';
 import { showHead } from './git-view';
 import { attachmentsOf, launchSpec } from './launch-spec';
-import type { TurnContext, Workplace } from './turn-context';
+import type { PlaceContext, Workplace } from './turn-context';
 
 export interface WorkplaceCollaborators {
   store: Store;
@@ -31,7 +31,7 @@ export interface WorkplaceCollaborators {
 /** Makes whatever of the branch, the worktree and the environment is not there. */
 export async function openWorkplace(
   collaborators: WorkplaceCollaborators,
-  context: TurnContext,
+  context: PlaceContext,
 ): Promise<Workplace> {
   const { store, environments, workspaceOf, runnerFor } = collaborators;
   const { task, progress, signal } = context;
@@ -97,7 +97,7 @@ export async function openWorkplace(
 
 async function chooseBase(
   { store, repository }: WorkplaceCollaborators,
-  { task: { id }, plan, progress, signal }: TurnContext,
+  { task: { id }, plan, progress, signal }: PlaceContext,
 ): Promise<CommitId> {
   // Read again, since a task that has not started moves up when its parent ends.
   const task = store.tasks.get(id);

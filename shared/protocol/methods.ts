@@ -24,6 +24,7 @@ import { deriveMethods } from './derive';
 import { messageMethods } from './messages';
 import { protectionMethods } from './protection';
 import { forecastMethods } from './forecast';
+import { terminalMethods } from './terminals';
 import { choiceMethods } from './choices';
 
 export const METHODS = {
@@ -48,6 +49,7 @@ export const METHODS = {
   ...protectionMethods,
   ...forecastMethods,
   ...choiceMethods,
+  ...terminalMethods,
   ...streamMethods,
   ...setupMethods,
   ...dashboardMethods,

@@ -189,6 +189,8 @@ describe('a caller', () => {
 
     for (const [name, { effect, result }] of Object.entries(METHODS)) {
       if (effect === 'write' || name.startsWith('lazy/stream/')) continue;
+      // These need a container, and are checked in test/hands-on/terminals.
+      if (['lazy/terminals/attach', 'lazy/terminals/wait'].includes(name)) continue;
       const own = {
         'lazy/messages/get': { id: 1 },
         'lazy/system/leftovers': { kind: 'worktrees' },

@@ -70,7 +70,16 @@ export function serveConnection(transport: Transport, services: ConnectionServic
     const settled = (): void => void (unsent -= 1);
     connection.sendNotification(name, params).then(settled, settled);
   }
-  const peer: Peer = { notify, browser: transport.browser };
+  const closeListeners = new Set<() => void>();
+  const peer: Peer = {
+    notify,
+    browser: transport.browser,
+    onClose(listener) {
+      if (transport.isClosed()) queueMicrotask(listener);
+      else closeListeners.add(listener);
+      return () => closeListeners.delete(listener);
+    },
+  };
   const stopListening = services.onChange((changes) => {
     if (caller !== null) peer.notify('lazy/events/changed', { changes });
     tellLanguage((session) => session.hear(changes));
@@ -175,6 +184,7 @@ export function serveConnection(transport: Transport, services: ConnectionServic
     stopListening();
     tellLanguage((session) => session.dispose());
     streams.detach(peer);
+    for (const listener of closeListeners) listener();
     for (const abort of calls) abort.abort();
     connection.dispose();
   });

@@ -40,6 +40,7 @@ import { deriveHandlers } from './areas/derive';
 import { messageHandlers } from './areas/messages';
 import { protectionHandlers } from './areas/protection';
 import { forecastHandlers } from './areas/forecast';
+import { terminalHandlers } from './areas/terminals';
 import { choiceHandlers } from './areas/choices';
 import { dashboardHandlers } from './areas/dashboard';
 import { leftoverHandlers } from './areas/leftovers';
@@ -102,6 +103,7 @@ export function rpcHandlers(services: Services, streams: Streams, daemon: Daemon
     ...protectionHandlers(services, streams),
     ...forecastHandlers(services, streams),
     ...choiceHandlers(services, streams),
+    ...terminalHandlers(services, streams),
     'lazy/stream/attach': ({ stream, offset }, _call, peer) => {
       streams.attach(stream, peer, offset);
       return {};

@@ -14,6 +14,8 @@ export interface Peer {
     name: Name,
     params: DaemonNotifications[Name],
   ): void;
+  /** Also for a connection that has closed already. Returns the way to stop listening. */
+  onClose(listener: () => void): () => void;
 }
 
 export type StreamSource = (signal: AbortSignal) => AsyncIterable<Buffer>;
@@ -23,9 +25,12 @@ export class Streams {
   private readonly open = new Map<string, Stream>();
 
   /** Nothing is read until the stream is attached. */
-  add(source: StreamSource): { stream: string } {
+  add(source: StreamSource, onGone?: () => void): { stream: string } {
     const id = randomUUID();
-    this.open.set(id, new Stream(id, source, () => this.open.delete(id)));
+    const forget = (): void => {
+      if (this.open.delete(id)) onGone?.();
+    };
+    this.open.set(id, new Stream(id, source, forget));
     return { stream: id };
   }
 

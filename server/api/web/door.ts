@@ -13,8 +13,9 @@ import { routes, type Site } from './routes';
 import { type Session, SessionCookie } from './session-cookie';
 import { webSocketTransport } from './web-socket-transport';
 
-/** A reverse proxy commonly drops a connection that is silent for a minute. */
-const PING_EVERY_MS = 30_000;
+/** Often enough that a pairing whose browser has vanished ends within 30 seconds. */
+const PING_EVERY_MS = 5000;
+const PINGS_UNANSWERED = 2;
 
 /** What answers a browser: pages over HTTP, and the protocol over a WebSocket. */
 export function openDoor(connection: ConnectionServices, assets: Site['assets']): WebDoor {
@@ -46,7 +47,13 @@ export function openDoor(connection: ConnectionServices, assets: Site['assets'])
       // After the answer to the request that signed it out, if that was its own.
       setImmediate(() => socket.close(SIGNED_OUT_CLOSE_CODE, 'Signed out'));
     });
-    const pings = setInterval(() => socket.ping(), PING_EVERY_MS);
+    let unanswered = 0;
+    const onSign = (): void => void (unanswered = 0);
+    socket.on('pong', onSign).on('message', onSign);
+    const pings = setInterval(
+      () => (unanswered++ < PINGS_UNANSWERED ? socket.ping() : socket.terminate()),
+      PING_EVERY_MS,
+    );
     socket.once('close', () => {
       stopListening();
       clearInterval(pings);

@@ -13,6 +13,7 @@ import {
   type ContainerSpec,
 } from './container-config';
 import { engineMessage, engineStatus, nullIfNotFound, upgradedCall } from './engine-client';
+import { execOnTerminal } from './exec-terminal';
 
 /** Three calls: create, attach, and only then start, so that no output is missed. */
 export async function launchContainer(
@@ -45,6 +46,7 @@ export async function launchContainer(
     isRoot: userInContainer(settings.engine, settings.user).uid === 0,
     variables: {},
     diagnostics: () => attached.stderrTail(),
+    startOnTerminal: (command) => execOnTerminal(container, command),
     async pause() {
       if (!settings.engine.canPause) return 'unsupported';
       await changeState(container, () => container.pause(), 'paused');

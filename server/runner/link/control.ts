@@ -24,6 +24,11 @@ const RESULTS: { [Method in ControlMethod]: z.ZodType<Result<Method>> } = {
     z.object({ kind: z.literal('started') }),
     z.object({ kind: z.enum(['program_not_found', 'failed']), detail: z.string().max(1000) }),
   ]),
+  stage: z.union([
+    z.object({ kind: z.literal('staged'), script: z.string().regex(/^\/\P{Cc}{1,1100}$/u) }),
+    z.object({ kind: z.literal('failed'), detail: z.string().max(1000) }),
+  ]),
+  connect: z.object({ isConnected: z.boolean() }),
   wait: z.union([
     z.object({ kind: z.literal('exited'), code: z.int().min(0).max(255) }),
     z.object({ kind: z.literal('signalled'), signal: z.string().regex(/^SIG\w{1,12}$/) }),

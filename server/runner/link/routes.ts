@@ -5,6 +5,7 @@ import type { Log } from '../../home/log';
 import type { EgressService } from '../../proxy/egress/egress';
 import type { LinkService } from '../environment';
 import type { NetworkMode } from '../runner';
+import type { Conduits } from './conduits';
 import type { Outputs } from './outputs';
 
 /** What the daemon offers to every environment. */
@@ -20,12 +21,13 @@ export interface LinkOwner {
   task: TaskId;
   network: NetworkMode;
   outputs: Outputs;
+  conduits: Conduits;
 }
 
 /** Hands a stream to whoever answers it. Throws for one that no supervisor of ours would open. */
 export function routeRequest(
   { services, egress, log }: LinkServices,
-  { environment, task, network, outputs }: LinkOwner,
+  { environment, task, network, outputs, conduits }: LinkOwner,
   request: Http2ServerRequest,
   response: Http2ServerResponse,
 ): void {
@@ -46,6 +48,9 @@ export function routeRequest(
   switch (route) {
     case 'output':
       outputs.attach(rest, request, response);
+      return;
+    case 'conduit':
+      conduits.attach(rest, request, response);
       return;
     case 'model':
     case 'mcp': {

@@ -1,9 +1,18 @@
 import { randomUUID } from 'node:crypto';
+import type { Duplex, Readable } from 'node:stream';
 import type { TaskId } from '../../../shared/ids';
 import type { SupervisorReady } from '../../../shared/link';
 import { messageOf } from '../../../shared/refusal';
-import type { ProcessExit, RemoteProcess, SpawnRequest } from '../environment';
+import type {
+  ProcessExit,
+  RemoteProcess,
+  RemoteTerminal,
+  SpawnRequest,
+  TerminalRequest,
+} from '../environment';
 import type { Launched, NetworkMode } from '../runner';
+import { Conduits } from './conduits';
+import type { Params, Result } from './control';
 import { Link } from './link';
 import { Outputs } from './outputs';
 import { environmentLost, pauseFailed, printable, spawnRefused } from './refusals';
@@ -23,6 +32,8 @@ export class SupervisorClient {
 
   private readonly link: Link;
   private readonly outputs = new Outputs();
+  private readonly conduits = new Conduits();
+  private readonly terminals = new Set<Duplex>();
   private processes = 0;
   private wasEndedOnPurpose = false;
   private destroying: Promise<void> | null = null;
@@ -32,7 +43,8 @@ export class SupervisorClient {
     private readonly options: SupervisorOptions,
   ) {
     const { task, network, heartbeatMs } = options;
-    const owner = { environment: this.id, task, network, outputs: this.outputs };
+    const { outputs, conduits } = this;
+    const owner = { environment: this.id, task, network, outputs, conduits };
     this.link = new Link({
       stream: launched.stream,
       heartbeatMs,
@@ -54,27 +66,61 @@ export class SupervisorClient {
   }
 
   async spawn({ command, env = {}, stdin = '', files = {} }: SpawnRequest): Promise<RemoteProcess> {
+    const input = typeof stdin === 'string' ? stdin : this.carry(stdin);
     const process = ++this.processes;
     const stdout = this.outputs.expect(process, 'stdout');
     const stderr = this.outputs.expect(process, 'stderr');
-    const result = await this.link
-      .ask('spawn', { process, command, env, stdin, files })
-      .catch((error: unknown) => {
-        this.link.close(messageOf(error));
-        throw environmentLost(this.closeReason ?? '');
-      });
+    const result = await this.ask('spawn', { process, command, env, stdin: input, files });
     if (result.kind !== 'started') {
       this.outputs.forget(process);
+      if (typeof input !== 'string') this.conduits.forget(input.conduit);
       throw spawnRefused(command[0] ?? '', result, this.launched.isolation);
     }
 
     const exited = this.link
       .askPatiently('wait', { process })
       .catch((error: unknown) => this.giveUp(error));
-    const kill = async (): Promise<void> => {
-      await this.link.ask('kill', { process }).catch((error: unknown) => this.giveUp(error));
+    return { stdout, stderr, exited, kill: () => this.kill(process) };
+  }
+
+  /** The runner supplies the terminal, and the supervisor everything else that a process has. */
+  async openTerminal({
+    command,
+    env = {},
+    files = {},
+    size,
+  }: TerminalRequest): Promise<RemoteTerminal> {
+    const { startOnTerminal, isolation } = this.launched;
+    if (startOnTerminal === undefined) throw new Error('This runner has no terminals.');
+    const process = ++this.processes;
+    const staged = await this.ask('stage', { process, command, env, files, size });
+    if (staged.kind !== 'staged') throw spawnRefused(command[0] ?? '', staged, isolation);
+    const { stream, resize, exitCode } = await startOnTerminal(['sh', staged.script]);
+    const exited = exitCode.then(async (code): Promise<ProcessExit> => {
+      await this.kill(process);
+      if (this.closeReason !== null) return this.lost;
+      return code === null ? { kind: 'signalled', signal: 'SIGHUP' } : { kind: 'exited', code };
+    });
+    this.terminals.add(stream.once('close', () => this.terminals.delete(stream)));
+    return {
+      stream,
+      resize,
+      exited,
+      async kill() {
+        stream.destroy();
+        await exited;
+      },
     };
-    return { stdout, stderr, exited, kill };
+  }
+
+  async connect(port: number): Promise<Duplex | null> {
+    const { id: conduit, stream } = this.conduits.expect();
+    const { isConnected } = await this.link.askPatiently('connect', { conduit, port }).catch(() => {
+      this.conduits.forget(conduit);
+      throw environmentLost(this.closeReason ?? 'it could not open a connection');
+    });
+    if (!isConnected) this.conduits.forget(conduit);
+    return isConnected ? stream : null;
   }
 
   /** Resolves once nothing in the environment can run, to the function that undoes it. */
@@ -113,6 +159,28 @@ export class SupervisorClient {
     }));
   }
 
+  private async ask<Method extends 'spawn' | 'stage'>(
+    method: Method,
+    params: Params<Method>,
+  ): Promise<Result<Method>> {
+    return this.link.ask(method, params).catch((error: unknown) => {
+      this.link.close(messageOf(error));
+      throw environmentLost(this.closeReason ?? '');
+    });
+  }
+
+  private async kill(process: number): Promise<void> {
+    await this.link.ask('kill', { process }).catch((error: unknown) => this.giveUp(error));
+  }
+
+  private carry(input: Readable): { conduit: number } {
+    const { id, stream } = this.conduits.expect();
+    input.pipe(stream.resume());
+    // Input that the process will not read must not hold up whoever writes it.
+    stream.once('close', () => input.unpipe(stream).resume());
+    return { conduit: id };
+  }
+
   /** An environment that cannot be resumed is of no use, and its turn would hang. */
   private async resume(undo: () => Promise<unknown>): Promise<void> {
     this.link.isPeerPaused = false;
@@ -133,6 +201,9 @@ export class SupervisorClient {
 
   private async explainLoss(reason: string): Promise<ProcessExit> {
     this.outputs.close();
+    this.conduits.close();
+    // The engine would keep a container whose output nobody reads.
+    for (const stream of this.terminals) stream.destroy();
     if (this.wasEndedOnPurpose) return { kind: 'environment_lost', detail: reason };
     const { log, task } = this.options;
     const ranOut = await this.launched.ranOutOfMemory().catch((error: unknown) => {

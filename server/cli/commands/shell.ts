@@ -1,0 +1,77 @@
+import { Writable } from 'node:stream';
+import { StringDecoder } from 'node:string_decoder';
+import type { TerminalEnd } from '../../../shared/protocol/terminals';
+import { Refusal } from '../../../shared/refusal';
+import { runOnHost } from '../run-on-host';
+import { isOnTerminal, runOnPipes, runOnTerminal } from '../run-terminal';
+import type { Register, Session } from '../session';
+import { UsageError } from '../usage-error';
+
+/** How much of each output `--json` keeps for its one value. */
+const JSON_OUTPUT_CHARACTERS = 1_000_000;
+
+export const shellCommand: Register = (program, action) => {
+  program
+    .command('shell')
+    .description("open a shell, or run a command, where a task's agent works")
+    .usage('[options] <task> [-- command...]')
+    .argument('<task>')
+    .argument('[command...]', 'runs in place of the shell; its exit code is passed on')
+    .option('--host', "in the task's worktree on this machine, with no sandbox")
+    .action(
+      action(async (session, task: string, words: string[], { host }: { host?: boolean }) => {
+        const command = words.length > 0 ? words : undefined;
+        process.exitCode = await (host ? onHost : inContainer)(session, task, command);
+      }),
+    );
+};
+
+async function inContainer(session: Session, task: string, command?: string[]): Promise<number> {
+  const request = { task, command };
+  if (!session.json) {
+    // With stderr redirected, a terminal would mix the command's errors into its output.
+    const wantsTerminal = isOnTerminal() && (command === undefined || process.stderr.isTTY);
+    return codeOf(
+      await (wantsTerminal
+        ? runOnTerminal(session, request)
+        : runOnPipes(session, request, process)),
+    );
+  }
+  const kept = { stdout: '', stderr: '' };
+  const keep = (output: keyof typeof kept): Writable => {
+    const decoder = new StringDecoder('utf8');
+    return new Writable({
+      write(bytes: Buffer, _encoding, done): void {
+        kept[output] = (kept[output] + decoder.write(bytes)).slice(-JSON_OUTPUT_CHARACTERS);
+        done();
+      },
+    });
+  };
+  const code = codeOf(
+    await runOnPipes(session, request, { stdout: keep('stdout'), stderr: keep('stderr') }),
+  );
+  await session.print({ code, ...kept }, () => '');
+  return code;
+}
+
+function codeOf({ code, problem }: TerminalEnd): number {
+  if (problem !== null) throw Refusal.from(problem);
+  return code;
+}
+
+async function onHost(session: Session, name: string, command?: string[]): Promise<number> {
+  if (session.json) {
+    throw new UsageError('--host hands its output to the program, so it cannot print JSON.', {
+      next: 'Leave out --json.',
+    });
+  }
+  const { task, worktree } = await session.call('lazy/tasks/worktree', { task: name });
+  // An open connection would be of no use, and would not survive a restart of the daemon.
+  session.close();
+  if (command === undefined) {
+    const message = `This shell is on your machine, in ${worktree}. Whatever you run there, the agent may have written.`;
+    session.progress.show({ kind: 'notice', message });
+  }
+  const env = { ...process.env, LAZY_TASK: task, PWD: worktree };
+  return runOnHost(command ?? [process.env.SHELL || 'sh'], { cwd: worktree, env });
+}

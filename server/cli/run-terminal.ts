@@ -1,0 +1,90 @@
+import { once } from 'node:events';
+import type { Writable } from 'node:stream';
+import type { TerminalSize } from '../../shared/link';
+import type { Input } from '../../shared/protocol/methods';
+import type { TerminalEnd } from '../../shared/protocol/terminals';
+import { TerminalInput } from '../../shared/terminal-input';
+import type { DaemonClient } from '../client/daemon-client';
+import type { Session } from './session';
+
+/** Leaves the alternate screen, mouse reporting and the like, for a program that was cut off. */
+const RESET_MODES =
+  '\x1b7\x1b[?1049l\x1b[r\x1b8\x1b[?1000l\x1b[?1002l\x1b[?1003l\x1b[?1004l\x1b[?1006l\x1b[?2004l\x1b[?25h\x1b[0m\r\n';
+
+type Request = Omit<Input<'lazy/terminals/open'>, 'size' | 'lifetime'>;
+
+export function isOnTerminal(): boolean {
+  return process.stdin.isTTY && process.stdout.isTTY;
+}
+
+/** Joins this terminal to a new one of the daemon's, until that ends. */
+export async function runOnTerminal(session: Session, request: Request): Promise<TerminalEnd> {
+  const client = await session.connect();
+  const { id } = await session.call('lazy/terminals/open', { ...request, size: ownSize() });
+  const input = new TerminalInput(id, (method, params) => client.call(method, params));
+  const onResize = (): void => input.resize(ownSize());
+  process.stdout.on('resize', onResize);
+  // The window may have changed while the container started.
+  onResize();
+  process.stdin.setRawMode(true);
+  let end: TerminalEnd | undefined;
+  try {
+    end = await carry(client, id, input, { stdout: process.stdout });
+    return end;
+  } finally {
+    if (end?.problem !== null) process.stdout.write(RESET_MODES);
+    process.stdout.off('resize', onResize);
+    process.stdin.setRawMode(false);
+  }
+}
+
+/** The same with pipes, which pass every byte as it is. */
+export async function runOnPipes(
+  session: Session,
+  request: Request,
+  outputs: Record<'stdout' | 'stderr', Writable>,
+): Promise<TerminalEnd> {
+  const client = await session.connect();
+  const { id } = await session.call('lazy/terminals/open', request);
+  const input = new TerminalInput(id, (method, params) => client.call(method, params));
+  return carry(client, id, input, outputs);
+}
+
+async function carry(
+  client: DaemonClient,
+  terminal: string,
+  input: TerminalInput,
+  outputs: Partial<Record<'stdout' | 'stderr', Writable>>,
+): Promise<TerminalEnd> {
+  const { stdin } = process;
+  let isOver = false;
+  const onData = (bytes: Buffer): void => {
+    stdin.pause();
+    void input.write(bytes).then(() => isOver || stdin.resume());
+  };
+  const onEnd = (): void => void input.end();
+  stdin.on('data', onData).once('end', onEnd).once('error', onEnd).resume();
+
+  async function copy(output: 'stdout' | 'stderr'): Promise<void> {
+    const sink = outputs[output];
+    if (sink === undefined) return;
+    const { stream } = await client.call('lazy/terminals/attach', { terminal, output });
+    for await (const bytes of client.read(stream))
+      if (!sink.write(bytes)) await once(sink, 'drain');
+  }
+  try {
+    const ended = client.call('lazy/terminals/wait', { terminal });
+    const [end] = await Promise.all([ended, copy('stdout'), copy('stderr')]);
+    return end;
+  } finally {
+    isOver = true;
+    stdin.off('data', onData).pause();
+    // A pipe that its writer keeps open would keep this process too.
+    if (!stdin.isTTY) stdin.destroy();
+  }
+}
+
+function ownSize(): TerminalSize {
+  // A terminal that was never given a size says 0.
+  return { columns: process.stdout.columns || 80, rows: process.stdout.rows || 24 };
+}

@@ -1,0 +1,99 @@
+import type { Call } from '../../shared/call';
+import type { TaskId } from '../../shared/ids';
+import { taskLane } from '../../shared/jobs';
+import { type Problem, Refusal } from '../../shared/refusal';
+import { ENDED, hasBegun, isActive } from '../../shared/task-status';
+import type { ConfigFile } from '../config/config-file';
+import type { Config } from '../config/schema';
+import type { JobQueue } from '../jobs/queue';
+import type { Lease } from '../runner/environments';
+import type { Task } from '../store/task-table';
+import { showHead } from '../turns/git-view';
+import { openWorkplace, type WorkplaceCollaborators } from '../turns/workplace';
+
+export interface EntryCollaborators extends WorkplaceCollaborators {
+  configFile: ConfigFile;
+  queue: JobQueue;
+}
+
+/** Why a task has no environment that a person could enter or start. */
+export function whyNoEntry(task: Task): Problem | null {
+  const { code, status } = task;
+  if (ENDED.includes(status)) {
+    return {
+      code: 'task_ended',
+      message: `${code} is ${status}, so it has no worktree and no container.`,
+      remedy: { next: 'Reopen it first.', command: `lazy reopen ${code}` },
+    };
+  }
+  if (status === 'merging' || status === 'zombie') {
+    return {
+      code: 'wrong_status',
+      message: `${code} is being accepted, after which its container goes.`,
+      remedy: { next: 'Wait for that to finish.', command: `lazy wait ${code}` },
+    };
+  }
+  if (hasBegun(task)) return null;
+  return {
+    code: 'not_started',
+    message: `${code} has not run, so it has no worktree yet.`,
+    remedy:
+      status === 'backlog'
+        ? { next: 'Start it first.', command: `lazy start ${code}` }
+        : { next: 'Try again once its agent has launched.', command: `lazy watch ${code}` },
+  };
+}
+
+export function whyNoContainer({ code }: Task, config: Config): Problem | null {
+  if (config.runner.type !== 'host') return null;
+  return {
+    code: 'no_container',
+    message: `${code} has no container, because runner.type is "host".`,
+    remedy: {
+      next: 'Open a shell in its worktree on this machine.',
+      command: `lazy shell ${code} --host`,
+    },
+  };
+}
+
+/**
+ * The environment that the task's agent works in, started if need be. It needs no credential, and
+ * starts no turn. Not for a caller that holds the task's lane.
+ */
+export async function enterTask(
+  collaborators: EntryCollaborators,
+  id: TaskId,
+  { progress, signal }: Pick<Call, 'progress' | 'signal'>,
+): Promise<Lease> {
+  const { store, environments, workspaceOf, configFile, queue } = collaborators;
+  const workspace = workspaceOf(store.tasks.get(id));
+  const open = (): Promise<Lease> => {
+    const task = requireEntry(store.tasks.get(id));
+    const plan = { config: configFile.require() };
+    return openWorkplace(collaborators, { task, plan, progress, signal });
+  };
+
+  requireEntry(store.tasks.get(id));
+  const hasWorktree = await workspace.exists();
+  // Opening it afresh under changed settings would replace a container that is in use.
+  const joined = hasWorktree && environments.isHeld(id) ? environments.join(id, signal) : null;
+  const lease = await (joined ?? (hasWorktree ? open() : queue.hold(taskLane(id), open)));
+  try {
+    const task = requireEntry(store.tasks.get(id));
+    // A running turn keeps the view up to date itself.
+    const head = joined !== null && !isActive(task) ? await workspace.head() : null;
+    if (head !== null) await showHead({ ...lease, workspace }, head, signal);
+    return lease;
+  } catch (error) {
+    lease.release();
+    // Its clean-up may have come and gone while the container was starting.
+    if (ENDED.includes(store.tasks.get(id).status)) await environments.destroy(id);
+    throw error;
+  }
+}
+
+export function requireEntry(task: Task): Task {
+  const problem = whyNoEntry(task);
+  if (problem !== null) throw Refusal.from(problem);
+  return task;
+}

@@ -1,0 +1,24 @@
+import type { Call } from '../../../shared/call';
+import type { Params } from '../../../shared/protocol/methods';
+import type { Problem } from '../../../shared/refusal';
+import type { Environment, ProcessExit, SpawnRequest } from '../../runner/environment';
+import type { Task } from '../../store/task-table';
+
+export type OpenParams = Params<'lazy/terminals/open'>;
+
+/** What runs in one kind of terminal. */
+export interface Program {
+  whyNot(task: Task): Problem | null;
+  /** Takes whatever the terminal holds for as long as it is open. Undoes that if it rejects. */
+  prepare(task: Task, params: OpenParams, call: Call): Promise<Occupant>;
+}
+
+export interface Occupant {
+  environment: Environment;
+  request: Omit<SpawnRequest, 'stdin'>;
+  /**
+   * Called once, when every process of the terminal has ended, or with null if none was started.
+   * It lets go of what was held, also when it rejects, and gives the turn that it recorded.
+   */
+  leave(exit: ProcessExit | null): Promise<number | null>;
+}

@@ -1,0 +1,19 @@
+# Becomes a shell. With a file as its argument, it first shows and runs that file.
+shell=$(command -v bash || command -v sh)
+export SHELL="$shell"
+
+if [ $# -gt 0 ]; then
+  printf '\033[2m'
+  sed 's/^/$ /' "$1"
+  printf '\033[0m'
+  # Ctrl-C ends the commands, and not the terminal.
+  trap : INT QUIT
+  "$shell" "$1"
+  status=$?
+  trap - INT QUIT
+  rm -f "$1"
+  if [ "$status" -eq 0 ]; then colour=32; else colour=31; fi
+  printf '\n\033[%sm[lazy] exit status: %s\033[0m\n' "$colour" "$status"
+fi
+
+exec "$shell"

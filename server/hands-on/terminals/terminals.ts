@@ -1,0 +1,158 @@
+import { randomUUID } from 'node:crypto';
+import type { Call } from '../../../shared/call';
+import type { TaskId } from '../../../shared/ids';
+import type { Result } from '../../../shared/protocol/methods';
+import type { TerminalEnd } from '../../../shared/protocol/terminals';
+import { Refusal } from '../../../shared/refusal';
+import { TERMINAL_KINDS, type TerminalKind } from '../../../shared/terminal';
+import { daemonStopping } from '../../jobs/refusals';
+import type { Store } from '../../store/store';
+import type { Task } from '../../store/task-table';
+import { findTask } from '../../tasks/find-task';
+import { isoTime } from '../../tasks/summary';
+import type { OpenParams, Program } from './program';
+import { Terminal } from './terminal';
+import { startProcess } from './terminal-process';
+
+const MOST_PER_TASK = 32;
+const TITLES: Record<TerminalKind, string> = { shell: 'Shell', pair: 'Pair', chat: 'Chat' };
+
+/** Every terminal of the project. The task decides which container it enters. */
+export class Terminals {
+  private readonly open = new Map<string, { task: TaskId; terminal: Terminal }>();
+  private readonly stopping = new AbortController();
+  private readonly unsettled = new Set<Promise<unknown>>();
+
+  constructor(
+    private readonly store: Store,
+    private readonly programOf: (kind: TerminalKind) => Program,
+  ) {}
+
+  async start(params: OpenParams, call: Call): Promise<Terminal> {
+    const task = findTask(this.store, params.task);
+    const program = this.programOf(params.kind);
+    checkParams(params);
+    const problem = program.whyNot(task);
+    if (problem !== null) throw Refusal.from(problem);
+    this.makeRoom(task);
+
+    const signal = AbortSignal.any([call.signal, this.stopping.signal]);
+    signal.throwIfAborted();
+    return this.track(this.launch(task, program, params, { ...call, signal }));
+  }
+
+  list(name: string): Result<'lazy/terminals/list'> {
+    const task = findTask(this.store, name);
+    const refusals: Result<'lazy/terminals/list'>['refusals'] = {};
+    for (const kind of TERMINAL_KINDS)
+      refusals[kind] = this.programOf(kind).whyNot(task) ?? undefined;
+    return { terminals: this.of(task.id).map(({ view }) => view), refusals };
+  }
+
+  get(id: string): Terminal {
+    const found = this.open.get(id);
+    if (found !== undefined) return found.terminal;
+    throw new Refusal(
+      'terminal_gone',
+      'That terminal has been closed, or its daemon has stopped.',
+      {
+        next: 'Open a new one.',
+      },
+    );
+  }
+
+  async close(terminal: Terminal): Promise<TerminalEnd> {
+    const end = await terminal.close();
+    const task = this.open.get(terminal.view.id)?.task;
+    this.open.delete(terminal.view.id);
+    if (task !== undefined) this.announce(task);
+    return end;
+  }
+
+  /** Those that are opening, or whose command runs. */
+  get running(): number {
+    return this.unsettled.size;
+  }
+
+  /** For a shutdown. Resolves when every pairing and chat has been recorded. */
+  async closeAll(): Promise<void> {
+    this.stopping.abort(daemonStopping());
+    for (const { terminal } of this.open.values()) void terminal.close();
+    while (this.unsettled.size > 0) await Promise.allSettled(this.unsettled);
+  }
+
+  private async launch(
+    task: Task,
+    program: Program,
+    params: OpenParams,
+    call: Call,
+  ): Promise<Terminal> {
+    const occupant = await program.prepare(task, params, call);
+    const process = await startProcess(occupant, params.size).catch(async (error: unknown) => {
+      await occupant.leave(null);
+      throw error;
+    });
+    const { kind, lifetime, place = null, title = this.freeTitle(task, kind) } = params;
+    const id = randomUUID();
+    const terminal: Terminal = new Terminal({
+      about: { id, task: task.code, kind, title, place, lifetime, createdAt: isoTime(Date.now()) },
+      wiring: params.size === undefined ? 'pipes' : 'screen',
+      ...{ process, occupant },
+      onUnwatched: () => void this.close(terminal),
+    });
+    this.open.set(id, { task: task.id, terminal });
+    this.announce(task.id);
+    void this.track(terminal.ended).then(() => this.announce(task.id));
+    // Nobody will learn its id.
+    if (call.signal.aborted) await this.close(terminal);
+    call.signal.throwIfAborted();
+    return terminal;
+  }
+
+  /** Terminals that have ended give way to a new one. */
+  private makeRoom({ id, code }: Task): void {
+    const own = this.of(id);
+    if (own.length < MOST_PER_TASK) return;
+    const ended = own.find(({ view }) => view.end !== null);
+    if (ended !== undefined) return void this.close(ended);
+    throw new Refusal(
+      'too_many_terminals',
+      `${code} has ${MOST_PER_TASK} terminals, which is the limit.`,
+      {
+        next: 'Close one first.',
+      },
+    );
+  }
+
+  private freeTitle({ id }: Task, kind: TerminalKind): string {
+    const taken = new Set(this.of(id).map(({ view }) => view.title));
+    let title = TITLES[kind];
+    for (let number = 2; taken.has(title); number++) title = `${TITLES[kind]} ${number}`;
+    return title;
+  }
+
+  private of(task: TaskId): Terminal[] {
+    return [...this.open.values()].flatMap((entry) => (entry.task === task ? entry.terminal : []));
+  }
+
+  private announce(task: TaskId): void {
+    if (!this.stopping.signal.aborted) this.store.announce({ area: 'terminal', task });
+  }
+
+  private track<T>(work: Promise<T>): Promise<T> {
+    const tracked = work.finally(() => this.unsettled.delete(tracked));
+    this.unsettled.add(tracked);
+    return tracked;
+  }
+}
+
+function checkParams({ kind, command, run, size, effort }: OpenParams): void {
+  const given = [command, run].filter((param) => param !== undefined).length;
+  const rule =
+    kind === 'shell'
+      ? (given > 1 && 'A shell takes command or run, not both.') ||
+        (effort !== undefined && 'A shell takes no effort.')
+      : (given > 0 && `A ${kind} terminal takes neither command nor run.`) ||
+        (size === undefined && `A ${kind} terminal needs a size.`);
+  if (rule !== false) throw new Refusal('invalid_params', rule, { next: 'Correct the request.' });
+}
