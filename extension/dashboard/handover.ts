@@ -17,6 +17,16 @@ export async function handOver(app: App, root: string, request: Handover): Promi
       return openLink(request.url);
     case 'watch':
       return commands.executeCommand('lazy.watch', { project: root, task: request.task });
+    case 'openTerminal':
+      return commands.executeCommand('lazy.openShell', {
+        ref: { project: root, task: request.task },
+        wish: request.wish,
+      });
+    case 'openService':
+      return commands.executeCommand('lazy.openService', {
+        ref: { project: root, task: request.task },
+        service: request.name,
+      });
     case 'openFile':
       return openFile(app, root, request);
     case 'openDiff':

@@ -1,5 +1,6 @@
 import type { DiffScope } from '../../shared/diff-document';
 import type { Problem } from '../../shared/refusal';
+import type { TerminalWish } from '../../shared/webview-messages';
 
 /** All that differs between a browser and an editor's webview. */
 export interface Platform {
@@ -47,6 +48,10 @@ export interface Editor {
   /** One file's diff, or the whole change. */
   openDiff(task: string, file?: string, scope?: DiffScope): void;
   watch(task: string): void;
+  /** In the editor's own terminal panel. */
+  openTerminal(task: string, wish?: TerminalWish): void;
+  /** In the person's browser, which may be on another machine than the daemon. */
+  openService(task: string, name: string): void;
   /** An address of the web, which the page itself may not open. */
   openLink(url: string): void;
 }

@@ -57,6 +57,8 @@ export function vscodePlatform(root: HTMLElement): Platform | null {
       openFile: (task, file, line) => post({ kind: 'openFile', task, file, line }),
       openDiff: (task, file, scope) => post({ kind: 'openDiff', task, file, scope }),
       watch: (task) => post({ kind: 'watch', task }),
+      openTerminal: (task, wish = {}) => post({ kind: 'openTerminal', task, wish }),
+      openService: (task, name) => post({ kind: 'openService', task, name }),
       openLink: (url) => post({ kind: 'openLink', url }),
     },
   };
