@@ -1,7 +1,17 @@
 export const EFFORTS = ['low', 'medium', 'high', 'xhigh', 'max'] as const;
 export type Effort = (typeof EFFORTS)[number];
 
-export const TURN_KINDS = ['work', 'nudge', 'ask', 'review', 'revise', 'sync', 'manual'] as const;
+export const TURN_KINDS = [
+  'work',
+  'nudge',
+  'ask',
+  'review',
+  'revise',
+  'sync',
+  'manual',
+  'pair',
+  'chat',
+] as const;
 export type TurnKind = (typeof TURN_KINDS)[number];
 
 /** Tokens of one turn. Null is "not recorded", which is not zero. */
@@ -19,4 +29,4 @@ export const REVIEW_MODES = ['low_high', 'separate', 'off'] as const;
 export type ReviewMode = (typeof REVIEW_MODES)[number];
 
 /** These turns only read: they never change a task's files or its status. */
-export const READING_KINDS: readonly TurnKind[] = ['ask', 'review'];
+export const READING_KINDS: readonly TurnKind[] = ['ask', 'review', 'chat'];
