@@ -136,7 +136,9 @@ async function isToBeKept(
   if (verdict === 'replace_if_idle') return true;
 
   const facts = `The daemon is lazy ${daemon.version}, too old for this lazy ${own.version}, and it has work running.`;
-  const answer = options.mayInterrupt(`${facts} Restart it? Interrupted turns resume.`);
+  const answer = options.mayInterrupt(
+    `${facts} Restart it? Interrupted turns resume, and terminals close.`,
+  );
   // An editor's question can stay unanswered for good, so it lapses when that daemon goes.
   if (await Promise.race([answer, client.closed.then(() => true)])) return !(await stop('now'));
   client.close();

@@ -61,6 +61,7 @@ export async function benchProject(
     home,
     env,
     exec,
+    socket: project.layout.socket,
     stopDaemon: () => stopDaemon(project.layout),
 
     /** As after a daemon that was killed: the next one asks the engine for leftovers. */

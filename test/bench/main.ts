@@ -10,6 +10,7 @@ import { fileList } from './measures/file-list';
 import { list } from './measures/list';
 import { reviewTree } from './measures/review-tree';
 import { taskStart } from './measures/task-start';
+import { terminalFlood } from './measures/terminal-flood';
 import { unblock, unblockWithSetup } from './measures/unblock';
 import { renderReport } from './report';
 
@@ -22,6 +23,7 @@ const MEASURES: Measure[] = [
   unblockWithSetup,
   fileList,
   accept,
+  terminalFlood,
   reviewTree,
   changes,
 ];

@@ -1,0 +1,91 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { join } from 'node:path';
+import { setTimeout as delay } from 'node:timers/promises';
+import { benchProject } from '../bench-project';
+import { BUNDLES } from '../bench-run';
+import type { Measure } from '../measure';
+import { residentMegabytes } from '../process-usage';
+import { median, millisecondsOf } from '../sampling';
+
+const WARM_UP_MS = 15_000;
+const FLOOD_MS = 60_000;
+const SAMPLES = 200;
+
+/** Reads the terminal's stream in a process of its own, as any client does. */
+const VIEWER = `
+  const { createMessageConnection } = require('vscode-jsonrpc/node');
+  const [path, terminal] = process.argv.slice(1);
+  const socket = require('node:net').createConnection(path);
+  const rpc = createMessageConnection(socket, socket);
+  let total = 0;
+  rpc.onNotification('lazy/stream/data', ({ stream, offset, data }) => {
+    total += Buffer.byteLength(data, 'base64');
+    rpc.sendNotification('lazy/stream/ack', { stream, offset: offset + Buffer.byteLength(data, 'base64') });
+  });
+  rpc.listen();
+  process.stdin.resume().on('end', () => process.stdout.write(String(total), () => process.exit()));
+  rpc.sendRequest('initialize', {})
+    .then(() => rpc.sendRequest('lazy/terminals/attach', { terminal }))
+    .then(({ stream }) => rpc.sendRequest('lazy/stream/attach', { stream }));
+`;
+
+/** The daemon's memory, and another client's wait, while a watched terminal prints without end. */
+export const terminalFlood: Measure = {
+  name: 'terminal-flood',
+  async take(run) {
+    const project = await benchProject(run, { engine: await run.engine() });
+    const { client, daemon } = await project.connect();
+    const { code: task } = await client.call('lazy/tasks/create', { goal: 'Print' });
+    await client.call('lazy/turns/start', { task });
+    await client.call('lazy/tasks/wait', { tasks: [task], timeoutSeconds: 120 });
+
+    async function sample(spanMs: number) {
+      const [waits, memory] = [[] as number[], [] as number[]];
+      for (let round = 0; round < SAMPLES; round++) {
+        waits.push(await millisecondsOf(() => client.call('lazy/tasks/get', { task })));
+        memory.push(residentMegabytes(daemon.pid));
+        await delay(spanMs / SAMPLES, null, { signal: run.signal });
+      }
+      return { wait: median(waits), slowest: waits.toSorted((a, b) => b - a)[2], memory };
+    }
+
+    const quiet = await sample(WARM_UP_MS);
+    const { id } = await client.call('lazy/terminals/open', {
+      task,
+      size: { columns: 120, rows: 40 },
+      command: ['yes', 'A line of about the length that a log has, printed without end.'],
+    });
+    const viewer = spawn(process.execPath, ['-e', VIEWER, project.socket, id], {
+      cwd: join(BUNDLES, '../../..'),
+      env: project.env,
+      stdio: ['pipe', 'pipe', 'inherit'],
+    });
+    run.afterMeasure(() => viewer.kill());
+    const early = await sample(WARM_UP_MS);
+    const late = await sample(FLOOD_MS);
+    viewer.stdin.end();
+    const megabytes = Number(String((await once(viewer.stdout, 'data'))[0])) / 1e6;
+    if (megabytes < 50) throw new Error(`The terminal printed only ${megabytes} MB.`);
+    console.error(`The terminal printed ${megabytes.toFixed(0)} MB.`);
+
+    const [floor, measured] = [Math.max(...early.memory), Math.max(...late.memory)];
+    return [
+      { name: 'Terminal flood, memory', unit: 'MB', floor, measured, budget: { ratio: 1.15 } },
+      {
+        name: 'Terminal flood, `show`',
+        unit: 'ms',
+        floor: quiet.wait,
+        measured: late.wait,
+        budget: { ratio: 2 },
+      },
+      {
+        name: 'Terminal flood, `show` p99',
+        unit: 'ms',
+        floor: quiet.slowest,
+        measured: late.slowest,
+        budget: { ratio: 5 },
+      },
+    ];
+  },
+};
