@@ -8,6 +8,7 @@ import type { Drafts } from './drafts/drafts';
 import type { Review } from './review/review';
 import type { SidebarView } from './sidebar/sidebar-view';
 import type { ReviewView } from './review/review-view';
+import type { TaskTerminals } from './terminals/task-terminals';
 
 /** What the features share. */
 export interface App {
@@ -16,6 +17,7 @@ export interface App {
   review: Review;
   diffTabs: DiffTabs;
   drafts: Drafts;
+  terminals: TaskTerminals;
   /** Set by the features that put threads into diffs. */
   comments?: Comments;
   annotations?: Annotations;

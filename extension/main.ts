@@ -13,6 +13,8 @@ import { firstRunFeature } from './first-run/feature';
 import { protectedFeature } from './protected/feature';
 import { reviewFeature } from './review/feature';
 import { sidebarFeature } from './sidebar/feature';
+import { terminalsFeature } from './terminals/feature';
+import { TaskTerminals } from './terminals/task-terminals';
 import { Projects } from './connection/projects';
 import { Review } from './review/review';
 
@@ -28,6 +30,7 @@ const FEATURES = [
   firstRunFeature,
   activityFeature,
   dashboardFeature,
+  terminalsFeature,
 ];
 
 /** Returns at once: daemons are found and started in the background. */
@@ -36,11 +39,13 @@ export function activate(context: ExtensionContext): App {
   const review = new Review(projects, context.workspaceState);
   const drafts = new Drafts(context, projects);
   const diffTabs = new DiffTabs(context.workspaceState);
-  const app = { context, projects, review, diffTabs, drafts };
+  const terminals = new TaskTerminals(projects);
+  const app = { context, projects, review, diffTabs, drafts, terminals };
   context.subscriptions.push(
     projects,
     review,
     drafts,
+    terminals,
     ...FEATURES.flatMap((feature) => feature(app)),
   );
   projects.discover();

@@ -3,9 +3,10 @@ import { type Disposable, EventEmitter, type LogOutputChannel, window } from 'vs
 import type { ReportProgress } from '../../shared/progress';
 import type { Input, MethodName, Result } from '../../shared/protocol/methods';
 import type { TaskSummary } from '../../shared/protocol/tasks';
-import { messageOf } from '../../shared/refusal';
+import { messageOf, Refusal } from '../../shared/refusal';
+import { connectIfRunning } from '../../server/client/connect';
 import type { DaemonClient } from '../../server/client/daemon-client';
-import { type ConnectionState, DaemonLink } from '../../server/client/daemon-link';
+import { type ConnectionState, DaemonLink, DIED } from '../../server/client/daemon-link';
 import type { Project as Location } from '../../server/client/project';
 import { notice } from '../ui/untrusted-text';
 import { ChangeFeed } from './change-feed';
@@ -73,6 +74,14 @@ export class Project implements Disposable {
    */
   client(): Promise<DaemonClient> {
     return this.link.client();
+  }
+
+  /** A further connection, which `signal` ends along with all that the daemon does for it. */
+  async ownClient(signal: AbortSignal): Promise<DaemonClient> {
+    await this.client();
+    const found = await connectIfRunning(this.location.layout, undefined, { signal });
+    if (found === null) throw Refusal.from(DIED);
+    return found.client;
   }
 
   /** Starts the daemon if need be. These three never reject: the outcome is in `state`. */

@@ -136,8 +136,13 @@ export class ReviewView implements TreeDataProvider<PlacedRow>, Disposable {
 
   private async tick({ items }: TreeCheckboxChangeEvent<PlacedRow>): Promise<void> {
     try {
-      for (const [{ ref, files = [] }, state] of items) {
+      for (const [{ ref, files = [], tick }, state] of items) {
         const isTicked = state === TreeItemCheckboxState.Checked;
+        if (tick !== undefined) {
+          const params = { task: ref.task, ticks: [tick], ticked: isTicked };
+          await this.review.project?.call('lazy/drafts/batch', params);
+          continue;
+        }
         await this.review.setViewed(
           ref,
           isTicked ? await this.asRead(ref, files) : files,

@@ -1,6 +1,8 @@
 import type { TreeItem } from 'vscode';
 import type { FileChange } from '../../shared/file-change';
 import type { CommitId, RepoPath } from '../../shared/ids';
+import type { Tick } from '../../shared/protocol/drafts';
+import type { TerminalWish } from '../../shared/webview-messages';
 import type { TaskRef } from '../task-ref';
 
 /** A tree item's fields, without its id. */
@@ -15,6 +17,9 @@ export interface Row {
   children?: () => Row[];
   /** What its checkbox stands for. */
   files?: readonly FileChange[];
+  tick?: Tick;
+  /** What Run opens. */
+  wish?: TerminalWish;
   folder?: RepoPath;
   file?: RepoPath | undefined;
   pathBase64?: string | undefined;

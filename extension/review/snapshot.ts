@@ -4,7 +4,7 @@ import type { CommitId, RepoPath } from '../../shared/ids';
 import type { Result } from '../../shared/protocol/methods';
 import type { ProtectedFile } from '../../shared/protocol/protected';
 import type { RaisedItem } from '../../shared/protocol/raised';
-import type { Region } from '../../shared/protocol/reports';
+import type { Region, VerificationStep } from '../../shared/protocol/reports';
 import type { ReviewView } from '../../shared/protocol/reviews';
 import type { TaskSummary } from '../../shared/protocol/tasks';
 import type { ThreadView } from '../../shared/protocol/threads';
@@ -31,6 +31,7 @@ export interface Snapshot {
   blockingItems: readonly Pick<RaisedItem, 'id' | 'content'>[];
   findings: ReviewView['findings'];
   regions: readonly Region[];
+  steps: readonly VerificationStep[];
 }
 
 export type Gates = Result<'lazy/merge/gates'>;
@@ -65,6 +66,8 @@ const READERS: { [Name in Part]: (source: Source) => Promise<Snapshot[Name]> } =
       ?.findings ?? [],
   regions: async ({ project, task }) =>
     (await project.call('lazy/reports/regions', { task })).regions,
+  steps: async ({ project, task }) =>
+    (await project.call('lazy/reports/get', { task })).report?.steps ?? [],
 };
 
 export const PARTS = Object.keys(READERS) as Part[];

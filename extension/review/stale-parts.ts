@@ -9,7 +9,7 @@ const BY_AREA: Partial<Record<Change['area'], Stale[]>> = {
   draft: ['ticks'],
   thread: ['threads', 'gates'],
   raised: ['blockingItems', 'gates'],
-  report: ['regions', 'list'],
+  report: ['regions', 'list', 'steps'],
   protected: ['protectedFiles', 'gates'],
   config: ['protectedFiles', 'gates'],
   review: ['findings', 'list', 'gates'],

@@ -11,6 +11,7 @@ import { scopeName } from '../diffs/change-text';
 import { contextValue, taskContextValue } from '../sidebar/context-value';
 import { taskLook } from '../sidebar/tasks/task-look';
 import type { TaskRef } from '../task-ref';
+import { verifyRows } from '../terminals/verify-rows';
 import { label } from '../ui/untrusted-text';
 import { FileRows } from './file-rows';
 import type { Entry, Layout } from './file-tree';
@@ -33,7 +34,7 @@ export interface Arrangement {
   entries: readonly Entry[];
 }
 
-/** The task, what stands before its accept, its regions and its files. */
+/** The task, what stands before its accept, its regions, the ways to try it, and its files. */
 export function topRows(review: Review, arrangement: Arrangement): Row[] {
   const { current: ref, project, snapshot, problem } = review;
   if (ref === null || project === undefined) return [];
@@ -50,6 +51,7 @@ export function topRows(review: Review, arrangement: Arrangement): Row[] {
     ...(canLand ? [gatesRow(ref, review.gates, snapshot)] : []),
     // One region is the whole change.
     ...(regions.length > 1 ? [regionsRow(ref, regions, review.scope)] : []),
+    ...verifyRows(ref, snapshot),
     filesRow(ref, review, snapshot, arrangement),
   ];
 }

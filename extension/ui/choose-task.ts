@@ -22,6 +22,13 @@ export type TaskChoice = TaskAction | 'open' | 'all';
 
 export type TaskItem = QuickPickItem & { ref: TaskRef; task: TaskSummary };
 
+/** Narrows a choice by something that only the daemon can say of each task. */
+export interface TaskFilter {
+  /** Follows "Choose a task to". */
+  purpose: string;
+  allows: (ref: TaskRef) => Promise<boolean>;
+}
+
 const OLDER = { label: '$(history) Include Older Tasks…', alwaysShow: true, ref: null };
 
 /** The task that a command was called on, or one that the person picks. Null if they cancel. */
@@ -29,13 +36,17 @@ export async function chooseTask(
   app: App,
   given: TaskArgument,
   choice: TaskChoice = 'open',
+  filter?: TaskFilter,
 ): Promise<TaskRef | null> {
   const named = namedTask(app, given);
   if (named !== null) return named;
   if (app.projects.all.length === 0) throw noProject();
-  const purpose = choice === 'open' || choice === 'all' ? '' : ` to ${choice}`;
+  const verb = filter?.purpose ?? choice;
+  const purpose = verb === 'open' || verb === 'all' ? '' : ` to ${verb}`;
   for (let pages = 1; ; pages *= 5) {
-    const { items, hasOlder } = await taskItems(app, app.projects.all, choice, pages);
+    const { items: all, hasOlder } = await taskItems(app, app.projects.all, choice, pages);
+    const allowed = await Promise.all(all.map(async ({ ref }) => filter?.allows(ref) ?? true));
+    const items = all.filter((_, index) => allowed[index]);
     if (items.length === 0 && !hasOlder) {
       tell(`There is no task${purpose}.`);
       return null;

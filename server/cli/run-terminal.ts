@@ -3,13 +3,10 @@ import type { Writable } from 'node:stream';
 import type { TerminalSize } from '../../shared/link';
 import type { Input } from '../../shared/protocol/methods';
 import type { TerminalEnd } from '../../shared/protocol/terminals';
+import { RESET_MODES } from '../../shared/terminal';
 import { TerminalInput } from '../../shared/terminal-input';
 import type { DaemonClient } from '../client/daemon-client';
 import type { Session } from './session';
-
-/** Leaves the alternate screen, mouse reporting and the like, for a program that was cut off. */
-const RESET_MODES =
-  '\x1b7\x1b[?1049l\x1b[r\x1b8\x1b[?1000l\x1b[?1002l\x1b[?1003l\x1b[?1004l\x1b[?1006l\x1b[?2004l\x1b[?25h\x1b[0m\r\n';
 
 type Request = Omit<Input<'lazy/terminals/open'>, 'size' | 'lifetime'>;
 

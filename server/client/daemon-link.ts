@@ -38,7 +38,7 @@ const STOPPED: Problem = {
     command: 'lazy daemon start',
   },
 };
-const DIED: Problem = {
+export const DIED: Problem = {
   code: 'connection_lost',
   message: 'The connection to the daemon was lost.',
   remedy: { next: 'Start it again. Unfinished work carries on.', command: 'lazy daemon start' },
