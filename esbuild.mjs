@@ -48,6 +48,27 @@ const loneGrammars = {
   },
 };
 
+/**
+ * xterm writes style elements and attributes, which the dashboard's policy refuses. This has it use
+ * the CSS object model, which is allowed: see webviews/terminal/adopted-style.ts.
+ */
+const xtermWithoutInlineStyles = {
+  name: 'xterm-without-inline-styles',
+  setup(plugin) {
+    plugin.onLoad({ filter: /@xterm.xterm.lib.xterm\.m?js$/ }, ({ path }) => {
+      let contents = readFileSync(path, 'utf8');
+      for (const [inline, allowed] of [
+        ['.createElement("style")', '.createElement("adopted-style")'],
+        ['.setAttribute("style",', '.style.cssText=('],
+      ]) {
+        if (!contents.includes(inline)) throw new Error(`xterm no longer has ${inline}`);
+        contents = contents.replaceAll(inline, allowed);
+      }
+      return { contents };
+    });
+  },
+};
+
 const common = {
   absWorkingDir: root,
   bundle: true,
@@ -98,7 +119,7 @@ const bundles = [
     splitting: true,
     chunkNames: 'daemon-[hash]',
   },
-  // Split, so that highlighting and diagrams are fetched only when a page has some.
+  // Split, so that highlighting, diagrams and xterm are fetched only when a page has some.
   {
     entryPoints: { 'web/app': 'webviews/main.tsx' },
     format: 'esm',
@@ -107,7 +128,7 @@ const bundles = [
     minify: true,
     splitting: true,
     chunkNames: 'web/chunk-[hash]',
-    plugins: [rawText, loneGrammars],
+    plugins: [rawText, loneGrammars, xtermWithoutInlineStyles],
   },
   // One file each, since a worker in an editor's webview cannot import.
   {

@@ -4,6 +4,7 @@ import { Cell, useCell } from '../data/cell';
 import { Connection } from '../data/connection';
 import { Reads } from '../data/reads';
 import type { Platform } from '../platform/platform';
+import { TerminalSessions } from '../terminal/sessions';
 import { type Address, Router } from './router';
 
 /** Where the reader was in a diff: a file's card, and how far below the window's top it began. */
@@ -17,6 +18,7 @@ export interface Services {
   connection: Connection;
   reads: Reads;
   router: Router;
+  terminals: TerminalSessions;
   preferences: Cell<Record<string, string>>;
   /** By diff, for as long as the page is open. */
   readingPlaces: Map<string, ReadingPlace>;
@@ -33,6 +35,7 @@ export function createServices(platform: Platform): Services {
     connection,
     reads: new Reads(connection),
     router: new Router(platform.history),
+    terminals: new TerminalSessions(connection, platform),
     preferences: new Cell({}),
     readingPlaces: new Map(),
     dialog: new Cell<ComponentChild>(null),

@@ -33,6 +33,7 @@ export const OUTDATED_BY: Partial<Record<MethodName, readonly Change['area'][]>>
   'lazy/tasks/list': ['task'],
   'lazy/tasks/prompts': ['task'],
   'lazy/tasks/reviewQueue': ['task', 'thread', 'raised'],
+  'lazy/terminals/list': ['terminal', 'config'],
   'lazy/threads/list': ['thread'],
   'lazy/threads/places': ['thread'],
   'lazy/timeline/chunks': ['turn'],
