@@ -22,6 +22,8 @@ export type EgressKind = 'tunnel' | 'http' | 'https';
 
 export type OutputName = 'stdout' | 'stderr';
 
+export type PortHolder = 'anyone' | 'environment';
+
 export interface ControlMethods {
   configure: { params: SupervisorSettings; result: SupervisorReady };
   heartbeat: { params: object; result: null };
@@ -30,6 +32,10 @@ export interface ControlMethods {
   stage: { params: StageParams; result: StageResult };
   /** Connects to a port on the environment's loopback, and opens the conduit if that worked. */
   connect: { params: { conduit: number; port: number }; result: { isConnected: boolean } };
+  /** Those of `ports` that listen, in rising order. A sidecar is not of the `environment`. */
+  listening: { params: { ports: number[]; holder: PortHolder }; result: { ports: number[] } };
+  /** Answered when those that listen are no longer `known`, or when it is asked again. */
+  listeningChange: { params: { ports: number[]; known: number[] }; result: { ports: number[] } };
   /** Answered when the process has ended. */
   wait: { params: { process: number }; result: SupervisedExit };
   kill: { params: { process: number }; result: null };

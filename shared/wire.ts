@@ -49,6 +49,7 @@ export interface Change {
     | 'message'
     | 'accept'
     | 'terminal'
+    | 'service'
     | 'config'
     | 'dashboard'
     | 'doctor'

@@ -1,6 +1,8 @@
 import type { ConfigFile } from '../config/config-file';
 import type { Config } from '../config/schema';
 import type { Repository } from '../git/repository';
+import type { DirectPorts } from '../hands-on/services/direct-ports';
+import type { Liveness } from '../hands-on/services/liveness';
 import type { Terminals } from '../hands-on/terminals/terminals';
 import type { CredentialFile } from '../home/credential-file';
 import type { ProjectLayout } from '../home/layout';
@@ -39,6 +41,8 @@ export interface Services {
   grants: TurnGrants;
   liveTurns: LiveTurns;
   terminals: Terminals;
+  directPorts: DirectPorts;
+  liveness: Liveness;
   credentialFile: CredentialFile;
   credentials: Credentials;
   outputLogs: OutputLogs;

@@ -46,14 +46,16 @@ function describeIssue(issue: z.core.$ZodIssue, document: TomlTable): WrongValue
   const setting = settingAt(path);
   if (issue.code === 'invalid_key') {
     const rule = setting
-      ? 'letters, digits and underscores, not starting with a digit'
+      ? (setting.entries?.name ?? 'letters, digits and underscores, not starting with a digit')
       : 'up to 63 letters, digits, dots, hyphens and underscores, starting with a letter or a digit';
     return { path, message: `${key} has a name that cannot be used. A name is ${rule}.` };
   }
   const value = valueAt(document, path);
   const verb = typeof path.at(-1) === 'number' ? 'has' : 'is';
   const isEntry = setting?.form === 'table' && path.length > setting.path.length;
-  const allowed = isEntry ? 'text in quotes' : (setting?.allowed ?? `a table, written [${key}]`);
+  const allowed = isEntry
+    ? (setting.entries?.allowed ?? 'text in quotes')
+    : (setting?.allowed ?? `a table, written [${key}]`);
   const hint =
     setting?.form === 'number' && typeof value === 'string' ? ', without quotes or a unit' : '';
   return { path, message: `${key} ${verb} ${shown(value)}. It must be ${allowed}${hint}.` };

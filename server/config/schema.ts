@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { TASK_TYPES, type TaskType } from '../../shared/task-type';
 import { EFFORTS } from '../../shared/turn';
 import { HARNESS_NAMES } from '../agents/registry';
+import { commandLine, servicePorts } from './serve-types';
 import * as types from './value-types';
 
 export const CONFIG_FILE_NAME = 'lazy.toml';
@@ -208,6 +209,13 @@ export const configSchema = z.object({
       "The most turns of fixes, and the most for conflicts, that lazy starts by itself on a task between two of a person's actions.",
     ),
   }),
+  serve: table({
+    services: setting(servicePorts, {}, "A name for each port that a task's servers listen on."),
+    start_services_cmd: optional(
+      commandLine,
+      "What Start services runs in a task's container. One saved or cleared on the Services tab wins.",
+    ),
+  }),
   server: table({
     port: setting(
       types.port,
@@ -271,11 +279,11 @@ function table<Shape extends z.ZodRawShape>(shape: Shape): z.ZodPrefault<z.ZodOb
 }
 
 function required<Schema extends z.ZodType>(
-  { schema, form, allowed }: types.ValueType<Schema>,
+  { schema, ...facts }: types.ValueType<Schema>,
   description: string,
 ): Schema {
   const own = schema.clone();
-  SETTING_FACTS.set(own, { form, allowed, description });
+  SETTING_FACTS.set(own, { ...facts, description });
   return own;
 }
 

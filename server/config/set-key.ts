@@ -46,7 +46,7 @@ function formOf(path: string[]): ValueForm {
     throw new Refusal('unknown_setting', `Cannot set ${describeUnknownKey(path)}`, SEE_KEYS);
   }
   const setting = settingAt(path);
-  if (setting !== null && setting.path.length < path.length) return 'text';
+  if (setting !== null && setting.path.length < path.length) return setting.entries?.form ?? 'text';
   if (setting !== null && setting.form !== 'table') return setting.form;
   const message = `${dotted(path)} is a table. Set one key in it, as ${dotted(path)}.KEY.`;
   throw new Refusal('unknown_setting', message, SEE_KEYS);

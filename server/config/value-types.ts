@@ -10,6 +10,8 @@ export interface ValueType<Schema extends z.ZodType> {
   form: ValueForm;
   /** Completes the sentence "It must be …". */
   allowed: string;
+  /** For a table whose entries are not variables: the rule for their names, and their values. */
+  entries?: { name: string; form: ValueForm; allowed: string };
 }
 
 /** Node's timers fire at once when given more than this. */

@@ -4,6 +4,8 @@ import type { Services } from '../api/services';
 import { WebListener } from '../api/web/listener';
 import type { ConfigFile } from '../config/config-file';
 import { Repository } from '../git/repository';
+import { DirectPorts } from '../hands-on/services/direct-ports';
+import { Liveness } from '../hands-on/services/liveness';
 import { Terminals } from '../hands-on/terminals/terminals';
 import { CredentialFile } from '../home/credential-file';
 import type { ProjectLayout } from '../home/layout';
@@ -81,7 +83,13 @@ export function assemble(foundations: Foundations): { services: Services; jobs: 
     }),
     log,
   };
-  const environments = new Environments(links);
+  const environments: Environments = new Environments({
+    ...links,
+    isServing: (environment) => liveness.isServing(environment),
+    onChange: (task) => liveness.noticeEnvironment(task),
+  });
+  const liveness = new Liveness({ store, configFile, environments });
+  const directPorts = new DirectPorts({ store, configFile, environments });
   const readers = new Environments(links);
   const checks = new Environments(links);
 
@@ -109,6 +117,8 @@ export function assemble(foundations: Foundations): { services: Services; jobs: 
     grants,
     liveTurns,
     terminals: new Terminals(store, (kind) => programs[kind]),
+    directPorts,
+    liveness,
     credentialFile,
     credentials: new Credentials(credentialFile, env),
     outputLogs: new OutputLogs(layout),

@@ -84,6 +84,8 @@ export class EnvironmentLife {
           return { ...opened, resize: (size) => betweenPauses(() => opened.resize(size)) };
         },
         connect: (to) => client.connect(to),
+        listening: (ports, holder) => client.listening(ports, holder),
+        listeningChange: (ports, known) => client.listeningChange(ports, known),
         whilePaused: this.options.whilePaused,
       };
     } catch (error) {

@@ -1,6 +1,6 @@
 import type { Http2ServerRequest, Http2ServerResponse } from 'node:http2';
 import type { Duplex, Readable } from 'node:stream';
-import type { TerminalSize } from '../../shared/link';
+import type { PortHolder, TerminalSize } from '../../shared/link';
 import type { Variables } from '../home/pick-environment';
 import type { EnvironmentPaths } from './runner';
 
@@ -20,6 +20,10 @@ export interface Environment {
   openTerminal(request: TerminalRequest): Promise<RemoteTerminal>;
   /** To a port on the environment's loopback; null if nothing listens. It never emits an error. */
   connect(port: number): Promise<Duplex | null>;
+  /** Those of `ports` that listen, found without connecting. Needs Linux. Never rejects. */
+  listening(ports: number[], holder: PortHolder): Promise<number[]>;
+  /** The same, once it differs from `known` or is asked again. Null if the environment is lost. */
+  listeningChange(ports: number[], known: number[]): Promise<number[] | null>;
   /** Runs `work` while nothing in the environment can touch the worktree. Calls take turns. */
   whilePaused<T>(work: () => Promise<T>): Promise<T>;
 }

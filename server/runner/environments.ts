@@ -16,6 +16,10 @@ export interface EnvironmentsOptions extends LinkServices {
   startTimeoutMs?: number;
   /** Read for each process, and laid under the variables that it asks for. */
   variablesOf?: (task: TaskId) => Variables;
+  /** Asked when the idle time is up. One that is serving gets as long again. It must not reject. */
+  isServing?: (environment: Environment) => Promise<boolean>;
+  /** Called when `running` has another answer for the task. */
+  onChange?: (task: TaskId) => void;
 }
 
 export interface AcquireRequest {
@@ -122,6 +126,7 @@ export class Environments {
   private async lease(entry: Entry, signal: AbortSignal): Promise<Lease> {
     entry.holders++;
     clearTimeout(entry.idleTimer);
+    entry.idleTimer = undefined;
 
     let isHeld = true;
     const release = (): void => {
@@ -132,8 +137,7 @@ export class Environments {
         this.discard(entry);
         return;
       }
-      const delay = Math.min(entry.idleTimeoutMs, LONGEST_TIMER_MS);
-      entry.idleTimer = setTimeout(() => this.discard(entry), delay).unref();
+      this.awaitIdleness(entry, entry.environment);
     };
     try {
       return { environment: await unlessAborted(entry.life.ready, signal), release };
@@ -141,6 +145,19 @@ export class Environments {
       release();
       throw error;
     }
+  }
+
+  private awaitIdleness(entry: Entry, environment: Environment): void {
+    const judge = async (): Promise<void> => {
+      const isServing = (await this.options.isServing?.(environment)) ?? false;
+      // It was taken or ended while the question was out.
+      if (entry.idleTimer !== timer || this.current.get(entry.task) !== entry) return;
+      if (isServing) this.awaitIdleness(entry, environment);
+      else this.discard(entry);
+    };
+    const delay = Math.min(entry.idleTimeoutMs, LONGEST_TIMER_MS);
+    const timer = setTimeout(() => void judge(), delay).unref();
+    entry.idleTimer = timer;
   }
 
   private reusable({ task, runner, network }: AcquireRequest): Entry | null {
@@ -178,7 +195,10 @@ export class Environments {
     };
     this.current.set(task, entry);
     life.ready.then(
-      (environment) => (entry.environment = environment),
+      (environment) => {
+        entry.environment = environment;
+        this.options.onChange?.(task);
+      },
       // Those who wait for the start are told why it failed.
       () => this.discard(entry),
     );
@@ -189,6 +209,7 @@ export class Environments {
     clearTimeout(entry.idleTimer);
     this.current.delete(entry.task);
     this.ending.add(entry);
+    if (entry.environment !== null) this.options.onChange?.(entry.task);
   }
 
   /** Destroys an environment with nobody waiting for the outcome. */

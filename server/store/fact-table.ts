@@ -5,7 +5,9 @@ type FactName =
   /** The git common dir that the worktrees point to. */
   | 'common_dir'
   /** The kind of engine on which containers may have been left. */
-  | 'engine_in_use';
+  | 'engine_in_use'
+  /** The Start services command that a person saved. Empty if they cleared it. */
+  | 'start_services_cmd';
 
 export class FactTable {
   constructor(private readonly database: Database) {}

@@ -13,6 +13,7 @@ import { LineReader, LineWriter } from '../../shared/link-framing';
 import { cleanUp } from './clean-up';
 import { connectPort } from './conduit';
 import { LinkClient } from './link-client';
+import { ListeningPorts } from './listening-ports';
 import { offerProxy, offerServices } from './loopback';
 import { Processes } from './processes';
 import { Scratch } from './scratch';
@@ -76,6 +77,7 @@ export function supervise(): void {
     return processes;
   }
 
+  const listening = new ListeningPorts();
   const control = link.open('/control');
   control.on('data', () => (silentTicks = 0));
   control.on('close', () => end('the link closed'));
@@ -85,6 +87,8 @@ export function supervise(): void {
     spawn: (params) => configured().spawn(params),
     stage: (params) => Promise.resolve(configured().stage(params)),
     connect: (params) => connectPort(link, params),
+    listening: ({ ports, holder }) => Promise.resolve({ ports: listening.look(ports, holder) }),
+    listeningChange: async ({ ports, known }) => ({ ports: await listening.change(ports, known) }),
     wait: (params) => configured().wait(params.process),
     kill: (params) => configured().kill(params.process),
     freeze: () => configured().freeze(),

@@ -25,6 +25,7 @@ import { messageMethods } from './messages';
 import { protectionMethods } from './protection';
 import { forecastMethods } from './forecast';
 import { terminalMethods } from './terminals';
+import { serviceMethods } from './services';
 import { choiceMethods } from './choices';
 
 export const METHODS = {
@@ -50,6 +51,7 @@ export const METHODS = {
   ...forecastMethods,
   ...choiceMethods,
   ...terminalMethods,
+  ...serviceMethods,
   ...streamMethods,
   ...setupMethods,
   ...dashboardMethods,

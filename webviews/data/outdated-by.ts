@@ -25,6 +25,7 @@ export const OUTDATED_BY: Partial<Record<MethodName, readonly Change['area'][]>>
   'lazy/reports/list': ['report'],
   'lazy/reports/regions': ['report'],
   'lazy/reviews/list': ['review'],
+  'lazy/services/list': ['service', 'config', 'turn'],
   'lazy/system/lastDoctor': ['doctor'],
   'lazy/tags/list': ['task'],
   'lazy/tasks/count': ['task'],

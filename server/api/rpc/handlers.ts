@@ -41,6 +41,7 @@ import { messageHandlers } from './areas/messages';
 import { protectionHandlers } from './areas/protection';
 import { forecastHandlers } from './areas/forecast';
 import { terminalHandlers } from './areas/terminals';
+import { serviceHandlers } from './areas/services';
 import { choiceHandlers } from './areas/choices';
 import { dashboardHandlers } from './areas/dashboard';
 import { leftoverHandlers } from './areas/leftovers';
@@ -104,6 +105,7 @@ export function rpcHandlers(services: Services, streams: Streams, daemon: Daemon
     ...forecastHandlers(services, streams),
     ...choiceHandlers(services, streams),
     ...terminalHandlers(services, streams),
+    ...serviceHandlers(services, streams),
     'lazy/stream/attach': ({ stream, offset }, _call, peer) => {
       streams.attach(stream, peer, offset);
       return {};

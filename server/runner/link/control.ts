@@ -14,6 +14,8 @@ const ANSWER = z.union([
   z.strictObject({ ...envelope, result: z.looseObject({}).nullable() }),
 ]);
 
+const PORTS = z.object({ ports: z.array(z.int().min(1).max(65535)) });
+
 const RESULTS: { [Method in ControlMethod]: z.ZodType<Result<Method>> } = {
   configure: z.object({
     port: z.int().min(1).max(65535),
@@ -29,6 +31,8 @@ const RESULTS: { [Method in ControlMethod]: z.ZodType<Result<Method>> } = {
     z.object({ kind: z.literal('failed'), detail: z.string().max(1000) }),
   ]),
   connect: z.object({ isConnected: z.boolean() }),
+  listening: PORTS,
+  listeningChange: PORTS,
   wait: z.union([
     z.object({ kind: z.literal('exited'), code: z.int().min(0).max(255) }),
     z.object({ kind: z.literal('signalled'), signal: z.string().regex(/^SIG\w{1,12}$/) }),

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { Duplex, Readable } from 'node:stream';
 import type { TaskId } from '../../../shared/ids';
-import type { SupervisorReady } from '../../../shared/link';
+import type { PortHolder, SupervisorReady } from '../../../shared/link';
 import { messageOf } from '../../../shared/refusal';
 import type {
   ProcessExit,
@@ -121,6 +121,20 @@ export class SupervisorClient {
     });
     if (!isConnected) this.conduits.forget(conduit);
     return isConnected ? stream : null;
+  }
+
+  async listening(ports: number[], holder: PortHolder): Promise<number[]> {
+    // In an environment that is lost, nothing listens.
+    const answer = await this.link.askPatiently('listening', { ports, holder }).catch(() => null);
+    return answer?.ports ?? [];
+  }
+
+  async listeningChange(ports: number[], known: number[]): Promise<number[] | null> {
+    // Whoever asks hears of the loss as null.
+    const answer = await this.link
+      .askPatiently('listeningChange', { ports, known })
+      .catch(() => null);
+    return answer?.ports ?? null;
   }
 
   /** Resolves once nothing in the environment can run, to the function that undoes it. */

@@ -1,0 +1,131 @@
+import { randomUUID } from 'node:crypto';
+import type { Duplex } from 'node:stream';
+import type { Call } from '../../../shared/call';
+import type { Params } from '../../../shared/protocol/methods';
+import { Refusal } from '../../../shared/refusal';
+import type { Lease } from '../../runner/environments';
+import type { Task } from '../../store/task-table';
+import { findTask } from '../../tasks/find-task';
+import { enterTask, type EntryCollaborators, requireEntry } from '../enter-task';
+import { CookieGuard } from './cookie-guard';
+import { onTaskEnd } from './task-end';
+
+interface Forward {
+  task: Task;
+  port: number;
+  lease: Lease;
+  streams: Set<Duplex>;
+  closed: Promise<void>;
+  close: () => void;
+}
+
+/** The daemon's half of `lazy forward`. The client listens, so the port is on the client's machine. */
+export class Forwards {
+  private readonly open = new Map<string, Forward>();
+  private readonly connections = new Map<string, { stream: Duplex; guard: CookieGuard }>();
+
+  constructor(private readonly collaborators: EntryCollaborators) {}
+
+  async start(
+    { task: name, port }: Params<'lazy/forwards/open'>,
+    call: Call,
+  ): Promise<{ forward: string; task: string }> {
+    const { store, configFile } = this.collaborators;
+    const task = requireEntry(findTask(store, name));
+    if (configFile.require().runner.type === 'host') {
+      const message = `${task.code} has no container, because runner.type is "host".`;
+      throw new Refusal('no_container', message, {
+        next: `Its ports are this machine's own: use 127.0.0.1:${port}.`,
+      });
+    }
+    const lease = await enterTask(this.collaborators, task.id, call);
+    const id = randomUUID();
+    let onClosed = (): void => undefined;
+    const forward: Forward = {
+      ...{ task, port, lease },
+      streams: new Set(),
+      closed: new Promise((resolve) => (onClosed = resolve)),
+      close: () => {
+        this.open.delete(id);
+        stopWatching();
+        for (const stream of forward.streams) stream.destroy();
+        forward.lease.release();
+        onClosed();
+      },
+    };
+    const stopWatching = onTaskEnd(store, task.id, forward.close);
+    this.open.set(id, forward);
+    return { forward: id, task: task.code };
+  }
+
+  close(id: string): void {
+    this.open.get(id)?.close();
+  }
+
+  async whenClosed(id: string): Promise<void> {
+    await this.open.get(id)?.closed;
+  }
+
+  async connect(id: string, call: Call): Promise<{ connection: string; stream: Duplex }> {
+    const forward = this.get(id);
+    const { task, port } = forward;
+    // A turn under changed settings replaces the container, and a container can die.
+    if (this.collaborators.environments.running(task.id) !== forward.lease.environment) {
+      const lease = await enterTask(this.collaborators, task.id, call);
+      forward.lease.release();
+      forward.lease = lease;
+      if (!this.open.has(id)) lease.release();
+    }
+    const stream = await forward.lease.environment.connect(port);
+    if (stream === null) {
+      throw new Refusal('nothing_listening', `Nothing listens on port ${port} in ${task.code}.`, {
+        next: 'Start the server in its container.',
+        command: `lazy shell ${task.code}`,
+      });
+    }
+    const connection = randomUUID();
+    if (stream.destroyed || !this.open.has(id)) return { connection, stream: stream.destroy() };
+    this.connections.set(connection, { stream, guard: new CookieGuard() });
+    forward.streams.add(stream);
+    stream.once('close', () => {
+      this.connections.delete(connection);
+      forward.streams.delete(stream);
+    });
+    return { connection, stream };
+  }
+
+  /** Resolves when there is room for more. */
+  async write(connection: string, bytes: Buffer, then: 'more' | 'end'): Promise<void> {
+    const { stream, guard } = this.connections.get(connection) ?? {};
+    if (guard?.allows(bytes) === false) stream?.destroy();
+    if (stream?.writable !== true) {
+      throw new Refusal('connection_closed', 'That connection has closed.', {
+        next: 'Make a new one.',
+      });
+    }
+    if (bytes.length > 0 && !stream.write(bytes)) await drained(stream);
+    if (then === 'end') stream.end();
+  }
+
+  disconnect(connection: string): void {
+    this.connections.get(connection)?.stream.destroy();
+  }
+
+  private get(id: string): Forward {
+    const forward = this.open.get(id);
+    if (forward !== undefined) return forward;
+    throw new Refusal('forward_gone', 'That forward has ended, with its task or its connection.', {
+      next: 'Open a new one.',
+    });
+  }
+}
+
+function drained(stream: Duplex): Promise<void> {
+  return new Promise((resolve) => {
+    const done = (): void => {
+      stream.off('drain', done).off('close', done);
+      resolve();
+    };
+    stream.on('drain', done).on('close', done);
+  });
+}
