@@ -15,6 +15,7 @@ import { reviewFeature } from './review/feature';
 import { sidebarFeature } from './sidebar/feature';
 import { terminalsFeature } from './terminals/feature';
 import { TaskTerminals } from './terminals/task-terminals';
+import { variablesFeature } from './variables/feature';
 import { Projects } from './connection/projects';
 import { Review } from './review/review';
 
@@ -27,6 +28,7 @@ const FEATURES = [
   protectedFeature,
   draftsFeature,
   commandsFeature,
+  variablesFeature,
   firstRunFeature,
   activityFeature,
   dashboardFeature,

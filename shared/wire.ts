@@ -53,6 +53,7 @@ export interface Change {
     | 'config'
     | 'dashboard'
     | 'doctor'
+    | 'env'
     | 'auth';
   task: string | null;
 }

@@ -26,6 +26,8 @@ export interface TurnLaunch {
   /** How the token is to be presented to the proxy. Null when the profile has no endpoint. */
   modelAccess: 'api_key' | 'oauth' | null;
   environment: Pick<Environment, 'paths' | 'urls' | 'isolation' | 'isRoot'>;
+  /** For text that the harness cuts short, since a part of a variable's value is not recognised. */
+  mask?: (text: string) => string;
 }
 
 export interface HarnessRun {

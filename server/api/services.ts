@@ -7,6 +7,7 @@ import type { Terminals } from '../hands-on/terminals/terminals';
 import type { CredentialFile } from '../home/credential-file';
 import type { ProjectLayout } from '../home/layout';
 import type { Log } from '../home/log';
+import type { VariableFile } from '../home/variable-file';
 import type { JobQueue } from '../jobs/queue';
 import type { Credentials } from '../proxy/credentials';
 import type { TurnGrants } from '../proxy/grants';
@@ -45,6 +46,7 @@ export interface Services {
   liveness: Liveness;
   credentialFile: CredentialFile;
   credentials: Credentials;
+  variableFile: VariableFile;
   outputLogs: OutputLogs;
   liveAnswers: LiveAnswers;
   web: WebListener;

@@ -9,6 +9,7 @@ import { daemonCommands } from './commands/daemon';
 import { dashboardCommand } from './commands/dashboard';
 import { diffCommand } from './commands/diff';
 import { doctorCommands } from './commands/doctor';
+import { envCommands } from './commands/env';
 import { initCommand } from './commands/init';
 import { listCommands } from './commands/list';
 import { lspCommand } from './commands/lsp';
@@ -96,7 +97,14 @@ export function buildProgram(bundles: string, format: 'json' | 'text'): Command 
       // One to a line.
       shellCommand,
     ],
-    'Set up:': [initCommand, playgroundCommand, authCommands, configCommands, doctorCommands],
+    'Set up:': [
+      initCommand,
+      playgroundCommand,
+      authCommands,
+      envCommands,
+      configCommands,
+      doctorCommands,
+    ],
     'Operate and script:': [daemonCommands, completionCommands, rpcCommand, lspCommand],
   };
   for (const [heading, members] of Object.entries(groups)) {

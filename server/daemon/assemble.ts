@@ -7,11 +7,13 @@ import { Repository } from '../git/repository';
 import { DirectPorts } from '../hands-on/services/direct-ports';
 import { Liveness } from '../hands-on/services/liveness';
 import { Terminals } from '../hands-on/terminals/terminals';
+import { VariableSupply } from '../hands-on/variables/variable-supply';
 import { CredentialFile } from '../home/credential-file';
 import type { ProjectLayout } from '../home/layout';
 import type { Log } from '../home/log';
 import type { ProjectRecord } from '../home/project-record';
 import { RotatingFile } from '../home/rotating-file';
+import { VariableFile } from '../home/variable-file';
 import { type JobHandlers, JobQueue, type JobRun } from '../jobs/queue';
 import { land } from '../merge/accept/land';
 import { syncJob } from '../merge/sync/sync';
@@ -68,6 +70,10 @@ export function assemble(foundations: Foundations): { services: Services; jobs: 
       stateDir: join(layout.taskFolder(id), 'git'),
     });
 
+  const variableFile = new VariableFile(layout.variables);
+  const variables = new VariableSupply(variableFile);
+  store.turns.maskWith((task) => variables.maskerOf(task));
+
   const grants = new TurnGrants();
   const liveTurns: LiveTurns = new Map();
   const egressLog = new RotatingFile(layout.egressLog, EGRESS_LOG_BYTES);
@@ -81,17 +87,23 @@ export function assemble(foundations: Foundations): { services: Services; jobs: 
       env,
       audit: (entry) => egressLog.append(`${JSON.stringify({ at: new Date(), ...entry })}\n`),
     }),
+    maskerOf: (task) => variables.maskerOf(task),
     log,
   };
-  const environments: Environments = new Environments({
+  const withVariables: EnvironmentsOptions = {
     ...links,
+    variablesOf: (task) => variables.give(task),
+  };
+  const environments: Environments = new Environments({
+    ...withVariables,
     isServing: (environment) => liveness.isServing(environment),
     onChange: (task) => liveness.noticeEnvironment(task),
   });
   const liveness = new Liveness({ store, configFile, environments });
   const directPorts = new DirectPorts({ store, configFile, environments });
+  // A reader runs nothing of the project's, so it has no use for them.
   const readers = new Environments(links);
-  const checks = new Environments(links);
+  const checks = new Environments(withVariables);
 
   const site: RunnerSite = {
     env,
@@ -121,6 +133,7 @@ export function assemble(foundations: Foundations): { services: Services; jobs: 
     liveness,
     credentialFile,
     credentials: new Credentials(credentialFile, env),
+    variableFile,
     outputLogs: new OutputLogs(layout),
     liveAnswers: new LiveAnswers(),
     web: new WebListener(layout, configFile, log),

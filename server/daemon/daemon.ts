@@ -7,6 +7,7 @@ import { type DaemonControl, rpcHandlers } from '../api/rpc/handlers';
 import { Streams } from '../api/rpc/streams';
 import { socketTransport } from '../api/rpc/transport';
 import { ConfigFile } from '../config/config-file';
+import { expireVariables } from '../hands-on/variables/expiry';
 import { readBuild } from '../home/build-info';
 import type { ProjectLayout } from '../home/layout';
 import type { Log } from '../home/log';
@@ -66,6 +67,7 @@ export async function startDaemon(
     log,
   });
   const { queue, environments, readers, checks, repository, web, terminals } = services;
+  expireVariables(services);
   recoverTurns(services, configFile.read().config.daemon);
 
   const startedAt = new Date().toISOString();

@@ -24,6 +24,7 @@ export class ProjectLayout {
   readonly egressLog: string;
   readonly dashboardPort: string;
   readonly doctorReport: string;
+  readonly variables: string;
   readonly cache: string;
   readonly worktrees: string;
 
@@ -41,6 +42,7 @@ export class ProjectLayout {
     this.egressLog = join(this.folder, 'logs', 'egress.log');
     this.dashboardPort = join(this.folder, 'dashboard-port');
     this.doctorReport = join(this.folder, 'doctor.json');
+    this.variables = join(this.folder, 'variables.json');
     this.cache = join(this.folder, 'cache');
     this.worktrees = join(this.folder, 'worktrees');
   }

@@ -1,3 +1,5 @@
+import { startOfPrefix } from '../../shared/masker';
+
 const MASK = '[redacted]';
 
 /** Takes a secret out of a byte stream, however the stream is cut into chunks. */
@@ -31,14 +33,4 @@ export class Redactor {
   end(): Buffer {
     return Buffer.from(this.held, 'latin1');
   }
-}
-
-/** Where the longest ending of `text` that `secret` starts with begins. */
-function startOfPrefix(text: string, secret: string): number {
-  const first = secret.charAt(0);
-  let start = text.indexOf(first, text.length - secret.length + 1);
-  while (start !== -1 && !secret.startsWith(text.slice(start))) {
-    start = text.indexOf(first, start + 1);
-  }
-  return start === -1 ? text.length : start;
 }

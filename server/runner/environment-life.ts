@@ -1,4 +1,5 @@
 import type { TaskId } from '../../shared/ids';
+import { Masker } from '../../shared/masker';
 import { messageOf, Refusal } from '../../shared/refusal';
 import type { Variables } from '../home/pick-environment';
 import type { Environment, SpawnRequest } from './environment';
@@ -14,6 +15,7 @@ export interface LifeOptions extends SupervisorOptions {
   betweenPauses: <T>(work: () => Promise<T>) => Promise<T>;
   whilePaused: Environment['whilePaused'];
   variablesOf?: (task: TaskId) => Variables;
+  maskerOf?: (task: TaskId) => Masker;
   /** Called when the link closes, for whatever reason. */
   onLost: () => void;
 }
@@ -75,6 +77,7 @@ export class EnvironmentLife {
         isRoot: launched.isRoot,
         paths: { ...launched.paths, scratch },
         urls: { model: `http://127.0.0.1:${port}/model`, mcp: `http://127.0.0.1:${port}/mcp` },
+        masker: () => this.options.maskerOf?.(this.options.task) ?? Masker.NONE,
         spawn: (request) => betweenPauses(() => client.spawn(this.withVariables(request))),
         openTerminal: async (request) => {
           const opened = await betweenPauses(() =>

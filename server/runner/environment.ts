@@ -1,6 +1,7 @@
 import type { Http2ServerRequest, Http2ServerResponse } from 'node:http2';
 import type { Duplex, Readable } from 'node:stream';
 import type { PortHolder, TerminalSize } from '../../shared/link';
+import type { Masker } from '../../shared/masker';
 import type { Variables } from '../home/pick-environment';
 import type { EnvironmentPaths } from './runner';
 
@@ -14,6 +15,8 @@ export interface Environment {
   readonly paths: EnvironmentPaths & { scratch: string };
   /** On the environment's own loopback, without a trailing slash. */
   readonly urls: { model: string; mcp: string };
+  /** For whatever comes out of the environment and is kept. It changes with the task's variables. */
+  readonly masker: () => Masker;
   /** Resolves once the process is running. Refuses with `program_not_found` if it cannot. */
   spawn(request: SpawnRequest): Promise<RemoteProcess>;
   /** Like `spawn`, on a real terminal. Only a container has them. */

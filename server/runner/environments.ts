@@ -1,5 +1,6 @@
 import type { TaskId } from '../../shared/ids';
 import { HEARTBEAT_MS } from '../../shared/link';
+import type { Masker } from '../../shared/masker';
 import type { Variables } from '../home/pick-environment';
 import type { Environment } from './environment';
 import { EnvironmentLife, unlessAborted } from './environment-life';
@@ -16,6 +17,7 @@ export interface EnvironmentsOptions extends LinkServices {
   startTimeoutMs?: number;
   /** Read for each process, and laid under the variables that it asks for. */
   variablesOf?: (task: TaskId) => Variables;
+  maskerOf?: (task: TaskId) => Masker;
   /** Asked when the idle time is up. One that is serving gets as long again. It must not reject. */
   isServing?: (environment: Environment) => Promise<boolean>;
   /** Called when `running` has another answer for the task. */

@@ -1,5 +1,6 @@
 import type { Actor } from '../../shared/call';
 import type { CommitId, TaskId } from '../../shared/ids';
+import { Masker } from '../../shared/masker';
 import {
   type Effort,
   READING_KINDS,
@@ -58,7 +59,14 @@ const SELECT_ENTRIES = `SELECT ${COLUMNS}, id, role, actor, content, created_at 
   FROM turn_entries JOIN turns USING (task_id, number) WHERE task_id = ?`;
 
 export class TurnTable {
+  private maskerOf: (task: TaskId) => Masker = () => Masker.NONE;
+
   constructor(private readonly database: Database) {}
+
+  /** From now on no entry holds a variable's value, whoever records it. */
+  maskWith(maskerOf: (task: TaskId) => Masker): void {
+    this.maskerOf = maskerOf;
+  }
 
   begin(turn: NewTurn, prompt: { actor: Actor; content: string }): void {
     this.database.transaction(() => {
@@ -149,7 +157,8 @@ export class TurnTable {
     this.database.run(
       `INSERT INTO turn_entries (task_id, number, role, actor, content, created_at)
        VALUES (?, ?, ?, ?, ?, ?)`,
-      ...[turn.task, turn.number, role, toJson(actor), content, Date.now()],
+      ...[turn.task, turn.number, role, toJson(actor)],
+      ...[this.maskerOf(turn.task).text(content), Date.now()],
     );
     this.database.changed({ area: 'turn', task: turn.task });
   }

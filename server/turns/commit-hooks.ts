@@ -54,7 +54,7 @@ export async function runCommitHooks(turn: LiveTurn, run: HookRun): Promise<Hook
       if (!succeeded(end)) throw hookFailed(hook, end, run.timeoutSeconds);
     }
     const [message = '', ...staged] = (await runStep(turn, step('collect', run.tree))).split('\0');
-    return { message, staged: staged.slice(0, -1) };
+    return { message: environment.masker().text(message), staged: staged.slice(0, -1) };
   } finally {
     await runStep(turn, { command: ['rm', '-rf', work] }).catch(() => {
       // The folder ends with the environment in any case.
@@ -68,7 +68,8 @@ async function runStep({ workplace, signal }: LiveTurn, request: SpawnRequest): 
   const end = await runScript(workplace.environment, request, {
     timeoutMs: STEP_TIMEOUT_MS,
     signal,
-    onOutput: (text) => {
+    onOutput: () => undefined,
+    onVerbatim: (text) => {
       if (output.length <= 2 * LIMITS.text) output += text;
     },
   });

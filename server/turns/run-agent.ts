@@ -1,3 +1,4 @@
+import { MaskedStream, type Masker } from '../../shared/masker';
 import { READING_KINDS } from '../../shared/turn';
 import type { AgentEvent, RunResult, TurnLaunch } from '../agents/harness';
 import type { TurnGrant, TurnGrants } from '../proxy/grants';
@@ -91,6 +92,7 @@ export async function runAgent(
       token: grant.token,
       modelAccess: grant.modelAccess,
       environment,
+      mask: (text) => environment.masker().text(text),
     });
     signal.throwIfAborted();
     const child = await environment.spawn(run.request);
@@ -98,10 +100,17 @@ export async function runAgent(
     request.onLaunch();
     if (signal.aborted || state.wentSilent) kill();
 
+    // Stdout is masked once it is parsed: a value may be a word of the harness's own protocol.
+    const printed = new MaskedStream(environment.masker, (text) => output.write(text));
+    const answer = new MaskedStream(environment.masker, (text) => request.onAnswer?.(text));
+    const complaints = new MaskedStream(environment.masker, (text) => {
+      state.stderrTail = keepTail(state.stderrTail, text);
+      output.write(text);
+    });
     const handle = (event: AgentEvent): void => {
-      if (event.kind === 'output') output.write(event.text);
+      if (event.kind === 'output') printed.write(event.text);
       else if (event.kind === 'session') request.onSession(event.id);
-      else if (event.kind === 'answer') request.onAnswer?.(event.text);
+      else if (event.kind === 'answer') answer.write(event.text);
       else kill();
     };
     const [exit] = await Promise.all([
@@ -112,10 +121,10 @@ export async function runAgent(
       }),
       readText(child.stderr, (text) => {
         touch();
-        state.stderrTail = keepTail(state.stderrTail, text);
-        output.write(text);
+        complaints.write(text);
       }),
     ]);
+    for (const stream of [printed, answer, complaints]) stream.end();
 
     const hasOwnExit = exit.kind === 'exited' || exit.kind === 'signalled';
     const result: AgentResult = {
@@ -144,7 +153,7 @@ export async function runAgent(
     } else if (exit.kind === 'environment_lost') {
       result.failure = { kind: 'crash', detail: exit.detail };
     }
-    return result;
+    return masked(result, environment.masker());
   } catch (error) {
     // An agent must not outlive the turn that answers for it.
     await state.child?.kill();
@@ -155,4 +164,12 @@ export async function runAgent(
     grant.revoke();
     liveTurns.delete(task.id);
   }
+}
+
+function masked({ reply, failure, ...rest }: AgentResult, masker: Masker): AgentResult {
+  return {
+    ...rest,
+    reply: masker.text(reply),
+    failure: failure && { ...failure, detail: masker.text(failure.detail) },
+  };
 }

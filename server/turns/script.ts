@@ -1,4 +1,5 @@
 import { StringDecoder } from 'node:string_decoder';
+import { MaskedStream } from '../../shared/masker';
 import type { Environment, ProcessExit, SpawnRequest } from '../runner/environment';
 import { AwakeTimer } from './awake-timer';
 
@@ -10,11 +11,20 @@ export interface ScriptEnd {
   tail: string;
 }
 
+interface ScriptOptions {
+  timeoutMs: number;
+  signal: AbortSignal;
+  /** With the task's variables masked, as `tail` is. */
+  onOutput: (text: string) => void;
+  /** The same, unmasked, for output that is parsed and not kept. */
+  onVerbatim?: (text: string) => void;
+}
+
 /** Runs a command in an environment to its end. A time-out or an abort ends its children too. */
 export async function runScript(
   environment: Environment,
   request: SpawnRequest,
-  options: { timeoutMs: number; signal: AbortSignal; onOutput: (text: string) => void },
+  options: ScriptOptions,
 ): Promise<ScriptEnd> {
   const { signal } = options;
   signal.throwIfAborted();
@@ -32,12 +42,16 @@ export async function runScript(
     state.tail = keepTail(state.tail, text);
     options.onOutput(text);
   };
+  const read = async (stream: AsyncIterable<Buffer>): Promise<void> => {
+    const masked = new MaskedStream(environment.masker, take);
+    await readText(stream, (text) => {
+      options.onVerbatim?.(text);
+      masked.write(text);
+    });
+    masked.end();
+  };
   try {
-    const [exit] = await Promise.all([
-      child.exited,
-      readText(child.stdout, take),
-      readText(child.stderr, take),
-    ]);
+    const [exit] = await Promise.all([child.exited, read(child.stdout), read(child.stderr)]);
     signal.throwIfAborted();
     return { exit: state.timedOut ? { kind: 'timed_out' } : exit, tail: state.tail };
   } finally {

@@ -26,6 +26,7 @@ import { protectionMethods } from './protection';
 import { forecastMethods } from './forecast';
 import { terminalMethods } from './terminals';
 import { serviceMethods } from './services';
+import { envMethods } from './env';
 import { choiceMethods } from './choices';
 
 export const METHODS = {
@@ -53,6 +54,7 @@ export const METHODS = {
   ...terminalMethods,
   ...serviceMethods,
   ...streamMethods,
+  ...envMethods,
   ...setupMethods,
   ...dashboardMethods,
   ...daemonMethods,

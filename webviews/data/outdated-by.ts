@@ -11,6 +11,7 @@ export const OUTDATED_BY: Partial<Record<MethodName, readonly Change['area'][]>>
   'lazy/auth/list': ['auth'],
   'lazy/checks/last': ['accept'],
   'lazy/config/get': ['config'],
+  'lazy/env/list': ['env'],
   'lazy/maintained/list': ['report', 'config'],
   'lazy/merge/gates': ['turn', 'thread', 'raised', 'protected', 'config', 'review', 'accept'],
   'lazy/messages/get': ['message'],

@@ -5,10 +5,12 @@ import { Browsers } from './browsers';
 import { Configuration } from './configuration';
 import { Credentials } from './credentials';
 import { Doctor } from './doctor';
+import { Variables } from './variables';
 
 export const SECTIONS: Record<string, { title: string; Body: ComponentType }> = {
   '': { title: 'Configuration', Body: Configuration },
   credentials: { title: 'Credentials', Body: Credentials },
+  variables: { title: 'Variables', Body: Variables },
   doctor: { title: 'Doctor', Body: Doctor },
   browsers: { title: 'Browsers', Body: Browsers },
 };

@@ -8,7 +8,7 @@ export const claudeCode: Harness = {
   keepsSessions: true,
   defaults: { endpoint: 'https://api.anthropic.com', credential: 'anthropic' },
   prepare(turn) {
-    const transcript = new Transcript(turn.kind === 'ask' ? new AnswerPieces() : null);
+    const transcript = new Transcript(turn.kind === 'ask' ? new AnswerPieces() : null, turn.mask);
     return Promise.resolve({
       request: launchRequest(turn),
       read: (chunk) => transcript.read(chunk),

@@ -50,7 +50,10 @@ export class Transcript {
   };
   private readonly lines = new LineSplitter(8 * LIMITS.text);
 
-  constructor(private readonly answer: AnswerPieces | null) {}
+  constructor(
+    private readonly answer: AnswerPieces | null,
+    private readonly mask = (text: string): string => text,
+  ) {}
 
   read(chunk: string): AgentEvent[] {
     return this.lines.push(chunk).flatMap((line) => this.readLine(line));
@@ -63,7 +66,7 @@ export class Transcript {
 
   private readLine(line: string): AgentEvent[] {
     const event = parseEvent(line);
-    if (event === 'not_json') return output(shortened(line));
+    if (event === 'not_json') return output(this.brief(line));
     if (event === null) return [];
     return [...this.readEvent(event), ...(this.answer?.read(event) ?? [])];
   }
@@ -75,7 +78,7 @@ export class Transcript {
       case 'assistant':
         return this.readAssistant(event);
       case 'user':
-        return event.message.content.flatMap((block) => output(failedToolLine(block)));
+        return event.message.content.flatMap((block) => output(this.brief(failedToolLine(block))));
       case 'rate_limit_event': {
         const { status, resetsAt } = event.rate_limit_info;
         this.facts.limitResetsAt = status === 'rejected' && resetsAt ? resetsAt * 1000 : null;
@@ -113,8 +116,12 @@ export class Transcript {
       this.facts.lastText = content.findLast((block) => block.text)?.text ?? this.facts.lastText;
     }
     return content.flatMap((block) =>
-      output(block.type === 'tool_use' ? toolLine(block) : (block.text ?? '')),
+      output(block.type === 'tool_use' ? this.brief(toolLine(block)) : (block.text ?? '')),
     );
+  }
+
+  private brief(text: string): string {
+    return shortened(this.mask(text));
   }
 }
 
@@ -122,13 +129,13 @@ function toolLine({ name = 'tool', input = {} }: ContentBlock): string {
   const telling = TELLING_ARGUMENTS.map((key) => input[key]).find(
     (value) => typeof value === 'string',
   );
-  return shortened(`> ${name.replace(`mcp__${MCP_SERVER}__`, '')} ${telling ?? ''}`);
+  return `> ${name.replace(`mcp__${MCP_SERVER}__`, '')} ${telling ?? ''}`;
 }
 
 function failedToolLine({ type, is_error, content }: ContentBlock): string {
   if (type !== 'tool_result' || is_error !== true) return '';
   const cause = typeof content === 'string' ? content : 'The tool failed.';
-  return shortened(`! ${cause.replace(/<\/?tool_use_error>/g, '')}`);
+  return `! ${cause.replace(/<\/?tool_use_error>/g, '')}`;
 }
 
 function shortened(text: string): string {

@@ -6,6 +6,7 @@ import { raisedTools } from './raised-tools';
 import { reportTools } from './report-tools';
 import { artifactTools } from './artifact-tools';
 import { justifyTools } from './justify-tools';
+import { maskCall } from './mask-call';
 import { reviewTools } from './review-tools';
 import { subtaskTools } from './subtask-tools';
 import { taskTools } from './task-tools';
@@ -32,6 +33,9 @@ export async function serveMcp(
   for (const register of TOOLS) register(kit);
   const transport = new WebStandardStreamableHTTPServerTransport({ enableJsonResponse: true });
   await server.connect(transport);
+  const deliver = transport.onmessage;
+  transport.onmessage = (message, extra) =>
+    deliver?.(maskCall(message, turn.workplace.environment.masker()), extra);
   try {
     return await transport.handleRequest(request);
   } finally {

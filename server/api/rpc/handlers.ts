@@ -43,6 +43,7 @@ import { forecastHandlers } from './areas/forecast';
 import { terminalHandlers } from './areas/terminals';
 import { serviceHandlers } from './areas/services';
 import { choiceHandlers } from './areas/choices';
+import { envHandlers } from './areas/env';
 import { dashboardHandlers } from './areas/dashboard';
 import { leftoverHandlers } from './areas/leftovers';
 import type { Handlers } from './dispatcher';
@@ -129,6 +130,7 @@ export function rpcHandlers(services: Services, streams: Streams, daemon: Daemon
     'lazy/system/doctor': async (params) => ({ checks: await runDoctor(services, params) }),
     'lazy/system/lastDoctor': () => ({ report: lastReport(layout) }),
     ...leftoverHandlers(services),
+    ...envHandlers(services, streams),
     'lazy/system/build': (params, call) => buildRunnerImage(services, params, call),
 
     ...dashboardHandlers(services, streams),

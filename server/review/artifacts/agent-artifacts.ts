@@ -6,6 +6,7 @@ import type { LiveTurn } from '../../turns/live-turns';
 import { agentActor } from '../agent-actor';
 import { locateBytes, placeForAgent } from './artifact-files';
 import { addArtifact, type ArtifactCollaborators } from './artifacts';
+import { mediaTypeOf } from './media-type';
 
 const READ_TIMEOUT_MS = 60_000;
 const INLINE_TEXT_BYTES = 32 * 1024;
@@ -19,7 +20,12 @@ export async function addFromEnvironment(
   { path, name = path }: { path: string; name?: string | undefined },
 ): Promise<Artifact> {
   const { store } = collaborators;
-  const file = { name, bytes: await readInEnvironment(turn, path), isAttachment: false };
+  const read = await readInEnvironment(turn, path);
+  const masker = turn.workplace.environment.masker();
+  // One that is too large was read only in part, and masking must not make that part fit.
+  const isText = read.length <= LIMITS.artifact && mediaTypeOf(read) === 'text/plain';
+  const bytes = isText ? Buffer.from(masker.text(read.toString())) : read;
+  const file = { name: masker.text(name), bytes, isAttachment: false };
   const call = { actor: agentActor(store, turn), request: null };
   return addArtifact(collaborators, store.tasks.get(turn.task), file, call);
 }

@@ -150,6 +150,28 @@ describe('commands', () => {
     assert.equal(await env.clipboard.readText(), 'lazy/cmd-edit');
   });
 
+  it('sets and removes variables, for a task and for the project', async () => {
+    await tasks.created('cmd-env');
+    const ref = { project: project.root, task: 'cmd-env' };
+    const listed = async () =>
+      (await tasks.client.call('lazy/env/list', { task: 'cmd-env' })).variables;
+
+    await you.runs('lazy.setVariable', ref, 'API_KEY', 'made-up-value');
+    assert.equal(you.asked.at(-1)!.isSecret, true);
+    await you.sees(/Set API\S*KEY for cmd-env/);
+    await you.runs('lazy.setVariable', undefined, /The Project/, 'REGION', 'eu');
+    await you.sees(/not masked/);
+    assert.deepEqual(await listed(), [
+      { name: 'API_KEY', scope: 'task' },
+      { name: 'REGION', scope: 'project' },
+    ]);
+
+    await you.runs('lazy.removeVariable', undefined, /^cmd-env$/, /API_KEY/);
+    assert.equal(you.asked.at(-1)!.rows.length, 1);
+    await you.runs('lazy.removeVariable', undefined, /The Project/, /REGION/);
+    assert.deepEqual(await listed(), []);
+  });
+
   it('offers a page of ended tasks, and the older ones on request', async () => {
     const codes = Array.from({ length: 101 }, (_, index) => `cmd-ended-${index}`);
     for (const code of codes) {

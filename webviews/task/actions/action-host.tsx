@@ -13,6 +13,7 @@ import {
   SyncDialog,
   UnblockDialog,
 } from './turn-dialogs';
+import { VariablesDialog } from './variables-dialog';
 
 const DIALOGS: Record<Action, ComponentType<DialogProps>> = {
   start: (props) => <LaunchDialog action="start" {...props} />,
@@ -32,6 +33,7 @@ const DIALOGS: Record<Action, ComponentType<DialogProps>> = {
   rework: (props) => <DeriveDialog action="rework" {...props} />,
   reparent: ReparentDialog,
   tags: TagsDialog,
+  variables: VariablesDialog,
 };
 
 /** Holds the open dialog. `?do=ACTION` opens one too, and since a link can say that, none acts unasked. */

@@ -12,6 +12,7 @@ const AT_HAND: readonly Action[] = ['start', 'stop', 'resume', 'sync', 'reopen']
 const IN_THE_MENU: readonly Action[] = [
   'review',
   'tags',
+  'variables',
   'reparent',
   'clone',
   'redo',
@@ -25,7 +26,8 @@ export function ActionRow({ tab, onWatch }: { tab: TabId; onWatch: () => void })
   const task = useTask();
   const open = useContext(OpenAction);
   const { code, status, turnCount } = task;
-  const isAllowed = (action: Action): boolean => refusalOf(task, action) === null;
+  const isAllowed = (action: Action): boolean =>
+    action === 'variables' ? !ENDED.includes(status) : refusalOf(task, action) === null;
   return (
     <div class="row" role="group" aria-label="Actions">
       {needsPerson(task) && tab !== 'review' && (

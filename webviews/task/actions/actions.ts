@@ -2,7 +2,7 @@ import { createContext } from 'preact';
 import type { TaskDetail } from '../../../shared/protocol/tasks';
 import type { TaskAction } from '../../../shared/task-actions';
 
-export type Action = Exclude<TaskAction, 'edit'> | 'ask' | 'clone' | 'tags';
+export type Action = Exclude<TaskAction, 'edit'> | 'ask' | 'clone' | 'tags' | 'variables';
 
 export const ACTION_TITLES: Record<Action, string> = {
   start: 'Start',
@@ -22,6 +22,7 @@ export const ACTION_TITLES: Record<Action, string> = {
   rework: 'Rework',
   clone: 'Clone',
   tags: 'Tags',
+  variables: 'Variables…',
 };
 
 export interface DialogProps {
