@@ -1,22 +1,30 @@
-import { createContext, Fragment, type JSX } from 'preact';
+import { type ComponentChildren, createContext, Fragment, type JSX } from 'preact';
 import { useContext, useMemo } from 'preact/hooks';
 import { Diagram } from '../diagram/diagram';
 import { CodeText } from '../highlight/code-text';
 import { languageNamed } from '../highlight/languages';
 import { useColours } from '../highlight/use-colours';
 import { CopyButton } from '../ui/copy-button';
+import { commandsIn, copiedText } from './block-commands';
 
 /** Opens the comment box of the block around, where blocks take comments. */
 export const CommentOnBlock = createContext<(() => void) | null>(null);
 
+/** More buttons for the block that begins at a line, and of which Copy gives `text`. */
+export const BlockActions = createContext<
+  ((line: number, text: string) => ComponentChildren) | null
+>(null);
+
 interface Props {
   code: string;
   language: string;
+  /** Where it begins in its Markdown, from 0. */
+  line?: number;
 }
 
-export function CodeBlock({ code, language }: Props): JSX.Element {
+export function CodeBlock({ code, language, line }: Props): JSX.Element {
   const onComment = useContext(CommentOnBlock);
-  const source = <Source code={code} language={language} />;
+  const source = <Source code={code} language={language} line={line} />;
   if (language.toLowerCase() !== 'mermaid') return source;
   return (
     <Diagram source={code} onComment={onComment}>
@@ -25,7 +33,9 @@ export function CodeBlock({ code, language }: Props): JSX.Element {
   );
 }
 
-function Source({ code, language }: Props): JSX.Element {
+function Source({ code, language, line }: Props): JSX.Element {
+  const actionsOf = useContext(BlockActions);
+  const copied = copiedText(code, language);
   const commands = commandsIn(code, language);
   const lines = useMemo(() => code.split('\n').map((text) => ({ text })), [code]);
   const colours = useColours(languageNamed(language), lines);
@@ -47,17 +57,10 @@ function Source({ code, language }: Props): JSX.Element {
           ))}
         </code>
       </pre>
-      <CopyButton text={commands.length > 0 ? commands.join('\n') : code} />
+      <div class="code-actions">
+        {line !== undefined && actionsOf?.(line, copied)}
+        <CopyButton text={copied} />
+      </div>
     </div>
   );
-}
-
-/** What follows each `$ ` of a terminal's transcript, which is all that can be pasted. */
-function commandsIn(code: string, language: string): string[] {
-  if (
-    !['', 'console', 'shell-session'].includes(language) &&
-    languageNamed(language) !== 'shellscript'
-  )
-    return [];
-  return code.match(/(?<=^\$ )(?:.*\\\n)*.*/gm) ?? [];
 }

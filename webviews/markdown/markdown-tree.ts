@@ -1,4 +1,5 @@
 import MarkdownIt from 'markdown-it';
+import { revealControls } from '../../shared/plain-text';
 
 export type Token = ReturnType<MarkdownIt['parse']>[number];
 
@@ -14,6 +15,21 @@ parser.linkify.set({ fuzzyLink: false, fuzzyEmail: false });
 
 export function parseMarkdown(text: string): MarkdownNode[] {
   return nest(parser.parse(text, {}));
+}
+
+/** As a reviewer is shown it, with its control characters spelled out. */
+export function parseShown(text: string): MarkdownNode[] {
+  return parseMarkdown(revealControls(text.replaceAll('\r\n', '\n')));
+}
+
+/** Of a code block. `line` is where it begins, from 0. */
+export function codeOf({ content, info, map }: Token): {
+  code: string;
+  language: string;
+  line: number;
+} {
+  const language = info.trim().split(/\s/)[0] ?? '';
+  return { code: content.replace(/\n$/, ''), language, line: map?.[0] ?? 0 };
 }
 
 /** The words of a node, without their markup. */

@@ -9,12 +9,11 @@ import {
   type JSX,
 } from 'preact';
 import { useContext, useMemo } from 'preact/hooks';
-import { revealControls } from '../../shared/plain-text';
 import { revealHidden } from '../highlight/stretches';
 import { Icon } from '../ui/icon';
 import { CodeBlock } from './code-block';
 import { LinkedNames } from './known-tasks';
-import { type MarkdownNode, parseMarkdown, safeHref, slugOf, textOf } from './markdown-tree';
+import { codeOf, type MarkdownNode, parseShown, safeHref, slugOf, textOf } from './markdown-tree';
 
 /** A paragraph (a list item's too), heading, code block or table. */
 export interface MarkdownBlock {
@@ -45,7 +44,7 @@ const LIKE_A_NAME = /((?<![\w/.-])(?:[a-z0-9]+(?:-[a-z0-9]+)+|[0-9a-f]{7,})(?![\
 
 /** Untrusted Markdown. It becomes elements without passing through HTML, and loads nothing. */
 export function Markdown({ text, ...rest }: MarkdownProps): JSX.Element {
-  const tree = useMemo(() => parseMarkdown(revealControls(text.replaceAll('\r\n', '\n'))), [text]);
+  const tree = useMemo(() => parseShown(text), [text]);
   return <MarkdownTree tree={tree} {...rest} />;
 }
 
@@ -100,12 +99,7 @@ function elementOf(node: MarkdownNode, setting: Setting): ComponentChild {
       return h(Fragment, null, inside());
     case 'fence':
     case 'code_block':
-      return (
-        <CodeBlock
-          code={token.content.replace(/\n$/, '')}
-          language={token.info.trim().split(/\s/)[0] ?? ''}
-        />
-      );
+      return <CodeBlock {...codeOf(token)} />;
     case 'image':
       return (
         <span class="muted" title={`Not loaded: ${token.attrGet('src') ?? ''}`}>

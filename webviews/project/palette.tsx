@@ -9,7 +9,8 @@ import { useAddress, useServices } from '../app/services';
 import { useOpenTasks, useRead } from '../data/use-read';
 import { SECTIONS } from '../settings/settings-page';
 import { ACTION_TITLES, actionNamed } from '../task/actions/actions';
-import { TAB_IDS, tabOf, TABS } from '../task/tabs';
+import { tabOf, TABS } from '../task/tabs';
+import { useShownTabs } from '../task/use-shown-tabs';
 import { Button } from '../ui/button';
 import { Dialog } from '../ui/dialog';
 import { StatusBadge } from '../ui/status-badge';
@@ -139,6 +140,7 @@ function useCommands(): Hit[] {
   const isForm = rest.length === 0 && (name === 'new' || name === 'link');
   const isOnTask = area === 'tasks' && name !== undefined && !isForm;
   const task = useRead('lazy/tasks/get', isOnTask ? { task: name } : null).value;
+  const tabs = useShownTabs(task?.code);
   const create = (): void =>
     dialog.set(
       <Dialog title="New task" look="wide" onClose={() => dialog.set(null)}>
@@ -163,9 +165,7 @@ function useCommands(): Hit[] {
     ...(task ? actionsOf(task) : []),
     ...PAGES.map(([title, href]) => link(`Go to ${title}`, href)),
     ...(task
-      ? TAB_IDS.map((tab) =>
-          link(`Go to ${task.code}: ${TABS[tab].title}`, taskHref(task.code, tab)),
-        )
+      ? tabs.map((tab) => link(`Go to ${task.code}: ${TABS[tab].title}`, taskHref(task.code, tab)))
       : []),
   ];
 }

@@ -2,6 +2,7 @@ import './legend.css';
 import { Keyboard } from 'lucide';
 import { Fragment, type JSX } from 'preact';
 import { useState } from 'preact/hooks';
+import { LEAVE_KEYS } from '../terminal/keys';
 import { Button } from '../ui/button';
 import { Dialog } from '../ui/dialog';
 
@@ -19,6 +20,8 @@ const KEYS: [keys: string[], does: string][] = [
   [['Ctrl/⌘ Enter'], 'Add the comment, or send the form, that you are typing in'],
   [['Ctrl/⌘ K'], 'Search'],
   [['Ctrl/⌘ Shift K'], 'Commands'],
+  [[LEAVE_KEYS], 'Leave a terminal, which takes every other key'],
+  [['Ctrl Shift C', 'Ctrl Shift V'], 'Copy or paste in a terminal; ⌘ C and ⌘ V on a Mac'],
   [['Shift'], 'Hold to see the keys beside their controls'],
   [['?'], 'This list'],
 ];

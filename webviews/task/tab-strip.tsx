@@ -4,16 +4,18 @@ import { taskHref } from '../app/router';
 import { LegendButton } from '../review/legend';
 import { useReview } from '../review/task-scope';
 import { useHeightAs } from '../ui/use-height';
-import { TAB_IDS, type TabId, TABS } from './tabs';
+import { type TabId, TABS } from './tabs';
+import { useShownTabs } from './use-shown-tabs';
 import { useChangedTabs, useTabFacts } from './use-tab-facts';
 
 export function TabStrip({ current }: { current: TabId | null }): JSX.Element {
   const { code } = useReview();
+  const tabs = useShownTabs(code);
   const facts = useTabFacts();
   const changed = useChangedTabs(facts, current);
   return (
     <nav ref={useHeightAs('--tabs-height')} class="tab-strip" aria-label="Task">
-      {TAB_IDS.map((tab) => {
+      {tabs.map((tab) => {
         const { count = 0, tone = '' } = facts[tab];
         return (
           <a

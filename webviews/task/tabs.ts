@@ -10,6 +10,7 @@ export const TAB_IDS = [
   'raised',
   'comments',
   'artifacts',
+  'shell',
   'review',
 ] as const;
 export type TabId = (typeof TAB_IDS)[number];
@@ -26,6 +27,7 @@ export const TABS: Record<TabId, { title: string; key?: string }> = {
   raised: { title: 'Raised', key: '7' },
   comments: { title: 'Comments' },
   artifacts: { title: 'Artifacts' },
+  shell: { title: 'Shell', key: '8' },
   review: { title: 'Current review', key: '9' },
 };
 

@@ -11,6 +11,7 @@ import { LinkedNames } from '../markdown/known-tasks';
 import { RemedyPanel } from '../operations/remedy-panel';
 import { useReviewKeys } from '../review/review-keys';
 import { TaskScope, useTask, useTaskAll } from '../review/task-scope';
+import { ShellTab } from '../terminal/shell-tab';
 import { NotFound } from '../ui/not-found';
 import { ActionHost } from './actions/action-host';
 import { ActionRow } from './actions/action-row';
@@ -42,6 +43,7 @@ const BODIES: Record<TabId, ComponentType<{ item: string | undefined }>> = {
   raised: RaisedTab,
   comments: CommentsTab,
   artifacts: ArtifactsTab,
+  shell: ShellTab,
   review: ReviewTab,
 };
 

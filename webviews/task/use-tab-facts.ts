@@ -22,6 +22,7 @@ export function useTabFacts(): Record<TabId, TabFacts> {
   const raised = useTaskAll('lazy/raised/list').value;
   const notes = useTaskAll('lazy/notes/list').value;
   const artifacts = useTaskRead('lazy/artifacts/list').value?.artifacts;
+  const terminals = useTaskRead('lazy/terminals/list').value?.terminals;
   const threads = useThreads().value;
   const gates = useGates()?.value;
   const verified = useVerified();
@@ -49,6 +50,7 @@ export function useTabFacts(): Record<TabId, TabFacts> {
     },
     comments: { count: notes?.length, content: notes?.length },
     artifacts: { count: artifacts?.length, content: artifacts?.length },
+    shell: { count: terminals?.filter(({ end }) => end === null).length, content: null },
     review: { count: gates && obstacles(gates).length, tone: 'warn', content: answers?.length },
   };
 }

@@ -114,9 +114,14 @@ export class Screen {
   private scrollBy(event: KeyboardEvent): false {
     const { rows, buffer } = this.terminal;
     const all = buffer.active.length;
-    const lines = { ArrowUp: -1, ArrowDown: 1, PageUp: -rows, PageDown: rows, Home: -all, End: all }[
-      event.key
-    ];
+    const lines = {
+      ArrowUp: -1,
+      ArrowDown: 1,
+      PageUp: -rows,
+      PageDown: rows,
+      Home: -all,
+      End: all,
+    }[event.key];
     if (lines !== undefined) {
       event.preventDefault();
       this.terminal.scrollLines(lines);

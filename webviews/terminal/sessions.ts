@@ -72,8 +72,7 @@ export class TerminalSessions {
       const there = own.filter(({ wish }) => wish.place === view.place);
       // It may be the one that this page is waiting for.
       if (there.some((each) => each.view === null && !each.isOver)) continue;
-      if (view.place !== SHELL_PLACE)
-        for (const each of there) if (each.isOver) this.forget(each);
+      if (view.place !== SHELL_PLACE) for (const each of there) if (each.isOver) this.forget(each);
       this.adopt(view);
     }
   }
@@ -118,7 +117,8 @@ function recallHeld(): TerminalView[] {
 
 function rememberHeld(sessions: readonly TerminalSession[]): void {
   const held = sessions.filter(
-    ({ kind, phase }) => kind !== 'shell' && ['attached', 'reconnecting'].includes(phase.value.kind),
+    ({ kind, phase }) =>
+      kind !== 'shell' && ['attached', 'reconnecting'].includes(phase.value.kind),
   );
   try {
     sessionStorage.setItem(HELD_KEY, JSON.stringify(held.map(({ view }) => view)));

@@ -1,10 +1,14 @@
 import { ListChecks } from 'lucide';
 import type { JSX } from 'preact';
+import { useAddress } from '../../app/services';
 import { Prose } from '../../comments/passage';
 import { StrayThreads, UnsentComments } from '../../comments/strays';
 import { Markdown } from '../../markdown/markdown';
 import { Card } from '../../review/card';
-import { useTaskRead } from '../../review/task-scope';
+import { useReview, useTaskRead } from '../../review/task-scope';
+import { RunnableStep } from '../../terminal/runnable-step';
+import { useTerminals } from '../../terminal/use-terminals';
+import { useVerifyBlocks } from '../../terminal/verify-blocks';
 import { Empty } from '../../ui/empty';
 import { Loaded } from '../../ui/loaded';
 import { Time } from '../../ui/time';
@@ -14,6 +18,8 @@ const SECTION = 'how_to_verify';
 
 export function VerifyTab(): JSX.Element {
   const verified = useVerified();
+  const blocks = useVerifyBlocks() ?? [];
+  const { fragment } = useAddress();
   return (
     <Loaded reading={useTaskRead('lazy/reports/get')}>
       {({ report }) => (
@@ -29,6 +35,7 @@ export function VerifyTab(): JSX.Element {
               <Time at={report.at} />.
             </p>
           )}
+          {blocks.length > 0 && <ShellLine />}
           {report?.steps.map(({ key, text }, index) => (
             <Card
               key={key}
@@ -36,8 +43,11 @@ export function VerifyTab(): JSX.Element {
               name={`Step ${index + 1}`}
               tick={{ kind: 'step', text }}
               tickLabel="Verified"
+              isAskedFor={fragment === `step-${index + 1}`}
             >
-              <Prose text={text} section={SECTION} />
+              <RunnableStep blocks={blocks.filter(({ step }) => step === index + 1)}>
+                <Prose text={text} section={SECTION} />
+              </RunnableStep>
             </Card>
           ))}
           <StrayThreads
@@ -62,5 +72,20 @@ export function VerifyTab(): JSX.Element {
         </div>
       )}
     </Loaded>
+  );
+}
+
+/** The way to the same shell from a terminal, or why there is none. */
+function ShellLine(): JSX.Element {
+  const { code } = useReview();
+  const problem = useTerminals().refusals.shell;
+  const { command } = problem?.remedy ?? { command: `lazy shell ${code}` };
+  return (
+    <p class="muted">
+      {problem
+        ? `${problem.message} ${problem.remedy.next}`
+        : "Run in shell uses the task's container. From a terminal of your own:"}{' '}
+      {command !== undefined && <code>{command}</code>}
+    </p>
   );
 }
