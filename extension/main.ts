@@ -12,6 +12,7 @@ import { draftsFeature } from './drafts/feature';
 import { firstRunFeature } from './first-run/feature';
 import { protectedFeature } from './protected/feature';
 import { reviewFeature } from './review/feature';
+import { servicesFeature } from './services/feature';
 import { sidebarFeature } from './sidebar/feature';
 import { terminalsFeature } from './terminals/feature';
 import { TaskTerminals } from './terminals/task-terminals';
@@ -33,6 +34,7 @@ const FEATURES = [
   activityFeature,
   dashboardFeature,
   terminalsFeature,
+  servicesFeature,
 ];
 
 /** Returns at once: daemons are found and started in the background. */

@@ -20,6 +20,8 @@ export interface Row {
   tick?: Tick;
   /** What Run opens. */
   wish?: TerminalWish;
+  /** A service's name. */
+  service?: string;
   folder?: RepoPath;
   file?: RepoPath | undefined;
   pathBase64?: string | undefined;

@@ -6,6 +6,7 @@ import type { ProtectedFile } from '../../shared/protocol/protected';
 import type { RaisedItem } from '../../shared/protocol/raised';
 import type { Region, VerificationStep } from '../../shared/protocol/reports';
 import type { ReviewView } from '../../shared/protocol/reviews';
+import type { ServicesView } from '../../shared/protocol/services';
 import type { TaskSummary } from '../../shared/protocol/tasks';
 import type { ThreadView } from '../../shared/protocol/threads';
 import { type Problem, problemOf } from '../../shared/refusal';
@@ -32,6 +33,8 @@ export interface Snapshot {
   findings: ReviewView['findings'];
   regions: readonly Region[];
   steps: readonly VerificationStep[];
+  /** Or why they cannot be listed, which must not hide the rest. */
+  services: ServicesView | Problem;
 }
 
 export type Gates = Result<'lazy/merge/gates'>;
@@ -68,6 +71,7 @@ const READERS: { [Name in Part]: (source: Source) => Promise<Snapshot[Name]> } =
     (await project.call('lazy/reports/regions', { task })).regions,
   steps: async ({ project, task }) =>
     (await project.call('lazy/reports/get', { task })).report?.steps ?? [],
+  services: ({ project, task }) => project.call('lazy/services/list', { task }).catch(problemOf),
 };
 
 export const PARTS = Object.keys(READERS) as Part[];

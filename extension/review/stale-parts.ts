@@ -11,7 +11,8 @@ const BY_AREA: Partial<Record<Change['area'], Stale[]>> = {
   raised: ['blockingItems', 'gates'],
   report: ['regions', 'list', 'steps'],
   protected: ['protectedFiles', 'gates'],
-  config: ['protectedFiles', 'gates'],
+  config: ['protectedFiles', 'gates', 'services'],
+  service: ['services'],
   review: ['findings', 'list', 'gates'],
   accept: ['gates'],
 };

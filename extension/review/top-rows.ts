@@ -8,6 +8,7 @@ import { ENDED } from '../../shared/task-status';
 import type { ChangeList } from '../diffs/change-lists';
 import { lineCounts } from '../../shared/change-wording';
 import { scopeName } from '../diffs/change-text';
+import { serviceRows } from '../services/service-rows';
 import { contextValue, taskContextValue } from '../sidebar/context-value';
 import { taskLook } from '../sidebar/tasks/task-look';
 import type { TaskRef } from '../task-ref';
@@ -44,7 +45,7 @@ export function topRows(review: Review, arrangement: Arrangement): Row[] {
   }
   if (problem !== null) return [gateRow(ref, problemRow(problem, 'problem'))];
   if (snapshot === null) return [infoRow(ref, 'loading~spin', 'Loading…')];
-  const { task, regions } = snapshot;
+  const { task, regions, services } = snapshot;
   const canLand = task.status !== 'backlog' && !ENDED.includes(task.status);
   return [
     taskRow(ref, task),
@@ -52,6 +53,9 @@ export function topRows(review: Review, arrangement: Arrangement): Row[] {
     // One region is the whole change.
     ...(regions.length > 1 ? [regionsRow(ref, regions, review.scope)] : []),
     ...verifyRows(ref, snapshot),
+    ...('remedy' in services
+      ? [gateRow(ref, { ...problemRow(services, 'services'), weight: 'note', icon: 'globe' })]
+      : serviceRows(ref, services)),
     filesRow(ref, review, snapshot, arrangement),
   ];
 }

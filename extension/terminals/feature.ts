@@ -19,12 +19,14 @@ const PURPOSES: Record<TerminalKind, string> = {
 };
 
 export const terminalsFeature: Feature = (app) => {
-  const opens = (kind: TerminalKind) => async (given?: WithWish): Promise<void> => {
-    const subject = await chooseSubject(app, given, kind);
-    if (subject === null) return;
-    const wish = { kind, ...given?.wish };
-    await attempt(subject.project, () => app.terminals.open(subject, wish));
-  };
+  const opens =
+    (kind: TerminalKind) =>
+    async (given?: WithWish): Promise<void> => {
+      const subject = await chooseSubject(app, given, kind);
+      if (subject === null) return;
+      const wish = { kind, ...given?.wish };
+      await attempt(subject.project, () => app.terminals.open(subject, wish));
+    };
   return [
     registerCommand('lazy.openShell', opens('shell')),
     registerCommand('lazy.pair', opens('pair')),

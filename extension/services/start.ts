@@ -1,0 +1,72 @@
+import { window } from 'vscode';
+import { serviceMethods } from '../../shared/protocol/services';
+import { Refusal } from '../../shared/refusal';
+import { SERVICES_PLACE } from '../../shared/terminal';
+import type { Subject } from '../commands/task-command';
+import type { Project } from '../connection/project';
+import { tell } from '../ui/ask';
+import { perform } from '../ui/perform';
+
+const COMMAND = serviceMethods['lazy/services/setCommand'].params.shape.command;
+const RESTART = 'Restart Here';
+
+export async function startContainer({ project, task }: Subject): Promise<void> {
+  await perform(project, `Starting the container of ${task}`, 'lazy/services/start', { task });
+  window.setStatusBarMessage(`The container of ${task} is running`, 5000);
+}
+
+export async function startServices(subject: Subject): Promise<void> {
+  const { app, project, task } = subject;
+  const { command, whyNoStart } = await project.call('lazy/services/list', { task });
+  // Without a container the person is offered a terminal in the worktree.
+  if (whyNoStart !== null && whyNoStart.code !== 'no_container') throw Refusal.from(whyNoStart);
+  const run = command ?? (await askForCommand(project, null));
+  if (run === null || run === undefined) return;
+  const wish = { run, title: 'Services', place: SERVICES_PLACE };
+  if (app.terminals.find(subject, wish)?.pty.isLive || (await endOtherWindows(subject))) {
+    await app.terminals.open(subject, wish);
+  }
+}
+
+export async function changeStartCommand(project: Project): Promise<void> {
+  const [task] = project.tasks;
+  const view = task && (await project.call('lazy/services/list', { task: task.id }));
+  const saved = await askForCommand(project, view?.command ?? null);
+  if (saved === undefined) return;
+  tell(saved === null ? 'The project has no Start Services command now.' : 'The command is saved.');
+}
+
+/** Saves the answer, and gives it. An empty one clears the command. Undefined if it is dismissed. */
+async function askForCommand(
+  project: Project,
+  current: string | null,
+): Promise<string | null | undefined> {
+  const commandIn = (text: string): string | null =>
+    current !== null && text.trim() === '' ? null : text;
+  const typed = await window.showInputBox({
+    title: 'Start Services Command',
+    prompt: `It runs in a task's container, and is saved for the whole project.${current === null ? '' : ' Leave it empty to clear it.'}`,
+    placeHolder: 'npm run dev',
+    value: current ?? '',
+    ignoreFocusOut: true,
+    validateInput(text) {
+      const fault = COMMAND.safeParse(commandIn(text)).error?.issues[0];
+      return fault && `The command cannot be saved: ${fault.message}.`;
+    },
+  });
+  if (typed === undefined) return undefined;
+  return (await project.call('lazy/services/setCommand', { command: commandIn(typed) })).command;
+}
+
+/** A second run would find its ports taken. False if the person leaves the first one be. */
+async function endOtherWindows({ project, task }: Subject): Promise<boolean> {
+  const { terminals } = await project.call('lazy/terminals/list', { task });
+  const running = terminals.filter(({ place, end }) => place === SERVICES_PLACE && end === null);
+  if (running.length === 0) return true;
+  const message = `The services of ${task} have a terminal in the dashboard or another window.`;
+  const detail = 'Restarting them here ends whatever runs there now.';
+  if (!(await window.showInformationMessage(message, { modal: true, detail }, RESTART)))
+    return false;
+  for (const { id } of running) await project.call('lazy/terminals/close', { terminal: id });
+  return true;
+}

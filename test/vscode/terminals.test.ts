@@ -1,0 +1,224 @@
+import { afterAll, expect, it } from 'vitest';
+import { engine } from '../support/engine';
+import { FIND_STRAGGLERS, FULL_SCREEN, PASTE, PASTED, STRAGGLERS } from '../support/full-screen';
+import { describeIf } from '../support/requirements';
+import { calls, commits } from './support/agent-steps';
+import { engineGate } from './support/engine-gate';
+import { suiteWorkbench } from './support/suite-workbench';
+
+const STEPS = [
+  '1. Run the checks:\n\n   ```console\n   $ cat c\n   a line of output\n   $ exit 3\n   ```',
+  '2. Look at the settings.\n\n   ```json\n   {"port": 3000}\n   ```',
+  `3. Count.\n\n   \`\`\`sh\n${'   echo counting\n'.repeat(20)}   echo counted $((20+1))\n   \`\`\``,
+].join('\n\n');
+
+const AGENT = [
+  commits('Add the app', { c: 'the cart works\n' }),
+  calls('lazy_report', { sections: [{ kind: 'how_to_verify', body: STEPS }] }),
+].join('\n');
+
+describeIf('vscode', 'terminals and services in the workbench', () => {
+  describeIf('engine', 'with a real container', () => {
+    let gate: Awaited<ReturnType<typeof engineGate>>;
+    afterAll(() => gate?.stop());
+    const code = suiteWorkbench(async () => ({
+      agent: AGENT,
+      repository: { files: { 'screen.js': FULL_SCREEN } },
+      env: { DOCKER_HOST: (gate = await engineGate(engine().host)).host },
+      config: { runner: { type: 'docker' }, docker: { image: engine().image } },
+      async prepare({ project }) {
+        await project.work('cart');
+        await project.lazy('create', '--code', 'later', '--goal', 'Not started');
+        // That takes the container down.
+        await project.lazy('daemon', 'restart');
+      },
+    }));
+    const screen = () => code.page.locator('.terminal-wrapper.active .xterm-rows');
+    const shows = (text: string | RegExp) => screen().filter({ hasText: text }).waitFor();
+    const press = (key: string) => code.page.keyboard.press(key);
+    const answer = (name: string) => code.dialog.getByRole('button', { name, exact: true }).click();
+    const stragglers = () => code.project.text('shell', 'cart', '--', ...FIND_STRAGGLERS);
+    const review = (text: string | RegExp) => code.row('Under Review', text);
+
+    async function terminals() {
+      const client = await code.project.connect();
+      return (await client.call('lazy/terminals/list', { task: 'cart' })).terminals;
+    }
+
+    async function paste(text: string) {
+      await code.page.evaluate((copied) => navigator.clipboard.writeText(copied), text);
+      await press('Control+Shift+V');
+    }
+
+    async function type(command: string) {
+      await screen().click({ force: true });
+      await code.page.keyboard.type(`${command}\n`);
+    }
+
+    async function closeTab() {
+      await code.palette('Terminal: Kill the Active Terminal Instance');
+      await screen().waitFor({ state: 'hidden' });
+    }
+
+    it('shows a refused start with its remedy, and calls off a start whose tab is closed', async () => {
+      await code.openSidebar();
+      code.project.configure({ docker: { idle_timeout: 'soon' } });
+      await code.contextMenu(code.row('Review Queue', 'Do cart'), 'Open Shell');
+      await shows(/idle_timeout.*Enter tries again/);
+      await code.notification('idle_timeout').waitFor();
+      await code.screenshot('terminal-refused');
+      await code.palette('Notifications: Clear All Notifications');
+
+      code.project.configure({ docker: { idle_timeout: 600 } });
+      const start = gate.shutAt(/^POST \S*\/containers\/\w+\/start/);
+      await type('');
+      await start.reached;
+      await shows('Starting the container');
+      await closeTab();
+      start.open();
+      expect(await stragglers()).toBe('');
+      await expect.poll(terminals).toEqual([]);
+    });
+
+    it('runs a full-screen program, with a resize, a paste of 100 KB and Ctrl-C', async () => {
+      await code.contextMenu(code.row('Review Queue', 'Do cart'), 'Open Shell');
+      await shows('/workspace');
+      await type('node screen.js');
+      const size = async () => {
+        const [, columns, rows] = /size (\d+)x(\d+)/.exec((await screen().textContent())!) ?? [];
+        return { columns: Number(columns), rows: Number(rows) };
+      };
+      const rowsDrawn = () => screen().locator('> div').count();
+      await shows(/^size \d+x\d+/);
+      const before = await size();
+      expect(before.rows).toBe(await rowsDrawn());
+
+      await code.page.setViewportSize({ width: 1200, height: 900 });
+      await expect.poll(async () => (await size()).columns).toBeLessThan(before.columns);
+      await code.page.setViewportSize({ width: 1500, height: 900 });
+      await expect.poll(size).toEqual(before);
+
+      await paste(PASTE);
+      await shows(PASTED);
+      await press('Control+C');
+      await shows(/node screen\.js.*interrupted/);
+    });
+
+    it('joins a character that comes in two pieces, and outlasts a flood', async () => {
+      await type(String.raw`clear; printf 'half \342\202'; read -s; printf '\254 whole\n'`);
+      await shows(/^half/);
+      await press('Enter');
+      await shows('half € whole');
+
+      await type('seq 1000000000');
+      await shows(/(\d{6}\s*){5}/);
+      await press('Control+C');
+      await type('clear; echo calm $((40+2))');
+      await shows('calm 42');
+      expect(await screen().textContent()).not.toMatch(/\d{6}/);
+    });
+
+    it('leaves no process behind when its tab is closed', async () => {
+      await type(STRAGGLERS);
+      await shows('left 3');
+      await expect.poll(stragglers).toMatch(/(sleep 700[^]*){3}/);
+      await closeTab();
+      await expect.poll(stragglers).toBe('');
+    });
+
+    it('has a profile that asks for the task, and keeps a bad exit code on screen', async () => {
+      const profile = async () => {
+        await code.palette('Terminal: Create New Terminal (With Profile)');
+        await code.pick('lazy: Task Shell');
+        await code.quickPickRow('Do cart').waitFor();
+      };
+      await profile();
+      expect(await code.quickPickRow('Not started').count()).toBe(0);
+      await press('Escape');
+
+      await profile();
+      await code.pick('Do cart');
+      await shows('/workspace');
+      expect(await code.page.locator('.notification-list-item').allTextContents()).toEqual([]);
+      await type('echo in $LAZY_TASK; exit 7');
+      await shows(/in cart.*ended with exit code 7/);
+      await code.screenshot('terminal-exit');
+      await press('Enter');
+      await shows(/closes this tab.*\/workspace/);
+      await type('exit');
+      await screen().waitFor({ state: 'hidden' });
+    });
+
+    it("shows a step's commands, runs them, and prints their exit status", async () => {
+      await code.collapseView('Tasks');
+      await code.clickFor(code.row('Review Queue', 'Do cart'), review('How to verify'));
+      await code.collapseView('Review Queue');
+      await code.clickAction(review('Do cart'), 'Open Shell');
+      await shows('/workspace');
+      await closeTab();
+
+      await code.clickFor(review('How to verify'), review('cat c'));
+      expect(await review('3000').count()).toBe(0);
+      await code.clickAction(review('cat c'), 'Copy Commands');
+      await expect
+        .poll(() => code.page.evaluate(() => navigator.clipboard.readText()))
+        .toBe('cat c\nexit 3');
+      await code.clickAction(review('cat c'), 'Run Verification Step');
+      expect(await code.dialog.locator('.dialog-message-detail').innerText()).toBe('cat c\nexit 3');
+      expect(await terminals()).toEqual([]);
+      await code.screenshot('terminal-step-question');
+      await answer('Run');
+      await shows(/the cart works.*\[lazy\] exit status: 3/);
+      await review('Run the checks').getByRole('checkbox').click();
+      await review('1/3 verified').waitFor();
+      await code.screenshotThemes('terminal-step');
+
+      const [first] = await terminals();
+      await code.clickAction(review('cat c'), 'Run Verification Step');
+      await answer('Run Again');
+      await expect
+        .poll(terminals)
+        .toEqual([expect.objectContaining({ id: expect.not.stringMatching(first.id) })]);
+      await shows('[lazy] exit status: 3');
+      await closeTab();
+    });
+
+    it('shows commands that are too long for a dialog in an editor', async () => {
+      await code.palette('lazy: Run Verification Step');
+      await code.pick('Do cart');
+      await code.pick('Verify 2');
+      await code.page.locator('.view-line', { hasText: 'echo counted' }).waitFor();
+      await code.button(code.notification('are in the editor'), 'Run').click();
+      await shows(/counted 21.*exit status: 0/);
+      expect(await terminals()).toMatchObject([{ title: 'Verify 2' }]);
+      await closeTab();
+      await code.palette('View: Close All Editors');
+    });
+
+    it('says that the daemon has gone, and opens a new shell once it is back', async () => {
+      await code.palette('lazy: Open Shell');
+      await code.pick('Do cart');
+      await shows('/workspace');
+      await code.project.lazy('daemon', 'restart');
+      await shows('Enter opens a new one');
+      await review('How to verify').waitFor();
+      await code.screenshot('terminal-lost');
+      await type('');
+      await shows(/closes this tab.*\/workspace/);
+      expect(await terminals()).toHaveLength(1);
+      await closeTab();
+    });
+
+    it('offers a plain terminal in the worktree with the host runner', async () => {
+      code.project.configure({ runner: { type: 'host' } });
+      await code.palette('lazy: Open Shell');
+      await code.pick('Do cart');
+      expect(await code.dialog.textContent()).toContain('not sandboxed');
+      await answer('Open Terminal');
+      await shows('not sandboxed');
+      await type('cat c; echo "in $LAZY_TASK"');
+      await shows(/the cart works\s*in cart/);
+      await code.screenshot('terminal-host');
+    });
+  });
+});
