@@ -9,6 +9,7 @@ import { DiffTabs } from './diffs/diff-tabs';
 import { diffsFeature } from './diffs/feature';
 import { Drafts } from './drafts/drafts';
 import { draftsFeature } from './drafts/feature';
+import { editingFeature } from './editing/feature';
 import { firstRunFeature } from './first-run/feature';
 import { protectedFeature } from './protected/feature';
 import { reviewFeature } from './review/feature';
@@ -30,6 +31,7 @@ const FEATURES = [
   draftsFeature,
   commandsFeature,
   variablesFeature,
+  editingFeature,
   firstRunFeature,
   activityFeature,
   dashboardFeature,

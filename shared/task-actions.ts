@@ -17,6 +17,7 @@ export const TASK_ACTIONS = [
   'revert',
   'redo',
   'rework',
+  'commit',
 ] as const;
 export type TaskAction = (typeof TASK_ACTIONS)[number];
 
@@ -38,6 +39,7 @@ const RULES: Record<TaskAction, { from: readonly TaskStatus[]; participle: strin
   revert: { from: ['complete'], participle: 'reverted' },
   redo: { from: ['backlog', ...PAUSED, 'abandoned'], participle: 'redone' },
   rework: { from: ['complete'], participle: 'reworked' },
+  commit: { from: PAUSED, participle: 'committed to' },
 };
 
 interface Subject {

@@ -2,6 +2,7 @@ import { Command } from 'commander';
 import { readBuild } from '../home/build-info';
 import { acceptCommands } from './commands/accept';
 import { authCommands } from './commands/auth';
+import { commitCommand } from './commands/commit';
 import { completionCommands } from './commands/completion';
 import { configCommands } from './commands/config';
 import { createCommands } from './commands/create';
@@ -94,6 +95,7 @@ export function buildProgram(bundles: string, format: 'json' | 'text'): Command 
       protectCommands,
     ],
     'Hands on:': [
+      commitCommand,
       // One to a line.
       shellCommand,
     ],

@@ -10,6 +10,7 @@ import { ConfigFile } from '../config/config-file';
 import { expireVariables } from '../hands-on/variables/expiry';
 import { readBuild } from '../home/build-info';
 import type { ProjectLayout } from '../home/layout';
+import { beginWatchingBranches } from '../hands-on/commits/watch-branches';
 import type { Log } from '../home/log';
 import { readProjectRecord } from '../home/project-record';
 import { copiedSqliteDriver } from '../home/sqlite-driver';
@@ -167,7 +168,8 @@ export async function startDaemon(
     );
     if (isShuttingDown) return;
     queue.start(jobs);
-    stopWatching = beginWatchingTargets(services);
+    const watches = [beginWatchingTargets(services), beginWatchingBranches(services)];
+    stopWatching = () => watches.forEach((stop) => stop());
   });
   return { shutDown };
 }

@@ -75,6 +75,10 @@ export class JobQueue {
     return this.lanes.hold(lane, work);
   }
 
+  isFree(lane: Lane): boolean {
+    return this.lanes.isFree(lane);
+  }
+
   /** Deletes a task's jobs of some kinds at once, and resolves when a running one has wound down. */
   async cancel(task: TaskId, ...kinds: JobKind[]): Promise<void> {
     for (const id of kinds.flatMap((kind) => this.table.idsOf(task, kind))) {

@@ -72,6 +72,13 @@ export class AcceptTable {
     return this.database.all<Stored<Accept>>(sql, task, since).map(withActor<Accept>);
   }
 
+  /** The squashes of a task's subtasks that may be on its branch, with no landing on record. */
+  unrecordedSquashesInto(parent: string): CommitId[] {
+    const sql = `SELECT squash FROM accepts WHERE state != 'landed' AND squash IS NOT NULL
+      AND task_id IN (SELECT id FROM tasks WHERE parent = ? AND status != 'complete')`;
+    return this.database.all<{ squash: CommitId }>(sql, parent).map(({ squash }) => squash);
+  }
+
   countAttempt(id: number, change: 1 | -1): void {
     this.database.run('UPDATE accepts SET attempts = attempts + ? WHERE id = ?', change, id);
   }

@@ -16,6 +16,7 @@ import movesAndReverts from './migrations/013-moves-and-reverts.sql?raw';
 import tagsAndOrigins from './migrations/014-tags-and-origins.sql?raw';
 import endedTasks from './migrations/015-ended-tasks.sql?raw';
 import browsers from './migrations/016-browsers.sql?raw';
+import recordedHead from './migrations/017-recorded-head.sql?raw';
 import type { Connection } from './sqlite';
 
 /** A store's format is the number of these that it has had. A released one is never edited. */
@@ -36,6 +37,7 @@ export const MIGRATIONS: readonly string[] = [
   tagsAndOrigins,
   endedTasks,
   browsers,
+  recordedHead,
 ];
 
 export function migrate(connection: Connection, migrations: readonly string[]): void {

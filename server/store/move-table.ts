@@ -73,6 +73,12 @@ export class MoveTable {
     return this.database.all<Row>(sql, task).flatMap((row) => toMove(row).plan ?? []);
   }
 
+  /** The moves that may have moved the branch, and are not yet recorded. */
+  planned(task: TaskId): MovePlan[] {
+    const sql = `${SELECT} WHERE task_id = ? AND state = 'pending'`;
+    return this.database.all<Row>(sql, task).flatMap((row) => toMove(row).plan ?? []);
+  }
+
   setPlan(id: number, plan: MovePlan | null): void {
     this.database.run('UPDATE moves SET plan = ? WHERE id = ?', toJson(plan), id);
   }

@@ -32,6 +32,11 @@ export interface TaskFields {
   base: CommitId | null;
   baseSource: 'local' | 'remote' | null;
   head: CommitId | null;
+  /**
+   * The last head that lazy or a turn accounts for, so a branch that is elsewhere was moved by hand.
+   * It follows `head` unless it is given too. Null after a turn whose end nobody saw.
+   */
+  recordedHead: CommitId | null;
   /** Where its branch began, if that commit held work already, as a linked branch does. */
   seedHead: CommitId | null;
   /** How many commits of its target it lacks. Null until that has been counted. */
@@ -77,7 +82,7 @@ const SELECT = `SELECT seq, id, code, goal, type, status, parent, branch, target
   review_mode AS reviewMode, undecided_files AS undecidedFiles,
   base_source AS baseSource, head, behind, agent, model, effort, turn_count AS turnCount, session,
   setup_fingerprint AS setupFingerprint, waiting, problem, progress, final_note AS finalNote,
-  origin, seed_head AS seedHead, after_task AS afterTask,
+  origin, seed_head AS seedHead, recorded_head AS recordedHead, after_task AS afterTask,
   (SELECT group_concat(tag) FROM tags WHERE task_id = tasks.id) AS tags,
   stop_reason AS stopReason, created_at AS createdAt, updated_at AS updatedAt FROM tasks`;
 
@@ -185,7 +190,8 @@ export class TaskTable {
 
   /** A field that is undefined is left as it is. */
   update(id: TaskId, fields: Partial<TaskFields>): Task {
-    const given = Object.entries<TaskFields[keyof TaskFields] | undefined>(fields).flatMap(
+    const all = { recordedHead: fields.head, ...fields };
+    const given = Object.entries<TaskFields[keyof TaskFields] | undefined>(all).flatMap(
       ([name, value]) => (value === undefined ? [] : [{ name, value }]),
     );
     const assignments = given.map(({ name }) => `${columnOf(name)} = ?, `).join('');

@@ -53,8 +53,8 @@ type EntryRow = Omit<Entry, 'usage' | 'actor'> & { usage: string | null; actor: 
 const COLUMNS = `task_id AS task, number, kind, agent, model, effort,
   prompt_version AS promptVersion, commit_before AS commitBefore, commit_after AS commitAfter,
   usage, outcome, cause`;
-/** Asks, reviews and syncs say nothing of how far the work has got. */
-const WRITES = `kind NOT IN (${[...READING_KINDS, 'sync'].map((kind) => `'${kind}'`).join()})`;
+/** Asks, reviews, syncs and a person's commits say nothing of how far the agent has got. */
+const WRITES = `kind NOT IN (${[...READING_KINDS, 'sync', 'manual'].map((kind) => `'${kind}'`).join()})`;
 const SELECT_ENTRIES = `SELECT ${COLUMNS}, id, role, actor, content, created_at AS at
   FROM turn_entries JOIN turns USING (task_id, number) WHERE task_id = ?`;
 
@@ -90,6 +90,35 @@ export class TurnTable {
       );
       this.addEntry(turn, 'agent', { kind: 'agent', name: turn.agent }, end.reply);
     });
+  }
+
+  /** A person's commits: a turn that is over as it begins, with no agent and no reply. */
+  addManual(
+    turn: Pick<Turn, 'task' | 'number' | 'promptVersion' | 'commitBefore' | 'commitAfter'>,
+    account: { actor: Actor; content: string },
+  ): void {
+    this.database.transaction(() => {
+      this.begin({ ...turn, kind: 'manual', agent: '', model: null, effort: null }, account);
+      this.database.run(
+        `UPDATE turns SET outcome = 'completed', commit_after = ?, ended_at = started_at
+         WHERE task_id = ? AND number = ?`,
+        ...[turn.commitAfter, turn.task, turn.number],
+      );
+    });
+  }
+
+  /** The manual turns since the last turn whose prompt told of such turns, oldest first. */
+  untoldManual(task: TaskId): Entry[] {
+    const sql = `${SELECT_ENTRIES} AND kind = 'manual' AND number > (
+      SELECT coalesce(max(number), 0) FROM turns
+      WHERE task_id = ? AND kind IN ('work', 'nudge', 'revise')) ORDER BY id`;
+    return this.database.all<EntryRow>(sql, task, task).map(toEntry);
+  }
+
+  /** The turns that follow turn `number`, in order. */
+  after(task: TaskId, number: number): Turn[] {
+    const sql = `SELECT ${COLUMNS} FROM turns WHERE task_id = ? AND number > ? ORDER BY number`;
+    return this.database.all<TurnRow>(sql, task, number).map(toTurn);
   }
 
   find(task: TaskId, number: number): Turn | null {

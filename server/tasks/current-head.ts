@@ -17,5 +17,5 @@ export async function withCurrentHead(
   const isStale = now.head !== task.head || now.status !== task.status;
   return head === null || head === now.head || isStale
     ? now
-    : store.tasks.update(task.id, { head });
+    : store.tasks.update(task.id, { head, recordedHead: now.recordedHead });
 }

@@ -9,6 +9,9 @@ import script from './commit-hooks.sh?raw';
 import type { LiveTurn } from './live-turns';
 import { describeEnd, runScript, type ScriptEnd, succeeded } from './script';
 
+/** Where hooks run, and who hears of it: an agent's turn, or a person's commit. */
+export type HookSite = Pick<LiveTurn, 'task' | 'workplace' | 'output' | 'signal' | 'touch'>;
+
 export interface HookRun {
   /** As the environment sees it. */
   folder: string;
@@ -29,7 +32,7 @@ export interface HookResult {
 const STEP_TIMEOUT_MS = 300_000;
 
 /** Runs pre-commit and commit-msg where the agent runs. The environment must not be paused. */
-export async function runCommitHooks(turn: LiveTurn, run: HookRun): Promise<HookResult> {
+export async function runCommitHooks(turn: HookSite, run: HookRun): Promise<HookResult> {
   const { environment } = turn.workplace;
   const work = `${environment.paths.scratch}/commit-${randomUUID()}`;
   const step = (name: string, ...args: string[]): SpawnRequest => ({
@@ -63,7 +66,7 @@ export async function runCommitHooks(turn: LiveTurn, run: HookRun): Promise<Hook
 }
 
 /** Resolves to what the step printed. */
-async function runStep({ workplace, signal }: LiveTurn, request: SpawnRequest): Promise<string> {
+async function runStep({ workplace, signal }: HookSite, request: SpawnRequest): Promise<string> {
   let output = '';
   const end = await runScript(workplace.environment, request, {
     timeoutMs: STEP_TIMEOUT_MS,

@@ -6,7 +6,7 @@ import type { Store } from '../store/store';
 import { recordResolved, unfinishedMerge } from '../tasks/end-merge';
 import { filesOf } from '../tasks/pending-merge';
 import type { CommitRequest, Committed } from '../workspace/workspace';
-import { runCommitHooks } from './commit-hooks';
+import { type HookSite, runCommitHooks } from './commit-hooks';
 import { showHead } from './git-view';
 import type { LiveTurn } from './live-turns';
 
@@ -60,9 +60,9 @@ async function commit(
 }
 
 /** The request as the repository's hooks leave it. */
-async function afterHooks(
+export async function afterHooks(
   { store, configFile }: Collaborators,
-  turn: LiveTurn,
+  turn: HookSite,
   request: CommitRequest,
 ): Promise<CommitRequest> {
   const { environment, workspace } = turn.workplace;

@@ -11,6 +11,8 @@ import instructionsSection from './prompts/instructions.md?raw';
 import unansweredSection from './prompts/unanswered.md?raw';
 import unfinishedSection from './prompts/unfinished.md?raw';
 
+type Retold = Pick<Entry, 'number' | 'role' | 'content'> & Partial<Pick<Entry, 'kind'>>;
+
 export interface PromptFacts {
   code: string;
   /** What the task's type asks for. It goes wherever the instructions do. */
@@ -20,7 +22,7 @@ export interface PromptFacts {
   knownVersion: number | null;
   lastTurn: Pick<Turn, 'outcome' | 'cause' | 'promptVersion'> | null;
   /** Earlier turns, for an agent that has no session to remember them by. Otherwise null. */
-  history: readonly Pick<Entry, 'number' | 'role' | 'content'>[] | null;
+  history: readonly Retold[] | null;
   unanswered: readonly Pick<Entry, 'number' | 'content'>[];
   /** Whatever else has been waiting for the agent, each part under its own heading. */
   sections: readonly string[];
@@ -103,12 +105,13 @@ function assembled(sections: readonly string[]): string {
 }
 
 /** The first prompt is the task's instructions, which have a section of their own. */
-function isWorthRetelling(entry: Pick<Entry, 'number' | 'role' | 'content'>): boolean {
-  return entry.content.trim() !== '' && !(entry.number === 1 && entry.role === 'human');
+function isWorthRetelling({ number, role, kind, content }: Retold): boolean {
+  return content.trim() !== '' && !(number === 1 && role === 'human' && kind !== 'manual');
 }
 
-function retell(entry: Pick<Entry, 'number' | 'role' | 'content'>): string {
-  const title = `### Turn ${entry.number}, ${entry.role === 'human' ? 'request' : 'reply'}`;
+function retell(entry: Retold): string {
+  const part = entry.role === 'human' ? 'request' : 'reply';
+  const title = `### Turn ${entry.number}, ${entry.kind === 'manual' ? "a person's commits" : part}`;
   return `${title}\n\n${entry.content.trim().replace(/^/gm, '> ')}`;
 }
 

@@ -1,6 +1,7 @@
 import { SYSTEM } from '../../shared/call';
 import type { TaskId } from '../../shared/ids';
 import { hasBegun, restingStatus } from '../../shared/task-status';
+import { READING_KINDS } from '../../shared/turn';
 import type { JobQueue } from '../jobs/queue';
 import type { Store } from '../store/store';
 import { reportUnstarted } from '../tasks/after';
@@ -60,6 +61,8 @@ export function closeUnfinishedTurns(store: Store, cause: string, task?: TaskId)
   for (const turn of store.turns.unfinished()) {
     if (task !== undefined && turn.task !== task) continue;
     const commitAfter = store.tasks.get(turn.task).head;
+    // Its agent may have committed more, which must not be taken for a person's work.
+    if (!READING_KINDS.includes(turn.kind)) store.tasks.update(turn.task, { recordedHead: null });
     store.turns.end(turn, {
       outcome: 'interrupted',
       cause,

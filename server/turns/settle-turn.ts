@@ -52,7 +52,8 @@ export async function settleTurn(
     });
 
   const record = (): void => {
-    const task = store.tasks.update(id, { head: found ?? undefined, progress: null });
+    const fields = { head: found ?? undefined, recordedHead: found, progress: null };
+    const task = store.tasks.update(id, fields);
     const end = (outcome: TurnOutcome, cause: string | null): void => {
       store.turns.end(turn, { ...result, outcome, cause, commitAfter: found });
       output.note(`Turn ${turn.number} ${outcome}.${cause === null ? '' : ` ${cause}`}`);

@@ -11,6 +11,7 @@ import type { Task } from '../store/task-table';
 import type { NewTurn } from '../store/turn-table';
 import { reportUnstarted } from '../tasks/after';
 import { recordDropped, unfinishedMerge } from '../tasks/end-merge';
+import { noticeHandCommits } from '../tasks/hand-commits';
 import { filesOf, reportSync } from '../tasks/pending-merge';
 import { converse } from './converse';
 import type { OutputLogs, OutputWriter } from './output-log';
@@ -77,9 +78,11 @@ async function attemptTurn(
     const context: TurnContext = { task, plan, signal: run.signal, progress, output };
     const workplace = await openWorkplace(collaborators, context);
     try {
+      await noticeHandCommits(collaborators, task.id, workplace.head);
       await prepareWorktree(store, context, workplace);
       const exchange = await writingExchange(collaborators, context, workplace, job);
-      const message = `Launching ${plan.profile.name} for turn ${task.turnCount + 1}`;
+      const number = store.tasks.get(task.id).turnCount + 1;
+      const message = `Launching ${plan.profile.name} for turn ${number}`;
       progress({ kind: 'step', step: 'launch', message });
       result = await converse(collaborators, context, workplace, {
         ...exchange,

@@ -8,6 +8,7 @@ import type { Task } from '../store/task-table';
 import type { Cargo, Courier } from './cargo';
 import { composeAside, composePrompt, fill, promptEntry, type PromptFacts } from './compose-prompt';
 import type { Exchange } from './converse';
+import { manualSections } from './manual-prompt';
 import { mergeSection } from './merge-prompt';
 import rework from './prompts/rework.md?raw';
 import stopped from './prompts/stopped.md?raw';
@@ -67,7 +68,8 @@ export async function writingExchange(
     lastTurn: store.turns.lastWriting(id),
     history: null,
     unanswered: store.turns.unanswered(id),
-    sections: cargo.flatMap(({ section }) => section ?? []),
+    // Not by courier, since a turn that was cut short must hear of what came while it was.
+    sections: [...manualSections(store, id), ...cargo.flatMap(({ section }) => section ?? [])],
     feedback,
   };
   const merge = store.syncs.unfinishedMerge(id);

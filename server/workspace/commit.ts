@@ -31,6 +31,7 @@ export interface CommitRequest {
 
 export interface Committed {
   commit: CommitId;
+  parent: CommitId;
   files: RepoPath[];
   /** Changes that git cannot commit here: nested repositories, and edits inside submodules. */
   skipped: RepoPath[];
@@ -48,7 +49,6 @@ export interface CommitPreview {
 interface Staged extends CommitPreview, Omit<Committed, 'commit'> {
   git: Git;
   index: string;
-  parent: CommitId;
 }
 
 export function commitChanges(worktree: Worktree, request: CommitRequest): Promise<Committed> {
@@ -61,7 +61,7 @@ export function commitChanges(worktree: Worktree, request: CommitRequest): Promi
     });
     await git.run(['update-ref', '-m', 'lazy: commit', branchRef(site.branch), commit, parent]);
     await rename(staged.index, indexFile(site));
-    return { commit, files, skipped };
+    return { commit, parent, files, skipped };
   });
 }
 

@@ -98,6 +98,11 @@ export class Workspace {
     return this.explained(this.openToCommit().then((tree) => previewCommit(tree, request)));
   }
 
+  /** Whether there may be any. Those in the worktree are for the environment to look for. */
+  async hasCommitHooks(): Promise<boolean> {
+    return (await offerCommitHooks(this.site, 'none')) !== null;
+  }
+
   /** The folder of the repository's commit hooks as an environment sees it, or null. */
   commitHooks(isolation: 'container' | 'none'): Promise<string | null> {
     return offerCommitHooks(this.site, isolation);

@@ -27,6 +27,7 @@ import { forecastMethods } from './forecast';
 import { terminalMethods } from './terminals';
 import { serviceMethods } from './services';
 import { envMethods } from './env';
+import { commitMethods } from './commits';
 import { choiceMethods } from './choices';
 
 export const METHODS = {
@@ -50,6 +51,7 @@ export const METHODS = {
   ...messageMethods,
   ...protectionMethods,
   ...forecastMethods,
+  ...commitMethods,
   ...choiceMethods,
   ...terminalMethods,
   ...serviceMethods,

@@ -27,7 +27,13 @@ export type Chunk = z.infer<typeof chunk>;
 
 const happened = { at: time, summary: z.string() };
 const event = z.discriminatedUnion('kind', [
-  z.object({ kind: z.literal('turn'), ...happened, ...turn }),
+  z.object({
+    kind: z.literal('turn'),
+    ...happened,
+    ...turn,
+    /** Who made a `manual` turn. Null if git does not say, as after a reset. */
+    author: z.string().nullable().optional(),
+  }),
   z.object({ kind: z.literal('commit'), ...happened, id: z.string() }),
   z.object({ kind: z.literal('note'), ...happened, id: z.number(), ...byActor }),
   z.object({ kind: z.literal('raised'), ...happened, id: z.string(), blocking: z.boolean() }),

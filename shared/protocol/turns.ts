@@ -14,7 +14,7 @@ import { agentChoice, byActor, reviewMode, taskSummary } from './tasks';
 
 const tokens = z.number().nullable();
 
-/** A turn's prompt (role `human`) and its reply (role `agent`) share its number. */
+/** A turn's prompt (role `human`) and its reply (role `agent`) share its number. A `manual` turn has no reply. */
 const turnEntry = z.object({
   number: z.number(),
   kind: z.enum(TURN_KINDS),

@@ -1,4 +1,4 @@
-import { Bot, Flag, GitCommitHorizontal, type IconNode, MessageSquare } from 'lucide';
+import { Bot, Flag, GitCommitHorizontal, type IconNode, MessageSquare, UserPen } from 'lucide';
 import type { JSX } from 'preact';
 import { oneLine } from '../../shared/plain-text';
 import type { TimelineEvent } from '../../shared/protocol/timeline';
@@ -61,8 +61,11 @@ export function SinceCard(): JSX.Element | null {
 
 function lookOf(code: string, event: TimelineEvent): [icon: IconNode, name: string, href: string] {
   switch (event.kind) {
-    case 'turn':
-      return [Bot, `Turn ${event.number}`, taskHref(code, 'turns', event.number)];
+    case 'turn': {
+      const href = taskHref(code, 'turns', event.number);
+      if (event.turnKind !== 'manual') return [Bot, `Turn ${event.number}`, href];
+      return [UserPen, `Turn ${event.number}, by ${oneLine(event.author ?? 'hand')}`, href];
+    }
     case 'commit':
       return [GitCommitHorizontal, event.id.slice(0, 8), taskHref(code, 'commits', event.id)];
     case 'note':

@@ -42,6 +42,7 @@ import { protectionHandlers } from './areas/protection';
 import { forecastHandlers } from './areas/forecast';
 import { terminalHandlers } from './areas/terminals';
 import { serviceHandlers } from './areas/services';
+import { commitHandlers } from './areas/commits';
 import { choiceHandlers } from './areas/choices';
 import { envHandlers } from './areas/env';
 import { dashboardHandlers } from './areas/dashboard';
@@ -104,6 +105,7 @@ export function rpcHandlers(services: Services, streams: Streams, daemon: Daemon
     ...messageHandlers(services, streams),
     ...protectionHandlers(services, streams),
     ...forecastHandlers(services, streams),
+    ...commitHandlers(services, streams),
     ...choiceHandlers(services, streams),
     ...terminalHandlers(services, streams),
     ...serviceHandlers(services, streams),

@@ -25,6 +25,7 @@ export function renderSince({ since, events, truncated }: Since): string {
 function labelOf(event: TimelineEvent): string {
   switch (event.kind) {
     case 'turn': {
+      if (event.author) return `turn ${event.number} (by ${oneLine(event.author)})`;
       const ending = event.outcome === 'completed' ? '' : `, ${event.outcome ?? 'running'}`;
       return `turn ${event.number} (${event.turnKind}${ending})`;
     }

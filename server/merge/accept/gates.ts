@@ -129,7 +129,7 @@ export function dirty(code: string, files: readonly RepoPath[]): Problem {
     code: 'dirty_worktree',
     message: `${code} has ${counted(files.length, 'uncommitted file')}, which would not land.`,
     remedy: {
-      next: 'Have the agent commit or delete them.',
+      next: `Have the agent commit or delete them. If they are your own edits, run "lazy commit ${code}".`,
       command: `lazy unblock ${code} -m ${shellQuote(message)}`,
       action: {
         title: 'Ask the agent to commit',

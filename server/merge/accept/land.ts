@@ -6,6 +6,7 @@ import type { JobQueue, JobRun } from '../../jobs/queue';
 import type { Accept } from '../../store/accept-table';
 import type { Job } from '../../store/job-table';
 import type { Task } from '../../store/task-table';
+import { noticeHandCommits } from '../../tasks/hand-commits';
 import { parentOf } from '../../tasks/tree';
 import { attemptLanding } from '../recovery/attempt-landing';
 import { withAttempt } from '../recovery/attempts';
@@ -22,6 +23,7 @@ type Collaborators = PublishCollaborators & { queue: JobQueue };
 export function land(collaborators: Collaborators, job: Job<'accept'>, run: JobRun): Promise<void> {
   const { store, queue } = collaborators;
   return queue.hold(taskLane(job.task), async () => {
+    await noticeAcceptedCommits(collaborators, job);
     const task = store.tasks.get(job.task);
     const accept = store.accepts.get(job.payload.accept);
     if (accept.state !== 'pending') return;
@@ -36,6 +38,18 @@ export function land(collaborators: Collaborators, job: Job<'accept'>, run: JobR
     }
     await withParentHeld(collaborators, task, accept, () => landHeld(collaborators, job, run));
   });
+}
+
+/** Commits that came after the accept do not land, and are reported as left behind instead. */
+async function noticeAcceptedCommits(
+  collaborators: Collaborators,
+  job: Job<'accept'>,
+): Promise<void> {
+  const { store, repository } = collaborators;
+  const { head } = store.accepts.get(job.payload.accept);
+  const { branch, recordedHead } = store.tasks.get(job.task);
+  if (head === recordedHead || head !== (await repository.branchTip(branch))) return;
+  await noticeHandCommits(collaborators, job.task, head);
 }
 
 async function landHeld(

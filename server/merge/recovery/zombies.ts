@@ -56,7 +56,8 @@ export async function noticeLanded(
     const now = store.tasks.get(task.id);
     // A sync that fast-forwards an empty task looks like a merge until it has stored the new base.
     const hasChanged =
-      (['target', 'base', 'turnCount'] as const).some((field) => now[field] !== task[field]) ||
+      (['target', 'base'] as const).some((field) => now[field] !== task[field]) ||
+      store.turns.after(task.id, task.turnCount).some(({ kind }) => kind !== 'manual') ||
       store.syncs.pending(task.id).some(({ plan }) => plan !== null);
     const parent = parentOf(store, now);
     const isMoving = store.moves.isMoving(task.id) || (parent && ENDED.includes(parent.status));

@@ -8,6 +8,7 @@ import type { Job } from '../../store/job-table';
 import { isAutomatic, type Sync, type SyncPlan, type TargetTip } from '../../store/sync-table';
 import type { Task } from '../../store/task-table';
 import { unfinishedMerge } from '../../tasks/end-merge';
+import { noticeHandCommits } from '../../tasks/hand-commits';
 import { syncSubject } from '../../tasks/pending-merge';
 import { aheadOfTarget, isAheadOfTarget } from '../ahead-of-target';
 import { beginResolving, sendToAgent, type SyncCollaborators } from './begin-resolving';
@@ -117,6 +118,7 @@ async function merge(
   for (let rebuilds = 0; rebuilds <= REBUILDS; rebuilds += 1) {
     run.progress({ kind: 'step', step: 'merge', message: `Merging ${tip.name} into ${task.code}` });
     const head = await workspace.branchHead();
+    await noticeHandCommits(collaborators, id, head);
     if (
       sync.request.source === 'target' &&
       (await isAheadOfTarget(collaborators, task, head, tip))
@@ -201,6 +203,8 @@ async function record(
       store.syncs.settle(sync.id, state);
       const now = store.tasks.update(task.id, {
         head,
+        // Whatever follows the merge is a person's.
+        recordedHead: state === 'merged' ? to : undefined,
         ...(isNewBase && { base: tip.commit, baseSource: tip.source }),
         ...(isTarget && { behind: 0 }),
         ...(isTarget && isCurable(store.tasks.get(task.id).problem) && { problem: null }),

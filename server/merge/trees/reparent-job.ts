@@ -7,6 +7,7 @@ import { carryTicks } from '../../review/drafts/carry-ticks';
 import type { Job } from '../../store/job-table';
 import type { MovePlan } from '../../store/move-table';
 import type { Task } from '../../store/task-table';
+import { noticeHandCommits } from '../../tasks/hand-commits';
 import { pendingMergeProblem } from '../../tasks/pending-merge';
 import { isLanding, placeOf } from '../../tasks/tree';
 import { targetMoved } from '../sync/auto-sync';
@@ -145,6 +146,7 @@ async function moveBranch(
   if (await workspace.isMidMerge()) throw Refusal.from(midMerge(task, workspace.path, []));
 
   for (let rebuilds = 0; rebuilds <= REBUILDS; rebuilds += 1) {
+    await noticeHandCommits(collaborators, task.id, await repository.branchTip(task.branch));
     const plan = await planMove(collaborators, task, store.moves.get(move).wish, run);
     if (plan === null || plan.from === plan.to) return plan;
     const message = `Moving ${task.code} onto ${plan.place.target}`;

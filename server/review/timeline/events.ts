@@ -32,10 +32,11 @@ export function eventsSince(
     if (at < from) continue;
     events.push({ kind: 'raised', id, blocking, summary: summaryOf(content), at: isoTime(at) });
   }
-  for (const { number, kind, outcome, reply, startedAt, endedAt } of turns) {
+  for (const { number, kind, outcome, reply, requestedBy, startedAt, endedAt } of turns) {
     if (number < (start?.number ?? 0)) continue;
     const at = isoTime(endedAt ?? startedAt);
-    events.push({ kind: 'turn', number, turnKind: kind, outcome, summary: reply, at });
+    const author = kind === 'manual' && { author: requestedBy?.name ?? null };
+    events.push({ kind: 'turn', number, turnKind: kind, outcome, summary: reply, at, ...author });
   }
   return events.sort((a, b) => Date.parse(a.at) - Date.parse(b.at));
 }

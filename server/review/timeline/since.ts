@@ -56,8 +56,9 @@ export async function sinceLastLook(
 }
 
 function lastIntervention(turns: readonly TurnOutline[], actor: Actor): TurnOutline | null {
-  const isTheirs = ({ requestedBy }: TurnOutline): boolean =>
-    requestedBy !== null && reviewerOf(requestedBy) === reviewerOf(actor);
+  // A commit is no proof of a look: whoever made it may have read nothing, or be someone else.
+  const isTheirs = ({ kind, requestedBy }: TurnOutline): boolean =>
+    kind !== 'manual' && requestedBy !== null && reviewerOf(requestedBy) === reviewerOf(actor);
   return turns.findLast(isTheirs) ?? null;
 }
 

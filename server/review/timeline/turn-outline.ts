@@ -40,7 +40,9 @@ export async function outlineTurns(store: Store, task: TaskId): Promise<TurnOutl
         endedAt: null,
         commitBefore,
       };
-      const end = entry.role === 'agent' && { reply: summaryOf(entry.content), endedAt: entry.at };
+      // A manual turn has one entry, which is all that came of it.
+      const isEnd = entry.role === 'agent' || kind === 'manual';
+      const end = isEnd && { reply: summaryOf(entry.content), endedAt: entry.at };
       turns.set(number, { ...begun, ...end, outcome, commitAfter });
       after = entry.id;
     }

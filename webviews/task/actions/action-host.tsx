@@ -4,6 +4,7 @@ import { withQuery } from '../../app/router';
 import { useAddress, useServices } from '../../app/services';
 import { AcceptDialog } from './accept-dialog';
 import { type Action, actionNamed, type DialogProps, OpenAction } from './actions';
+import { CommitDialog } from './commit-dialog';
 import { ReasonDialog } from './reason-dialog';
 import { DeriveDialog, ReparentDialog, TagsDialog } from './tree-dialogs';
 import {
@@ -34,6 +35,7 @@ const DIALOGS: Record<Action, ComponentType<DialogProps>> = {
   reparent: ReparentDialog,
   tags: TagsDialog,
   variables: VariablesDialog,
+  commit: CommitDialog,
 };
 
 /** Holds the open dialog. `?do=ACTION` opens one too, and since a link can say that, none acts unasked. */

@@ -11,6 +11,7 @@ import { type Action, ACTION_TITLES, OpenAction, refusalOf } from './actions';
 const AT_HAND: readonly Action[] = ['start', 'stop', 'resume', 'sync', 'reopen'];
 const IN_THE_MENU: readonly Action[] = [
   'review',
+  'commit',
   'tags',
   'variables',
   'reparent',

@@ -23,6 +23,7 @@ export const ACTION_TITLES: Record<Action, string> = {
   clone: 'Clone',
   tags: 'Tags',
   variables: 'Variables…',
+  commit: 'Commit edits…',
 };
 
 export interface DialogProps {

@@ -83,7 +83,7 @@ function ChunkCard({
           {seconds === null ? (
             <span class="badge accent">running</span>
           ) : (
-            <span>over {durationText(seconds)}</span>
+            turns.at(-1)?.turnKind !== 'manual' && <span>over {durationText(seconds)}</span>
           )}
           <span class="clipped">{oneLine(summary)}</span>
         </>
@@ -129,7 +129,8 @@ function Turn({
       <div class="stack tight">
         <details class="callout" open={prompt.actor !== 'system'}>
           <summary class="muted small">
-            Prompt from {prompt.actor === 'system' ? 'lazy' : (prompt.actorName ?? prompt.actor)}
+            {kind === 'manual' ? 'Changed by' : 'Prompt from'}{' '}
+            {prompt.actor === 'system' ? 'lazy' : (prompt.actorName ?? prompt.actor)}
           </summary>
           <Markdown text={prompt.content} />
         </details>
