@@ -10,7 +10,9 @@ import type { LiveTurn } from './live-turns';
 import { describeEnd, runScript, type ScriptEnd, succeeded } from './script';
 
 /** Where hooks run, and who hears of it: an agent's turn, or a person's commit. */
-export type HookSite = Pick<LiveTurn, 'task' | 'workplace' | 'output' | 'signal' | 'touch'>;
+export interface HookSite extends Pick<LiveTurn, 'task' | 'output' | 'signal' | 'touch'> {
+  workplace: Pick<LiveTurn['workplace'], 'environment' | 'workspace'>;
+}
 
 export interface HookRun {
   /** As the environment sees it. */

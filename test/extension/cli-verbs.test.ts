@@ -17,6 +17,7 @@ const IN_THE_PALETTE: Record<string, string> = {
   regions: 'chooseScope',
   browse: 'reviewTask',
   dashboard: 'openDashboard',
+  commit: 'commitEdits',
   comment: 'addNote',
   threads: 'showConversation',
   protected: 'approveFile',

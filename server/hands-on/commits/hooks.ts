@@ -1,8 +1,8 @@
 import type { Call } from '../../../shared/call';
-import { resolveProfile } from '../../agents/profiles';
 import type { ConfigFile } from '../../config/config-file';
 import type { Task } from '../../store/task-table';
 import { afterHooks } from '../../turns/commit-work';
+import { showHead } from '../../turns/git-view';
 import type { OutputLogs } from '../../turns/output-log';
 import { progressTo } from '../../turns/turn-context';
 import { openWorkplace, type WorkplaceCollaborators } from '../../turns/workplace';
@@ -30,16 +30,19 @@ export async function throughHooks(
   const { signal } = call;
   const output = outputLogs.writer(task.id);
   try {
-    // No agent runs, so no credential is needed.
-    const plan = { config, profile: resolveProfile(config, task), credential: null };
     const progress = progressTo(call, output);
-    const workplace = await openWorkplace(collaborators, { task, plan, signal, progress, output });
+    // Opening it afresh under changed settings would replace a container that a terminal is using.
+    const joined = environments.isHeld(task.id) ? environments.join(task.id, signal) : null;
+    const { environment, release } = await (joined ??
+      openWorkplace(collaborators, { task, plan: { config }, signal, progress }));
     try {
+      const workplace = { environment, workspace };
+      await showHead(workplace, await workspace.branchHead(), signal);
       progress({ kind: 'step', step: 'hooks', message: "Running the repository's commit hooks" });
       const site = { task: task.id, workplace, output, signal, touch: () => undefined };
       return await afterHooks(collaborators, site, request);
     } finally {
-      workplace.release();
+      release();
     }
   } finally {
     output.close();
