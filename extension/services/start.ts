@@ -1,13 +1,12 @@
 import { window } from 'vscode';
-import { serviceMethods } from '../../shared/protocol/services';
 import { Refusal } from '../../shared/refusal';
+import { COMMAND_LENGTH, isOneLine } from '../../shared/service';
 import { SERVICES_PLACE } from '../../shared/terminal';
 import type { Subject } from '../commands/task-command';
 import type { Project } from '../connection/project';
 import { tell } from '../ui/ask';
 import { perform } from '../ui/perform';
 
-const COMMAND = serviceMethods['lazy/services/setCommand'].params.shape.command;
 const RESTART = 'Restart Here';
 
 export async function startContainer({ project, task }: Subject): Promise<void> {
@@ -41,21 +40,22 @@ async function askForCommand(
   project: Project,
   current: string | null,
 ): Promise<string | null | undefined> {
-  const commandIn = (text: string): string | null =>
-    current !== null && text.trim() === '' ? null : text;
   const typed = await window.showInputBox({
     title: 'Start Services Command',
     prompt: `It runs in a task's container, and is saved for the whole project.${current === null ? '' : ' Leave it empty to clear it.'}`,
     placeHolder: 'npm run dev',
     value: current ?? '',
     ignoreFocusOut: true,
+    // The daemon's refusal would come once the box had closed, and taken the text with it.
     validateInput(text) {
-      const fault = COMMAND.safeParse(commandIn(text)).error?.issues[0];
-      return fault && `The command cannot be saved: ${fault.message}.`;
+      if (current === null && text.trim() === '') return 'Type it, or press Escape.';
+      if (isOneLine(text) && text.length <= COMMAND_LENGTH) return null;
+      return `It must be one line of up to ${COMMAND_LENGTH} characters. Put more in a script.`;
     },
   });
   if (typed === undefined) return undefined;
-  return (await project.call('lazy/services/setCommand', { command: commandIn(typed) })).command;
+  const command = typed.trim() === '' ? null : typed;
+  return (await project.call('lazy/services/setCommand', { command })).command;
 }
 
 /** A second run would find its ports taken. False if the person leaves the first one be. */

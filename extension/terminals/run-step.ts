@@ -1,5 +1,4 @@
 import { type Disposable, env, languages, Uri, window, workspace } from 'vscode';
-import { revealControls } from '../../shared/plain-text';
 import type { App } from '../app';
 import { type Subject, taskCommand } from '../commands/task-command';
 import { tell } from '../ui/ask';
@@ -47,15 +46,14 @@ async function runStep(subject: Subject, wish: StepRun): Promise<void> {
   const { terminals } = subject.app;
   const tab = terminals.find(subject, wish);
   const answers = tab?.pty.isLive ? [RUN_AGAIN, SHOW] : [RUN];
-  const answer = await askWith(revealControls(wish.run), subject, wish, answers);
+  const answer = await askWith(subject, wish, answers);
   if (answer === SHOW) tab?.show();
   else if (answer !== undefined) await terminals.replace(subject, wish);
 }
 
 async function askWith(
-  text: string,
   { task }: Subject,
-  { title }: StepRun,
+  { title, run: text }: StepRun,
   answers: string[],
 ): Promise<string | undefined> {
   if (text.length <= DIALOG.characters && text.split('\n').length <= DIALOG.lines) {

@@ -1,6 +1,7 @@
 import type { VerificationStep } from '../../shared/protocol/reports';
+import { verifyBlocks } from '../../shared/verify-blocks';
 
-/** One shell block of a step, as a terminal to open. */
+/** One shell block of a step, as a terminal to open. Control characters are spelled out in `run`. */
 export interface StepRun {
   run: string;
   title: string;
@@ -13,17 +14,14 @@ export interface RunnableStep extends VerificationStep {
   runs: StepRun[];
 }
 
-/** The blocks are numbered through all the steps. */
 export function stepRuns(steps: readonly VerificationStep[]): RunnableStep[] {
-  let count = 0;
+  const blocks = verifyBlocks(steps);
   return steps.map((step, index) => ({
     ...step,
     summary: summaryOf(step.text) ?? `Step ${index + 1}`,
-    runs: step.commands.map((run, block) => ({
-      run,
-      title: `Verify ${++count}`,
-      place: `step:${step.key}:${block}`,
-    })),
+    runs: blocks
+      .filter((block) => block.step === index + 1)
+      .map(({ script, title, place }) => ({ run: script, title, place })),
   }));
 }
 

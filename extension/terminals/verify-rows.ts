@@ -21,11 +21,11 @@ export function verifyRows(ref: TaskRef, { task, steps, ticks }: Snapshot): Row[
 
   const runRow = (wish: StepRun): Row => {
     const canRun = !ENDED.includes(task.status);
-    const [first = '', ...more] = revealControls(wish.run).split('\n');
+    const [first = '', ...more] = wish.run.split('\n');
     const item = (): Look => ({
       label: label(first.slice(0, LONGEST_LABEL)),
       description: more.length > 0 && `and ${counted(more.length, 'more line')}`,
-      tooltip: markdown(fenced(revealControls(wish.run), 'sh')),
+      tooltip: markdown(fenced(wish.run, 'sh')),
       iconPath: new ThemeIcon('terminal'),
       contextValue: contextValue('commands', canRun && 'runnable'),
       command: canRun

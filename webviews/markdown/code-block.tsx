@@ -1,11 +1,11 @@
 import { type ComponentChildren, createContext, Fragment, type JSX } from 'preact';
 import { useContext, useMemo } from 'preact/hooks';
+import { commandsIn, copiedText } from '../../shared/block-commands';
 import { Diagram } from '../diagram/diagram';
 import { CodeText } from '../highlight/code-text';
 import { languageNamed } from '../highlight/languages';
 import { useColours } from '../highlight/use-colours';
 import { CopyButton } from '../ui/copy-button';
-import { commandsIn, copiedText } from './block-commands';
 
 /** Opens the comment box of the block around, where blocks take comments. */
 export const CommentOnBlock = createContext<(() => void) | null>(null);

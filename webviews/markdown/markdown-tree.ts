@@ -1,5 +1,5 @@
 import MarkdownIt from 'markdown-it';
-import { revealControls } from '../../shared/plain-text';
+import { shownMarkdown } from '../../shared/block-commands';
 
 export type Token = ReturnType<MarkdownIt['parse']>[number];
 
@@ -17,19 +17,8 @@ export function parseMarkdown(text: string): MarkdownNode[] {
   return nest(parser.parse(text, {}));
 }
 
-/** As a reviewer is shown it, with its control characters spelled out. */
 export function parseShown(text: string): MarkdownNode[] {
-  return parseMarkdown(revealControls(text.replaceAll('\r\n', '\n')));
-}
-
-/** Of a code block. `line` is where it begins, from 0. */
-export function codeOf({ content, info, map }: Token): {
-  code: string;
-  language: string;
-  line: number;
-} {
-  const language = info.trim().split(/\s/)[0] ?? '';
-  return { code: content.replace(/\n$/, ''), language, line: map?.[0] ?? 0 };
+  return parseMarkdown(shownMarkdown(text));
 }
 
 /** The words of a node, without their markup. */

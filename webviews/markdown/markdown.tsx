@@ -9,11 +9,12 @@ import {
   type JSX,
 } from 'preact';
 import { useContext, useMemo } from 'preact/hooks';
+import { codeOf } from '../../shared/block-commands';
 import { revealHidden } from '../highlight/stretches';
 import { Icon } from '../ui/icon';
 import { CodeBlock } from './code-block';
 import { LinkedNames } from './known-tasks';
-import { codeOf, type MarkdownNode, parseShown, safeHref, slugOf, textOf } from './markdown-tree';
+import { type MarkdownNode, parseShown, safeHref, slugOf, textOf } from './markdown-tree';
 
 /** A paragraph (a list item's too), heading, code block or table. */
 export interface MarkdownBlock {

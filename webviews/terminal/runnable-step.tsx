@@ -1,10 +1,10 @@
 import { ArrowDown, Play, RotateCw } from 'lucide';
 import type { ComponentChildren, JSX } from 'preact';
+import type { VerifyBlock } from '../../shared/verify-blocks';
 import { BlockActions } from '../markdown/code-block';
 import { Button } from '../ui/button';
 import { TerminalPanel } from './terminal-panel';
 import { useTerminalAt } from './use-terminals';
-import type { VerifyBlock } from './verify-blocks';
 
 /** Gives the `blocks` in a step's prose their buttons, and shows their terminals under it. */
 export function RunnableStep({

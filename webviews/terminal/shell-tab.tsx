@@ -4,6 +4,7 @@ import { oneLine } from '../../shared/plain-text';
 import type { TerminalView } from '../../shared/protocol/terminals';
 import { problemOf } from '../../shared/refusal';
 import { SERVICES_PLACE, type TerminalKind } from '../../shared/terminal';
+import type { VerifyBlock } from '../../shared/verify-blocks';
 import { taskHref } from '../app/router';
 import { useServices } from '../app/services';
 import { useCell } from '../data/cell';
@@ -18,7 +19,7 @@ import { SHELL_PLACE } from './places';
 import type { TerminalSession } from './session';
 import { phaseWords, TerminalPanel } from './terminal-panel';
 import { closeTerminal, useTerminals } from './use-terminals';
-import { useVerifyBlocks, type VerifyBlock } from './verify-blocks';
+import { useVerifyBlocks } from './verify-blocks';
 
 /** Where a terminal came from, and the page that shows it. Without `href` that is this tab. */
 interface Home {
