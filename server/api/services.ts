@@ -10,6 +10,7 @@ import type { Log } from '../home/log';
 import type { VariableFile } from '../home/variable-file';
 import type { JobQueue } from '../jobs/queue';
 import type { Credentials } from '../proxy/credentials';
+import type { TaskSockets } from '../proxy/egress/task-sockets';
 import type { TurnGrants } from '../proxy/grants';
 import type { LiveAnswers } from '../review/threads/live-answers';
 import type { Environments } from '../runner/environments';
@@ -44,6 +45,7 @@ export interface Services {
   terminals: Terminals;
   directPorts: DirectPorts;
   liveness: Liveness;
+  taskSockets: TaskSockets;
   credentialFile: CredentialFile;
   credentials: Credentials;
   variableFile: VariableFile;

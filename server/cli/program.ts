@@ -37,6 +37,8 @@ import { protectCommands } from './commands/protect';
 import { forecastCommands } from './commands/forecast';
 import { queueCommands } from './commands/queue';
 import { followThroughCommands } from './commands/follow-through';
+import { forwardCommand } from './commands/forward';
+import { urlCommand } from './commands/url';
 import { shellCommand } from './commands/shell';
 import { actionsFor } from './session';
 
@@ -98,6 +100,8 @@ export function buildProgram(bundles: string, format: 'json' | 'text'): Command 
       commitCommand,
       // One to a line.
       shellCommand,
+      urlCommand,
+      forwardCommand,
     ],
     'Set up:': [
       initCommand,

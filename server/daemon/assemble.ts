@@ -23,6 +23,7 @@ import { watchTargetsJob } from '../merge/sync/watch-targets';
 import { notifyJob } from '../tasks/messages/notify-job';
 import { Credentials } from '../proxy/credentials';
 import { createEgress } from '../proxy/egress/egress';
+import { TaskSockets } from '../proxy/egress/task-sockets';
 import { TurnGrants } from '../proxy/grants';
 import { createModelProxy } from '../proxy/model-proxy';
 import { reviewJob } from '../review/agent-reviews/review-job';
@@ -77,6 +78,7 @@ export function assemble(foundations: Foundations): { services: Services; jobs: 
   const grants = new TurnGrants();
   const liveTurns: LiveTurns = new Map();
   const egressLog = new RotatingFile(layout.egressLog, EGRESS_LOG_BYTES);
+  const taskSockets = new TaskSockets();
   const links: EnvironmentsOptions = {
     services: {
       model: createModelProxy({ grants, env, log }),
@@ -85,6 +87,7 @@ export function assemble(foundations: Foundations): { services: Services; jobs: 
     egress: createEgress({
       allowlist: () => configFile.read().config.proxy.policy.egress_allowlist,
       env,
+      onConnect: (socket) => taskSockets.add(socket),
       audit: (entry) => egressLog.append(`${JSON.stringify({ at: new Date(), ...entry })}\n`),
     }),
     maskerOf: (task) => variables.maskerOf(task),
@@ -100,7 +103,7 @@ export function assemble(foundations: Foundations): { services: Services; jobs: 
     onChange: (task) => liveness.noticeEnvironment(task),
   });
   const liveness = new Liveness({ store, configFile, environments });
-  const directPorts = new DirectPorts({ store, configFile, environments });
+  const directPorts = new DirectPorts({ store, configFile, environments, taskSockets });
   // A reader runs nothing of the project's, so it has no use for them.
   const readers = new Environments(links);
   const checks = new Environments(withVariables);
@@ -131,6 +134,7 @@ export function assemble(foundations: Foundations): { services: Services; jobs: 
     terminals: new Terminals(store, (kind) => programs[kind]),
     directPorts,
     liveness,
+    taskSockets,
     credentialFile,
     credentials: new Credentials(credentialFile, env),
     variableFile,

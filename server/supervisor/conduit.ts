@@ -20,8 +20,12 @@ export async function connectPort(
   });
   socket.once('close', () => {
     // What the server said before it hung up still has to arrive.
-    stream.unpipe(socket).resume();
     if (!stream.writableEnded) stream.end();
+    // As in TCP, writing to a server that has gone cuts the connection.
+    const cut = (): void => link.reset(stream);
+    stream.unpipe(socket);
+    stream.once('data', () => (stream.writableFinished ? cut() : stream.once('finish', cut)));
+    stream.resume();
   });
   stream.once('close', () => (stream.readableEnded ? socket.destroySoon() : socket.destroy()));
   return { isConnected: true };

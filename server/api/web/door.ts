@@ -4,8 +4,10 @@ import { getRequestListener } from '@hono/node-server';
 import { type WebSocket, WebSocketServer } from 'ws';
 import { SIGNED_OUT_CLOSE_CODE } from '../../../shared/dashboard-address';
 import { LIMITS } from '../../../shared/limits';
+import { parseServiceHost } from '../../../shared/service';
 import { type ConnectionServices, serveConnection } from '../rpc/connection';
 import { admit } from './admission';
+import { AppGateway } from './app-gateway';
 import { GUARD_HEADERS } from './headers';
 import type { WebDoor } from './listener';
 import { PROBLEMS, type ProblemStatus } from './problems';
@@ -17,13 +19,14 @@ import { webSocketTransport } from './web-socket-transport';
 const PING_EVERY_MS = 5000;
 const PINGS_UNANSWERED = 2;
 
-/** What answers a browser: pages over HTTP, and the protocol over a WebSocket. */
+/** What answers a browser: pages over HTTP, the protocol over a WebSocket, and tasks' apps. */
 export function openDoor(connection: ConnectionServices, assets: Site['assets']): WebDoor {
   const { web, signIns, layout, log } = connection.project;
   const cookie = new SessionCookie(layout.id, signIns);
   const app = routes({ web, signIns, log, cookie, assets });
   // The model proxy shares this process, and needs Node's own Request and Response.
   const answer = getRequestListener(app.fetch, { overrideGlobalObjects: false });
+  const apps = new AppGateway(connection.project);
   const sockets = new WebSocketServer({ noServer: true, maxPayload: LIMITS.protocolMessage });
 
   /** The session that may have this socket, or the status that refuses it. */
@@ -36,6 +39,8 @@ export function openDoor(connection: ConnectionServices, assets: Site['assets'])
   }
 
   async function upgrade(request: IncomingMessage, socket: Duplex, head: Buffer): Promise<void> {
+    const host = parseServiceHost(request.headers.host ?? '');
+    if (host !== null) return apps.upgrade(host, request, socket, head);
     const verdict = await judge(request);
     if (typeof verdict === 'number') refuse(socket, verdict);
     else sockets.handleUpgrade(request, socket, head, (opened) => serve(opened, verdict.browser));
@@ -63,6 +68,8 @@ export function openDoor(connection: ConnectionServices, assets: Site['assets'])
 
   return {
     request(request, response) {
+      const host = parseServiceHost(request.headers.host ?? '');
+      if (host !== null) return apps.request(host, request, response);
       for (const [name, value] of Object.entries(GUARD_HEADERS)) response.setHeader(name, value);
       return answer(request, response);
     },

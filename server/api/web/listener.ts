@@ -14,6 +14,14 @@ import { candidatePorts, keepPort } from './ports';
 /** What a machine without IPv6 says. */
 const NO_IPV6 = ['EADDRNOTAVAIL', 'EAFNOSUPPORT', 'EPROTONOSUPPORT'];
 
+const SERVER_LIMITS = {
+  // An app's script can plant cookies for the whole site, and must not lock the dashboard with them.
+  maxHeaderSize: 1024 * 1024,
+  // An upload to an app may take any length of time.
+  requestTimeout: 0,
+  headersTimeout: 60_000,
+};
+
 export interface WebDoor {
   request(request: IncomingMessage, response: ServerResponse): Promise<void>;
   upgrade(request: IncomingMessage, socket: Duplex, head: Buffer): Promise<void>;
@@ -96,7 +104,7 @@ export class WebListener {
   }
 
   private async listen(host: string, port: number): Promise<number> {
-    const server = createServer((request, response) =>
+    const server = createServer(SERVER_LIMITS, (request, response) =>
       this.pass(request, (door) => door.request(request, response)),
     );
     server.on('upgrade', (request, socket, head) => {

@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import { SIGN_IN_PATH } from '../../../shared/dashboard-address';
+import type { ServiceHost } from '../../../shared/service';
 import { TICKET_MS } from '../../setup/sign-ins';
 import { policy } from './headers';
 import noticeStyle from './notice.css?raw';
@@ -44,11 +45,26 @@ export const SPENT_LINK_PAGE = signInPage(
 );
 
 export function wrongHostPage(origin: string): string {
-  const address = origin.replace(/[&<>"']/g, (sign) => `&#${sign.charCodeAt(0)};`);
+  const address = escaped(origin);
   return notice(
     'The dashboard has another address',
     `<p>It answers only at <a href="${address}/">${address}</a>.</p>`,
   );
+}
+
+/** It holds only what the request itself named, and the dashboard's address. */
+export function deadServicePage({ service, task }: ServiceHost, dashboard: string): string {
+  const tab = escaped(`${dashboard}/tasks/${task}/services`);
+  return notice(
+    `${escaped(service)} is not answering`,
+    `<p>Its server or its container may not be running. <a href="${tab}">The Services tab of ${escaped(task)}</a> says which, and can start them. This command says it too:</p>
+<pre>lazy url ${escaped(task)} ${escaped(service)}</pre>
+<p>Reload this page once the server listens.</p>`,
+  );
+}
+
+function escaped(text: string): string {
+  return text.replace(/[&<>"']/g, (sign) => `&#${sign.charCodeAt(0)};`);
 }
 
 function signInPage(heading: string, lead: string): string {

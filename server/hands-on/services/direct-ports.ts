@@ -3,6 +3,7 @@ import { type AddressInfo, createServer, type Socket } from 'node:net';
 import type { TaskId } from '../../../shared/ids';
 import type { Params, Result } from '../../../shared/protocol/methods';
 import { ENDED } from '../../../shared/task-status';
+import type { TaskSockets } from '../../proxy/egress/task-sockets';
 import type { Store } from '../../store/store';
 import { findTask } from '../../tasks/find-task';
 import { requireEntry } from '../enter-task';
@@ -12,12 +13,16 @@ import { type ReachCollaborators, reachPort } from './reach';
 import { splice } from './splice';
 import { onTaskEnd } from './task-end';
 
+interface Collaborators extends ReachCollaborators {
+  store: Store;
+  taskSockets: TaskSockets;
+}
+
 /** Plain ports on 127.0.0.1, for clients that cannot resolve a service's name or do not speak HTTP. */
 export class DirectPorts {
   private readonly byService = new Map<string, Promise<number>>();
-  private readonly held = new Set<number>();
 
-  constructor(private readonly collaborators: ReachCollaborators & { store: Store }) {}
+  constructor(private readonly collaborators: Collaborators) {}
 
   async give(params: Params<'lazy/services/direct'>): Promise<Result<'lazy/services/direct'>> {
     const { store, configFile } = this.collaborators;
@@ -29,10 +34,6 @@ export class DirectPorts {
     this.byService.set(key, opening);
     const port = await opening;
     return { port, url: `http://127.0.0.1:${port}` };
-  }
-
-  holds(port: number): boolean {
-    return this.held.has(port);
   }
 
   private async open(task: TaskId, service: string, key: string): Promise<number> {
@@ -55,17 +56,18 @@ export class DirectPorts {
       this.byService.delete(key);
       throw error;
     }
-    const { port } = server.address() as AddressInfo;
-    this.held.add(port);
-    server.once('close', () => this.held.delete(port));
-    return port;
+    return (server.address() as AddressInfo).port;
   }
 
   private async carry(socket: Socket, id: TaskId, name: string): Promise<void> {
-    const { store, configFile } = this.collaborators;
+    const { store, configFile, taskSockets } = this.collaborators;
     const service = findService(configFile, name);
     const app = service && (await reachPort(this.collaborators, store.tasks.get(id), service.port));
-    if (app === null) return void socket.destroy();
+    if (app === null || taskSockets.leadsTo(socket)) {
+      app?.destroy();
+      socket.destroy();
+      return;
+    }
     const guard = new CookieGuard();
     // Before the pipe's own listener, which then finds nothing to write to.
     socket.on('data', (piece: Buffer) => guard.allows(piece) || app.destroy());

@@ -39,6 +39,8 @@ export interface EgressOptions {
   /** Holds the host's own proxy settings. */
   env: NodeJS.ProcessEnv;
   audit: (entry: EgressAuditEntry) => void;
+  /** Told of each connection before anything is sent on it. */
+  onConnect?: (socket: Socket) => void;
   /** A name's addresses; the system's resolver by default. */
   lookup?: (host: string) => Promise<string[]>;
 }
@@ -60,7 +62,7 @@ export function createEgress(options: EgressOptions): EgressService {
 async function attempt(
   call: EgressCall,
   destination: Destination,
-  { allowlist, env, lookup = systemLookup }: EgressOptions,
+  { allowlist, env, onConnect, lookup = systemLookup }: EgressOptions,
 ): Promise<Pick<EgressAuditEntry, 'outcome' | 'reason'>> {
   const name = formatDestination(destination);
   try {
@@ -74,7 +76,7 @@ async function attempt(
       turnAway(call, 403, `lazy refused ${name} because ${route.reason}. ${route.remedy}`);
       return { outcome: 'refused', reason: route.reason };
     }
-    await pass(call, destination, route);
+    await pass(call, destination, route, onConnect);
     return { outcome: 'allowed', reason: null };
   } catch (error) {
     const reason = describeFailure(error);
@@ -83,12 +85,18 @@ async function attempt(
   }
 }
 
-async function pass(call: EgressCall, destination: Destination, route: OpenRoute): Promise<void> {
+async function pass(
+  call: EgressCall,
+  destination: Destination,
+  route: OpenRoute,
+  onConnect: EgressOptions['onConnect'],
+): Promise<void> {
   // Proxies commonly allow CONNECT only to port 443, so plain HTTP goes to them as a request.
   const proxy = call.kind === 'http' && route.kind === 'proxy' ? route.proxy : null;
   const socket = await whileWanted(call, async (signal) => {
     if (proxy !== null) return dialProxy(proxy, signal);
     const plain = await dial(destination, route, signal);
+    onConnect?.(plain);
     return call.kind === 'https' ? secure(plain, destination.host, signal) : plain;
   });
   try {

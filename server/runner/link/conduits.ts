@@ -53,7 +53,8 @@ class Conduit extends Duplex {
   join(request: Http2ServerRequest, response: Http2ServerResponse): void {
     this.ends = { request, response };
     if (this.destroyed) {
-      request.stream.close(constants.NGHTTP2_CANCEL);
+      // Unread data would keep the stream open.
+      request.resume().stream.close(constants.NGHTTP2_CANCEL);
       return;
     }
     request.on('data', (chunk: Buffer) => this.push(chunk) || request.pause());
