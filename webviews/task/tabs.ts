@@ -10,6 +10,7 @@ export const TAB_IDS = [
   'raised',
   'comments',
   'artifacts',
+  'services',
   'shell',
   'review',
 ] as const;
@@ -27,6 +28,7 @@ export const TABS: Record<TabId, { title: string; key?: string }> = {
   raised: { title: 'Raised', key: '7' },
   comments: { title: 'Comments' },
   artifacts: { title: 'Artifacts' },
+  services: { title: 'Services' },
   shell: { title: 'Shell', key: '8' },
   review: { title: 'Current review', key: '9' },
 };

@@ -23,6 +23,7 @@ import { CommentsTab } from './tabs/comments-tab';
 import { RaisedTab } from './tabs/raised-tab';
 import { ReviewTab } from './tabs/review-tab';
 import { ReviewsTab } from './tabs/reviews-tab';
+import { ServicesTab } from './tabs/services-tab';
 import { SubtasksTab } from './tabs/subtasks-tab';
 import { SummaryTab } from './tabs/summary-tab';
 import { TurnsTab } from './tabs/turns-tab';
@@ -43,6 +44,7 @@ const BODIES: Record<TabId, ComponentType<{ item: string | undefined }>> = {
   raised: RaisedTab,
   comments: CommentsTab,
   artifacts: ArtifactsTab,
+  services: ServicesTab,
   shell: ShellTab,
   review: ReviewTab,
 };

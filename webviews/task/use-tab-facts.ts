@@ -23,6 +23,7 @@ export function useTabFacts(): Record<TabId, TabFacts> {
   const notes = useTaskAll('lazy/notes/list').value;
   const artifacts = useTaskRead('lazy/artifacts/list').value?.artifacts;
   const terminals = useTaskRead('lazy/terminals/list').value?.terminals;
+  const services = useTaskRead('lazy/services/list').value?.services;
   const threads = useThreads().value;
   const gates = useGates()?.value;
   const verified = useVerified();
@@ -50,6 +51,7 @@ export function useTabFacts(): Record<TabId, TabFacts> {
     },
     comments: { count: notes?.length, content: notes?.length },
     artifacts: { count: artifacts?.length, content: artifacts?.length },
+    services: { count: services?.filter(({ isListening }) => isListening).length, content: null },
     shell: { count: terminals?.filter(({ end }) => end === null).length, content: null },
     review: { count: gates && obstacles(gates).length, tone: 'warn', content: answers?.length },
   };

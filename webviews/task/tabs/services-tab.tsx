@@ -1,0 +1,219 @@
+import './services-tab.css';
+import { Globe, Play, RotateCw } from 'lucide';
+import type { JSX } from 'preact';
+import { useState } from 'preact/hooks';
+import { revealControls } from '../../../shared/plain-text';
+import type { ServicesView, ServiceView } from '../../../shared/protocol/services';
+import type { Problem } from '../../../shared/refusal';
+import { SERVICES_PLACE } from '../../../shared/terminal';
+import { useServices } from '../../app/services';
+import { useKept } from '../../data/use-kept';
+import { Outcome } from '../../operations/outcome';
+import { useOperation } from '../../operations/use-operation';
+import { useTaskRead } from '../../review/task-scope';
+import { TerminalPanel } from '../../terminal/terminal-panel';
+import { useTerminalAt } from '../../terminal/use-terminals';
+import { Button } from '../../ui/button';
+import { CommandLine } from '../../ui/command-line';
+import { Empty } from '../../ui/empty';
+import { Loaded } from '../../ui/loaded';
+import { TextField } from '../../ui/text-field';
+
+export function ServicesTab(): JSX.Element {
+  return (
+    <Loaded reading={useTaskRead('lazy/services/list')}>
+      {(view) => (
+        <div class="stack">
+          {view.container === 'stopped' && <StoppedContainer view={view} />}
+          {view.container === 'none' && (
+            <p class="callout">
+              The host runner has no containers, so these are ports of this machine, shared by every
+              task.
+            </p>
+          )}
+          {view.services.length === 0 ? (
+            <Empty icon={Globe} title="No services are declared">
+              Name a port under [serve.services] in lazy.toml, and each task gets its own address
+              for it.
+              <CommandLine command="lazy config set serve.services.web 3000" />
+            </Empty>
+          ) : (
+            <ul class="rows" aria-label="Services">
+              {view.services.map((service) => (
+                <ServiceRow key={service.name} service={service} view={view} />
+              ))}
+            </ul>
+          )}
+          {view.branchPorts.length > 0 && <BranchPorts view={view} />}
+          <StartServices view={view} />
+        </div>
+      )}
+    </Loaded>
+  );
+}
+
+function StoppedContainer({ view: { task, whyNoStart } }: { view: ServicesView }): JSX.Element {
+  const [operation, { isRunning }] = useOperation();
+  return (
+    <>
+      <div class="callout row">
+        <span class="grow service-note">
+          <strong>Container not running.</strong>{' '}
+          {inWords(whyNoStart) ?? 'Starting it runs no agent and commits nothing.'}
+        </span>
+        {whyNoStart === null && (
+          <Button
+            icon={Play}
+            whyNot={isRunning ? 'It is starting.' : null}
+            onClick={() => operation.run('lazy/services/start', { task })}
+          >
+            Start container
+          </Button>
+        )}
+      </div>
+      <Outcome operation={operation} />
+    </>
+  );
+}
+
+function ServiceRow({ service, view }: { service: ServiceView; view: ServicesView }): JSX.Element {
+  const { editor } = useServices().platform;
+  const { name, port, url, isListening } = service;
+  const state = isListening ? 'listening' : view.container === 'stopped' ? 'stopped' : 'silent';
+  return (
+    <li class="row">
+      <span class="service-dot" data-state={state} aria-hidden="true" />
+      <div class="grow service-note">
+        <strong>{name}</strong>
+        <div class="muted">
+          {state === 'stopped' && `port ${port}`}
+          {state === 'silent' && `nothing listening on port ${port}`}
+          {state === 'listening' && (
+            <>
+              <a
+                href={url}
+                target="_blank"
+                rel="noopener noreferrer"
+                onClick={(event) => {
+                  if (editor === null) return;
+                  event.preventDefault();
+                  // An editor's own handler would open the link a second time.
+                  event.stopPropagation();
+                  editor.openService(view.task, name);
+                }}
+              >
+                {url}
+              </a>{' '}
+              · listening on port {port}
+            </>
+          )}
+        </div>
+      </div>
+      <CommandLine command={`lazy url ${view.task} ${name}`} />
+    </li>
+  );
+}
+
+function BranchPorts({ view: { task, branchPorts } }: { view: ServicesView }): JSX.Element {
+  return (
+    <section class="stack tight">
+      <h2>Declared only on this branch</h2>
+      <p class="muted">Only the project's own lazy.toml gives a port an address.</p>
+      <ul class="rows" aria-label="Declared only on this branch">
+        {branchPorts.map(({ name, port }) => (
+          <li key={name} class="row">
+            <span class="grow service-note">
+              <strong>{name}</strong> <span class="muted">port {port}</span>
+            </span>
+            <CommandLine command={`lazy forward ${task} ${port}`} />
+          </li>
+        ))}
+      </ul>
+    </section>
+  );
+}
+
+function StartServices({ view: { command, whyNoStart } }: { view: ServicesView }): JSX.Element {
+  const { session, open } = useTerminalAt(SERVICES_PLACE);
+  const [clearing] = useOperation();
+  const [isEditing, setEditing] = useState(false);
+  const isStarting = session?.phase.value.kind === 'starting';
+  const isUp = session !== null && !session.isOver;
+  return (
+    <section class="stack tight">
+      <h2>Start services</h2>
+      {command === null || isEditing ? (
+        <CommandForm saved={command} onDone={() => setEditing(false)} />
+      ) : (
+        <div class="row">
+          <Button
+            look="primary"
+            icon={isUp ? RotateCw : Play}
+            whyNot={isStarting ? 'They are starting.' : inWords(whyNoStart)}
+            onClick={() => open({ run: command, title: 'Services' })}
+          >
+            {isUp ? 'Restart services' : 'Start services'}
+          </Button>
+          <span class="grow service-note">
+            <code>{revealControls(command)}</code>
+          </span>
+          <Button look="small" onClick={() => setEditing(true)}>
+            Change command
+          </Button>
+          <Button
+            look="small"
+            onClick={() => clearing.run('lazy/services/setCommand', { command: null })}
+          >
+            Clear command
+          </Button>
+        </div>
+      )}
+      <Outcome operation={clearing} />
+      {session && <TerminalPanel key={session.key} session={session} />}
+    </section>
+  );
+}
+
+function CommandForm({ saved, onDone }: { saved: string | null; onDone: () => void }): JSX.Element {
+  const form = useKept('start-services', { command: saved ?? '' });
+  const [operation, { isRunning }] = useOperation();
+  function leave(): void {
+    form.clear();
+    onDone();
+  }
+  async function save(): Promise<void> {
+    if ((await operation.run('lazy/services/setCommand', form.fields)) !== null) leave();
+  }
+  return (
+    <form
+      class="stack tight"
+      onSubmit={(event) => {
+        event.preventDefault();
+        void save();
+      }}
+    >
+      <TextField
+        form={form}
+        name="command"
+        label="Command"
+        placeholder="npm run dev"
+        hint="One line for the whole project, which runs in a task's container. Saving it does not change lazy.toml."
+      />
+      <Outcome operation={operation} />
+      <div class="row">
+        <Button type="submit" whyNot={isRunning ? 'It is being saved.' : null}>
+          Save command
+        </Button>
+        {saved !== null && (
+          <Button look="quiet" onClick={leave}>
+            Cancel
+          </Button>
+        )}
+      </div>
+    </form>
+  );
+}
+
+function inWords(problem: Problem | null): string | null {
+  return problem && `${problem.message} ${problem.remedy.next}`;
+}
