@@ -22,7 +22,7 @@ export class Display {
   /** Set if xterm could not be fetched. */
   readonly problem = new Cell<Problem | null>(null);
   private readonly element = document.createElement('div');
-  private readonly sizes = new ResizeObserver(() => this.fit());
+  private readonly sizes = new ResizeObserver(() => this.settle());
   private readonly disposal = new AbortController();
   private screen: Screen | null = null;
   private waiting: { bytes: Uint8Array; age: Age }[] = [];
@@ -79,7 +79,7 @@ export class Display {
 
   /** Now, or when it is next shown. */
   focus(): void {
-    this.wantsFocus = this.screen === null || !this.element.isConnected;
+    this.wantsFocus = this.screen === null || this.element.clientHeight === 0;
     if (this.wantsFocus) return;
     this.screen?.focus();
     this.element.closest('section')?.scrollIntoView({ block: 'nearest' });
@@ -124,9 +124,13 @@ export class Display {
     );
     this.screen.configure(this.options);
     this.sizes.observe(this.element);
+    this.settle();
+    void this.drain();
+  }
+
+  private settle(): void {
     this.fit();
     if (this.wantsFocus) this.focus();
-    void this.drain();
   }
 
   private async drain(): Promise<void> {
