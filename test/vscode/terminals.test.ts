@@ -1,7 +1,9 @@
 import { afterAll, expect, it } from 'vitest';
+import { SERVICES_PLACE } from '../../shared/terminal';
 import { engine } from '../support/engine';
 import { FIND_STRAGGLERS, FULL_SCREEN, PASTE, PASTED, STRAGGLERS } from '../support/full-screen';
 import { describeIf } from '../support/requirements';
+import { shellAgent } from '../support/shell-agent';
 import { calls, commits } from './support/agent-steps';
 import { engineGate } from './support/engine-gate';
 import { suiteWorkbench } from './support/suite-workbench';
@@ -17,17 +19,26 @@ const AGENT = [
   calls('lazy_report', { sections: [{ kind: 'how_to_verify', body: STEPS }] }),
 ].join('\n');
 
+const APP = `require('node:http')
+  .createServer((_, response) => response.end('The app of ' + process.env.LAZY_TASK))
+  .listen(3000, '127.0.0.1');`;
+
 describeIf('vscode', 'terminals and services in the workbench', () => {
   describeIf('engine', 'with a real container', () => {
     let gate: Awaited<ReturnType<typeof engineGate>>;
     afterAll(() => gate?.stop());
     const code = suiteWorkbench(async () => ({
-      agent: AGENT,
-      repository: { files: { 'screen.js': FULL_SCREEN } },
+      forwardsPorts: true,
+      repository: { files: { 'screen.js': FULL_SCREEN, 'app.js': APP } },
       env: { DOCKER_HOST: (gate = await engineGate(engine().host)).host },
-      config: { runner: { type: 'docker' }, docker: { image: engine().image } },
+      config: {
+        runner: { type: 'docker' },
+        docker: { image: engine().image },
+        agents: { script: shellAgent(AGENT) },
+        serve: { services: { web: 3000, api: 4000 } },
+      },
       async prepare({ project }) {
-        await project.work('cart');
+        expect((await project.work('cart')).problem).toBeNull();
         await project.lazy('create', '--code', 'later', '--goal', 'Not started');
         // That takes the container down.
         await project.lazy('daemon', 'restart');
@@ -38,6 +49,7 @@ describeIf('vscode', 'terminals and services in the workbench', () => {
     const press = (key: string) => code.page.keyboard.press(key);
     const answer = (name: string) => code.dialog.getByRole('button', { name, exact: true }).click();
     const stragglers = () => code.project.text('shell', 'cart', '--', ...FIND_STRAGGLERS);
+    const copied = () => code.page.evaluate(() => navigator.clipboard.readText());
     const review = (text: string | RegExp) => code.row('Under Review', text);
 
     async function terminals() {
@@ -63,7 +75,8 @@ describeIf('vscode', 'terminals and services in the workbench', () => {
     it('shows a refused start with its remedy, and calls off a start whose tab is closed', async () => {
       await code.openSidebar();
       code.project.configure({ docker: { idle_timeout: 'soon' } });
-      await code.contextMenu(code.row('Review Queue', 'Do cart'), 'Open Shell');
+      await code.palette('lazy: Open Shell');
+      await code.pick('Do cart');
       await shows(/idle_timeout.*Enter tries again/);
       await code.notification('idle_timeout').waitFor();
       await code.screenshot('terminal-refused');
@@ -96,7 +109,11 @@ describeIf('vscode', 'terminals and services in the workbench', () => {
       await code.page.setViewportSize({ width: 1200, height: 900 });
       await expect.poll(async () => (await size()).columns).toBeLessThan(before.columns);
       await code.page.setViewportSize({ width: 1500, height: 900 });
-      await expect.poll(size).toEqual(before);
+      await code.palette('View: Toggle Maximized Panel');
+      await expect.poll(async () => (await size()).rows).toBeGreaterThan(before.rows);
+      await expect.poll(async () => (await size()).rows - (await rowsDrawn())).toBe(0);
+      await code.palette('View: Toggle Maximized Panel');
+      await screen().click({ force: true });
 
       await paste(PASTE);
       await shows(PASTED);
@@ -160,9 +177,7 @@ describeIf('vscode', 'terminals and services in the workbench', () => {
       await code.clickFor(review('How to verify'), review('cat c'));
       expect(await review('3000').count()).toBe(0);
       await code.clickAction(review('cat c'), 'Copy Commands');
-      await expect
-        .poll(() => code.page.evaluate(() => navigator.clipboard.readText()))
-        .toBe('cat c\nexit 3');
+      await expect.poll(copied).toBe('cat c\nexit 3');
       await code.clickAction(review('cat c'), 'Run Verification Step');
       expect(await code.dialog.locator('.dialog-message-detail').innerText()).toBe('cat c\nexit 3');
       expect(await terminals()).toEqual([]);
@@ -207,6 +222,48 @@ describeIf('vscode', 'terminals and services in the workbench', () => {
       await shows(/closes this tab.*\/workspace/);
       expect(await terminals()).toHaveLength(1);
       await closeTab();
+    });
+
+    it('starts the container and the services, and opens one through a forwarded port', async () => {
+      await code.project.lazy('daemon', 'restart');
+      await code.clickFor(review('Start Container'), review('nothing listening on port 3000'));
+      await code.clickFor(review('Start Services'), code.quickInput.getByPlaceholder('npm run'));
+      await code.answer('Start Services Command', 'node app.js');
+      await review('1/2 listening').waitFor();
+      await review(/Start Services\s*node app\.js/).waitFor();
+      await review('nothing listening on port 4000').waitFor();
+      expect(await terminals()).toMatchObject([{ place: SERVICES_PLACE }]);
+      await code.screenshotThemes('terminal-services');
+
+      const opened = code.page.context().waitForEvent('page');
+      await review('listening on port 3000').click();
+      const app = await opened;
+      await app.getByText('The app of cart').waitFor();
+      await app.close();
+      await code.clickAction(review('listening on port 3000'), 'Copy Service URL');
+      await expect.poll(copied).toBe(app.url());
+
+      await closeTab();
+      await review('nothing listening on port 3000').waitFor();
+    });
+
+    it("takes a step's Run from the dashboard", async () => {
+      await code.palette('lazy: Open Task in Dashboard');
+      await code.pick('Do cart');
+      const webview = code.page
+        .locator('iframe.webview')
+        .contentFrame()
+        .frameLocator('#active-frame');
+      await webview.locator('[data-tab=verify]').click();
+      await webview.getByRole('button', { name: 'Run in shell' }).first().click();
+      await shows(/the cart works.*exit status: 3/);
+      await code.screenshot('terminal-dashboard');
+      // It is the tab that the same step has in the tree.
+      await code.clickAction(review('cat c'), 'Run Verification Step');
+      await answer('Show Terminal');
+      expect(await terminals()).toMatchObject([{ title: 'Verify 1' }]);
+      await closeTab();
+      await code.palette('View: Close All Editors');
     });
 
     it('offers a plain terminal in the worktree with the host runner', async () => {

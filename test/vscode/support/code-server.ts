@@ -13,6 +13,8 @@ export interface CodeServerOptions {
   vsix?: string;
   /** Ask whether the folder is trusted, as VS Code does by default. */
   workspaceTrust?: boolean;
+  /** Forward the machine's ports to the browser, as a remote window does. */
+  forwardsPorts?: boolean;
 }
 
 /** VS Code's server and extension host, on a free loopback port. */
@@ -33,7 +35,8 @@ export async function startCodeServer(options: CodeServerOptions) {
     await promisify(execFile)(program, [...args, '--install-extension', options.vsix], { env });
   }
 
-  const off = ['telemetry', 'update-check', 'getting-started-override', 'proxy'];
+  const off = ['telemetry', 'update-check', 'getting-started-override'];
+  if (!options.forwardsPorts) off.push('proxy');
   if (!options.workspaceTrust) off.push('workspace-trust');
   args.push('--bind-addr', '127.0.0.1:0', '--auth', 'none', ...off.map((it) => `--disable-${it}`));
   const server = spawn(program, args, {

@@ -10,7 +10,8 @@ export async function engineGate(engineHost: string) {
   const folder = mkdtempSync(join(tmpdir(), 'lazy-gate-'));
   const path = join(folder, 'engine.sock');
   const { protocol, pathname, hostname, port } = new URL(engineHost);
-  const address = protocol === 'unix:' ? { path: pathname } : { host: hostname, port: Number(port) };
+  const address =
+    protocol === 'unix:' ? { path: pathname } : { host: hostname, port: Number(port) };
   let shut: { at: RegExp; opened: Promise<void>; reached: () => void } | null = null;
 
   async function* held(requests: AsyncIterable<Buffer>) {

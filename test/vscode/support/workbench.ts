@@ -19,6 +19,7 @@ export interface WorkbenchOptions extends WindowProjectOptions {
   vsix?: boolean;
   settings?: Record<string, unknown>;
   workspaceTrust?: boolean;
+  forwardsPorts?: boolean;
   /** Device pixels to a CSS pixel. */
   scale?: number;
 }
