@@ -145,7 +145,7 @@ describeIf('vscode', 'terminals and services in the workbench', () => {
 
     it('has a profile that asks for the task, and keeps a bad exit code on screen', async () => {
       const profile = async () => {
-        await code.palette('Terminal: Create New Terminal (With Profile)');
+        await code.palette('Create New Terminal (With Profile)');
         await code.pick('lazy: Task Shell');
         await code.quickPickRow('Do cart').waitFor();
       };
@@ -175,7 +175,7 @@ describeIf('vscode', 'terminals and services in the workbench', () => {
       await closeTab();
 
       await code.clickFor(review('How to verify'), review('cat c'));
-      expect(await review('3000').count()).toBe(0);
+      expect(await review('"port"').count()).toBe(0);
       await code.clickAction(review('cat c'), 'Copy Commands');
       await expect.poll(copied).toBe('cat c\nexit 3');
       await code.clickAction(review('cat c'), 'Run Verification Step');
