@@ -242,6 +242,29 @@ describeIf('vscode', 'terminals in the browser', () => {
       await sees(mirror, 'Ended with exit status');
     });
 
+    it('is not held up by a hidden tab whose timers have stopped, which catches up later', async () => {
+      const { page } = dashboard;
+      const shell = await newShell();
+      const hidden = await dashboard.openTab('/tasks/t/shell');
+      onTestFinished(() => hidden.close());
+      await shows(panel(hidden, 'Shell'), /[#$]\s*$/);
+      await hidden.evaluate(`{
+        const [running, held] = [setTimeout, []];
+        Object.defineProperty(document, 'hidden', { value: true, configurable: true });
+        window.setTimeout = (...timer) => held.push(timer);
+        window.reveal = () => {
+          delete document.hidden;
+          window.setTimeout = running;
+          for (const timer of held) setTimeout(...timer);
+        };
+        undefined;
+      }`);
+      await enter(page, 'head -c 5000000 /dev/zero; echo through-$((9+9))');
+      await shows(shell, 'through-18');
+      await hidden.evaluate('reveal()');
+      await shows(panel(hidden, 'Shell'), 'through-18');
+    });
+
     it('takes typing elsewhere on the page while a terminal prints without end', async () => {
       const { page } = dashboard;
       const shell = await newShell();

@@ -137,12 +137,13 @@ export class TerminalSession {
     while (!this.disposal.signal.aborted) {
       try {
         const end = await this.read(await connection.client(), terminal);
-        return this.phase.set({ kind: 'ended', end });
+        this.phase.set({ kind: 'ended', end });
+        return;
       } catch (error) {
         const problem = problemOf(error);
         const isLost = problem.code === 'connection_lost' || connection.state.value.kind === 'down';
-        if (!isLost) return this.phase.set({ kind: 'gone', problem });
-        this.phase.set({ kind: 'reconnecting' });
+        this.phase.set(isLost ? { kind: 'reconnecting' } : { kind: 'gone', problem });
+        if (!isLost) return;
       } finally {
         this.input = null;
       }
