@@ -43,6 +43,8 @@ export interface JobPayloads {
   survey: Record<string, never>;
   /** Has the agent answer one question. */
   ask: { message: number };
+  /** Records a pairing or a chat, if the daemon that held it did not. */
+  conversation: { conversation: number };
   /** Makes the merges that are waiting for a task's branch, up to this one. */
   sync: { sync: number };
   accept: { accept: number };

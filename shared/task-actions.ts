@@ -28,7 +28,7 @@ const RULES: Record<TaskAction, { from: readonly TaskStatus[]; participle: strin
   start: { from: ['backlog'], participle: 'started' },
   unblock: { from: PAUSED, participle: 'given feedback' },
   resume: { from: PAUSED, participle: 'resumed' },
-  stop: { from: ['working', 'interrupted'], participle: 'stopped' },
+  stop: { from: ['working', 'interrupted', 'pairing'], participle: 'stopped' },
   review: { from: PAUSED, participle: 'reviewed' },
   sync: { from: PAUSED, participle: 'synced' },
   accept: { from: PAUSED, participle: 'accepted' },
@@ -46,7 +46,11 @@ interface Subject {
   code: string;
   status: TaskStatus;
   waiting: object | null;
+  isChatting?: boolean;
 }
+
+/** These leave a task's branch and its agent alone. */
+const BESIDE_A_CHAT: readonly TaskAction[] = ['edit', 'revert', 'rework'];
 
 export function legalActions(task: Subject): TaskAction[] {
   return TASK_ACTIONS.filter((action) => isLegal(task, action));
@@ -55,6 +59,8 @@ export function legalActions(task: Subject): TaskAction[] {
 /** Why the task's status rules an action out, or null when it does not. */
 export function whyNot(task: Subject, action: TaskAction): Problem | null {
   if (isLegal(task, action)) return null;
+  const held = isLegal({ ...task, isChatting: false }, action) ? heldProblem(task) : null;
+  if (held !== null) return held;
   const standing = task.status === 'backlog' ? 'has not been started' : `is ${task.status}`;
   return {
     code: 'wrong_status',
@@ -63,7 +69,28 @@ export function whyNot(task: Subject, action: TaskAction): Problem | null {
   };
 }
 
+/** Null unless a person is in a pairing or a chat with the task's agent. */
+export function heldProblem({ code, status, isChatting }: Subject): Problem | null {
+  if (status !== 'pairing' && isChatting !== true) return null;
+  const what = status === 'pairing' ? 'pairing' : 'chat';
+  return {
+    code: `in_${what}`,
+    message: `A ${what} with the agent of ${code} is open, and holds the task.`,
+    remedy: leave(code, what),
+  };
+}
+
+function leave(code: string, what: 'pairing' | 'chat'): Remedy {
+  return {
+    next: `Leave the ${what}, or end it from here. What was said is kept.`,
+    command: `lazy stop ${code}`,
+    action: { title: `End the ${what}`, method: 'lazy/tasks/stop', params: { task: code } },
+  };
+}
+
 function isLegal(task: Subject, action: TaskAction): boolean {
+  if (task.isChatting === true && action === 'stop') return true;
+  if (task.isChatting === true && !BESIDE_A_CHAT.includes(action)) return false;
   // A task that waits for a retry or a usage limit has no agent running, so a person may go first.
   const isOnlyWaiting = task.status === 'working' && task.waiting !== null;
   if (isOnlyWaiting && (action === 'resume' || action === 'unblock')) return true;
@@ -120,6 +147,7 @@ function wayForward({ code, status, waiting }: Subject, action: TaskAction): Rem
         command: `lazy wait ${code}`,
       };
     case 'pairing':
+      return leave(code, 'pairing');
     case 'merging':
     case 'zombie':
       return { next: 'Wait for that to finish.', command: `lazy wait ${code}` };

@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { type QuickPickItem, QuickPickItemKind, window } from 'vscode';
 import type { DiffScope } from '../../shared/diff-document';
 import { ago } from '../../shared/time-text';
+import { READING_KINDS } from '../../shared/turn';
 import type { Project } from '../connection/project';
 import { label } from '../ui/untrusted-text';
 import { listIn, type Snapshot } from './snapshot';
@@ -21,7 +22,7 @@ export async function pickScope(
   const turns = chunks
     .flatMap((chunk) => chunk.turns)
     // A reader commits nothing.
-    .filter(({ turnKind }) => turnKind !== 'ask' && turnKind !== 'review')
+    .filter(({ turnKind }) => !READING_KINDS.includes(turnKind))
     .sort((one, other) => other.number - one.number);
   const items: ScopeItem[] = [
     {

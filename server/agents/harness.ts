@@ -1,5 +1,6 @@
 import type { Effort, TurnKind, Usage } from '../../shared/turn';
 import type { Environment, ProcessExit, SpawnRequest } from '../runner/environment';
+import type { Interactive } from './interactive';
 
 /** Knows one agent CLI: how to run a turn with it, and how to read what it prints. */
 export interface Harness {
@@ -8,6 +9,8 @@ export interface Harness {
   /** What a profile gets when it names none. */
   defaults: { endpoint: string | null; credential: string };
   prepare(turn: TurnLaunch): Promise<HarnessRun>;
+  /** Without it, there is no pairing and no chat. */
+  interactive?: Interactive;
 }
 
 export interface TurnLaunch {

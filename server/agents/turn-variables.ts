@@ -2,7 +2,7 @@ import type { Variables } from '../home/pick-environment';
 import type { TurnLaunch } from './harness';
 
 /** What every agent gets, whatever its harness. A profile's own variables cannot replace these. */
-export function turnVariables(turn: TurnLaunch): Variables {
+export function turnVariables(turn: Omit<TurnLaunch, 'prompt'>): Variables {
   return {
     ...turn.profile.env,
     LAZY_TASK: turn.taskCode,

@@ -3,6 +3,7 @@ import type { Config } from '../config/schema';
 import type { Repository } from '../git/repository';
 import type { DirectPorts } from '../hands-on/services/direct-ports';
 import type { Liveness } from '../hands-on/services/liveness';
+import type { Meetings } from '../hands-on/pairing/meetings';
 import type { Terminals } from '../hands-on/terminals/terminals';
 import type { CredentialFile } from '../home/credential-file';
 import type { ProjectLayout } from '../home/layout';
@@ -46,6 +47,7 @@ export interface Services {
   directPorts: DirectPorts;
   liveness: Liveness;
   taskSockets: TaskSockets;
+  meetings: Meetings;
   credentialFile: CredentialFile;
   credentials: Credentials;
   variableFile: VariableFile;

@@ -40,6 +40,8 @@ import { followThroughCommands } from './commands/follow-through';
 import { forwardCommand } from './commands/forward';
 import { urlCommand } from './commands/url';
 import { shellCommand } from './commands/shell';
+import { pairCommands } from './commands/pair';
+import { conversationsCommand } from './commands/conversations';
 import { actionsFor } from './session';
 
 const CLOSING_HELP = `
@@ -102,6 +104,8 @@ export function buildProgram(bundles: string, format: 'json' | 'text'): Command 
       shellCommand,
       urlCommand,
       forwardCommand,
+      pairCommands,
+      conversationsCommand,
     ],
     'Set up:': [
       initCommand,

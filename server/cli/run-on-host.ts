@@ -6,13 +6,14 @@ import { messageOf, Refusal } from '../../shared/refusal';
 /** Hands this terminal to a program on this machine, and gives its exit code as a shell would. */
 export async function runOnHost(
   [program = '', ...args]: readonly string[],
-  options: { cwd: string; env: NodeJS.ProcessEnv },
+  { signal: stop, ...options }: { cwd: string; env: NodeJS.ProcessEnv; signal?: AbortSignal },
 ): Promise<number> {
   const child = spawn(program, args, { ...options, stdio: 'inherit' });
   // The terminal sends these to the program as well, and it decides what they mean.
   const ignore = (): void => undefined;
   const passOn = (signal: NodeJS.Signals): void => void child.kill(signal);
   process.on('SIGINT', ignore).on('SIGQUIT', ignore).on('SIGTERM', passOn).on('SIGHUP', passOn);
+  stop?.addEventListener('abort', () => passOn('SIGTERM'));
   try {
     await once(child, 'exit');
     return child.exitCode ?? 128 + constants.signals[child.signalCode ?? 'SIGKILL'];

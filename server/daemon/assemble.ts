@@ -6,6 +6,8 @@ import type { ConfigFile } from '../config/config-file';
 import { Repository } from '../git/repository';
 import { DirectPorts } from '../hands-on/services/direct-ports';
 import { Liveness } from '../hands-on/services/liveness';
+import { Meetings } from '../hands-on/pairing/meetings';
+import { conversationJob } from '../hands-on/pairing/record';
 import { Terminals } from '../hands-on/terminals/terminals';
 import { VariableSupply } from '../hands-on/variables/variable-supply';
 import { CredentialFile } from '../home/credential-file';
@@ -135,6 +137,7 @@ export function assemble(foundations: Foundations): { services: Services; jobs: 
     directPorts,
     liveness,
     taskSockets,
+    meetings: new Meetings(),
     credentialFile,
     credentials: new Credentials(credentialFile, env),
     variableFile,
@@ -159,6 +162,7 @@ export function assemble(foundations: Foundations): { services: Services; jobs: 
     review: (job, run) => reviewJob(forJobs, job, run),
     survey: (job) => survey(forJobs, job.task),
     ask: (job, run) => askJob(forJobs, job, run),
+    conversation: (job) => conversationJob(forJobs, job),
     sync: (job, run) => syncJob(forJobs, job, run),
     accept: (job, run) => land(forJobs, job, run),
     cleanup: (job, run) => cleanUpJob(forJobs, job, run),

@@ -1,5 +1,6 @@
 import type { Errand } from '../../shared/jobs';
 import type { Services } from '../api/services';
+import { pairingCourier } from '../hands-on/pairing/courier';
 import { findingsCourier } from '../review/agent-reviews/courier';
 import { attachmentCourier } from '../review/artifacts/courier';
 import { reviewMarkCourier } from '../review/diff/review-mark';
@@ -19,6 +20,7 @@ export function couriersOf(services: Services): Record<Errand, Courier[]> {
     reviewMarkCourier(services),
     draftCourier(services),
     restoreCourier(services),
+    pairingCourier(services),
     attachmentCourier(services),
     noteCourier(services),
     raisedCourier(services),

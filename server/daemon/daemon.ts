@@ -139,6 +139,7 @@ export async function startDaemon(
 
   async function windDown(): Promise<void> {
     stopWatching();
+    services.meetings.stopAll();
     // Together, since a pairing holds a lane and a shell may be waiting for one.
     await Promise.all([terminals.closeAll(), queue.stop()]);
     streams.closeAll();

@@ -1,6 +1,7 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { OPEN } from '../../shared/task-status';
 import type { Services } from '../api/services';
+import { keepOpenConversations } from '../hands-on/pairing/kept';
 import type { Log } from '../home/log';
 import { removeLeftoverChecks } from '../merge/check/leftovers';
 import { selectRunner } from '../runner/select-runner';
@@ -21,6 +22,9 @@ export async function recoverSurroundings(
     ),
     followMovedRepository(services).catch((error: unknown) =>
       log.error('The worktrees could not be pointed to the moved repository', error),
+    ),
+    keepOpenConversations(services.store).catch((error: unknown) =>
+      log.error("The last daemon's conversations could not be read", error),
     ),
   ]);
   // After the containers, which may still be writing there.

@@ -1,19 +1,14 @@
-import { Refusal } from '../../shared/refusal';
 import type { TerminalKind } from '../../shared/terminal';
 import type { Services } from '../api/services';
+import { conversationProgram } from '../hands-on/pairing/in-container';
 import type { Program } from '../hands-on/terminals/program';
 import { shellProgram } from '../hands-on/terminals/shell';
 
 /** Binds each kind of terminal to what runs in it. */
 export function terminalPrograms(services: Services): Record<TerminalKind, Program> {
-  const problem = {
-    code: 'not_available',
-    message: 'Only shells can be opened.',
-    remedy: { next: 'Open a shell.' },
+  return {
+    shell: shellProgram(services),
+    pair: conversationProgram(services, 'pair'),
+    chat: conversationProgram(services, 'chat'),
   };
-  const none: Program = {
-    whyNot: () => problem,
-    prepare: () => Promise.reject(Refusal.from(problem)),
-  };
-  return { shell: shellProgram(services), pair: none, chat: none };
 }

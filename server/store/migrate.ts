@@ -17,6 +17,7 @@ import tagsAndOrigins from './migrations/014-tags-and-origins.sql?raw';
 import endedTasks from './migrations/015-ended-tasks.sql?raw';
 import browsers from './migrations/016-browsers.sql?raw';
 import recordedHead from './migrations/017-recorded-head.sql?raw';
+import conversations from './migrations/018-conversations.sql?raw';
 import type { Connection } from './sqlite';
 
 /** A store's format is the number of these that it has had. A released one is never edited. */
@@ -38,6 +39,7 @@ export const MIGRATIONS: readonly string[] = [
   endedTasks,
   browsers,
   recordedHead,
+  conversations,
 ];
 
 export function migrate(connection: Connection, migrations: readonly string[]): void {

@@ -5,6 +5,7 @@ import { makePrivateFolder } from '../home/layout';
 import type { SqliteDriver } from '../home/sqlite-driver';
 import { AcceptTable } from './accept-table';
 import { BrowserTable } from './browser-table';
+import { ConversationTable } from './conversation-table';
 import { Database } from './database';
 import { FactTable } from './fact-table';
 import { FeedbackTable } from './feedback-table';
@@ -60,6 +61,7 @@ export class Store {
   readonly reverts: RevertTable;
   readonly tags: TagTable;
   readonly browsers: BrowserTable;
+  readonly conversations: ConversationTable;
   readonly facts: FactTable;
 
   private constructor(
@@ -92,6 +94,7 @@ export class Store {
     this.reverts = new RevertTable(database);
     this.tags = new TagTable(database);
     this.browsers = new BrowserTable(database);
+    this.conversations = new ConversationTable(database);
     this.facts = new FactTable(database);
   }
 

@@ -20,6 +20,8 @@ export interface Task extends TaskFields {
   origin: Origin | null;
   /** In alphabetical order. */
   tags: string[];
+  /** A chat holds the task, and leaves its status as it is. */
+  isChatting: boolean;
   createdAt: number;
   updatedAt: number;
 }
@@ -76,7 +78,8 @@ export interface StatusChange {
 }
 
 type TextColumn = 'session' | 'waiting' | 'problem' | 'origin' | 'tags';
-type Row = Omit<Task, TextColumn> & Record<TextColumn, string | null>;
+type Row = Omit<Task, TextColumn | 'isChatting'> &
+  Record<TextColumn, string | null> & { isChatting: number };
 
 const SELECT = `SELECT seq, id, code, goal, type, status, parent, branch, target, base,
   review_mode AS reviewMode, undecided_files AS undecidedFiles,
@@ -84,6 +87,8 @@ const SELECT = `SELECT seq, id, code, goal, type, status, parent, branch, target
   setup_fingerprint AS setupFingerprint, waiting, problem, progress, final_note AS finalNote,
   origin, seed_head AS seedHead, recorded_head AS recordedHead, after_task AS afterTask,
   (SELECT group_concat(tag) FROM tags WHERE task_id = tasks.id) AS tags,
+  EXISTS (SELECT 1 FROM conversations
+    WHERE task_id = tasks.id AND ended_at IS NULL AND kind = 'chat') AS isChatting,
   stop_reason AS stopReason, created_at AS createdAt, updated_at AS updatedAt FROM tasks`;
 
 export class TaskTable {
@@ -265,6 +270,7 @@ function toTask(row: Row): Task {
     ...row,
     origin: fromJson(row.origin) as Task['origin'],
     tags: row.tags?.split(',').sort() ?? [],
+    isChatting: row.isChatting === 1,
     session: fromJson(row.session) as Task['session'],
     waiting: fromJson(row.waiting) as Task['waiting'],
     problem: fromJson(row.problem) as Task['problem'],

@@ -55,6 +55,8 @@ const COLUMNS = `task_id AS task, number, kind, agent, model, effort,
   usage, outcome, cause`;
 /** Asks, reviews, syncs and a person's commits say nothing of how far the agent has got. */
 const WRITES = `kind NOT IN (${[...READING_KINDS, 'sync', 'manual'].map((kind) => `'${kind}'`).join()})`;
+/** A pairing may commit, but it is not given what is due to the agent, and so answers none of it. */
+const WORKS = `${WRITES} AND kind != 'pair'`;
 const SELECT_ENTRIES = `SELECT ${COLUMNS}, id, role, actor, content, created_at AS at
   FROM turn_entries JOIN turns USING (task_id, number) WHERE task_id = ?`;
 
@@ -68,15 +70,16 @@ export class TurnTable {
     this.maskerOf = maskerOf;
   }
 
-  begin(turn: NewTurn, prompt: { actor: Actor; content: string }): void {
+  begin(turn: NewTurn, prompt: { actor: Actor; content: string; at?: number }): void {
+    const { at = Date.now() } = prompt;
     this.database.transaction(() => {
       this.database.run(
         `INSERT INTO turns (task_id, number, kind, agent, model, effort, prompt_version,
            commit_before, started_at) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)`,
         ...[turn.task, turn.number, turn.kind, turn.agent, turn.model, turn.effort],
-        ...[turn.promptVersion, turn.commitBefore, Date.now()],
+        ...[turn.promptVersion, turn.commitBefore, at],
       );
-      this.addEntry(turn, 'human', prompt.actor, prompt.content);
+      this.addEntry(turn, 'human', prompt.actor, prompt.content, at);
     });
   }
 
@@ -130,7 +133,7 @@ export class TurnTable {
   /** The last turn that worked on the goal; with an outcome, the last that ended so. */
   lastWriting(task: TaskId, outcome: TurnOutcome | null = null): Turn | null {
     const row = this.database.get<TurnRow>(
-      `SELECT ${COLUMNS} FROM turns WHERE task_id = ? AND ${WRITES} AND (? IS NULL OR outcome = ?)
+      `SELECT ${COLUMNS} FROM turns WHERE task_id = ? AND ${WORKS} AND (? IS NULL OR outcome = ?)
        ORDER BY number DESC LIMIT 1`,
       ...[task, outcome, outcome],
     );
@@ -175,19 +178,25 @@ export class TurnTable {
   /** What has been requested since the last writing turn that ran to its end. */
   unanswered(task: TaskId): Entry[] {
     const rows = this.database.all<EntryRow>(
-      `${SELECT_ENTRIES} AND role = 'human' AND ${WRITES} AND number > ? ORDER BY id`,
+      `${SELECT_ENTRIES} AND role = 'human' AND ${WORKS} AND number > ? ORDER BY id`,
       task,
       this.lastWriting(task, 'completed')?.number ?? 0,
     );
     return rows.map(toEntry);
   }
 
-  private addEntry(turn: NewTurn, role: Entry['role'], actor: Actor, content: string): void {
+  private addEntry(
+    turn: NewTurn,
+    role: Entry['role'],
+    actor: Actor,
+    content: string,
+    at = Date.now(),
+  ): void {
     this.database.run(
       `INSERT INTO turn_entries (task_id, number, role, actor, content, created_at)
        VALUES (?, ?, ?, ?, ?, ?)`,
       ...[turn.task, turn.number, role, toJson(actor)],
-      ...[this.maskerOf(turn.task).text(content), Date.now()],
+      ...[this.maskerOf(turn.task).text(content), at],
     );
     this.database.changed({ area: 'turn', task: turn.task });
   }

@@ -18,12 +18,18 @@ interface Collaborators {
 }
 
 export async function stopTask(
-  collaborators: Collaborators,
+  collaborators: Collaborators & { meetings: { stop(task: TaskId): Promise<boolean> } },
   params: Params<'lazy/tasks/stop'>,
   call: Call,
 ): Promise<Task> {
-  const { store, queue } = collaborators;
+  const { store, queue, meetings } = collaborators;
   const task = findTask(store, params.task);
+  if (task.status === 'pairing' || task.isChatting) {
+    call.progress({ kind: 'step', step: 'stop', message: 'Ending the conversation' });
+    // Just after a crash there is only the job that records it.
+    if (!(await meetings.stop(task.id))) await queue.firstRunOf(task.id, 'conversation', call);
+    return store.tasks.get(task.id);
+  }
   if (task.afterTask !== null) return stopWaiting(store, task);
   // An ask or a requested review can be running on a task in any status.
   if (whyNot(task, 'stop') !== null && (await queue.interrupt(task.id, ...READING_JOBS))) {

@@ -106,7 +106,8 @@ function assembled(sections: readonly string[]): string {
 
 /** The first prompt is the task's instructions, which have a section of their own. */
 function isWorthRetelling({ number, role, kind, content }: Retold): boolean {
-  return content.trim() !== '' && !(number === 1 && role === 'human' && kind !== 'manual');
+  const isAPersons = kind === 'manual' || kind === 'pair' || kind === 'chat';
+  return content.trim() !== '' && !(number === 1 && role === 'human' && !isAPersons);
 }
 
 function retell(entry: Retold): string {

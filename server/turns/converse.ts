@@ -6,7 +6,7 @@ import { type AgentCollaborators, type AgentResult, runAgent } from './run-agent
 import type { TurnContext, Workplace } from './turn-context';
 
 /** In characters: enough to pick the thread up, and small beside a model's context. */
-const HISTORY = { total: 60_000, perEntry: 12_000 };
+export const HISTORY = { total: 60_000, perEntry: 12_000 };
 
 /** One prompt for the agent. */
 export interface Exchange {

@@ -28,6 +28,7 @@ import { terminalMethods } from './terminals';
 import { serviceMethods } from './services';
 import { envMethods } from './env';
 import { commitMethods } from './commits';
+import { pairingMethods } from './pairing';
 import { choiceMethods } from './choices';
 
 export const METHODS = {
@@ -55,6 +56,7 @@ export const METHODS = {
   ...choiceMethods,
   ...terminalMethods,
   ...serviceMethods,
+  ...pairingMethods,
   ...streamMethods,
   ...envMethods,
   ...setupMethods,

@@ -14,6 +14,13 @@ import { agentChoice, byActor, reviewMode, taskSummary } from './tasks';
 
 const tokens = z.number().nullable();
 
+export const usage = z.object({
+  inputTokens: tokens,
+  outputTokens: tokens,
+  cacheReadTokens: tokens,
+  cacheWriteTokens: tokens,
+});
+
 /** A turn's prompt (role `human`) and its reply (role `agent`) share its number. A `manual` turn has no reply. */
 const turnEntry = z.object({
   number: z.number(),
@@ -21,14 +28,7 @@ const turnEntry = z.object({
   role: z.enum(['human', 'agent']),
   ...byActor,
   content: z.string(),
-  usage: z
-    .object({
-      inputTokens: tokens,
-      outputTokens: tokens,
-      cacheReadTokens: tokens,
-      cacheWriteTokens: tokens,
-    })
-    .nullable(),
+  usage: usage.nullable(),
   model: z.string().nullable(),
   effort: z.enum(EFFORTS).nullable(),
   commitBefore: z.string(),

@@ -1,12 +1,24 @@
 import { z } from 'zod';
 
 /** A field that a later version may drop or change must not cost the whole event. */
-function lenient<Schema extends z.ZodType>(schema: Schema): z.ZodCatch<z.ZodOptional<Schema>> {
+export function lenient<Schema extends z.ZodType>(
+  schema: Schema,
+): z.ZodCatch<z.ZodOptional<Schema>> {
   return schema.optional().catch(undefined);
 }
 
 const text = lenient(z.string());
 const tokens = lenient(z.int().nonnegative());
+
+/** It comes back as an argument of the next turn's command. */
+export const SESSION_ID = /^\w[\w-]{0,127}$/;
+
+export const messageUsage = z.object({
+  input_tokens: tokens,
+  output_tokens: tokens,
+  cache_read_input_tokens: tokens,
+  cache_creation_input_tokens: tokens,
+});
 
 const block = z.object({
   type: z.string(),
@@ -23,14 +35,7 @@ const result = z.object({
   result: text,
   errors: lenient(z.array(z.string())),
   api_error_status: lenient(z.number()),
-  usage: lenient(
-    z.object({
-      input_tokens: tokens,
-      output_tokens: tokens,
-      cache_read_input_tokens: tokens,
-      cache_creation_input_tokens: tokens,
-    }),
-  ),
+  usage: lenient(messageUsage),
   /** Unlike `usage`, it counts the agent's helpers too. */
   model_usage_since_last_result: lenient(
     z.record(
@@ -49,8 +54,7 @@ const event = z.discriminatedUnion('type', [
   z.object({
     type: z.literal('system'),
     subtype: z.string(),
-    // It comes back as an argument of the next turn's command.
-    session_id: lenient(z.string().regex(/^\w[\w-]{0,127}$/)),
+    session_id: lenient(z.string().regex(SESSION_ID)),
     mcp_servers: lenient(z.array(z.object({ name: z.string(), status: z.string() }))),
     error_status: lenient(z.number()),
   }),

@@ -28,7 +28,28 @@ const DEFAULT_VARIABLES = {
   CLAUDE_CODE_ADDITIONAL_DIRECTORIES_CLAUDE_MD: '1',
 };
 
+type Launch = Omit<TurnLaunch, 'prompt'>;
+
 export function launchRequest(turn: TurnLaunch): SpawnRequest {
+  const flags = [
+    ...['--print', '--output-format', 'stream-json', '--verbose'],
+    ...(turn.kind === 'ask' ? ['--include-partial-messages'] : []),
+  ];
+  return {
+    ...request(turn, flags, {}),
+    // A leading slash would make it one of Claude Code's own commands.
+    stdin: /^\s*\//.test(turn.prompt) ? `Message:\n${turn.prompt}` : turn.prompt,
+  };
+}
+
+export function terminalRequest(turn: Launch): SpawnRequest {
+  const isFork = READING_KINDS.includes(turn.kind) && turn.session !== null;
+  return request(turn, isFork ? ['--fork-session'] : [], {
+    skipDangerousModePermissionPrompt: true,
+  });
+}
+
+function request(turn: Launch, flags: string[], settings: object): SpawnRequest {
   const { paths, urls } = turn.environment;
   const systemPromptFile = `${paths.scratch}/system-prompt.md`;
   const scriptFile = `${paths.scratch}/start-claude.sh`;
@@ -44,15 +65,14 @@ export function launchRequest(turn: TurnLaunch): SpawnRequest {
     command: [
       ...['sh', scriptFile],
       ...(turn.profile.command ?? ['claude']),
-      ...['--print', '--output-format', 'stream-json', '--verbose'],
-      ...(turn.kind === 'ask' ? ['--include-partial-messages'] : []),
+      ...flags,
       '--dangerously-skip-permissions',
       ...['--append-system-prompt-file', systemPromptFile, '--system-prompt-snapshot', 'off'],
       // The repository's settings could run hooks and redirect model traffic. Leaving them out
       // drops its CLAUDE.md too, which naming it as an added folder brings back.
       ...['--setting-sources', 'user', '--add-dir', paths.worktree],
       // A skill can declare hooks of its own.
-      ...['--settings', JSON.stringify({ disableAllHooks: true })],
+      ...['--settings', JSON.stringify({ disableAllHooks: true, ...settings })],
       ...['--strict-mcp-config', '--mcp-config', mcpFile],
       ...option('--disallowed-tools', UNUSABLE_TOOLS),
       ...option('--tools', READING_KINDS.includes(turn.kind) ? READING_TOOLS : null),
@@ -61,8 +81,6 @@ export function launchRequest(turn: TurnLaunch): SpawnRequest {
       ...option('--resume', turn.session),
     ],
     env: { ...DEFAULT_VARIABLES, ...turnVariables(turn), ...accessVariables(turn) },
-    // A leading slash would make it one of Claude Code's own commands.
-    stdin: /^\s*\//.test(turn.prompt) ? `Message:\n${turn.prompt}` : turn.prompt,
     files: {
       [scriptFile]: linkRepository,
       [systemPromptFile]: `${turn.systemPrompt.trimEnd()}\n\n${nestedInstructions}`,
@@ -76,7 +94,7 @@ function option(flag: string, value: string | null): string[] {
   return value === null ? [] : [`${flag}=${value}`];
 }
 
-function accessVariables({ environment, modelAccess, token }: TurnLaunch): Variables {
+function accessVariables({ environment, modelAccess, token }: Launch): Variables {
   return {
     ANTHROPIC_BASE_URL: environment.urls.model,
     [modelAccess === 'oauth' ? 'CLAUDE_CODE_OAUTH_TOKEN' : 'ANTHROPIC_API_KEY']: token,

@@ -1,6 +1,8 @@
 import type { Usage } from '../../../shared/turn';
 import type { ResultEvent } from './events';
 
+type Counts = Pick<ResultEvent, 'usage' | 'model_usage_since_last_result'>;
+
 const NO_TOKENS: Usage = {
   inputTokens: 0,
   outputTokens: 0,
@@ -9,12 +11,12 @@ const NO_TOKENS: Usage = {
 };
 
 /** The run's tokens so far, with those of one more result. A figure that is missing stays unknown. */
-export function addUsage(total: Usage | null, result: ResultEvent): Usage | null {
+export function addUsage(total: Usage | null, result: Counts): Usage | null {
   const parts = partsOf(result);
   return parts === null ? total : parts.reduce(sum, total ?? NO_TOKENS);
 }
 
-function partsOf({ usage, model_usage_since_last_result: byModel }: ResultEvent): Usage[] | null {
+function partsOf({ usage, model_usage_since_last_result: byModel }: Counts): Usage[] | null {
   if (byModel !== undefined) {
     return Object.values(byModel).map((model) => ({
       inputTokens: model.inputTokens ?? null,

@@ -43,6 +43,7 @@ import { forecastHandlers } from './areas/forecast';
 import { terminalHandlers } from './areas/terminals';
 import { serviceHandlers } from './areas/services';
 import { commitHandlers } from './areas/commits';
+import { pairingHandlers } from './areas/pairing';
 import { choiceHandlers } from './areas/choices';
 import { envHandlers } from './areas/env';
 import { dashboardHandlers } from './areas/dashboard';
@@ -106,6 +107,7 @@ export function rpcHandlers(services: Services, streams: Streams, daemon: Daemon
     ...protectionHandlers(services, streams),
     ...forecastHandlers(services, streams),
     ...commitHandlers(services, streams),
+    ...pairingHandlers(services, streams),
     ...choiceHandlers(services, streams),
     ...terminalHandlers(services, streams),
     ...serviceHandlers(services, streams),

@@ -16,6 +16,8 @@ export interface Program {
 export interface Occupant {
   environment: Environment;
   request: Omit<SpawnRequest, 'stdin'>;
+  /** Hangs the terminal up. Its reason is what the client is told. */
+  stopped?: AbortSignal;
   /**
    * Called once, when every process of the terminal has ended, or with null if none was started.
    * It lets go of what was held, also when it rejects, and gives the turn that it recorded.

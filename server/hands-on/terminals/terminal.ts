@@ -95,8 +95,14 @@ export class Terminal {
 
   private async runToEnd(): Promise<TerminalEnd> {
     const { about, process, occupant } = this.parts;
+    const { stopped } = occupant;
+    const hangUp = (): void => void process.kill();
+    stopped?.addEventListener('abort', hangUp);
+    if (stopped?.aborted) hangUp();
     const exit = await process.exited;
+    stopped?.removeEventListener('abort', hangUp);
     const end: TerminalEnd = { ...endOf(exit, about.task), turn: null };
+    if (stopped?.aborted) end.problem = problemOf(stopped.reason);
     try {
       end.turn = await occupant.leave(exit);
     } catch (error) {

@@ -25,7 +25,8 @@ export function timing(store: Store, sync: Sync): 'now' | 'later' | Problem {
   const task = store.tasks.get(sync.task);
   const isUnderWay = task.status === 'working' || task.status === 'interrupted';
   // A turn that was asked for after this sync only waits for it, so `working` is no obstacle.
-  const problem = isUnderWay || task.status === 'pairing' ? null : whyNot(task, 'sync');
+  const isHeld = task.status === 'pairing' || task.isChatting;
+  const problem = isUnderWay || isHeld ? null : whyNot(task, 'sync');
   if (problem !== null) return problem;
   if (!hasBegun(task)) return notStarted(task);
 
@@ -34,7 +35,7 @@ export function timing(store: Store, sync: Sync): 'now' | 'later' | Problem {
   const isMoving = store.moves.isMoving(task.id) || (parent && ENDED.includes(parent.status));
   // A move that finds the task in its place brings nothing in, so an automatic sync outlasts it.
   if (isMoving && !isMidMerge) return isAutomatic(sync) ? 'later' : beingMoved(task);
-  if (task.status === 'pairing') return 'later';
+  if (isHeld) return 'later';
   return isAutomatic(sync) && (isMidMerge || isBusy(store, task)) ? 'later' : 'now';
 }
 

@@ -2,7 +2,9 @@ import type { AskRoute } from '../../../shared/protocol/threads';
 import { ENDED, hasBegun } from '../../../shared/task-status';
 import type { Task } from '../../store/task-table';
 
-type Subject = Pick<Task, 'code' | 'status' | 'turnCount' | 'seedHead' | 'agent' | 'session'>;
+type Subject = Pick<Task, 'code' | 'status' | 'turnCount' | 'seedHead' | 'agent' | 'session'> & {
+  isChatting?: boolean;
+};
 
 /** Who would answer a question about a task now. Dispatch and every client go by this. */
 export function askRoute(task: Subject): AskRoute {
@@ -22,6 +24,11 @@ export function askRoute(task: Subject): AskRoute {
   const route = !hasEnded && session !== null && session.agent === agent ? 'session' : 'record';
   const notices = [];
   if (status === 'working') notices.push(`${code} is working, so a question waits its turn.`);
+  if (status === 'pairing' || task.isChatting === true) {
+    notices.push(
+      `A person is talking with the agent of ${code}, so a question waits until they leave.`,
+    );
+  }
   if (route === 'record') {
     const cause = hasEnded ? `is ${status}` : 'has no session to continue';
     notices.push(`${code} ${cause}, so a new agent answers from its record.`);

@@ -1,0 +1,151 @@
+import { z } from 'zod';
+import { LIMITS } from '../../../shared/limits';
+import { plainText } from '../../../shared/plain-text';
+import type { Usage } from '../../../shared/turn';
+import type { Heard, Utterance } from '../interactive';
+import { LineSplitter } from '../line-splitter';
+import { withinReplyLimit } from '../reply-buffer';
+import { lenient, messageUsage, SESSION_ID } from './events';
+import { addUsage } from './usage';
+
+const MOST_MESSAGES = 10_000;
+const MOST_IDS = 100_000;
+/** Most of a transcript is other rows, which are not worth parsing. */
+const MAY_MATTER = /"type":"(?:user|assistant|queued_command|lazy-session)"/;
+/** What the CLI itself writes in the person's name. */
+const NOT_TYPED =
+  /^(?:<(?:local-command-|bash-std|system-reminder|task-notification)|\[Request interrupted)/;
+/** These end or replace a session, and say nothing. */
+const HOUSEKEEPING = ['/exit', '/quit', '/clear', '/compact', '/resume'];
+
+const content = z.union([
+  z.string(),
+  z.array(z.object({ type: z.string(), text: lenient(z.string()) })),
+]);
+const flag = lenient(z.boolean());
+const origin = lenient(z.object({ kind: z.string() }));
+const common = { uuid: z.string().max(100), timestamp: z.string(), isSidechain: flag };
+
+const row = z.discriminatedUnion('type', [
+  z.object({ type: z.literal('lazy-session'), session: lenient(z.string().regex(SESSION_ID)) }),
+  z.object({
+    ...common,
+    type: z.literal('user'),
+    ...{ isMeta: flag, isCompactSummary: flag, origin },
+    message: z.object({ content }),
+  }),
+  z.object({
+    ...common,
+    type: z.literal('attachment'),
+    /** What the person typed while the agent was working. */
+    attachment: z.object({ type: z.literal('queued_command'), prompt: content, origin }),
+  }),
+  z.object({
+    ...common,
+    type: z.literal('assistant'),
+    message: z.object({
+      id: lenient(z.string().max(200)),
+      model: lenient(z.string().max(200)),
+      usage: lenient(messageUsage),
+      content,
+    }),
+  }),
+]);
+type Row = z.infer<typeof row>;
+
+/** Finds what was said from some time on in the files that Claude Code keeps of its sessions. */
+export class SessionReader {
+  private readonly lines = new LineSplitter(8 * LIMITS.text);
+  private readonly messages: (Utterance & { at: number; session: string | null })[] = [];
+  /** By request, since each block of an answer has a row that repeats them. */
+  private readonly usages = new Map<string, z.infer<typeof messageUsage> | undefined>();
+  /** A forked session repeats the rows of its original. */
+  private readonly seen = new Set<string>();
+  private bytes = 0;
+  private isCut = false;
+  private model: string | null = null;
+  private session: string | null = null;
+
+  constructor(private readonly since: number) {}
+
+  read(chunk: string): void {
+    for (const line of this.lines.push(chunk)) this.readLine(line);
+  }
+
+  end(): Heard {
+    for (const line of this.lines.end()) this.readLine(line);
+    const messages = this.messages.toSorted((a, b) => a.at - b.at);
+    let usage: Usage | null = null;
+    for (const each of this.usages.values()) usage = addUsage(usage, { usage: each });
+    return {
+      messages: messages.map(({ role, text }) => ({ role, text })),
+      isCut: this.isCut,
+      usage: this.seen.size < MOST_IDS ? usage : null,
+      model: this.model,
+      session: messages.at(-1)?.session ?? null,
+    };
+  }
+
+  private readLine(line: string): void {
+    const found = MAY_MATTER.test(line) ? parseRow(line) : null;
+    if (found === null) return;
+    if (found.type === 'lazy-session') {
+      this.session = found.session ?? null;
+      return;
+    }
+    const at = Date.parse(found.timestamp);
+    if (!(at >= this.since) || found.isSidechain === true || this.seen.has(found.uuid)) return;
+    const hasRoom = this.seen.size < MOST_IDS;
+    if (hasRoom) this.seen.add(found.uuid);
+    if (found.type !== 'assistant') return this.add('human', typedIn(found), at);
+
+    const { id = found.uuid, model, usage } = found.message;
+    // The CLI's own filler, or its report of a failed request.
+    if (model === '<synthetic>') return;
+    this.model = model === undefined ? this.model : plainText(model);
+    if (hasRoom) this.usages.set(id, usage);
+    this.add('agent', textOf(found.message.content), at);
+  }
+
+  private add(role: Utterance['role'], raw: string, at: number): void {
+    const text = withinReplyLimit(plainText(raw).trim());
+    if (text === '') return;
+    this.messages.push({ role, text, at, session: this.session });
+    this.bytes += Buffer.byteLength(text);
+    while (this.bytes > LIMITS.text || this.messages.length > MOST_MESSAGES) {
+      this.bytes -= Buffer.byteLength(this.messages.shift()?.text ?? '');
+      this.isCut = true;
+    }
+  }
+}
+
+function parseRow(line: string): Row | null {
+  try {
+    return row.safeParse(JSON.parse(line)).data ?? null;
+  } catch {
+    // A CLI that was killed leaves half a line.
+    return null;
+  }
+}
+
+function textOf(parts: z.infer<typeof content>): string {
+  if (typeof parts === 'string') return parts;
+  return parts.flatMap(({ type, text }) => (type === 'text' ? (text ?? []) : [])).join('\n\n');
+}
+
+/** The person's words as they typed them, or nothing if the row is not theirs. */
+function typedIn(found: Extract<Row, { type: 'user' | 'attachment' }>): string {
+  if (found.type === 'user' && (found.isMeta === true || found.isCompactSummary === true))
+    return '';
+  const from = found.type === 'user' ? found.origin : found.attachment.origin;
+  const text = textOf(found.type === 'user' ? found.message.content : found.attachment.prompt);
+  if ((from !== undefined && from.kind !== 'human') || NOT_TYPED.test(text)) return '';
+  if (text.startsWith('<bash-input>')) return `! ${tagged(text, 'bash-input')}`;
+  if (!text.startsWith('<command-')) return text;
+  const name = tagged(text, 'command-name');
+  return HOUSEKEEPING.includes(name) ? '' : `${name} ${tagged(text, 'command-args')}`;
+}
+
+function tagged(text: string, tag: string): string {
+  return text.split(`<${tag}>`, 2)[1]?.split(`</${tag}>`, 1)[0] ?? '';
+}

@@ -1,0 +1,50 @@
+import type { Usage } from '../../shared/turn';
+import type { SpawnRequest } from '../runner/environment';
+import type { TurnLaunch } from './harness';
+
+/** The part of a harness with which a person talks to the agent themselves. */
+export interface Interactive {
+  /** Clears away the CLI's first-run questions, and looks for the session. */
+  prepare(
+    run: RunProgram,
+    turn: Pick<TurnLaunch, 'session' | 'token' | 'environment'>,
+  ): Promise<{ now: number; hasSession: boolean }>;
+  /** For a terminal. A reading kind leaves `session` as it is, and goes on in a copy. */
+  launch(turn: Omit<TurnLaunch, 'prompt'>): Omit<SpawnRequest, 'stdin'>;
+  /**
+   * The person's own copy of the CLI, in a new session. With a `briefing`, which is a file, it runs
+   * in a task's worktree, and must take no setting from there.
+   */
+  onHost(launch: { session: string; briefing: string | null }): string[];
+  read(run: RunProgram, part: TranscriptPart): Promise<Heard>;
+}
+
+/** Runs JavaScript where the agent's files are, so that the daemon follows none of their links. */
+export type RunProgram = (
+  source: string,
+  args: string[],
+  onOutput: (text: string) => void,
+) => Promise<void>;
+
+export interface TranscriptPart {
+  /** Milliseconds since the epoch, by the clock of the place where the agent ran. */
+  since: number;
+  /** Every session there, one alone, or one and the others of its working folder. */
+  sessions: 'all' | { only: string } | { beside: string };
+}
+
+export interface Utterance {
+  role: 'human' | 'agent';
+  text: string;
+}
+
+/** All of it is untrusted. The texts together are within `LIMITS.text`. */
+export interface Heard {
+  messages: Utterance[];
+  /** Whether the earliest messages were left out for that. */
+  isCut: boolean;
+  usage: Usage | null;
+  model: string | null;
+  /** The session in which the last thing was said. */
+  session: string | null;
+}

@@ -1,0 +1,93 @@
+import { randomUUID } from 'node:crypto';
+import type { Call } from '../../../shared/call';
+import type { Params, Result } from '../../../shared/protocol/methods';
+import type { ConversationView } from '../../../shared/protocol/pairing';
+import { Refusal } from '../../../shared/refusal';
+import { resolveProfile } from '../../agents/profiles';
+import type { ConfigFile } from '../../config/config-file';
+import { BUILT_IN_PROFILE } from '../../config/schema';
+import { summaryOf } from '../../review/timeline/turn-outline';
+import type { Conversation } from '../../store/conversation-table';
+import type { Store } from '../../store/store';
+import { actorFields, isoTime } from '../../tasks/summary';
+import { readConversation } from './hear';
+import { programsOnHost } from './run-program';
+
+const PAGE_SIZE = 200;
+
+/** A pairing in the person's own checkout. It holds nothing, and lazy only keeps what is said. */
+export function beginWithoutTask(
+  { store, configFile }: { store: Store; configFile: ConfigFile },
+  { folder, variables }: Params<'lazy/pairing/begin'>,
+  { actor }: Call,
+): Result<'lazy/pairing/begin'> {
+  const config = configFile.require();
+  const profile = [null, BUILT_IN_PROFILE]
+    .map((agent) => resolveProfile(config, { agent, type: 'task' }))
+    .find(({ harness }) => harness.interactive !== undefined);
+  if (profile?.harness.interactive === undefined) {
+    throw new Refusal('not_interactive', "The project's agent has no interactive mode.", {
+      next: 'Set agent.agent_id in lazy.toml to a profile on the claude-code harness.',
+    });
+  }
+  const session = randomUUID();
+  const setting = {
+    ...{ agent: profile.name, harness: profile.harnessName, model: null, effort: null },
+    ...{ since: Date.now(), session, host: { folder, variables }, commitBefore: null },
+  };
+  const { id } = store.conversations.open({ task: null, kind: 'pair', actor, setting });
+  const command = profile.harness.interactive.onHost({ session, briefing: null });
+  return { conversation: id, task: null, command, folder };
+}
+
+/** Says whether anything was said. */
+export async function keepConversation(store: Store, conversation: Conversation): Promise<boolean> {
+  const run = programsOnHost(conversation.setting.host?.variables ?? {});
+  const { messages, usage } = await readConversation(conversation, run);
+  const [first] = messages;
+  // The person's own copy may have gone since this was last read.
+  if (first === undefined && conversation.title !== null) return true;
+  const title = first === undefined ? null : summaryOf(first.text);
+  store.conversations.keep(conversation.id, title, messages, usage);
+  return title !== null;
+}
+
+/** Stores what has been said in those that the last daemon did not see to their end. */
+export async function keepOpenConversations(store: Store): Promise<void> {
+  await Promise.all(
+    store.conversations.openWithoutTask().map((each) => keepConversation(store, each)),
+  );
+}
+
+export function listConversations(
+  store: Store,
+  { cursor }: Params<'lazy/conversations/list'>,
+): Result<'lazy/conversations/list'> {
+  const found = store.conversations.kept(Number(cursor ?? Number.MAX_SAFE_INTEGER), PAGE_SIZE + 1);
+  const items = found.slice(0, PAGE_SIZE).map(viewOf);
+  return { items, next: found.length > PAGE_SIZE ? String(items.at(-1)?.id) : null };
+}
+
+export function showConversation(store: Store, id: number): Result<'lazy/conversations/get'> {
+  const conversation = findConversation(store, id);
+  if (conversation.title === null) throw notFound(id);
+  return { ...viewOf(conversation), messages: store.conversations.messagesOf(id) };
+}
+
+export function findConversation(store: Store, id: number): Conversation {
+  const conversation = store.conversations.find(id);
+  if (conversation === null) throw notFound(id);
+  return conversation;
+}
+
+function viewOf({ id, title, actor, setting, usage, startedAt }: Conversation): ConversationView {
+  const folder = setting.host?.folder ?? '';
+  return { id, title: title ?? '', folder, ...actorFields(actor), usage, at: isoTime(startedAt) };
+}
+
+function notFound(id: number): Refusal {
+  return new Refusal('conversation_not_found', `There is no conversation ${id}.`, {
+    next: 'Look its number up. A pairing or a chat on a task is among the turns of that task.',
+    command: 'lazy conversations',
+  });
+}
