@@ -1,6 +1,7 @@
 import type { z } from 'zod';
 import { oneLine } from '../../shared/plain-text';
 import { TASK_TYPES } from '../../shared/task-type';
+import { containerFaults } from './container-faults';
 import { dotted, isTable, type KeyPath, type TomlTable, valueAt } from './key-path';
 import { settingAt } from './known-keys';
 import { BUILT_IN_PROFILE, type Config, configSchema, defaultConfig } from './schema';
@@ -32,10 +33,15 @@ export function checkValues(document: TomlTable): { config: Config; wrong: Wrong
 
   reject(unknownProfiles(document));
   // A wrong key goes in one round, and the profile that needed it in the next.
-  for (let round = 0; round < 4; round++) {
+  for (let round = 0; round < 5; round++) {
     const result = configSchema.safeParse(remaining);
-    if (result.success) return { config: result.data, wrong: [...wrong.values()] };
-    reject(result.error.issues.map((issue) => describeIssue(issue, document)));
+    const found = result.success
+      ? containerFaults(result.data)
+      : result.error.issues.map((issue) => describeIssue(issue, document));
+    if (result.success && found.length === 0) {
+      return { config: result.data, wrong: [...wrong.values()] };
+    }
+    reject(found);
   }
   return { config: defaultConfig(), wrong: [...wrong.values()] };
 }
@@ -78,8 +84,9 @@ function unknownProfiles(document: TomlTable): WrongValue[] {
 
 /** What has to go for the rest to be valid: a whole list, or the table that lacks a key. */
 function holderOf(document: TomlTable, path: KeyPath): KeyPath {
-  const keys = path.filter((part) => typeof part === 'string');
-  return valueAt(document, keys) === undefined ? keys.slice(0, -1) : keys;
+  const index = path.findIndex((part) => typeof part === 'number');
+  if (index !== -1) return path.slice(0, index);
+  return valueAt(document, path) === undefined ? path.slice(0, -1) : path;
 }
 
 function shown(value: unknown): string {

@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import { nearestName } from '../../shared/nearest-name';
-import { dotted, isTable, type KeyPath, type TomlTable } from './key-path';
-import { configSchema, SETTING_FACTS, type SettingFacts } from './schema';
+import { SETTING_FACTS, type SettingFacts } from './declare-setting';
+import { dotted, isTable, type KeyPath, type TomlTable, valueAt } from './key-path';
+import { configSchema } from './schema';
 
 type Schema = z.core.$ZodType;
 
@@ -24,8 +25,26 @@ export function knownSettings(profileNames: readonly string[] = [ANY_NAME]): Kno
   return visit(configSchema, []);
 }
 
+/** The keys of each table of a setting such as `[[mounts]]`. None for any other setting. */
+export function entrySettings(path: KeyPath): KnownSetting[] {
+  const keys = path.map(String);
+  const schema = schemaAt(keys);
+  const list = schema && unwrap(schema);
+  if (!(list instanceof z.ZodArray && list.element instanceof z.ZodObject)) return [];
+  return Object.entries<Schema>(list.element.shape).flatMap(([key, child]) => {
+    const facts = SETTING_FACTS.get(child);
+    return facts ? [{ ...facts, path: [...keys, key] }] : [];
+  });
+}
+
 /** The setting that is at `path`, or that holds it. */
 export function settingAt(path: KeyPath): KnownSetting | null {
+  const index = path.findIndex((part) => typeof part === 'number');
+  const field = entrySettings(path.slice(0, Math.max(index, 0))).find(
+    (setting) => setting.path.at(-1) === path[index + 1],
+  );
+  if (field) return { ...field, path: path.slice(0, index + 2).map(String) };
+
   const keys = path.map(String);
   for (let length = 1; length <= keys.length; length++) {
     const schema = schemaAt(keys.slice(0, length));
@@ -55,10 +74,29 @@ export function sortKeys(document: TomlTable): { set: string[][]; unknown: strin
   return keys;
 }
 
+/** The keys that mean nothing in the `[[…]]` tables of the setting at `path`. */
+export function unknownEntryKeys(document: TomlTable, path: KeyPath): KeyPath[] {
+  const known = entrySettings(path).map((setting) => setting.path.at(-1));
+  const entries = valueAt(document, path);
+  if (known.length === 0 || !Array.isArray(entries)) return [];
+  return entries.flatMap((entry: unknown, index) =>
+    Object.keys(isTable(entry) ? entry : {})
+      .filter((key) => !known.includes(key))
+      .map((key) => [...path, index, key]),
+  );
+}
+
 /** The known key that an unknown one was probably meant to be. */
 export function nearestKey(path: readonly string[]): string | null {
-  const nearest = respelled(path) ?? inAnotherTable(path);
+  const nearest = inEntry(path) ?? respelled(path) ?? inAnotherTable(path);
   return nearest && dotted(nearest);
+}
+
+function inEntry(path: readonly string[]): string[] | null {
+  const list = path.slice(0, -2);
+  const names = entrySettings(list).flatMap((setting) => setting.path.slice(-1));
+  const match = nearestName(path.at(-1) ?? '', names);
+  return match === undefined ? null : [...list, match];
 }
 
 function respelled(path: readonly string[]): string[] | null {

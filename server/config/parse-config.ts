@@ -5,7 +5,7 @@ import { checkValues } from './check-values';
 import { guardSlip } from './guard-slips';
 import { dotted, type KeyPath, type TomlTable } from './key-path';
 import { lineFinder } from './key-places';
-import { nearestKey, sortKeys } from './known-keys';
+import { nearestKey, sortKeys, unknownEntryKeys } from './known-keys';
 import { type Config, CONFIG_FILE_NAME } from './schema';
 import { parseToml, type SyntaxFault } from './toml-syntax';
 
@@ -29,6 +29,7 @@ export interface ParsedConfig {
 /** More than a person reads, and few enough that finding their lines stays quick. */
 const MOST_REPORTED = 50;
 const WHY_AN_ERROR = 'As it is, work would land without that guard.';
+const WHY_A_MOUNT_ERROR = 'A mount takes type, source, name, target and readonly.';
 
 export function parseConfig(text: string): ParsedConfig {
   const { document, fault } = parseToml(text);
@@ -45,17 +46,22 @@ export function parseConfig(text: string): ParsedConfig {
   const slips = unknown
     .flatMap(({ slip }) => (slip === null ? [] : [slip]))
     .map((path) => ({ path, message: `${describeUnknownKey(path)} ${WHY_AN_ERROR}` }));
-  const errors = [...slips, ...wrong]
+  // A misspelt `readonly` would leave a folder of the user's open to writing.
+  const mountSlips = unknownEntryKeys(document, ['mounts'])
+    .slice(0, MOST_REPORTED)
+    .map((path) => ({ path, message: `${describeUnknownKey(path)} ${WHY_A_MOUNT_ERROR}` }));
+  const errors = [...slips, ...mountSlips, ...wrong]
     .slice(0, MOST_REPORTED)
     .map(({ path, message }) => ({ key: dotted(path), line: lineOf(path), message }))
     .sort((a, b) => (a.line ?? 0) - (b.line ?? 0));
-  const warnings = unknown
-    .filter(({ slip }) => slip === null)
-    .map(({ path }) => ({
-      key: dotted(path),
-      line: lineOf(path),
-      message: describeUnknownKey(path),
-    }));
+  const warnings = [
+    ...unknown.filter(({ slip }) => slip === null).map(({ path }) => path),
+    ...unknownEntryKeys(document, ['sidecars']).slice(0, MOST_REPORTED),
+  ].map((path) => ({
+    key: dotted(path),
+    line: lineOf(path),
+    message: describeUnknownKey(path),
+  }));
   return { ...parsed, ...reported(errors, warnings) };
 }
 

@@ -2,20 +2,16 @@ import { z } from 'zod';
 import { TASK_TYPES, type TaskType } from '../../shared/task-type';
 import { EFFORTS } from '../../shared/turn';
 import { HARNESS_NAMES } from '../agents/registry';
+import { optional, required, setting, table } from './declare-setting';
+import { mountTables } from './mount-tables';
 import { commandLine, servicePorts } from './serve-types';
+import { sidecarTables } from './sidecar-tables';
 import * as types from './value-types';
 
 export const CONFIG_FILE_NAME = 'lazy.toml';
 export const DEFAULT_DOCKERFILE = 'Dockerfile.lazy';
 /** The profile that every project has. It runs the harness of the same name. */
 export const BUILT_IN_PROFILE = 'claude-code';
-
-export interface SettingFacts extends Omit<types.ValueType<z.ZodType>, 'schema'> {
-  description: string;
-}
-
-/** Marks the schemas that are settings; any other is a table of them. */
-export const SETTING_FACTS = new WeakMap<z.core.$ZodType, SettingFacts>();
 
 const byType = {
   form: 'table' as const,
@@ -94,7 +90,14 @@ export const configSchema = z.object({
     cpus: optional(types.amount, "Each container's CPU limit. Unset, there is none."),
     pids: setting(types.count, 4096, 'The most processes and threads in one container.'),
     idle_timeout: setting(types.seconds, 600, 'Seconds after which an idle container is stopped.'),
+    run_args: setting(
+      types.flagWords,
+      [],
+      "Flags of `docker run` for each task's container, from a fixed set. Any other is an error.",
+    ),
   }),
+  sidecars: sidecarTables,
+  mounts: mountTables,
   worktree: table({
     include: setting(
       types.projectPaths,
@@ -272,37 +275,4 @@ export type ProfileConfig = z.output<typeof profile>;
 
 export function defaultConfig(): Config {
   return configSchema.parse({});
-}
-
-function table<Shape extends z.ZodRawShape>(shape: Shape): z.ZodPrefault<z.ZodObject<Shape>> {
-  return z.object(shape).prefault({} as z.input<z.ZodObject<Shape>>);
-}
-
-function required<Schema extends z.ZodType>(
-  { schema, ...facts }: types.ValueType<Schema>,
-  description: string,
-): Schema {
-  const own = schema.clone();
-  SETTING_FACTS.set(own, { ...facts, description });
-  return own;
-}
-
-function setting<Schema extends z.ZodType>(
-  type: types.ValueType<Schema>,
-  fallback: z.util.NoUndefined<z.output<Schema>>,
-  description: string,
-): z.ZodDefault<Schema> {
-  return required({ ...type, schema: type.schema.default(fallback) }, description);
-}
-
-/** Blank text counts as unset, since TOML has no null. */
-function optional<Schema extends z.ZodType>(
-  type: types.ValueType<Schema>,
-  description: string,
-): z.ZodOptional<z.ZodType<z.output<Schema> | undefined>> {
-  const schema = z.preprocess(
-    (value) => (typeof value === 'string' && value.trim() === '' ? undefined : value),
-    type.schema.optional(),
-  );
-  return required({ ...type, schema: schema.optional() }, description);
 }

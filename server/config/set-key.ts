@@ -42,10 +42,15 @@ export function setKey(text: string, dottedKey: string, value: string): string {
 }
 
 function formOf(path: string[]): ValueForm {
+  const setting = settingAt(path);
+  if (setting?.form === 'tables') {
+    throw new Refusal('unknown_setting', `${dotted(setting.path)} is ${setting.allowed}.`, {
+      next: `Edit them in ${CONFIG_FILE_NAME}.`,
+    });
+  }
   if (!isKnownKey(path)) {
     throw new Refusal('unknown_setting', `Cannot set ${describeUnknownKey(path)}`, SEE_KEYS);
   }
-  const setting = settingAt(path);
   if (setting !== null && setting.path.length < path.length) return setting.entries?.form ?? 'text';
   if (setting !== null && setting.form !== 'table') return setting.form;
   const message = `${dotted(path)} is a table. Set one key in it, as ${dotted(path)}.KEY.`;

@@ -2,8 +2,8 @@ import { z } from 'zod';
 import { isCredentialName } from '../../shared/credential-variables';
 import { parseAllowlistEntry } from '../proxy/egress/allowlist';
 
-/** How a value is typed on a command line. A table is set one entry at a time. */
-export type ValueForm = 'text' | 'number' | 'boolean' | 'list' | 'words' | 'table';
+/** How a value is typed on a command line. A table is set one entry at a time, and tables not at all. */
+export type ValueForm = 'text' | 'number' | 'boolean' | 'list' | 'words' | 'table' | 'tables';
 
 export interface ValueType<Schema extends z.ZodType> {
   schema: Schema;
@@ -23,7 +23,7 @@ const LEAST_MEMORY = 6 * 1024 ** 2;
 const anyText = z.string().refine((value) => !value.includes('\0'));
 const trimmed = anyText.trim().min(1);
 
-function valueType<Schema extends z.ZodType>(
+export function valueType<Schema extends z.ZodType>(
   form: ValueForm,
   allowed: string,
   schema: Schema,
@@ -155,6 +155,12 @@ export const commandWords = valueType(
   z.array(anyText).refine((words) => Boolean(words[0]?.trim())),
 );
 
+export const flagWords = valueType(
+  'words',
+  'a list of flags and their values, each in quotes, such as ["--shm-size", "1g"]',
+  z.array(anyText),
+);
+
 export const hostPattern = trimmed
   .toLowerCase()
   .refine((entry) => parseAllowlistEntry(entry) !== null);
@@ -174,7 +180,7 @@ export const variables = valueType(
   ),
 );
 
-function bytesOf(size: string): number {
+export function bytesOf(size: string): number {
   const match = /^(\d+(?:\.\d+)?)\s*(?:([kmgt])i?)?b?$/.exec(size.trim().toLowerCase());
   if (match === null) return NaN;
   return Math.round(Number(match[1]) * 1024 ** ' kmgt'.indexOf(match[2] ?? ' '));

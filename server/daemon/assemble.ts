@@ -116,6 +116,12 @@ export function assemble(foundations: Foundations): { services: Services; jobs: 
     projectId: layout.id,
     version,
     stateDir: join(layout.folder, 'runner'),
+    guardedPaths: [
+      { path: layout.home, what: "lazy's home, with its credentials and the other tasks" },
+      { path: repository.commonDir, what: "the repository's git folder" },
+      { path: layout.socket, what: "the daemon's socket" },
+      { path: store.path, what: "lazy's store" },
+    ],
   };
   const credentialFile = new CredentialFile(layout.home);
   const services: Services = {

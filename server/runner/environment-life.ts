@@ -68,6 +68,8 @@ export class EnvironmentLife {
       const { launched, client } = await launching;
       signal.throwIfAborted();
       const { port, scratch } = await unlessAborted(client.configure(), this.deadline.signal);
+      clearTimeout(timer);
+      await this.startSidecars(launched, client);
       signal.throwIfAborted();
       this.isStarted = true;
       const { betweenPauses } = this.options;
@@ -96,6 +98,23 @@ export class EnvironmentLife {
     } finally {
       clearTimeout(timer);
     }
+  }
+
+  private async startSidecars(launched: Launched, client: SupervisorClient): Promise<void> {
+    if (launched.startSidecars === undefined) return;
+    const { log, task } = this.options;
+    const lost = new AbortController();
+    void client.lost.then(() => lost.abort(new Error('it ended while its sidecars were starting')));
+    await launched.startSidecars({
+      signal: AbortSignal.any([this.cancel.signal, lost.signal]),
+      async accepts(port) {
+        const connection = await client.connect(port);
+        connection?.destroy();
+        return connection !== null;
+      },
+      report: (message) => log.info(`${message}, in the environment of ${task}`),
+    });
+    if (client.closeReason !== null) throw new Error(client.closeReason);
   }
 
   private withVariables<Request extends SpawnRequest>(request: Request): Request {

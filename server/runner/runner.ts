@@ -35,6 +35,10 @@ export interface LaunchSpec {
   supervisor: string;
   /** What else a sandbox mounts, parents first: git's private view, and the attachments. */
   gitMounts: Mount[];
+  /** Keeps a path in the worktree that only a mount stands on out of diffs and commits. */
+  hideFromGit?: (path: string) => Promise<void>;
+  /** For a reader, whose worktree and home another environment may be writing to. */
+  whileWriterPaused?: <T>(work: () => Promise<T>) => Promise<T>;
 }
 
 export interface Mount {
@@ -71,6 +75,8 @@ export interface Launched {
   diagnostics(): string;
   /** Starts a staged script beside the supervisor. Absent where there are no terminals. */
   startOnTerminal?: (command: string[]) => Promise<StartedTerminal>;
+  /** Resolves once all are ready, by time-outs of their own. Absent where there are none. */
+  startSidecars?: (request: SidecarStart) => Promise<void>;
   /** Freezes every process. `unsupported` when the engine cannot. */
   pause(): Promise<'paused' | 'unsupported'>;
   unpause(): Promise<void>;
@@ -78,6 +84,14 @@ export interface Launched {
   ranOutOfMemory(): Promise<boolean>;
   /** Ends everything in the environment, even while it is paused, and removes it. Repeatable. */
   destroy(): Promise<void>;
+}
+
+export interface SidecarStart {
+  signal: AbortSignal;
+  /** Whether something listens on that port of the environment's loopback. */
+  accepts: (port: number) => Promise<boolean>;
+  /** Is told of each restart, for as long as the environment lives. */
+  report: (message: string) => void;
 }
 
 export interface StartedTerminal {

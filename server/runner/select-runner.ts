@@ -1,6 +1,8 @@
 import type { ProjectId } from '../../shared/ids';
+import { Refusal } from '../../shared/refusal';
 import type { Config } from '../config/schema';
 import { dockerRunner } from './docker/docker-runner';
+import type { GuardedPath } from './docker/options';
 import { hostRunner } from './host-runner';
 import type { Runner } from './runner';
 
@@ -11,18 +13,41 @@ export interface RunnerSite {
   projectId: ProjectId;
   version: string;
   stateDir: string;
+  guardedPaths: GuardedPath[];
 }
 
 export type EngineType = Exclude<Config['runner']['type'], 'host'>;
 
 export function selectRunner(site: RunnerSite, config: Config): Runner {
   const { type } = config.runner;
-  return type === 'host' ? hostRunner(site) : dockerRunner(dockerOptions(site, config, type));
+  if (type !== 'host') return dockerRunner(dockerOptions(site, config, type));
+  const runner = hostRunner(site);
+  const refusal = hostRefusal(config);
+  return refusal === null ? runner : { ...runner, prepare: () => Promise.reject(refusal) };
+}
+
+/** Why the host runner cannot honour this configuration, if it cannot. */
+export function hostRefusal({ sidecars, mounts, docker }: Config): Refusal | null {
+  const lists = {
+    '[[sidecars]]': sidecars,
+    '[[mounts]]': mounts,
+    'docker.run_args': docker.run_args,
+  };
+  const set = Object.entries(lists).flatMap(([key, list]) => (list.length > 0 ? [key] : []));
+  if (set.length === 0) return null;
+  return new Refusal(
+    'needs_container',
+    `runner.type is "host", which has no container for ${set.join(' and ')}.`,
+    {
+      next: `Use containers, or take ${set.join(' and ')} out of lazy.toml.`,
+      command: 'lazy config set runner.type docker',
+    },
+  );
 }
 
 export function dockerOptions(
   site: RunnerSite,
-  { runner, docker }: Config,
+  { runner, docker, mounts, sidecars }: Config,
   type: EngineType,
 ): Parameters<typeof dockerRunner>[0] {
   return {
@@ -35,5 +60,8 @@ export function dockerOptions(
     memoryBytes: docker.memory ?? null,
     cpus: docker.cpus ?? null,
     pids: docker.pids,
+    runArgs: docker.run_args,
+    mounts,
+    sidecars,
   };
 }

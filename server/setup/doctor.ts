@@ -10,7 +10,7 @@ import type { Log } from '../home/log';
 import type { Credentials } from '../proxy/credentials';
 import { imageStatus, probeMounts } from '../runner/docker/docker-runner';
 import { findEngine } from '../runner/docker/find-engine';
-import { dockerOptions, type RunnerSite } from '../runner/select-runner';
+import { dockerOptions, hostRefusal, type RunnerSite } from '../runner/select-runner';
 import type { Store } from '../store/store';
 import { type DashboardAddress, describeDashboard } from './dashboard-address';
 import { keepReport } from './doctor-report';
@@ -113,6 +113,10 @@ async function runnerChecks(
 ): Promise<Check[]> {
   const { type, network } = config.runner;
   if (type === 'host') {
+    const refusal = hostRefusal(config);
+    if (refusal !== null) {
+      return [{ name: 'runner', state: 'failed', detail: refusal.message, remedy: refusal.remedy }];
+    }
     const remedy = {
       next: 'To sandbox them, use containers.',
       command: 'lazy config set runner.type docker',

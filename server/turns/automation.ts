@@ -19,7 +19,7 @@ export async function runAutomation(
   const { automation } = context.plan.config;
   const { id } = context.task;
   if (automation.setup !== undefined) {
-    const fingerprint = (): Promise<string> => setupFingerprint(automation, workplace);
+    const fingerprint = (): Promise<string> => setupFingerprint(context.plan.config, workplace);
     const last = store.tasks.get(id).setupFingerprint;
     if (last === null || last !== (await fingerprint())) {
       // Forgotten first, so that a set-up that is cut short is not taken for a finished one.
@@ -35,15 +35,18 @@ export async function runAutomation(
 }
 
 async function setupFingerprint(
-  { setup, setup_inputs: inputs }: Config['automation'],
+  { automation: { setup, setup_inputs: inputs }, sidecars, mounts }: Config,
   { environment, workspace, runnerFingerprint }: Workplace,
 ): Promise<string> {
   const files =
     inputs.length === 0
       ? ''
       : await environment.whilePaused(() => workspace.fingerprintFiles(inputs));
+  // What set-up wrote to a sidecar or to a volume without a name goes with the container.
+  const isFleeting =
+    sidecars.length > 0 || mounts.some(({ type, name }) => type === 'volume' && name === undefined);
   return createHash('sha256')
-    .update(JSON.stringify([setup, files, runnerFingerprint]))
+    .update(JSON.stringify([setup, files, isFleeting ? environment.id : runnerFingerprint]))
     .digest('hex');
 }
 

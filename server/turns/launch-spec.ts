@@ -8,7 +8,10 @@ import type { PlaceContext, Workplace } from './turn-context';
 
 const ATTACHMENTS = '/lazy/attachments';
 
-interface Ground extends Pick<LaunchSpec, 'purpose' | 'worktree'> {
+interface Ground extends Pick<
+  LaunchSpec,
+  'purpose' | 'worktree' | 'hideFromGit' | 'whileWriterPaused'
+> {
   /** Not called for the host runner, which mounts nothing. */
   gitMounts: () => Promise<Mount[]>;
 }
@@ -17,7 +20,7 @@ interface Ground extends Pick<LaunchSpec, 'purpose' | 'worktree'> {
 export async function launchSpec(
   { layout, supervisor }: { layout: ProjectLayout; supervisor: string },
   { task, plan, progress }: PlaceContext,
-  { purpose, worktree, gitMounts }: Ground,
+  { gitMounts, ...ground }: Ground,
 ): Promise<LaunchSpec> {
   const isOnHost = plan.config.runner.type === 'host';
   if (!isOnHost) progress({ kind: 'step', step: 'container', message: 'Starting the container' });
@@ -29,7 +32,7 @@ export async function launchSpec(
     ...[home, attachments, cache].map((folder) => mkdir(folder, { recursive: true })),
   ]);
   return {
-    ...{ project: layout.id, task: task.id, purpose, worktree, home, cache, supervisor },
+    ...{ project: layout.id, task: task.id, ...ground, home, cache, supervisor },
     gitMounts: [...mounts, { source: attachments, target: ATTACHMENTS, access: 'read-only' }],
   };
 }

@@ -60,6 +60,11 @@ export async function inReadingRoom<T>(
         launchSpec(collaborators, context, {
           purpose: 'reader',
           worktree,
+          async hideFromGit(path) {
+            if (hasWorktree) await workspace.hideFromGit(path);
+            if (hasCheckout) await checkout.hideFromGit(path);
+          },
+          whileWriterPaused: (launch) => environments.whilePaused(task.id, launch),
           gitMounts: async () =>
             hasWorktree
               ? environments.whilePaused(task.id, () => workspace.gitMounts('reader'))

@@ -65,12 +65,16 @@ export async function openWorkplace(
     runner,
     network: config.runner.network,
     idleTimeoutMs: config.docker.idle_timeout * 1000,
-    spec: () =>
-      launchSpec(collaborators, context, {
+    async spec() {
+      // A mount can come from those files, or stand among them.
+      if (config.mounts.length > 0) await filled;
+      return launchSpec(collaborators, context, {
         purpose: 'agent',
         worktree: workspace.path,
         gitMounts: () => workspace.gitMounts(),
-      }),
+        hideFromGit: (path) => workspace.hideFromGit(path),
+      });
+    },
     signal,
   });
   try {

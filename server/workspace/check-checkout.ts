@@ -1,13 +1,14 @@
 import { mkdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { BranchName, CommitId, TaskId } from '../../shared/ids';
+import type { BranchName, CommitId, RepoPath, TaskId } from '../../shared/ids';
 import type { ReportProgress } from '../../shared/progress';
+import { toRawPath } from '../git/raw-path';
 import type { Repository } from '../git/repository';
 import { allowingDownloads } from '../git/untrusted-tree';
 import type { Mount } from '../runner/runner';
 import { removeFolder } from './folder';
 import { prepareView, updateView } from './git-view';
-import { copyIncluded } from './include';
+import { copyIncluded, recordAsIncluded } from './include';
 import { linkWorktree, registerWorktree } from './registration';
 import { requireFilterPrograms } from './required-filters';
 import { Site } from './site';
@@ -68,6 +69,10 @@ export class CheckCheckout {
 
   gitMounts(): Promise<Mount[]> {
     return prepareView(this.site, 'check');
+  }
+
+  hideFromGit(path: RepoPath): Promise<void> {
+    return recordAsIncluded(this.site, toRawPath(path));
   }
 
   updateGitView(commit: CommitId): Promise<void> {

@@ -1,5 +1,5 @@
 import { constants } from 'node:fs';
-import { copyFile, mkdir, readFile, realpath, stat, writeFile } from 'node:fs/promises';
+import { appendFile, copyFile, mkdir, readFile, realpath, stat, writeFile } from 'node:fs/promises';
 import { posix } from 'node:path';
 import type { ReportProgress } from '../../shared/progress';
 import { blockingParent, entryAt, mapInBatches, unlessMissing } from '../git/disk';
@@ -33,6 +33,12 @@ export async function copyIncluded(
     const message = `worktree.include left out ${nameSome(names)}: ${reason}.`;
     progress({ kind: 'notice', message });
   }
+}
+
+/** Has a mount's place count as included, so that it is never a change while it is untracked. */
+export async function recordAsIncluded(site: Site, path: RawPath): Promise<void> {
+  if ((await includedPaths(site)).includes(path)) return;
+  await appendFile(site.includedRecord, joinNul([path]));
 }
 
 export async function includedPaths(site: Site): Promise<RawPath[]> {

@@ -3,7 +3,7 @@ import type { CommitId, RepoPath } from '../../shared/ids';
 import type { ReportProgress } from '../../shared/progress';
 import { Refusal } from '../../shared/refusal';
 import { entryAt } from '../git/disk';
-import { toRepoPath } from '../git/raw-path';
+import { toRawPath, toRepoPath } from '../git/raw-path';
 import type { Repository } from '../git/repository';
 import { advanceWorktree, recoverAdvance, type Advance } from './advance';
 import type { LaunchSpec, Mount } from '../runner/runner';
@@ -20,6 +20,7 @@ import { createWorktree, type CreateRequest } from './create';
 import { fingerprintFiles } from './fingerprint';
 import { isIntact } from './folder';
 import { prepareView, updateView } from './git-view';
+import { recordAsIncluded } from './include';
 import {
   mergeState,
   type OpenMerge,
@@ -170,6 +171,11 @@ export class Workspace {
   async gitMounts(purpose: LaunchSpec['purpose'] = 'agent'): Promise<Mount[]> {
     const [mounts] = await Promise.all([prepareView(this.site, purpose), this.catchUp()]);
     return mounts;
+  }
+
+  /** For the place of a mount, which is nobody's work. */
+  hideFromGit(path: RepoPath): Promise<void> {
+    return recordAsIncluded(this.site, toRawPath(path));
   }
 
   /** Call after the branch moved, then run `REFRESH_INDEX_COMMAND` in the container. */

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { format, resolveConfig } from 'prettier';
 import { expect, it } from 'vitest';
 import { dotted, valueAt } from '../../server/config/key-path';
-import { ANY_NAME, knownSettings } from '../../server/config/known-keys';
+import { ANY_NAME, entrySettings, knownSettings } from '../../server/config/known-keys';
 import { parseConfig } from '../../server/config/parse-config';
 import { defaultConfig } from '../../server/config/schema';
 
@@ -37,7 +37,8 @@ it('has an example that covers every key once its comments are taken in', () => 
 it('documents every key as the schema describes it (vitest -u rewrites the page)', async () => {
   const page = join(ROOT, 'docs/configuration.md');
   const defaults = { ...defaultConfig(), agents: { [ANY_NAME]: { env: {} } } };
-  const rows = knownSettings().map(({ path, description, allowed }) => {
+  const settings = knownSettings().flatMap((setting) => [setting, ...entrySettings(setting.path)]);
+  const rows = settings.map(({ path, description, allowed }) => {
     const value = valueAt(defaults, path);
     const choices = allowed.startsWith('one of') ? ` It is ${allowed}.` : '';
     const meaning = `${description}${choices}`.replace(/"([^"]+)"/g, '`$1`');

@@ -10,7 +10,7 @@ import { stopDaemon } from '../../server/client/stop-daemon';
 import { type Sandbox, writeFiles } from './sandbox-folder';
 import { shellAgent } from './shell-agent';
 
-export type Config = Record<string, Record<string, unknown>>;
+export type Config = Record<string, Record<string, unknown> | Record<string, unknown>[]>;
 
 export interface DriverSetting {
   repository: ReturnType<Sandbox['repository']>;
@@ -48,7 +48,7 @@ export function driveProject(setting: DriverSetting) {
   let tables = setting.defaults;
   function configure(changes: Config) {
     for (const [name, keys] of Object.entries(changes)) {
-      tables = { ...tables, [name]: { ...tables[name], ...keys } };
+      tables = { ...tables, [name]: Array.isArray(keys) ? keys : { ...tables[name], ...keys } };
     }
     writeFiles(root, { 'lazy.toml': stringify(tables) });
   }

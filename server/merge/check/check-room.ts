@@ -53,6 +53,7 @@ export async function inCheckRoom<T>(
       ...{ project: layout.id, task: task.id, purpose: 'check', cache, supervisor },
       worktree: checkout.path,
       home: checkout.home,
+      hideFromGit: (path) => checkout.hideFromGit(path),
       gitMounts: isOnHost ? [] : await checkout.gitMounts(),
     };
   }

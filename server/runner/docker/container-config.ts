@@ -3,9 +3,16 @@ import { Refusal } from '../../../shared/refusal';
 import { SANDBOX_PATHS, type LaunchSpec, type Mount } from '../runner';
 import type { Engine } from './engine';
 import type { DockerRunnerOptions, User } from './options';
+import type { ProjectMounts, Volume } from './project-mounts';
+import type { RunArgs } from './run-flags';
 
 /** Images must not use these names: a container inherits the labels of its image. */
-export const LABELS = { project: 'lazy.project', task: 'lazy.task', purpose: 'lazy.purpose' };
+export const LABELS = {
+  project: 'lazy.project',
+  task: 'lazy.task',
+  purpose: 'lazy.purpose',
+  sidecar: 'lazy.sidecar',
+};
 
 /** All that decides a container apart from its task. When any of it changes, it is replaced. */
 export interface ContainerSettings extends Pick<
@@ -18,15 +25,20 @@ export interface ContainerSettings extends Pick<
   user: User;
   /** The runner's own files, such as /etc/passwd. */
   systemMounts: Mount[];
+  runArgs: RunArgs;
 }
 
-export type ContainerSpec = Omit<LaunchSpec, 'purpose'> & { purpose: string };
+export type ContainerSpec = Omit<LaunchSpec, 'purpose'> & {
+  purpose: string;
+  projectMounts?: ProjectMounts;
+};
 
 export function containerConfig(
   settings: ContainerSettings,
   spec: ContainerSpec,
 ): Docker.ContainerCreateOptions {
-  const { engine } = settings;
+  const { engine, runArgs } = settings;
+  const { binds = [], volumes = [] } = spec.projectMounts ?? {};
   const { uid, gid } = userInContainer(engine, settings.user);
   const mounts: Mount[] = [
     {
@@ -39,7 +51,9 @@ export function containerConfig(
     { source: spec.supervisor, target: SANDBOX_PATHS.supervisor, access: 'read-only' },
     ...settings.systemMounts,
     ...spec.gitMounts,
+    ...binds,
   ];
+  const { Binds, Mounts = [] } = bindMounts(engine, mounts);
 
   return {
     Image: settings.imageId,
@@ -48,11 +62,8 @@ export function containerConfig(
     WorkingDir: SANDBOX_PATHS.worktree,
     User: `${uid}:${gid}`,
     Env: [`HOME=${SANDBOX_PATHS.home}`],
-    Labels: {
-      [LABELS.project]: spec.project,
-      [LABELS.task]: spec.task,
-      [LABELS.purpose]: spec.purpose,
-    },
+    Hostname: runArgs.hostname,
+    Labels: { ...runArgs.labels, ...ownLabels(spec, spec.purpose) },
     Healthcheck: { Test: ['NONE'] },
     Tty: false,
     AttachStdin: true,
@@ -62,6 +73,7 @@ export function containerConfig(
     // Stdin then closes when the daemon dies, which is the supervisor's cue to end.
     StdinOnce: true,
     HostConfig: {
+      ...runArgs.host,
       Init: true,
       // Stdout is the link, and must not be kept on disk.
       LogConfig: { Type: 'none', Config: {} },
@@ -71,8 +83,32 @@ export function containerConfig(
       NetworkMode: settings.network === 'open' ? 'default' : 'none',
       ...userNamespace(engine),
       ...limits(settings),
-      ...bindMounts(engine, mounts),
+      Binds,
+      Mounts: [...Mounts, ...volumes.map(volumeMount)],
     },
+  };
+}
+
+/** By these a container is found again, after a crash too. */
+export function ownLabels(
+  { project, task }: Pick<LaunchSpec, 'project' | 'task'>,
+  purpose: string,
+): Record<string, string> {
+  return { [LABELS.project]: project, [LABELS.task]: task, [LABELS.purpose]: purpose };
+}
+
+export function volumeMount({ name, target, access }: Volume): Docker.MountSettings {
+  if (name === null && access === 'read-only') {
+    // Docker refuses such a volume, which would be empty for ever anyway.
+    return { Type: 'tmpfs', Source: '', Target: target, ReadOnly: true };
+  }
+  return {
+    Type: 'volume',
+    Source: name ?? '',
+    Target: target,
+    ReadOnly: access === 'read-only',
+    // What the image has at that path is root's, and would be copied in as root's.
+    VolumeOptions: { NoCopy: true } as Docker.MountSettings['VolumeOptions'],
   };
 }
 
@@ -118,12 +154,12 @@ function bindMounts(engine: Engine, mounts: Mount[]): Docker.HostConfig {
   };
 }
 
-function userNamespace(engine: Engine): Docker.HostConfig {
+export function userNamespace(engine: Engine): Docker.HostConfig {
   if (engine.rootless) return engine.flavour === 'podman' ? { UsernsMode: 'keep-id' } : {};
   return engine.remapsUsers ? { UsernsMode: 'host' } : {};
 }
 
-function limits({ engine, memoryBytes, cpus, pids }: ContainerSettings): Docker.HostConfig {
+export function limits({ engine, memoryBytes, cpus, pids }: ContainerSettings): Docker.HostConfig {
   const { canLimit, cpuCount } = engine;
   return {
     ...(canLimit.pids && { PidsLimit: pids }),

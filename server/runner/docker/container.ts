@@ -20,12 +20,14 @@ export async function launchContainer(
   docker: Docker,
   settings: ContainerSettings,
   spec: ContainerSpec,
-): Promise<Launched> {
+  beforeStart?: (container: Docker.Container) => Promise<void>,
+): Promise<Launched & { container: Docker.Container }> {
   const container = await docker
     .createContainer(containerConfig(settings, spec))
     .catch(refuseToStart);
   let stream: AttachedStream | undefined;
   try {
+    await beforeStart?.(container);
     const query = { stream: true, stdin: true, stdout: true, stderr: true };
     const socket = await upgradedCall(docker, `/containers/${container.id}/attach`, { query });
     stream = new AttachedStream(socket);
@@ -40,11 +42,12 @@ export async function launchContainer(
   const { worktree, home, cache } = SANDBOX_PATHS;
   const attached = stream;
   return {
+    container,
     stream,
     isolation: 'container',
     paths: { worktree, home, cache },
     isRoot: userInContainer(settings.engine, settings.user).uid === 0,
-    variables: {},
+    variables: settings.runArgs.variables,
     diagnostics: () => attached.stderrTail(),
     startOnTerminal: (command) => execOnTerminal(container, command),
     async pause() {
@@ -68,7 +71,11 @@ export async function launchContainer(
 export async function removeProjectContainers(docker: Docker, project: ProjectId): Promise<void> {
   const filters = { label: [`${LABELS.project}=${project}`] };
   const containers = await docker.listContainers({ all: true, filters });
-  await Promise.all(containers.map(({ Id }) => removeContainer(docker.getContainer(Id))));
+  // Podman will not remove a container whose network another still uses.
+  const sidecars = containers.filter(({ Labels }) => LABELS.sidecar in Labels);
+  for (const group of [sidecars, containers.filter((one) => !sidecars.includes(one))]) {
+    await Promise.all(group.map(({ Id }) => removeContainer(docker.getContainer(Id))));
+  }
 }
 
 function refuseToStart(error: unknown): never {
@@ -76,7 +83,7 @@ function refuseToStart(error: unknown): never {
   const reason = engineMessage(error);
   const next = /mount|not shared/i.test(reason)
     ? "Let the engine share the project's folder and LAZY_HOME (in Docker Desktop: Settings, Resources, File sharing)."
-    : 'Check the [docker] settings in lazy.toml.';
+    : 'Check the [docker] settings in lazy.toml, run_args among them.';
   throw new Refusal('container_start_failed', `The container did not start: ${reason}`, {
     next,
     command: 'lazy doctor',

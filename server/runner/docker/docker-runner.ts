@@ -1,12 +1,17 @@
 import { createHash } from 'node:crypto';
 import type { ReportProgress } from '../../../shared/progress';
+import { Refusal } from '../../../shared/refusal';
 import type { Runner } from '../runner';
-import { launchContainer, removeProjectContainers } from './container';
+import { removeProjectContainers } from './container';
 import { unenforcedLimits, userInContainer, type ContainerSettings } from './container-config';
 import type { Engine } from './engine';
 import type * as Images from './images';
+import { launchEnvironment } from './launch-environment';
 import { runMountProbe, type ProbeResult } from './mount-probe';
 import type { DockerRunnerOptions } from './options';
+import { translateRunArgs } from './run-args';
+import type { RunArgs } from './run-flags';
+import type { Sidecar } from './sidecar-config';
 import { provideSystemFiles } from './system-files';
 import { explained, withEngine } from './with-engine';
 
@@ -17,18 +22,25 @@ export function dockerRunner(options: DockerRunnerOptions): Runner {
   return {
     prepare: (progress, signal) =>
       withEngine(options, async (connection) => {
-        const { provideImage } = await loadImages();
+        const { provideImage, providePulled } = await loadImages();
         const imageId = await provideImage(connection, options, progress, signal);
         const settings = containerSettings(options, connection.engine, imageId);
+        const sidecars: Sidecar[] = [];
+        for (const sidecar of options.sidecars) {
+          const id = await providePulled(connection, sidecar.image, { progress, signal });
+          sidecars.push({ ...sidecar, imageId: id });
+        }
         const unenforced = unenforcedLimits(settings);
         if (unenforced.length > 0) {
           const message = `${connection.engine.name} cannot enforce ${unenforced.join(', ')} here.`;
           progress({ kind: 'notice', message });
         }
+        const decisive = JSON.stringify([settings, options.mounts, sidecars]);
+        const plan = { connection, options, settings, sidecars, progress };
         return {
-          fingerprint: createHash('sha256').update(JSON.stringify(settings)).digest('hex'),
+          fingerprint: createHash('sha256').update(decisive).digest('hex'),
           launch: (spec) =>
-            launchContainer(connection.docker, settings, spec).catch((error: unknown) => {
+            launchEnvironment(plan, spec).catch((error: unknown) => {
               throw explained(options, error);
             }),
         };
@@ -63,7 +75,11 @@ export function probeMounts(options: DockerRunnerOptions): Promise<ProbeResult> 
   return withEngine(options, async (connection) => {
     const { name, id } = await (await loadImages()).inspectProjectImage(connection, options);
     if (id === null) return { ok: false, detail: `Not tried, because ${name} is not there yet.` };
-    const settings = containerSettings({ ...options, network: 'none' }, connection.engine, id);
+    const settings = containerSettings(
+      { ...options, network: 'none', runArgs: [] },
+      connection.engine,
+      id,
+    );
     return runMountProbe(connection.docker, settings, options);
   });
 }
@@ -81,5 +97,16 @@ function containerSettings(
   const { network, memoryBytes, cpus, pids } = options;
   const user = options.user ?? { uid: process.getuid?.() ?? 0, gid: process.getgid?.() ?? 0 };
   const systemMounts = provideSystemFiles(options.stateDir, userInContainer(engine, user));
-  return { engine, imageId, user, systemMounts, network, memoryBytes, cpus, pids };
+  const runArgs = runArgsFor(options, engine);
+  return { engine, imageId, user, systemMounts, runArgs, network, memoryBytes, cpus, pids };
+}
+
+function runArgsFor(options: DockerRunnerOptions, engine: Engine): RunArgs {
+  const { runArgs, faults } = translateRunArgs(options.runArgs, options.network);
+  const lacksGpus = engine.flavour === 'podman' && runArgs.host.DeviceRequests !== undefined;
+  const fault = lacksGpus ? "--gpus, which Podman's API does not honour." : faults[0]?.fault;
+  if (fault === undefined) return runArgs;
+  throw new Refusal('invalid_config', `docker.run_args has ${fault}`, {
+    next: lacksGpus ? "Name the GPU's devices with --device, or use Docker." : 'Correct lazy.toml.',
+  });
 }

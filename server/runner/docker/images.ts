@@ -81,7 +81,8 @@ async function provideBuilt(
   return joinBuild(connection, recipe, survey, 'use', caller);
 }
 
-async function providePulled(
+/** The id of an image that is used as it is, pulled if the engine does not have it. */
+export async function providePulled(
   connection: Connection,
   name: string,
   caller: Caller,

@@ -1,4 +1,6 @@
 import type { ProjectId } from '../../../shared/ids';
+import type { MountConfig } from '../../config/mount-tables';
+import type { SidecarConfig } from '../../config/sidecar-tables';
 import type { NetworkMode } from '../runner';
 import type { EngineType } from './engine';
 
@@ -7,6 +9,13 @@ export const DEFAULT_DOCKERFILE = 'Dockerfile.lazy';
 export interface User {
   uid: number;
   gid: number;
+}
+
+/** A place on the host that no mount may be, hold or lie in. */
+export interface GuardedPath {
+  path: string;
+  /** Completes "would expose …". */
+  what: string;
 }
 
 export interface DockerRunnerOptions {
@@ -28,6 +37,11 @@ export interface DockerRunnerOptions {
   memoryBytes: number | null;
   cpus: number | null;
   pids: number;
+  /** As written in lazy.toml, which has checked them. */
+  runArgs: readonly string[];
+  mounts: readonly MountConfig[];
+  sidecars: readonly SidecarConfig[];
+  guardedPaths: readonly GuardedPath[];
   /** Who must own the files that a container writes. By default, whoever runs lazy. */
   user?: User;
 }

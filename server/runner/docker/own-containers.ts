@@ -17,6 +17,10 @@ export function listOwnContainers(options: DockerRunnerOptions): Promise<OwnCont
   return withEngine(options, async ({ docker }) => {
     const filters = { label: [`${LABELS.project}=${options.projectId}`] };
     const containers = await docker.listContainers({ all: true, filters });
+    // Sidecars first, since Podman will not remove a container whose network another uses.
+    containers.sort(
+      (a, b) => Number(LABELS.sidecar in b.Labels) - Number(LABELS.sidecar in a.Labels),
+    );
     return containers.map(({ Id, Names, Status, Labels }) => ({
       id: Id,
       name: Names[0]?.replace(/^\//, '') ?? Id.slice(0, 12),

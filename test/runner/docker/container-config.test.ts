@@ -25,6 +25,7 @@ function configOn(engine: Partial<Engine>, settings: Partial<ContainerSettings> 
       imageId: 'sha256:1',
       user: { uid: 501, gid: 20 },
       systemMounts: [],
+      runArgs: { host: {}, labels: {}, variables: {} },
       network: 'proxied',
       memoryBytes: 1e9,
       cpus: 1.5,

@@ -169,6 +169,7 @@ describe('preparing a turn', () => {
     const folder = temporaryFolder();
     const options: DockerRunnerOptions = {
       ...{ type: 'docker', env: { DOCKER_HOST: host }, network: 'proxied', image: 'some-image' },
+      ...{ runArgs: [], mounts: [], sidecars: [], guardedPaths: [] },
       ...{ projectRoot: folder, stateDir: folder, projectId: 'p' as ProjectId, version: '0.1.0' },
       ...{ dockerfile: 'Dockerfile.lazy', buildArgs: {}, memoryBytes: 1e9, cpus: null, pids: 9 },
     };

@@ -38,6 +38,10 @@ export function project(overrides: Partial<DockerRunnerOptions> = {}, folderName
     memoryBytes: null,
     cpus: null,
     pids: 256,
+    runArgs: [],
+    mounts: [],
+    sidecars: [],
+    guardedPaths: [],
     ...overrides,
   };
   const paths = { worktree: made('worktree'), home: made('home'), cache: made('cache') };

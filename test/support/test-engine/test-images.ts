@@ -46,7 +46,7 @@ export async function provideImages(docker: Docker) {
   }
 }
 
-async function hasImage(docker: Docker, name: string) {
+export async function hasImage(docker: Docker, name: string) {
   return (await docker.listImages({ filters: { reference: [name] } })).length > 0;
 }
 
@@ -129,7 +129,7 @@ function installClaude(docker: Docker) {
   ]);
 }
 
-async function build(docker: Docker, name: string, dockerfile: string[]) {
+export async function build(docker: Docker, name: string, dockerfile: string[]) {
   announce(`Building ${name} (a few minutes, once)`);
   const context = mkdtempSync(join(tmpdir(), 'lazy-test-image-'));
   try {
@@ -142,7 +142,7 @@ async function build(docker: Docker, name: string, dockerfile: string[]) {
 }
 
 /** The engine reports a failure as one more line of progress. */
-function finished(docker: Docker, progress: NodeJS.ReadableStream) {
+export function finished(docker: Docker, progress: NodeJS.ReadableStream) {
   return new Promise<void>((resolve, reject) => {
     docker.modem.followProgress(progress, (error, lines) => {
       const failure = error?.message ?? lines.find((line) => line.error)?.error;
