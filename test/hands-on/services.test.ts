@@ -2,7 +2,8 @@ import { createHash, randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { request } from 'node:http';
 import { connect } from 'node:net';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
+import { engine } from '../support/engine';
 import { project } from '../support/project';
 import { describeIf } from '../support/requirements';
 import { SAMPLE_APP } from '../support/sample-app';
@@ -83,6 +84,23 @@ describeIf('engine', "a task's services", () => {
     expect((await p.run(['url', 't'])).stderr).toContain('The container is not running.');
   });
 
+  test("do not keep it when the port is another container's on its network, as a sidecar's is", async () => {
+    const p = servingProject({ docker: { idle_timeout: 0.2 } }, 'await_file go');
+    const task = await p.start('t');
+    const [id] = await p.containers();
+    const beside = await engine().docker.createContainer({
+      Image: engine().image,
+      Entrypoint: ['node', '-e', "require('node:net').createServer().listen(3000)"],
+      HostConfig: { NetworkMode: `container:${id}` },
+    });
+    onTestFinished(() => beside.remove({ force: true }));
+    await beside.start();
+    await expect.poll(async () => (await p.lazy('url', 't', 'web')).isListening).toBe(true);
+
+    p.release(task, 'go');
+    await expect.poll(() => p.containers()).toEqual([]);
+  });
+
   test('carry large bodies, and are closed to other tasks', async () => {
     const p = servingProject();
     await Promise.all([p.work('t'), p.work('other')]);
@@ -95,6 +113,8 @@ describeIf('engine', "a task's services", () => {
         .end(bytes);
     const [echo] = await once(post('/echo'), 'response');
     expect(digest(Buffer.concat(await echo.toArray()))).toBe(digest(bytes));
+    const [refusal] = await once(post('/refuse'), 'response');
+    expect([refusal.statusCode, String(await refusal.toArray())]).toEqual([413, 'too much']);
     // More than a container may have connections, so that none may be left open.
     const web = visitorOf(`http://${host}`);
     for (let sent = 0; sent < 220; sent += 20) {

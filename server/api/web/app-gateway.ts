@@ -1,5 +1,9 @@
-import { type ClientRequest, type IncomingMessage, request as send } from 'node:http';
-import type { ServerResponse } from 'node:http';
+import {
+  type ClientRequest,
+  type IncomingMessage,
+  request as send,
+  type ServerResponse,
+} from 'node:http';
 import { type Duplex, pipeline } from 'node:stream';
 import { Refusal } from '../../../shared/refusal';
 import type { ServiceHost } from '../../../shared/service';
@@ -40,14 +44,21 @@ export class AppGateway {
       request.unpipe().resume();
     };
     const app = await this.reach(host, request);
-    if (app === null) return turnAway();
+    if (app === null) {
+      turnAway();
+      return;
+    }
     if (response.closed) return void app.destroy();
-    response.once('close', () => app.destroy());
+    response.once('close', () => {
+      app.destroy();
+      // The rest of an upload that the app has already answered.
+      request.unpipe().resume();
+    });
 
     const asked = ask(app, request, 'request');
     // An error after the answer has begun also ends that answer, which is handled there.
     asked.on('error', () => undefined);
-    asked.once('close', () => (response.headersSent ? request.unpipe().resume() : turnAway()));
+    asked.once('close', () => response.headersSent || turnAway());
     asked.once('response', (answer) => {
       const status = answer.statusCode ?? 0;
       if (status < 200) return void asked.destroy();
@@ -81,7 +92,10 @@ export class AppGateway {
       socket.end(body, () => socket.destroy());
     };
     const app = await this.reach(host, request);
-    if (app === null) return turnAway();
+    if (app === null) {
+      turnAway();
+      return;
+    }
     if (socket.destroyed) return void app.destroy();
     const onGone = (): void => void app.destroy();
     socket.once('close', onGone).once('end', onGone);

@@ -21,7 +21,8 @@ export function headersForApp(request: IncomingMessage, wish: 'request' | 'upgra
     const kept = value.split(';').filter((cookie) => !DASHBOARD_COOKIE.test(cookie));
     return kept.length === 0 ? [] : [[name, kept.join(';').trim()]];
   });
-  const connection = wish === 'upgrade' ? upgradeOf(request) : [['Connection', 'close']];
+  // Told to close, a server that refuses an upload would reset it before its answer is read.
+  const connection = wish === 'upgrade' ? upgradeOf(request) : [['Connection', 'keep-alive']];
   return [...headers, ...connection].flat();
 }
 

@@ -93,8 +93,9 @@ async function carry(client: DaemonClient, forward: string, socket: Socket): Pro
     client.call('lazy/forwards/disconnect', { connection }).catch(() => undefined);
   }
 
-  const onClose = (): void =>
-    void ((socket.readableEnded && socket.writableFinished) || disconnect());
+  const onClose = (): void => {
+    if (!socket.readableEnded || !socket.writableFinished) disconnect();
+  };
   if (socket.destroyed) onClose();
   else socket.once('close', onClose);
   const received = receive().catch(disconnect);

@@ -9,7 +9,6 @@ import { ENDED } from '../../../shared/task-status';
 import { parseConfig } from '../../config/parse-config';
 import { CONFIG_FILE_NAME } from '../../config/schema';
 import type { Repository } from '../../git/repository';
-import type { DashboardAddress } from '../../setup/dashboard-address';
 import type { Task } from '../../store/task-table';
 import { findTask } from '../../tasks/find-task';
 import { enterTask, type EntryCollaborators, whyNoContainer, whyNoEntry } from '../enter-task';
@@ -19,7 +18,7 @@ import { startCommand } from './start-command';
 
 interface Collaborators extends EntryCollaborators {
   liveness: Liveness;
-  web: { address(): Promise<DashboardAddress> };
+  web: { address(): Promise<{ port: number }> };
 }
 
 const servicesByCommit = new RecentValues<Service[]>(1000, (services) => services.length + 1);
