@@ -60,12 +60,24 @@ function registerProfile(app: App): Disposable {
       try {
         subject = await chooseSubject(app, undefined, 'shell');
         const options = subject && (await app.terminals.optionsFor(subject, {}));
-        if (options !== null) return new TerminalProfile(options);
+        if (options !== null) {
+          showOnceOpen(options.name);
+          return new TerminalProfile(options);
+        }
       } catch (error) {
         void showRefusal(subject?.project ?? null, error);
       }
       return noTerminal();
     },
+  });
+}
+
+/** VS Code leaves a closed panel closed for an extension's profile. */
+function showOnceOpen(name: string | undefined): void {
+  const listener = window.onDidOpenTerminal((terminal) => {
+    if (terminal.creationOptions.name !== name) return;
+    listener.dispose();
+    terminal.show();
   });
 }
 

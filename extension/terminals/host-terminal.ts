@@ -18,7 +18,7 @@ export async function hostTerminal(
   if (!(await window.showWarningMessage(question, { modal: true, detail }, OPEN))) return null;
   const { worktree } = await perform(project, `Opening ${task}`, 'lazy/tasks/worktree', { task });
   return {
-    name: `${task} · not sandboxed`,
+    name: `Not sandboxed · ${task}`,
     cwd: worktree,
     env: { LAZY_TASK: task },
     iconPath: new ThemeIcon('warning'),

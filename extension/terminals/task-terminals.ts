@@ -76,7 +76,8 @@ export class TaskTerminals implements Disposable {
     if (kind === 'shell' && problem?.code === 'no_container') return hostTerminal(subject, problem);
     if (problem !== undefined) throw Refusal.from(problem);
     return {
-      name: label(`${this.projects.nameOf(ref)} · ${title}`),
+      // The list of tabs is narrow, and a code can be long.
+      name: label(`${title} · ${this.projects.nameOf(ref)}`),
       iconPath: new ThemeIcon(ICONS[kind]),
       isTransient: true,
       pty: new TaskTerminal(project, task, wish),

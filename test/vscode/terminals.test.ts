@@ -132,7 +132,7 @@ describeIf('vscode', 'terminals and services in the workbench', () => {
       await press('Control+C');
       await type('clear; echo calm $((40+2))');
       await shows('calm 42');
-      expect(await screen().textContent()).not.toMatch(/\d{6}/);
+      expect(await screen().textContent()).toMatch(/^calm 42/);
     });
 
     it('leaves no process behind when its tab is closed', async () => {
