@@ -8,6 +8,7 @@ import type { Config } from '../config/schema';
 import type { JobQueue } from '../jobs/queue';
 import type { Lease } from '../runner/environments';
 import type { Task } from '../store/task-table';
+import { setUpForPerson } from '../turns/automation';
 import { showHead } from '../turns/git-view';
 import { openWorkplace, type WorkplaceCollaborators } from '../turns/workplace';
 
@@ -83,6 +84,11 @@ export async function enterTask(
     // A running turn keeps the view up to date itself.
     const head = joined !== null && !isActive(task) ? await workspace.head() : null;
     if (head !== null) await showHead({ ...lease, workspace }, head, signal);
+    // Set-up may have left its work in a sidecar or a volume that went with the last container.
+    if (!isActive(task) && store.syncs.unfinishedMerge(id) === null) {
+      const plan = { config: configFile.read().config };
+      await setUpForPerson(store, { task, plan, progress, signal }, { ...lease, workspace });
+    }
     return lease;
   } catch (error) {
     lease.release();

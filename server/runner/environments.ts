@@ -37,6 +37,8 @@ export interface AcquireRequest {
 
 export interface Lease {
   environment: Environment;
+  /** Of the runner that launched it. */
+  runnerFingerprint: string;
   /** Repeatable. */
   release: () => void;
 }
@@ -142,7 +144,8 @@ export class Environments {
       this.awaitIdleness(entry, entry.environment);
     };
     try {
-      return { environment: await unlessAborted(entry.life.ready, signal), release };
+      const environment = await unlessAborted(entry.life.ready, signal);
+      return { environment, runnerFingerprint: entry.fingerprint, release };
     } catch (error) {
       release();
       throw error;

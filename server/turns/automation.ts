@@ -1,14 +1,20 @@
 import { createHash } from 'node:crypto';
 import { plainText } from '../../shared/plain-text';
-import { Refusal } from '../../shared/refusal';
+import { problemOf, Refusal } from '../../shared/refusal';
 import type { Config } from '../config/schema';
+import type { Environment } from '../runner/environment';
 import type { Store } from '../store/store';
-import type { TurnContext, Workplace } from './turn-context';
+import type { PlaceContext, TurnContext, Workplace } from './turn-context';
 import { describeEnd, runScript, type ScriptEnd, succeeded } from './script';
 
 type Hook = 'setup' | 'pre_turn' | 'post_turn';
 
+type Site = Pick<Workplace, 'environment' | 'workspace' | 'runnerFingerprint'>;
+
 const LINES_QUOTED = 15;
+
+const lastSetUp = new WeakMap<Environment, Promise<void>>();
+const attempted = new WeakSet<Environment>();
 
 /** Runs the project's own commands that come before the agent, where the agent will run. */
 export async function runAutomation(
@@ -17,26 +23,52 @@ export async function runAutomation(
   workplace: Workplace,
 ): Promise<void> {
   const { automation } = context.plan.config;
-  const { id } = context.task;
-  if (automation.setup !== undefined) {
-    const fingerprint = (): Promise<string> => setupFingerprint(context.plan.config, workplace);
-    const last = store.tasks.get(id).setupFingerprint;
-    if (last === null || last !== (await fingerprint())) {
-      // Forgotten first, so that a set-up that is cut short is not taken for a finished one.
-      store.tasks.update(id, { setupFingerprint: null });
-      await runHook('setup', automation.setup, context, workplace);
-      // Taken afterwards, since a set-up may rewrite its own lock file.
-      store.tasks.update(id, { setupFingerprint: await fingerprint() });
-    }
-  }
+  await inTurn(workplace.environment, () => setUp(store, context, workplace));
   if (automation.pre_turn !== undefined) {
     await runHook('pre_turn', automation.pre_turn, context, workplace);
   }
 }
 
+/** For a person who enters an environment that no turn has set up. A failure does not keep them out. */
+export function setUpForPerson(store: Store, context: PlaceContext, site: Site): Promise<void> {
+  return inTurn(site.environment, async () => {
+    if (attempted.has(site.environment)) return;
+    try {
+      await setUp(store, context, site);
+    } catch (error) {
+      context.signal.throwIfAborted();
+      context.progress({ kind: 'notice', message: problemOf(error).message });
+    }
+  });
+}
+
+/** A terminal and a turn may both find the set-up due. */
+function inTurn(environment: Environment, work: () => Promise<void>): Promise<void> {
+  const done = (lastSetUp.get(environment) ?? Promise.resolve()).then(work, work);
+  lastSetUp.set(environment, done);
+  return done;
+}
+
+async function setUp(store: Store, context: PlaceContext, site: Site): Promise<void> {
+  const { config } = context.plan;
+  const { id } = context.task;
+  if (config.automation.setup === undefined) return;
+  try {
+    const last = store.tasks.get(id).setupFingerprint;
+    if (last !== null && last === (await setupFingerprint(config, site))) return;
+    // Forgotten first, so that a set-up that is cut short is not taken for a finished one.
+    store.tasks.update(id, { setupFingerprint: null });
+    await runHook('setup', config.automation.setup, context, site);
+    // Taken afterwards, since a set-up may rewrite its own lock file.
+    store.tasks.update(id, { setupFingerprint: await setupFingerprint(config, site) });
+  } finally {
+    if (!context.signal.aborted) attempted.add(site.environment);
+  }
+}
+
 async function setupFingerprint(
   { automation: { setup, setup_inputs: inputs }, sidecars, mounts }: Config,
-  { environment, workspace, runnerFingerprint }: Workplace,
+  { environment, workspace, runnerFingerprint }: Site,
 ): Promise<string> {
   const files =
     inputs.length === 0
@@ -53,8 +85,8 @@ async function setupFingerprint(
 export async function runHook(
   hook: Hook,
   command: string,
-  { task, plan, progress, signal }: TurnContext,
-  { environment }: Workplace,
+  { task, plan, progress, signal }: PlaceContext,
+  { environment }: Site,
 ): Promise<void> {
   const seconds = plan.config.automation[`${hook}_timeout`];
   progress({ kind: 'step', step: hook, message: `Running automation.${hook}: ${command}` });

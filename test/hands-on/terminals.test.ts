@@ -133,6 +133,23 @@ describeIf('engine', 'the terminal service', () => {
     expect(await client.call('lazy/terminals/wait', { terminal: id })).toMatchObject({ code: 130 });
   });
 
+  test('runs a set-up that is due once, and opens although it fails', async () => {
+    const p = project({ runner: 'docker' });
+    await p.work('t');
+    await p.lazy('daemon', 'restart');
+    p.configure({ automation: { setup: 'echo ran >> ~/set-ups' } });
+    const read = () => p.run(['shell', 't', '--', 'sh', '-c', 'cat ~/set-ups']);
+    expect(await Promise.all([read(), read()])).toMatchObject([
+      { stdout: 'ran\n' },
+      { stdout: 'ran\n' },
+    ]);
+
+    await p.lazy('daemon', 'restart');
+    p.configure({ automation: { setup: 'echo no luck; exit 4' } });
+    const stderr = expect.stringMatching(/automation.setup exited with code 4[^]*no luck/);
+    expect(await read()).toEqual({ code: 0, stdout: 'ran\n', stderr });
+  });
+
   test("joins a running turn's container although the settings have changed", async () => {
     const p = project({ runner: 'docker', agent: `touch ~/running; await_file go; ${ADDS_C}` });
     const task = await p.start('t');
