@@ -161,7 +161,9 @@ export async function startDaemon(
   });
   await listener.listen();
   log.info(`lazy ${version} is serving ${record.root} as process ${process.pid}.`);
-  void recoverSurroundings(services, log).then(async (state) => {
+  const recovery = recoverSurroundings(services, log);
+  terminals.openAfter(recovery);
+  void recovery.then(async (state) => {
     hasLeftovers = state === 'leftovers_remain';
     // Before any job, since a sync would hide that a task's work has landed.
     await noticeAllLanded(services).catch((error: unknown) =>

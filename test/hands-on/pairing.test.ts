@@ -5,7 +5,7 @@ import type { DaemonClient } from '../../server/client/daemon-client';
 import { TerminalInput } from '../../shared/terminal-input';
 import { project, textOf } from '../support/project';
 import { describeIf } from '../support/requirements';
-import { callTool, say, scriptedModel, STEP_USAGE } from '../support/scripted-model';
+import { callTool, hang, say, scriptedModel, STEP_USAGE } from '../support/scripted-model';
 import { terminal } from '../support/terminal';
 
 const API_KEY = 'sk-ant-api03-made-up-real-secret-key';
@@ -221,6 +221,14 @@ describeIf('claude', 'pairing and chat with the real Claude Code', () => {
     expect(readdirSync(task.worktree).sort()).toEqual(['.git', 'a', 'first']);
     expect(textOf(join(sessions, own))).toBe(before);
 
+    const asked = model.requests.length;
+    model.push(hang());
+    await p.lazy('resume', 't');
+    await expect(openOver(client, 'chat')).rejects.toMatchObject({ code: 'agent_busy' });
+    await expect.poll(() => model.requests.length).toBe(asked + 1);
+    expect(told()).not.toContain('I cannot write.');
+    await p.lazy('stop', 't');
+
     await p.lazy('accept', 't');
     const finished = await openOver(client, 'chat');
     model.push(
@@ -232,7 +240,7 @@ describeIf('claude', 'pairing and chat with the real Claude Code', () => {
     expect(told()).toMatch(/First is in.*a:1:old/);
     expect(told()).not.toContain('I cannot write.');
     expect(await p.refusal('reopen', 't')).toMatchObject({ code: 'in_chat' });
-    expect(await p.lazy('stop', 't')).toMatchObject({ status: 'complete', turnCount: 3 });
+    expect(await p.lazy('stop', 't')).toMatchObject({ status: 'complete', turnCount: 4 });
 
     rmSync(sessions, { recursive: true });
     const fromRecord = await openOver(client, 'chat');

@@ -22,13 +22,20 @@ export class Terminals {
   private readonly open = new Map<string, { task: TaskId; terminal: Terminal }>();
   private readonly stopping = new AbortController();
   private readonly unsettled = new Set<Promise<unknown>>();
+  private recovered: Promise<unknown> = Promise.resolve();
 
   constructor(
     private readonly store: Store,
     private readonly programOf: (kind: TerminalKind) => Program,
   ) {}
 
+  /** A container that started before the last daemon's were removed would go with them. */
+  openAfter(recovery: Promise<unknown>): void {
+    this.recovered = recovery;
+  }
+
   async start(params: OpenParams, call: Call): Promise<Terminal> {
+    await this.recovered;
     const task = findTask(this.store, params.task);
     const program = this.programOf(params.kind);
     checkParams(params);
