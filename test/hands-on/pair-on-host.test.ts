@@ -65,7 +65,7 @@ test('a pairing on the host holds the task, and its commit and words reach the n
   expect(args.join(' ')).toContain('--setting-sources user --strict-mcp-config');
   expect(textOf(args.at(-1))).toMatch(/Goal: Do t[^]*> A first draft\./);
   expect(await p.refusal('resume', 't')).toMatchObject({ remedy: { command: 'lazy stop t' } });
-  term.type('echo b >b && git add b && git commit -qm Mine && echo committed');
+  term.type('echo m >mine && git add mine && git commit -qm Mine && echo committed');
   await term.shows(/Ran: committed/);
   term.type('/exit');
   await term.shows(/The pairing is turn 2 of t/);
