@@ -191,6 +191,8 @@ describe('a caller', () => {
       if (effect === 'write' || name.startsWith('lazy/stream/')) continue;
       // These need a container, and are checked in test/hands-on/terminals.
       if (['lazy/terminals/attach', 'lazy/terminals/wait'].includes(name)) continue;
+      // These need a pairing, and are checked in test/hands-on/pair-on-host.
+      if (['lazy/pairing/stopped', 'lazy/conversations/get'].includes(name)) continue;
       const own = {
         'lazy/messages/get': { id: 1 },
         'lazy/system/leftovers': { kind: 'worktrees' },

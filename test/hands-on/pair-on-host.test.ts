@@ -1,6 +1,7 @@
 import { chmodSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
+import { METHODS } from '../../shared/protocol/methods';
 import { isRunning, project, textOf } from '../support/project';
 import { writeFiles } from '../support/sandbox';
 import { terminal } from '../support/terminal';
@@ -125,8 +126,9 @@ test('a pairing without a task is kept whole across a restart of the daemon', as
   await term.shows(/lazy conversations 1/);
 
   expect(await p.lazy('conversations')).toMatchObject([{ id: 1, title: 'pwd', folder: p.root }]);
-  const { messages } = await p.lazy('conversations', '1');
-  expect(messages.map(({ text }: { text: string }) => text)).toEqual([
+  const shown = await p.lazy('conversations', '1');
+  const { messages } = METHODS['lazy/conversations/get'].result.parse(shown);
+  expect(messages.map(({ text }) => text)).toEqual([
     'pwd',
     `Ran: ${p.root}`,
     'echo later',
