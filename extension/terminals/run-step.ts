@@ -36,7 +36,10 @@ async function pickRun({ project, task }: Subject): Promise<StepRun | undefined>
       wish,
     })),
   );
-  if (items.length === 0) return void tell(`The report of ${task} has no commands to run.`);
+  if (items.length === 0) {
+    tell(`The report of ${task} has no commands to run.`);
+    return undefined;
+  }
   const options = { placeHolder: 'Choose what to run', matchOnDetail: true };
   return (await window.showQuickPick(items, options))?.wish;
 }

@@ -1,8 +1,12 @@
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
 import { afterAll, expect, it } from 'vitest';
 import { SERVICES_PLACE } from '../../shared/terminal';
 import { engine } from '../support/engine';
 import { FIND_STRAGGLERS, FULL_SCREEN, PASTE, PASTED, STRAGGLERS } from '../support/full-screen';
+import { textOf } from '../support/project';
 import { describeIf } from '../support/requirements';
+import { say, scriptedModel } from '../support/scripted-model';
 import { shellAgent } from '../support/shell-agent';
 import { calls, commits } from './support/agent-steps';
 import { engineGate } from './support/engine-gate';
@@ -30,7 +34,10 @@ describeIf('vscode', 'terminals and services in the workbench', () => {
     const code = suiteWorkbench(async () => ({
       forwardsPorts: true,
       repository: { files: { 'screen.js': FULL_SCREEN, 'app.js': APP } },
-      env: { DOCKER_HOST: (gate = await engineGate(engine().host)).host },
+      env: {
+        DOCKER_HOST: (gate = await engineGate(engine().host)).host,
+        ANTHROPIC_API_KEY: 'sk-ant-api03-made-up',
+      },
       config: {
         runner: { type: 'docker' },
         docker: { image: engine().image },
@@ -210,7 +217,7 @@ describeIf('vscode', 'terminals and services in the workbench', () => {
       await code.palette('View: Close All Editors');
     });
 
-    it('says that the daemon has gone, and opens a new shell once it is back', async () => {
+    it('stays when the daemon stops, and opens a new shell once it is back', async () => {
       await code.palette('lazy: Open Shell');
       await code.pick('Do cart');
       await shows('/workspace');
@@ -255,15 +262,63 @@ describeIf('vscode', 'terminals and services in the workbench', () => {
         .contentFrame()
         .frameLocator('#active-frame');
       await webview.locator('[data-tab=verify]').click();
-      await webview.getByRole('button', { name: 'Run in shell' }).first().click();
-      await shows(/the cart works.*exit status: 3/);
+      const run = webview.locator('#step-3').getByRole('button', { name: 'Run in shell' });
+      await run.click();
+      await shows(/counted 21.*exit status: 0/);
       await code.screenshot('terminal-dashboard');
-      // It is the tab that the same step has in the tree.
-      await code.clickAction(review('cat c'), 'Run Verification Step');
+      await run.click();
       await answer('Show Terminal');
-      expect(await terminals()).toMatchObject([{ title: 'Verify 1' }]);
+      expect(await terminals()).toMatchObject([{ title: 'Verify 2' }]);
       await closeTab();
       await code.palette('View: Close All Editors');
+    });
+
+    describeIf('claude', 'and the real Claude Code', () => {
+      /** Claude Code takes an Enter that comes with the words for part of a paste. */
+      async function send(words: string) {
+        await screen().click({ force: true });
+        await code.page.keyboard.type(words);
+        await shows(words);
+        await press('Enter');
+      }
+
+      it('pairs and chats, and says which turn each became', { timeout: 300_000 }, async () => {
+        const model = await scriptedModel([say('Nothing to do.')]);
+        code.project.configure({ agents: { 'claude-code': { endpoint: model.url } } });
+        const task = await code.project.work('talk', '--agent', 'claude-code');
+        const sessions = code.project.homeFile(task, '.claude/projects/-workspace');
+        const transcripts = () =>
+          readdirSync(sessions)
+            .filter((name) => name.endsWith('.jsonl'))
+            .map((name) => textOf(join(sessions, name)))
+            .join();
+
+        await code.palette('lazy: Pair with Agent');
+        await code.quickPickRow('Do talk').waitFor();
+        // Its agent is a script, which has no interactive mode.
+        expect(await code.quickPickRow('Do cart').count()).toBe(0);
+        await code.pick('Do talk');
+        await shows('bypass permissions on');
+        model.push(say('Gladly.'));
+        await send('Shall we');
+        await shows('Gladly.');
+        await code.screenshot('terminal-pair');
+        // Claude Code writes its transcript a moment after its screen.
+        await expect.poll(transcripts).toContain('Gladly.');
+        await closeTab();
+        await code.notification('The pairing on talk is recorded as turn 2.').waitFor();
+
+        await code.palette('lazy: Chat with Agent');
+        await code.pick('Do talk');
+        await shows('bypass permissions on');
+        model.push(say('Because.'));
+        await send('Why so');
+        await shows('Because.');
+        await send('/exit');
+        await code.notification('The chat with talk is recorded as turn 3.').waitFor();
+        await screen().waitFor({ state: 'hidden' });
+        await code.palette('Notifications: Clear All Notifications');
+      });
     });
 
     it('offers a plain terminal in the worktree with the host runner', async () => {
