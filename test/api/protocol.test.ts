@@ -165,6 +165,7 @@ describe('a caller', () => {
         echo c > c; commit Add; lazy-agent call lazy_artifact_add '{"path": "c"}'
         lazy-agent call lazy_raise '{"blocking": false, "content": "Seen in passing"}'
         lazy-agent call lazy_report '{"sections": [{"kind": "how_to_verify", "body": "Read c."}]}'`,
+      config: { serve: { services: { web: 3000 } } },
     });
     expect(await p.work('t')).toMatchObject({ problem: null });
     await p.lazy('ask', 't', '-m', 'Why?');
@@ -189,12 +190,13 @@ describe('a caller', () => {
 
     for (const [name, { effect, result }] of Object.entries(METHODS)) {
       if (effect === 'write' || name.startsWith('lazy/stream/')) continue;
-      // These need a container, and are checked in test/hands-on/terminals.
-      if (['lazy/terminals/attach', 'lazy/terminals/wait'].includes(name)) continue;
+      // These need a container, and are checked in test/hands-on.
+      if (/^lazy\/(terminals\/(attach|wait)|forwards\/wait)$/.test(name)) continue;
       // These need a pairing, and are checked in test/hands-on/pair-on-host.
       if (['lazy/pairing/stopped', 'lazy/conversations/get'].includes(name)) continue;
       const own = {
         'lazy/messages/get': { id: 1 },
+        'lazy/services/direct': { task: 't', service: 'web' },
         'lazy/system/leftovers': { kind: 'worktrees' },
       };
       const answer = await client.request(name, own[name] ?? params);
