@@ -66,34 +66,54 @@ export async function enterTask(
   id: TaskId,
   { progress, signal }: Pick<Call, 'progress' | 'signal'>,
 ): Promise<Lease> {
-  const { store, environments, workspaceOf, configFile, queue } = collaborators;
-  const workspace = workspaceOf(store.tasks.get(id));
-  const open = (): Promise<Lease> => {
-    const task = requireEntry(store.tasks.get(id));
-    const plan = { config: configFile.require() };
-    return openWorkplace(collaborators, { task, plan, progress, signal });
-  };
+  const { store, environments, workspaceOf, configFile, queue, runnerFor } = collaborators;
+  const enterable = (): Task => requireEntry(store.tasks.get(id));
+  const workspace = workspaceOf(enterable());
 
-  requireEntry(store.tasks.get(id));
-  const hasWorktree = await workspace.exists();
   // Opening it afresh under changed settings would replace a container that is in use.
-  const joined = hasWorktree && environments.isHeld(id) ? environments.join(id, signal) : null;
-  const lease = await (joined ?? (hasWorktree ? open() : queue.hold(taskLane(id), open)));
+  async function join(): Promise<Lease | null> {
+    const isInUse = (await workspace.exists()) && environments.isHeld(id);
+    const lease = isInUse ? await environments.join(id, signal) : null;
+    if (lease === null) return null;
+    try {
+      // A running turn keeps the view up to date itself.
+      const head = isActive(enterable()) ? null : await workspace.head();
+      if (head !== null) await showHead({ ...lease, workspace }, head, signal);
+      return lease;
+    } catch (error) {
+      lease.release();
+      throw error;
+    }
+  }
+
+  async function start(): Promise<Lease> {
+    const config = configFile.require();
+    // An image can take minutes, in which the task may end or begin a turn, so all is decided after.
+    const runner = await runnerFor(config).prepare(progress, signal);
+    const open = (): Promise<Lease> => {
+      const context = { task: enterable(), plan: { config }, progress, signal };
+      return openWorkplace(collaborators, context, runner);
+    };
+    return (await join()) ?? ((await workspace.exists()) ? open() : queue.hold(taskLane(id), open));
+  }
+
+  let lease: Lease | undefined;
   try {
-    const task = requireEntry(store.tasks.get(id));
-    // A running turn keeps the view up to date itself.
-    const head = joined !== null && !isActive(task) ? await workspace.head() : null;
-    if (head !== null) await showHead({ ...lease, workspace }, head, signal);
+    lease = (await join()) ?? (await start());
+    const task = enterable();
     // Set-up may have left its work in a sidecar or a volume that went with the last container.
     if (!isActive(task) && store.syncs.unfinishedMerge(id) === null) {
       const plan = { config: configFile.read().config };
       await setUpForPerson(store, { task, plan, progress, signal }, { ...lease, workspace });
+      enterable();
     }
     return lease;
   } catch (error) {
-    lease.release();
+    lease?.release();
+    if (!ENDED.includes(store.tasks.get(id).status)) throw error;
     // Its clean-up may have come and gone while the container was starting.
-    if (ENDED.includes(store.tasks.get(id).status)) await environments.destroy(id);
+    await environments.destroy(id);
+    enterable();
     throw error;
   }
 }

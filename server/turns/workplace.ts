@@ -8,7 +8,7 @@ import type { Repository } from '../git/repository';
 import { chooseStartPoint } from '../git/start-point';
 import type { ProjectLayout } from '../home/layout';
 import type { Environments } from '../runner/environments';
-import type { Runner } from '../runner/runner';
+import type { PreparedRunner, Runner } from '../runner/runner';
 import type { Store } from '../store/store';
 import type { WorkspaceOf } from '../tasks/current-head';
 import { parentOf, requireParentBranch } from '../tasks/tree';
@@ -32,6 +32,7 @@ export interface WorkplaceCollaborators {
 export async function openWorkplace(
   collaborators: WorkplaceCollaborators,
   context: PlaceContext,
+  prepared?: PreparedRunner,
 ): Promise<Workplace> {
   const { store, environments, workspaceOf, runnerFor } = collaborators;
   const { task, progress, signal } = context;
@@ -39,7 +40,7 @@ export async function openWorkplace(
   const workspace = workspaceOf(task);
 
   const [runner, startPoint] = await both(
-    runnerFor(config).prepare(progress, signal),
+    prepared ? Promise.resolve(prepared) : runnerFor(config).prepare(progress, signal),
     task.base === null ? chooseBase(collaborators, context) : Promise.resolve(null),
   );
   signal.throwIfAborted();

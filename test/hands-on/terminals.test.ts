@@ -1,8 +1,11 @@
+import { existsSync } from 'node:fs';
 import { createConnection } from 'node:net';
 import { expect, onTestFinished, test } from 'vitest';
 import { DaemonClient } from '../../server/client/daemon-client';
 import { METHODS } from '../../shared/protocol/methods';
 import { TerminalInput } from '../../shared/terminal-input';
+import { engine } from '../support/engine';
+import { engineGate } from '../support/engine-gate';
 import { FIND_STRAGGLERS, STRAGGLERS } from '../support/full-screen';
 import { ADDS_C, project } from '../support/project';
 import { describeIf } from '../support/requirements';
@@ -158,6 +161,25 @@ describeIf('engine', 'the terminal service', () => {
     p.release(task, 'go');
     const { turns } = await p.settled('t');
     expect(turns.map(({ outcome }) => outcome)).toEqual(['completed', 'completed']);
+  });
+
+  test('that waited for its image brings nothing back of a task that has ended since', async () => {
+    const gate = await engineGate(engine().host);
+    onTestFinished(() => gate.stop());
+    const p = project({ runner: 'docker', env: { DOCKER_HOST: gate.host } });
+    const { worktree } = await p.work('t');
+    const client = await p.connect();
+    const image = gate.shutAt(/^GET \S*\/images\//);
+    const opening = client.call('lazy/terminals/open', { task: 't', size }).catch((error) => error);
+    await image.reached;
+    await p.lazy('close', 't', '--yes');
+    await expect.poll(() => p.git('branch', '--list', 'lazy/t')).toBe('');
+    image.open();
+
+    expect(await opening).toMatchObject({ code: 'task_ended' });
+    expect(existsSync(worktree)).toBe(false);
+    expect(p.git('branch', '--list', 'lazy/t')).toBe('');
+    expect(await p.containers()).toEqual([]);
   });
 
   test('keeps its container from going idle, and its git at the head through a sync', async () => {

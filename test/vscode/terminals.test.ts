@@ -3,13 +3,13 @@ import { join } from 'node:path';
 import { afterAll, expect, it } from 'vitest';
 import { SERVICES_PLACE } from '../../shared/terminal';
 import { engine } from '../support/engine';
+import { engineGate } from '../support/engine-gate';
 import { FIND_STRAGGLERS, FULL_SCREEN, PASTE, PASTED, STRAGGLERS } from '../support/full-screen';
 import { textOf } from '../support/project';
 import { describeIf } from '../support/requirements';
 import { say, scriptedModel } from '../support/scripted-model';
 import { shellAgent } from '../support/shell-agent';
 import { calls, commits } from './support/agent-steps';
-import { engineGate } from './support/engine-gate';
 import { suiteWorkbench } from './support/suite-workbench';
 
 const STEPS = [
