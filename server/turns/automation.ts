@@ -25,7 +25,7 @@ export async function runAutomation(
   const { automation } = context.plan.config;
   await inTurn(workplace.environment, () => setUp(store, context, workplace));
   if (automation.pre_turn !== undefined) {
-    await runHook('pre_turn', automation.pre_turn, context, workplace);
+    await runHook(store, 'pre_turn', automation.pre_turn, context, workplace);
   }
 }
 
@@ -58,7 +58,7 @@ async function setUp(store: Store, context: PlaceContext, site: Site): Promise<v
     if (last !== null && last === (await setupFingerprint(config, site))) return;
     // Forgotten first, so that a set-up that is cut short is not taken for a finished one.
     store.tasks.update(id, { setupFingerprint: null });
-    await runHook('setup', config.automation.setup, context, site);
+    await runHook(store, 'setup', config.automation.setup, context, site);
     // Taken afterwards, since a set-up may rewrite its own lock file.
     store.tasks.update(id, { setupFingerprint: await setupFingerprint(config, site) });
   } finally {
@@ -83,6 +83,24 @@ async function setupFingerprint(
 }
 
 export async function runHook(
+  store: Store,
+  hook: Hook,
+  command: string,
+  context: PlaceContext,
+  site: Site,
+): Promise<void> {
+  if (site.environment.isolation !== 'none') return runCommand(hook, command, context, site);
+  // On the host a hook has the real git, and what it commits is not a person's work.
+  const before = await site.workspace.head();
+  try {
+    await runCommand(hook, command, context, site);
+  } finally {
+    const head = await site.workspace.head();
+    if (head !== null && head !== before) store.tasks.update(context.task.id, { head });
+  }
+}
+
+async function runCommand(
   hook: Hook,
   command: string,
   { task, plan, progress, signal }: PlaceContext,

@@ -30,15 +30,9 @@ export async function runPostTurn(
     const plan = planTurn(collaborators, task);
     const context = { task, plan, output, signal: run.signal, progress: progressTo(run, output) };
     const workplace = await openWorkplace(collaborators, context);
-    try {
-      await runHook('post_turn', command, context, workplace);
-    } finally {
-      workplace.release();
-      // On the host the check has the real git, and what it commits is not a person's work.
-      const head = await workplace.workspace.head();
-      const isMoved = head !== null && head !== workplace.head;
-      if (isMoved && workplace.environment.isolation === 'none') store.tasks.update(id, { head });
-    }
+    await runHook(store, 'post_turn', command, context, workplace).finally(() =>
+      workplace.release(),
+    );
     return null;
   } catch (error) {
     run.signal.throwIfAborted();

@@ -178,6 +178,19 @@ test("takes none of lazy's or an agent's commits for a person's", async () => {
   expect(manualOf(await p.lazy('show', 't'))).toEqual([]);
 });
 
+test("takes no commit of a hook that then fails for a person's", async () => {
+  const p = project();
+  await p.work('t');
+  const commit = 'git -c user.name=A -c user.email=a@example.test commit -qm Hook --allow-empty';
+  p.configure({ automation: { pre_turn: `${commit}; exit 1` } });
+  expect((await p.refusal('unblock', 't', '-m', 'Again.')).code).toBe('pre_turn_failed');
+  expect(p.git('log', '-1', '--format=%s', 'lazy/t')).toBe('Hook');
+
+  p.configure({ automation: { pre_turn: 'true' } });
+  await p.lazy('unblock', 't', '-m', 'Once more.');
+  expect(kindsOf(await p.settled('t'))).toEqual(['work', 'work']);
+});
+
 describeIf('engine', 'with a container', () => {
   test('runs the hooks there, and shows its git each new head', async () => {
     const p = project({ runner: 'docker' });
