@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { request } from 'node:http';
-import type { AddressInfo } from 'node:net';
+import { type AddressInfo, connect } from 'node:net';
 import { join } from 'node:path';
 import { createServer as createVite } from 'vite';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
@@ -177,6 +177,20 @@ test("a direct port stays the same, refuses the dashboard's name, and ends with 
   await p.lazy('close', 'brief', '--reason', 'Not needed', '--yes');
   await expect(direct.send('/')).rejects.toMatchObject({ code: 'ECONNREFUSED' });
   expect((await p.refusal('url', 'brief', 'web', '--direct')).code).toBe('task_ended');
+});
+
+test("a direct port refuses the dashboard's cookie under any name, as dashboard_url can give it", async () => {
+  const { port: direct } = visitorOf((await p.lazy('url', 't', 'web', '--direct')).url);
+  const socket = connect(Number(direct), '127.0.0.1').on('error', () => undefined);
+  const head = `GET / HTTP/1.1\r\nHost: localhost:${direct}\r\n`;
+  // A link from another site brings no strict cookie, and the page's next request does.
+  socket.write(`${head}Cookie: own=1\r\n\r\n`);
+  expect(String(await once(socket, 'data'))).toMatch(/^HTTP\/1.1 200/);
+  let rest = '';
+  socket.on('data', (bytes) => (rest += String(bytes)));
+  socket.write(`${head}Connection: close\r\nCookie: own=1; lazy-0123456789ab=made-up\r\n\r\n`);
+  await new Promise((resolve) => socket.once('close', resolve));
+  expect(rest).not.toContain('HTTP/1.1');
 });
 
 test('Vite accepts the name, and its hot reload connects', async () => {
