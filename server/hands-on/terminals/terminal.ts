@@ -108,12 +108,14 @@ export class Terminal {
     } catch (error) {
       end.problem = problemOf(error);
     }
-    return (this.end = end);
+    this.end = end;
+    if (this.viewers === 0 && this.timer === undefined) this.countDown();
+    return end;
   }
 
   private countDown(): void {
     const { about, onUnwatched } = this.parts;
-    const isForGood = about.kind === 'shell' && about.place === SERVICES_PLACE;
+    const isForGood = about.kind === 'shell' && about.place === SERVICES_PLACE && this.end === null;
     if (about.lifetime === 'connection' || isForGood || this.closing.signal.aborted) return;
     this.timer = setTimeout(onUnwatched, UNWATCHED_MS[about.kind]).unref();
   }
