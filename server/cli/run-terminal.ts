@@ -1,4 +1,5 @@
 import { once } from 'node:events';
+import { constants } from 'node:os';
 import type { Writable } from 'node:stream';
 import type { TerminalSize } from '../../shared/link';
 import type { Input } from '../../shared/protocol/methods';
@@ -9,6 +10,8 @@ import type { DaemonClient } from '../client/daemon-client';
 import type { Session } from './session';
 
 type Request = Omit<Input<'lazy/terminals/open'>, 'size' | 'lifetime'>;
+
+const HUNG_UP = 128 + constants.signals.SIGHUP;
 
 export function isOnTerminal(): boolean {
   return process.stdin.isTTY && process.stdout.isTTY;
@@ -29,7 +32,8 @@ export async function runOnTerminal(session: Session, request: Request): Promise
     end = await carry(client, id, input, { stdout: process.stdout });
     return end;
   } finally {
-    if (end?.problem !== null) process.stdout.write(RESET_MODES);
+    // A program that was cut off has not put the screen back itself.
+    if (end?.problem !== null || end.code === HUNG_UP) process.stdout.write(RESET_MODES);
     process.stdout.off('resize', onResize);
     process.stdin.setRawMode(false);
   }

@@ -101,6 +101,19 @@ describeIf('engine', 'lazy shell in a container', () => {
       expect(await stragglers()).toBe('');
     });
 
+    test("leaves a program's screen when the daemon hangs it up", async () => {
+      const { p } = await worked();
+      const t = terminal(p);
+      const ask = ['-S', join(p.box.folder, 'tmux'), 'display', '-p', '#{alternate_on}'];
+      const isAlternate = () => String(execFileSync('tmux', ask, { env: p.env })).trim() === '1';
+      const program = String.raw`printf "\033[?1049h"; sleep 7000`;
+      t.type(`lazy shell t -- sh -c '${program}'; echo "lazy exited $?"`);
+      await expect.poll(isAlternate).toBe(true);
+      await p.lazy('daemon', 'stop', '--yes');
+      await t.shows(/lazy exited \d/);
+      expect(isAlternate()).toBe(false);
+    });
+
     test('says why it ended when the task is closed under it', async () => {
       const { p } = await worked();
       const t = terminal(p);
