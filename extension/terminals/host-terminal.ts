@@ -2,7 +2,6 @@ import { type TerminalOptions, ThemeColor, ThemeIcon, window } from 'vscode';
 import type { Problem } from '../../shared/refusal';
 import type { Subject } from '../commands/task-command';
 import { perform } from '../ui/perform';
-import { line } from './wording';
 
 const OPEN = 'Open Terminal';
 const CAUTION =
@@ -18,11 +17,11 @@ export async function hostTerminal(
   if (!(await window.showWarningMessage(question, { modal: true, detail }, OPEN))) return null;
   const { worktree } = await perform(project, `Opening ${task}`, 'lazy/tasks/worktree', { task });
   return {
-    name: `Not sandboxed · ${task}`,
+    // VS Code adds the folder's name, which is the task's code.
+    name: 'Not sandboxed',
     cwd: worktree,
     env: { LAZY_TASK: task },
     iconPath: new ThemeIcon('warning'),
     color: new ThemeColor('terminal.ansiYellow'),
-    message: line('notice', `This is the worktree of ${task}. ${CAUTION}`),
   };
 }

@@ -327,7 +327,8 @@ describeIf('vscode', 'terminals and services in the workbench', () => {
       await code.pick('Do cart');
       expect(await code.dialog.textContent()).toContain('not sandboxed');
       await answer('Open Terminal');
-      await shows('not sandboxed');
+      await code.page.locator('.part.panel').getByText('Not sandboxed').first().waitFor();
+      await shows(/\S/);
       await type('cat c; echo "in $LAZY_TASK"');
       await shows(/the cart works\s*in cart/);
       await code.screenshot('terminal-host');
