@@ -57,7 +57,7 @@ describeIf('engine', 'lazy shell in a container', () => {
     expect(missing).toMatchObject({ code: 1, stderr: expect.stringContaining('no-such-program') });
   });
 
-  test('ends what a command started, when it exits and when its client is killed', async () => {
+  test('ends what a command started, when it exits, its client is killed or the daemon stops', async () => {
     const { p, stragglers } = await worked();
     expect(await p.text('shell', 't', '--', 'sh', '-c', STRAGGLERS)).toBe('left 3\n');
     expect(await stragglers()).toBe('');
@@ -66,6 +66,12 @@ describeIf('engine', 'lazy shell in a container', () => {
     await expect.poll(() => held.output.stdout).toBe('left 3\n');
     held.child.kill('SIGKILL');
     await expect.poll(stragglers).toBe('');
+
+    const cut = p.background('shell', 't', '--', 'sh', '-c', 'echo up; sleep 7000');
+    await expect.poll(() => cut.output.stdout).toBe('up\n');
+    await p.lazy('daemon', 'stop');
+    expect(await cut.exited).toBe(1);
+    expect(cut.output.stderr).toContain('The daemon stopped, which closed this terminal.');
   });
 
   describeIf('tmux', 'on a terminal', () => {

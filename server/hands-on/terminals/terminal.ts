@@ -1,6 +1,6 @@
 import type { TerminalSize } from '../../../shared/link';
 import type { TerminalEnd, TerminalView } from '../../../shared/protocol/terminals';
-import { problemOf, Refusal } from '../../../shared/refusal';
+import { type Problem, problemOf, Refusal } from '../../../shared/refusal';
 import { SERVICES_PLACE } from '../../../shared/terminal';
 import { Feed, type FeedReader } from './feed';
 import type { Occupant } from './program';
@@ -26,6 +26,7 @@ export class Terminal {
 
   private readonly feeds: Record<'stdout' | 'stderr', Feed>;
   private end: TerminalEnd | null = null;
+  private cause: Problem | null = null;
   private viewers = 0;
   private readonly closing = new AbortController();
   private timer: NodeJS.Timeout | undefined;
@@ -85,7 +86,9 @@ export class Terminal {
     this.closing.signal.addEventListener('abort', listener, { once: true });
   }
 
-  async close(): Promise<TerminalEnd> {
+  /** `cause` is for a close that its person did not ask for. */
+  async close(cause: Problem | null = null): Promise<TerminalEnd> {
+    this.cause ??= cause;
     this.closing.abort();
     clearTimeout(this.timer);
     for (const feed of Object.values(this.feeds)) feed.stopWaiting();
@@ -103,6 +106,7 @@ export class Terminal {
     stopped?.removeEventListener('abort', hangUp);
     const end: TerminalEnd = { ...endOf(exit, about.task), turn: null };
     if (stopped?.aborted) end.problem = problemOf(stopped.reason);
+    end.problem ??= this.cause;
     try {
       end.turn = await occupant.leave(exit);
     } catch (error) {

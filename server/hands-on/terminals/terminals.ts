@@ -16,6 +16,11 @@ import { startProcess } from './terminal-process';
 
 const MOST_PER_TASK = 32;
 const TITLES: Record<TerminalKind, string> = { shell: 'Shell', pair: 'Pair', chat: 'Chat' };
+const DAEMON_STOPPED = {
+  code: 'daemon_stopping',
+  message: 'The daemon stopped, which closed this terminal.',
+  remedy: { next: 'Open a new one. That starts the daemon again.' },
+};
 
 /** Every terminal of the project. The task decides which container it enters. */
 export class Terminals {
@@ -84,7 +89,10 @@ export class Terminals {
   /** For a shutdown. Resolves when every pairing and chat has been recorded. */
   async closeAll(): Promise<void> {
     this.stopping.abort(daemonStopping());
-    for (const { terminal } of this.open.values()) void terminal.close();
+    for (const { terminal } of this.open.values()) {
+      // A pairing or a chat ends as a turn, and that is what its person is told.
+      void terminal.close(terminal.view.kind === 'shell' ? DAEMON_STOPPED : null);
+    }
     while (this.unsettled.size > 0) await Promise.allSettled(this.unsettled);
   }
 
