@@ -39,8 +39,7 @@ interface Supervised {
 /** The processes that the daemon has asked for. */
 export class Processes {
   private readonly running = new Map<number, Supervised>();
-  /** For each terminal, the file that names its session. */
-  private readonly sessionFiles = new Map<number, string>();
+  private readonly staged = new Map<number, { script: string; sessionFile: string }>();
   private readonly pipes: Pipes;
   /** True as a container's main process, where every other process is the environment's. */
   private readonly ownsEveryProcess: boolean;
@@ -79,7 +78,7 @@ export class Processes {
       const variables = this.variablesFor(id, env);
       const text = terminalScript({ command, variables, worktree, size, sessionFile });
       this.lay({ ...files, [script]: text, [sessionFile]: '' });
-      this.sessionFiles.set(id, sessionFile);
+      this.staged.set(id, { script, sessionFile });
       return { kind: 'staged', script };
     } catch (error) {
       return { kind: 'failed', detail: messageOf(error).slice(0, 1000) };
@@ -147,11 +146,14 @@ export class Processes {
   }
 
   private takeSession(id: number): number | undefined {
-    const file = this.sessionFiles.get(id);
-    this.sessionFiles.delete(id);
-    if (file === undefined || !existsSync(file)) return undefined;
-    const session = Number.parseInt(readFileSync(file, 'utf8'), 10);
-    rmSync(file);
+    const files = this.staged.get(id);
+    this.staged.delete(id);
+    if (files === undefined) return undefined;
+    // It holds the variables, and is still there if the terminal never started.
+    rmSync(files.script, { force: true });
+    if (!existsSync(files.sessionFile)) return undefined;
+    const session = Number.parseInt(readFileSync(files.sessionFile, 'utf8'), 10);
+    rmSync(files.sessionFile);
     return session > 1 ? session : undefined;
   }
 

@@ -136,6 +136,17 @@ describeIf('engine', 'the terminal service', () => {
     expect(await client.call('lazy/terminals/wait', { terminal: id })).toMatchObject({ code: 130 });
   });
 
+  test('refuses the terminal that is over the limit, among many that open at once', async () => {
+    const p = project({ runner: 'docker' });
+    await p.work('t');
+    const client = await p.connect();
+    const open = () => client.call('lazy/terminals/open', { task: 't', command: ['cat'] });
+    const results = await Promise.allSettled(Array.from({ length: 33 }, open));
+    expect(results.filter(({ status }) => status === 'rejected')).toMatchObject([
+      { reason: { code: 'too_many_terminals' } },
+    ]);
+  });
+
   test('runs a set-up that is due once, and opens although it fails', async () => {
     const p = project({ runner: 'docker' });
     await p.work('t');

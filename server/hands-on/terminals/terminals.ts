@@ -25,6 +25,7 @@ const DAEMON_STOPPED = {
 /** Every terminal of the project. The task decides which container it enters. */
 export class Terminals {
   private readonly open = new Map<string, { task: TaskId; terminal: Terminal }>();
+  private readonly opening = new Set<{ task: TaskId }>();
   private readonly stopping = new AbortController();
   private readonly unsettled = new Set<Promise<unknown>>();
   private recovered: Promise<unknown> = Promise.resolve();
@@ -50,7 +51,10 @@ export class Terminals {
 
     const signal = AbortSignal.any([call.signal, this.stopping.signal]);
     signal.throwIfAborted();
-    return this.track(this.launch(task, program, params, { ...call, signal }));
+    const opening = { task: task.id };
+    this.opening.add(opening);
+    const launched = this.launch(task, program, params, { ...call, signal });
+    return this.track(launched.finally(() => this.opening.delete(opening)));
   }
 
   list(name: string): Result<'lazy/terminals/list'> {
@@ -127,7 +131,8 @@ export class Terminals {
   /** Terminals that have ended give way to a new one. */
   private makeRoom({ id, code }: Task): void {
     const own = this.of(id);
-    if (own.length < MOST_PER_TASK) return;
+    const opening = [...this.opening].filter(({ task }) => task === id);
+    if (own.length + opening.length < MOST_PER_TASK) return;
     const ended = own.find(({ view }) => view.end !== null);
     if (ended !== undefined) return void this.close(ended);
     throw new Refusal(

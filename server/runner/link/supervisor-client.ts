@@ -95,7 +95,12 @@ export class SupervisorClient {
     const process = ++this.processes;
     const staged = await this.ask('stage', { process, command, env, files, size });
     if (staged.kind !== 'staged') throw spawnRefused(command[0] ?? '', staged, isolation);
-    const { stream, resize, exitCode } = await startOnTerminal(['sh', staged.script]);
+    const { stream, resize, exitCode } = await startOnTerminal(['sh', staged.script]).catch(
+      async (error: unknown) => {
+        await this.kill(process);
+        throw error;
+      },
+    );
     const exited = exitCode.then(async (code): Promise<ProcessExit> => {
       await this.kill(process);
       if (this.closeReason !== null) return this.lost;
