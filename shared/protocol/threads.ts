@@ -99,6 +99,8 @@ export type ThreadPlace = z.infer<typeof threadPlace>;
 const askRoute = z.object({
   /** Null when the task cannot be asked, and then `problem` says why. */
   route: z.enum(ANSWER_SOURCES).nullable(),
+  /** What holds the task, so that an ask would wait for its end. A conversation is a pairing or a chat. */
+  waitsFor: z.enum(['turn', 'conversation']).nullable(),
   /** What to tell the person before they type. */
   notice: z.string().nullable(),
   problem: problem.nullable(),

@@ -11,12 +11,16 @@ const ANSWERED_BY = {
   session: 'The agent can answer now',
   record: "Asks are answered from the task's record",
 };
+const WAITS_FOR = {
+  turn: 'Asks wait for the turn to end',
+  conversation: 'Asks wait for the conversation to end',
+};
 
 /** Where the task and the review stand, wherever the reader has scrolled to. */
 export function StatusBar(): JSX.Element {
   const { code, status, turnCount, updatedAt } = useTask();
   const { queued, asking, hasCommented, hasAsked } = useOutstanding();
-  const route = useTaskRead('lazy/threads/route').value?.route;
+  const { route, waitsFor } = useTaskRead('lazy/threads/route').value ?? {};
   const { drafts, ticks } = useReview();
   const [draftProblem, tickProblem] = [useCell(drafts.problem), useCell(ticks.problem)];
   const unsaved = draftProblem ?? tickProblem;
@@ -27,7 +31,7 @@ export function StatusBar(): JSX.Element {
       <span class="wide-only">
         Last active <Time at={updatedAt} />
       </span>
-      <span class="wide-only">{route && ANSWERED_BY[route]}</span>
+      <span class="wide-only">{waitsFor ? WAITS_FOR[waitsFor] : route && ANSWERED_BY[route]}</span>
       <span class="grow" />
       {unsaved && unsaved.code !== 'connection_lost' && (
         <span class="badge bad" title={unsaved.message}>

@@ -18,13 +18,15 @@ export function askRoute(task: Subject): AskRoute {
           ? { next: 'Start it first.', command: `lazy start ${code}` }
           : { next: 'See where it stands.', command: `lazy show ${code}` },
     };
-    return { route: null, notice: null, problem };
+    return { route: null, waitsFor: null, notice: null, problem };
   }
   const hasEnded = ENDED.includes(status);
   const route = !hasEnded && session !== null && session.agent === agent ? 'session' : 'record';
+  const isHeld = status === 'pairing' || task.isChatting === true;
+  const waitsFor = isHeld ? 'conversation' : status === 'working' ? 'turn' : null;
   const notices = [];
-  if (status === 'working') notices.push(`${code} is working, so a question waits its turn.`);
-  if (status === 'pairing' || task.isChatting === true) {
+  if (waitsFor === 'turn') notices.push(`${code} is working, so a question waits its turn.`);
+  if (waitsFor === 'conversation') {
     notices.push(
       `A person is talking with the agent of ${code}, so a question waits until they leave.`,
     );
@@ -33,5 +35,5 @@ export function askRoute(task: Subject): AskRoute {
     const cause = hasEnded ? `is ${status}` : 'has no session to continue';
     notices.push(`${code} ${cause}, so a new agent answers from its record.`);
   }
-  return { route, notice: notices.join(' ') || null, problem: null };
+  return { route, waitsFor, notice: notices.join(' ') || null, problem: null };
 }
