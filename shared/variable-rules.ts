@@ -60,9 +60,14 @@ export function requireVariableName(name: string): void {
   }
 }
 
+/** Why lazy keeps a name to itself, if it does. */
+export function reservationOf(name: string): { reason: string; next: string } | undefined {
+  return RESERVED.find(({ names }) => names.test(name));
+}
+
 export function requireSettableName(name: string): void {
   requireVariableName(name);
-  const reserved = RESERVED.find(({ names }) => names.test(name));
+  const reserved = reservationOf(name);
   if (reserved === undefined) return;
   throw new Refusal('reserved_variable', `${name} cannot be set: ${reserved.reason}.`, {
     next: reserved.next,

@@ -72,6 +72,8 @@ it.each([
   [args('--label=lazy.task=other'), 2, 'may not set the labels under "lazy."'],
   [args('-e', 'TOKEN'), 3, "may not copy a variable from the daemon's own"],
   [args('-e', 'HOME=/a'), 3, 'may not set HOME'],
+  [args('-e', 'ANTHROPIC_API_KEY=a'), 3, 'an agent never holds that credential'],
+  [args('-e', 'API_TIMEOUT_MS=1'), 3, "Put it in the env of the agent's profile"],
   [args('-e', 'https_proxy=a'), 3, 'while runner.network is "proxied"'],
   [args('--tmpfs=/lazy'), 2, "would hide lazy's own files"],
   [args('--tmpfs=/workspace/tmp'), 2, 'Use a volume'],

@@ -8,6 +8,7 @@ import type { Engine } from './engine';
 import { usualSockets } from './engine-candidates';
 import { isWithin, namesGitDir } from './mount-targets';
 import type { DockerRunnerOptions, GuardedPath } from './options';
+import { loginsOf, settingsOf } from './personal-files';
 
 export interface Source {
   /** On the host, with no link in it. */
@@ -92,6 +93,11 @@ export async function exposure(
     ...decisive.map((name) => ({
       path: join(projectRoot, name),
       what: 'what decides the sandbox',
+    })),
+    ...loginsOf(env).map((login) => ({ path: login, what: 'your own login to a model' })),
+    ...(readonly ? [] : settingsOf(env)).map((settings) => ({
+      path: settings,
+      what: 'settings that run commands on this machine',
     })),
   ];
   for (const { path: written, what } of guarded) {

@@ -1,6 +1,7 @@
 import { isIP } from 'node:net';
 import { posix } from 'node:path';
 import type Docker from 'dockerode';
+import { reservationOf } from '../../../shared/variable-rules';
 import { bytesOf } from '../../config/value-types';
 import { SANDBOX_PATHS, type NetworkMode } from '../runner';
 import { isWithin, targetFault } from './mount-targets';
@@ -185,6 +186,10 @@ function variable(value: string, { variables }: RunArgs, network: NetworkMode): 
   if (/^(?:HOME|PWD|LAZY_\w*)$/.test(name)) return { refused: `may not set ${name}: lazy does` };
   if (network === 'proxied' && PROXY_VARIABLE.test(name)) {
     return { refused: `may not set ${name} while runner.network is "proxied": lazy does` };
+  }
+  const reserved = name === 'PATH' || PROXY_VARIABLE.test(name) ? undefined : reservationOf(name);
+  if (reserved !== undefined) {
+    return { refused: `may not set ${name}: ${reserved.reason}. ${reserved.next.slice(0, -1)}` };
   }
   variables[name] = text;
   return 'applied';

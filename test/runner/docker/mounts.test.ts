@@ -47,6 +47,7 @@ describeIf('engine', '[[mounts]]', () => {
       ...{ 'lazy/home/credentials': '', 'private/key': '', 'shared/inner/file': '' },
       ...{ 'root/.git/config': '', 'root/lazy.toml': '', 'worktree/.git': '' },
       'user/.docker/run/other': '',
+      ...{ 'user/.claude/skills/one': '', 'user/.claude.json': '', 'user/.gitconfig': '' },
     });
     options.env = { ...options.env, HOME: join(folder, 'user') };
     options.guardedPaths = [{ path: join(folder, 'lazy/home'), what: "lazy's home" }];
@@ -73,6 +74,8 @@ describeIf('engine', '[[mounts]]', () => {
       [join(folder, 'alias'), "lazy's home"],
       [join(folder, 'pipe'), 'a pipe'],
       ['~', "engine's socket"],
+      ['~/.claude/skills', 'settings that run commands'],
+      ['~/.gitconfig', 'settings that run commands'],
       ...sockets.map((holder) => [holder, "engine's socket"]),
     ]) {
       options.mounts = [mount({ source })];
@@ -86,7 +89,14 @@ describeIf('engine', '[[mounts]]', () => {
       mount({ source: '../shared/inner', target: '/b' }),
     ];
     await expect(p.launch('')).rejects.toThrow('lies in the writable mount');
+    for (const source of ['~/.claude', '~/.claude.json']) {
+      options.mounts = [mount({ source, readonly: true })];
+      await expect(p.launch(''), source).rejects.toThrow('your own login');
+    }
     expect(await p.containers()).toEqual([]);
+
+    options.mounts = [mount({ source: '~/.claude/skills', readonly: true })];
+    expect(await p.inside(`fs.readdirSync('/data')`)).toEqual(['one']);
   });
 
   it('follows no link on the way to a mount point', async () => {
