@@ -3,6 +3,7 @@ import { oneLine } from '../../shared/plain-text';
 import type { UnfinishedMerge } from '../store/sync-table';
 import { FILES_NAMED } from '../tasks/uncommitted';
 import { fill } from './compose-prompt';
+import commitEnding from './prompts/sync-commit.md?raw';
 import uncommittedSection from './prompts/sync-uncommitted.md?raw';
 import syncSection from './prompts/sync.md?raw';
 
@@ -16,10 +17,12 @@ const ADVICE: Record<MergeConflict['kind'], string> = {
     'conflicts by its name, folder or type, and may have no markers. Put it where it belongs, or delete it',
 };
 
-/** What an agent is told of the merge that is in its worktree. */
-export function mergeSection({ plan, conflict }: UnfinishedMerge): string {
+/** What an agent is told of the merge that is in its worktree. `ending` says how it is committed. */
+export function mergeSection({ plan, conflict }: UnfinishedMerge, ending?: string): string {
+  const name = oneLine(plan.tip.name);
   const section = fill(syncSection, {
-    name: oneLine(plan.tip.name),
+    name,
+    ending: (ending ?? fill(commitEnding, { name })).trimEnd(),
     tip: plan.tip.commit.slice(0, 12),
     head: plan.from.slice(0, 12),
     conflicts: listed(conflict.files.map(describe)),

@@ -1,7 +1,10 @@
+import type { ReportProgress } from '../../shared/progress';
 import { problemOf, Refusal } from '../../shared/refusal';
 import type { Store } from '../store/store';
+import type { Task } from '../store/task-table';
 import { filesOf } from '../tasks/pending-merge';
 import { overwriteProblem } from '../tasks/uncommitted';
+import type { Workspace } from '../workspace/workspace';
 import { runAutomation } from './automation';
 import { showHead } from './git-view';
 import type { TurnContext, Workplace } from './turn-context';
@@ -16,16 +19,9 @@ export async function prepareWorktree(
   const merge = store.syncs.unfinishedMerge(task.id);
   if (merge === null) return runAutomation(store, context, workplace);
 
-  try {
-    await workplace.environment.whilePaused(async () => {
-      // An abort may have had the worktree first.
-      if (store.syncs.unfinishedMerge(task.id) === null) return;
-      await workplace.workspace.writeMerge(filesOf(merge), progress);
-    });
-  } catch (error) {
-    if (!(error instanceof Refusal) || error.code !== 'checkout_dirty') throw error;
-    throw Refusal.from(overwriteProblem(task.code, error.remedy.files ?? []));
-  }
+  await workplace.environment.whilePaused(() =>
+    writeUnfinishedMerge(store, task, workplace.workspace, progress),
+  );
   await showHead(workplace, workplace.head, signal, merge.plan.to);
   try {
     await runAutomation(store, context, workplace);
@@ -34,5 +30,23 @@ export async function prepareWorktree(
     // Markers in a file that the set-up reads would otherwise keep out the agent that removes them.
     const message = `Going on with the merge, although ${problemOf(error).message}`;
     progress({ kind: 'notice', message });
+  }
+}
+
+/** Whoever commits next makes the merge commit, so its files must be there first. Pause the task. */
+export async function writeUnfinishedMerge(
+  store: Store,
+  task: Task,
+  workspace: Workspace,
+  progress: ReportProgress,
+): Promise<void> {
+  // Read here, since an abort may have had the worktree first.
+  const merge = store.syncs.unfinishedMerge(task.id);
+  if (merge === null) return;
+  try {
+    await workspace.writeMerge(filesOf(merge), progress);
+  } catch (error) {
+    if (!(error instanceof Refusal) || error.code !== 'checkout_dirty') throw error;
+    throw Refusal.from(overwriteProblem(task.code, error.remedy.files ?? []));
   }
 }

@@ -1,4 +1,4 @@
-import { chmodSync } from 'node:fs';
+import { chmodSync, existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { METHODS } from '../../shared/protocol/methods';
@@ -61,7 +61,13 @@ test('a pairing on the host holds the task, and its commit and words reach the n
   const { refusals } = await (await p.connect()).call('lazy/terminals/list', { task: 't' });
   expect(refusals.pair?.remedy.command).toBe('lazy pair t --host');
 
-  await begin('lazy pair t --host');
+  const planted = join(task.worktree, 'tools/claude');
+  writeFiles('/', { [planted]: '#!/bin/sh\necho planted\n' });
+  chmodSync(planted, 0o755);
+  await begin('PATH=tools:$PATH lazy pair t --host');
+  rmSync(planted);
+  const route = async () => (await p.connect()).call('lazy/threads/route', { task: 't' });
+  expect(await route()).toMatchObject({ route: 'session', waitsFor: 'conversation' });
   const { args } = lastRun();
   expect(args.join(' ')).toContain('--setting-sources user --strict-mcp-config');
   expect(textOf(args.at(-1))).toMatch(/Goal: Do t[^]*> A first draft\./);
@@ -70,6 +76,7 @@ test('a pairing on the host holds the task, and its commit and words reach the n
   await term.shows(/Ran: committed/);
   term.type('/exit');
   await term.shows(/The pairing is turn 2 of t/);
+  expect(await route()).toMatchObject({ route: 'session', waitsFor: null });
 
   await p.lazy('unblock', 't', '-m', 'Carry on.');
   const { turns, head } = await p.settled('t');
@@ -111,6 +118,36 @@ test('a pairing on the host holds the task, and its commit and words reach the n
   onTestFinished(() => void (isRunning(pid) && process.kill(pid, 'SIGKILL')));
   process.kill(parent, 'SIGKILL');
   expect((await p.settled('t')).turns.at(-1)).toMatchObject({ content: 'Ran: killed' });
+});
+
+test('a pairing on the host finds an unfinished merge in the worktree, and keeps it', async () => {
+  const { p, term, begin, lastRun } = withStandIn();
+  const task = await p.work('t', '--agent', 'claude-code');
+  await begin('lazy pair t --host');
+  term.type('echo mine >both && git add both && git commit -qm Mine && echo committed');
+  await term.shows(/Ran: committed/);
+  await p.lazy('stop', 't');
+  writeFiles(p.root, { both: 'theirs\n', clean: 'clean\n' });
+  p.git('add', 'both', 'clean');
+  p.git('commit', '-m', 'Theirs');
+  // The stand-in resolves nothing.
+  await p.run(['sync', 't']);
+  await expect.poll(async () => (await p.settled('t')).problem?.code).toBe('merge_unfinished');
+  rmSync(task.worktree, { recursive: true });
+
+  await begin('lazy pair t --host');
+  expect(textOf(join(task.worktree, 'both'))).toContain('<<<<<<<');
+  const briefing = textOf(lastRun().args.at(-1));
+  expect(briefing).toContain('lazy sync t --continue');
+  // Only the quoted history may name a tool that is not there.
+  expect(briefing).not.toMatch(/^[^>\n].*lazy_commit/m);
+  expect(await p.refusal('sync', 't', '--abort')).toMatchObject({ code: 'in_pairing' });
+  expect(existsSync(join(task.worktree, 'clean'))).toBe(true);
+  term.type('echo settled | tee both');
+  await term.shows(/Ran: settled/);
+  await p.lazy('stop', 't');
+  await p.text('sync', 't', '--continue');
+  expect(p.git('rev-parse', 'lazy/t^2')).toBe(p.git('rev-parse', 'main'));
 });
 
 test('a pairing without a task is kept whole across a restart of the daemon', async () => {

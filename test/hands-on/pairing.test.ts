@@ -3,8 +3,10 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import type { DaemonClient } from '../../server/client/daemon-client';
 import { TerminalInput } from '../../shared/terminal-input';
+import { engine } from '../support/engine';
 import { project, textOf } from '../support/project';
 import { describeIf } from '../support/requirements';
+import { writeFiles } from '../support/sandbox';
 import { callTool, hang, say, scriptedModel, STEP_USAGE } from '../support/scripted-model';
 import { terminal } from '../support/terminal';
 
@@ -183,6 +185,37 @@ describeIf('claude', 'pairing and chat with the real Claude Code', () => {
     await p.lazy('unblock', 't', '-m', 'Carry on.');
     expect((await p.settled('t')).turnCount).toBe(6);
     expect(told()).toMatch(/Crashing.*Delta.*Keep it plain.*Carry on\./);
+  });
+
+  test('a pairing outlasts its container and a change of agent, and needs the files of a merge', async () => {
+    const { p, model, task, hasWritten } = await pausedTask();
+    p.configure({ agents: { other: { harness: 'claude-code', endpoint: model.url } } });
+    const client = await p.connect();
+    const opened = await openOver(client, 'pair');
+    model.push(say('Golf'));
+    await opened.send('Dying', 'Golf');
+    await hasWritten('Golf');
+    await p.lazy('edit', 't', '--agent', 'other');
+    const [container] = await p.containers();
+    await engine().docker.getContainer(container).kill();
+    const after = await p.settled('t');
+    expect(after).toMatchObject({ status: 'blocked', agent: 'other', turnCount: 2 });
+    expect(after.turns.at(-1)).toMatchObject({ content: 'Golf', outcome: 'interrupted' });
+
+    writeFiles(p.root, { first: 'theirs' });
+    p.git('add', 'first');
+    p.git('commit', '-m', 'Theirs');
+    model.push(say('I leave it.'));
+    await p.run(['sync', 't']);
+    await expect.poll(async () => (await p.settled('t')).problem?.code).toBe('merge_unfinished');
+    rmSync(task.worktree, { recursive: true });
+    await client.call('lazy/tasks/worktree', { task: 't' });
+    writeFiles(task.worktree, { first: 'in the way' });
+    const size = { columns: 120, rows: 40 };
+    await expect(
+      client.call('lazy/terminals/open', { task: 't', kind: 'pair', size }),
+    ).rejects.toMatchObject({ remedy: { files: ['first'] } });
+    expect(await p.lazy('status', 't')).toMatchObject({ status: 'blocked' });
   });
 
   test('a chat only reads, on a paused and on a finished task, and leaves both as they were', async () => {

@@ -1,3 +1,4 @@
+import { delimiter, isAbsolute } from 'node:path';
 import { Option } from 'commander';
 import { fileName } from '../../../shared/plain-text';
 import { problemOf, Refusal } from '../../../shared/refusal';
@@ -84,13 +85,20 @@ async function onHost(session: Session, name: string): Promise<void> {
     .call('lazy/pairing/stopped', { conversation })
     .catch(problemOf)
     .then((problem) => stop.abort(Refusal.from(problem)));
-  const env = { ...process.env, PWD: folder };
+  const env = { ...process.env, PWD: folder, PATH: absolutePath() };
   const code = await runOnHost(command, { cwd: folder, env, signal: stop.signal });
   // Closing the connection records the pairing too.
   stop.signal.throwIfAborted();
   const { turn } = await session.call('lazy/pairing/end', { conversation });
   await sumUp(session, name, turn);
   process.exitCode = code;
+}
+
+/** In the worktree, an entry such as `node_modules/.bin` would find a `claude` that the agent wrote. */
+function absolutePath(): string | undefined {
+  const folders = (process.env.PATH ?? '').split(delimiter).filter((each) => isAbsolute(each));
+  // An empty PATH means the current folder.
+  return folders.length === 0 ? undefined : folders.join(delimiter);
 }
 
 async function withoutTask(session: Session): Promise<void> {

@@ -1,6 +1,6 @@
 import { taskRecord } from '../../review/threads/task-record';
 import type { Task } from '../../store/task-table';
-import { composeAside } from '../../turns/compose-prompt';
+import { composeAside, fill } from '../../turns/compose-prompt';
 import { HISTORY } from '../../turns/converse';
 import { mergeSection } from '../../turns/merge-prompt';
 
@@ -12,6 +12,7 @@ export async function briefing(
   task: Task,
   rules: string,
   needs: 'goal' | 'history' | 'record',
+  mergeEnding?: string,
 ): Promise<string> {
   const { store } = collaborators;
   const merge = store.syncs.unfinishedMerge(task.id);
@@ -21,7 +22,9 @@ export async function briefing(
     history: needs === 'goal' ? null : store.turns.recent(task.id, HISTORY),
     sections: [
       ...(needs === 'record' ? [await taskRecord(collaborators, task)] : []),
-      ...(merge === null ? [] : [mergeSection(merge)]),
+      ...(merge === null
+        ? []
+        : [mergeSection(merge, mergeEnding && fill(mergeEnding, { code: task.code }))]),
     ],
   });
   return `${rules}\n${about}`;

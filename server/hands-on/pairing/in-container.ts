@@ -90,6 +90,8 @@ async function atWork(
     await noticeHandCommits(collaborators, context.task.id, workplace.head);
     await prepareWorktree(collaborators.store, context, workplace).catch((error: unknown) => {
       context.signal.throwIfAborted();
+      // During a merge only its files can fail, and a commit without them would undo the incoming work.
+      if (collaborators.store.syncs.unfinishedMerge(context.task.id) !== null) throw error;
       // A set-up that fails may be the very thing that the person has come to put right.
       context.progress({ kind: 'notice', message: problemOf(error).message });
     });

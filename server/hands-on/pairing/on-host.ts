@@ -8,6 +8,7 @@ import { resolveProfile } from '../../agents/profiles';
 import { unlessAborted } from '../../runner/environment-life';
 import { findTask } from '../../tasks/find-task';
 import { noticeHandCommits } from '../../tasks/hand-commits';
+import { writeUnfinishedMerge } from '../../turns/prepare-merge';
 import type { EntryCollaborators } from '../enter-task';
 import { provideWorktree } from '../provide-worktree';
 import { briefing, type BriefingCollaborators } from './briefing';
@@ -15,6 +16,7 @@ import { type Hold, type HoldCollaborators, withTaskHeld } from './hold';
 import { beginWithoutTask, findConversation, keepConversation } from './kept';
 import { occupy } from './occupy';
 import hostRules from './prompts/host.md?raw';
+import mergeOnHost from './prompts/merge-on-host.md?raw';
 import { recordConversation } from './record';
 import { interactiveOf, whyNoMeeting } from './rules';
 
@@ -41,7 +43,7 @@ export class HostPairings {
 
     const seat = await occupy((offer: (seat: Seat) => Promise<null>) =>
       withTaskHeld(collaborators, found.id, 'pair_on_host', call, (hold) =>
-        this.meet(hold, params.variables, offer),
+        this.meet(hold, params.variables, call, offer),
       ),
     );
     const { conversation, task, command, folder, stopped } = seat;
@@ -93,10 +95,11 @@ export class HostPairings {
   private async meet(
     { task, open, stopped }: Hold,
     variables: Record<string, string>,
+    { progress }: Call,
     offer: (seat: Seat) => Promise<null>,
   ): Promise<number | null> {
     const { collaborators } = this;
-    const { configFile, layout, workspaceOf } = collaborators;
+    const { store, configFile, environments, layout, workspaceOf } = collaborators;
     const profile = resolveProfile(configFile.require(), task);
     const workspace = workspaceOf(task);
     const folder = workspace.path;
@@ -108,8 +111,13 @@ export class HostPairings {
     });
     const commitBefore = await workspace.branchHead();
     await noticeHandCommits(collaborators, task.id, commitBefore);
+    if (store.syncs.unfinishedMerge(task.id) !== null) {
+      await environments.whilePaused(task.id, () =>
+        writeUnfinishedMerge(store, task, workspace, progress),
+      );
+    }
     await mkdir(layout.taskFolder(task.id), { recursive: true });
-    await writeFile(file, await briefing(collaborators, task, hostRules, 'history'));
+    await writeFile(file, await briefing(collaborators, task, hostRules, 'history', mergeOnHost));
 
     const conversation = open({
       ...{ agent: profile.name, harness: profile.harnessName, model: null, effort: null },

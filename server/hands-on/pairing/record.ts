@@ -76,7 +76,12 @@ export async function recordConversation(
       { actor: cause === null ? conversation.actor : SYSTEM, reason: cause ?? 'Pairing ended' },
       {
         ...(turn !== null && { problem: pendingMergeProblem(store, { ...task, status }) }),
-        ...(host === null && session !== null && { agent, session: { id: session, agent } }),
+        ...(host === null &&
+          session !== null && {
+            // The task may have been given to another agent meanwhile.
+            agent: task.agent ?? agent,
+            session: { id: session, agent },
+          }),
         // In a container lazy_commit has seen to this.
         ...(host !== null && task.head !== commitBefore && { finalNote: null }),
       },

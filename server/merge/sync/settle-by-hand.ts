@@ -1,6 +1,7 @@
 import type { Call } from '../../../shared/call';
 import type { AbortedMerge } from '../../../shared/protocol/sync';
 import { Refusal } from '../../../shared/refusal';
+import { heldProblem } from '../../../shared/task-actions';
 import { cancelled } from '../../jobs/refusals';
 import type { TargetTip, UnfinishedMerge } from '../../store/sync-table';
 import type { Task } from '../../store/task-table';
@@ -27,6 +28,8 @@ export async function abortSync(
   const { store } = collaborators;
   const { id } = findTask(store, params.task);
   await requireMerge(collaborators, store.tasks.get(id));
+  const held = heldProblem(store.tasks.get(id));
+  if (held !== null) throw Refusal.from(held);
   const { status, stopReason } = store.tasks.get(id);
   if (status === 'working' || status === 'interrupted') {
     await endTurn(collaborators, id, 'The merge was aborted', call);
