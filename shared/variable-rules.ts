@@ -1,5 +1,6 @@
 import { CREDENTIAL_VARIABLES } from './credential-variables';
 import { Refusal } from './refusal';
+import { ENDED, type TaskStatus } from './task-status';
 
 export type VariableScope = 'task' | 'project';
 
@@ -71,6 +72,14 @@ export function requireSettableName(name: string): void {
   if (reserved === undefined) return;
   throw new Refusal('reserved_variable', `${name} cannot be set: ${reserved.reason}.`, {
     next: reserved.next,
+  });
+}
+
+export function requireKeeper({ code, status }: { code: string; status: TaskStatus }): void {
+  if (!ENDED.includes(status)) return;
+  throw new Refusal('task_ended', `${code} is ${status}, so it keeps no variables.`, {
+    next: 'Reopen it first.',
+    command: `lazy reopen ${code}`,
   });
 }
 

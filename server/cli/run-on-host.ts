@@ -2,6 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { constants } from 'node:os';
 import { messageOf, Refusal } from '../../shared/refusal';
+import { errorCode } from '../home/error-code';
 
 /** Hands this terminal to a program on this machine, and gives its exit code as a shell would. */
 export async function runOnHost(
@@ -18,7 +19,8 @@ export async function runOnHost(
     await once(child, 'exit');
     return child.exitCode ?? 128 + constants.signals[child.signalCode ?? 'SIGKILL'];
   } catch (error) {
-    throw new Refusal('program_not_found', `${program} could not be run: ${messageOf(error)}.`, {
+    const cause = errorCode(error) === 'ENOENT' ? 'it was not found' : messageOf(error);
+    throw new Refusal('program_not_found', `${program} could not be run: ${cause}.`, {
       next: 'Check that it is installed on this machine, and on your PATH.',
     });
   } finally {

@@ -12,8 +12,12 @@ export class UsageError extends Refusal {
       error.code === 'commander.help'
         ? 'name one of the commands above'
         : error.message.replace(/^error: /, '');
+    const mayBeTheCommands =
+      error.code === 'commander.unknownOption' && error.command === 'lazy shell';
     return new UsageError(text.charAt(0).toUpperCase() + text.slice(1), {
-      next: 'See how it is used.',
+      next: mayBeTheCommands
+        ? 'Put -- before a command that has options, as in "lazy shell TASK -- ls -l".'
+        : 'See how it is used.',
       command: `${error.command ?? 'lazy'} --help`,
     });
   }

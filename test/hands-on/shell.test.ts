@@ -55,6 +55,12 @@ describeIf('engine', 'lazy shell in a container', () => {
 
     const missing = await p.run(['shell', 't', '--', 'no-such-program']);
     expect(missing).toMatchObject({ code: 1, stderr: expect.stringContaining('no-such-program') });
+    expect(missing.stderr).not.toContain('lazy.toml');
+    expect((await p.run(['shell', 't', '--', 'ls | wc'])).stderr).toContain("-- sh -c 'LINE'");
+    expect(await p.run(['shell', 't', 'ls', '-l'])).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining('Put -- before a command'),
+    });
   });
 
   test('ends what a command started, when it exits, its client is killed or the daemon stops', async () => {
@@ -85,7 +91,7 @@ describeIf('engine', 'lazy shell in a container', () => {
         execFileSync('tmux', ['-S', join(p.box.folder, 'tmux'), ...args], { env: p.env });
 
       t.type('lazy shell t; echo "lazy exited $?"');
-      await t.shows(/Starting the container[^]*:\/workspace[#$] /);
+      await t.shows(/Starting the container[^]*lazy commit t\n.*:\/workspace[#$] /);
       t.type('node screen.js');
       await t.shows(/size 120x40/);
       tmux('resize-window', '-x', '100', '-y', '30');

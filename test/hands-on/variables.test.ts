@@ -170,6 +170,8 @@ test("deletes a task's when it ends, and after a crash between the two", async (
   expect(textOf(variables)).not.toContain(SECRET);
   const late = await p.run(['env', 'set', 'idle', 'KEY', '--json'], { input: SECRET });
   expect(JSON.parse(late.stdout).error.code).toBe('task_ended');
+  // Before any value is asked for.
+  expect((await p.refusal('env', 'set', 'idle', 'KEY')).code).toBe('task_ended');
 
   await p.killDaemon();
   writeFileSync(variables, before);

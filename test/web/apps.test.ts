@@ -149,8 +149,19 @@ test('whatever is wrong, the page is the same and says nothing of the project', 
     code: 'service_not_found',
     remedy: { next: expect.stringContaining('Did you mean web?') },
   });
+  expect((await p.refusal('url', 't', String(appPort))).remedy.next).toContain('Did you mean web?');
   expect((await p.refusal('forward', 't', '3000')).code).toBe('no_container');
   expect((await p.run(['forward', 't', '80:70000'])).code).toBe(2);
+});
+
+test('lazy url says when a fault in lazy.toml keeps an edit from applying', async () => {
+  p.configure({ serve: { services: { web: 70_000 } } });
+  onTestFinished(() => p.configure({ serve: { services: { web: appPort } } }));
+  expect(await p.run(['url', 't', 'web'])).toMatchObject({
+    code: 0,
+    stdout: `http://web.t.lazy.localhost:${port}\n`,
+    stderr: expect.stringMatching(/lazy\.toml, line \d+: serve\.services\.web is 70000/),
+  });
 });
 
 test("the names work beside dashboard_url, but not through the dashboard's proxy", async () => {

@@ -63,7 +63,7 @@ export async function wordsFor(
   if (session.isInteractive) return fromEditor(session, await draft());
   const piped = await fromStdin(session);
   if (piped !== null) return piped;
-  throw new UsageError('There is no text to send.', {
+  throw new UsageError('No message was given.', {
     next: 'Give it with --message, or on stdin.',
   });
 }

@@ -1,4 +1,4 @@
-import { describeSet, requireSettableName } from '../../../shared/variable-rules';
+import { describeSet, requireKeeper, requireSettableName } from '../../../shared/variable-rules';
 import { pipedText } from '../long-text';
 import { renderTable } from '../output/table';
 import { askSecret } from '../questions';
@@ -22,6 +22,7 @@ export const envCommands: Register = (program, action) => {
   const env = program
     .command('env')
     .description('give environment variables to one task, or to all')
+    .configureHelp({ subcommandTerm: (command) => `${command.name()} ${command.usage()}` })
     .addHelpText('after', HELP);
   env
     .command('set')
@@ -42,6 +43,7 @@ export const envCommands: Register = (program, action) => {
   env
     .command('list')
     .description("name a task's variables or the project's, never their values")
+    .usage('[<task> | --project]')
     .argument('[task]')
     .option('--project', PROJECT)
     .action(action(list));
@@ -50,7 +52,7 @@ export const envCommands: Register = (program, action) => {
 async function set(session: Session, words: string[], options: Options): Promise<void> {
   const { task, name } = subjectOf('set', words, options);
   // Before the question, so that nobody fetches a secret only to be refused.
-  if (task !== null) await session.call('lazy/env/list', { task });
+  if (task !== null) requireKeeper(await session.call('lazy/tasks/get', { task }));
   requireSettableName(name);
   const value = await valueFor(session, task, name);
   const result = await session.call('lazy/env/set', { task, name, value });

@@ -48,7 +48,7 @@ function parsePorts(text: string): { local: number | null; port: number } {
   const [, local, port = '0'] = /^(?:(\d{1,5}):)?(\d{1,5})$/.exec(text) ?? [];
   if (Number(port) < 1 || Math.max(Number(port), Number(local ?? 0)) > 65_535) {
     throw new UsageError(`"${text}" is not a port from 1 to 65535.`, {
-      next: 'Give PORT or LOCAL:PORT, such as 5432 or 15432:5432.',
+      next: 'Give PORT or LOCAL:PORT, such as 5432 or 15432:5432. For a service by its name, use "lazy url TASK SERVICE --direct".',
     });
   }
   return { local: local === undefined ? null : Number(local), port: Number(port) };

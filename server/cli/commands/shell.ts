@@ -10,6 +10,13 @@ import { UsageError } from '../usage-error';
 /** How much of each output `--json` keeps for its one value. */
 const JSON_OUTPUT_CHARACTERS = 1_000_000;
 
+const HELP = `
+  lazy shell health -- npm test
+  lazy shell health -- sh -c 'npm ci && npm test'
+
+Whatever was started there ends with the shell or the command. git cannot commit in a container:
+record your edits with "lazy commit".`;
+
 export const shellCommand: Register = (program, action) => {
   program
     .command('shell')
@@ -18,10 +25,15 @@ export const shellCommand: Register = (program, action) => {
     .argument('<task>')
     .argument('[command...]', 'runs in place of the shell; its exit code is passed on')
     .option('--host', "in the task's worktree on this machine, with no sandbox")
+    .addHelpText('after', HELP)
     .action(
       action(async (session, task: string, words: string[], { host }: { host?: boolean }) => {
         const command = words.length > 0 ? words : undefined;
-        process.exitCode = await (host ? onHost : inContainer)(session, task, command);
+        process.exitCode = host
+          ? await onHost(session, task, command)
+          : await inContainer(session, task, command).catch((error: unknown) => {
+              throw asTyped(error, task, command);
+            });
       }),
     );
 };
@@ -52,6 +64,22 @@ async function inContainer(session: Session, task: string, command?: string[]): 
   );
   await session.print({ code, ...kept }, () => '');
   return code;
+}
+
+/** The runner's own remedy is for a command that lazy.toml names. */
+function asTyped(error: unknown, task: string, [program]: string[] = []): unknown {
+  const isMissing = error instanceof Refusal && error.code === 'program_not_found';
+  if (!isMissing || program === undefined || !error.message.includes(program)) return error;
+  return new Refusal(
+    error.code,
+    `The container of ${task} has no program "${program}" that it can run.`,
+    /\s/.test(program)
+      ? {
+          next: 'Give each word apart, or hand the line to a shell.',
+          command: `lazy shell ${task} -- sh -c 'LINE'`,
+        }
+      : { next: 'Check its name and that it is executable, or add it to Dockerfile.lazy.' },
+  );
 }
 
 function codeOf({ code, problem }: TerminalEnd): number {

@@ -19,6 +19,9 @@ async function printUrls(
   { direct }: { direct?: boolean },
 ): Promise<void> {
   const view = await session.call('lazy/services/list', { task, service });
+  // The daemon goes on with the last good file, so an edit would seem to have been ignored.
+  const { errors } = await session.call('lazy/config/get', {});
+  for (const { message } of errors) session.progress.show({ kind: 'notice', message });
   if (view.services.length === 0 && view.branchPorts.length === 0) {
     throw new Refusal('no_services', 'This project declares no services.', {
       next: 'Give a port a name under [serve.services] in lazy.toml, or reach one with "lazy forward".',
@@ -47,9 +50,11 @@ function noticesOf(view: ServicesView, only: string | undefined): string[] {
       : services
           .filter(({ isListening }) => !isListening)
           .map(({ name, port }) => `Nothing is listening on port ${port} (${name}).`);
+  const isSilent = container === 'running' && !services.some(({ isListening }) => isListening);
+  const start = isSilent && down.length > 0 ? [`Start your server in "lazy shell ${task}".`] : [];
   const undeclared = (only === undefined ? branchPorts : []).map(
     ({ name, port }) =>
       `Only the task's branch declares ${name}. Run: lazy forward ${task} ${port}`,
   );
-  return [...down, ...undeclared];
+  return [...down, ...start, ...undeclared];
 }

@@ -22,7 +22,8 @@ export function requireService(configFile: ConfigFile, name: string): Service {
   if (service !== null) return service;
   // A fault in the file may be why it is missing.
   const names = Object.keys(configFile.require().serve.services);
-  const near = nearestName(name, names);
+  const onPort = declaredServices(configFile).find(({ port }) => String(port) === name);
+  const near = onPort?.name ?? nearestName(name, names);
   const known = names.length === 0 ? '' : ` There are: ${names.join(', ')}.`;
   throw new Refusal('service_not_found', `No service is named "${name}".${known}`, {
     next: `${near === undefined ? 'Declare' : `Did you mean ${near}? If not, declare`} it under [serve.services], as NAME = PORT.`,

@@ -1,8 +1,8 @@
 import { isMaskable } from '../../../shared/masker';
 import type { Params, Result } from '../../../shared/protocol/methods';
 import { Refusal } from '../../../shared/refusal';
-import { ENDED } from '../../../shared/task-status';
 import {
+  requireKeeper,
   requireSettableName,
   requireVariableName,
   requireVariableValue,
@@ -24,12 +24,7 @@ export function setVariable(
   { task: named, name, value }: Params<'lazy/env/set'>,
 ): Result<'lazy/env/set'> {
   const task = named === null ? null : findTask(collaborators.store, named);
-  if (task !== null && ENDED.includes(task.status)) {
-    throw new Refusal('task_ended', `${task.code} is ${task.status}, so it keeps no variables.`, {
-      next: 'Reopen it first.',
-      command: `lazy reopen ${task.code}`,
-    });
-  }
+  if (task !== null) requireKeeper(task);
   requireSettableName(name);
   requireVariableValue(value);
   const values = new Map(collaborators.variableFile.of(task?.id ?? null)).set(name, value);

@@ -27,8 +27,8 @@ export function ServicesTab(): JSX.Element {
           {view.container === 'stopped' && <StoppedContainer view={view} />}
           {view.container === 'none' && (
             <p class="callout">
-              The host runner has no containers, so these are ports of this machine, shared by every
-              task.
+              The host runner has no containers, so services are ports of this machine, shared by
+              every task.
             </p>
           )}
           {view.services.length === 0 ? (
