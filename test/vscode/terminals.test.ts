@@ -74,10 +74,15 @@ describeIf('vscode', 'terminals and services in the workbench', () => {
       await code.page.keyboard.type(`${command}\n`);
     }
 
-    async function closeTab() {
-      await code.palette('Terminal: Kill the Active Terminal Instance');
-      await screen().waitFor({ state: 'hidden' });
+    /** Waits for this very tab to go, since VS Code may fill an empty panel with a shell of its own. */
+    async function closedBy(act: () => Promise<unknown>) {
+      const tab = await screen().elementHandle();
+      await act();
+      await tab!.waitForElementState('hidden');
     }
+
+    const closeTab = () =>
+      closedBy(() => code.palette('Terminal: Kill the Active Terminal Instance'));
 
     it('shows a refused start with its remedy, and calls off a start whose tab is closed', async () => {
       await code.openSidebar();
@@ -169,8 +174,7 @@ describeIf('vscode', 'terminals and services in the workbench', () => {
       await code.screenshot('terminal-exit');
       await press('Enter');
       await shows(/closes this tab.*\/workspace/);
-      await type('exit');
-      await screen().waitFor({ state: 'hidden' });
+      await closedBy(() => type('exit'));
     });
 
     it("shows a step's commands, runs them, and prints their exit status", async () => {
@@ -314,9 +318,8 @@ describeIf('vscode', 'terminals and services in the workbench', () => {
         model.push(say('Because.'));
         await send('Why so');
         await shows('Because.');
-        await send('/exit');
+        await closedBy(() => send('/exit'));
         await code.notification('The chat with talk is recorded as turn 3.').waitFor();
-        await screen().waitFor({ state: 'hidden' });
         await code.palette('Notifications: Clear All Notifications');
       });
     });
