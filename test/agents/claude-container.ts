@@ -68,6 +68,10 @@ export async function claudeInContainer({
     memoryBytes: null,
     cpus: null,
     pids: 4096,
+    runArgs: [],
+    mounts: [],
+    sidecars: [],
+    guardedPaths: [],
   }).prepare(() => undefined, signal);
   const supervisor = supervisorBundle();
   const { environment } = await environments.acquire({
