@@ -14,7 +14,7 @@ it('commits every change as the user, unsigned, with a harmless message', async 
   expect(await workspace.uncommittedFiles()).toEqual(files);
 
   const result = await workspace.commit({ message: '--amend\0 \x1b[2Jit\r\n\r\n# Why' });
-  expect(result).toEqual({ commit: await workspace.head(), files, skipped: [] });
+  expect(result).toEqual({ commit: await workspace.head(), parent: base, files, skipped: [] });
   expect(git('log', '-1', '--format=%P %an %G? %B', result.commit)).toBe(
     `${base} Test User N --amend it\n\n# Why`,
   );
