@@ -39,6 +39,9 @@ async function audit({ page, screenshot }: Dashboard, name: string) {
   await page.evaluate(axe.source);
   for (const colorScheme of ['dark', 'light'] as const) {
     await page.emulateMedia({ colorScheme });
+    // A terminal hears of the theme in the next frame, and draws it in the one after.
+    for (let frame = 0; frame < 3; frame++)
+      await page.evaluate('new Promise(requestAnimationFrame)');
     await photograph(colorScheme);
     const { violations }: axe.AxeResults = await page.evaluate(
       `axe.run({ resultTypes: ['violations'] })`,
