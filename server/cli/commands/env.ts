@@ -22,7 +22,9 @@ export const envCommands: Register = (program, action) => {
   const env = program
     .command('env')
     .description('give environment variables to one task, or to all')
-    .configureHelp({ subcommandTerm: (command) => `${command.name()} ${command.usage()}` })
+    .configureHelp({
+      subcommandTerm: (command) => `${command.name()} [options] ${command.usage()}`,
+    })
     .addHelpText('after', HELP);
   env
     .command('set')
