@@ -23,7 +23,12 @@ export const envCommands: Register = (program, action) => {
     .command('env')
     .description('give environment variables to one task, or to all')
     .configureHelp({
-      subcommandTerm: (command) => `${command.name()} [options] ${command.usage()}`,
+      subcommandTerm: (command) =>
+        [
+          command.name(),
+          ...(command.options.length > 0 ? ['[options]'] : []),
+          command.usage(),
+        ].join(' '),
     })
     .addHelpText('after', HELP);
   env
