@@ -71,10 +71,14 @@ describe('drafts', () => {
     await you.runs('lazy.unblock', await tasks.worked('dra-overtaken'));
     const { store } = app.drafts;
     const update = store.update.bind(store);
+    let hasTyped = false;
     intercept(store, 'update', (id: string, changes: { text?: string }) => {
       const end = new Position(0, 'First'.length);
-      if (changes.text === 'First')
+      // The same text can be saved again before the edit arrives.
+      if (changes.text === 'First' && !hasTyped) {
+        hasTyped = true;
         void window.activeTextEditor!.edit((edit) => edit.insert(end, ' and last'));
+      }
       update(id, changes);
     });
     await you.types('First');
