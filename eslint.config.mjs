@@ -11,11 +11,12 @@ const BELOW_USE_CASES = ['jobs', ...ADAPTERS];
 /** For each folder of server/, the other folders of server/ that it may import. */
 const USE_CASES = {
   tasks: BELOW_USE_CASES,
-  turns: ['tasks', ...BELOW_USE_CASES],
-  review: ['tasks', 'turns', ...BELOW_USE_CASES],
-  merge: ['tasks', 'turns', 'review', ...BELOW_USE_CASES],
-  forge: ['tasks', 'turns', 'review', 'merge', ...BELOW_USE_CASES],
-  'hands-on': ['tasks', 'turns', 'review', ...BELOW_USE_CASES],
+  usage: ['tasks', ...BELOW_USE_CASES],
+  turns: ['tasks', 'usage', ...BELOW_USE_CASES],
+  review: ['tasks', 'usage', 'turns', ...BELOW_USE_CASES],
+  merge: ['tasks', 'usage', 'turns', 'review', ...BELOW_USE_CASES],
+  forge: ['tasks', 'usage', 'turns', 'review', 'merge', ...BELOW_USE_CASES],
+  'hands-on': ['tasks', 'usage', 'turns', 'review', ...BELOW_USE_CASES],
   knowledge: ['tasks', ...BELOW_USE_CASES],
   team: ['tasks', ...BELOW_USE_CASES],
   setup: BELOW_USE_CASES,

@@ -1,6 +1,7 @@
 import type { Effort, TurnKind, Usage } from '../../shared/turn';
 import type { Environment, ProcessExit, SpawnRequest } from '../runner/environment';
 import type { Interactive } from './interactive';
+import type { McpServer } from './mcp-server';
 
 /** Knows one agent CLI: how to run a turn with it, and how to read what it prints. */
 export interface Harness {
@@ -23,7 +24,11 @@ export interface TurnLaunch {
   session: string | null;
   model: string | null;
   effort: Effort | null;
-  profile: { command: readonly string[] | null; env: Record<string, string> };
+  profile: {
+    command: readonly string[] | null;
+    env: Record<string, string>;
+    mcpServers: readonly McpServer[];
+  };
   /** The turn's token: the placeholder for the model's credential, and the MCP bearer. */
   token: string;
   /** How the token is to be presented to the proxy. Null when the profile has no endpoint. */

@@ -4,6 +4,7 @@ import { Refusal } from '../../shared/refusal';
 import type { TaskType } from '../../shared/task-type';
 import { BUILT_IN_PROFILE, type Config, type ProfileConfig } from '../config/schema';
 import type { Harness } from './harness';
+import type { McpServer } from './mcp-server';
 import { HARNESSES, type HarnessName } from './registry';
 
 /** An `[agents.NAME]` table, with what its harness supplies filled in. */
@@ -17,6 +18,7 @@ export interface Profile {
   credential: string | null;
   command: string[] | null;
   env: Record<string, string>;
+  mcpServers: McpServer[];
 }
 
 /** The profile that the task names, else that of its type, else the project's default. */
@@ -49,5 +51,6 @@ export function resolveProfile(
     credential: credential === NO_CREDENTIAL ? null : credential,
     command: written.command ?? null,
     env: written.env,
+    mcpServers: [],
   };
 }

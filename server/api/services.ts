@@ -13,6 +13,7 @@ import type { JobQueue } from '../jobs/queue';
 import type { Credentials } from '../proxy/credentials';
 import type { TaskSockets } from '../proxy/egress/task-sockets';
 import type { TurnGrants } from '../proxy/grants';
+import type { Traffic } from '../proxy/traffic';
 import type { LiveAnswers } from '../review/threads/live-answers';
 import type { Environments } from '../runner/environments';
 import type { Runner } from '../runner/runner';
@@ -42,6 +43,7 @@ export interface Services {
   /** The supervisor's bundle. */
   supervisor: string;
   grants: TurnGrants;
+  traffic: Traffic;
   liveTurns: LiveTurns;
   terminals: Terminals;
   directPorts: DirectPorts;

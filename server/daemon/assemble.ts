@@ -28,6 +28,7 @@ import { createEgress } from '../proxy/egress/egress';
 import { TaskSockets } from '../proxy/egress/task-sockets';
 import { TurnGrants } from '../proxy/grants';
 import { createModelProxy } from '../proxy/model-proxy';
+import { Traffic } from '../proxy/traffic';
 import { reviewJob } from '../review/agent-reviews/review-job';
 import { followUpJob, survey } from '../review/follow-up/follow-up-job';
 import { askJob } from '../review/threads/ask-job';
@@ -78,6 +79,7 @@ export function assemble(foundations: Foundations): { services: Services; jobs: 
   store.turns.maskWith((task) => variables.maskerOf(task));
 
   const grants = new TurnGrants();
+  const traffic = new Traffic(log);
   const liveTurns: LiveTurns = new Map();
   const egressLog = new RotatingFile(layout.egressLog, EGRESS_LOG_BYTES);
   const taskSockets = new TaskSockets();
@@ -138,6 +140,7 @@ export function assemble(foundations: Foundations): { services: Services; jobs: 
     runnerFor: (config) => selectRunner(site, config),
     supervisor: join(runtime, 'supervisor.js'),
     grants,
+    traffic,
     liveTurns,
     terminals: new Terminals(store, (kind) => programs[kind]),
     directPorts,

@@ -175,7 +175,9 @@ describeIf('claude', 'the real Claude Code', () => {
 
   it('names the cause when it is not installed', async () => {
     const claude = await claudeInContainer();
-    const { failure } = await claude.turn([], { profile: { command: ['no-claude'], env: {} } });
+    const { failure } = await claude.turn([], {
+      profile: { command: ['no-claude'], env: {}, mcpServers: [] },
+    });
     expect(failure).toEqual({ kind: 'config', detail: expect.stringMatching(/no-claude.*found/) });
   });
 

@@ -51,7 +51,9 @@ describe('launching Claude Code', () => {
 
   it("lets a profile's variables tune it, but not replace the proxy or the turn's identity", async () => {
     const env = { CLAUDE_CODE_MAX_RETRIES: '9', ANTHROPIC_BASE_URL: 'other', LAZY_TASK: 'other' };
-    const { request } = await claudeCode.prepare(turnLaunch({ profile: { command: null, env } }));
+    const { request } = await claudeCode.prepare(
+      turnLaunch({ profile: { command: null, env, mcpServers: [] } }),
+    );
     expect(request.env).toMatchObject({
       CLAUDE_CODE_MAX_RETRIES: '9',
       ANTHROPIC_BASE_URL: 'http://127.0.0.1:1/model',

@@ -9,7 +9,7 @@ export function turnLaunch(changes: Partial<TurnLaunch> = {}): TurnLaunch {
     session: null,
     model: null,
     effort: null,
-    profile: { command: null, env: {} },
+    profile: { command: null, env: {}, mcpServers: [] },
     token: 'placeholder',
     modelAccess: 'api_key',
     environment: {

@@ -1,0 +1,5 @@
+/** One of a profile's own MCP servers. The agent starts or dials it, from where it runs. */
+export type McpServer = { name: string } & (
+  | { kind: 'stdio'; command: readonly string[]; env: Record<string, string> }
+  | { kind: 'http'; url: string; headers: Record<string, string> }
+);
