@@ -1,16 +1,14 @@
-import { once } from 'node:events';
-import { createServer, type IncomingHttpHeaders, type ServerResponse } from 'node:http';
-import type { AddressInfo } from 'node:net';
-import { text } from 'node:stream/consumers';
-import { onTestFinished } from 'vitest';
+import type { ServerResponse } from 'node:http';
+import {
+  type ScriptedRequest,
+  scriptedServer,
+  type ScriptedStep,
+  sendJson,
+  serverSentEvent,
+  STEP_USAGE,
+} from './scripted-server';
 
-/** What each answered step reports, in lazy's terms. */
-export const STEP_USAGE = {
-  inputTokens: 100,
-  outputTokens: 20,
-  cacheReadTokens: 30,
-  cacheWriteTokens: 4,
-};
+export { always, hang, STEP_USAGE } from './scripted-server';
 
 export interface MessagesBody {
   model: string;
@@ -21,13 +19,8 @@ export interface MessagesBody {
   [field: string]: unknown;
 }
 
-export interface ModelRequest {
-  path: string;
-  headers: IncomingHttpHeaders;
-  body: MessagesBody;
-}
-
-export type Step = (response: ServerResponse, request: ModelRequest) => void;
+export type ModelRequest = ScriptedRequest<MessagesBody>;
+export type Step = ScriptedStep<MessagesBody>;
 
 type Block =
   { type: 'text'; text: string } | { type: 'tool_use'; id: string; name: string; input: object };
@@ -80,62 +73,21 @@ export function cut(): Step {
   };
 }
 
-/** Never answers. */
-export function hang(): Step {
-  return () => undefined;
-}
-
-/** For a failure that has to outlast the agent's own retries. It stays until the next `push`. */
-export function always(step: Step): Step {
-  return Object.assign<Step, object>((...call) => step(...call), { repeats: true });
-}
-
 /**
  * An Anthropic Messages server on loopback, for the current test. Each request that declares tools
  * takes the next step and is added to `requests`; any other goes to `sideRequests`.
  */
-export async function scriptedModel(script: Step[] = []) {
-  let steps = [...script];
-  const requests: ModelRequest[] = [];
-  const sideRequests: ModelRequest[] = [];
-
-  function respond(request: ModelRequest, response: ServerResponse) {
-    const route = request.path.split('?')[0] ?? '';
-    if (route.endsWith('/v1/messages') && request.body.tools?.length) {
-      requests.push(request);
-      const step = steps[0] ?? fail(400, { message: 'The script has no step left.' });
-      if (!('repeats' in step)) steps.shift();
-      return step(response, request);
-    }
-    sideRequests.push(request);
-    if (route.endsWith('/count_tokens')) return sendJson(response, 200, { input_tokens: 1 });
-    const step = route.endsWith('/v1/messages') ? say('An answer on the side.') : fail(404);
-    return step(response, request);
-  }
-
-  const server = createServer((incoming, response) => {
-    text(incoming)
-      .then((raw) => {
-        const body = JSON.parse(raw || '{}') as MessagesBody;
-        respond({ path: incoming.url ?? '', headers: incoming.headers, body }, response);
-      })
-      // The client hung up, or sent something that is not JSON.
-      .catch(() => response.destroy());
-  });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  onTestFinished(() => {
-    server.closeAllConnections();
-    server.close();
-  });
-
-  return {
-    url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
-    requests,
-    sideRequests,
-    push(...more: Step[]) {
-      steps = [...steps.filter((step) => !('repeats' in step)), ...more];
+export function scriptedModel(script: Step[] = []) {
+  return scriptedServer(script, {
+    onTheSide(route, body) {
+      if (route.endsWith('/count_tokens')) {
+        return (response) => sendJson(response, 200, { input_tokens: 1 });
+      }
+      if (!route.endsWith('/v1/messages')) return fail(404);
+      return body.tools?.length ? null : say('An answer on the side.');
     },
-  };
+    exhausted: fail(400, { message: 'The script has no step left.' }),
+  });
 }
 
 function answer(response: ServerResponse, body: MessagesBody, block: Block) {
@@ -187,10 +139,5 @@ function events(body: MessagesBody, block: Block) {
       usage: { output_tokens: usage.output_tokens },
     },
     { type: 'message_stop' },
-  ].map((event) => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`);
-}
-
-function sendJson(response: ServerResponse, status: number, body: object, headers = {}) {
-  response.writeHead(status, { 'content-type': 'application/json', ...headers });
-  response.end(JSON.stringify(body));
+  ].map(serverSentEvent);
 }
