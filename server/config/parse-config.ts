@@ -57,6 +57,7 @@ export function parseConfig(text: string): ParsedConfig {
   const warnings = [
     ...unknown.filter(({ slip }) => slip === null).map(({ path }) => path),
     ...unknownEntryKeys(document, ['sidecars']).slice(0, MOST_REPORTED),
+    ...unknownEntryKeys(document, ['proxy', 'fallback']).slice(0, MOST_REPORTED),
   ].map((path) => ({
     key: dotted(path),
     line: lineOf(path),

@@ -3,6 +3,7 @@ import { TASK_TYPES, type TaskType } from '../../shared/task-type';
 import { EFFORTS } from '../../shared/turn';
 import { HARNESS_NAMES } from '../agents/registry';
 import { optional, required, setting, table } from './declare-setting';
+import { fallbackTables } from './fallback-tables';
 import { mountTables } from './mount-tables';
 import { commandLine, servicePorts } from './serve-types';
 import { sidecarTables } from './sidecar-tables';
@@ -183,6 +184,17 @@ export const configSchema = z.object({
       600,
       'Seconds that a model endpoint may stay silent, before its answer or during it.',
     ),
+    audit_retention_days: setting(
+      types.count,
+      30,
+      'Days for which the audit trail keeps an entry.',
+    ),
+    audit_max_size: setting(
+      types.memorySize,
+      64 * 1024 ** 2,
+      "The audit trail's largest size. Past it, the oldest entries go.",
+    ),
+    fallback: fallbackTables,
     policy: table({
       egress_allowlist: setting(
         types.hostPatterns,

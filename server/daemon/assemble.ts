@@ -85,7 +85,7 @@ export function assemble(foundations: Foundations): { services: Services; jobs: 
   const taskSockets = new TaskSockets();
   const links: EnvironmentsOptions = {
     services: {
-      model: createModelProxy({ grants, env, log }),
+      model: createModelProxy({ grants, traffic, env, log }),
       mcp: mcpService({ services: () => services, grants, liveTurns }),
     },
     egress: createEgress({

@@ -5,9 +5,20 @@ import type { TaskId } from '../../shared/ids';
 import type { AgentFailure } from '../agents/harness';
 import type { Credential } from './credentials';
 
-export interface Upstream {
+/** An endpoint with the credential that goes to it, and to no other. */
+export interface Account {
   endpoint: string;
   credential: Credential | null;
+  credentialName: string | null;
+}
+
+export interface Fallback extends Account {
+  model: string | null;
+}
+
+export interface Upstream extends Account {
+  profile: string;
+  fallbacks: readonly Fallback[];
   /** The longest silence to bear from the endpoint. */
   timeoutMs: number;
 }
@@ -36,6 +47,10 @@ export interface TurnGrant {
 
 /** The proxy's side of a grant. It is apart so that a `TurnGrant` never leads to a credential. */
 export interface ModelGrant {
+  readonly task: TaskId;
+  readonly turn: number;
+  /** The size of its requests that are in memory. */
+  heldBytes: number;
   readonly upstream: Upstream | null;
   readonly revoked: AbortSignal;
   readonly onActivity: () => void;
@@ -69,7 +84,7 @@ export class TurnGrants {
     };
     this.live.set(key, {
       turn: grant,
-      model: { upstream, revoked: revocation.signal, onActivity, record },
+      model: { task, turn, heldBytes: 0, upstream, revoked: revocation.signal, onActivity, record },
     });
     return grant;
   }

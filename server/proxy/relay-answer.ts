@@ -14,6 +14,12 @@ export interface Answer {
   body: Readable;
 }
 
+export interface ErrorAnswer {
+  status: number;
+  headers: Headers;
+  body: Buffer;
+}
+
 export interface Relay {
   response: Http2ServerResponse;
   secret: string | null;
@@ -45,17 +51,13 @@ export function whyUnusable({ statusCode, headers }: Answer): string | null {
   return 'The model endpoint answered in a compression that lazy did not ask for and cannot read.';
 }
 
-/** Rejects if the answer breaks off; the response is then left open. */
-export function relayAnswer(answer: Answer, relay: Relay): Promise<void> {
-  return answer.statusCode < 400 ? relaySuccess(answer, relay) : relayFailure(answer, relay);
-}
-
-async function relaySuccess(answer: Answer, relay: Relay): Promise<void> {
+/** For a status below 400. Rejects if the answer breaks off; the response is then left open. */
+export async function relayAnswer(answer: Answer, relay: Relay): Promise<void> {
   const { response, secret, signal } = relay;
   const redactor = new Redactor((secret ?? '').length < SHORTEST_REAL_SECRET ? null : secret);
   // Now, because an agent may hang up as soon as it has read the last event.
   relay.record(null);
-  response.writeHead(answer.statusCode, returnedHeaders(answer.headers, new Redactor(secret)));
+  response.writeHead(answer.statusCode, safeHeaders(answer.headers, secret));
 
   let [start, end] = ['', ''];
   for await (const chunk of decodedBody(answer)) {
@@ -71,8 +73,12 @@ async function relaySuccess(answer: Answer, relay: Relay): Promise<void> {
   response.end(redactor.end());
 }
 
-async function relayFailure(answer: Answer, relay: Relay): Promise<void> {
-  const redactor = new Redactor(relay.secret);
+/** Reads an answer of 400 or above, which is passed on only if no fallback does better. */
+export async function readErrorAnswer(
+  answer: Answer,
+  secret: string | null,
+): Promise<{ failure: AgentFailure; answer: ErrorAnswer }> {
+  const redactor = new Redactor(secret);
   const chunks: Buffer[] = [];
   let size = 0;
   for await (const chunk of decodedBody(answer)) {
@@ -84,16 +90,15 @@ async function relayFailure(answer: Answer, relay: Relay): Promise<void> {
   if (size <= MOST_ERROR_BYTES) chunks.push(redactor.end());
 
   const body = Buffer.concat(chunks);
-  const headers = returnedHeaders(answer.headers, redactor);
+  const headers = safeHeaders(answer.headers, secret);
   const [status, now] = [answer.statusCode, Date.now()];
   const failure = failureOfAnswer({ status, headers, body: body.toString() }, now);
   if (isForLazyToHandle(failure, headers, now)) headers['x-should-retry'] = 'false';
-  relay.record(failure);
-  // HTTP/2 has no status above 599.
-  relay.response.writeHead(Math.min(status, 599), headers).end(body);
+  return { failure, answer: { status, headers, body } };
 }
 
-function returnedHeaders(headers: Headers, redactor: Redactor): Headers {
+export function safeHeaders(headers: Headers, secret: string | null): Headers {
+  const redactor = new Redactor(secret);
   return Object.fromEntries(
     Object.entries(endToEndHeaders(headers))
       .filter(([name]) => !NOT_RETURNED.includes(name))

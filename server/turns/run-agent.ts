@@ -40,7 +40,7 @@ export async function runAgent(
   request: AgentRequest,
 ): Promise<AgentResult> {
   const { environment } = workplace;
-  const { config, profile, credential } = plan;
+  const { config, profile, upstream } = plan;
   const state = {
     child: null as RemoteProcess | null,
     wentSilent: false,
@@ -59,13 +59,11 @@ export async function runAgent(
   });
   const touch = (): void => watchdog.reset();
 
-  const timeoutMs = config.proxy.upstream_timeout * 1000;
   const grant: TurnGrant = grants.issue({
     environment: environment.id,
     task: task.id,
     turn: request.turn,
-    upstream:
-      profile.endpoint === null ? null : { endpoint: profile.endpoint, credential, timeoutMs },
+    upstream,
     onActivity: touch,
   });
   liveTurns.set(task.id, {

@@ -12,6 +12,7 @@ import { logTo } from '../../server/home/log';
 import type { Credential } from '../../server/proxy/credentials';
 import { TurnGrants } from '../../server/proxy/grants';
 import { createModelProxy } from '../../server/proxy/model-proxy';
+import { Traffic } from '../../server/proxy/traffic';
 import { dockerRunner } from '../../server/runner/docker/docker-runner';
 import type { LinkService } from '../../server/runner/environment';
 import { Environments } from '../../server/runner/environments';
@@ -46,7 +47,7 @@ export async function claudeInContainer({
 
   const environments = new Environments({
     services: {
-      model: createModelProxy({ grants, env: {}, log }),
+      model: createModelProxy({ grants, traffic: new Traffic(log), env: {}, log }),
       mcp: mcpService(mcp === 'working' ? grants : new TurnGrants(), commits),
     },
     egress: () => Promise.reject(new Error('This container has no way out.')),
@@ -101,7 +102,14 @@ export async function claudeInContainer({
       environment: environment.id,
       task,
       turn: 1,
-      upstream: { endpoint: model.url, credential, timeoutMs: 60_000 },
+      upstream: {
+        profile: 'claude-code',
+        endpoint: model.url,
+        credential,
+        credentialName: 'anthropic',
+        fallbacks: [],
+        timeoutMs: 60_000,
+      },
       onActivity: () => undefined,
     });
     const run = await claudeCode.prepare(

@@ -6,6 +6,7 @@ import { onTestFinished } from 'vitest';
 import { logTo } from '../../server/home/log';
 import { TurnGrants, type Upstream } from '../../server/proxy/grants';
 import { createModelProxy } from '../../server/proxy/model-proxy';
+import { type ModelRequestEvent, Traffic } from '../../server/proxy/traffic';
 import type { TaskId } from '../../shared/ids';
 
 export const SECRET = 'sk-ant-api03-made-up/real+key';
@@ -42,14 +43,21 @@ export async function proxiedTurn(
     task: 'task' as TaskId,
     turn: 1,
     upstream: {
+      profile: 'profile',
       endpoint,
+      credentialName: 'anthropic',
+      fallbacks: [],
       credential: { kind: 'api_key', secret: SECRET },
       timeoutMs: 60_000,
       ...upstream,
     },
     onActivity: () => state.activity++,
   });
-  const proxy = createModelProxy({ grants, env, log: logTo((line) => (state.log += line)) });
+  const log = logTo((line) => (state.log += line));
+  const traffic = new Traffic(log);
+  const reported: ModelRequestEvent[] = [];
+  traffic.on('request', (event) => reported.push(event));
+  const proxy = createModelProxy({ grants, traffic, env, log });
   const link = http2.createServer((request, response) => {
     response.addTrailers({ whole: '1' });
     void proxy({ environment: state.environment, path: request.url, request, response });
@@ -69,7 +77,7 @@ export async function proxiedTurn(
     return answerOf(stream);
   }
 
-  return { grant, grants, seen, state, open, send };
+  return { grant, grants, traffic, reported, seen, state, open, send };
 }
 
 export async function answerOf(stream: http2.ClientHttp2Stream) {

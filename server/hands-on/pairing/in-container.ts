@@ -108,7 +108,7 @@ async function talk(
   { kind, open, offer, stopped, effort: chosenEffort }: Sitting,
 ): Promise<Talk> {
   const { store, grants, liveTurns, log } = collaborators;
-  const { config, profile, credential } = plan;
+  const { config, profile, upstream } = plan;
   const { environment } = workplace;
   const interactive = interactiveOf(profile, task, kind);
   const run = programsIn(environment, profile.env);
@@ -118,13 +118,11 @@ async function talk(
     chosenEffort ?? (kind === 'chat' ? 'medium' : (task.effort ?? config.agent.effort ?? null));
 
   progress({ kind: 'step', step: 'launch', message: `Launching ${profile.name} to ${kind}` });
-  const timeoutMs = config.proxy.upstream_timeout * 1000;
   // A person may think for as long as they like, so there is no watchdog to tell.
   const touch = (): void => undefined;
   const grant = grants.issue({
     ...{ environment: environment.id, task: task.id, turn: number, onActivity: touch },
-    upstream:
-      profile.endpoint === null ? null : { endpoint: profile.endpoint, credential, timeoutMs },
+    upstream,
   });
   const over = new AbortController();
   let conversation: Conversation;

@@ -1,0 +1,115 @@
+import type { Http2ServerRequest, Http2ServerResponse } from 'node:http2';
+import type { AgentFailure } from '../agents/harness';
+import type { Log } from '../home/log';
+import type { Account, ModelGrant, Upstream } from './grants';
+import {
+  type ErrorAnswer,
+  readErrorAnswer,
+  relayAnswer,
+  safeHeaders,
+  whyUnusable,
+} from './relay-answer';
+import type { ModelRequestEvent, Observation, Traffic } from './traffic';
+import type { ChooseDispatcher } from './upstream-dispatcher';
+import { failureOfConnection } from './upstream-failure';
+import type { Headers, PresentedToken } from './upstream-request';
+
+/** A request that has been admitted. */
+export interface Exchange {
+  request: Http2ServerRequest;
+  response: Http2ServerResponse;
+  /** As the agent wrote it, with the query. */
+  path: string;
+  isSideRequest: boolean;
+  presented: PresentedToken;
+  grant: ModelGrant;
+  upstream: Upstream;
+  target: Target;
+  dispatchers: () => Promise<ChooseDispatcher>;
+  traffic: Traffic;
+  log: Log;
+  /** Tells the turn how its last request went. */
+  record: (failure: AgentFailure | null) => void;
+}
+
+interface Target {
+  origin: string;
+  path: string;
+}
+
+interface Sending {
+  to: Account;
+  target: Target;
+  headers: Headers;
+  body: Buffer | null;
+  signal: AbortSignal;
+}
+
+/** Of a failure the agent has yet to be told. `answer` is the endpoint's own word on it. */
+export type Outcome =
+  | { kind: 'relayed' | 'cancelled' }
+  | { kind: 'failed'; failure: AgentFailure; answer: ErrorAnswer | null };
+
+type Seen = Pick<ModelRequestEvent, 'status' | 'firstByteMs' | 'headers' | 'failure'>;
+
+const NOTHING_OBSERVED: Observation = { model: null, usage: null, toolCalls: [], toolResults: [] };
+
+/** Sends a request to one endpoint, relays a good answer, and reports how it went. */
+export async function attempt(exchange: Exchange, sending: Sending): Promise<Outcome> {
+  const { grant, upstream, isSideRequest, traffic, log } = exchange;
+  const { to, target, signal } = sending;
+  const seen: Seen = { status: null, firstByteMs: null, headers: {}, failure: null };
+  const [startedAt, start] = [Date.now(), performance.now()];
+  const elapsed = (): number => performance.now() - start;
+
+  const outcome = await send(exchange, sending, seen, elapsed).catch((error: unknown): Outcome => {
+    if (signal.aborted || exchange.request.aborted) return { kind: 'cancelled' };
+    const failure = failureOfConnection(error, target.origin, upstream.timeoutMs);
+    return { kind: 'failed', failure, answer: null };
+  });
+  if (outcome.kind === 'failed') seen.failure = outcome.failure;
+  if (seen.failure !== null) log.info(`Model request failed: ${seen.failure.detail}`);
+  traffic.report('request', {
+    ...{ task: grant.task, turn: grant.turn, profile: upstream.profile, isSideRequest },
+    ...{ endpoint: to.endpoint, credential: to.credentialName, isFallback: to !== upstream },
+    ...{ startedAt, totalMs: elapsed(), ...seen, ...NOTHING_OBSERVED },
+  });
+  return outcome;
+}
+
+async function send(
+  exchange: Exchange,
+  { to, target, headers, body, signal }: Sending,
+  seen: Seen,
+  elapsed: () => number,
+): Promise<Outcome> {
+  const { request, response, grant, upstream } = exchange;
+  const dispatcher = (await exchange.dispatchers())(target.origin);
+  const answer = await dispatcher.request({
+    ...{ ...target, method: request.method, body, signal },
+    headers: { ...headers, 'content-length': undefined },
+    headersTimeout: Math.ceil(upstream.timeoutMs),
+    bodyTimeout: Math.ceil(upstream.timeoutMs),
+  });
+  // Whoever reads the body sees its error. One that is cancelled unread must not end the daemon.
+  answer.body.on('error', () => undefined);
+  grant.onActivity();
+  const secret = to.credential?.secret ?? null;
+  seen.firstByteMs = elapsed();
+  seen.status = answer.statusCode;
+  seen.headers = safeHeaders(answer.headers, secret);
+
+  const fault = whyUnusable(answer);
+  if (fault !== null) {
+    return { kind: 'failed', failure: { kind: 'config', detail: fault }, answer: null };
+  }
+  if (answer.statusCode >= 400) {
+    return { kind: 'failed', ...(await readErrorAnswer(answer, secret)) };
+  }
+  const record = (failure: AgentFailure | null): void => {
+    seen.failure = failure;
+    exchange.record(failure);
+  };
+  await relayAnswer(answer, { response, secret, signal, onActivity: grant.onActivity, record });
+  return { kind: 'relayed' };
+}
