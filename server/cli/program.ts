@@ -17,6 +17,7 @@ import { lspCommand } from './commands/lsp';
 import { playgroundCommand } from './commands/playground';
 import { rpcCommand } from './commands/rpc';
 import { showCommands } from './commands/show';
+import { statsCommands } from './commands/stats';
 import { turnCommands } from './commands/turns';
 import { unblockCommand } from './commands/unblock';
 import { threadsCommands } from './commands/threads';
@@ -75,6 +76,7 @@ export function buildProgram(bundles: string, format: 'json' | 'text'): Command 
       showCommands,
       diffCommand,
       regionsCommands,
+      statsCommands,
       artifactCommands,
       messageCommands,
       dashboardCommand,

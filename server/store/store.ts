@@ -25,6 +25,7 @@ import { ReviewMarkTable } from './review-mark-table';
 import { SyncTable } from './sync-table';
 import { ReviewTable } from './review-table';
 import { MessageTable } from './message-table';
+import { StatsQueries } from './stats-queries';
 import { StepTable } from './step-table';
 import { CheckTable } from './check-table';
 import { MoveTable } from './move-table';
@@ -56,6 +57,7 @@ export class Store {
   readonly reviews: ReviewTable;
   readonly messages: MessageTable;
   readonly steps: StepTable;
+  readonly stats: StatsQueries;
   readonly checks: CheckTable;
   readonly moves: MoveTable;
   readonly reverts: RevertTable;
@@ -89,6 +91,7 @@ export class Store {
     this.reviews = new ReviewTable(database);
     this.messages = new MessageTable(database);
     this.steps = new StepTable(database);
+    this.stats = new StatsQueries(database);
     this.checks = new CheckTable(database);
     this.moves = new MoveTable(database);
     this.reverts = new RevertTable(database);

@@ -30,6 +30,7 @@ import { envMethods } from './env';
 import { commitMethods } from './commits';
 import { pairingMethods } from './pairing';
 import { choiceMethods } from './choices';
+import { statsMethods } from './stats';
 
 export const METHODS = {
   ...taskMethods,
@@ -54,6 +55,7 @@ export const METHODS = {
   ...forecastMethods,
   ...commitMethods,
   ...choiceMethods,
+  ...statsMethods,
   ...terminalMethods,
   ...serviceMethods,
   ...pairingMethods,

@@ -45,6 +45,7 @@ import { serviceHandlers } from './areas/services';
 import { commitHandlers } from './areas/commits';
 import { pairingHandlers } from './areas/pairing';
 import { choiceHandlers } from './areas/choices';
+import { statsHandlers } from './areas/stats';
 import { envHandlers } from './areas/env';
 import { dashboardHandlers } from './areas/dashboard';
 import { leftoverHandlers } from './areas/leftovers';
@@ -109,6 +110,7 @@ export function rpcHandlers(services: Services, streams: Streams, daemon: Daemon
     ...commitHandlers(services, streams),
     ...pairingHandlers(services, streams),
     ...choiceHandlers(services, streams),
+    ...statsHandlers(services, streams),
     ...terminalHandlers(services, streams),
     ...serviceHandlers(services, streams),
     'lazy/stream/attach': ({ stream, offset }, _call, peer) => {

@@ -1,0 +1,32 @@
+import { renderTokenStats } from '../output/stats-text';
+import type { Register, Session } from '../session';
+import { wholeNumber } from './numbers';
+import { sinceOption } from './since-option';
+
+const SUBTREE = 'include every task nested under it';
+
+export const statsCommands: Register = (program, action) => {
+  const stats = program.command('stats').description('see where tokens and time went');
+  stats
+    .command('tokens', { isDefault: true })
+    .description("add up the tokens of the project's turns, or of one task's")
+    .option('--task <task>', 'only this task, turn by turn')
+    .option('--subtree', SUBTREE)
+    .addOption(sinceOption())
+    .option('--limit <rows>', 'the most rows in a table, up to 1000', wholeNumber, 20)
+    .action(action(tokens));
+};
+
+async function tokens(
+  session: Session,
+  options: { task?: string; subtree?: boolean; since?: string; limit: number },
+): Promise<void> {
+  const { task, subtree, since, limit } = options;
+  const stats = await session.call('lazy/stats/tokens', { task, subtree, since, limit });
+  const recent =
+    task === undefined
+      ? null
+      : await session.call('lazy/stats/turns', { task, subtree, since, limit });
+  const byTurn = recent?.items.toReversed() ?? null;
+  await session.print({ ...stats, byTurn }, () => renderTokenStats(stats, byTurn));
+}

@@ -1,0 +1,96 @@
+import { z } from 'zod';
+import { EFFORTS, TURN_KINDS, TURN_OUTCOMES } from '../turn';
+import { cursor, method, page, PERSON_OR_BUILDER, taskName, time } from './method';
+
+/** A span (`2h`, `7d`), a date or an ISO time, for `parseSince`. */
+export const since = z.string().min(1).max(100);
+
+const subtree = z.boolean().default(false);
+
+/** Null if nothing was recorded. A partial figure is a lower bound. */
+const figure = z.object({ tokens: z.number().nullable(), isPartial: z.boolean() });
+
+const sums = z.object({
+  input: figure,
+  output: figure,
+  cacheRead: figure,
+  cacheWrite: figure,
+  total: figure,
+});
+
+const scope = z.object({
+  task: z.string(),
+  subtree: z.boolean(),
+  /** How many tasks are nested under it, whether or not they are counted. */
+  descendants: z.number(),
+});
+export type StatsScope = z.infer<typeof scope>;
+
+/** A person's own commits are no turns here, since no model had a part in them. */
+const spend = z.object({ turns: z.number(), reportedTurns: z.number(), tokens: sums });
+export type Spend = z.infer<typeof spend>;
+
+/** The largest come first, and `rest` adds up those that there was no room for. */
+const breakdown = z.object({
+  /** A model that was not recorded has no name. */
+  rows: z.array(spend.extend({ name: z.string().nullable() })),
+  rest: spend.extend({ count: z.number() }).nullable(),
+});
+export type Breakdown = z.infer<typeof breakdown>;
+
+const tokenStats = spend.extend({
+  /** Null for the whole project. */
+  scope: scope.nullable(),
+  since: time.nullable(),
+  byModel: breakdown,
+  byAgent: breakdown,
+  byTask: breakdown,
+});
+export type TokenStats = z.infer<typeof tokenStats>;
+
+const turnStats = z.object({
+  task: z.string(),
+  number: z.number(),
+  turnKind: z.enum(TURN_KINDS),
+  /** Null while it runs. */
+  outcome: z.enum(TURN_OUTCOMES).nullable(),
+  agent: z.string(),
+  model: z.string().nullable(),
+  effort: z.enum(EFFORTS).nullable(),
+  startedAt: time,
+  /** Null while it runs, and after an interruption, whose moment nobody may have seen. */
+  durationMs: z.number().nullable(),
+  /** From the start of its task's previous turn to its own. Null for a first turn. */
+  spanMs: z.number().nullable(),
+  tokens: sums,
+});
+export type TurnStats = z.infer<typeof turnStats>;
+
+export const statsMethods = {
+  'lazy/stats/tokens': method({
+    summary:
+      'Adds up the tokens that turns reported, for the project or a task, by model, agent and task.',
+    effect: 'read',
+    callers: PERSON_OR_BUILDER,
+    params: z.object({
+      task: taskName.optional(),
+      subtree,
+      since: since.optional(),
+      limit: z.int().min(1).max(1000).default(20),
+    }),
+    result: tokenStats,
+  }),
+  'lazy/stats/turns': method({
+    summary: "Lists the agent's turns of a task or its subtree with their tokens, newest first.",
+    effect: 'read',
+    callers: PERSON_OR_BUILDER,
+    params: z.object({
+      task: taskName,
+      subtree,
+      since: since.optional(),
+      cursor: cursor.optional(),
+      limit: z.int().min(1).max(1000).default(50),
+    }),
+    result: page(turnStats),
+  }),
+};
