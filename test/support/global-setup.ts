@@ -10,7 +10,7 @@ import { announce, findProgram, isRoot, isRootOnDebian } from './test-engine/pro
 import { startTestEngine, type TestEngine } from './test-engine/start';
 
 export type Requirement =
-  'engine' | 'claude' | 'git-lfs' | 'zsh' | 'tmux' | 'root' | 'unzip' | 'vscode';
+  'engine' | 'claude' | 'codex' | 'pi' | 'git-lfs' | 'zsh' | 'tmux' | 'root' | 'unzip' | 'vscode';
 
 declare module 'vitest' {
   export interface ProvidedContext {
@@ -49,7 +49,7 @@ export default async function setUp(project: TestProject) {
   );
   project.provide('whyMissing', {
     engine: whyNoEngine,
-    claude: engine ? engine.whyNoClaude : whyNoEngine,
+    ...(engine?.whyNoAgent ?? { claude: whyNoEngine, codex: whyNoEngine, pi: whyNoEngine }),
     'git-lfs': whyNoProgram('git-lfs'),
     zsh: whyNoProgram('zsh'),
     tmux: whyNoProgram('tmux'),

@@ -7,7 +7,11 @@ import { listContextFiles } from '../../../server/runner/docker/context-files';
 import shipped from '../../../server/runner/docker/Dockerfile?raw';
 import { readDockerfile, replaceImages } from '../../../server/runner/docker/dockerfile-inputs';
 import { temporaryFolder, writeFiles } from '../../support/sandbox';
-import { CLAUDE_VERSION } from '../../support/test-engine/test-images';
+import {
+  CLAUDE_VERSION,
+  CODEX_VERSION,
+  PI_VERSION,
+} from '../../support/test-engine/agent-packages';
 
 describe('reading a Dockerfile', () => {
   it.each([
@@ -44,6 +48,8 @@ describe('reading a Dockerfile', () => {
 
   it('ships the Claude Code that the tests run', () => {
     expect(shipped).toContain(`ARG CLAUDE_CODE_VERSION=${CLAUDE_VERSION}\n`);
+    expect(shipped).toContain(`ARG CODEX_VERSION=${CODEX_VERSION}\n`);
+    expect(shipped).toContain(`ARG PI_VERSION=${PI_VERSION}\n`);
   });
 });
 

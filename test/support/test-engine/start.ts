@@ -3,17 +3,16 @@ import { connectTo } from './connect';
 import { installMissing } from './debian-packages';
 import { startPrivateDockerd } from './private-dockerd';
 import { isRootOnDebian } from './programs';
-import { provideImages } from './test-images';
+import { provideImages, type MissingAgents } from './test-images';
 
 export interface TestEngine {
   /** A DOCKER_HOST value. */
   host: string;
-  /** Ready to run: node, npm, git, bash, procps, ripgrep and claude. */
+  /** Ready to run: node, npm, git, bash, procps, ripgrep, claude, codex and pi. */
   image: string;
   /** The same without any agent, to stand in for the base of the shipped Dockerfile. */
   baseImage: string;
-  /** Null when `image` has Claude Code. */
-  whyNoClaude: string | null;
+  whyNoAgent: MissingAgents;
   stop(): Promise<void>;
 }
 

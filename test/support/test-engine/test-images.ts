@@ -6,12 +6,11 @@ import { join } from 'node:path';
 import type Docker from 'dockerode';
 import { shellQuote } from '../../../shared/shell-quote';
 import { messageOf } from '../../../shared/refusal';
+import { AGENT_PACKAGES, provideBuildContext, type AgentPackage } from './agent-packages';
 import { cached } from './cache';
 import { installMissing } from './debian-packages';
 import { announce, findProgram, isRootOnDebian, runInstaller } from './programs';
 
-const CLAUDE_PACKAGE = '@anthropic-ai/claude-code';
-export const CLAUDE_VERSION = '2.1.358';
 const PACKAGES = [
   'git',
   'bash',
@@ -28,22 +27,34 @@ const RECIPE = createHash('sha256')
   .digest('hex')
   .slice(0, 12);
 const BASE_IMAGE = `lazy-test-base:${RECIPE}`;
-const IMAGE = `lazy-test:${RECIPE}-${CLAUDE_VERSION}`;
 
-/** Gives the engine the test images, unless it has them. */
+/** For each agent, why the image lacks it, or null. */
+export type MissingAgents = Record<AgentPackage['program'], string | null>;
+
+/** Gives the engine the test images, unless it has them. Each agent is a layer on the last. */
 export async function provideImages(docker: Docker) {
   // As root on Debian they are made without a registry, which a private engine cannot reach.
-  const [makeBase, addClaude] = isRootOnDebian()
-    ? [importBase, copyClaudeIn]
-    : [buildBase, installClaude];
-  if (!(await hasImage(docker, BASE_IMAGE))) await makeBase(docker);
-  try {
-    if (!(await hasImage(docker, IMAGE))) await addClaude(docker);
-    return { image: IMAGE, baseImage: BASE_IMAGE, whyNoClaude: null };
-  } catch (error) {
-    const whyNoClaude = `Claude Code could not be installed: ${messageOf(error)}`;
-    return { image: BASE_IMAGE, baseImage: BASE_IMAGE, whyNoClaude };
+  const [makeBase, addAgent] = isRootOnDebian()
+    ? [importBase, copyAgentIn]
+    : [buildBase, installAgent];
+  if (isRootOnDebian()) {
+    // All download while the base is made. A failure comes up again when the agent is added.
+    for (const agent of AGENT_PACKAGES) provideBuildContext(agent).catch(() => undefined);
   }
+  if (!(await hasImage(docker, BASE_IMAGE))) await makeBase(docker);
+
+  const whyNoAgent: MissingAgents = { claude: null, codex: null, pi: null };
+  let image = BASE_IMAGE;
+  for (const agent of AGENT_PACKAGES) {
+    const next = `${image === BASE_IMAGE ? `lazy-test:${RECIPE}` : image}-${agent.version}`;
+    try {
+      if (!(await hasImage(docker, next))) await addAgent(docker, agent, image, next);
+      image = next;
+    } catch (error) {
+      whyNoAgent[agent.program] = `${agent.title} could not be installed: ${messageOf(error)}`;
+    }
+  }
+  return { image, baseImage: BASE_IMAGE, whyNoAgent };
 }
 
 export async function hasImage(docker: Docker, name: string) {
@@ -88,30 +99,10 @@ function copyNodeScript() {
   ].join(' && ');
 }
 
-async function copyClaudeIn(docker: Docker) {
-  const folder = await cached(`claude-code-${CLAUDE_VERSION}`, async (folder) => {
-    announce(`Installing Claude Code ${CLAUDE_VERSION} (once)`);
-    const manifest = {
-      dependencies: { [CLAUDE_PACKAGE]: CLAUDE_VERSION },
-      // Its postinstall puts the program for this platform in place.
-      allowScripts: { [CLAUDE_PACKAGE]: true },
-    };
-    writeFileSync(join(folder, 'package.json'), JSON.stringify(manifest));
-    const flags = ['--prefix', folder, '--ignore-scripts=false', '--no-audit', '--no-fund'];
-    await runInstaller('npm', ['install', ...flags], folder);
-    const dockerfile = [
-      'ARG BASE',
-      'FROM $BASE',
-      'COPY node_modules /opt/claude/node_modules',
-      'RUN ln -s /opt/claude/node_modules/.bin/claude /usr/local/bin/ && claude --version',
-    ];
-    writeFileSync(join(folder, 'Dockerfile'), dockerfile.join('\n'));
-    await runInstaller('tar', ['-cf', 'context.tar', 'Dockerfile', 'node_modules'], folder);
-    rmSync(join(folder, 'node_modules'), { recursive: true });
-  });
-  announce(`Building ${IMAGE}`);
-  const context = createReadStream(join(folder, 'context.tar'));
-  const options = { t: IMAGE, buildargs: { BASE: BASE_IMAGE }, networkmode: 'none', forcerm: true };
+async function copyAgentIn(docker: Docker, agent: AgentPackage, base: string, name: string) {
+  const context = createReadStream(await provideBuildContext(agent));
+  announce(`Building ${name}`);
+  const options = { t: name, buildargs: { BASE: base }, networkmode: 'none', forcerm: true };
   await finished(docker, await docker.buildImage(context, options));
 }
 
@@ -122,10 +113,10 @@ function buildBase(docker: Docker) {
   ]);
 }
 
-function installClaude(docker: Docker) {
-  return build(docker, IMAGE, [
-    `FROM ${BASE_IMAGE}`,
-    `RUN npm install --global ${CLAUDE_PACKAGE}@${CLAUDE_VERSION} && claude --version`,
+function installAgent(docker: Docker, agent: AgentPackage, base: string, name: string) {
+  return build(docker, name, [
+    `FROM ${base}`,
+    `RUN npm install --global ${agent.npmName}@${agent.version} && ${agent.program} --version`,
   ]);
 }
 
