@@ -59,7 +59,9 @@ const SETTINGS: Record<SettingName, Setting> = {
         'Choose an agent profile',
         (await project.call('lazy/agents/list', {})).agents.map((agent) => ({
           label: agent.name,
-          description: label([agent.harness, agent.model ?? []].flat().join(' · ')),
+          description: label(
+            [agent.isConfigured ? agent.harness : 'built in', agent.model ?? []].flat().join(' · '),
+          ),
           detail: label(agent.description ?? ''),
         })),
       ),

@@ -2,10 +2,10 @@ import { NO_CREDENTIAL } from '../../shared/credential-variables';
 import { oneLine } from '../../shared/plain-text';
 import { Refusal } from '../../shared/refusal';
 import type { TaskType } from '../../shared/task-type';
-import { BUILT_IN_PROFILE, type Config, type ProfileConfig } from '../config/schema';
+import type { Config, ProfileConfig } from '../config/schema';
 import type { Harness } from './harness';
 import type { McpServer } from './mcp-server';
-import { HARNESSES, type HarnessName } from './registry';
+import { BUILT_IN_PROFILES, HARNESSES, type HarnessName } from './registry';
 
 /** An `[agents.NAME]` table, with what its harness supplies filled in. */
 export interface Profile {
@@ -28,7 +28,9 @@ export function resolveProfile(
 ): Profile {
   const name = task.agent ?? config.agent.by_type[task.type] ?? config.agent.agent_id;
   const profiles = new Map<string, ProfileConfig>([
-    [BUILT_IN_PROFILE, { harness: BUILT_IN_PROFILE, env: {} }],
+    ...BUILT_IN_PROFILES.map(
+      (harness) => [harness, { harness, env: {}, mcp_servers: {} }] as const,
+    ),
     ...Object.entries(config.agents),
   ]);
   const written = profiles.get(name);
@@ -41,7 +43,7 @@ export function resolveProfile(
     );
   }
   const harness = HARNESSES[written.harness];
-  const credential = written.credential ?? harness.defaults.credential;
+  const credential = written.credential ?? unnamedCredential(written);
   return {
     name,
     harnessName: written.harness,
@@ -51,6 +53,32 @@ export function resolveProfile(
     credential: credential === NO_CREDENTIAL ? null : credential,
     command: written.command ?? null,
     env: written.env,
-    mcpServers: [],
+    mcpServers: Object.entries(written.mcp_servers).map(
+      ([name, { command, env = {}, url = '', headers = {} }]) =>
+        command === undefined
+          ? { name, kind: 'http', url, headers }
+          : { name, kind: 'stdio', command, env },
+    ),
   };
+}
+
+/** Whether a provider's credential goes to another's endpoint without the profile saying so. */
+export function lendsCredential(written: ProfileConfig): boolean {
+  return (
+    written.credential === undefined &&
+    hasOwnEndpoint(written) &&
+    unnamedCredential(written) !== NO_CREDENTIAL
+  );
+}
+
+function unnamedCredential(written: ProfileConfig): string {
+  // Existing claude-code profiles reach their gateways this way, so they get a warning instead.
+  const staysHome = hasOwnEndpoint(written) && written.harness !== 'claude-code';
+  return staysHome ? NO_CREDENTIAL : HARNESSES[written.harness].defaults.credential;
+}
+
+function hasOwnEndpoint({ harness, endpoint }: ProfileConfig): boolean {
+  if (endpoint === undefined) return false;
+  const usual = HARNESSES[harness].defaults.endpoint;
+  return usual === null || new URL(usual).origin !== new URL(endpoint).origin;
 }

@@ -1,3 +1,4 @@
+import { NO_CREDENTIAL } from '../../shared/credential-variables';
 import { claudeCode } from './claude-code/claude-code';
 import { command } from './command';
 import type { Harness } from './harness';
@@ -9,3 +10,13 @@ export const HARNESSES = {
 
 export type HarnessName = keyof typeof HARNESSES;
 export const HARNESS_NAMES = Object.keys(HARNESSES) as HarnessName[];
+
+/** A harness that knows its provider needs no table: it is also a profile of the same name. */
+export const BUILT_IN_PROFILES: readonly HarnessName[] = HARNESS_NAMES.filter((name) => {
+  const { endpoint, credential } = HARNESSES[name].defaults;
+  return endpoint !== null || credential !== NO_CREDENTIAL;
+});
+
+export function isBuiltInProfile(name: string): name is HarnessName {
+  return BUILT_IN_PROFILES.some((builtIn) => builtIn === name);
+}

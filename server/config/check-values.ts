@@ -1,10 +1,11 @@
 import type { z } from 'zod';
 import { oneLine } from '../../shared/plain-text';
 import { TASK_TYPES } from '../../shared/task-type';
+import { BUILT_IN_PROFILES } from '../agents/registry';
 import { containerFaults } from './container-faults';
 import { dotted, isTable, type KeyPath, type TomlTable, valueAt } from './key-path';
 import { settingAt } from './known-keys';
-import { BUILT_IN_PROFILE, type Config, configSchema, defaultConfig } from './schema';
+import { type Config, configSchema, defaultConfig } from './schema';
 
 export interface WrongValue {
   path: KeyPath;
@@ -15,8 +16,10 @@ export interface WrongValue {
 /** The config that the valid values make, and what is wrong with the others. */
 export function checkValues(document: TomlTable): { config: Config; wrong: WrongValue[] } {
   const remaining = copyOf(document);
-  const builtIn = valueAt(remaining, ['agents', BUILT_IN_PROFILE]);
-  if (isTable(builtIn)) builtIn.harness ??= BUILT_IN_PROFILE;
+  for (const name of BUILT_IN_PROFILES) {
+    const builtIn = valueAt(remaining, ['agents', name]);
+    if (isTable(builtIn)) builtIn.harness ??= name;
+  }
 
   const wrong = new Map<string, WrongValue>();
   const reject = (found: WrongValue[]): void => {
@@ -69,7 +72,7 @@ function describeIssue(issue: z.core.$ZodIssue, document: TomlTable): WrongValue
 
 function unknownProfiles(document: TomlTable): WrongValue[] {
   const profiles = isTable(document.agents) ? Object.keys(document.agents) : [];
-  const known = [...new Set([BUILT_IN_PROFILE, ...profiles])];
+  const known = [...new Set([...BUILT_IN_PROFILES, ...profiles])];
   const references = [
     ['agent', 'agent_id'],
     ...TASK_TYPES.map((type) => ['agent', 'by_type', type]),
@@ -103,7 +106,7 @@ function shown(value: unknown): string {
 }
 
 /** Copies the tables only, and only as deep as a setting can be. */
-function copyOf(table: TomlTable, depth = 4): TomlTable {
+function copyOf(table: TomlTable, depth = 5): TomlTable {
   return Object.fromEntries(
     Object.entries(table).map(([key, value]) => [
       key,

@@ -4,6 +4,7 @@ import { EFFORTS } from '../../shared/turn';
 import { HARNESS_NAMES } from '../agents/registry';
 import { optional, required, setting, table } from './declare-setting';
 import { fallbackTables } from './fallback-tables';
+import { mcpServerTables } from './mcp-server-tables';
 import { mountTables } from './mount-tables';
 import { commandLine, servicePorts } from './serve-types';
 import { sidecarTables } from './sidecar-tables';
@@ -11,8 +12,8 @@ import * as types from './value-types';
 
 export const CONFIG_FILE_NAME = 'lazy.toml';
 export const DEFAULT_DOCKERFILE = 'Dockerfile.lazy';
-/** The profile that every project has. It runs the harness of the same name. */
-export const BUILT_IN_PROFILE = 'claude-code';
+/** The built-in profile of a project that chooses none. */
+export const DEFAULT_PROFILE = 'claude-code';
 
 const byType = {
   form: 'table' as const,
@@ -26,7 +27,7 @@ const profile = z
   .object({
     harness: required(
       types.choice(HARNESS_NAMES),
-      'What runs the agent. Only the built-in profile may leave it out.',
+      'What runs the agent. Only a built-in profile may leave it out.',
     ),
     model: optional(types.word, "The model to ask for. Unset, it is the agent's own choice."),
     endpoint: optional(
@@ -35,16 +36,21 @@ const profile = z
     ),
     credential: optional(
       types.credentialName,
-      'The credential that goes to the endpoint. Unset, it is "anthropic" for claude-code and "none" for command.',
+      'The credential that goes to the endpoint. Unset, it is that of the harness\'s provider, or "none" with an endpoint of your own (but for claude-code).',
     ),
     command: optional(
       types.commandWords,
-      'The program and its arguments. The command harness needs it; for claude-code it replaces `claude`.',
+      "The program and its arguments. The command and acp harnesses need it; for the others it replaces the CLI's name.",
     ),
     env: setting(
       types.variables,
       {},
       "Variables for the agent's process. The agent can read them.",
+    ),
+    mcp_servers: setting(
+      mcpServerTables,
+      {},
+      "MCP servers beside lazy's own, by name: each has command and env, or url and headers. The agent can read all of it.",
     ),
     description: optional(types.text, 'What the profile is for.'),
   })
@@ -54,7 +60,7 @@ const profile = z
 
 export const configSchema = z.object({
   agent: table({
-    agent_id: setting(types.text, BUILT_IN_PROFILE, 'The profile of a task that names none.'),
+    agent_id: setting(types.text, DEFAULT_PROFILE, 'The profile of a task that names none.'),
     effort: optional(
       types.choice(EFFORTS),
       "The effort of a task that names none. Unset, it is the agent's own choice.",

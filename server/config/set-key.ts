@@ -1,8 +1,9 @@
 import { Refusal } from '../../shared/refusal';
+import { isBuiltInProfile } from '../agents/registry';
 import { dotted, parseDotted, valueAt } from './key-path';
 import { isKnownKey, settingAt } from './known-keys';
 import { describeUnknownKey, parseConfig, problemOfError } from './parse-config';
-import { BUILT_IN_PROFILE, CONFIG_FILE_NAME } from './schema';
+import { CONFIG_FILE_NAME } from './schema';
 import { type TomlLiteral, writeValue } from './toml-edit';
 import { parseToml } from './toml-syntax';
 import type { ValueForm } from './value-types';
@@ -25,7 +26,7 @@ export function setKey(text: string, dottedKey: string, value: string): string {
   const startsCommandProfile =
     table === 'agents' &&
     key === 'command' &&
-    profile !== BUILT_IN_PROFILE &&
+    !isBuiltInProfile(profile) &&
     valueAt(before.document, [table, profile]) === undefined;
   const base = startsCommandProfile
     ? writeValue(text, [table, profile, 'harness'], 'command')
@@ -51,7 +52,11 @@ function formOf(path: string[]): ValueForm {
   if (!isKnownKey(path)) {
     throw new Refusal('unknown_setting', `Cannot set ${describeUnknownKey(path)}`, SEE_KEYS);
   }
-  if (setting !== null && setting.path.length < path.length) return setting.entries?.form ?? 'text';
+  if (setting !== null && setting.path.length < path.length) {
+    const { forms = {}, form = 'text' } = setting.entries ?? {};
+    const [, field = ''] = path.slice(setting.path.length);
+    return new Map(Object.entries(forms)).get(field) ?? form;
+  }
   if (setting !== null && setting.form !== 'table') return setting.form;
   const message = `${dotted(path)} is a table. Set one key in it, as ${dotted(path)}.KEY.`;
   throw new Refusal('unknown_setting', message, SEE_KEYS);

@@ -11,7 +11,13 @@ export interface ValueType<Schema extends z.ZodType> {
   /** Completes the sentence "It must be …". */
   allowed: string;
   /** For a table whose entries are not variables: the rule for their names, and their values. */
-  entries?: { name: string; form: ValueForm; allowed: string };
+  entries?: {
+    name: string;
+    form: ValueForm;
+    /** For entries that are tables themselves: those of their keys that have another form. */
+    forms?: Record<string, ValueForm>;
+    allowed: string;
+  };
 }
 
 /** Node's timers fire at once when given more than this. */

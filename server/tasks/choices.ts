@@ -1,8 +1,9 @@
 import type { AgentProfile } from '../../shared/protocol/choices';
 import type { Result } from '../../shared/protocol/methods';
 import { resolveProfile } from '../agents/profiles';
+import { BUILT_IN_PROFILES } from '../agents/registry';
 import type { ConfigFile } from '../config/config-file';
-import { BUILT_IN_PROFILE, type Config, defaultConfig } from '../config/schema';
+import { type Config, defaultConfig } from '../config/schema';
 import { type ListedBranch, recentBranches } from '../git/recent-branches';
 import type { Repository } from '../git/repository';
 import type { Store } from '../store/store';
@@ -38,7 +39,7 @@ export function listAgents({ configFile }: { configFile: ConfigFile }): Result<'
 }
 
 function profilesOf(config: Config): AgentProfile[] {
-  return [...new Set([...Object.keys(config.agents), BUILT_IN_PROFILE])].map((name) => {
+  return [...new Set([...Object.keys(config.agents), ...BUILT_IN_PROFILES])].map((name) => {
     const profile = resolveProfile(config, { agent: name, type: 'task' });
     return {
       name,

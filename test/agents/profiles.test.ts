@@ -1,5 +1,6 @@
 import { expect, it } from 'vitest';
 import { resolveProfile } from '../../server/agents/profiles';
+import { BUILT_IN_PROFILES } from '../../server/agents/registry';
 import { parseConfig } from '../../server/config/parse-config';
 import { defaultConfig } from '../../server/config/schema';
 
@@ -38,11 +39,11 @@ it.each(['local', 'script'])('needs no credential for %s', (agent) => {
   expect(resolveProfile(config, { agent, type: 'task' }).credential).toBeNull();
 });
 
-it.each(['codex', 'constructor'])('refuses %s and lists the known profiles', (agent) => {
+it.each(['nobody', 'constructor'])('refuses %s and lists the known profiles', (agent) => {
   expect(() => resolveProfile(config, { agent, type: 'task' })).toThrow(
     expect.objectContaining({
       code: 'unknown_agent',
-      message: expect.stringContaining('claude-code, local, script'),
+      message: expect.stringContaining([...BUILT_IN_PROFILES, 'local', 'script'].join(', ')),
     }),
   );
 });

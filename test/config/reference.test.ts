@@ -14,7 +14,7 @@ it('has an example that sets only defaults', () => {
   expect(parseConfig(example)).toMatchObject({ errors: [], warnings: [] });
   expect(parseConfig(example).config).toEqual({
     ...defaultConfig(),
-    agents: { 'claude-code': { harness: 'claude-code', env: {} } },
+    agents: { 'claude-code': { harness: 'claude-code', env: {}, mcp_servers: {} } },
   });
 });
 
@@ -36,7 +36,7 @@ it('has an example that covers every key once its comments are taken in', () => 
 
 it('documents every key as the schema describes it (vitest -u rewrites the page)', async () => {
   const page = join(ROOT, 'docs/configuration.md');
-  const defaults = { ...defaultConfig(), agents: { [ANY_NAME]: { env: {} } } };
+  const defaults = { ...defaultConfig(), agents: { [ANY_NAME]: { env: {}, mcp_servers: {} } } };
   const settings = knownSettings().flatMap((setting) => [setting, ...entrySettings(setting.path)]);
   const rows = settings.map(({ path, description, allowed }) => {
     const value = valueAt(defaults, path);

@@ -1,6 +1,7 @@
 import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it, onTestFinished } from 'vitest';
+import { BUILT_IN_PROFILES, HARNESSES } from '../../server/agents/registry';
 import { describeIf } from '../support/requirements';
 import { calls, says } from '../vscode/support/agent-steps';
 import { box, button, dialog, field, gone, link, sees, statusBar, tab } from './support/locators';
@@ -177,6 +178,10 @@ describeIf('vscode', 'acting from the dashboard', () => {
   const BUILT_IN = [
     'Built-in profiles',
     'claude-code: claude-code · default model · https://api.anthropic.com · credential anthropic',
+    ...BUILT_IN_PROFILES.slice(1).map((name) => {
+      const { endpoint, credential } = HARNESSES[name].defaults;
+      return `${name}: ${name} · default model · ${endpoint} · credential ${credential}`;
+    }),
   ];
 
   it('offers the configured profiles before the built-in one, each with what it runs', async () => {

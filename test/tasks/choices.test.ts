@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { BUILT_IN_PROFILES, HARNESSES } from '../../server/agents/registry';
 import { drivenProject } from '../merge/driven-project';
 
 test("the branches on offer are the local and remote ones that are no task's own", async () => {
@@ -17,7 +18,7 @@ test("the branches on offer are the local and remote ones that are no task's own
   ]);
 });
 
-test('the agents on offer are the profiles of lazy.toml and the built-in one, without their variables', async () => {
+test('the agents on offer are the profiles of lazy.toml and the built-in ones, without their variables', async () => {
   const deep = { harness: 'claude-code', model: 'big', description: 'Slow', env: { A: 'b' } };
   const p = await drivenProject({ config: { agents: { deep } } });
   const anthropic = {
@@ -38,6 +39,10 @@ test('the agents on offer are the profiles of lazy.toml and the built-in one, wi
       },
       { name: 'deep', ...anthropic, model: 'big', description: 'Slow', isConfigured: true },
       { name: 'claude-code', ...anthropic, ...unset, isConfigured: false },
+      ...BUILT_IN_PROFILES.slice(1).map((name) => ({
+        ...{ name, harness: name, ...HARNESSES[name].defaults },
+        ...{ ...unset, isConfigured: false },
+      })),
     ],
     unreadable: null,
   });

@@ -2,6 +2,7 @@ import { READING_KINDS } from '../../../shared/turn';
 import type { Variables } from '../../home/pick-environment';
 import type { SpawnRequest } from '../../runner/environment';
 import type { TurnLaunch } from '../harness';
+import type { McpServer } from '../mcp-server';
 import { turnVariables } from '../turn-variables';
 import linkRepository from './link-repository.sh?raw';
 import nestedInstructions from './nested-instructions.md?raw';
@@ -84,9 +85,26 @@ function request(turn: Launch, flags: string[], settings: object): SpawnRequest 
     files: {
       [scriptFile]: linkRepository,
       [systemPromptFile]: `${turn.systemPrompt.trimEnd()}\n\n${nestedInstructions}`,
-      [mcpFile]: JSON.stringify({ mcpServers: { [MCP_SERVER]: server } }),
+      [mcpFile]: JSON.stringify({ mcpServers: { ...profileServers(turn), [MCP_SERVER]: server } }),
     },
   };
+}
+
+/** Nothing says which of their tools write, so a reading turn gets none. */
+function profileServers({ kind, profile }: Launch): Record<string, object> {
+  if (READING_KINDS.includes(kind)) return {};
+  const entryOf = (server: McpServer): object =>
+    server.kind === 'http'
+      ? { type: 'http', url: server.url, headers: server.headers }
+      : {
+          type: 'stdio',
+          command: server.command[0],
+          args: server.command.slice(1),
+          env: server.env,
+        };
+  return Object.fromEntries(
+    profile.mcpServers.map((server) => [server.name, { ...entryOf(server), alwaysLoad: true }]),
+  );
 }
 
 /** In one word, so that a value cannot be taken for a flag. */

@@ -5,7 +5,7 @@ import type { ConversationView } from '../../../shared/protocol/pairing';
 import { Refusal } from '../../../shared/refusal';
 import { resolveProfile } from '../../agents/profiles';
 import type { ConfigFile } from '../../config/config-file';
-import { BUILT_IN_PROFILE } from '../../config/schema';
+import { DEFAULT_PROFILE } from '../../config/schema';
 import { summaryOf } from '../../review/timeline/turn-outline';
 import type { Conversation } from '../../store/conversation-table';
 import type { Store } from '../../store/store';
@@ -22,7 +22,7 @@ export function beginWithoutTask(
   { actor }: Call,
 ): Result<'lazy/pairing/begin'> {
   const config = configFile.require();
-  const profile = [null, BUILT_IN_PROFILE]
+  const profile = [null, DEFAULT_PROFILE]
     .map((agent) => resolveProfile(config, { agent, type: 'task' }))
     .find(({ harness }) => harness.interactive !== undefined);
   if (profile?.harness.interactive === undefined) {
