@@ -46,7 +46,7 @@ describe('reading a Dockerfile', () => {
     );
   });
 
-  it('ships the Claude Code that the tests run', () => {
+  it('ships the agents that the tests run', () => {
     expect(shipped).toContain(`ARG CLAUDE_CODE_VERSION=${CLAUDE_VERSION}\n`);
     expect(shipped).toContain(`ARG CODEX_VERSION=${CODEX_VERSION}\n`);
     expect(shipped).toContain(`ARG PI_VERSION=${PI_VERSION}\n`);

@@ -80,8 +80,10 @@ function dockerfileOf({ program, needsNode22 }: AgentPackage, parts: string[]) {
   const home = `/opt/${program}`;
   const entry = `${home}/node_modules/.bin/${program}`;
   const onPath = `/usr/local/bin/${program}`;
+  // It would look for its OpenSSL settings where it was installed, which only root may do.
+  const node = `${home}/node/bin/node --openssl-config=/dev/null`;
   const expose = needsNode22
-    ? `printf '#!/bin/sh\\nexec ${home}/node/bin/node ${entry} "$@"\\n' >${onPath} && chmod +x ${onPath}`
+    ? `printf '#!/bin/sh\\nexec ${node} ${entry} "$@"\\n' >${onPath} && chmod +x ${onPath}`
     : `ln -s ${entry} ${onPath}`;
   return [
     'ARG BASE',
