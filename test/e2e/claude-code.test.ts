@@ -1,5 +1,4 @@
 import { execFileSync } from 'node:child_process';
-import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { engine } from '../support/engine';
@@ -12,7 +11,6 @@ import {
   fail,
   hang,
   say,
-  sayInTwo,
   scriptedModel,
   STEP_USAGE,
 } from '../support/scripted-model';
@@ -126,47 +124,6 @@ describeIf('claude', 'the real Claude Code in a container with no network', () =
     );
     expect(textOf(join(p.root, 'a'))).toBe('new\n');
     expect(await p.containers()).toEqual([]);
-  });
-
-  test('streams an answer while the model is still writing it', async () => {
-    const { p, model } = await claudeProject();
-    let finish = (): void => undefined;
-    const go = new Promise<void>((resolve) => (finish = resolve));
-    model.push(say('Nothing to do.'), sayInTwo('It was ', go, 'done already.'));
-    await p.work('t');
-    const client = await p.connect();
-    const ask = await client.call('lazy/threads/post', { task: 't', intent: 'ask', body: 'Why?' });
-    const message = { task: 't', message: ask.id };
-
-    const pieces: string[] = [];
-    for await (const bytes of client.read(
-      (await client.call('lazy/threads/watch', message)).stream,
-    )) {
-      pieces.push(bytes.toString());
-      finish();
-    }
-
-    expect(pieces).toEqual(['It was ', 'done already.']);
-    const { answer } = await client.call('lazy/threads/wait', message);
-    expect(answer).toMatchObject({ body: 'It was done already.', source: 'session' });
-  });
-
-  test('starts afresh from the stored history when its session is gone, with the feedback', async () => {
-    const { p, model } = await claudeProject();
-    model.push(say('I chose the blue one.'), say('Now it is red.'));
-    const task = await p.work('t', '--prompt', 'Pick a colour.');
-    rmSync(p.homeFile(task, '.claude/projects'), { recursive: true });
-
-    await p.lazy('unblock', 't', '-m', 'Make it red.');
-    const after = await p.settled('t');
-
-    expect(after).toMatchObject({ turnCount: 2, problem: null, queuedFeedback: [] });
-    expect(after.turns[3].content).toBe('Now it is red.');
-    const { messages } = model.requests[1].body;
-    expect(messages.filter(({ role }) => role === 'assistant')).toEqual([]);
-    expect(JSON.stringify(messages)).toMatch(
-      /Pick a colour\..*I chose the blue one\..*Make it red\./,
-    );
   });
 
   test('is gone after a kill -9 of the daemon, and then resumes its session', async () => {

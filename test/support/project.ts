@@ -3,6 +3,7 @@ import { onTestFinished } from 'vitest';
 import { engine } from './engine';
 import { type Config, driveProject, quietConfig, stopDaemons } from './project-driver';
 import { sandbox } from './sandbox';
+import type { Sandbox } from './sandbox-folder';
 import { ADDS_C } from './shell-agent';
 
 export { isRunning, textOf } from './project-driver';
@@ -23,8 +24,14 @@ export interface ProjectOptions {
 
 /** A repository that is driven through the built CLI and a real daemon, for the current test. */
 export function project(options: ProjectOptions = {}) {
+  const made = projectIn(sandbox(), options);
+  onTestFinished(() => stopDaemons(made.env.LAZY_HOME));
+  return made;
+}
+
+/** The caller stops its daemon. */
+export function projectIn(box: Sandbox, options: ProjectOptions) {
   const { agent = ADDS_C, runner = 'host' } = options;
-  const box = sandbox();
   const repository = box.repository(options.repository);
   const env: Record<string, string> = {
     ...box.env,
@@ -32,7 +39,6 @@ export function project(options: ProjectOptions = {}) {
     DOCKER_HOST: runner === 'docker' ? engine().host : `unix://${box.folder}/no-engine.sock`,
     ...options.env,
   };
-  onTestFinished(() => stopDaemons(env.LAZY_HOME));
 
   const defaults: Config = {
     ...quietConfig(agent),
