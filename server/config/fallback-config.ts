@@ -1,3 +1,4 @@
+import { strictestToolRules } from './fallback-policy';
 import { valueAt } from './key-path';
 import type { ParsedConfig } from './parse-config';
 import { type Config, defaultConfig } from './schema';
@@ -15,8 +16,11 @@ export function fallbackConfig(
   file: { text: string; parsed: ParsedConfig } | null,
   lastGood: Config | null,
 ): Config {
+  const known = lastGood ?? file?.parsed.config ?? defaultConfig();
+  const policy = { ...known.proxy.policy, ...strictestToolRules(file, lastGood) };
   const base = {
-    ...(lastGood ?? file?.parsed.config ?? defaultConfig()),
+    ...known,
+    proxy: { ...known.proxy, policy },
     permissions: { protected: widestProtection(file, lastGood) },
   };
   if (file === null) return withEgress(base, base.runner.network, [NO_HOST]);

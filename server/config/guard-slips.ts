@@ -7,6 +7,7 @@ const GUARDS: readonly string[] = [
   'permissions.protected',
   'protection.protected_branches',
   'protection.protected_tasks',
+  'proxy.policy.deny_path_globs',
 ];
 
 /** The key, at or in an unknown one, that was probably meant to set a guard that is not set. */

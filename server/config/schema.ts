@@ -202,6 +202,26 @@ export const configSchema = z.object({
     ),
     fallback: fallbackTables,
     policy: table({
+      enforce: setting(
+        types.flag,
+        true,
+        "Whether the proxy judges an agent's tool calls. The network's rules hold either way.",
+      ),
+      connector_allowlist: setting(
+        types.toolNames,
+        [],
+        "The model account's connector tools that an agent may call, by exact name.",
+      ),
+      deny_secret_path_reads: setting(
+        types.flag,
+        true,
+        'Whether tool calls that open .env, ~/.ssh, private keys and the like are denied.',
+      ),
+      deny_path_globs: setting(
+        types.deniedGlobs,
+        [],
+        'More paths that no tool call may name. A pattern that starts with neither / nor ~ matches at any depth.',
+      ),
       egress_allowlist: setting(
         types.hostPatterns,
         [],

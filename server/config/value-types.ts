@@ -177,6 +177,22 @@ export const hostPatterns = valueType(
   z.array(hostPattern),
 );
 
+export const toolNames = valueType(
+  'list',
+  'a list of exact tool names in quotes, without wildcards, such as ["mcp__claude_ai_Gmail__search_threads"]',
+  z.array(trimmed.regex(/^[^\s*?,]+$/)),
+);
+
+export const deniedGlob = trimmed
+  .max(4096)
+  .refine((glob) => !glob.startsWith('!') && !glob.split('/').includes('..'));
+
+export const deniedGlobs = valueType(
+  'list',
+  'a list of path patterns in quotes, without ".." or a leading "!", such as ["/etc/**", "**/*.key"]',
+  z.array(deniedGlob),
+);
+
 export const variables = valueType(
   'table',
   'a table of text values, whose names are letters, digits and underscores',

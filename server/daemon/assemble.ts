@@ -85,7 +85,13 @@ export function assemble(foundations: Foundations): { services: Services; jobs: 
   const taskSockets = new TaskSockets();
   const links: EnvironmentsOptions = {
     services: {
-      model: createModelProxy({ grants, traffic, env, log }),
+      model: createModelProxy({
+        grants,
+        traffic,
+        policy: () => configFile.read().config.proxy.policy,
+        env,
+        log,
+      }),
       mcp: mcpService({ services: () => services, grants, liveTurns }),
     },
     egress: createEgress({

@@ -4,6 +4,9 @@ import type { LinkService } from '../runner/environment';
 import { forward } from './forward';
 import type { TurnGrants } from './grants';
 import { refuse } from './own-errors';
+import { isOwnRoute, serveJudge } from './policy/judge-route';
+import type { PolicySettings } from './policy/rules';
+import { turnJudge } from './policy/turn-judge';
 import type { Traffic } from './traffic';
 import type { ChooseDispatcher } from './upstream-dispatcher';
 import { presentedTokens, upstreamTarget } from './upstream-request';
@@ -11,6 +14,8 @@ import { presentedTokens, upstreamTarget } from './upstream-request';
 export interface ModelProxyOptions {
   grants: TurnGrants;
   traffic: Traffic;
+  /** Asked for each request, so that an edit holds at once. */
+  policy: () => PolicySettings;
   /** For the host's proxy settings. */
   env: NodeJS.ProcessEnv;
   log: Log;
@@ -19,7 +24,8 @@ export interface ModelProxyOptions {
 const METHODS = ['GET', 'HEAD', 'POST', 'PUT', 'PATCH', 'DELETE'];
 
 /** Carries a turn's model traffic to its endpoint, with the real credential for the placeholder. */
-export function createModelProxy({ grants, traffic, env, log }: ModelProxyOptions): LinkService {
+export function createModelProxy(options: ModelProxyOptions): LinkService {
+  const { grants, traffic, policy, env, log } = options;
   let loaded: Promise<ChooseDispatcher> | undefined;
   // On first use, since loading the HTTP client would slow the daemon's start.
   const dispatchers = (): Promise<ChooseDispatcher> =>
@@ -34,6 +40,9 @@ export function createModelProxy({ grants, traffic, env, log }: ModelProxyOption
     const target = upstream && upstreamTarget(upstream.endpoint, path);
     if (caller === undefined) {
       refuse(response, 401, 'This key does not belong to a turn that is running here.');
+    } else if (isOwnRoute(path)) {
+      const judge = turnJudge(policy(), caller.grant, traffic);
+      await serveJudge({ path, request, response }, caller.grant, judge);
     } else if (upstream === null) {
       refuse(response, 403, 'This agent profile has no endpoint.');
     } else if (target === null || !METHODS.includes(request.method)) {

@@ -11,6 +11,7 @@ import type { TurnLaunch } from '../../server/agents/harness';
 import { logTo } from '../../server/home/log';
 import type { Credential } from '../../server/proxy/credentials';
 import { TurnGrants } from '../../server/proxy/grants';
+import { defaultConfig } from '../../server/config/schema';
 import { createModelProxy } from '../../server/proxy/model-proxy';
 import { Traffic } from '../../server/proxy/traffic';
 import { dockerRunner } from '../../server/runner/docker/docker-runner';
@@ -47,7 +48,13 @@ export async function claudeInContainer({
 
   const environments = new Environments({
     services: {
-      model: createModelProxy({ grants, traffic: new Traffic(log), env: {}, log }),
+      model: createModelProxy({
+        grants,
+        traffic: new Traffic(log),
+        policy: () => defaultConfig().proxy.policy,
+        env: {},
+        log,
+      }),
       mcp: mcpService(mcp === 'working' ? grants : new TurnGrants(), commits),
     },
     egress: () => Promise.reject(new Error('This container has no way out.')),

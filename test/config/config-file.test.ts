@@ -152,6 +152,28 @@ describe('a broken file', () => {
     expect(fileAfter(...edits).read().config.proxy.policy.egress_allowlist).toEqual(hosts);
   });
 
+  const rules = (lines: string) => `[proxy.policy]\n${lines}\n`;
+  const EASED = rules(
+    'enforce = false\ndeny_secret_path_reads = false\nconnector_allowlist = ["a"]',
+  );
+  const SHUT = { enforce: true, deny_secret_path_reads: true, connector_allowlist: [] };
+  it.each([
+    [['', `${EASED}oops`], SHUT],
+    [[`${EASED}oops`], SHUT],
+    [[EASED, rules('enforce = "yes"')], SHUT],
+    [[EASED, `docker.pids = 0\n${EASED}`], { enforce: false, connector_allowlist: ['a'] }],
+    [[rules('deny_path_globs = ["a"]'), 'oops'], { deny_path_globs: ['a'] }],
+    [
+      [rules('deny_path_globs = ["a"]'), rules('deny_path_globs = ["b", 1]')],
+      { deny_path_globs: ['a', 'b'] },
+    ],
+    [[rules('deny_path_globs = ["a"')], { deny_path_globs: ['**'] }],
+    [[rules('deny_path_glob = ["a"]')], { deny_path_globs: ['**'] }],
+    [[rules('deny_path_globs = []\noops')], { deny_path_globs: [] }],
+  ])('eases no rule for tools in %j', (edits, expected) => {
+    expect(fileAfter(...edits).read().config.proxy.policy).toMatchObject(expected);
+  });
+
   it('keeps the allowlist when the file disappears', () => {
     const file = fileAfter(list('["a.test"]'));
     rmSync(file.path);

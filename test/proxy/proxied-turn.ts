@@ -3,10 +3,11 @@ import { createServer, type IncomingMessage, type ServerResponse } from 'node:ht
 import * as http2 from 'node:http2';
 import type { AddressInfo, Server } from 'node:net';
 import { onTestFinished } from 'vitest';
+import { defaultConfig } from '../../server/config/schema';
 import { logTo } from '../../server/home/log';
 import { TurnGrants, type Upstream } from '../../server/proxy/grants';
 import { createModelProxy } from '../../server/proxy/model-proxy';
-import { type ModelRequestEvent, Traffic } from '../../server/proxy/traffic';
+import { type DenialEvent, type ModelRequestEvent, Traffic } from '../../server/proxy/traffic';
 import type { TaskId } from '../../shared/ids';
 
 export const SECRET = 'sk-ant-api03-made-up/real+key';
@@ -57,7 +58,10 @@ export async function proxiedTurn(
   const traffic = new Traffic(log);
   const reported: ModelRequestEvent[] = [];
   traffic.on('request', (event) => reported.push(event));
-  const proxy = createModelProxy({ grants, traffic, env, log });
+  const denials: DenialEvent[] = [];
+  traffic.on('denial', (event) => denials.push(event));
+  const policy = { ...defaultConfig().proxy.policy };
+  const proxy = createModelProxy({ grants, traffic, policy: () => ({ ...policy }), env, log });
   const link = http2.createServer((request, response) => {
     response.addTrailers({ whole: '1' });
     void proxy({ environment: state.environment, path: request.url, request, response });
@@ -77,7 +81,7 @@ export async function proxiedTurn(
     return answerOf(stream);
   }
 
-  return { grant, grants, traffic, reported, seen, state, open, send };
+  return { grant, grants, traffic, reported, denials, policy, seen, state, open, send };
 }
 
 export async function answerOf(stream: http2.ClientHttp2Stream) {

@@ -5,6 +5,7 @@ import type { LiveTurn } from '../../turns/live-turns';
 import { raisedTools } from './raised-tools';
 import { reportTools } from './report-tools';
 import { artifactTools } from './artifact-tools';
+import { denialTools } from './denial-tools';
 import { justifyTools } from './justify-tools';
 import { maskCall } from './mask-call';
 import { reviewTools } from './review-tools';
@@ -20,6 +21,7 @@ const TOOLS = [
   justifyTools,
   reviewTools,
   subtaskTools,
+  denialTools,
 ];
 
 /** Answers one MCP message. The server keeps no session, so nothing outlives the turn's token. */

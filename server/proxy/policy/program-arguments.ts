@@ -1,0 +1,101 @@
+/** An argument that may be a path, and what the program would do with it. */
+export interface PathArgument {
+  kind: 'read' | 'touch';
+  path: string;
+}
+
+const set = (names: string): Set<string> => new Set(names.split(' '));
+
+const PRINTERS = set('echo printf : true false basename dirname which type export unset case');
+const NON_READERS = set(
+  'ls test [ [[ stat touch rm rmdir mkdir chmod chown tee realpath readlink du tree cd pushd virtualenv',
+);
+const GIT_NON_READERS = set('check-ignore rm status ls-files restore reset checkout clean');
+/** Their first argument is a pattern or a script. */
+const SEARCHERS = set('grep egrep fgrep rg ag ack sed awk gawk jq yq');
+const COPIERS = set('cp mv install');
+/** Only for these is an argument with a space in it taken for a path and not for prose. */
+const PLAIN_READERS = set('cat head tail less more cp mv base64 xxd od strings source . nl tac');
+
+const TEXT_OPTION = /^--(?:exclude(?:-dir)?|ignore(?:-pattern)?|message|title|body|grep|regexp)$/;
+const GIT_TEXT_OPTION = /^-(?:[a-z]*m|[SG])$/;
+const SEARCH_VALUE_OPTION = /^(?:-[ABCmtT]|--type|--max-count|--context)$/;
+const SEARCH_FILE_OPTION = /^(?:-[fg]|--file|--include|--i?glob)$/;
+
+/** Leaves out the arguments that a well-known program takes as text. */
+export function pathArguments(program: string, args: string[]): PathArgument[] {
+  if (PRINTERS.has(program)) return [];
+  if (program === 'find') return ofFind(args);
+  if (program === 'git') return ofGit(args);
+  if (SEARCHERS.has(program)) return as('read', ofSearcher(program, args));
+  const values = valuesOf(args, TEXT_OPTION).filter(
+    (value) => PLAIN_READERS.has(program) || !isProse(value),
+  );
+  const makesEnvironment = /^(?:python[\d.]*|uv)$/.test(program) && args.includes('venv');
+  if (NON_READERS.has(program) || makesEnvironment) return as('touch', values);
+  if (COPIERS.has(program) && !args.some((arg) => /^-t|^--target/.test(arg))) {
+    return [...as('read', values.slice(0, -1)), ...as('touch', values.slice(-1))];
+  }
+  // As in `dd if=FILE` and `curl -F name=@FILE`.
+  return as(
+    'read',
+    values.map((value) => value.replace(/^(?:\w+=)?@?/, '')),
+  );
+}
+
+function ofFind(args: string[]): PathArgument[] {
+  const isLeftOut = (index: number): boolean =>
+    ['-not', '!'].includes(args[index - 2] ?? '') || args[index + 1] === '-prune';
+  const values = args.filter((arg, index) => !arg.startsWith('-') && !isLeftOut(index));
+  return as(args.some((arg) => /^-(?:exec|ok)/.test(arg)) ? 'read' : 'touch', values);
+}
+
+function ofGit(args: string[]): PathArgument[] {
+  const [verb = '', ...values] = valuesOf(args, TEXT_OPTION, GIT_TEXT_OPTION);
+  if (verb === 'grep') return as('read', ofSearcher('grep', args.slice(args.indexOf(verb) + 1)));
+  const paths = values
+    .filter((value) => !isProse(value) && !/^:(?:[!^]|\(exclude)/.test(value))
+    // As in `git show HEAD:FILE`.
+    .map((value) => value.replace(/^[^:]*:(?!\/\/)/, ''));
+  return as(GIT_NON_READERS.has(verb) ? 'touch' : 'read', paths);
+}
+
+function ofSearcher(program: string, args: string[]): string[] {
+  const isGrep = !/sed|awk|[jy]q/.test(program);
+  const [named, operands]: [string[], string[]] = [[], []];
+  let hasPattern = false;
+  const words = args.flatMap(splitOption);
+  for (let index = 0; index < words.length; index++) {
+    const word = words[index] ?? '';
+    const isPattern =
+      /^(?:-[a-zA-Z]*e|--regexp|--expression)$/.test(word) && !/^[jy]q/.test(program);
+    hasPattern ||= isPattern || ['-f', '--file', '--files'].includes(word);
+    if (SEARCH_FILE_OPTION.test(word)) named.push(words[++index] ?? '');
+    else if (isPattern || TEXT_OPTION.test(word) || (isGrep && SEARCH_VALUE_OPTION.test(word)))
+      index++;
+    // The empty word is the suffix of BSD's `sed -i ''`.
+    else if (!word.startsWith('-') && (word !== '' || isGrep)) operands.push(word);
+  }
+  return [...named.filter((glob) => !glob.startsWith('!')), ...operands.slice(hasPattern ? 0 : 1)];
+}
+
+/** The arguments that are neither options nor the values of those that `textOptions` match. */
+function valuesOf(args: string[], ...textOptions: RegExp[]): string[] {
+  const words = args.flatMap(splitOption);
+  return words.filter(
+    (word, index) =>
+      !word.startsWith('-') && !textOptions.some((option) => option.test(words[index - 1] ?? '')),
+  );
+}
+
+function splitOption(arg: string): string[] {
+  return /^(--[\w-]+)=(.*)$/s.exec(arg)?.slice(1) ?? [arg];
+}
+
+function isProse(word: string): boolean {
+  return /\s/.test(word) && !/^(?:[/~]|\.\.?\/|\$\{?HOME)/.test(word);
+}
+
+function as(kind: PathArgument['kind'], paths: string[]): PathArgument[] {
+  return paths.map((path) => ({ kind, path }));
+}

@@ -1,0 +1,69 @@
+import { posix } from 'node:path';
+
+/** All that is in these is secret, and even a listing or a write is no part of a task. */
+const SECRET_FOLDER = /(?:^|\/)(?:\.ssh|\.gnupg|\.password-store|\.config\/gcloud)(?:\/|$)/;
+
+const SECRET_ENDINGS = [
+  ...['.env', '.npmrc', '.netrc', '.pypirc', '.pgpass', '.git-credentials', '.vault-token'],
+  ...['.aws', '.aws/credentials', '.kube', '.kube/config', 'kubeconfig', '.docker/config.json'],
+  ...['.config/gh/hosts.yml', '.cargo/credentials', '.cargo/credentials.toml', '.gem/credentials'],
+  ...['.claude/.credentials.json', '.codex/auth.json', '.pi/agent/auth.json'],
+  ...['.lazy/credentials.json', '.terraform.d/credentials.tfrc.json'],
+  ...['id_rsa', 'id_dsa', 'id_ecdsa', 'id_ed25519'],
+];
+
+const SECRET_NAMES = [
+  /^\.env\../,
+  /^id_(?:rsa|dsa|ecdsa|ed25519)(?:[_-][\w-]+)?$/,
+  /^ssh_host_\w+_key$/,
+  /^kubeconfig\.ya?ml$/,
+  /.\.(?:kubeconfig|p12|pfx|ppk|jks)$/,
+  /(?:key|private)\d*\.pem$/,
+  /^(?:private|privkey|private[_-]key|server|client|tls|ca|master)\.key$/,
+];
+
+/** Words in a name that mark a file as made for sharing, or as code. */
+const SHARED = /[._-](?:example|sample|template|tmpl|tpl|dist|defaults?|schema)(?:\.|$)|^pub/;
+const CODE = /\.(?:[cm]?[jt]s|md)$/;
+
+/** What a wildcard is tried against. */
+const SAMPLES = ['.ssh', '.gnupg', '.env.local', '.env.production', ...SECRET_ENDINGS];
+const LONGEST_WILDCARD = 40;
+
+/** Whether a normal path, which may have wildcards, is one that this use would expose. */
+export function isSecretPath(normal: string, use: 'read' | 'touch'): boolean {
+  // Some file systems ignore case.
+  const path = normal.toLowerCase();
+  if (SECRET_FOLDER.test(path)) return true;
+  if (use === 'touch') return false;
+  const name = posix.basename(path);
+  if (SHARED.test(name) || CODE.test(name)) return false;
+  return (
+    SECRET_ENDINGS.some((ending) => path === ending || path.endsWith(`/${ending}`)) ||
+    SECRET_NAMES.some((pattern) => pattern.test(name)) ||
+    (/[*?[]/.test(path) && wouldExpandToSecret(path.split('/')))
+  );
+}
+
+function wouldExpandToSecret(parts: string[]): boolean {
+  const inFolder = parts.some((part) => part.startsWith('.s') && expandsTo(part, '.ssh'));
+  return (
+    inFolder ||
+    SAMPLES.some((sample) => {
+      const names = sample.split('/');
+      const ending = parts.slice(-names.length);
+      // A bare `*` is not aimed at a secret, and in a shell it matches no name with a leading dot.
+      const isAimed = /^(?:\.|id_)/.test(ending[0] ?? '');
+      return isAimed && names.every((name, index) => expandsTo(ending[index] ?? '', name));
+    })
+  );
+}
+
+function expandsTo(wildcard: string, name: string): boolean {
+  if (wildcard.length > LONGEST_WILDCARD) return false;
+  const source = wildcard.replace(/\*+|\[[^\]]+\]|\W/g, (sign) => {
+    if (sign.startsWith('*')) return '.*';
+    return sign === '?' || sign.length > 1 ? '.' : `\\${sign}`;
+  });
+  return new RegExp(`^${source}$`).test(name);
+}
