@@ -39,7 +39,8 @@ export function upstreamTarget(
 
   const { origin, pathname } = new URL(endpoint);
   const base = path.startsWith('/') ? pathname.replace(/\/+$/, '') : pathname;
-  return { origin, path: base + path };
+  // Agents send the version, and providers' own docs write it into the address too.
+  return { origin, path: (path.startsWith('/v1/') ? base.replace(/\/v1$/, '') : base) + path };
 }
 
 export function upstreamHeaders(

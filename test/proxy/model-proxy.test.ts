@@ -91,6 +91,17 @@ describe('destinations', () => {
   });
 
   it.each([
+    ['/api', '/v1/responses'],
+    ['/api/v1', '/v1/responses'],
+    ['/api/v1/', '/v1/responses'],
+    ['/api/v1', '/responses'],
+  ])('has the version once when it joins %s and %s', async (basePath, path) => {
+    const turn = await proxiedTurn(echo, { basePath });
+    await turn.send({ ':path': path });
+    expect(turn.seen.map(({ url }) => url)).toEqual(['/api/v1/responses']);
+  });
+
+  it.each([
     '/../admin',
     '/v1/%2e%2E/%2e%2e/admin',
     '/..%2fadmin',
