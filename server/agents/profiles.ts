@@ -5,7 +5,7 @@ import type { TaskType } from '../../shared/task-type';
 import type { Config, ProfileConfig } from '../config/schema';
 import type { Harness } from './harness';
 import type { McpServer } from './mcp-server';
-import { BUILT_IN_PROFILES, HARNESSES, type HarnessName } from './registry';
+import { BUILT_IN_PROFILES, HARNESSES, type HarnessName, isBuiltInProfile } from './registry';
 
 /** An `[agents.NAME]` table, with what its harness supplies filled in. */
 export interface Profile {
@@ -21,12 +21,22 @@ export interface Profile {
   mcpServers: McpServer[];
 }
 
+interface Chooser {
+  agent: string | null;
+  type: TaskType;
+}
+
 /** The profile that the task names, else that of its type, else the project's default. */
-export function resolveProfile(
-  config: Config,
-  task: { agent: string | null; type: TaskType },
-): Profile {
-  const name = task.agent ?? config.agent.by_type[task.type] ?? config.agent.agent_id;
+export function profileNameOf(config: Config, task: Chooser): string {
+  return task.agent ?? config.agent.by_type[task.type] ?? config.agent.agent_id;
+}
+
+export function hasProfile(config: Config, name: string): boolean {
+  return isBuiltInProfile(name) || Object.hasOwn(config.agents, name);
+}
+
+export function resolveProfile(config: Config, task: Chooser): Profile {
+  const name = profileNameOf(config, task);
   const profiles = new Map<string, ProfileConfig>([
     ...BUILT_IN_PROFILES.map(
       (harness) => [harness, { harness, env: {}, mcp_servers: {} }] as const,

@@ -1,6 +1,7 @@
 import { oneLine } from '../../shared/plain-text';
 import type { ConfigDiagnostic } from '../../shared/protocol/setup';
 import { type Problem, Refusal } from '../../shared/refusal';
+import { lendsCredential } from '../agents/profiles';
 import { checkValues } from './check-values';
 import { guardSlip } from './guard-slips';
 import { dotted, type KeyPath, type TomlTable } from './key-path';
@@ -30,6 +31,8 @@ export interface ParsedConfig {
 const MOST_REPORTED = 50;
 const WHY_AN_ERROR = 'As it is, work would land without that guard.';
 const WHY_A_MOUNT_ERROR = 'A mount takes type, source, name, target and readonly.';
+const LOAN =
+  'gets your "anthropic" credential, since the profile names none. Add credential = "anthropic" if you mean that, and otherwise "none" or another name.';
 
 export function parseConfig(text: string): ParsedConfig {
   const { document, fault } = parseToml(text);
@@ -63,7 +66,12 @@ export function parseConfig(text: string): ParsedConfig {
     line: lineOf(path),
     message: describeUnknownKey(path),
   }));
-  return { ...parsed, ...reported(errors, warnings) };
+  const loans = Object.entries(config.agents)
+    .filter(([, profile]) => lendsCredential(profile))
+    .slice(0, MOST_REPORTED)
+    .map(([name]) => ['agents', name, 'endpoint'])
+    .map((path) => ({ key: dotted(path), line: lineOf(path), message: `${dotted(path)} ${LOAN}` }));
+  return { ...parsed, ...reported(errors, [...warnings, ...loans]) };
 }
 
 export function describeUnknownKey(path: KeyPath): string {

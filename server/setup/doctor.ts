@@ -71,7 +71,7 @@ async function runChecks(
       }
       if (warnings.length === 0) return ok(configFile.path);
       return warning(warnings.join('\n'), {
-        next: 'Correct or remove what is not known.',
+        next: 'Correct those lines of lazy.toml.',
         files: [configFile.path],
       });
     }),

@@ -1,6 +1,7 @@
 import type { Effort } from '../../shared/turn';
-import { resolveProfile } from '../agents/profiles';
+import { hasProfile, profileNameOf, resolveProfile } from '../agents/profiles';
 import type { Config } from '../config/schema';
+import type { Store } from '../store/store';
 import type { Task } from '../store/task-table';
 
 export interface AgentChoice {
@@ -19,11 +20,22 @@ export function applyChoice(
 ): Chosen {
   if (choice.agent !== undefined) resolveProfile(config, { agent: choice.agent, type: task.type });
   // A model that was chosen for one agent may mean nothing to the next.
-  const changesAgent =
-    choice.agent !== undefined && task.agent !== null && choice.agent !== task.agent;
+  const changesAgent = choice.agent !== undefined && choice.agent !== profileNameOf(config, task);
   return {
     agent: choice.agent ?? task.agent,
     model: choice.model ?? (changesAgent ? null : task.model),
     effort: choice.effort ?? task.effort,
   };
+}
+
+/** A task that names no agent takes its parent's, and with it the parent's model. */
+export function withParentsAgent<Child extends Chosen & Pick<Task, 'parent'>>(
+  store: Store,
+  config: Config,
+  task: Child,
+): Child {
+  if (task.agent !== null || task.parent === null) return task;
+  const { agent = null, model = null } = store.tasks.withCode(task.parent) ?? {};
+  if (agent === null || !hasProfile(config, agent)) return task;
+  return { ...task, agent, model: task.model ?? model };
 }

@@ -11,7 +11,7 @@ import type { ConfigFile } from '../config/config-file';
 import type { Repository } from '../git/repository';
 import type { Store } from '../store/store';
 import type { NewTask, Task } from '../store/task-table';
-import { applyChoice } from './agent-choice';
+import { applyChoice, withParentsAgent } from './agent-choice';
 import { choosePlace } from './choose-place';
 import { requireRoomUnder } from './tree';
 
@@ -49,13 +49,14 @@ export async function draftTask(
   const config = configFile.require();
   const { type = 'task', prompt = '', origin } = wish;
   const tags = tagsFrom(wish.tags ?? []);
-  const chosen = applyChoice(config, { ...(wish.agentOf ?? NO_CHOICE), type }, wish);
   const prefix = config.git.default_branch_prefix;
   await repository.requireUsable();
   const [place, branches] = await Promise.all([
     choosePlace({ store, repository }, config, wish),
     repository.branchesUnder(prefix),
   ]);
+  const unchosen = { ...(wish.agentOf ?? NO_CHOICE), type, parent: place.parent };
+  const chosen = applyChoice(config, withParentsAgent(store, config, unchosen), wish);
   const id = randomBytes(16).toString('hex') as TaskId;
   const goal = oneLine(wish.goal);
   const fields = { id, goal, type, origin, reviewMode: wish.review, ...place, ...chosen };

@@ -44,12 +44,19 @@ export async function converse(
     commitBefore: workplace.head,
   };
 
+  const canResume =
+    exchange.session === 'own' &&
+    profile.harness.keepsSessions &&
+    task.session?.agent === profile.name;
+
   const recordLaunch = (): void => {
     store.transaction(() => {
       store.turns.begin(turn, exchange.entry);
       // From here on the task keeps its agent, even if the project's default changes.
       const agent = store.tasks.get(id).agent ?? profile.name;
       store.tasks.update(id, { turnCount: turn.number, agent });
+      // A session that misses this turn's work must not be taken up again later.
+      if (!canResume && !READING_KINDS.includes(kind)) store.tasks.update(id, { session: null });
       exchange.record(turn);
     });
     exchange.onLaunch(turn);
@@ -67,10 +74,6 @@ export async function converse(
       },
     });
 
-  const canResume =
-    exchange.session === 'own' &&
-    profile.harness.keepsSessions &&
-    task.session?.agent === profile.name;
   const session = canResume ? (task.session?.id ?? null) : null;
   const result = await run(session, recordLaunch);
   if (result.failure?.kind !== 'session_lost' || session === null) {

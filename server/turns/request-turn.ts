@@ -8,7 +8,7 @@ import type { JobQueue } from '../jobs/queue';
 import type { Credentials } from '../proxy/credentials';
 import type { Store } from '../store/store';
 import type { Task } from '../store/task-table';
-import { type AgentChoice, applyChoice } from '../tasks/agent-choice';
+import { type AgentChoice, applyChoice, withParentsAgent } from '../tasks/agent-choice';
 import { findTask, findTaskTo } from '../tasks/find-task';
 import { isOnlySyncing } from '../tasks/pending-merge';
 import { enqueueTurn } from './enqueue-turn';
@@ -73,7 +73,9 @@ async function queueTurn(
   call: Call,
 ): Promise<Task> {
   const { store, queue, configFile } = collaborators;
-  const chosen = applyChoice(configFile.require(), task, choice);
+  const config = configFile.require();
+  // The parent may have had no agent yet when the task was made.
+  const chosen = applyChoice(config, withParentsAgent(store, config, task), choice);
   planTurn(collaborators, { ...task, ...chosen });
   for (const message of configFile.read().warnings) call.progress({ kind: 'notice', message });
 
