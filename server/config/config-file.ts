@@ -11,6 +11,8 @@ import { parseConfig, problemOfError, refusalOf } from './parse-config';
 import { type Config, CONFIG_FILE_NAME, defaultConfig } from './schema';
 import { setKey } from './set-key';
 
+const LONGEST_SAVE_MS = 5000;
+
 export interface ConfigReading {
   exists: boolean;
   /** When there are errors, the best that is safe: enough for reads, and not for running a turn. */
@@ -36,6 +38,7 @@ export class ConfigFile {
     try {
       const bytes = this.readBytes();
       if (bytes === null) return this.withoutFile();
+      if (this.last !== null && this.isBeingSaved(bytes)) return this.last.reading;
       // Bytes, not times, are compared: two edits can fall within one tick of a file's clock.
       if (!this.last?.bytes.equals(bytes)) this.last = { bytes, reading: this.parse(bytes) };
       return this.last.reading;
@@ -105,6 +108,13 @@ export class ConfigFile {
   private withoutFile(): ConfigReading {
     const config = this.lastGood ?? defaultConfig();
     return { exists: false, config, setKeys: [], errors: [], warnings: [], diagnostics: [] };
+  }
+
+  /** Many editors empty a file before they write it, and its guards must not lapse meanwhile. */
+  private isBeingSaved(bytes: Buffer): boolean {
+    if (bytes.length > 0) return false;
+    const changedAt = statSync(this.path, { throwIfNoEntry: false })?.mtimeMs ?? Date.now();
+    return Math.abs(Date.now() - changedAt) < LONGEST_SAVE_MS;
   }
 
   private readBytes(): Buffer | null {

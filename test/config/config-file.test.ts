@@ -6,6 +6,7 @@ import {
   rmSync,
   statSync,
   symlinkSync,
+  utimesSync,
   writeFileSync,
 } from 'node:fs';
 import { join } from 'node:path';
@@ -44,6 +45,16 @@ describe('a broken file', () => {
     rmSync(file.path);
     expect(file.readForProtection().permissions.protected).toEqual(['a']);
     expect(fileAfter().readForProtection().permissions.protected).toEqual(['**']);
+  });
+
+  it('changes nothing by being empty during a save, and counts as empty once it stays so', () => {
+    const file = fileAfter(`${good}\nserver.port = 0`, '');
+    expect(file.read().config).toMatchObject({
+      permissions: { protected: ['a'] },
+      server: { port: 0 },
+    });
+    utimesSync(file.path, 0, 0);
+    expect(file.read().config.permissions.protected).toEqual([]);
   });
 
   it('names the line of a rule that lacks a key', () => {
