@@ -8,6 +8,7 @@ import { daemonIdle } from './measures/daemon-idle';
 import { daemonStart } from './measures/daemon-start';
 import { fileList } from './measures/file-list';
 import { list } from './measures/list';
+import { proxy } from './measures/proxy';
 import { reviewTree } from './measures/review-tree';
 import { taskStart } from './measures/task-start';
 import { terminalFlood } from './measures/terminal-flood';
@@ -23,6 +24,7 @@ const MEASURES: Measure[] = [
   unblockWithSetup,
   fileList,
   accept,
+  proxy,
   terminalFlood,
   reviewTree,
   changes,

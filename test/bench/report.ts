@@ -15,10 +15,10 @@ export function renderReport(rows: Row[]) {
 
 function cellsOf(row: Row) {
   const { name, unit, floor, measured, budget } = row;
+  const digits = floor > 0 && floor < 3 ? 2 : 0;
   return [
     name,
-    `${floor.toFixed(0)} ${unit}`,
-    `${measured.toFixed(0)} ${unit}`,
+    ...[floor, measured].map((figure) => `${figure.toFixed(digits)} ${unit}`),
     floor > 0 ? `${(measured / floor).toFixed(2)}×` : '-',
     'ratio' in budget ? `${budget.ratio}×` : `${budget.amount} ${unit}`,
     isMet(row) ? 'met' : 'missed',
