@@ -54,6 +54,7 @@ export interface Change {
     | 'dashboard'
     | 'doctor'
     | 'env'
+    | 'audit'
     | 'denial'
     | 'usage'
     | 'auth';

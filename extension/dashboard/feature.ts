@@ -10,9 +10,9 @@ import { Panels, VIEW_TYPE } from './panels';
 export const dashboardFeature: Feature = (app) => {
   const panels = new Panels(app);
 
-  async function openDashboard(given: ProjectArgument): Promise<void> {
+  async function openPage(path: string, given: ProjectArgument): Promise<void> {
     const project = await chooseProject(app, given);
-    if (project !== null) panels.show(project.root, '/');
+    if (project !== null) panels.show(project.root, path);
   }
 
   async function openTaskPage(given: TaskArgument): Promise<void> {
@@ -32,7 +32,8 @@ export const dashboardFeature: Feature = (app) => {
   return [
     panels,
     window.registerWebviewPanelSerializer(VIEW_TYPE, panels),
-    registerCommand('lazy.openDashboard', openDashboard),
+    registerCommand('lazy.openDashboard', (given: ProjectArgument) => openPage('/', given)),
+    registerCommand('lazy.showTraffic', (given: ProjectArgument) => openPage('/traffic', given)),
     registerCommand('lazy.openTaskPage', openTaskPage),
     registerCommand('lazy.openInBrowser', browse),
     registerCommand('lazy.pageBack', () => panels.active?.post({ kind: 'travel', steps: -1 })),

@@ -1,6 +1,7 @@
 import type { DiffScope } from '../../shared/diff-document';
 import { tickKey } from '../../shared/drafts';
 import type { CommitId, RepoPath } from '../../shared/ids';
+import type { Denial } from '../../shared/protocol/audit';
 import type { Result } from '../../shared/protocol/methods';
 import type { ProtectedFile } from '../../shared/protocol/protected';
 import type { RaisedItem } from '../../shared/protocol/raised';
@@ -33,6 +34,7 @@ export interface Snapshot {
   findings: ReviewView['findings'];
   regions: readonly Region[];
   steps: readonly VerificationStep[];
+  denials: readonly Denial[];
   /** Or why they cannot be listed, which must not hide the rest. */
   services: ServicesView | Problem;
 }
@@ -71,6 +73,7 @@ const READERS: { [Name in Part]: (source: Source) => Promise<Snapshot[Name]> } =
     (await project.call('lazy/reports/regions', { task })).regions,
   steps: async ({ project, task }) =>
     (await project.call('lazy/reports/get', { task })).report?.steps ?? [],
+  denials: async ({ project, task }) => (await project.call('lazy/denials/list', { task })).denials,
   services: ({ project, task }) => project.call('lazy/services/list', { task }).catch(problemOf),
 };
 

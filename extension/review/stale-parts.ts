@@ -12,6 +12,7 @@ const BY_AREA: Partial<Record<Change['area'], Stale[]>> = {
   report: ['regions', 'list', 'steps'],
   protected: ['protectedFiles', 'gates'],
   config: ['protectedFiles', 'gates', 'services'],
+  denial: ['denials'],
   service: ['services'],
   review: ['findings', 'list', 'gates'],
   accept: ['gates'],

@@ -14,6 +14,7 @@ import { taskLook } from '../sidebar/tasks/task-look';
 import type { TaskRef } from '../task-ref';
 import { verifyRows } from '../terminals/verify-rows';
 import { label } from '../ui/untrusted-text';
+import { denialRows } from './denial-rows';
 import { FileRows } from './file-rows';
 import type { Entry, Layout } from './file-tree';
 import { type Fix, type GateRow, gateRows, problemRow } from './gate-rows';
@@ -50,6 +51,7 @@ export function topRows(review: Review, arrangement: Arrangement): Row[] {
   return [
     taskRow(ref, task),
     ...(canLand ? [gatesRow(ref, review.gates, snapshot)] : []),
+    ...denialRows(ref, snapshot.denials),
     // One region is the whole change.
     ...(regions.length > 1 ? [regionsRow(ref, regions, review.scope)] : []),
     ...verifyRows(ref, snapshot),

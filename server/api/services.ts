@@ -23,6 +23,7 @@ import type { Store } from '../store/store';
 import type { WorkspaceOf } from '../tasks/current-head';
 import type { LiveTurns } from '../turns/live-turns';
 import type { OutputLogs } from '../turns/output-log';
+import type { AuditTrail } from '../usage/audit/audit-trail';
 import type { WebListener } from './web/listener';
 
 /** What a door has to hand. Each use case declares the few that it takes. */
@@ -44,6 +45,7 @@ export interface Services {
   supervisor: string;
   grants: TurnGrants;
   traffic: Traffic;
+  audit: AuditTrail;
   liveTurns: LiveTurns;
   terminals: Terminals;
   directPorts: DirectPorts;

@@ -14,7 +14,7 @@ import { CredentialFile } from '../home/credential-file';
 import type { ProjectLayout } from '../home/layout';
 import type { Log } from '../home/log';
 import type { ProjectRecord } from '../home/project-record';
-import { RotatingFile } from '../home/rotating-file';
+import type { SqliteDriver } from '../home/sqlite-driver';
 import { VariableFile } from '../home/variable-file';
 import { type JobHandlers, JobQueue, type JobRun } from '../jobs/queue';
 import { land } from '../merge/accept/land';
@@ -36,6 +36,7 @@ import { LiveAnswers } from '../review/threads/live-answers';
 import { Environments, type EnvironmentsOptions } from '../runner/environments';
 import { type RunnerSite, selectRunner } from '../runner/select-runner';
 import { SignIns } from '../setup/sign-ins';
+import { AuditFile } from '../store/audit-file';
 import type { Store } from '../store/store';
 import { cleanUpJob } from '../tasks/cleanup';
 import type { WorkspaceOf } from '../tasks/current-head';
@@ -44,11 +45,10 @@ import { OutputLogs } from '../turns/output-log';
 import type { ReadingOutcome, ReadingRequest } from '../turns/reading-turn';
 import { runReadingTurn } from '../turns/run-reading-turn';
 import { runTurnJob } from '../turns/turn-job';
+import { AuditTrail } from '../usage/audit/audit-trail';
 import { Workspace } from '../workspace/workspace';
 import { couriersOf } from './couriers';
 import { terminalPrograms } from './terminal-programs';
-
-const EGRESS_LOG_BYTES = 5 * 1024 * 1024;
 
 export interface Foundations {
   layout: ProjectLayout;
@@ -58,6 +58,7 @@ export interface Foundations {
   version: string;
   env: NodeJS.ProcessEnv;
   configFile: ConfigFile;
+  driver: SqliteDriver;
   store: Store;
   log: Log;
 }
@@ -81,7 +82,13 @@ export function assemble(foundations: Foundations): { services: Services; jobs: 
   const grants = new TurnGrants();
   const traffic = new Traffic(log);
   const liveTurns: LiveTurns = new Map();
-  const egressLog = new RotatingFile(layout.egressLog, EGRESS_LOG_BYTES);
+  const audit = new AuditTrail({
+    file: new AuditFile(foundations.driver, layout.audit),
+    maskerOf: (task) => variables.maskerOf(task),
+    ...{ store, configFile, log },
+  });
+  traffic.on('request', (event) => audit.noteRequest(event));
+  traffic.on('denial', (event) => audit.noteDenial(event));
   const taskSockets = new TaskSockets();
   const links: EnvironmentsOptions = {
     services: {
@@ -98,7 +105,7 @@ export function assemble(foundations: Foundations): { services: Services; jobs: 
       allowlist: () => configFile.read().config.proxy.policy.egress_allowlist,
       env,
       onConnect: (socket) => taskSockets.add(socket),
-      audit: (entry) => egressLog.append(`${JSON.stringify({ at: new Date(), ...entry })}\n`),
+      audit: (entry) => audit.noteEgress(entry),
     }),
     maskerOf: (task) => variables.maskerOf(task),
     log,
@@ -147,6 +154,7 @@ export function assemble(foundations: Foundations): { services: Services; jobs: 
     supervisor: join(runtime, 'supervisor.js'),
     grants,
     traffic,
+    audit,
     liveTurns,
     terminals: new Terminals(store, (kind) => programs[kind]),
     directPorts,

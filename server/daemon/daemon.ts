@@ -64,6 +64,7 @@ export async function startDaemon(
     version,
     env,
     configFile,
+    driver,
     store,
     log,
   });
@@ -148,6 +149,7 @@ export async function startDaemon(
     if (!hasLeftovers) store.facts.set('engine_in_use', null);
     // Lets the answers that the shutdown itself caused reach their clients.
     await new Promise((resolve) => setTimeout(resolve, 20));
+    services.audit.close();
     store.close();
     rmSync(layout.pidFile, { force: true });
     // Before the connections close, since a client takes that as leave to start the next daemon.

@@ -21,7 +21,7 @@ export class ProjectLayout {
   readonly log: string;
   /** What Node itself printed, which explains a daemon that died. */
   readonly stderr: string;
-  readonly egressLog: string;
+  readonly audit: string;
   readonly dashboardPort: string;
   readonly doctorReport: string;
   readonly variables: string;
@@ -39,7 +39,7 @@ export class ProjectLayout {
     this.socket = socketPath(this.folder);
     this.log = join(this.folder, 'logs', 'daemon.log');
     this.stderr = join(this.folder, 'logs', 'stderr.log');
-    this.egressLog = join(this.folder, 'logs', 'egress.log');
+    this.audit = join(this.folder, 'logs', 'audit.db');
     this.dashboardPort = join(this.folder, 'dashboard-port');
     this.doctorReport = join(this.folder, 'doctor.json');
     this.variables = join(this.folder, 'variables.json');

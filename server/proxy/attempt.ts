@@ -70,6 +70,7 @@ export async function attempt(exchange: Exchange, sending: Sending): Promise<Out
   if (outcome.kind === 'failed') seen.failure = outcome.failure;
   if (seen.failure !== null) log.info(`Model request failed: ${seen.failure.detail}`);
   traffic.report('request', {
+    wasCancelled: outcome.kind === 'cancelled',
     ...{ task: grant.task, turn: grant.turn, profile: upstream.profile, isSideRequest },
     ...{ endpoint: to.endpoint, credential: to.credentialName, isFallback: to !== upstream },
     ...{ startedAt, totalMs: elapsed(), ...seen, ...NOTHING_OBSERVED },

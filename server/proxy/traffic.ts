@@ -25,6 +25,8 @@ export interface ModelRequestEvent extends Observation {
   isFallback: boolean;
   /** A probe or a token count. */
   isSideRequest: boolean;
+  /** The agent hung up, or its turn ended, before the answer had. */
+  wasCancelled: boolean;
   startedAt: number;
   /** Null if no answer began. */
   status: number | null;

@@ -18,6 +18,7 @@ import endedTasks from './migrations/015-ended-tasks.sql?raw';
 import browsers from './migrations/016-browsers.sql?raw';
 import recordedHead from './migrations/017-recorded-head.sql?raw';
 import conversations from './migrations/018-conversations.sql?raw';
+import denials from './migrations/019-denials.sql?raw';
 import type { Connection } from './sqlite';
 
 /** A store's format is the number of these that it has had. A released one is never edited. */
@@ -40,6 +41,7 @@ export const MIGRATIONS: readonly string[] = [
   browsers,
   recordedHead,
   conversations,
+  denials,
 ];
 
 export function migrate(connection: Connection, migrations: readonly string[]): void {

@@ -7,6 +7,7 @@ import { AcceptTable } from './accept-table';
 import { BrowserTable } from './browser-table';
 import { ConversationTable } from './conversation-table';
 import { Database } from './database';
+import { DenialTable } from './denial-table';
 import { FactTable } from './fact-table';
 import { FeedbackTable } from './feedback-table';
 import { JobTable } from './job-table';
@@ -64,6 +65,7 @@ export class Store {
   readonly tags: TagTable;
   readonly browsers: BrowserTable;
   readonly conversations: ConversationTable;
+  readonly denials: DenialTable;
   readonly facts: FactTable;
 
   private constructor(
@@ -98,6 +100,7 @@ export class Store {
     this.tags = new TagTable(database);
     this.browsers = new BrowserTable(database);
     this.conversations = new ConversationTable(database);
+    this.denials = new DenialTable(database);
     this.facts = new FactTable(database);
   }
 

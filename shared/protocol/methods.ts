@@ -29,6 +29,7 @@ import { serviceMethods } from './services';
 import { envMethods } from './env';
 import { commitMethods } from './commits';
 import { pairingMethods } from './pairing';
+import { auditMethods } from './audit';
 import { choiceMethods } from './choices';
 import { statsMethods } from './stats';
 
@@ -56,6 +57,7 @@ export const METHODS = {
   ...commitMethods,
   ...choiceMethods,
   ...statsMethods,
+  ...auditMethods,
   ...terminalMethods,
   ...serviceMethods,
   ...pairingMethods,

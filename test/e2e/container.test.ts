@@ -241,7 +241,14 @@ describeIf('engine', 'a proxied container', () => {
       expect.stringMatching(/\ngreeting$/),
       'b',
     ]);
-    expect(textOf(p.layout().egressLog)).toMatch(/"outcome":"refused"[^]*"outcome":"allowed"/);
+    const { items } = await p.lazy('stats', 'audit', '--kind', 'egress', '--task', 't');
+    expect([items.at(-1), items[0]]).toMatchObject([
+      { target: address, outcome: 'denied' },
+      { target: address, outcome: 'allowed' },
+    ]);
+    expect((await p.lazy('show', 't')).denials).toMatchObject([
+      { kind: 'egress', subject: address, setting: 'proxy.policy.egress_allowlist' },
+    ]);
     expect(existsSync(join(p.layout().cache, 'npm/_cacache'))).toBe(true);
   });
 });

@@ -50,6 +50,8 @@ const IN_THE_PALETTE: Record<string, string> = {
   'config list': 'openConfig',
   'config get': 'openConfig',
   'config set': 'openConfig',
+  'stats latency': 'showTraffic',
+  'stats audit': 'showTraffic',
   'system build': 'buildImage',
   'system passphrase set': 'setPassphrase',
   'system passphrase remove': 'removePassphrase',

@@ -7,6 +7,7 @@ import { LinkPage } from '../project/link-page';
 import { NewTaskPage } from '../project/new-task';
 import { QueuePage } from '../project/queue-page';
 import { TasksPage } from '../project/tasks-page';
+import { TrafficPage } from '../project/traffic-page';
 import { RaisedItemPage, RaisedPage } from '../raised/raised-page';
 import { SettingsPage } from '../settings/settings-page';
 import { TaskPage } from '../task/task-page';
@@ -30,6 +31,7 @@ export function Routes(): JSX.Element {
     return name === undefined ? <QueuePage /> : <Redirect to={taskHref(name, 'review')} />;
   if (area === undefined) return <HomePage />;
   if (area === 'tasks') return <TasksPage />;
+  if (area === 'traffic' && name === undefined) return <TrafficPage />;
   return area === 'inbox' && name === undefined ? <InboxPage /> : <NotFound />;
 }
 

@@ -25,6 +25,7 @@ const PAGES: (readonly [title: string, href: string])[] = [
   ['Review queue', '/review'],
   ['Raised', '/raised'],
   ['Inbox', '/inbox'],
+  ['Traffic', '/traffic'],
   ['New task', '/tasks/new'],
   ['Link a branch', '/tasks/link'],
   ...Object.entries(SECTIONS).map(

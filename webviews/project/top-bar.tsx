@@ -35,6 +35,7 @@ export function TopBar(): JSX.Element {
         <NavLink area="inbox">
           Inbox {unread ? <Count tone="accent" text={unread} meaning="unread" /> : null}
         </NavLink>
+        <NavLink area="traffic">Traffic</NavLink>
         <NavLink area="settings">Settings</NavLink>
       </nav>
       <div class="top-actions">

@@ -8,10 +8,12 @@ interface Props {
   name: string;
   /** Each choice with its title. The first is the default. */
   choices: Record<string, string>;
+  /** A parameter that makes no sense under another choice, such as a page's. */
+  resets?: string;
 }
 
 /** A filter that lives in the address, so that it can be linked to. Read it with `useFilter`. */
-export function FilterLinks({ label, name, choices }: Props): JSX.Element {
+export function FilterLinks({ label, name, choices, resets = name }: Props): JSX.Element {
   const address = useAddress();
   const chosen = useFilter(name, choices);
   return (
@@ -19,7 +21,7 @@ export function FilterLinks({ label, name, choices }: Props): JSX.Element {
       {Object.entries(choices).map(([choice, title], index) => (
         <a
           key={choice}
-          href={withQuery(address, { [name]: index === 0 ? null : choice })}
+          href={withQuery(address, { [resets]: null, [name]: index === 0 ? null : choice })}
           aria-current={choice === chosen ? 'true' : undefined}
         >
           {title}

@@ -44,6 +44,7 @@ import { terminalHandlers } from './areas/terminals';
 import { serviceHandlers } from './areas/services';
 import { commitHandlers } from './areas/commits';
 import { pairingHandlers } from './areas/pairing';
+import { auditHandlers } from './areas/audit';
 import { choiceHandlers } from './areas/choices';
 import { statsHandlers } from './areas/stats';
 import { envHandlers } from './areas/env';
@@ -111,6 +112,7 @@ export function rpcHandlers(services: Services, streams: Streams, daemon: Daemon
     ...pairingHandlers(services, streams),
     ...choiceHandlers(services, streams),
     ...statsHandlers(services, streams),
+    ...auditHandlers(services, streams),
     ...terminalHandlers(services, streams),
     ...serviceHandlers(services, streams),
     'lazy/stream/attach': ({ stream, offset }, _call, peer) => {

@@ -4,6 +4,7 @@ import type { TurnEntry } from '../../../shared/protocol/turns';
 import { TASK_STATUSES } from '../../../shared/task-status';
 import { usageText } from '../../../shared/task-words';
 import { clockTime } from '../../../shared/time-text';
+import { renderDenials } from '../output/audit-text';
 import { renderGates } from '../output/gate-text';
 import { renderReport } from '../output/report-text';
 import { renderReview } from '../output/review-text';
@@ -62,10 +63,11 @@ async function taskStatus(session: Session, name: string): Promise<void> {
   const task = await session.call('lazy/tasks/get', { task: name });
   const uncommitted = await session.call('lazy/diff/uncommitted', { task: task.id });
   const since = await session.call('lazy/timeline/since', { task: task.id });
+  const { denials } = await session.call('lazy/denials/list', { task: task.id });
   const canLand = task.actions.includes('accept');
   const none = { gates: [], warnings: [] };
   const gates = canLand ? await session.call('lazy/merge/gates', { task: task.id }) : none;
-  await session.print({ ...task, uncommitted, since, ...gates }, () =>
+  await session.print({ ...task, uncommitted, since, denials, ...gates }, () =>
     paragraphs(
       taskHeader(task, task.followThrough),
       taskFacts(task),
@@ -75,6 +77,7 @@ async function taskStatus(session: Session, name: string): Promise<void> {
       ),
       landing(task),
       renderSince(since),
+      renderDenials(denials, task.code),
       queuedFeedback(task),
       renderGates(gates),
       nextSteps(task, gates.gates),
@@ -88,11 +91,12 @@ async function show(session: Session, name: string, options: { history?: boolean
   const turns = await client.all('lazy/turns/list', { task: task.id });
   const { report } = await client.call('lazy/reports/get', { task: task.id });
   const reviews = await client.all('lazy/reviews/list', { task: task.id });
+  const { denials } = await client.call('lazy/denials/list', { task: task.id });
   const prompts = options.history
     ? await client.all('lazy/tasks/prompts', { task: task.id })
     : undefined;
 
-  await session.print({ ...task, turns, report, reviews, prompts }, () => {
+  await session.print({ ...task, turns, report, reviews, denials, prompts }, () => {
     const commits = task.commits.map(
       ({ id, subject }) => `${paint('yellow', id.slice(0, 7))} ${oneLine(subject)}`,
     );
@@ -105,6 +109,7 @@ async function show(session: Session, name: string, options: { history?: boolean
       ...turns.map(renderEntry),
       report === null ? '' : renderReport(report),
       ...reviews.map(renderReview),
+      renderDenials(denials, task.code),
       section('Commits', commits.join('\n')),
       section('Declared done', plainText(task.final?.note ?? '')),
       section('Outcome', plainText(ending ?? '')),

@@ -1,5 +1,6 @@
 import { renderTokenStats } from '../output/stats-text';
 import type { Register, Session } from '../session';
+import { addAuditVerbs } from './audit';
 import { wholeNumber } from './numbers';
 import { sinceOption } from './since-option';
 
@@ -15,6 +16,7 @@ export const statsCommands: Register = (program, action) => {
     .addOption(sinceOption())
     .option('--limit <rows>', 'the most rows in a table, up to 1000', wholeNumber, 20)
     .action(action(tokens));
+  addAuditVerbs(stats, action);
 };
 
 async function tokens(

@@ -31,6 +31,8 @@ export interface EgressAuditEntry extends Destination {
   outcome: 'allowed' | 'refused' | 'failed';
   /** Null when allowed. */
   reason: string | null;
+  /** For a refusal that the allowlist can lift. */
+  remedy?: string;
 }
 
 export interface EgressOptions {
@@ -63,7 +65,7 @@ async function attempt(
   call: EgressCall,
   destination: Destination,
   { allowlist, env, onConnect, lookup = systemLookup }: EgressOptions,
-): Promise<Pick<EgressAuditEntry, 'outcome' | 'reason'>> {
+): Promise<Pick<EgressAuditEntry, 'outcome' | 'reason' | 'remedy'>> {
   const name = formatDestination(destination);
   try {
     const route = await chooseRoute(destination, {
@@ -74,7 +76,7 @@ async function attempt(
     });
     if (route.kind === 'refused') {
       turnAway(call, 403, `lazy refused ${name} because ${route.reason}. ${route.remedy}`);
-      return { outcome: 'refused', reason: route.reason };
+      return { outcome: 'refused', reason: route.reason, remedy: route.remedy };
     }
     await pass(call, destination, route, onConnect);
     return { outcome: 'allowed', reason: null };

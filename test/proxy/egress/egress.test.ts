@@ -149,6 +149,7 @@ describe('what is refused', () => {
       port: 81,
       outcome: 'refused',
       reason: 'it is not listed',
+      remedy: 'Add "packages.test" to proxy.policy.egress_allowlist in lazy.toml.',
     };
     expect(audited).toEqual([entry, entry]);
   });

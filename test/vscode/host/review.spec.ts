@@ -3,7 +3,9 @@ import { before, describe, it } from 'mocha';
 import { commands, type QuickPickItem, window } from 'vscode';
 import type { App } from '../../../extension/app';
 import { fileTick } from '../../../shared/drafts';
+import { asksPolicy } from '../../support/model-client';
 import { writeFiles } from '../../support/sandbox-folder';
+import { shellAgent } from '../../support/shell-agent';
 import { calls } from '../support/agent-steps';
 import {
   activated,
@@ -299,5 +301,21 @@ describe('the task under review', () => {
       await gone(/behind/);
       await row('Ready to accept');
     });
+  });
+
+  it('lists what was denied, and leads to the file where it could be allowed', async () => {
+    const task = 'rev-denied';
+    // The question goes to the policy alone, so nothing needs to listen there.
+    const asks = shellAgent(asksPolicy('Read', { file_path: '.env' }), {
+      endpoint: 'http://model.invalid',
+    });
+    project.configure({ agents: { asks } });
+    await project.work(task, '--agent', 'asks');
+    await commands.executeCommand('lazy.reviewTask', { project: project.root, task });
+    assert.equal((await row('Denied')).description, '1');
+    const denial = await row(/Read.*\.env/);
+    assert.equal(denial.description, 'proxy.policy.deny_secret_path_reads');
+    await denial.click();
+    await activeTab('lazy.toml');
   });
 });

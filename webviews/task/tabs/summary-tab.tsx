@@ -14,6 +14,7 @@ import { useReview, useTask, useTaskAll, useTaskRead } from '../../review/task-s
 import { Button } from '../../ui/button';
 import { Loaded } from '../../ui/loaded';
 import { Time } from '../../ui/time';
+import { DenialsCard } from '../denials-card';
 import { ScreenshotsCard } from '../screenshots';
 import { SinceCard } from '../since-card';
 import { DetailsCard, PromptCard } from './task-cards';
@@ -71,6 +72,7 @@ export function SummaryTab(): JSX.Element {
               </Card>
             ))}
           <LastReply reportedIn={report?.turn ?? 0} />
+          <DenialsCard />
           <StrayThreads
             title="Threads that are not beside their passage"
             wanted={({ prose }) => prose !== null && isOfSummary(prose.section)}
