@@ -5,6 +5,13 @@ export const CREDENTIAL_KIND_NAMES: Record<CredentialKind, string> = {
   oauth: 'subscription token',
 };
 
+export type CredentialPlace = 'keychain' | 'file';
+
+const PLACE_NAMES: Record<CredentialPlace, string> = {
+  keychain: 'the keychain',
+  file: 'credentials.json',
+};
+
 /** The variables that can supply each credential that is not stored. The first one set wins. */
 export const CREDENTIAL_VARIABLES: Record<string, { variable: string; kind: CredentialKind }[]> = {
   anthropic: [
@@ -21,4 +28,15 @@ export const NO_CREDENTIAL = 'none';
 /** A key that was pasted in place of its name does not pass, so it is never shown as a name. */
 export function isCredentialName(name: string): boolean {
   return /^[a-z0-9][a-z0-9._-]{0,39}$/.test(name) && !name.startsWith('sk-');
+}
+
+/** Where a listed credential comes from, as every client says it. */
+export function describeSource(listed: { source: string; keptIn?: CredentialPlace }): string {
+  if (listed.source !== 'stored') return `from the daemon's ${listed.source}`;
+  return `stored in ${PLACE_NAMES[listed.keptIn ?? 'file']}`;
+}
+
+/** What every client says when a keychain is there and would not take a credential. */
+export function describeKeychainFault(fault: string): string {
+  return `It is in ${PLACE_NAMES.file}. The keychain was not used, because ${fault}.`;
 }

@@ -1,30 +1,25 @@
 import type { Result } from '../../shared/protocol/methods';
-import type { CredentialKind } from '../../shared/credential-variables';
-import { CredentialFile } from '../../server/client/credentials';
+import { StoredCredentials } from '../../server/client/credentials';
 import { lazyHome } from '../../server/client/home';
 import type { Project } from '../connection/project';
 
 export type ListedCredential = Result<'lazy/auth/list'>['credentials'][number];
 
+export type StoringOutcome = Result<'lazy/auth/set'>;
+
 export interface CredentialStore {
   list(): Promise<ListedCredential[]> | ListedCredential[];
-  set(name: string, secret: string): Promise<CredentialKind> | CredentialKind;
-  remove(name: string): Promise<boolean> | boolean;
+  set(name: string, secret: string): Promise<StoringOutcome>;
+  remove(name: string): Promise<boolean>;
 }
 
 /** Credentials belong to the user, so they can be managed where there is no daemon to ask. */
 export function credentialStore(project: Project | undefined): CredentialStore {
-  if (project === undefined) {
-    const file = new CredentialFile(lazyHome(process.env));
-    return {
-      list: () => file.list().map((stored) => ({ ...stored, source: 'stored' })),
-      set: (name, secret) => file.set(name, secret),
-      remove: (name) => file.remove(name),
-    };
-  }
+  if (project === undefined)
+    return new StoredCredentials(lazyHome(process.env), { env: process.env });
   return {
     list: async () => (await project.call('lazy/auth/list', {})).credentials,
-    set: async (name, secret) => (await project.call('lazy/auth/set', { name, secret })).kind,
+    set: (name, secret) => project.call('lazy/auth/set', { name, secret }),
     remove: async (name) => (await project.call('lazy/auth/remove', { name })).removed,
   };
 }

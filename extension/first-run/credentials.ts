@@ -2,7 +2,8 @@ import { type QuickPickItem, ThemeIcon, window } from 'vscode';
 import {
   CREDENTIAL_KIND_NAMES,
   CREDENTIAL_VARIABLES,
-  type CredentialKind,
+  describeKeychainFault,
+  describeSource,
   isCredentialName,
   NO_CREDENTIAL,
 } from '../../shared/credential-variables';
@@ -10,7 +11,12 @@ import { problemOf } from '../../shared/refusal';
 import type { App } from '../app';
 import { tell } from '../ui/ask';
 import { label, notice } from '../ui/untrusted-text';
-import { type CredentialStore, credentialStore, type ListedCredential } from './credential-store';
+import {
+  type CredentialStore,
+  credentialStore,
+  type ListedCredential,
+  type StoringOutcome,
+} from './credential-store';
 
 const ANTHROPIC_PROMPT =
   'Paste an API key from the Claude Console, or the subscription token that "claude setup-token" prints.';
@@ -20,7 +26,7 @@ const OTHER_NAME = {
   description: 'for an agent profile that names its own',
 };
 
-/** Any daemon will do, since all of them read one file. */
+/** Any daemon will do, since all of them read the same store. */
 export function storeFor({ projects }: App, root: unknown): CredentialStore {
   const connected = projects.all.filter(({ state }) => state.kind === 'connected');
   return credentialStore(connected.find((project) => project.root === root) ?? connected[0]);
@@ -30,10 +36,11 @@ export function storeFor({ projects }: App, root: unknown): CredentialStore {
 export async function setCredential(store: CredentialStore, given?: unknown): Promise<boolean> {
   const name = typeof given === 'string' ? given : await chooseName(await store.list());
   if (name === undefined) return false;
-  const kind = await askAndStore(store, name);
-  if (kind === null) return false;
+  const outcome = await askAndStore(store, name);
+  if (outcome === null) return false;
+  const { kind, keychainFault } = outcome;
   const stored = `Stored the ${CREDENTIAL_KIND_NAMES[kind]} as ${name}, for all of your projects.`;
-  tell(stored);
+  tell(keychainFault ? `${stored} ${describeKeychainFault(keychainFault)}` : stored);
   return true;
 }
 
@@ -72,12 +79,11 @@ export async function removeCredential(store: CredentialStore): Promise<void> {
 }
 
 function rowOf(credential: ListedCredential): QuickPickItem & { credential: ListedCredential } {
-  const { name, kind, source } = credential;
-  const origin = source === 'stored' ? 'stored' : `from the daemon's ${source}`;
+  const { name, kind } = credential;
   return {
     label: label(name),
     iconPath: new ThemeIcon('key'),
-    description: label(`${CREDENTIAL_KIND_NAMES[kind]}, ${origin}`),
+    description: label(`${CREDENTIAL_KIND_NAMES[kind]}, ${describeSource(credential)}`),
     credential,
   };
 }
@@ -109,7 +115,7 @@ async function chooseName(known: ListedCredential[]): Promise<string | undefined
 }
 
 /** The box stays open when the secret is refused, with the reason under it. */
-function askAndStore(store: CredentialStore, name: string): Promise<CredentialKind | null> {
+function askAndStore(store: CredentialStore, name: string): Promise<StoringOutcome | null> {
   const box = window.createInputBox();
   box.title = label(`Store Credential: ${name}`);
   box.prompt = `${name === 'anthropic' ? ANTHROPIC_PROMPT : 'Paste the key.'} Agents never see it.`;
@@ -123,10 +129,13 @@ function askAndStore(store: CredentialStore, name: string): Promise<CredentialKi
       box.dispose();
     });
     box.onDidAccept(async () => {
+      // A keychain may be waiting to be unlocked.
+      box.busy = true;
       try {
         resolve(await store.set(name, box.value));
         box.hide();
       } catch (error) {
+        box.busy = false;
         const { message, remedy } = problemOf(error);
         box.validationMessage = notice(`${message} ${remedy.next}`);
       }

@@ -5,7 +5,7 @@ import type { DirectPorts } from '../hands-on/services/direct-ports';
 import type { Liveness } from '../hands-on/services/liveness';
 import type { Meetings } from '../hands-on/pairing/meetings';
 import type { Terminals } from '../hands-on/terminals/terminals';
-import type { CredentialFile } from '../home/credential-file';
+import type { StoredCredentials } from '../home/stored-credentials';
 import type { ProjectLayout } from '../home/layout';
 import type { Log } from '../home/log';
 import type { VariableFile } from '../home/variable-file';
@@ -52,7 +52,7 @@ export interface Services {
   liveness: Liveness;
   taskSockets: TaskSockets;
   meetings: Meetings;
-  credentialFile: CredentialFile;
+  storedCredentials: StoredCredentials;
   credentials: Credentials;
   variableFile: VariableFile;
   outputLogs: OutputLogs;

@@ -1,1 +1,1 @@
-export { CredentialFile } from '../home/credential-file';
+export { StoredCredentials } from '../home/stored-credentials';

@@ -10,7 +10,7 @@ import { Meetings } from '../hands-on/pairing/meetings';
 import { conversationJob } from '../hands-on/pairing/record';
 import { Terminals } from '../hands-on/terminals/terminals';
 import { VariableSupply } from '../hands-on/variables/variable-supply';
-import { CredentialFile } from '../home/credential-file';
+import { StoredCredentials } from '../home/stored-credentials';
 import type { ProjectLayout } from '../home/layout';
 import type { Log } from '../home/log';
 import type { ProjectRecord } from '../home/project-record';
@@ -138,7 +138,7 @@ export function assemble(foundations: Foundations): { services: Services; jobs: 
       { path: store.path, what: "lazy's store" },
     ],
   };
-  const credentialFile = new CredentialFile(layout.home);
+  const storedCredentials = new StoredCredentials(layout.home, { env });
   const services: Services = {
     store,
     queue: new JobQueue(store.jobs, log),
@@ -161,8 +161,8 @@ export function assemble(foundations: Foundations): { services: Services; jobs: 
     liveness,
     taskSockets,
     meetings: new Meetings(),
-    credentialFile,
-    credentials: new Credentials(credentialFile, env),
+    storedCredentials,
+    credentials: new Credentials(storedCredentials, env),
     variableFile,
     outputLogs: new OutputLogs(layout),
     liveAnswers: new LiveAnswers(),

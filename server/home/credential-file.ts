@@ -1,4 +1,3 @@
-import { mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import {
   type CredentialKind,
@@ -6,84 +5,60 @@ import {
   NO_CREDENTIAL,
 } from '../../shared/credential-variables';
 import { Refusal } from '../../shared/refusal';
-import { errorCode } from './error-code';
-import { replaceFile } from './replace-file';
+import { SecretFile } from './secret-file';
 
 export interface Credential {
   kind: CredentialKind;
   secret: string;
 }
 
-/** The credentials that `lazy auth` stored, for all of this user's projects. */
+/** The stored credentials that are in no keychain. */
 export class CredentialFile {
   readonly path: string;
+  private readonly file: SecretFile<Credential>;
 
-  constructor(private readonly lazyHome: string) {
+  constructor(lazyHome: string) {
     this.path = join(lazyHome, 'credentials.json');
+    this.file = new SecretFile(this.path, {
+      holds: 'credentials',
+      isEntry: isCredential,
+      repair:
+        'Repair that file, or move it away and store your credentials again with `lazy auth set`.',
+    });
   }
 
   get(name: string): Credential | null {
-    return this.read().get(name) ?? null;
+    return this.file.read().get(name) ?? null;
   }
 
   /** Returns the kind that was stored. */
   set(name: string, secret: string, kind?: CredentialKind): CredentialKind {
-    checkName(name);
-    const trimmed = secret.trim();
-    checkSecret(name, trimmed);
-    const credential = { kind: kind ?? kindOfSecret(trimmed), secret: trimmed };
-    this.write(this.read().set(name, credential));
+    const credential = checkedCredential(name, secret, kind);
+    this.file.write(this.file.read().set(name, credential));
     return credential.kind;
   }
 
   remove(name: string): boolean {
-    const stored = this.read();
-    if (!stored.delete(name)) return false;
-    this.write(stored);
-    return true;
+    return this.file.deleteEntry(name);
   }
 
   list(): { name: string; kind: CredentialKind }[] {
-    return [...this.read()]
+    return [...this.file.read()]
       .map(([name, { kind }]) => ({ name, kind }))
       .sort((a, b) => a.name.localeCompare(b.name));
   }
+}
 
-  private read(): Map<string, Credential> {
-    let content: unknown;
-    try {
-      content = JSON.parse(readFileSync(this.path, 'utf8'));
-    } catch (error) {
-      const code = errorCode(error);
-      if (code === 'ENOENT') return new Map();
-      // The parser's own message quotes the file, so it goes no further.
-      throw this.damaged(code === undefined ? 'is not valid JSON' : `cannot be read (${code})`);
-    }
-    if (!isStoredContent(content)) throw this.damaged('does not have the form that lazy writes');
-    return new Map(Object.entries(content));
-  }
+/** Refuses a name or a secret that cannot be stored. */
+export function checkedCredential(name: string, secret: string, kind?: CredentialKind): Credential {
+  checkName(name);
+  const trimmed = secret.trim();
+  checkSecret(name, trimmed);
+  return { kind: kind ?? kindOfSecret(trimmed), secret: trimmed };
+}
 
-  private write(stored: Map<string, Credential>): void {
-    const text = `${JSON.stringify(Object.fromEntries(stored), null, 2)}\n`;
-    try {
-      mkdirSync(this.lazyHome, { recursive: true, mode: 0o700 });
-      replaceFile(this.path, text, 0o600);
-    } catch (error) {
-      const code = errorCode(error);
-      if (code === undefined) throw error;
-      throw new Refusal('credentials_not_saved', `${this.path} cannot be written (${code}).`, {
-        next: 'Check that its folder is yours and that the disk has room, then try again.',
-        files: [this.path],
-      });
-    }
-  }
-
-  private damaged(cause: string): Refusal {
-    return new Refusal('credentials_damaged', `${this.path} ${cause}.`, {
-      next: 'Repair that file, or move it away and store your credentials again with `lazy auth set`.',
-      files: [this.path],
-    });
-  }
+export function isKind(value: unknown): value is CredentialKind {
+  return value === 'api_key' || value === 'oauth';
 }
 
 export function kindOfSecret(secret: string): CredentialKind {
@@ -115,10 +90,7 @@ function checkSecret(name: string, secret: string): void {
   );
 }
 
-function isStoredContent(content: unknown): content is Record<string, Credential> {
-  if (typeof content !== 'object' || content === null || Array.isArray(content)) return false;
-  return Object.values(content).every((entry: Partial<Credential> | null) => {
-    const hasKind = entry?.kind === 'api_key' || entry?.kind === 'oauth';
-    return hasKind && typeof entry.secret === 'string' && isHeaderSafe(entry.secret);
-  });
+function isCredential(value: unknown): value is Credential {
+  const entry = value as Partial<Credential> | null;
+  return isKind(entry?.kind) && typeof entry.secret === 'string' && isHeaderSafe(entry.secret);
 }

@@ -1,9 +1,7 @@
-import { readdirSync, readFileSync, rmSync } from 'node:fs';
+import { readdirSync, rmSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import type { TaskId } from '../../shared/ids';
-import { Refusal } from '../../shared/refusal';
-import { errorCode } from './error-code';
-import { replaceFile } from './replace-file';
+import { isRecordOf, SecretFile } from './secret-file';
 
 /** A task, or null for the project. */
 export type Owner = TaskId | null;
@@ -15,8 +13,15 @@ const PROJECT = 'project';
 /** The values that `lazy env` set. The daemon is its only writer, so it is read once. */
 export class VariableFile {
   private content: Map<string, Values> | null = null;
+  private readonly file: SecretFile<Record<string, string>>;
 
-  constructor(readonly path: string) {}
+  constructor(readonly path: string) {
+    this.file = new SecretFile(path, {
+      holds: 'variables',
+      isEntry: (values) => isRecordOf(values, isValue),
+      repair: 'Repair that file, or delete it and set the variables again with `lazy env set`.',
+    });
+  }
 
   of(owner: Owner): Values {
     return this.read().get(owner ?? PROJECT) ?? new Map<string, string>();
@@ -29,18 +34,8 @@ export class VariableFile {
   replace(owner: Owner, values: Values): void {
     const next = new Map(this.read()).set(owner ?? PROJECT, values);
     if (values.size === 0) next.delete(owner ?? PROJECT);
-    const plain = [...next].map(([key, each]) => [key, Object.fromEntries(each)] as const);
-    try {
-      if (next.size === 0) rmSync(this.path, { force: true });
-      else replaceFile(this.path, `${JSON.stringify(Object.fromEntries(plain), null, 2)}\n`, 0o600);
-    } catch (error) {
-      const code = errorCode(error);
-      if (code === undefined) throw error;
-      throw new Refusal('variables_not_saved', `${this.path} cannot be written (${code}).`, {
-        next: 'Check that its folder is yours and that the disk has room, then try again.',
-        files: [this.path],
-      });
-    }
+    if (next.size === 0) this.file.remove();
+    else this.file.write([...next].map(([key, each]) => [key, Object.fromEntries(each)] as const));
     this.content = next;
   }
 
@@ -54,41 +49,10 @@ export class VariableFile {
   }
 
   private read(): Map<string, Values> {
-    return (this.content ??= this.load());
+    return (this.content ??= new Map(
+      [...this.file.read()].map(([key, values]) => [key, new Map(Object.entries(values))]),
+    ));
   }
-
-  private load(): Map<string, Values> {
-    let content: unknown;
-    try {
-      content = JSON.parse(readFileSync(this.path, 'utf8'));
-    } catch (error) {
-      const code = errorCode(error);
-      if (code === 'ENOENT') return new Map();
-      // The parser's own message quotes the file, so it goes no further.
-      throw this.damaged(code === undefined ? 'is not valid JSON' : `cannot be read (${code})`);
-    }
-    if (!isRecordOf(content, (values) => isRecordOf(values, isValue))) {
-      throw this.damaged('does not have the form that lazy writes');
-    }
-    return new Map(
-      Object.entries(content).map(([key, values]) => [key, new Map(Object.entries(values))]),
-    );
-  }
-
-  private damaged(cause: string): Refusal {
-    return new Refusal('variables_damaged', `${this.path} ${cause}.`, {
-      next: 'Repair that file, or delete it and set the variables again with `lazy env set`.',
-      files: [this.path],
-    });
-  }
-}
-
-function isRecordOf<Item>(
-  value: unknown,
-  isItem: (item: unknown) => item is Item,
-): value is Record<string, Item> {
-  const isRecord = typeof value === 'object' && value !== null && !Array.isArray(value);
-  return isRecord && Object.values(value).every(isItem);
 }
 
 function isValue(value: unknown): value is string {

@@ -1,12 +1,12 @@
-import { CREDENTIAL_VARIABLES, type CredentialKind } from '../../shared/credential-variables';
+import {
+  CREDENTIAL_VARIABLES,
+  type CredentialKind,
+  type CredentialPlace,
+} from '../../shared/credential-variables';
 import { Refusal } from '../../shared/refusal';
 import { shellQuote } from '../../shared/shell-quote';
-import {
-  type Credential,
-  type CredentialFile,
-  isHeaderSafe,
-  kindOfSecret,
-} from '../home/credential-file';
+import { type Credential, isHeaderSafe, kindOfSecret } from '../home/credential-file';
+import type { StoredCredentials } from '../home/stored-credentials';
 
 export type { Credential };
 
@@ -15,18 +15,50 @@ export interface CredentialDescription {
   kind: CredentialKind;
   /** `stored`, or the variable's name. */
   source: string;
+  keptIn?: CredentialPlace;
 }
+
+/** Who needs a credential: an agent profile's name, or a registry. */
+export type CredentialUser = string | { registry: string };
 
 /** The credentials that the daemon can see: stored ones first, then its own environment. */
 export class Credentials {
   constructor(
-    private readonly file: Pick<CredentialFile, 'get' | 'list'>,
+    private readonly stored: Pick<StoredCredentials, 'get' | 'list'>,
     private readonly env: NodeJS.ProcessEnv,
   ) {}
 
-  resolve(name: string): Credential | null {
-    const stored = this.file.get(name);
-    if (stored !== null) return stored;
+  /** It may have to wait for a keychain. */
+  async resolve(name: string): Promise<Credential | null> {
+    return (await this.stored.get(name)) ?? this.usableVariable(name);
+  }
+
+  async require(name: string, user: CredentialUser): Promise<Credential> {
+    const credential = await this.resolve(name);
+    if (credential === null) throw missingCredential(name, user);
+    return credential;
+  }
+
+  /** Refuses what `require` would, but for a keychain's faults: it opens none. */
+  requirePresent(name: string, user: CredentialUser): CredentialDescription {
+    const found = this.describe().find((entry) => entry.name === name);
+    if (found === undefined) throw missingCredential(name, user);
+    if (found.source !== 'stored') this.usableVariable(name);
+    return found;
+  }
+
+  /** What `resolve` would use for each name, without the secrets. */
+  describe(): CredentialDescription[] {
+    const described: CredentialDescription[] = this.stored.list();
+    for (const name of Object.keys(CREDENTIAL_VARIABLES)) {
+      const found = this.fromEnvironment(name);
+      if (found === null || described.some((entry) => entry.name === name)) continue;
+      described.push({ name, kind: found.kind, source: found.variable });
+    }
+    return described.sort((a, b) => a.name.localeCompare(b.name));
+  }
+
+  private usableVariable(name: string): Credential | null {
     const found = this.fromEnvironment(name);
     if (found === null) return null;
     if (isHeaderSafe(found.secret)) return { kind: found.kind, secret: found.secret };
@@ -37,34 +69,6 @@ export class Credentials {
     );
   }
 
-  require(name: string, profileName: string): Credential {
-    const credential = this.resolve(name);
-    if (credential !== null) return credential;
-    const variables = variablesOf(name).map(({ variable }) => variable);
-    const alternative =
-      variables.length > 0 ? `, or restart the daemon with ${variables.join(' or ')} set` : '';
-    throw new Refusal(
-      'missing_credential',
-      `The agent profile "${profileName}" needs the credential "${name}", and lazy has none.`,
-      {
-        next: `Store it${alternative}.`,
-        command: store(name),
-        action: { title: 'Store the credential', method: 'lazy/auth/set', params: { name } },
-      },
-    );
-  }
-
-  /** What `resolve` would use for each name, without the secrets. */
-  describe(): CredentialDescription[] {
-    const described = this.file.list().map((entry) => ({ ...entry, source: 'stored' }));
-    for (const name of Object.keys(CREDENTIAL_VARIABLES)) {
-      const found = this.fromEnvironment(name);
-      if (found === null || described.some((entry) => entry.name === name)) continue;
-      described.push({ name, kind: found.kind, source: found.variable });
-    }
-    return described.sort((a, b) => a.name.localeCompare(b.name));
-  }
-
   private fromEnvironment(name: string): (Credential & { variable: string }) | null {
     for (const { variable, kind } of variablesOf(name)) {
       const secret = this.env[variable]?.trim() ?? '';
@@ -73,6 +77,22 @@ export class Credentials {
     }
     return null;
   }
+}
+
+function missingCredential(name: string, user: CredentialUser): Refusal {
+  const variables = variablesOf(name).map(({ variable }) => variable);
+  const alternative =
+    variables.length > 0 ? `, or restart the daemon with ${variables.join(' or ')} set` : '';
+  const who = typeof user === 'string' ? `agent profile "${user}"` : `registry "${user.registry}"`;
+  return new Refusal(
+    'missing_credential',
+    `The ${who} needs the credential "${name}", and lazy has none.`,
+    {
+      next: `Store it${alternative}.`,
+      command: store(name),
+      action: { title: 'Store the credential', method: 'lazy/auth/set', params: { name } },
+    },
+  );
 }
 
 function variablesOf(name: string): (typeof CREDENTIAL_VARIABLES)[string] {

@@ -1,26 +1,26 @@
 import type { Params, Result } from '../../shared/protocol/methods';
-import type { CredentialFile } from '../home/credential-file';
+import type { StoredCredentials } from '../home/stored-credentials';
 import type { Store } from '../store/store';
 
 interface Collaborators {
   store: Store;
-  credentialFile: CredentialFile;
+  storedCredentials: StoredCredentials;
 }
 
-export function storeCredential(
-  { store, credentialFile }: Collaborators,
+export async function storeCredential(
+  { store, storedCredentials }: Collaborators,
   { name, secret, kind }: Params<'lazy/auth/set'>,
-): Result<'lazy/auth/set'> {
-  const stored = credentialFile.set(name, secret, kind);
+): Promise<Result<'lazy/auth/set'>> {
+  const stored = await storedCredentials.set(name, secret, kind);
   store.announce({ area: 'auth', task: null });
-  return { name, kind: stored };
+  return stored;
 }
 
-export function removeCredential(
-  { store, credentialFile }: Collaborators,
+export async function removeCredential(
+  { store, storedCredentials }: Collaborators,
   { name }: Params<'lazy/auth/remove'>,
-): Result<'lazy/auth/remove'> {
-  const removed = credentialFile.remove(name);
+): Promise<Result<'lazy/auth/remove'>> {
+  const removed = await storedCredentials.remove(name);
   if (removed) store.announce({ area: 'auth', task: null });
   return { removed };
 }

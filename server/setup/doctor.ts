@@ -1,3 +1,4 @@
+import { describeSource } from '../../shared/credential-variables';
 import type { Params } from '../../shared/protocol/methods';
 import type { Check } from '../../shared/protocol/setup';
 import { problemOf, type Remedy } from '../../shared/refusal';
@@ -100,10 +101,8 @@ async function check(name: string, look: () => Finding | Promise<Finding>): Prom
 function credentialFinding(config: Config, credentials: Credentials): Finding {
   const profile = resolveProfile(config, { agent: null, type: 'task' });
   if (profile.credential === null) return ok(`The agent "${profile.name}" needs none`);
-  credentials.require(profile.credential, profile.name);
-  const found = credentials.describe().find(({ name }) => name === profile.credential);
-  const source = found?.source === 'stored' ? 'stored' : `from the daemon's ${found?.source ?? ''}`;
-  return ok(`${profile.credential} (${source}), for the agent "${profile.name}"`);
+  const found = credentials.requirePresent(profile.credential, profile.name);
+  return ok(`${profile.credential} (${describeSource(found)}), for the agent "${profile.name}"`);
 }
 
 async function runnerChecks(

@@ -40,7 +40,8 @@ export async function runAgent(
   request: AgentRequest,
 ): Promise<AgentResult> {
   const { environment } = workplace;
-  const { config, profile, upstream } = plan;
+  const { config, profile } = plan;
+  const upstream = await plan.upstream(signal);
   const state = {
     child: null as RemoteProcess | null,
     wentSilent: false,

@@ -2,16 +2,17 @@ import { NO_CREDENTIAL } from '../../shared/credential-variables';
 import { type Profile, resolveProfile } from '../agents/profiles';
 import type { ConfigFile } from '../config/config-file';
 import type { Config } from '../config/schema';
-import type { Credentials } from '../proxy/credentials';
+import type { Credential, Credentials } from '../proxy/credentials';
 import type { Fallback, Upstream } from '../proxy/grants';
+import { unlessAborted } from '../runner/environment-life';
 import type { Task } from '../store/task-table';
 
 /** What a turn runs with, read afresh for each turn. */
 export interface TurnPlan {
   config: Config;
   profile: Profile;
-  /** Null for a profile without an endpoint. */
-  upstream: Upstream | null;
+  /** Reads the secrets, which may be in a keychain. Null for a profile without an endpoint. */
+  upstream: (signal: AbortSignal) => Promise<Upstream | null>;
 }
 
 /** Refuses a broken configuration, an unknown agent or a missing credential. */
@@ -21,26 +22,39 @@ export function planTurn(
 ): TurnPlan {
   const config = configFile.require();
   const profile = resolveProfile(config, task);
-  const credential =
-    profile.credential === null ? null : credentials.require(profile.credential, profile.name);
-  if (profile.endpoint === null) return { config, profile, upstream: null };
-  const upstream = {
-    profile: profile.name,
-    endpoint: profile.endpoint,
-    credential,
-    credentialName: profile.credential,
-    fallbacks: fallbacksOf(config, profile.name, credentials),
-    timeoutMs: config.proxy.upstream_timeout * 1000,
-  };
-  return { config, profile, upstream };
+  const fallbacks = profile.endpoint === null ? [] : fallbacksOf(config, profile.name);
+  for (const name of [profile.credential, ...fallbacks.map((each) => each.credentialName)]) {
+    if (name !== null) credentials.requirePresent(name, profile.name);
+  }
+
+  async function withSecret<Place extends { credentialName: string | null }>(
+    place: Place,
+  ): Promise<Place & { credential: Credential | null }> {
+    const name = place.credentialName;
+    return {
+      ...place,
+      credential: name === null ? null : await credentials.require(name, profile.name),
+    };
+  }
+  async function readUpstream(): Promise<Upstream | null> {
+    if (profile.endpoint === null) return null;
+    return withSecret({
+      profile: profile.name,
+      endpoint: profile.endpoint,
+      credentialName: profile.credential,
+      fallbacks: await Promise.all(fallbacks.map(withSecret)),
+      timeoutMs: config.proxy.upstream_timeout * 1000,
+    });
+  }
+  return { config, profile, upstream: (signal) => unlessAborted(readUpstream(), signal) };
 }
 
-function fallbacksOf(config: Config, profile: string, credentials: Credentials): Fallback[] {
+function fallbacksOf(config: Config, profile: string): Omit<Fallback, 'credential'>[] {
   return config.proxy.fallback
     .filter(({ agents = [config.agent.agent_id] }) => agents.includes(profile))
-    .map(({ endpoint, model = null, credential: name }) =>
-      name === NO_CREDENTIAL
-        ? { endpoint, model, credential: null, credentialName: null }
-        : { endpoint, model, credential: credentials.require(name, profile), credentialName: name },
-    );
+    .map(({ endpoint, model = null, credential }) => ({
+      endpoint,
+      model,
+      credentialName: credential === NO_CREDENTIAL ? null : credential,
+    }));
 }

@@ -53,6 +53,8 @@ export type ConfigView = z.infer<typeof configView>;
 
 const credentialKind = z.enum(['api_key', 'oauth']);
 
+const credentialPlace = z.enum(['keychain', 'file']);
+
 const check = z.object({
   name: z.string(),
   state: z.enum(['ok', 'warning', 'failed']),
@@ -120,7 +122,13 @@ export const setupMethods = {
     params: nothing,
     result: z.object({
       credentials: z.array(
-        z.object({ name: z.string(), kind: credentialKind, source: z.string() }),
+        z.object({
+          name: z.string(),
+          kind: credentialKind,
+          source: z.string(),
+          /** Only when the source is `stored`. */
+          keptIn: credentialPlace.optional(),
+        }),
       ),
     }),
   }),
@@ -133,7 +141,13 @@ export const setupMethods = {
       secret: z.string().max(100_000),
       kind: credentialKind.optional(),
     }),
-    result: z.object({ name: z.string(), kind: credentialKind }),
+    result: z.object({
+      name: z.string(),
+      kind: credentialKind,
+      keptIn: credentialPlace,
+      /** Why a keychain that is there was not used. */
+      keychainFault: z.string().nullable(),
+    }),
   }),
   'lazy/auth/remove': method({
     summary: 'Removes a stored credential.',

@@ -250,7 +250,9 @@ test('auth keeps a credential private and never prints it, in or outside a proje
   const listed = await p.text('auth');
 
   expect(outside.stdout).toBe('Stored the subscription token as anthropic.\n');
-  expect(listed).toMatch(/anthropic +subscription token +stored\nopenai +API key +OPENAI_API_KEY/);
+  expect(listed).toMatch(
+    /anthropic +subscription token +stored in credentials.json\nopenai +API key +OPENAI_API_KEY/,
+  );
   expect(listed + (await p.text('doctor'))).not.toContain('made-up');
   expect(statSync(join(p.env.LAZY_HOME, 'credentials.json')).mode & 0o777).toBe(0o600);
 

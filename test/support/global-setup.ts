@@ -10,7 +10,24 @@ import { announce, findProgram, isRoot, isRootOnDebian } from './test-engine/pro
 import { startTestEngine, type TestEngine } from './test-engine/start';
 
 export type Requirement =
-  'engine' | 'claude' | 'codex' | 'pi' | 'git-lfs' | 'zsh' | 'tmux' | 'root' | 'unzip' | 'vscode';
+  | 'engine'
+  | 'claude'
+  | 'codex'
+  | 'pi'
+  | 'git-lfs'
+  | 'zsh'
+  | 'tmux'
+  | 'root'
+  | 'unzip'
+  | 'vscode'
+  | 'secret-service';
+
+const SECRET_SERVICE = {
+  'dbus-daemon': 'dbus-daemon',
+  'dbus-send': 'dbus-bin',
+  'gnome-keyring-daemon': 'gnome-keyring',
+  'secret-tool': 'libsecret-tools',
+};
 
 declare module 'vitest' {
   export interface ProvidedContext {
@@ -26,9 +43,13 @@ export default async function setUp(project: TestProject) {
   buildBundles(project.config.root);
   if (isRootOnDebian()) {
     // The suites that need them say so, and the others can still run.
-    await installMissing({ 'git-lfs': 'git-lfs', zsh: 'zsh', tmux: 'tmux', unzip: 'unzip' }).catch(
-      (error) => announce(messageOf(error)),
-    );
+    await installMissing({
+      'git-lfs': 'git-lfs',
+      zsh: 'zsh',
+      tmux: 'tmux',
+      unzip: 'unzip',
+      ...SECRET_SERVICE,
+    }).catch((error) => announce(messageOf(error)));
   }
 
   let whyNoEngine: string | null = null;
@@ -54,6 +75,7 @@ export default async function setUp(project: TestProject) {
     zsh: whyNoProgram('zsh'),
     tmux: whyNoProgram('tmux'),
     unzip: whyNoProgram('unzip'),
+    'secret-service': Object.keys(SECRET_SERVICE).map(whyNoProgram).find(Boolean) ?? null,
     vscode: whyNoWorkbench(),
     root: isRoot() ? null : 'The tests are not running as root.',
   });

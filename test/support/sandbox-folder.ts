@@ -23,6 +23,8 @@ export function sandboxIn(folder: string) {
     PATH: `${dirname(process.execPath)}:/usr/local/bin:/usr/bin:/bin:/opt/homebrew/bin`,
     HOME: home,
     LAZY_HOME: join(home, '.lazy'),
+    // A temporary HOME does not keep macOS from using the developer's own keychain.
+    LAZY_KEYCHAIN: 'off',
     LANG: 'C.UTF-8',
     GIT_CONFIG_NOSYSTEM: '1',
   };

@@ -1,6 +1,7 @@
 import { KeyRound } from 'lucide';
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
+import { describeSource } from '../../shared/credential-variables';
 import { useRead } from '../data/use-read';
 import { ActionDialog } from '../operations/action-dialog';
 import { Button } from '../ui/button';
@@ -15,7 +16,9 @@ export function Credentials(): JSX.Element {
   return (
     <>
       <div class="page-header">
-        <p class="muted">Agents never get these. The daemon adds them to model requests.</p>
+        <p class="muted">
+          Agents never get these. The daemon adds them to requests for models and registries.
+        </p>
         <Button onClick={() => setAdding(true)}>Add a credential</Button>
       </div>
       <Loaded reading={useRead('lazy/auth/list', {})}>
@@ -26,11 +29,11 @@ export function Credentials(): JSX.Element {
             </Empty>
           ) : (
             <ul class="rows">
-              {credentials.map(({ name, kind, source }) => (
+              {credentials.map(({ name, kind, source, keptIn }) => (
                 <li key={`${name} ${source}`} class="row">
                   <strong>{name}</strong>
                   <span class="badge">{kind === 'oauth' ? 'OAuth token' : 'API key'}</span>
-                  <span class="grow muted small">{source}</span>
+                  <span class="grow muted small">{describeSource({ source, keptIn })}</span>
                   <Button
                     look="small danger"
                     label={`Remove ${name}`}

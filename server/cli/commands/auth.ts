@@ -1,8 +1,13 @@
-import { CREDENTIAL_KIND_NAMES, CREDENTIAL_VARIABLES } from '../../../shared/credential-variables';
+import {
+  CREDENTIAL_KIND_NAMES,
+  CREDENTIAL_VARIABLES,
+  describeKeychainFault,
+  describeSource,
+} from '../../../shared/credential-variables';
 import { nearestName } from '../../../shared/nearest-name';
 import type { Input, Result } from '../../../shared/protocol/methods';
 import { Refusal } from '../../../shared/refusal';
-import { CredentialFile } from '../../home/credential-file';
+import { StoredCredentials } from '../../home/stored-credentials';
 import { pipedText } from '../long-text';
 import { renderTable } from '../output/table';
 import { paragraphs } from '../output/task-text';
@@ -17,9 +22,10 @@ const ANTHROPIC_GUIDE = `Claude Code takes either of these:
 const HELP = `
 ${ANTHROPIC_GUIDE}
 
-Credentials serve all of your projects, and are kept in a file that only you can read. An agent
-never gets one: it holds a placeholder, which the daemon swaps on the way to the provider. Without
-a stored one, the daemon uses ANTHROPIC_API_KEY or CLAUDE_CODE_OAUTH_TOKEN if it started with them.`;
+Credentials serve all of your projects. They are kept in the system's keychain or, without one or
+with LAZY_KEYCHAIN=off, in a file that only you can read. An agent never gets one: it holds a
+placeholder, which the daemon swaps on the way to the provider. Without a stored one, the daemon
+uses ANTHROPIC_API_KEY or CLAUDE_CODE_OAUTH_TOKEN if it started with them.`;
 
 export const authCommands: Register = (program, action) => {
   const auth = program
@@ -33,7 +39,11 @@ export const authCommands: Register = (program, action) => {
   auth
     .command('set')
     .description('store a credential, from a hidden prompt or stdin')
-    .argument('[name]', "what an agent profile's credential key calls it", 'anthropic')
+    .argument(
+      '[name]',
+      'what the credential key of an agent profile or a registry calls it',
+      'anthropic',
+    )
     .option('--oauth', 'it is a subscription token, whatever it looks like')
     .addHelpText('after', HELP)
     .action(action(set));
@@ -47,7 +57,7 @@ export const authCommands: Register = (program, action) => {
 async function list(session: Session): Promise<void> {
   const credentials = isInProject(session)
     ? (await session.call('lazy/auth/list', {})).credentials
-    : new CredentialFile(session.home).list().map((stored) => ({ ...stored, source: 'stored' }));
+    : storedHere(session).list();
   await session.print(credentials, () =>
     credentials.length === 0
       ? paragraphs(
@@ -57,7 +67,11 @@ async function list(session: Session): Promise<void> {
         )
       : renderTable(
           ['NAME', 'KIND', 'SOURCE'],
-          credentials.map(({ name, kind, source }) => [name, CREDENTIAL_KIND_NAMES[kind], source]),
+          credentials.map((each) => [
+            each.name,
+            CREDENTIAL_KIND_NAMES[each.kind],
+            each.source === 'stored' ? describeSource(each) : each.source,
+          ]),
         ),
   );
 }
@@ -76,6 +90,9 @@ async function set(session: Session, name: string, options: { oauth?: boolean })
   }
   const secret = await secretFor(session, name);
   const stored = await store(session, { name, secret, kind: options.oauth ? 'oauth' : undefined });
+  if (stored.keychainFault) {
+    session.progress.show({ kind: 'notice', message: describeKeychainFault(stored.keychainFault) });
+  }
   await session.print(stored, () => `Stored the ${CREDENTIAL_KIND_NAMES[stored.kind]} as ${name}.`);
 }
 
@@ -85,7 +102,7 @@ async function store(
 ): Promise<Result<'lazy/auth/set'>> {
   if (isInProject(session)) return session.call('lazy/auth/set', params);
   const { name, secret, kind } = params;
-  return { name, kind: new CredentialFile(session.home).set(name, secret, kind) };
+  return storedHere(session).set(name, secret, kind);
 }
 
 async function secretFor(session: Session, name: string): Promise<string> {
@@ -104,7 +121,7 @@ async function secretFor(session: Session, name: string): Promise<string> {
 async function remove(session: Session, name: string): Promise<void> {
   const removed = isInProject(session)
     ? (await session.call('lazy/auth/remove', { name })).removed
-    : new CredentialFile(session.home).remove(name);
+    : await storedHere(session).remove(name);
   if (!removed) {
     throw new Refusal('credential_not_found', `No credential is stored as ${name}.`, {
       next: 'See which there are. One from the environment goes when the daemon restarts without it.',
@@ -112,6 +129,10 @@ async function remove(session: Session, name: string): Promise<void> {
     });
   }
   await session.print({ name, removed }, () => `Removed ${name}.`);
+}
+
+function storedHere({ home }: Session): StoredCredentials {
+  return new StoredCredentials(home, { env: process.env });
 }
 
 /** Credentials belong to the user, so they can be managed where there is no daemon to ask. */

@@ -5,7 +5,7 @@ import { CREDENTIAL_VARIABLES } from '../../../shared/credential-variables';
 import { Refusal } from '../../../shared/refusal';
 import { shellQuote } from '../../../shared/shell-quote';
 import { removeKeptPlayground } from '../../client/playground';
-import { CredentialFile } from '../../home/credential-file';
+import { StoredCredentials } from '../../home/stored-credentials';
 import { fromFile } from '../long-text';
 import { indent, paint } from '../output/style';
 import { type Crew, Ground } from '../playground/ground';
@@ -149,7 +149,8 @@ function requireCredential({ home }: Session): void {
   const isInShell = CREDENTIAL_VARIABLES.anthropic?.some(({ variable }) =>
     process.env[variable]?.trim(),
   );
-  if (isInShell || new CredentialFile(home).get('anthropic') !== null) return;
+  const stored = new StoredCredentials(home, { env: process.env });
+  if (isInShell || stored.list().some(({ name }) => name === 'anthropic')) return;
   throw new Refusal(
     'missing_credential',
     'The live playground needs a credential for Claude Code.',

@@ -2,13 +2,13 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { dirname, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { Refusal } from '../../../shared/refusal';
 import { shellQuote } from '../../../shared/shell-quote';
 import { runningDaemons } from '../../client/all-daemons';
 import { keptPlayground, PlaygroundLayout, removeKeptPlayground } from '../../client/playground';
 import { stopDaemon } from '../../client/stop-daemon';
-import { CredentialFile } from '../../home/credential-file';
+import { StoredCredentials } from '../../home/stored-credentials';
 import { makePrivateFolder } from '../../home/layout';
 import { pickEnvironment, type Variables } from '../../home/pick-environment';
 import chart from './sample/chart.mjs?raw';
@@ -77,8 +77,7 @@ export class Ground {
     this.layout.useThisNode();
     const agent = join(folder, 'scripted-agent.mjs');
     if (crew.kind === 'scripted') writeFileSync(agent, scriptedAgent);
-    // A link, so that no second copy of a key is left lying about.
-    else symlinkSync(new CredentialFile(crew.userHome).path, new CredentialFile(this.home).path);
+    else linkCredentials(crew.userHome, this.home);
 
     const manifest = { name: 'split-bill', private: true, scripts: { test: 'node --test' } };
     const files = {
@@ -172,4 +171,11 @@ protected = ["*.test.mjs"]
 [review]
 mode = "off"
 `;
+}
+
+/** Links, so that no second copy of a key is left lying about. */
+function linkCredentials(from: string, to: string): void {
+  for (const path of new StoredCredentials(from, { env: {} }).paths) {
+    symlinkSync(path, join(to, basename(path)));
+  }
 }

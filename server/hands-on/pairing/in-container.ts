@@ -108,7 +108,8 @@ async function talk(
   { kind, open, offer, stopped, effort: chosenEffort }: Sitting,
 ): Promise<Talk> {
   const { store, grants, liveTurns, log } = collaborators;
-  const { config, profile, upstream } = plan;
+  const { config, profile } = plan;
+  const upstream = await plan.upstream(signal);
   const { environment } = workplace;
   const interactive = interactiveOf(profile, task, kind);
   const run = programsIn(environment, profile.env);
