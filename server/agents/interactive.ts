@@ -15,7 +15,7 @@ export interface Interactive {
    * The person's own copy of the CLI, in a new session. With a `briefing`, which is a file, it runs
    * in a task's worktree, and must take no setting from there.
    */
-  onHost(launch: { session: string; briefing: string | null }): string[];
+  onHost(launch: { session: string; briefing: string | null; folder: string }): string[];
   read(run: RunProgram, part: TranscriptPart): Promise<Heard>;
 }
 

@@ -1,10 +1,12 @@
 import { NO_CREDENTIAL } from '../../shared/credential-variables';
 import { claudeCode } from './claude-code/claude-code';
+import { codex } from './codex/codex';
 import { command } from './command';
 import type { Harness } from './harness';
 
 export const HARNESSES = {
   'claude-code': claudeCode,
+  codex,
   command,
 } satisfies Record<string, Harness>;
 

@@ -1,4 +1,5 @@
 import type { Usage } from '../../../shared/turn';
+import { sumUsage } from '../sum-usage';
 import type { ResultEvent } from './events';
 
 type Counts = Pick<ResultEvent, 'usage' | 'model_usage_since_last_result'>;
@@ -13,7 +14,7 @@ const NO_TOKENS: Usage = {
 /** The run's tokens so far, with those of one more result. A figure that is missing stays unknown. */
 export function addUsage(total: Usage | null, result: Counts): Usage | null {
   const parts = partsOf(result);
-  return parts === null ? total : parts.reduce(sum, total ?? NO_TOKENS);
+  return parts === null ? total : parts.reduce(sumUsage, total ?? NO_TOKENS);
 }
 
 function partsOf({ usage, model_usage_since_last_result: byModel }: Counts): Usage[] | null {
@@ -34,15 +35,4 @@ function partsOf({ usage, model_usage_since_last_result: byModel }: Counts): Usa
       cacheWriteTokens: usage.cache_creation_input_tokens ?? null,
     },
   ];
-}
-
-function sum(a: Usage, b: Usage): Usage {
-  const add = (field: keyof Usage): number | null =>
-    a[field] === null || b[field] === null ? null : a[field] + b[field];
-  return {
-    inputTokens: add('inputTokens'),
-    outputTokens: add('outputTokens'),
-    cacheReadTokens: add('cacheReadTokens'),
-    cacheWriteTokens: add('cacheWriteTokens'),
-  };
 }

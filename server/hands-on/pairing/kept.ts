@@ -36,7 +36,7 @@ export function beginWithoutTask(
     ...{ since: Date.now(), session, host: { folder, variables }, commitBefore: null },
   };
   const { id } = store.conversations.open({ task: null, kind: 'pair', actor, setting });
-  const command = profile.harness.interactive.onHost({ session, briefing: null });
+  const command = profile.harness.interactive.onHost({ session, briefing: null, folder });
   return { conversation: id, task: null, command, folder };
 }
 

@@ -108,6 +108,7 @@ export class HostPairings {
     const command = interactiveOf(profile, task, 'pair_on_host').onHost({
       session,
       briefing: file,
+      folder,
     });
     const commitBefore = await workspace.branchHead();
     await noticeHandCommits(collaborators, task.id, commitBefore);

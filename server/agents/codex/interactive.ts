@@ -1,0 +1,41 @@
+import { z } from 'zod';
+import type { Interactive } from '../interactive';
+import { terminalRequest } from './launch';
+import sessionFiles from './session-files.cjs?raw';
+import { SessionReader } from './session-reader';
+
+const prepared = z.object({ now: z.number(), hasSession: z.boolean() });
+
+export const interactive: Interactive = {
+  async prepare(run, { session }) {
+    let answer = '';
+    await run(sessionFiles, ['prepare', JSON.stringify({ session })], (text) => {
+      answer = (answer + text).slice(-1000);
+    });
+    return prepared.parse(JSON.parse(answer));
+  },
+
+  launch: terminalRequest,
+
+  onHost({ session, briefing, folder }) {
+    const instructions = [
+      // The session is found again by this.
+      `lazy keeps this conversation as ${session}.`,
+      // A task's history can be too long for an argument.
+      ...(briefing === null ? [] : [`Before anything else, read ${briefing} and follow it.`]),
+    ].join(' ');
+    // The agent wrote the worktree's settings, hooks and MCP servers.
+    const distrust = `projects={${JSON.stringify(folder)}={trust_level="untrusted"}}`;
+    return [
+      ...['codex', '--no-daemon'],
+      ...['--config', `developer_instructions=${JSON.stringify(instructions)}`],
+      ...(briefing === null ? [] : ['--config', distrust]),
+    ];
+  },
+
+  async read(run, part) {
+    const reader = new SessionReader(part.since);
+    await run(sessionFiles, ['read', JSON.stringify(part)], (text) => reader.read(text));
+    return reader.end();
+  },
+};
