@@ -13,6 +13,8 @@ export interface Round {
   fixes: number;
   /** Nobody set it going: it is a sync of lazy's own, which gives way to a person. */
   isAutomaticSync?: boolean;
+  /** A person had it go on although its account is paused. */
+  ignoresPause?: boolean;
 }
 
 export const NEW_ROUND: Round = { isNudged: false, isReviewed: false, fixes: 0 };
@@ -29,6 +31,8 @@ export interface JobPayloads {
     stoppedFor?: string;
     /** The merge that was unfinished when the turn was asked for. */
     sync?: number;
+    /** The place in line of the waiting job that this one replaced. */
+    ticket?: number;
   };
   /** Chooses what follows a turn that completed, or a review. */
   follow_up: {

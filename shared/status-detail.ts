@@ -20,6 +20,10 @@ export function statusDetail(task: TaskSummary): string | null {
   if (waiting !== null) {
     const until = waiting.until === null ? 'now' : clockTime(waiting.until);
     if (waiting.reason === 'usage_limit') return `usage limit until ${until}`;
+    if (waiting.reason === 'slot') return `#${waiting.position ?? 1} in line for a slot`;
+    if (waiting.reason === 'budget') {
+      return waiting.until === null ? 'token budget spent' : 'daily budget spent until midnight';
+    }
     return waiting.reason === 'restart' ? 'resuming' : `retry at ${until}`;
   }
   if (problem !== null && status === 'backlog') return 'did not start';

@@ -64,12 +64,35 @@ export function restingStatus(task: Beginnings & { undecidedFiles: number }): Ta
   return task.undecidedFiles > 0 ? 'conflict' : 'blocked';
 }
 
-export const WAITING_REASONS = ['retry', 'usage_limit', 'restart', 'task'] as const;
+export const WAITING_REASONS = [
+  'retry',
+  'usage_limit',
+  'restart',
+  'task',
+  'slot',
+  'budget',
+] as const;
 
 /** lazy will go on by itself. `until` is in milliseconds since the epoch. */
 export interface Waiting {
   reason: (typeof WAITING_REASONS)[number];
   until: number | null;
+  /** In the queue for a slot, from 1. */
+  position?: number;
+}
+
+interface MayWait {
+  waiting: { reason: string; until: unknown } | null;
+}
+
+/** Whether usage control keeps its turn from launching. */
+export function isHeldBack({ waiting }: MayWait): boolean {
+  return waiting !== null && ['slot', 'usage_limit', 'budget'].includes(waiting.reason);
+}
+
+/** The one wait that only a person can end. */
+export function isOverOwnBudget({ waiting }: MayWait): boolean {
+  return waiting?.reason === 'budget' && waiting.until === null;
 }
 
 interface Standing {

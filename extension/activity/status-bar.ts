@@ -1,7 +1,7 @@
 import { Disposable, StatusBarAlignment, ThemeColor, window } from 'vscode';
 import type { Projects } from '../connection/projects';
 import { markdown } from '../ui/untrusted-text';
-import { statusSummary } from './status-summary';
+import { heldSummary, statusSummary } from './status-summary';
 
 export function registerStatusBar(projects: Projects): Disposable[] {
   const item = window.createStatusBarItem('lazy.status', StatusBarAlignment.Left);
@@ -23,5 +23,21 @@ export function registerStatusBar(projects: Projects): Disposable[] {
     item.command = { title: 'Open', command, arguments: argument ? [argument] : [] };
     item.show();
   };
-  return [Disposable.from(item), projects.onDidChange(update)];
+  return [Disposable.from(item), projects.onDidChange(update), ...registerHeldItem(projects)];
+}
+
+/** Shows only while a limit holds a task back. */
+function registerHeldItem(projects: Projects): Disposable[] {
+  const item = window.createStatusBarItem('lazy.limits', StatusBarAlignment.Left);
+  item.name = 'lazy: usage limits';
+  item.tooltip = 'Show Usage Limits';
+  item.command = 'lazy.showUsageLimits';
+  const update = (): void => {
+    const words = heldSummary(projects.all);
+    if (words === null) return item.hide();
+    item.text = `$(dashboard) ${words}`;
+    item.accessibilityInformation = { label: `lazy, ${words}`, role: 'button' };
+    item.show();
+  };
+  return [item, projects.onDidChange(update)];
 }

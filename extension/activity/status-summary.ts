@@ -64,6 +64,21 @@ export function statusSummary(projects: readonly ProjectStatus[]): StatusSummary
   };
 }
 
+const LIMIT_WORDS = {
+  budget: 'token budget spent',
+  usage_limit: 'usage limit',
+  slot: 'all slots in use',
+} as const;
+
+/** The limits that hold tasks back, or null when none does. */
+export function heldSummary(projects: readonly ProjectStatus[]): string | null {
+  const tasks = projects.flatMap(({ state, tasks }) => (state.kind === 'connected' ? tasks : []));
+  const met = Object.entries(LIMIT_WORDS).filter(([reason]) =>
+    tasks.some(({ waiting }) => waiting?.reason === reason),
+  );
+  return met.length === 0 ? null : met.map(([, words]) => words).join(', ');
+}
+
 function section(title: string, tasks: TaskSummary[]): string | null {
   if (tasks.length === 0) return null;
   const more = tasks.length - TASKS_NAMED;

@@ -67,6 +67,7 @@ export const COMMAND_FOR_CODE: Record<string, [title: string, command: string]> 
 const PREPARATIONS: readonly string[] = [
   'lazy/auth/set',
   'lazy/config/init',
+  'lazy/config/set',
   'lazy/daemon/stop',
   'lazy/passphrase/set',
   'lazy/raised/get',

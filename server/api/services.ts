@@ -24,6 +24,8 @@ import type { WorkspaceOf } from '../tasks/current-head';
 import type { LiveTurns } from '../turns/live-turns';
 import type { OutputLogs } from '../turns/output-log';
 import type { AuditTrail } from '../usage/audit/audit-trail';
+import type { Admission } from '../usage/limits/admission';
+import type { Meter } from '../usage/limits/meter';
 import type { WebListener } from './web/listener';
 
 /** What a door has to hand. Each use case declares the few that it takes. */
@@ -47,6 +49,8 @@ export interface Services {
   traffic: Traffic;
   audit: AuditTrail;
   liveTurns: LiveTurns;
+  meter: Meter;
+  admission: Admission;
   terminals: Terminals;
   directPorts: DirectPorts;
   liveness: Liveness;

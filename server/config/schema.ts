@@ -229,6 +229,26 @@ export const configSchema = z.object({
       ),
     }),
   }),
+  limits: table({
+    max_concurrent_tasks: optional(
+      types.count,
+      'The most tasks that work at once. The others queue. Unset, there is no limit.',
+    ),
+    task_tokens: optional(
+      types.count,
+      'The tokens that one task may use: input, output and cache writes. Unset, there is no limit.',
+    ),
+    daily_tokens: optional(
+      types.count,
+      'The tokens that the project may use between two local midnights. Unset, there is no limit.',
+    ),
+  }),
+  usage_pause: table({
+    threshold_percent: optional(
+      types.percent,
+      "How full a subscription's usage window may get before new turns wait for its reset. Unset, they run until the provider refuses.",
+    ),
+  }),
   daemon: table({
     auto_resume: setting(
       types.flag,

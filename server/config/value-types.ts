@@ -53,6 +53,7 @@ export const shellCommand = valueType('text', 'a shell command in quotes', trimm
 export const flag = valueType('boolean', 'true or false, without quotes', z.boolean());
 export const count = valueType('number', 'a whole number above 0', z.int().positive());
 export const countOrNone = valueType('number', 'a whole number, 0 or more', z.int().min(0));
+export const percent = valueType('number', 'a number from 1 to 100', z.number().min(1).max(100));
 export const amount = valueType('number', 'a number, 0.01 or more', z.number().min(0.01));
 
 export const seconds = valueType(

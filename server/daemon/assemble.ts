@@ -46,6 +46,8 @@ import type { ReadingOutcome, ReadingRequest } from '../turns/reading-turn';
 import { runReadingTurn } from '../turns/run-reading-turn';
 import { runTurnJob } from '../turns/turn-job';
 import { AuditTrail } from '../usage/audit/audit-trail';
+import { Admission } from '../usage/limits/admission';
+import { Meter } from '../usage/limits/meter';
 import { Workspace } from '../workspace/workspace';
 import { couriersOf } from './couriers';
 import { terminalPrograms } from './terminal-programs';
@@ -139,9 +141,14 @@ export function assemble(foundations: Foundations): { services: Services; jobs: 
     ],
   };
   const storedCredentials = new StoredCredentials(layout.home, { env });
+  const credentials = new Credentials(storedCredentials, env);
+  const queue = new JobQueue(store.jobs, log);
+  const meter = new Meter({ store, configFile, credentials, log });
+  traffic.on('request', (event) => meter.observe(event));
+  const watchedFiles = [configFile.path, ...storedCredentials.paths];
   const services: Services = {
     store,
-    queue: new JobQueue(store.jobs, log),
+    queue,
     layout,
     configFile,
     repository,
@@ -162,7 +169,9 @@ export function assemble(foundations: Foundations): { services: Services; jobs: 
     taskSockets,
     meetings: new Meetings(),
     storedCredentials,
-    credentials: new Credentials(storedCredentials, env),
+    credentials,
+    meter,
+    admission: new Admission({ store, queue, configFile, credentials, meter, watchedFiles, log }),
     variableFile,
     outputLogs: new OutputLogs(layout),
     liveAnswers: new LiveAnswers(),

@@ -71,6 +71,7 @@ export async function startDaemon(
   const { queue, environments, readers, checks, repository, web, terminals } = services;
   expireVariables(services);
   recoverTurns(services, configFile.read().config.daemon);
+  const stopAdmitting = services.admission.start();
 
   const startedAt = new Date().toISOString();
   const control: DaemonControl = {
@@ -140,6 +141,7 @@ export async function startDaemon(
 
   async function windDown(): Promise<void> {
     stopWatching();
+    stopAdmitting();
     services.meetings.stopAll();
     // Together, since a pairing holds a lane and a shell may be waiting for one.
     await Promise.all([terminals.closeAll(), queue.stop()]);

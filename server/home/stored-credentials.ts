@@ -88,6 +88,12 @@ export class StoredCredentials {
     }
   }
 
+  /** Changes with the secret, and gives nothing of it away. Never opens the keychain. */
+  revisionOf(name: string): string | null {
+    const inFile = this.file.get(name);
+    return inFile === null ? (this.index.read().get(name)?.revision ?? null) : digestOf(inFile);
+  }
+
   set(name: string, secret: string, kind?: CredentialKind): Promise<StoringOutcome> {
     return this.inTurn(async () => {
       const credential = checkedCredential(name, secret, kind);
@@ -178,6 +184,10 @@ export class StoredCredentials {
     this.lastChange = Promise.allSettled([result]);
     return result;
   }
+}
+
+export function digestOf({ secret }: Credential): string {
+  return createHash('sha256').update(secret).digest('hex').slice(0, 12);
 }
 
 function isIndexEntry(value: unknown): value is IndexEntry {

@@ -70,6 +70,12 @@ export class JobQueue {
     this.wake();
   }
 
+  /** Moves a job that is not running to another time. */
+  reschedule(id: number, postponement: Postponement): void {
+    this.table.postpone(id, postponement);
+    this.wake();
+  }
+
   /** Keeps jobs out of a lane while `work` runs. */
   hold<T>(lane: Lane, work: () => Promise<T>): Promise<T> {
     return this.lanes.hold(lane, work);

@@ -6,7 +6,7 @@ import {
 import { Refusal } from '../../shared/refusal';
 import { shellQuote } from '../../shared/shell-quote';
 import { type Credential, isHeaderSafe, kindOfSecret } from '../home/credential-file';
-import type { StoredCredentials } from '../home/stored-credentials';
+import { digestOf, type StoredCredentials } from '../home/stored-credentials';
 
 export type { Credential };
 
@@ -24,7 +24,7 @@ export type CredentialUser = string | { registry: string };
 /** The credentials that the daemon can see: stored ones first, then its own environment. */
 export class Credentials {
   constructor(
-    private readonly stored: Pick<StoredCredentials, 'get' | 'list'>,
+    private readonly stored: Pick<StoredCredentials, 'get' | 'list' | 'revisionOf'>,
     private readonly env: NodeJS.ProcessEnv,
   ) {}
 
@@ -45,6 +45,12 @@ export class Credentials {
     if (found === undefined) throw missingCredential(name, user);
     if (found.source !== 'stored') this.usableVariable(name);
     return found;
+  }
+
+  /** Tells one secret from the next under the same name. It opens no keychain. */
+  revisionOf(name: string): string | null {
+    const variable = this.fromEnvironment(name);
+    return this.stored.revisionOf(name) ?? (variable && digestOf(variable));
   }
 
   /** What `resolve` would use for each name, without the secrets. */

@@ -19,6 +19,7 @@ import browsers from './migrations/016-browsers.sql?raw';
 import recordedHead from './migrations/017-recorded-head.sql?raw';
 import conversations from './migrations/018-conversations.sql?raw';
 import denials from './migrations/019-denials.sql?raw';
+import usageLimits from './migrations/021-usage-limits.sql?raw';
 import type { Connection } from './sqlite';
 
 /** A store's format is the number of these that it has had. A released one is never edited. */
@@ -42,6 +43,7 @@ export const MIGRATIONS: readonly string[] = [
   recordedHead,
   conversations,
   denials,
+  usageLimits,
 ];
 
 export function migrate(connection: Connection, migrations: readonly string[]): void {

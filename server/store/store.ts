@@ -4,6 +4,8 @@ import type { Change } from '../../shared/wire';
 import { makePrivateFolder } from '../home/layout';
 import type { SqliteDriver } from '../home/sqlite-driver';
 import { AcceptTable } from './accept-table';
+import { AccountTable } from './account-table';
+import { SpendingTable } from './spending-table';
 import { BrowserTable } from './browser-table';
 import { ConversationTable } from './conversation-table';
 import { Database } from './database';
@@ -63,6 +65,8 @@ export class Store {
   readonly moves: MoveTable;
   readonly reverts: RevertTable;
   readonly tags: TagTable;
+  readonly accounts: AccountTable;
+  readonly spending: SpendingTable;
   readonly browsers: BrowserTable;
   readonly conversations: ConversationTable;
   readonly denials: DenialTable;
@@ -98,6 +102,8 @@ export class Store {
     this.moves = new MoveTable(database);
     this.reverts = new RevertTable(database);
     this.tags = new TagTable(database);
+    this.accounts = new AccountTable(database);
+    this.spending = new SpendingTable(database);
     this.browsers = new BrowserTable(database);
     this.conversations = new ConversationTable(database);
     this.denials = new DenialTable(database);

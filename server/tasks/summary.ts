@@ -21,7 +21,7 @@ export function summarize(layout: ProjectLayout, task: Task): TaskSummary {
     head: task.head,
     behind: hasWorktree ? task.behind : null,
     waiting: waiting && {
-      reason: waiting.reason,
+      ...waiting,
       until: waiting.until === null ? null : isoTime(waiting.until),
     },
     after: task.afterTask,

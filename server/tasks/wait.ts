@@ -1,10 +1,18 @@
 import type { Call } from '../../shared/call';
 import type { Params } from '../../shared/protocol/methods';
 import { Refusal } from '../../shared/refusal';
-import { isActive, OPEN } from '../../shared/task-status';
+import {
+  isActive,
+  isHeldBack,
+  isOverOwnBudget,
+  OPEN,
+  type Waiting,
+} from '../../shared/task-status';
+import { clockTime } from '../../shared/time-text';
 import type { Store } from '../store/store';
 import type { Task } from '../store/task-table';
 import { findTask } from './find-task';
+import { isoTime } from './summary';
 
 export function waitForTask(
   store: Store,
@@ -19,12 +27,22 @@ export function waitForTask(
     if (afterTask === null) continue;
     progress({ kind: 'notice', message: `${code} starts only once ${afterTask} is accepted.` });
   }
+  const told = new Map<string, Waiting['reason'] | undefined>();
+  const tell = (task: Task): void => {
+    const message = holdNotice(task);
+    if (message !== null && told.get(task.id) !== task.waiting?.reason) {
+      progress({ kind: 'notice', message });
+    }
+    told.set(task.id, task.waiting?.reason);
+  };
+  tasks.forEach(tell);
 
   return new Promise((resolve, reject) => {
     const stopListening = store.onChange((changes) => {
       const changed = tasks.filter(({ id }) => changes.some((change) => change.task === id));
-      const task = changed.map(({ id }) => store.tasks.get(id)).find(isSettled);
-      if (task === undefined) return;
+      const current = changed.map(({ id }) => store.tasks.get(id));
+      const task = current.find(isSettled);
+      if (task === undefined) return current.forEach(tell);
       leave();
       resolve(task);
     });
@@ -45,13 +63,25 @@ export function waitForTask(
 }
 
 function isSettled(task: Task): boolean {
-  return !isActive(task) && task.afterTask === null;
+  return isOverOwnBudget(task) || (!isActive(task) && task.afterTask === null);
+}
+
+/** For a wait that may take hours. */
+function holdNotice(task: Task): string | null {
+  const { code, waiting, problem } = task;
+  if (waiting === null || !isHeldBack(task)) return null;
+  if (waiting.until === null) return `${code} is waiting for a slot (limits.max_concurrent_tasks).`;
+  const command = problem?.remedy.command;
+  const sooner = command === undefined ? '' : ` To go on sooner: ${command}`;
+  return `${code} waits until ${clockTime(isoTime(waiting.until))}. ${problem?.message ?? ''}${sooner}`;
 }
 
 /** Not those that wait for another task, which may itself be waiting for the caller. */
 function activeTasks(store: Store): Task[] {
   const tasks = store.tasks.list(OPEN).filter(isActive);
-  if (tasks.length > 0) return tasks;
+  // One that has spent its budget would end every such wait at once, for as long as it stays so.
+  const moving = tasks.filter((task) => !isOverOwnBudget(task));
+  if (tasks.length > 0) return moving.length > 0 ? moving : tasks;
   throw new Refusal('nothing_active', 'No task is running, so there is none to wait for.', {
     next: 'See which tasks are waiting for you.',
     command: 'lazy blocked',

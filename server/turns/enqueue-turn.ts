@@ -5,6 +5,7 @@ import type { Store } from '../store/store';
 import type { Task, TaskFields } from '../store/task-table';
 import { forgetUnstarted } from '../tasks/after';
 import { syncSubject } from '../tasks/pending-merge';
+import { heldJobOf, ticketOf } from '../usage/limits/agent-jobs';
 
 /** Sets a task going, and gives the turn's job. It takes the place of one that is waiting. */
 export function enqueueTurn(
@@ -13,9 +14,12 @@ export function enqueueTurn(
   errand: Errand,
   by: { actor: Actor; reason?: string },
   fields: Partial<TaskFields> = {},
+  { ignoresPause }: Pick<Round, 'ignoresPause'> = {},
 ): number {
   const { actor } = by;
   return store.transaction(() => {
+    const held = heldJobOf(store, task);
+    if (held?.kind === 'review') void queue.cancel(task.id, 'review');
     // Only a sync of lazy's own can be running, and the lane keeps this turn back until it has ended.
     void queue.cancel(task.id, 'turn', 'follow_up');
     forgetUnstarted(store, task);
@@ -25,13 +29,14 @@ export function enqueueTurn(
     const stoppedFor =
       task.stopReason && lastTurn?.outcome !== 'stopped' ? task.stopReason : undefined;
     store.tasks.transition(task.id, 'working', by, { ...fields, problem: null, stopReason: null });
-    const round = errand === 'sync' ? syncRound(actor) : NEW_ROUND;
+    const round = { ...(errand === 'sync' ? syncRound(actor) : NEW_ROUND), ignoresPause };
+    const ticket = held === null ? undefined : ticketOf(held);
     const sync = store.syncs.unfinishedMerge(task.id)?.id;
     return queue.enqueue({
       kind: 'turn',
       task: task.id,
       lane: taskLane(task.id),
-      payload: { errand, round, failures: {}, stoppedFor, sync },
+      payload: { errand, round, failures: {}, stoppedFor, sync, ticket },
       actor,
     });
   });

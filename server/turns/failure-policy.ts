@@ -5,6 +5,13 @@ import type { AgentFailure } from '../agents/harness';
 
 export type TurnFailure = AgentFailure | { kind: 'out_of_memory' | 'watchdog'; detail: string };
 
+/** lazy ended the turn, because a token budget was spent. It counts against no retry. */
+export interface BudgetCut {
+  kind: 'budget';
+  detail: string;
+  problem: Problem;
+}
+
 export interface FailureContext {
   code: string;
   /** The name of the profile's credential. */
@@ -27,7 +34,7 @@ const BACK_OFF_MS = {
   provider: [2, 10, 30, 60, 120, 300, 600, 900].map((seconds) => seconds * 1000),
   crash: [1000, 5000, 30_000],
 };
-const LIMIT_WITHOUT_RESET_MS = 5 * 60_000;
+export const LIMIT_WITHOUT_RESET_MS = 5 * 60_000;
 const SHORTEST_WAIT_MS = 1000;
 
 /** What becomes of a task whose turn failed. */

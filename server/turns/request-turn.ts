@@ -11,20 +11,25 @@ import type { Task } from '../store/task-table';
 import { type AgentChoice, applyChoice, withParentsAgent } from '../tasks/agent-choice';
 import { findTask, findTaskTo } from '../tasks/find-task';
 import { isOnlySyncing } from '../tasks/pending-merge';
+import type { Admission } from '../usage/limits/admission';
+import { type AgentJob, heldJobOf } from '../usage/limits/agent-jobs';
 import { enqueueTurn } from './enqueue-turn';
 import { planTurn } from './turn-plan';
 
 interface Collaborators {
   store: Store;
   queue: JobQueue;
+  admission: Admission;
   configFile: ConfigFile;
   credentials: Credentials;
 }
 
-/** Start, unblock and resume: each queues a turn, and answers once its agent has launched. */
+type Action = 'start' | 'unblock' | 'resume';
+
+/** Start, unblock and resume: each queues a turn, and answers once it has launched or is waiting. */
 export async function requestTurn(
   collaborators: Collaborators,
-  action: 'start' | 'unblock' | 'resume',
+  action: Action,
   params: AgentChoice & { task: string; message?: string },
   call: Call,
 ): Promise<Task> {
@@ -38,14 +43,14 @@ export async function requestTurn(
       : findTaskTo(store, action, task.code);
   const hasAgent = task.status !== 'backlog' && !ENDED.includes(task.status);
   if (params.message === undefined || !hasAgent) {
-    return queueTurn(collaborators, ready(), errand, params, call);
+    return queueTurn(collaborators, ready(), { action, errand }, params, call);
   }
 
   store.feedback.queue(task.id, params.message, call.actor);
   try {
     // The choice is kept with the words, so that the turn that carries them honours it.
     store.tasks.update(task.id, applyChoice(configFile.read().config, task, params));
-    return await queueTurn(collaborators, ready(), errand, params, call);
+    return await queueTurn(collaborators, ready(), { action, errand }, params, call);
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     const kept = `Your feedback is saved, and goes with the next turn ("lazy resume ${task.code}").`;
@@ -56,7 +61,7 @@ export async function requestTurn(
   }
 }
 
-function errandOf(store: Store, task: Task, action: 'start' | 'unblock' | 'resume'): Errand {
+function errandOf(store: Store, task: Task, action: Action): Errand {
   if (action === 'unblock') return 'unblock';
   const hasOnlyMerge =
     store.syncs.unfinishedMerge(task.id) !== null &&
@@ -68,11 +73,11 @@ function errandOf(store: Store, task: Task, action: 'start' | 'unblock' | 'resum
 async function queueTurn(
   collaborators: Collaborators,
   task: Task,
-  errand: Errand,
+  { action, errand }: { action: Action; errand: Errand },
   choice: AgentChoice & { review?: ReviewMode | undefined },
   call: Call,
 ): Promise<Task> {
-  const { store, queue, configFile } = collaborators;
+  const { store, queue, admission, configFile } = collaborators;
   const config = configFile.require();
   // The parent may have had no agent yet when the task was made.
   const chosen = applyChoice(config, withParentsAgent(store, config, task), choice);
@@ -80,12 +85,20 @@ async function queueTurn(
   for (const message of configFile.read().warnings) call.progress({ kind: 'notice', message });
 
   const { actor } = call;
+  const isTry = action === 'resume' || task.problem?.code === 'usage_limit';
+  const ignoresPause =
+    (isTry && actor.kind === 'human' && admission.isPaused({ ...task, ...chosen })) || undefined;
+  const held = action === 'resume' ? heldJobOf(store, task) : null;
   const job = store.transaction(() => {
     store.requests.claim(call);
     const fields = { ...chosen, reviewMode: choice.review };
-    return enqueueTurn(collaborators, task, errand, { actor }, fields);
+    if (held === null || 'hasLaunched' in held.payload) {
+      return enqueueTurn(collaborators, task, errand, { actor }, fields, { ignoresPause });
+    }
+    store.tasks.update(task.id, fields);
+    return tryAgain(queue, held, ignoresPause);
   });
-  if (queue.has(task.id, 'ask', 'review')) {
+  if (queue.has(task.id, 'ask') || (held === null && queue.has(task.id, 'review'))) {
     call.progress({
       kind: 'step',
       step: 'queue',
@@ -94,4 +107,11 @@ async function queueTurn(
   }
   await queue.follow(job, call);
   return store.tasks.get(task.id);
+}
+
+/** What has yet to launch keeps its errand: a nudge or a review is not replaced by more work. */
+function tryAgain(queue: JobQueue, { id, payload }: AgentJob, ignoresPause?: boolean): number {
+  const amended = payload.round && { ...payload, round: { ...payload.round, ignoresPause } };
+  queue.reschedule(id, { notBefore: 0, waitingFor: null, payload: amended ?? payload });
+  return id;
 }

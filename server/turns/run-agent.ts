@@ -3,8 +3,10 @@ import { READING_KINDS } from '../../shared/turn';
 import type { AgentEvent, RunResult, TurnLaunch } from '../agents/harness';
 import type { TurnGrant, TurnGrants } from '../proxy/grants';
 import type { RemoteProcess } from '../runner/environment';
+import { budgetRefusal } from '../usage/limits/hold-wording';
+import type { Meter } from '../usage/limits/meter';
 import { AwakeTimer } from './awake-timer';
-import type { TurnFailure } from './failure-policy';
+import type { BudgetCut, TurnFailure } from './failure-policy';
 import type { LiveTurns } from './live-turns';
 import readingPrompt from './prompts/system-reading.md?raw';
 import writingPrompt from './prompts/system.md?raw';
@@ -14,6 +16,7 @@ import type { TurnContext, Workplace } from './turn-context';
 export interface AgentCollaborators {
   grants: TurnGrants;
   liveTurns: LiveTurns;
+  meter: Meter;
 }
 
 export interface AgentRequest extends Pick<
@@ -28,14 +31,14 @@ export interface AgentRequest extends Pick<
 }
 
 export interface AgentResult extends Omit<RunResult, 'failure'> {
-  failure: TurnFailure | null;
+  failure: TurnFailure | BudgetCut | null;
   slept: boolean;
 }
 
 /** One run of the agent's process, under the watchdog. It throws only if the agent never ran. */
 export async function runAgent(
-  { grants, liveTurns }: AgentCollaborators,
-  { task, plan, signal, output }: TurnContext,
+  { grants, liveTurns, meter }: AgentCollaborators,
+  { task, plan, signal, output, ignoresPause = false }: TurnContext,
   workplace: Workplace,
   request: AgentRequest,
 ): Promise<AgentResult> {
@@ -46,6 +49,8 @@ export async function runAgent(
     child: null as RemoteProcess | null,
     wentSilent: false,
     wasCut: false,
+    overBudget: null as BudgetCut | null,
+    hasCompleted: false,
     stderrTail: '',
   };
   const kill = (): void => void state.child?.kill();
@@ -59,13 +64,24 @@ export async function runAgent(
     kill();
   });
   const touch = (): void => watchdog.reset();
+  const metered = meter.follow(task.id, profile, ignoresPause);
+  // Only as a further answer comes in, so an agent gets to finish a tool call, or its turn.
+  const onActivity = (): void => {
+    touch();
+    const spent = state.overBudget === null ? metered.spentBudget() : null;
+    if (spent === null) return;
+    const problem = budgetRefusal(spent, task.code);
+    state.overBudget = { kind: 'budget', detail: problem.message, problem };
+    kill();
+    grant.revoke();
+  };
 
   const grant: TurnGrant = grants.issue({
     environment: environment.id,
     task: task.id,
     turn: request.turn,
     upstream,
-    onActivity: touch,
+    onActivity,
   });
   liveTurns.set(task.id, {
     task: task.id,
@@ -134,7 +150,9 @@ export async function runAgent(
       }),
       slept: watchdog.slept,
     };
-    if (exit.kind === 'out_of_memory') {
+    if (state.overBudget !== null) {
+      result.failure = state.overBudget;
+    } else if (exit.kind === 'out_of_memory') {
       const limit = config.docker.memory;
       const detail =
         limit === undefined
@@ -152,6 +170,7 @@ export async function runAgent(
     } else if (exit.kind === 'environment_lost') {
       result.failure = { kind: 'crash', detail: exit.detail };
     }
+    state.hasCompleted = result.failure === null;
     return masked(result, environment.masker());
   } catch (error) {
     // An agent must not outlive the turn that answers for it.
@@ -162,6 +181,7 @@ export async function runAgent(
     watchdog.stop();
     grant.revoke();
     liveTurns.delete(task.id);
+    metered.end(state.hasCompleted ? 'completed' : 'failed');
   }
 }
 

@@ -6,7 +6,7 @@ import type { Credentials } from '../proxy/credentials';
 import type { NewTurn } from '../store/turn-table';
 import { composeAside } from './compose-prompt';
 import { converse } from './converse';
-import { problemOfFailure } from './failure-policy';
+import { LIMIT_WITHOUT_RESET_MS, problemOfFailure } from './failure-policy';
 import type { OutputLogs } from './output-log';
 import { inReadingRoom, type ReadingRoomCollaborators } from './reading-room';
 import type { ReadingOutcome, ReadingRequest } from './reading-turn';
@@ -27,15 +27,18 @@ export async function runReadingTurn(
   request: ReadingRequest,
   run: JobRun,
 ): Promise<ReadingOutcome> {
-  const { store, outputLogs } = collaborators;
+  const { store, meter, outputLogs } = collaborators;
   const task = store.tasks.get(request.task);
   const plan = planTurn(collaborators, task);
+  meter.requireRoom(task);
   const output = outputLogs.writer(task.id);
   const context = { task, plan, output, signal: run.signal, progress: progressTo(run, output) };
   try {
     const { turn, result } = await read(collaborators, context, request);
     const subject = { code: task.code, credential: plan.profile.credential };
-    const problem = result.failure && problemOfFailure(result.failure, subject);
+    const { failure } = result;
+    const problem =
+      failure?.kind === 'budget' ? failure.problem : failure && problemOfFailure(failure, subject);
     const source = result.hadSession ? 'session' : 'record';
     const outcome: ReadingOutcome = { turn: turn.number, reply: result.reply, source, problem };
 
@@ -51,6 +54,9 @@ export async function runReadingTurn(
       store.transaction(() => {
         store.turns.end(turn, end);
         store.tasks.update(task.id, { progress: null });
+        if (failure?.kind === 'usage_limit' && problem !== null) {
+          meter.pause(task.id, { until: resetOf(failure), message: problem.message });
+        }
         if (!isCut) request.onEnd(outcome);
       }),
     );
@@ -63,6 +69,12 @@ export async function runReadingTurn(
   } finally {
     output.close();
   }
+}
+
+/** A reset that has passed already would have a waiting review try again without a pause. */
+function resetOf({ resetsAt }: { resetsAt: number | null }): number {
+  const now = Date.now();
+  return resetsAt !== null && resetsAt > now ? resetsAt : now + LIMIT_WITHOUT_RESET_MS;
 }
 
 function read(

@@ -10,6 +10,7 @@ import type { Store } from '../store/store';
 import type { NewTurn } from '../store/turn-table';
 import type { WorkspaceOf } from '../tasks/current-head';
 import { reportSync } from '../tasks/pending-merge';
+import type { Meter } from '../usage/limits/meter';
 import { consequenceOf } from './failure-policy';
 import type { OutputWriter } from './output-log';
 import type { AgentResult } from './run-agent';
@@ -19,6 +20,7 @@ interface Collaborators {
   queue: JobQueue;
   configFile: ConfigFile;
   workspaceOf: WorkspaceOf;
+  meter: Meter;
   log: Log;
 }
 
@@ -35,7 +37,7 @@ export const DAEMON_STOPPED = 'The daemon stopped during the turn.';
 
 /** Records a turn's end, and in the same transaction what the task does next. */
 export async function settleTurn(
-  { store, queue, configFile, workspaceOf, log }: Collaborators,
+  { store, queue, configFile, workspaceOf, meter, log }: Collaborators,
   { turn, job, result, credential, noteBefore }: EndedTurn,
   run: JobRun,
   output: OutputWriter,
@@ -77,6 +79,12 @@ export async function settleTurn(
       // The next daemon's recovery finds the task still working, and takes it from there.
       end('interrupted', DAEMON_STOPPED);
       run.postpone({ notBefore: 0, waitingFor: 'restart' });
+    } else if (failure.kind === 'budget') {
+      end('interrupted', failure.detail);
+      store.tasks.update(id, { finalNote: null });
+      // It is due at once, so that admission has it wait and says why.
+      const payload = { ...job.payload, hasLaunched: true } as const;
+      run.postpone({ notBefore: 0, waitingFor: 'budget', payload });
     } else {
       const { status, problem, retry } = consequenceOf(failure, {
         code: task.code,
@@ -97,10 +105,18 @@ export async function settleTurn(
       if (retry === null && round.isAutomaticSync) reportSync({ store, queue }, task, problem);
       if (retry !== null) {
         const { until, reason } = retry.waiting;
+        const isLimited = reason === 'usage_limit';
+        if (isLimited) meter.pause(id, { until, message: problem.message });
         run.postpone({
           notBefore: until,
           waitingFor: reason,
-          payload: { ...job.payload, hasLaunched: true, failures: retry.failures },
+          payload: {
+            ...job.payload,
+            hasLaunched: true,
+            failures: retry.failures,
+            // The provider has had its say on a person's try.
+            round: isLimited ? { ...round, ignoresPause: undefined } : round,
+          },
         });
       }
     }

@@ -13,6 +13,8 @@ export interface TurnContext {
   task: Task;
   plan: TurnPlan;
   signal: AbortSignal;
+  /** A person had it run although its account is paused. */
+  ignoresPause?: boolean | undefined;
   /** Goes to the caller, if one is still there, and to the task's output log. */
   progress: ReportProgress;
   output: OutputWriter;

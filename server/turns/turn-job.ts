@@ -13,6 +13,7 @@ import { reportUnstarted } from '../tasks/after';
 import { recordDropped, unfinishedMerge } from '../tasks/end-merge';
 import { noticeHandCommits } from '../tasks/hand-commits';
 import { filesOf, reportSync } from '../tasks/pending-merge';
+import type { Admission } from '../usage/limits/admission';
 import { converse } from './converse';
 import type { OutputLogs, OutputWriter } from './output-log';
 import { prepareWorktree } from './prepare-merge';
@@ -26,6 +27,7 @@ import { openWorkplace, type WorkplaceCollaborators } from './workplace';
 
 interface Collaborators extends WorkplaceCollaborators, AgentCollaborators, ExchangeCollaborators {
   queue: JobQueue;
+  admission: Admission;
   configFile: ConfigFile;
   credentials: Credentials;
   outputLogs: OutputLogs;
@@ -38,11 +40,12 @@ export async function runTurnJob(
   job: Job<'turn'>,
   run: JobRun,
 ): Promise<void> {
-  const { store, outputLogs } = collaborators;
+  const { store, admission, outputLogs } = collaborators;
   const { status } = store.tasks.get(job.task);
   if (status !== 'working' && status !== 'interrupted') return;
   // One is open only if an earlier run of this job could not record its end.
   closeUnfinishedTurns(store, 'lazy could not record how the turn ended.', job.task);
+  if (!admission.admit(job, run)) return;
   const by = { actor: SYSTEM, reason: 'Resumed' };
   const task = store.tasks.transition(job.task, 'working', by, { problem: null });
 
@@ -75,7 +78,8 @@ async function attemptTurn(
     }
     const plan = planTurn(collaborators, task);
     ({ credential } = plan.profile);
-    const context: TurnContext = { task, plan, signal: run.signal, progress, output };
+    const { ignoresPause } = job.payload.round;
+    const context: TurnContext = { task, plan, signal: run.signal, progress, output, ignoresPause };
     const workplace = await openWorkplace(collaborators, context);
     try {
       await noticeHandCommits(collaborators, task.id, workplace.head);

@@ -30,6 +30,7 @@ import { envMethods } from './env';
 import { commitMethods } from './commits';
 import { pairingMethods } from './pairing';
 import { auditMethods } from './audit';
+import { usageLimitMethods } from './usage-limits';
 import { choiceMethods } from './choices';
 import { statsMethods } from './stats';
 
@@ -54,6 +55,7 @@ export const METHODS = {
   ...messageMethods,
   ...protectionMethods,
   ...forecastMethods,
+  ...usageLimitMethods,
   ...commitMethods,
   ...choiceMethods,
   ...statsMethods,

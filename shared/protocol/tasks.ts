@@ -46,7 +46,14 @@ export const taskSummary = z.object({
   head: z.string().nullable(),
   /** How many commits of its target it lacks. Null without a branch, or until counted. */
   behind: z.number().nullable(),
-  waiting: z.object({ reason: z.enum(WAITING_REASONS), until: time.nullable() }).nullable(),
+  waiting: z
+    .object({
+      reason: z.enum(WAITING_REASONS),
+      until: time.nullable(),
+      /** In the queue for a slot, from 1. */
+      position: z.number().optional(),
+    })
+    .nullable(),
   /** The task whose landing starts this one. */
   after: z.string().nullable(),
   /** The task or branch that this one was made from. */

@@ -28,6 +28,7 @@ const IN_THE_PALETTE: Record<string, string> = {
   check: 'showCheck',
   pending: 'showPending',
   forecast: 'showForecast',
+  'stats limits': 'showUsageLimits',
   'artifact list': 'openArtifact',
   'artifact get': 'openArtifact',
   'artifact add': 'addArtifact',

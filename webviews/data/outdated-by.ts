@@ -44,4 +44,5 @@ export const OUTDATED_BY: Partial<Record<MethodName, readonly Change['area'][]>>
   'lazy/timeline/chunks': ['turn'],
   'lazy/timeline/since': ['turn', 'note', 'raised'],
   'lazy/turns/list': ['turn'],
+  'lazy/usage/limits': ['usage', 'task', 'config', 'auth'],
 };

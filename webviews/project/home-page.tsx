@@ -14,6 +14,7 @@ import { Loaded } from '../ui/loaded';
 import { Page } from '../ui/page';
 import { TaskRows, WaitingMarks } from './task-rows';
 import { Throughput } from './throughput';
+import { UsageLimits } from './usage-limits';
 
 const MOST_ROWS = 8;
 
@@ -57,6 +58,7 @@ export function HomePage(): JSX.Element {
                 />
               </div>
               <div class="stack">
+                <UsageLimits />
                 <Throughput version={tasks.map(({ code, status }) => `${code} ${status}`).join()} />
                 <Section
                   title="Ended lately"

@@ -4,6 +4,7 @@ import type { ComponentChildren, JSX } from 'preact';
 import { counted, oneLine } from '../../shared/plain-text';
 import type { AwaitingTask, TaskSummary } from '../../shared/protocol/tasks';
 import { statusDetail } from '../../shared/status-detail';
+import { isHeldBack, isOverOwnBudget } from '../../shared/task-status';
 import { linkedName } from '../../shared/task-origin';
 import { inTreeOrder } from '../../shared/task-tree';
 import { taskHref } from '../app/router';
@@ -51,7 +52,14 @@ export function TaskTitle({
 }): JSX.Element {
   const { code, goal, type, status, parent, origin, tags, progress, problem } = task;
   const detail = statusDetail(task);
-  const tone = problem !== null ? 'bad' : detail === 'done' ? 'good' : '';
+  const tone =
+    isHeldBack(task) && !isOverOwnBudget(task)
+      ? ''
+      : problem !== null
+        ? 'bad'
+        : detail === 'done'
+          ? 'good'
+          : '';
   return (
     <>
       <a class="row-title" href={taskHref(code)}>

@@ -12,12 +12,14 @@ import { reviewTools } from './review-tools';
 import { subtaskTools } from './subtask-tools';
 import { taskTools } from './task-tools';
 import { toolKit } from './tool-kit';
+import { usageLimitTools } from './usage-limit-tools';
 
 const TOOLS = [
   taskTools,
   raisedTools,
   reportTools,
   artifactTools,
+  usageLimitTools,
   justifyTools,
   reviewTools,
   subtaskTools,

@@ -40,6 +40,7 @@ import { deriveHandlers } from './areas/derive';
 import { messageHandlers } from './areas/messages';
 import { protectionHandlers } from './areas/protection';
 import { forecastHandlers } from './areas/forecast';
+import { usageLimitHandlers } from './areas/usage-limits';
 import { terminalHandlers } from './areas/terminals';
 import { serviceHandlers } from './areas/services';
 import { commitHandlers } from './areas/commits';
@@ -108,6 +109,7 @@ export function rpcHandlers(services: Services, streams: Streams, daemon: Daemon
     ...messageHandlers(services, streams),
     ...protectionHandlers(services, streams),
     ...forecastHandlers(services, streams),
+    ...usageLimitHandlers(services, streams),
     ...commitHandlers(services, streams),
     ...pairingHandlers(services, streams),
     ...choiceHandlers(services, streams),

@@ -2,6 +2,8 @@ import { CREDENTIAL_VARIABLES } from '../../../shared/credential-variables';
 import type { Input } from '../../../shared/protocol/methods';
 import type { TaskSummary } from '../../../shared/protocol/tasks';
 import { Refusal } from '../../../shared/refusal';
+import { statusDetail } from '../../../shared/status-detail';
+import { isHeldBack } from '../../../shared/task-status';
 import { renderProblem } from '../output/failure';
 import { paint } from '../output/style';
 import { withNextSteps } from '../output/task-text';
@@ -29,14 +31,20 @@ export async function announceNewTask(
   const task = start || after !== undefined ? await startNew(session, made.code, after) : made;
   await session.print(task, () => {
     const lines = [`${opening}, to land on ${task.target}.`];
-    if (task.problem !== null) lines.push(renderProblem(task.problem, paint));
+    if (isHeldBack(task)) lines.push(whatGoesOn(task));
+    else if (task.problem !== null) lines.push(renderProblem(task.problem, paint));
     else if (task.after !== null || task.turnCount > 0) lines.push(whatGoesOn(task));
     return withNextSteps(lines.join('\n'), task);
   });
-  if (task.problem !== null) process.exitCode = 1;
+  if (task.problem !== null && !isHeldBack(task)) process.exitCode = 1;
 }
 
-function whatGoesOn({ code, after, turnCount, branch, target }: TaskSummary): string {
+function whatGoesOn(task: TaskSummary): string {
+  const { code, after, turnCount, branch, target, problem } = task;
+  if (isHeldBack(task)) {
+    const why = problem === null ? '' : `\n${renderProblem(problem, paint)}`;
+    return `${code} is waiting: ${statusDetail(task) ?? ''}.${why}`;
+  }
   return after === null
     ? `${code} is working on turn ${turnCount}, on ${branch} → ${target}.`
     : `${code} starts when ${after} lands.`;

@@ -1,3 +1,4 @@
+import { renderLimits } from '../output/limits-text';
 import { renderTokenStats } from '../output/stats-text';
 import type { Register, Session } from '../session';
 import { addAuditVerbs } from './audit';
@@ -17,6 +18,16 @@ export const statsCommands: Register = (program, action) => {
     .option('--limit <rows>', 'the most rows in a table, up to 1000', wholeNumber, 20)
     .action(action(tokens));
   addAuditVerbs(stats, action);
+  stats
+    .command('limits')
+    .description("show the slots and their queue, each account's usage windows, and the budgets")
+    .option('--task <task>', "this task's budget, in place of those of the open tasks")
+    .action(
+      action(async (session, { task }: { task?: string }) => {
+        const limits = await session.call('lazy/usage/limits', { task });
+        await session.print(limits, () => renderLimits(limits));
+      }),
+    );
 };
 
 async function tokens(

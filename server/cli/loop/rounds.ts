@@ -1,8 +1,9 @@
 import type { TaskSummary } from '../../../shared/protocol/tasks';
 import { Refusal } from '../../../shared/refusal';
-import { ENDED, isActive, needsPerson } from '../../../shared/task-status';
+import { ENDED, isActive, isOverOwnBudget, needsPerson } from '../../../shared/task-status';
 import { say } from '../browse/keyboard';
 import { orStay } from '../browse/prompts';
+import { taskHeader } from '../output/task-text';
 import type { Session } from '../session';
 import { decide, type Decision } from './decide';
 import { listTasks, type TaskFilter } from './task-list';
@@ -26,6 +27,10 @@ export async function workThroughList(
       const task = await untilNeeded(session, [code]);
       if (ENDED.includes(task.status)) {
         say(`${code} is ${task.status} already.`);
+        break;
+      }
+      if (isOverOwnBudget(task)) {
+        passOver(task, tally);
         break;
       }
       if (next !== undefined) startedAhead = startQuietly(session, next);
@@ -53,16 +58,23 @@ export async function workThroughQueue(session: Session, isWanted: TaskFilter): 
         (other) => isActive(other) && comesBack(tally.get(other.code) ?? 'skipped'),
       );
       if (sentBack.length === 0) return tally;
-      await untilNeeded(
+      const needed = await untilNeeded(
         session,
         sentBack.map(({ code }) => code),
       );
+      if (isOverOwnBudget(needed)) passOver(needed, tally);
       continue;
     }
     const decision = await decide(session, task, `${queue.length} in the queue`);
     if (decision === 'quit') return tally;
     if (decision !== 'changed') tally.set(task.code, decision);
   }
+}
+
+/** Its turn has not ended, so there is nothing to review, and no wait would end it. */
+function passOver(task: TaskSummary, tally: Tally): void {
+  say(`\n${taskHeader(task)}`);
+  tally.set(task.code, 'skipped');
 }
 
 function comesBack(decision: Decision): boolean {

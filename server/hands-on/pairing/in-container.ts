@@ -63,6 +63,7 @@ async function meet(
 ): Promise<number | null> {
   const { task, kind, stopped } = sitting;
   const plan = planTurn(collaborators, task);
+  collaborators.meter.requireRoom(task);
   const output = collaborators.outputLogs.writer(task.id);
   const signal = AbortSignal.any([call.signal, stopped]);
   const context = { task, plan, output, signal, progress: progressTo(call, output) };
@@ -125,6 +126,8 @@ async function talk(
     ...{ environment: environment.id, task: task.id, turn: number, onActivity: touch },
     upstream,
   });
+  // It counts, but a person who is at the keyboard is never cut off.
+  const metered = collaborators.meter.follow(task.id, profile, false);
   const over = new AbortController();
   let conversation: Conversation;
   let exit: ProcessExit | null;
@@ -158,6 +161,7 @@ async function talk(
     liveTurns.delete(task.id);
     // This ends the hooks of a commit that is under way, which would otherwise miss the turn.
     over.abort();
+    metered.end('completed');
   }
 
   // Waits for a commit that was past its hooks.

@@ -11,6 +11,7 @@ import { filesOf, syncSubject } from '../../tasks/pending-merge';
 import { FILES_NAMED, overwriteProblem } from '../../tasks/uncommitted';
 import { enqueueTurn } from '../../turns/enqueue-turn';
 import { planTurn } from '../../turns/turn-plan';
+import type { Meter } from '../../usage/limits/meter';
 import { syncRemedy } from './merge-by-hand';
 import { timing, turnFacts, whyNoTurn } from './sync-rules';
 import type { TaskBranchCollaborators } from '../task-branch';
@@ -18,6 +19,7 @@ import type { TaskBranchCollaborators } from '../task-branch';
 export interface SyncCollaborators extends TaskBranchCollaborators {
   queue: JobQueue;
   credentials: Credentials;
+  meter: Meter;
 }
 
 /**
@@ -72,10 +74,14 @@ function requireLeave(
   { tip }: SyncPlan,
   conflicts: MergeConflict[],
 ): void {
-  const { store, configFile } = collaborators;
+  const { store, configFile, meter } = collaborators;
   if (!isAutomatic(sync)) return;
   const task = store.tasks.get(sync.task);
-  const why = whyNoTurn(turnFacts(store, task, configFile.read().config.daemon));
+  // Such a turn would only take the task out of the review queue, and then wait.
+  const isSpent = meter.spentBudget(task.id) !== null;
+  const why =
+    whyNoTurn(turnFacts(store, task, configFile.read().config.daemon)) ??
+    (isSpent ? { reason: 'a token budget is spent', isCapped: false } : null);
   if (why === null) return;
 
   const fact = `${task.code} conflicts with ${tip.name} in ${counted(conflicts.length, 'file')}.`;

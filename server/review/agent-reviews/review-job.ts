@@ -12,16 +12,20 @@ import type { Store } from '../../store/store';
 import { changeRange } from '../../tasks/change-range';
 import { withCurrentHead, type WorkspaceOf } from '../../tasks/current-head';
 import type { RunReadingTurn } from '../../turns/reading-turn';
+import type { Admission } from '../../usage/limits/admission';
 import { reviewPrompt } from './review-prompt';
 
 interface Collaborators {
   store: Store;
   queue: JobQueue;
+  admission: Admission;
   configFile: ConfigFile;
   repository: Repository;
   workspaceOf: WorkspaceOf;
   runReadingTurn: RunReadingTurn;
 }
+
+const LIMITS_MET = ['usage_limit', 'task_budget_spent', 'daily_budget_spent'];
 
 /** One agent review. However it goes it leaves a record, and a review that is of no use is failed. */
 export async function reviewJob(
@@ -29,7 +33,11 @@ export async function reviewJob(
   job: Job<'review'>,
   run: JobRun,
 ): Promise<void> {
-  const { store, configFile, repository } = collaborators;
+  const { store, admission, configFile, repository } = collaborators;
+  // One of lazy's own waits for a limit, as the turns of its round do.
+  const mustWait = (): boolean => job.payload.round !== null && !admission.admit(job, run);
+  if (mustWait()) return;
+  if (job.payload.round !== null) run.answer();
   const settings = configFile.read().config.review;
   const task = store.tasks.get(job.task);
   const isSelfReview = (task.reviewMode ?? settings.mode) === 'low_high';
@@ -59,6 +67,7 @@ export async function reviewJob(
         effort: settings.review_effort,
         record: () => Promise.resolve(''),
         onEnd({ turn, problem }) {
+          if (problem !== null && LIMITS_MET.includes(problem.code) && mustWait()) return;
           const silence = store.reviews.hasSubmission(task.id, turn)
             ? null
             : 'The reviewer submitted nothing.';
@@ -69,6 +78,7 @@ export async function reviewJob(
     );
   } catch (error) {
     if (run.signal.reason === 'shutdown') throw error;
+    if (!run.signal.aborted && LIMITS_MET.includes(problemOf(error).code) && mustWait()) return;
     const cause = run.signal.aborted ? 'It was stopped.' : problemOf(error).message;
     await run.insist(() => store.transaction(() => conclude(null, cause)));
   }

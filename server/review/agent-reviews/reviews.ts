@@ -12,6 +12,7 @@ import { withCurrentHead, type WorkspaceOf } from '../../tasks/current-head';
 import { findTask, findTaskTo } from '../../tasks/find-task';
 import { actorFields, isoTime } from '../../tasks/summary';
 import { planTurn } from '../../turns/turn-plan';
+import type { Meter } from '../../usage/limits/meter';
 import { holdsAccept, openReview } from './standing';
 
 const REVIEWS_PER_PAGE = 20;
@@ -19,6 +20,7 @@ const REVIEWS_PER_PAGE = 20;
 interface Collaborators {
   store: Store;
   queue: JobQueue;
+  meter: Meter;
   configFile: ConfigFile;
   credentials: Credentials;
   workspaceOf: WorkspaceOf;
@@ -42,6 +44,7 @@ export async function requestReview(
       command: `lazy show ${task.code}`,
     });
   }
+  collaborators.meter.requireRoom(task);
   const job = store.transaction(() => {
     store.requests.claim(call);
     const payload = { round: null, autoFix: params.fix ?? config.review.auto_fix };

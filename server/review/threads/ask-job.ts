@@ -96,7 +96,9 @@ async function putQuestion(
       onEnd: (outcome) => {
         const failure = outcome.problem;
         // A failed turn's own remedy is to resume the task, which would answer nothing.
-        if (failure !== null) fail(store, ask.id, { code: failure.code, message: failure.message });
+        if (failure?.code.endsWith('_budget_spent')) fail(store, ask.id, failure);
+        else if (failure !== null)
+          fail(store, ask.id, { code: failure.code, message: failure.message });
         else if (outcome.reply.trim() === '') fail(store, ask.id, NO_ANSWER);
         else recordAnswer(store, ask, outcome);
       },

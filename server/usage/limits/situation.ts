@@ -1,0 +1,80 @@
+import type { TaskId } from '../../../shared/ids';
+import { Refusal } from '../../../shared/refusal';
+import { resolveProfile } from '../../agents/profiles';
+import type { Config } from '../../config/schema';
+import type { Credentials } from '../../proxy/credentials';
+import type { AccountState } from '../../store/account-table';
+import type { Store } from '../../store/store';
+import type { Task } from '../../store/task-table';
+import { parentOf } from '../../tasks/tree';
+import { type AccountName, accountNameOf, currentAccount, isSameName } from './accounts';
+import type { Member, Situation } from './decide';
+import type { Meter } from './meter';
+
+export interface SituationCollaborators {
+  store: Store;
+  credentials: Credentials;
+  meter: Meter;
+}
+
+/** Gathers what `decide` needs, and nothing for a limit that is not set. */
+export function situationOf(
+  collaborators: SituationCollaborators,
+  config: Config,
+  holders: Iterable<TaskId>,
+  candidates: { task: Task; ignoresPause: boolean }[],
+): Situation {
+  const { store, meter } = collaborators;
+  const { max_concurrent_tasks: slots, task_tokens, daily_tokens } = config.limits;
+  const accountOf = accountStates(collaborators, config);
+  return {
+    settings: config,
+    now: Date.now(),
+    dailyTokens: daily_tokens === undefined ? 0 : (meter.today().used ?? 0),
+    holders:
+      slots === undefined ? [] : [...holders].map((id) => memberOf(store, store.tasks.get(id))),
+    candidates: candidates.map(({ task, ignoresPause }) => ({
+      ...(slots === undefined ? { code: task.code, ancestors: [] } : memberOf(store, task)),
+      taskTokens: task_tokens === undefined ? 0 : (meter.ofTask(task.id).used ?? 0),
+      account: ignoresPause ? null : accountOf(task),
+    })),
+  };
+}
+
+export function memberOf(store: Store, task: Task): Member {
+  const ancestors: string[] = [];
+  for (let above = parentOf(store, task); above !== null; above = parentOf(store, above)) {
+    ancestors.push(above.code);
+  }
+  return { code: task.code, ancestors };
+}
+
+/** Looks tasks' accounts up, and reads a credential only if something is known under its name. */
+export function accountStates(
+  { store, credentials }: Pick<SituationCollaborators, 'store' | 'credentials'>,
+  config: Config,
+): (task: Pick<Task, 'agent' | 'type'>) => AccountState | null {
+  const known = store.accounts.all();
+  const found = new Map<object, AccountState>();
+  return (task) => {
+    const name = known.length === 0 ? null : accountNameOfTask(config, task);
+    const row = name === null ? undefined : known.find((each) => isSameName(each, name));
+    if (row === undefined) return null;
+    const state = found.get(row) ?? store.accounts.get(currentAccount(credentials, row));
+    found.set(row, state);
+    return state;
+  };
+}
+
+export function accountNameOfTask(
+  config: Config,
+  task: Pick<Task, 'agent' | 'type'>,
+): AccountName | null {
+  try {
+    return accountNameOf(resolveProfile(config, task));
+  } catch (error) {
+    // Its launch says that the profile is gone.
+    if (!(error instanceof Refusal)) throw error;
+    return null;
+  }
+}
