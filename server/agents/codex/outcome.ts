@@ -8,7 +8,7 @@ import type { TurnError } from './messages';
 type Session = 'new' | 'resumed';
 
 const SESSION_GONE =
-  /no rollout found|invalid (?:session|thread) id|thread not found|is archived|failed to (?:read|load|parse|resume|fork) (?:the )?(?:thread|rollout|session)/i;
+  /no rollout found|history lineage|invalid (?:session|thread) id|thread not found|is archived|failed to (?:read|load|parse|resume|fork) (?:the )?(?:thread|rollout|session)/i;
 /** The provider will not take the session's history, so every later turn in it would fail too. */
 const HISTORY_REJECTED =
   /contextWindowExceeded|encrypted.content|No tool (?:call|output) found|required '?reasoning'? item|input\[\d/i;

@@ -18,6 +18,10 @@ const FEATURES_OFF = [
   ...['goals', 'daemon_auto_start', 'unbounded_connection_retries'],
   // The proxy has to read requests.
   'enable_request_compression',
+  // A reader's request would still declare the tools that the writer had.
+  'incremental_tools',
+  // No hook is told what is typed into a terminal.
+  'unified_exec_tty',
   // It would write the task's variables into a home that outlasts the container.
   'shell_snapshot',
 ];
