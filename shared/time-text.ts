@@ -18,3 +18,15 @@ export function clockTime(time: string): string {
   if (date.toDateString() === new Date().toDateString()) return clock;
   return `${date.getFullYear()}-${two(date.getMonth() + 1)}-${two(date.getDate())} ${clock}`;
 }
+
+/** A length of time, in its two largest units. */
+export function spanText(ms: number): string {
+  if (ms > 0 && ms < 1000) return '<1s';
+  const whole = Math.round(ms / 1000);
+  const index = UNITS.findIndex(({ seconds }) => whole >= seconds);
+  const large = UNITS[index];
+  if (large === undefined) return `${whole}s`;
+  const small = UNITS[index + 1] ?? { name: 's', seconds: 1 };
+  const rest = Math.floor((whole % large.seconds) / small.seconds);
+  return `${Math.floor(whole / large.seconds)}${large.name} ${rest}${small.name}`;
+}

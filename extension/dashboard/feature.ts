@@ -20,6 +20,11 @@ export const dashboardFeature: Feature = (app) => {
     if (ref !== null) panels.show(ref.project, taskPath(app.review.byCode(ref).task));
   }
 
+  async function showStats(given: TaskArgument): Promise<void> {
+    const ref = await chooseTask(app, given, 'all');
+    if (ref !== null) panels.show(ref.project, `${taskPath(app.review.byCode(ref).task)}/stats`);
+  }
+
   /** The row's task, else the page in front, else the project's home page. */
   async function browse(given: TaskArgument): Promise<void> {
     const ref = given instanceof Uri ? null : namedTask(app, given);
@@ -35,6 +40,7 @@ export const dashboardFeature: Feature = (app) => {
     registerCommand('lazy.openDashboard', (given: ProjectArgument) => openPage('/', given)),
     registerCommand('lazy.showTraffic', (given: ProjectArgument) => openPage('/traffic', given)),
     registerCommand('lazy.openTaskPage', openTaskPage),
+    registerCommand('lazy.showStats', showStats),
     registerCommand('lazy.openInBrowser', browse),
     registerCommand('lazy.pageBack', () => panels.active?.post({ kind: 'travel', steps: -1 })),
     registerCommand('lazy.pageForward', () => panels.active?.post({ kind: 'travel', steps: 1 })),

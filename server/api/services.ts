@@ -26,6 +26,7 @@ import type { OutputLogs } from '../turns/output-log';
 import type { AuditTrail } from '../usage/audit/audit-trail';
 import type { Admission } from '../usage/limits/admission';
 import type { Meter } from '../usage/limits/meter';
+import type { ToolRecorder } from '../usage/stats/tool-recorder';
 import type { WebListener } from './web/listener';
 
 /** What a door has to hand. Each use case declares the few that it takes. */
@@ -48,6 +49,7 @@ export interface Services {
   grants: TurnGrants;
   traffic: Traffic;
   audit: AuditTrail;
+  toolRecorder: ToolRecorder;
   liveTurns: LiveTurns;
   meter: Meter;
   admission: Admission;

@@ -48,6 +48,8 @@ import { runTurnJob } from '../turns/turn-job';
 import { AuditTrail } from '../usage/audit/audit-trail';
 import { Admission } from '../usage/limits/admission';
 import { Meter } from '../usage/limits/meter';
+import { TokenMeter } from '../usage/stats/token-meter';
+import { ToolRecorder } from '../usage/stats/tool-recorder';
 import { Workspace } from '../workspace/workspace';
 import { couriersOf } from './couriers';
 import { terminalPrograms } from './terminal-programs';
@@ -83,6 +85,13 @@ export function assemble(foundations: Foundations): { services: Services; jobs: 
 
   const grants = new TurnGrants();
   const traffic = new Traffic(log);
+  const toolRecorder = new ToolRecorder({
+    store,
+    meter: new TokenMeter(join(runtime, 'daemon-tokenizer.mjs'), log),
+    retentionDays: () => configFile.read().config.proxy.audit_retention_days,
+    log,
+  });
+  traffic.on('request', (request) => toolRecorder.record(request));
   const liveTurns: LiveTurns = new Map();
   const audit = new AuditTrail({
     file: new AuditFile(foundations.driver, layout.audit),
@@ -162,6 +171,7 @@ export function assemble(foundations: Foundations): { services: Services; jobs: 
     grants,
     traffic,
     audit,
+    toolRecorder,
     liveTurns,
     terminals: new Terminals(store, (kind) => programs[kind]),
     directPorts,

@@ -28,3 +28,18 @@ export async function ownCommits(
     ([, id = '', seconds, subject = '']) => ({ id, subject, at: Number(seconds) * 1000 }),
   );
 }
+
+/** How many `ownCommits` would find. Null if git has pruned either end. */
+export async function countOwnCommits(
+  repo: Repository,
+  { from, to }: Record<'from' | 'to', CommitId>,
+  known: readonly CommitId[],
+): Promise<number | null> {
+  const git = await repo.git();
+  const list = async (...args: string[]): Promise<number> =>
+    Number(await git.text(['rev-list', '--count', '--ignore-missing', ...args, '--']));
+  if ((await list('--no-walk', '--end-of-options', from, to)) < new Set([from, to]).size)
+    return null;
+  const excluded = [from, ...known].map((commit) => `^${commit}`);
+  return list('--first-parent', '--no-merges', '--end-of-options', to, ...excluded);
+}

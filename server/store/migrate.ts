@@ -19,6 +19,7 @@ import browsers from './migrations/016-browsers.sql?raw';
 import recordedHead from './migrations/017-recorded-head.sql?raw';
 import conversations from './migrations/018-conversations.sql?raw';
 import denials from './migrations/019-denials.sql?raw';
+import toolRecords from './migrations/020-tool-records.sql?raw';
 import usageLimits from './migrations/021-usage-limits.sql?raw';
 import type { Connection } from './sqlite';
 
@@ -43,6 +44,7 @@ export const MIGRATIONS: readonly string[] = [
   recordedHead,
   conversations,
   denials,
+  toolRecords,
   usageLimits,
 ];
 

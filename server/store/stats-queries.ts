@@ -1,4 +1,5 @@
 import type { TaskId } from '../../shared/ids';
+import type { TaskStatus } from '../../shared/task-status';
 import { COUNTERS, type Tally } from '../../shared/token-sums';
 import type { Effort, TurnKind, TurnOutcome, Usage } from '../../shared/turn';
 import { type Database, fromJson } from './database';
@@ -24,12 +25,20 @@ export interface TimedTurn {
   usage: Usage | null;
 }
 
+interface TurnFilter {
+  since: number;
+  before: number | null;
+  limit: number;
+  among: 'all' | 'reported';
+}
+
 export const IN_TASKS = 'task_id IN (SELECT value FROM json_each(?))';
 /** Usage is reported as a turn ends, so that is the moment that puts it in a window. */
-const AGENT_TURNS = `${IN_TASKS} AND kind != 'manual' AND (ended_at IS NULL OR ended_at >= ?)`;
+export const AGENT_TURNS = `${IN_TASKS} AND kind != 'manual' AND (ended_at IS NULL OR ended_at >= ?)`;
 const CODE = '(SELECT code FROM tasks WHERE id = task_id)';
 const TOKENS = COUNTERS.map((counter) => `usage ->> '${counter}Tokens'`);
-const TALLY = [
+/** The columns of a `Tally`, over rows that have a `usage`. */
+export const TALLY = [
   `count(*) AS count, count(coalesce(${TOKENS.join()})) AS reported`,
   ...COUNTERS.map(
     (counter, index) =>
@@ -37,7 +46,7 @@ const TALLY = [
   ),
 ].join();
 
-/** Reads across the turns and histories of many tasks. It has no table of its own. */
+/** Reads across the turns and histories of many tasks. It writes nothing. */
 export class StatsQueries {
   constructor(private readonly database: Database) {}
 
@@ -59,18 +68,41 @@ export class StatsQueries {
     return this.database.all(sql, JSON.stringify(tasks), since);
   }
 
+  turnCounts(tasks: readonly TaskId[]): { requested: number; manual: number }[] {
+    return this.database.all(
+      `SELECT total(kind = 'manual') AS manual,
+         total(kind != 'manual' AND actor ->> 'kind' IN ('human', 'builder')) AS requested
+       FROM turn_entries JOIN turns USING (task_id, number) WHERE ${IN_TASKS} AND role = 'human'`,
+      JSON.stringify(tasks),
+    );
+  }
+
+  /** Each task's statuses, in order. */
+  histories(tasks: readonly TaskId[]): { to: TaskStatus; at: number }[][] {
+    const rows = this.database.all<{ changes: string }>(
+      `SELECT json_group_array(json_object('to', to_status, 'at', created_at) ORDER BY id) AS changes
+       FROM status_history WHERE ${IN_TASKS} GROUP BY task_id`,
+      JSON.stringify(tasks),
+    );
+    return rows.map(({ changes }) => fromJson(changes) as { to: TaskStatus; at: number }[]);
+  }
+
+  /** A trigger on `tasks` writes these. */
+  waits(tasks: readonly TaskId[]): { reason: string; from: number; to: number | null }[] {
+    const sql = `SELECT reason, started_at AS "from", ended_at AS "to" FROM waits WHERE ${IN_TASKS}`;
+    return this.database.all(sql, JSON.stringify(tasks));
+  }
+
   /** Newest first, from the one before the turn whose id is `before`. */
-  turns(
-    tasks: readonly TaskId[],
-    { since, before, limit }: { since: number; before: number | null; limit: number },
-  ): TimedTurn[] {
+  turns(tasks: readonly TaskId[], { since, before, limit, among }: TurnFilter): TimedTurn[] {
+    const filter = among === 'reported' ? `AND coalesce(${TOKENS.join()}) IS NOT NULL` : '';
     const rows = this.database.all<Omit<TimedTurn, 'usage'> & { usage: string | null }>(
       `SELECT rowid AS id, ${CODE} AS task, number, kind, outcome, agent, model, effort, usage,
          started_at AS startedAt, ended_at AS endedAt,
          (SELECT started_at FROM turns AS previous WHERE previous.task_id = turns.task_id
            AND previous.number < turns.number ORDER BY number DESC LIMIT 1) AS previousStartedAt
        FROM turns WHERE rowid IN (
-         SELECT rowid FROM turns WHERE ${AGENT_TURNS} AND (? IS NULL OR
+         SELECT rowid FROM turns WHERE ${AGENT_TURNS} ${filter} AND (? IS NULL OR
            (started_at, rowid) < (SELECT started_at, rowid FROM turns WHERE rowid = ?))
          ORDER BY started_at DESC, rowid DESC LIMIT ?
        ) ORDER BY started_at DESC, rowid DESC`,

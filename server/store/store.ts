@@ -36,6 +36,7 @@ import { RevertTable } from './revert-table';
 import { TagTable } from './tag-table';
 import { type Connection, openSqlite } from './sqlite';
 import { TaskTable } from './task-table';
+import { ToolTable } from './tool-table';
 import { TurnTable } from './turn-table';
 
 /** The project's one SQLite file. */
@@ -61,6 +62,7 @@ export class Store {
   readonly messages: MessageTable;
   readonly steps: StepTable;
   readonly stats: StatsQueries;
+  readonly toolRecords: ToolTable;
   readonly checks: CheckTable;
   readonly moves: MoveTable;
   readonly reverts: RevertTable;
@@ -97,6 +99,7 @@ export class Store {
     this.reviews = new ReviewTable(database);
     this.messages = new MessageTable(database);
     this.steps = new StepTable(database);
+    this.toolRecords = new ToolTable(database);
     this.stats = new StatsQueries(database);
     this.checks = new CheckTable(database);
     this.moves = new MoveTable(database);

@@ -66,7 +66,90 @@ const turnStats = z.object({
 });
 export type TurnStats = z.infer<typeof turnStats>;
 
+const toolUse = z.object({
+  calls: z.number(),
+  /** The size of its results, each counted once. */
+  tokens: figure,
+  /** From 0 to 1. This and `perCall` go by the results that were measured. */
+  share: z.number().nullable(),
+  perCall: z.number().nullable(),
+});
+export type ToolUse = z.infer<typeof toolUse>;
+
+const toolStats = z.object({
+  scope,
+  /** `prunedUntil` is set if a part of the window, up to that time, is no longer kept. */
+  window: z.object({ since: time, prunedUntil: time.nullable() }).nullable(),
+  /** Null if no request is on record, which does not say that no tool was called. */
+  record: z
+    .object({
+      requests: z.number(),
+      observedTokens: figure,
+      tools: z.array(toolUse.extend({ name: z.string() })),
+      rest: toolUse.extend({ count: z.number() }).nullable(),
+      total: toolUse,
+      unmeasuredResults: z.number(),
+      unseenCalls: z.object({ results: z.number(), tokens: figure }),
+      /** Turns that ended with no request on record. */
+      unrecordedTurns: z.number(),
+    })
+    .nullable(),
+});
+export type ToolStats = z.infer<typeof toolStats>;
+
+const timeSplit = z.object({
+  elapsedMs: z.number(),
+  isOngoing: z.boolean(),
+  /** These four add up to `elapsedMs`. */
+  runningMs: z.number(),
+  awaitingMs: z.number(),
+  backlogMs: z.number(),
+  idleMs: z.number(),
+  /** Each task's own running time, added up. */
+  summedRunningMs: z.number(),
+  /** The time during which two or more tasks ran. */
+  parallelMs: z.number(),
+});
+export type TimeSplit = z.infer<typeof timeSplit>;
+
+const overview = spend.extend({
+  scope,
+  /** Those of `turns` that a person or the builder asked for. */
+  requestedTurns: z.number(),
+  /** A person's commits, which are not among `turns`. */
+  manualTurns: z.number(),
+  /** Git no longer has the commits of `unknownTasks`. */
+  commits: z.object({ count: z.number().nullable(), unknownTasks: z.number() }),
+  time: timeSplit.extend({
+    /** The task's own running time during which a direct subtask ran too. Null if it has none. */
+    withSubtasksMs: z.number().nullable(),
+    /** How long some task was waiting to go on by itself. It overlaps the four slices. */
+    waits: z.array(z.object({ reason: z.string(), ms: z.number() })),
+  }),
+  byModel: breakdown,
+  /** The latest turns that reported usage, oldest first, and those that did before them. */
+  chart: z.object({
+    turns: z.array(turnStats.extend({ cumulative: figure })),
+    earlier: z.object({ turns: z.number(), tokens: figure }),
+  }),
+});
+export type StatsOverview = z.infer<typeof overview>;
+
 export const statsMethods = {
+  'lazy/stats/overview': method({
+    summary: 'Gives the turns, commits, time and tokens of a task or its subtree.',
+    effect: 'read',
+    callers: PERSON_OR_BUILDER,
+    params: z.object({ task: taskName, subtree }),
+    result: overview,
+  }),
+  'lazy/stats/tools': method({
+    summary: "Gives each tool's calls and the size of its results, for a task or its subtree.",
+    effect: 'read',
+    callers: PERSON_OR_BUILDER,
+    params: z.object({ task: taskName, subtree, since: since.optional() }),
+    result: toolStats,
+  }),
   'lazy/stats/tokens': method({
     summary:
       'Adds up the tokens that turns reported, for the project or a task, by model, agent and task.',

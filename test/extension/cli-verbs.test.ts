@@ -29,6 +29,8 @@ const IN_THE_PALETTE: Record<string, string> = {
   pending: 'showPending',
   forecast: 'showForecast',
   'stats limits': 'showUsageLimits',
+  'stats tokens': 'showStats',
+  'stats tools': 'showStats',
   'artifact list': 'openArtifact',
   'artifact get': 'openArtifact',
   'artifact add': 'addArtifact',

@@ -11,6 +11,7 @@ import { LinkedNames } from '../markdown/known-tasks';
 import { RemedyPanel } from '../operations/remedy-panel';
 import { useReviewKeys } from '../review/review-keys';
 import { TaskScope, useTask, useTaskAll } from '../review/task-scope';
+import { StatsTab } from '../stats/stats-tab';
 import { ShellTab } from '../terminal/shell-tab';
 import { NotFound } from '../ui/not-found';
 import { ActionHost } from './actions/action-host';
@@ -44,6 +45,7 @@ const BODIES: Record<TabId, ComponentType<{ item: string | undefined }>> = {
   raised: RaisedTab,
   comments: CommentsTab,
   artifacts: ArtifactsTab,
+  stats: StatsTab,
   services: ServicesTab,
   shell: ShellTab,
   review: ReviewTab,

@@ -51,6 +51,7 @@ export function useTabFacts(): Record<TabId, TabFacts> {
     },
     comments: { count: notes?.length, content: notes?.length },
     artifacts: { count: artifacts?.length, content: artifacts?.length },
+    stats: { content: null },
     services: { count: services?.filter(({ isListening }) => isListening).length, content: null },
     shell: { count: terminals?.filter(({ end }) => end === null).length, content: null },
     review: { count: gates && obstacles(gates).length, tone: 'warn', content: answers?.length },

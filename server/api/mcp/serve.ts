@@ -9,6 +9,7 @@ import { denialTools } from './denial-tools';
 import { justifyTools } from './justify-tools';
 import { maskCall } from './mask-call';
 import { reviewTools } from './review-tools';
+import { statsTools } from './stats-tools';
 import { subtaskTools } from './subtask-tools';
 import { taskTools } from './task-tools';
 import { toolKit } from './tool-kit';
@@ -24,6 +25,7 @@ const TOOLS = [
   reviewTools,
   subtaskTools,
   denialTools,
+  statsTools,
 ];
 
 /** Answers one MCP message. The server keeps no session, so nothing outlives the turn's token. */

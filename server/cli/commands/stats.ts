@@ -1,5 +1,5 @@
 import { renderLimits } from '../output/limits-text';
-import { renderTokenStats } from '../output/stats-text';
+import { renderTokenStats, renderToolStats } from '../output/stats-text';
 import type { Register, Session } from '../session';
 import { addAuditVerbs } from './audit';
 import { wholeNumber } from './numbers';
@@ -17,6 +17,13 @@ export const statsCommands: Register = (program, action) => {
     .addOption(sinceOption())
     .option('--limit <rows>', 'the most rows in a table, up to 1000', wholeNumber, 20)
     .action(action(tokens));
+  stats
+    .command('tools')
+    .description('show how often a task called each tool, and the size of what it returned')
+    .argument('<task>')
+    .option('--subtree', SUBTREE)
+    .addOption(sinceOption())
+    .action(action(tools));
   addAuditVerbs(stats, action);
   stats
     .command('limits')
@@ -42,4 +49,13 @@ async function tokens(
       : await session.call('lazy/stats/turns', { task, subtree, since, limit });
   const byTurn = recent?.items.toReversed() ?? null;
   await session.print({ ...stats, byTurn }, () => renderTokenStats(stats, byTurn));
+}
+
+async function tools(
+  session: Session,
+  task: string,
+  { subtree, since }: { subtree?: boolean; since?: string },
+): Promise<void> {
+  const stats = await session.call('lazy/stats/tools', { task, subtree, since });
+  await session.print(stats, () => renderToolStats(stats));
 }

@@ -1,21 +1,33 @@
 import { counted } from '../../../shared/plain-text';
-import type { Breakdown, Spend, TokenStats, TurnStats } from '../../../shared/protocol/stats';
+import type {
+  Breakdown,
+  Spend,
+  TokenStats,
+  ToolStats,
+  TurnStats,
+} from '../../../shared/protocol/stats';
 import {
   COUNTER_LABELS,
   figureText,
   LOWER_BOUND_NOTE,
+  NO_TOOL_RECORD,
+  observedText,
   reportedText,
   scopeText,
+  SUM_HEADINGS,
+  sumCells,
+  TOOL_HEADINGS,
+  toolNotes,
+  toolRows,
 } from '../../../shared/stats-wording';
 import { clockTime } from '../../../shared/time-text';
-import { COUNTERS, type TokenSums } from '../../../shared/token-sums';
+import { COUNTERS } from '../../../shared/token-sums';
 import { paint } from './style';
 import { renderTable } from './table';
 import { paragraphs } from './task-text';
 
-const COUNTER_HEADINGS = COUNTERS.map((counter) => COUNTER_LABELS[counter].toUpperCase());
-const SUM_HEADINGS = [...COUNTER_HEADINGS, 'TOTAL'];
-const OPTIONAL = COUNTER_HEADINGS.toReversed();
+const HEADINGS = SUM_HEADINGS.map((text) => text.toUpperCase());
+const OPTIONAL = HEADINGS.slice(0, -1).reverse();
 
 /** `turns` are the latest, oldest first. The project has none. */
 export async function renderTokenStats(
@@ -44,6 +56,29 @@ export async function renderTokenStats(
   );
 }
 
+export async function renderToolStats({ scope, window, record }: ToolStats): Promise<string> {
+  const heading = paint('bold', `Tools of ${scopeText(scope)}`);
+  if (record === null) return paragraphs(heading, NO_TOOL_RECORD);
+  const headings = TOOL_HEADINGS.map((text) => text.toUpperCase());
+  const isPartial = record.total.tokens.isPartial || record.observedTokens.isPartial;
+  return paragraphs(
+    [heading, ...(window === null ? [] : windowLines(window)), observedText(record)].join('\n'),
+    record.tools.length === 0
+      ? 'It saw no tool call.'
+      : await renderTable(headings, toolRows(record), ['SHARE']),
+    [...toolNotes(record), ...(isPartial ? [LOWER_BOUND_NOTE] : [])].join('\n'),
+  );
+}
+
+function windowLines({ since, prunedUntil }: NonNullable<ToolStats['window']>): string[] {
+  return [
+    `This is a recent window, since ${clockTime(since)}. It reaches back no further than proxy.audit_retention_days; leave out --since for the whole record.`,
+    ...(prunedUntil === null
+      ? []
+      : [`Calls and requests up to ${clockTime(prunedUntil)} have been pruned from it.`]),
+  ];
+}
+
 function renderBreakdown(heading: string, { rows, rest }: Breakdown): Promise<string> {
   const row = (name: string, spend: Spend): string[] => [
     name,
@@ -51,7 +86,7 @@ function renderBreakdown(heading: string, { rows, rest }: Breakdown): Promise<st
     ...sumCells(spend.tokens),
   ];
   return renderTable(
-    [heading, 'TURNS', ...SUM_HEADINGS],
+    [heading, 'TURNS', ...HEADINGS],
     [
       ...rows.map((each) => row(each.name ?? 'unknown', each)),
       ...(rest === null ? [] : [row(`(${rest.count} more)`, rest)]),
@@ -66,7 +101,7 @@ async function renderTurns(
   { hasManyTasks }: { hasManyTasks: boolean },
 ): Promise<string> {
   const table = await renderTable(
-    ['TURN', 'KIND', 'MODEL', ...SUM_HEADINGS],
+    ['TURN', 'KIND', 'MODEL', ...HEADINGS],
     turns.map((turn) => [
       `${hasManyTasks ? `${turn.task} ` : ''}${turn.number}`,
       turn.outcome === null ? `${turn.turnKind} (running)` : turn.turnKind,
@@ -77,8 +112,4 @@ async function renderTurns(
   );
   if (all <= turns.length) return table;
   return `${table}\nThe totals include ${counted(all - turns.length, 'earlier turn')}. --limit shows more.`;
-}
-
-function sumCells(sums: TokenSums): string[] {
-  return [...COUNTERS, 'total' as const].map((counter) => figureText(sums[counter]));
 }

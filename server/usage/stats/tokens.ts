@@ -39,6 +39,7 @@ export function turnStats(
     since: params.since === undefined ? 0 : parseSince(params.since),
     before: params.cursor === undefined ? null : Number(params.cursor),
     limit: params.limit + 1,
+    among: 'all',
   });
   const turns = found.slice(0, params.limit);
   return {
@@ -47,7 +48,7 @@ export function turnStats(
   };
 }
 
-function describeTurn(turn: TimedTurn): TurnStats {
+export function describeTurn(turn: TimedTurn): TurnStats {
   const { task, number, outcome, agent, model, effort, startedAt, endedAt } = turn;
   return {
     task,
@@ -65,11 +66,15 @@ function describeTurn(turn: TimedTurn): TurnStats {
   };
 }
 
-function spendOf(tally: Tally): Spend {
+export function spendOf(tally: Tally): Spend {
   return { turns: tally.count, reportedTurns: tally.reported, tokens: sumsOf(tally) };
 }
 
-function breakDown(groups: UsageGroup[], by: 'model' | 'agent' | 'task', limit: number): Breakdown {
+export function breakDown(
+  groups: UsageGroup[],
+  by: 'model' | 'agent' | 'task',
+  limit: number,
+): Breakdown {
   const tallies = new Map<string | null, Tally>();
   for (const group of groups) {
     tallies.set(group[by], addTallies(tallies.get(group[by]) ?? EMPTY_TALLY, group));

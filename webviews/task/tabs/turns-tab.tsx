@@ -6,6 +6,7 @@ import type { TurnReport } from '../../../shared/protocol/reports';
 import type { Chunk } from '../../../shared/protocol/timeline';
 import type { TurnEntry } from '../../../shared/protocol/turns';
 import { usageText } from '../../../shared/task-words';
+import { spanText } from '../../../shared/time-text';
 import { seek } from '../../app/links';
 import { taskHref } from '../../app/router';
 import { Prose } from '../../comments/passage';
@@ -83,7 +84,7 @@ function ChunkCard({
           {seconds === null ? (
             <span class="badge accent">running</span>
           ) : (
-            turns.at(-1)?.turnKind !== 'manual' && <span>over {durationText(seconds)}</span>
+            turns.at(-1)?.turnKind !== 'manual' && <span>over {spanText(seconds * 1000)}</span>
           )}
           <span class="clipped">{oneLine(summary)}</span>
         </>
@@ -150,13 +151,4 @@ function Turn({
       </div>
     </details>
   );
-}
-
-function durationText(seconds: number): string {
-  const whole = Math.round(seconds);
-  if (whole < 60) return `${whole}s`;
-  const minutes = Math.floor(whole / 60);
-  return minutes < 60
-    ? `${minutes}m ${whole % 60}s`
-    : `${Math.floor(minutes / 60)}h ${minutes % 60}m`;
 }
