@@ -85,7 +85,7 @@ export function toolNotes(record: ToolRecord): string[] {
     unseenCalls.results > 0 &&
       `Left out of the table: ${counted(unseenCalls.results, 'result')} whose call lazy never saw (tokens: ${figureText(unseenCalls.tokens)}).`,
     unrecordedTurns > 0 &&
-      `The record lacks ${counted(unrecordedTurns, 'turn')}, of which the proxy noted no request.`,
+      `Not covered: ${counted(unrecordedTurns, 'turn')} with no request on record.`,
     tools.length > 0 &&
       "Tokens is the text that a tool returned, counted once with the cl100k_base tokenizer. A provider's own count differs, and this is not the tool's share of a bill.",
   ];

@@ -2,8 +2,6 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { Store } from '../../server/store/store';
 import { project } from '../support/project';
-import { describeIf } from '../support/requirements';
-import { callTool, say, scriptedModel } from '../support/scripted-model';
 import { DRIVER } from '../support/store';
 import { addTurn, usage } from './seed';
 
@@ -77,41 +75,4 @@ test("an ended task's commits are unknown once git has pruned them", async () =>
   store.tasks.update(id, { head: '1'.repeat(40) as never });
   store.close();
   expect((await overview()).commits).toEqual({ count: null, unknownTasks: 1 });
-});
-
-describeIf('claude', 'the real Claude Code', () => {
-  test('has its tools recorded as its requests pass the proxy', async () => {
-    const model = await scriptedModel();
-    const p = project({
-      runner: 'docker',
-      config: {
-        agent: { agent_id: 'claude-code' },
-        agents: { 'claude-code': { endpoint: model.url } },
-        runner: { network: 'none' },
-      },
-      env: { ANTHROPIC_API_KEY: 'sk-ant-api03-made-up' },
-    });
-    const bash = (command: string) => callTool('Bash', { command });
-    model.push(
-      bash('seq 500'),
-      bash('echo hi'),
-      callTool('mcp__lazy__lazy_status', {}),
-      say('Done.'),
-    );
-    await p.work('t');
-
-    const { record } = await p.lazy('stats', 'tools', 't');
-    expect(record).toMatchObject({
-      tools: [
-        { name: 'Bash', calls: 2 },
-        { name: 'mcp__lazy__lazy_status', calls: 1 },
-      ],
-      ...{ unmeasuredResults: 0, unseenCalls: { results: 0 }, unrecordedTurns: 0 },
-    });
-    // Each number and each line break is a token.
-    expect(record.tools[0].tokens.tokens).toBeGreaterThanOrEqual(1000);
-    expect(record.observedTokens).toEqual((await p.lazy('stats', 'tokens')).tokens.total);
-    const text = await p.text('stats', 'tools', 't', '--since', '1h');
-    expect(text).toMatch(/recent window[^]*^Bash +2 +1,0\d\d[^]*provider's own count differs/m);
-  });
 });

@@ -53,14 +53,17 @@ export function TimeSection({ time, isSubtree }: Props): JSX.Element {
       {isSubtree && (
         <p>
           Each moment counts once, as running if any task ran. Task by task the running time adds up
-          to {spanText(time.summedRunningMs)}, and two or more ran at once for{' '}
-          {spanText(time.parallelMs)}.
+          to {spanText(time.summedRunningMs)}.{' '}
+          {time.parallelMs === 0
+            ? 'No two ran at once.'
+            : `Two or more ran at once for ${spanText(time.parallelMs)}.`}
         </p>
       )}
       {time.withSubtasksMs !== null && (
         <p>
-          For {spanText(time.withSubtasksMs)} of this task's own running time, a direct subtask was
-          running too.
+          {time.withSubtasksMs === 0
+            ? 'No direct subtask ran while this task did.'
+            : `For ${spanText(time.withSubtasksMs)} of this task's own running time, a direct subtask was running too.`}
         </p>
       )}
       {waits.length > 0 && <p>Within this time, lazy waited {waits.join(', ')}.</p>}

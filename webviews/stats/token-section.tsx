@@ -11,7 +11,7 @@ import {
 import { COUNTERS } from '../../shared/token-sums';
 import { FigureTable } from './figure-table';
 import { fillOf, SeriesLegend } from './series';
-import { topFor, TurnChart } from './turn-chart';
+import { scaleFor, TurnChart } from './turn-chart';
 
 type Charted = StatsOverview['chart']['turns'][number];
 
@@ -52,7 +52,11 @@ export function TokenSection({ stats }: { stats: StatsOverview }): JSX.Element {
           />
           <div class="stat-charts">
             <PerTurn turns={chart.turns} nameOf={nameOf} />
-            <Cumulative turns={chart.turns} nameOf={nameOf} />
+            <Cumulative
+              from={chart.earlier.tokens.tokens ?? 0}
+              turns={chart.turns}
+              nameOf={nameOf}
+            />
           </div>
           {chart.earlier.turns > 0 && (
             <p class="muted small">
@@ -82,7 +86,7 @@ export function TokenSection({ stats }: { stats: StatsOverview }): JSX.Element {
 }
 
 function PerTurn({ turns, nameOf }: ChartProps): JSX.Element {
-  const top = topFor(Math.max(...turns.map(({ tokens }) => tokens.total.tokens ?? 0)));
+  const scale = scaleFor(0, Math.max(...turns.map(({ tokens }) => tokens.total.tokens ?? 0)));
   const column = 100 / turns.length;
   const width = Math.min(column * BAR.fill, BAR.widest);
   const points = turns.map((turn) => {
@@ -92,11 +96,11 @@ function PerTurn({ turns, nameOf }: ChartProps): JSX.Element {
     return { name: nameOf(turn), text: `${figureText(turn.tokens.total)} (${parts.join(', ')})` };
   });
   return (
-    <TurnChart title="Per turn" top={top} points={points}>
+    <TurnChart title="Per turn" scale={scale} points={points}>
       {turns.flatMap(({ tokens }, index) => {
         let y = 100;
         return COUNTERS.map((counter, series) => {
-          const height = ((tokens[counter].tokens ?? 0) / top) * 100;
+          const height = ((tokens[counter].tokens ?? 0) / scale.top) * 100;
           y -= height;
           return (
             <rect
@@ -114,18 +118,19 @@ function PerTurn({ turns, nameOf }: ChartProps): JSX.Element {
   );
 }
 
-function Cumulative({ turns, nameOf }: ChartProps): JSX.Element {
-  const top = topFor(turns.at(-1)?.cumulative.tokens ?? 0);
+/** It rises from the total of the turns before it. From zero, a long task's line would be flat. */
+function Cumulative({ turns, nameOf, from }: ChartProps & { from: number }): JSX.Element {
+  const scale = scaleFor(from, turns.at(-1)?.cumulative.tokens ?? 0);
   const places = turns.map(({ cumulative }, index) => ({
     x: `${((index + 0.5) / turns.length) * 100}%`,
-    y: `${100 - ((cumulative.tokens ?? 0) / top) * 100}%`,
+    y: `${100 - (((cumulative.tokens ?? 0) - scale.bottom) / (scale.top - scale.bottom)) * 100}%`,
   }));
   const points = turns.map((turn) => ({
     name: nameOf(turn),
     text: `${figureText(turn.cumulative)} so far`,
   }));
   return (
-    <TurnChart title="Cumulative" top={top} points={points}>
+    <TurnChart title="Cumulative" scale={scale} points={points}>
       {places.map(({ x, y }, index) => (
         <g key={index} class="stat-line">
           <line x1={places[index - 1]?.x ?? x} y1={places[index - 1]?.y ?? y} x2={x} y2={y} />

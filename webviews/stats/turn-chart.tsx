@@ -3,13 +3,18 @@ import { useState } from 'preact/hooks';
 
 const COMPACT = new Intl.NumberFormat('en-US', {
   notation: 'compact',
-  maximumSignificantDigits: 3,
+  maximumSignificantDigits: 6,
 });
+
+/** The values at the plot's edges. */
+interface Scale {
+  bottom: number;
+  top: number;
+}
 
 interface Props {
   title: string;
-  /** The value at the top of the plot. */
-  top: number;
+  scale: Scale;
   /** One for each column, oldest first. */
   points: { name: string; text: string }[];
   /** The marks, placed in percentages. */
@@ -17,7 +22,7 @@ interface Props {
 }
 
 /** A plot with a column for each turn. It is a slider, so that keys and screen readers can walk it. */
-export function TurnChart({ title, top, points, children }: Props): JSX.Element {
+export function TurnChart({ title, scale, points, children }: Props): JSX.Element {
   const [chosen, choose] = useState<string | null>(null);
   const last = points.length - 1;
   const found = points.findIndex(({ name }) => name === chosen);
@@ -48,7 +53,7 @@ export function TurnChart({ title, top, points, children }: Props): JSX.Element 
       <h3>{title}</h3>
       <div class="stat-chart muted small">
         <div class="stat-scale" aria-hidden="true">
-          {[top, top / 2, 0].map((value) => (
+          {[scale.top, (scale.top + scale.bottom) / 2, scale.bottom].map((value) => (
             <span key={value}>{COMPACT.format(value)}</span>
           ))}
         </div>
@@ -90,8 +95,8 @@ export function TurnChart({ title, top, points, children }: Props): JSX.Element 
   );
 }
 
-/** A round number that `most` fits under, and whose half is whole. */
-export function topFor(most: number): number {
-  const unit = 10 ** Math.floor(Math.log10(Math.max(10, most)));
-  return unit * ([1, 2, 3, 4, 5, 6, 8].find((step) => step * unit >= most) ?? 10);
+/** Round edges that the values fit between, with a whole number halfway. */
+export function scaleFor(least: number, most: number): Scale {
+  const unit = 10 ** Math.floor(Math.log10(Math.max(10, most - least)));
+  return { bottom: Math.floor(least / unit) * unit, top: (Math.floor(most / unit) + 1) * unit };
 }
