@@ -1,7 +1,10 @@
 import type { Http2ServerRequest, Http2ServerResponse } from 'node:http2';
+import { setImmediate } from 'node:timers/promises';
 import type { AgentFailure } from '../agents/harness';
 import type { Log } from '../home/log';
 import type { Account, ModelGrant, Upstream } from './grants';
+import type { PolicySettings } from './policy/rules';
+import { turnJudge } from './policy/turn-judge';
 import {
   type ErrorAnswer,
   readErrorAnswer,
@@ -13,6 +16,8 @@ import type { ModelRequestEvent, Observation, Traffic } from './traffic';
 import type { ChooseDispatcher } from './upstream-dispatcher';
 import { failureOfConnection } from './upstream-failure';
 import type { Headers, PresentedToken } from './upstream-request';
+import { AnswerFilter } from './wire/answer-filter';
+import type { ModelRequest } from './wire/model-request';
 
 /** A request that has been admitted. */
 export interface Exchange {
@@ -27,6 +32,7 @@ export interface Exchange {
   target: Target;
   dispatchers: () => Promise<ChooseDispatcher>;
   traffic: Traffic;
+  policy: PolicySettings;
   log: Log;
   /** Tells the turn how its last request went. */
   record: (failure: AgentFailure | null) => void;
@@ -41,7 +47,7 @@ interface Sending {
   to: Account;
   target: Target;
   headers: Headers;
-  body: Buffer | null;
+  asked: ModelRequest;
   signal: AbortSignal;
 }
 
@@ -56,38 +62,45 @@ const NOTHING_OBSERVED: Observation = { model: null, usage: null, toolCalls: [],
 
 /** Sends a request to one endpoint, relays a good answer, and reports how it went. */
 export async function attempt(exchange: Exchange, sending: Sending): Promise<Outcome> {
-  const { grant, upstream, isSideRequest, traffic, log } = exchange;
-  const { to, target, signal } = sending;
+  const { grant, upstream, isSideRequest, traffic, policy, log } = exchange;
+  const { to, target, asked, signal } = sending;
+  const filter = new AnswerFilter(asked, policy.enforce ? turnJudge(policy, grant, traffic) : null);
   const seen: Seen = { status: null, firstByteMs: null, headers: {}, failure: null };
   const [startedAt, start] = [Date.now(), performance.now()];
   const elapsed = (): number => performance.now() - start;
 
-  const outcome = await send(exchange, sending, seen, elapsed).catch((error: unknown): Outcome => {
-    if (signal.aborted || exchange.request.aborted) return { kind: 'cancelled' };
-    const failure = failureOfConnection(error, target.origin, upstream.timeoutMs);
-    return { kind: 'failed', failure, answer: null };
-  });
+  const outcome = await send(exchange, { ...sending, filter }, seen, elapsed).catch(
+    (error: unknown): Outcome => {
+      if (signal.aborted || exchange.request.aborted) return { kind: 'cancelled' };
+      const failure = failureOfConnection(error, target.origin, upstream.timeoutMs);
+      return { kind: 'failed', failure, answer: null };
+    },
+  );
   if (outcome.kind === 'failed') seen.failure = outcome.failure;
   if (seen.failure !== null) log.info(`Model request failed: ${seen.failure.detail}`);
+  const totalMs = elapsed();
+  // Lets the answer's last bytes leave before the request is parsed.
+  if (outcome.kind === 'relayed') await setImmediate();
+  const observed = isSideRequest ? NOTHING_OBSERVED : filter.reading.observation();
   traffic.report('request', {
     wasCancelled: outcome.kind === 'cancelled',
     ...{ task: grant.task, turn: grant.turn, profile: upstream.profile, isSideRequest },
     ...{ endpoint: to.endpoint, credential: to.credentialName, isFallback: to !== upstream },
-    ...{ startedAt, totalMs: elapsed(), ...seen, ...NOTHING_OBSERVED },
+    ...{ startedAt, totalMs, ...seen, ...observed },
   });
   return outcome;
 }
 
 async function send(
   exchange: Exchange,
-  { to, target, headers, body, signal }: Sending,
+  { to, target, headers, asked, signal, filter }: Sending & { filter: AnswerFilter },
   seen: Seen,
   elapsed: () => number,
 ): Promise<Outcome> {
   const { request, response, grant, upstream } = exchange;
   const dispatcher = (await exchange.dispatchers())(target.origin);
   const answer = await dispatcher.request({
-    ...{ ...target, method: request.method, body, signal },
+    ...{ ...target, method: request.method, body: asked.body, signal },
     headers: { ...headers, 'content-length': undefined },
     headersTimeout: Math.ceil(upstream.timeoutMs),
     bodyTimeout: Math.ceil(upstream.timeoutMs),
@@ -111,6 +124,13 @@ async function send(
     seen.failure = failure;
     exchange.record(failure);
   };
-  await relayAnswer(answer, { response, secret, signal, onActivity: grant.onActivity, record });
+  await relayAnswer(answer, {
+    response,
+    filter,
+    secret,
+    signal,
+    onActivity: grant.onActivity,
+    record,
+  });
   return { kind: 'relayed' };
 }

@@ -1,6 +1,7 @@
 import type { IncomingHttpHeaders } from 'node:http2';
 import type { Fallback, Upstream } from './grants';
 import { type Headers, type PresentedToken, upstreamHeaders } from './upstream-request';
+import { ModelRequest } from './wire/model-request';
 
 const OAUTH_BETA = 'oauth-2025-04-20';
 
@@ -25,15 +26,7 @@ export function fallbackHeaders(
 }
 
 /** Asks for the fallback's model, if it names one. */
-export function fallbackBody(body: Buffer | null, { model }: Fallback): Buffer | null {
-  if (body === null || model === null) return body;
-  let parsed: unknown;
-  try {
-    parsed = JSON.parse(body.toString());
-  } catch {
-    // What is not JSON names no model.
-    return body;
-  }
-  const hasModel = typeof parsed === 'object' && parsed !== null && 'model' in parsed;
-  return hasModel ? Buffer.from(JSON.stringify({ ...(parsed as object), model })) : body;
+export function fallbackBody(asked: ModelRequest, { model }: Fallback): ModelRequest {
+  if (model === null || !('model' in asked.fields)) return asked;
+  return ModelRequest.of({ ...asked.fields, model });
 }

@@ -3,8 +3,10 @@ import type { AgentFailure } from '../agents/harness';
 import { attempt, type Exchange, type Outcome } from './attempt';
 import { fallbackBody, fallbackHeaders } from './fallback-request';
 import { refuse } from './own-errors';
+import { withoutProviderTools } from './policy/provider-tools';
 import { readUpload } from './request-body';
 import { upstreamHeaders, upstreamTarget } from './upstream-request';
+import { ModelRequest } from './wire/model-request';
 
 const TOO_LARGE: AgentFailure = {
   kind: 'failed',
@@ -48,9 +50,20 @@ async function uploadAndAsk(exchange: Exchange, signal: AbortSignal): Promise<Ou
   if (upload.kind === 'too_many') return { kind: 'failed', failure: TOO_MANY, answer: null };
   if (upload.kind !== 'whole' || grant.revoked.aborted) return { kind: 'cancelled' };
 
-  const { body } = upload;
+  const { request: asked, denials } = withoutProviderTools(
+    new ModelRequest(upload.body),
+    exchange.policy,
+  );
+  for (const denial of denials) {
+    exchange.traffic.report('denial', {
+      task: grant.task,
+      turn: grant.turn,
+      kind: 'tool',
+      ...denial,
+    });
+  }
   const headers = upstreamHeaders(request.headers, presented, upstream.credential);
-  const own = await attempt(exchange, { to: upstream, target, headers, body, signal });
+  const own = await attempt(exchange, { to: upstream, target, headers, asked, signal });
   const isPassing = own.kind === 'failed' && ['overload', 'network'].includes(own.failure.kind);
   if (!isPassing || response.headersSent) return own;
 
@@ -60,7 +73,7 @@ async function uploadAndAsk(exchange: Exchange, signal: AbortSignal): Promise<Ou
       // The path has passed once, and whether it does is no matter of the endpoint.
       target: upstreamTarget(fallback.endpoint, path) ?? target,
       headers: fallbackHeaders(request.headers, presented, upstream, fallback),
-      body: fallbackBody(body, fallback),
+      asked: fallbackBody(asked, fallback),
       signal,
     });
     if (outcome.kind !== 'failed' || exchange.response.headersSent) return outcome;

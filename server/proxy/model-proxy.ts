@@ -49,13 +49,14 @@ export function createModelProxy(options: ModelProxyOptions): LinkService {
       refuse(response, 404, "This is not a request for the profile's model endpoint.");
     } else {
       // Probes and token counts say nothing of whether the turn can go on.
-      const isSideRequest = request.method === 'HEAD' || target.path.includes('/count_tokens');
+      const isSideRequest =
+        request.method === 'HEAD' || /^[^?]*\/count_tokens\/?(?:\?|$)/.test(path);
       const record = (failure: AgentFailure | null): void => {
         if (!isSideRequest) caller.grant.record(failure);
       };
       await forward({
         ...{ ...caller, request, response, path, isSideRequest, upstream, target },
-        ...{ dispatchers, traffic, log, record },
+        ...{ dispatchers, traffic, policy: policy(), log, record },
       });
     }
   };

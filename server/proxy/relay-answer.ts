@@ -7,6 +7,7 @@ import type { AgentFailure } from '../agents/harness';
 import { Redactor } from './redactor';
 import { failureOfAnswer, failureOfStream, isForLazyToHandle } from './upstream-failure';
 import type { Headers } from './upstream-request';
+import type { AnswerFilter } from './wire/answer-filter';
 
 export interface Answer {
   statusCode: number;
@@ -22,6 +23,7 @@ export interface ErrorAnswer {
 
 export interface Relay {
   response: Http2ServerResponse;
+  filter: AnswerFilter;
   secret: string | null;
   signal: AbortSignal;
   onActivity: () => void;
@@ -31,7 +33,8 @@ export interface Relay {
 
 const NOT_RETURNED = ['content-length', 'content-encoding', 'set-cookie'];
 const MOST_ERROR_BYTES = 256 * 1024;
-const WATCHED_BYTES = 4096;
+/** A model can write one call for minutes, and agents give up on a stream that stays silent. */
+const LONGEST_HELD_SILENCE_MS = 10_000;
 /** A local server's stand-in key, such as "ollama", is also a word that a model may write. */
 const SHORTEST_REAL_SECRET = 12;
 
@@ -53,24 +56,28 @@ export function whyUnusable({ statusCode, headers }: Answer): string | null {
 
 /** For a status below 400. Rejects if the answer breaks off; the response is then left open. */
 export async function relayAnswer(answer: Answer, relay: Relay): Promise<void> {
-  const { response, secret, signal } = relay;
+  const { response, filter, secret, signal } = relay;
   const redactor = new Redactor((secret ?? '').length < SHORTEST_REAL_SECRET ? null : secret);
   // Now, because an agent may hang up as soon as it has read the last event.
   relay.record(null);
   response.writeHead(answer.statusCode, safeHeaders(answer.headers, secret));
 
-  let [start, end] = ['', ''];
+  const { course } = filter.reading;
+  let lastWrite = performance.now();
   for await (const chunk of decodedBody(answer)) {
     relay.onActivity();
-    const safe = redactor.push(chunk);
-    if (start.length < WATCHED_BYTES) start += safe.toString('latin1', 0, WATCHED_BYTES);
-    end = (end + safe.subarray(-WATCHED_BYTES).toString()).slice(-WATCHED_BYTES);
-    if (safe.length > 0 && !response.write(safe)) await once(response, 'drain', { signal });
+    let safe = filter.push(redactor.push(chunk));
+    const isOverdue = performance.now() - lastWrite > LONGEST_HELD_SILENCE_MS;
+    if (safe.length === 0 && isOverdue) safe = filter.keepAlive();
+    if (course.error !== null) relay.record(failureOfStream(course));
+    if (safe.length === 0) continue;
+    lastWrite = performance.now();
+    if (!response.write(safe)) await once(response, 'drain', { signal });
   }
-  const isEventStream = String(answer.headers['content-type']).startsWith('text/event-stream');
-  const failure = isEventStream ? failureOfStream(start, end) : null;
+  const rest = Buffer.concat([filter.push(redactor.end()), filter.end()]);
+  const failure = failureOfStream(course);
   if (failure !== null) relay.record(failure);
-  response.end(redactor.end());
+  response.end(rest);
 }
 
 /** Reads an answer of 400 or above, which is passed on only if no fallback does better. */

@@ -41,13 +41,25 @@ export function isForLazyToHandle(failure: AgentFailure, headers: Headers, now: 
   return (retryAfter(headers, now) ?? now) - now > LONGEST_AGENT_WAIT_MS;
 }
 
-/** What the first and last bytes of an event stream say of an answer that began well. */
-export function failureOfStream(start: string, end: string): AgentFailure | null {
-  const error = /^event: ?error\r?\ndata: ?(.*)/m.exec(end)?.[1];
-  if (error !== undefined) {
-    return { kind: 'overload', detail: `The model endpoint broke off: ${messageIn(error)}` };
+/** How an event stream went, in any of the wire formats. */
+export interface StreamCourse {
+  hasBegun: boolean;
+  /** With the event that its format ends on. */
+  hasEnded: boolean;
+  /** The data of the event that reported an error. */
+  error: string | null;
+}
+
+/** What became of an answer that began well. */
+export function failureOfStream({ hasBegun, hasEnded, error }: StreamCourse): AgentFailure | null {
+  if (error !== null) {
+    const detail = `The model endpoint broke off: ${messageIn(error)}`;
+    // OpenAI reports in the stream what others refuse with a status, and waiting cures neither.
+    if (/"(?:insufficient_quota|invalid_api_key)"/.test(error)) return { kind: 'auth', detail };
+    const isFinal = /"(?:context_length_exceeded|invalid_prompt)"/.test(error);
+    return { kind: isFinal ? 'failed' : 'overload', detail };
   }
-  if (!start.includes('message_start') || end.includes('message_stop')) return null;
+  if (!hasBegun || hasEnded) return null;
   return { kind: 'network', detail: 'The model endpoint ended its answer early.' };
 }
 

@@ -82,7 +82,11 @@ function denialOfTarget(tool: string, target: Target, settings: PolicySettings):
   };
 }
 
-function denialOfFetch(tool: string, written: string, allowlist: readonly string[]): Denial | null {
+export function denialOfFetch(
+  tool: string,
+  written: string,
+  allowlist: readonly string[],
+): Denial | null {
   if (allowlist.length === 0 || written === 'about:blank') return null;
   const address = written.includes('://') ? written : `https://${written}`;
   const url = URL.canParse(address) ? new URL(address) : null;
