@@ -1,10 +1,9 @@
 import { NO_CREDENTIAL } from '../../shared/credential-variables';
 import { Refusal } from '../../shared/refusal';
-import type { Variables } from '../home/pick-environment';
 import { exitDetail } from './exit-detail';
 import type { AgentFailure, Harness, HarnessRun, RunEnd, TurnLaunch } from './harness';
 import { ReplyBuffer } from './reply-buffer';
-import { turnVariables } from './turn-variables';
+import { modelVariables, turnVariables } from './turn-variables';
 
 /** Any program as an agent: the prompt on stdin, the reply on stdout. */
 export const command: Harness = {
@@ -38,14 +37,6 @@ function runOf(turn: TurnLaunch): HarnessRun {
       return turn.kind === 'ask' ? [output, { kind: 'answer', text: chunk }] : [output];
     },
     finish: (end) => ({ reply: reply.text(), usage: null, model: null, failure: failureOf(end) }),
-  };
-}
-
-function modelVariables({ model, effort, modelAccess, token, environment }: TurnLaunch): Variables {
-  return {
-    ...(model !== null && { LAZY_MODEL: model }),
-    ...(effort !== null && { LAZY_EFFORT: effort }),
-    ...(modelAccess !== null && { LAZY_MODEL_URL: environment.urls.model, LAZY_MODEL_KEY: token }),
   };
 }
 

@@ -36,12 +36,16 @@ export interface TurnLaunch {
   environment: Pick<Environment, 'paths' | 'urls' | 'isolation' | 'isRoot'>;
   /** For text that the harness cuts short, since a part of a variable's value is not recognised. */
   mask?: (text: string) => string;
+  /** The policy, for a call that the agent asks about: why it may not run, or null if it may. */
+  judge?: (call: { name: string; input: unknown }) => string | null;
 }
 
 export interface HarnessRun {
   request: SpawnRequest;
   /** Takes the next piece of stdout. Memory stays bounded however much there is. */
   read(chunk: string): AgentEvent[];
+  /** Asks the agent to wind up. The caller ends it if it is still there a moment later. */
+  cancel?(): void;
   finish(end: RunEnd): RunResult;
 }
 
@@ -51,6 +55,8 @@ export type AgentEvent =
   | { kind: 'output'; text: string }
   /** The next piece of what the agent says in answer to an ask. */
   | { kind: 'answer'; text: string }
+  /** The agent has said all. The caller ends it if it is still there a moment later. */
+  | { kind: 'done' }
   /** The run cannot succeed; the caller ends it and `finish` says why. */
   | { kind: 'give_up' };
 

@@ -13,9 +13,9 @@ export interface Interactive {
   launch(turn: Omit<TurnLaunch, 'prompt'>): Omit<SpawnRequest, 'stdin'>;
   /**
    * The person's own copy of the CLI, in a new session. With a `briefing`, which is a file, it runs
-   * in a task's worktree, and must take no setting from there.
+   * in a task's worktree, and must take no setting from there. A CLI that cannot do so has none.
    */
-  onHost(launch: { session: string; briefing: string | null; folder: string }): string[];
+  onHost?: (launch: { session: string; briefing: string | null; folder: string }) => string[];
   read(run: RunProgram, part: TranscriptPart): Promise<Heard>;
 }
 

@@ -1,12 +1,16 @@
 import { NO_CREDENTIAL } from '../../shared/credential-variables';
+import { acp } from './acp/acp';
 import { claudeCode } from './claude-code/claude-code';
 import { codex } from './codex/codex';
 import { command } from './command';
+import { cursor } from './cursor/cursor';
 import type { Harness } from './harness';
 
 export const HARNESSES = {
   'claude-code': claudeCode,
   codex,
+  cursor,
+  acp,
   command,
 } satisfies Record<string, Harness>;
 

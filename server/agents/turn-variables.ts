@@ -11,3 +11,18 @@ export function turnVariables(turn: Omit<TurnLaunch, 'prompt'>): Variables {
     LAZY_MCP_TOKEN: turn.token,
   };
 }
+
+/** For an agent whose own flags and variables lazy does not know. */
+export function modelVariables({
+  model,
+  effort,
+  modelAccess,
+  token,
+  environment,
+}: TurnLaunch): Variables {
+  return {
+    ...(model !== null && { LAZY_MODEL: model }),
+    ...(effort !== null && { LAZY_EFFORT: effort }),
+    ...(modelAccess !== null && { LAZY_MODEL_URL: environment.urls.model, LAZY_MODEL_KEY: token }),
+  };
+}

@@ -54,9 +54,12 @@ const profile = z
     ),
     description: optional(types.text, 'What the profile is for.'),
   })
-  .refine(({ harness, command }) => harness !== 'command' || command !== undefined, {
-    path: ['command'],
-  });
+  .refine(
+    ({ harness, command }) => !['command', 'acp'].includes(harness) || command !== undefined,
+    {
+      path: ['command'],
+    },
+  );
 
 export const configSchema = z.object({
   agent: table({

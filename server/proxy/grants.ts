@@ -21,6 +21,8 @@ export interface Upstream extends Account {
   fallbacks: readonly Fallback[];
   /** The longest silence to bear from the endpoint. */
   timeoutMs: number;
+  /** Cursor's service takes an access token that is got for the key. */
+  isCursor?: boolean;
 }
 
 export interface GrantRequest {

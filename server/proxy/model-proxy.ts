@@ -1,6 +1,7 @@
 import type { AgentFailure } from '../agents/harness';
 import type { Log } from '../home/log';
 import type { LinkService } from '../runner/environment';
+import { forwardToCursor } from './cursor-account';
 import { forward } from './forward';
 import type { TurnGrants } from './grants';
 import { refuse } from './own-errors';
@@ -54,10 +55,12 @@ export function createModelProxy(options: ModelProxyOptions): LinkService {
       const record = (failure: AgentFailure | null): void => {
         if (!isSideRequest) caller.grant.record(failure);
       };
-      await forward({
+      const exchange = {
         ...{ ...caller, request, response, path, isSideRequest, upstream, target },
         ...{ dispatchers, traffic, policy: policy(), log, record },
-      });
+      };
+      const cursorKey = upstream.isCursor === true ? upstream.credential : null;
+      await (cursorKey === null ? forward(exchange) : forwardToCursor(exchange, cursorKey));
     }
   };
 }

@@ -1,11 +1,13 @@
 import { text } from 'node:stream/consumers';
 import { messageOf } from '../../shared/refusal';
+import { bridgeMcp } from './mcp-bridge';
 import { callMcp } from './mcp-call';
 
 const USAGE = `Usage:
   lazy-agent call TOOL [JSON]   Call one of lazy's tools. With -, the JSON comes from stdin.
   lazy-agent tools              List the tools and their arguments.
   lazy-agent tools TOOL         Print one tool's description and its input's JSON Schema.
+  lazy-agent mcp                Serve the tools as an MCP server on stdin and stdout.
   lazy-agent --help
 
 Example:
@@ -42,6 +44,7 @@ export async function runAgentCommand(command: string, args: string[]): Promise<
   try {
     if (command === 'call') return await call(args);
     if (command === 'tools') return await listTools(args);
+    if (command === 'mcp') return await bridgeMcp().then(() => 0);
     throw new UsageError(command === '' ? 'Name a command.' : `There is no command "${command}".`);
   } catch (error) {
     process.stderr.write(`lazy-agent: ${messageOf(error)}\n`);

@@ -1,7 +1,10 @@
 import { MaskedStream, type Masker } from '../../shared/masker';
 import { READING_KINDS } from '../../shared/turn';
-import type { AgentEvent, RunResult, TurnLaunch } from '../agents/harness';
+import type { AgentEvent, HarnessRun, RunResult, TurnLaunch } from '../agents/harness';
+import type { ConfigFile } from '../config/config-file';
 import type { TurnGrant, TurnGrants } from '../proxy/grants';
+import { turnJudge } from '../proxy/policy/turn-judge';
+import type { Traffic } from '../proxy/traffic';
 import type { RemoteProcess } from '../runner/environment';
 import { budgetRefusal } from '../usage/limits/hold-wording';
 import type { Meter } from '../usage/limits/meter';
@@ -13,7 +16,12 @@ import writingPrompt from './prompts/system.md?raw';
 import { keepTail, readText } from './script';
 import type { TurnContext, Workplace } from './turn-context';
 
+/** For an agent that is winding up to save its session. */
+const GRACE_MS = 2000;
+
 export interface AgentCollaborators {
+  configFile: ConfigFile;
+  traffic: Traffic;
   grants: TurnGrants;
   liveTurns: LiveTurns;
   meter: Meter;
@@ -37,7 +45,7 @@ export interface AgentResult extends Omit<RunResult, 'failure'> {
 
 /** One run of the agent's process, under the watchdog. It throws only if the agent never ran. */
 export async function runAgent(
-  { grants, liveTurns, meter }: AgentCollaborators,
+  { configFile, traffic, grants, liveTurns, meter }: AgentCollaborators,
   { task, plan, signal, output, ignoresPause = false }: TurnContext,
   workplace: Workplace,
   request: AgentRequest,
@@ -47,6 +55,8 @@ export async function runAgent(
   const upstream = await plan.upstream(signal);
   const state = {
     child: null as RemoteProcess | null,
+    run: null as HarnessRun | null,
+    grace: undefined as NodeJS.Timeout | undefined,
     wentSilent: false,
     wasCut: false,
     overBudget: null as BudgetCut | null,
@@ -54,9 +64,12 @@ export async function runAgent(
     stderrTail: '',
   };
   const kill = (): void => void state.child?.kill();
+  const killSoon = (): void => void (state.grace ??= setTimeout(kill, GRACE_MS));
   const cut = (): void => {
     state.wasCut = true;
-    kill();
+    if (state.run?.cancel === undefined) return kill();
+    state.run.cancel();
+    killSoon();
   };
   const silenceMs = config.agent.watchdog_output_timeout_ms;
   const watchdog = new AwakeTimer(silenceMs, () => {
@@ -108,10 +121,12 @@ export async function runAgent(
       modelAccess: grant.modelAccess,
       environment,
       mask: (text) => environment.masker().text(text),
+      judge: (call) => turnJudge(configFile.read().config.proxy.policy, grant, traffic)(call),
     });
     signal.throwIfAborted();
     const child = await environment.spawn(run.request);
     state.child = child;
+    state.run = run;
     request.onLaunch();
     if (signal.aborted || state.wentSilent) kill();
 
@@ -126,6 +141,7 @@ export async function runAgent(
       if (event.kind === 'output') printed.write(event.text);
       else if (event.kind === 'session') request.onSession(event.id);
       else if (event.kind === 'answer') answer.write(event.text);
+      else if (event.kind === 'done') killSoon();
       else kill();
     };
     const [exit] = await Promise.all([
@@ -178,6 +194,7 @@ export async function runAgent(
     throw error;
   } finally {
     signal.removeEventListener('abort', cut);
+    clearTimeout(state.grace);
     watchdog.stop();
     grant.revoke();
     liveTurns.delete(task.id);

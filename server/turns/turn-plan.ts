@@ -44,6 +44,9 @@ export function planTurn(
       credentialName: profile.credential,
       fallbacks: await Promise.all(fallbacks.map(withSecret)),
       timeoutMs: config.proxy.upstream_timeout * 1000,
+      isCursor:
+        profile.harnessName === 'cursor' ||
+        /\.cursor\.sh\.?$/.test(new URL(profile.endpoint).hostname),
     });
   }
   return { config, profile, upstream: (signal) => unlessAborted(readUpstream(), signal) };

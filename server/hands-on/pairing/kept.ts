@@ -24,8 +24,8 @@ export function beginWithoutTask(
   const config = configFile.require();
   const profile = [null, DEFAULT_PROFILE]
     .map((agent) => resolveProfile(config, { agent, type: 'task' }))
-    .find(({ harness }) => harness.interactive !== undefined);
-  if (profile?.harness.interactive === undefined) {
+    .find(({ harness }) => harness.interactive?.onHost !== undefined);
+  if (profile?.harness.interactive?.onHost === undefined) {
     throw new Refusal('not_interactive', "The project's agent has no interactive mode.", {
       next: 'Set agent.agent_id in lazy.toml to a profile on the claude-code harness.',
     });

@@ -18,7 +18,7 @@ import { occupy } from './occupy';
 import hostRules from './prompts/host.md?raw';
 import mergeOnHost from './prompts/merge-on-host.md?raw';
 import { recordConversation } from './record';
-import { interactiveOf, whyNoMeeting } from './rules';
+import { onHostOf, whyNoMeeting } from './rules';
 
 /** How long a client that has been told to stop has to end its program. */
 const GRACE_MS = 5000;
@@ -105,7 +105,10 @@ export class HostPairings {
     const folder = workspace.path;
     const session = randomUUID();
     const file = join(layout.taskFolder(task.id), 'pairing.md');
-    const command = interactiveOf(profile, task, 'pair_on_host').onHost({
+    const command = onHostOf(
+      profile,
+      task,
+    )({
       session,
       briefing: file,
       folder,

@@ -28,7 +28,9 @@ export function whyNoMeeting(
   const problem = readsRecord ? null : whyNoEntry(task);
   if (problem !== null) return problem;
   try {
-    interactiveOf(resolveProfile(config, task), task, meeting);
+    const profile = resolveProfile(config, task);
+    if (meeting === 'pair_on_host') onHostOf(profile, task);
+    else interactiveOf(profile, task, meeting);
   } catch (error) {
     return problemOf(error);
   }
@@ -67,6 +69,16 @@ export function interactiveOf(profile: Profile, { code }: Task, meeting: Meeting
           next: 'Work on its files in a shell.',
           command: `lazy shell ${code}${meeting === 'pair_on_host' ? ' --host' : ''}`,
         },
+  );
+}
+
+export function onHostOf(profile: Profile, task: Task): NonNullable<Interactive['onHost']> {
+  const { onHost } = interactiveOf(profile, task, 'pair_on_host');
+  if (onHost !== undefined) return onHost;
+  throw new Refusal(
+    'not_interactive',
+    `The ${profile.harnessName} harness cannot pair on this machine, where its CLI would run the hooks that an agent left in the worktree.`,
+    { next: "Pair in the task's container.", command: `lazy pair ${task.code}` },
   );
 }
 

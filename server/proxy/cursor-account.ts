@@ -1,0 +1,93 @@
+import { text } from 'node:stream/consumers';
+import type { AgentFailure } from '../agents/harness';
+import type { Exchange } from './attempt';
+import type { Credential } from './credentials';
+import { forward } from './forward';
+import type { ModelGrant } from './grants';
+import { refuse } from './own-errors';
+import { readErrorAnswer, whyUnusable } from './relay-answer';
+import { failureOfConnection } from './upstream-failure';
+import { upstreamTarget } from './upstream-request';
+import { fieldsOf, parseJson, textOf } from './wire/json';
+
+const TRADE = '/auth/exchange_user_api_key';
+/** A token is said to last an hour. */
+const TOKEN_LIFE_MS = 30 * 60_000;
+
+/** The token opens the whole account, where an agent could make itself a key or start cloud agents. */
+const ALLOWED_CALL =
+  /^\/(?:agent\.v1\.AgentService\/|aiserver\.v1\.(?:(?:Ai|Bidi|ServerConfig|Analytics)Service\/|DashboardService\/Get))\w+$/;
+const HANDS_OUT_SECRETS = /key|token|secret|credential|auth|login/i;
+const MODEL_CALL = /^\/agent\.v1\.AgentService\/Run/;
+
+type Trade = Credential | AgentFailure;
+
+const trades = new WeakMap<ModelGrant, { at: number; outcome: Promise<Trade> }>();
+
+/**
+ * Cursor's CLI trades its key for an access token, which is as good as the key. So the daemon makes
+ * that trade and keeps the token, and the CLI gets its placeholder back.
+ */
+export async function forwardToCursor(exchange: Exchange, key: Credential): Promise<void> {
+  const { path, request, response, grant, upstream, presented } = exchange;
+  if (path !== TRADE && (!ALLOWED_CALL.test(path) || HANDS_OUT_SECRETS.test(path))) {
+    exchange.log.info(`Refused a call to Cursor: ${path.split('?')[0]?.slice(0, 200) ?? ''}`);
+    return refuse(response, 404, "This is not among the calls that Cursor's agent needs.");
+  }
+  const outcome = await accessToken(exchange, key);
+  if ('detail' in outcome) {
+    grant.record(outcome);
+    return refuse(response, outcome.kind === 'auth' ? 401 : 502, outcome.detail);
+  }
+  if (request.stream.destroyed) return;
+  if (path === TRADE) {
+    request.resume();
+    response
+      .writeHead(200, { 'content-type': 'application/json' })
+      .end(JSON.stringify({ accessToken: presented.token, refreshToken: presented.token }));
+    return;
+  }
+  const isSideRequest = !MODEL_CALL.test(path);
+  await forward({
+    ...{ ...exchange, isSideRequest, record: isSideRequest ? () => undefined : exchange.record },
+    upstream: { ...upstream, credential: outcome, fallbacks: [] },
+  });
+}
+
+async function accessToken(exchange: Exchange, key: Credential): Promise<Trade> {
+  const { grant } = exchange;
+  let latest = trades.get(grant);
+  if (latest === undefined || Date.now() - latest.at > TOKEN_LIFE_MS) {
+    latest = { at: Date.now(), outcome: trade(exchange, key) };
+    trades.set(grant, latest);
+  }
+  const outcome = await latest.outcome;
+  if ('detail' in outcome) trades.delete(grant);
+  return outcome;
+}
+
+async function trade({ upstream, grant, dispatchers }: Exchange, key: Credential): Promise<Trade> {
+  const { origin } = new URL(upstream.endpoint);
+  try {
+    const answer = await (
+      await dispatchers()
+    )(origin).request({
+      ...{ origin, path: upstreamTarget(upstream.endpoint, TRADE)?.path ?? TRADE },
+      ...{ method: 'POST', body: '{}', signal: grant.revoked },
+      headers: { authorization: `Bearer ${key.secret}`, 'content-type': 'application/json' },
+      headersTimeout: Math.ceil(upstream.timeoutMs),
+      bodyTimeout: Math.ceil(upstream.timeoutMs),
+    });
+    const fault = whyUnusable(answer);
+    if (fault !== null) {
+      await answer.body.dump();
+      return { kind: 'config', detail: fault };
+    }
+    if (answer.statusCode >= 400) return (await readErrorAnswer(answer, key.secret)).failure;
+    const secret = textOf(fieldsOf(parseJson(await text(answer.body))).accessToken);
+    if (/^[!-~]+$/.test(secret)) return { kind: 'oauth', secret };
+    return { kind: 'config', detail: `${origin} gave no access token for the key.` };
+  } catch (error) {
+    return failureOfConnection(error, origin, upstream.timeoutMs);
+  }
+}
