@@ -48,7 +48,7 @@ import { runTurnJob } from '../turns/turn-job';
 import { AuditTrail } from '../usage/audit/audit-trail';
 import { Admission } from '../usage/limits/admission';
 import { Meter } from '../usage/limits/meter';
-import { TokenMeter } from '../usage/stats/token-meter';
+import { TokenCounter } from '../usage/stats/token-counter';
 import { ToolRecorder } from '../usage/stats/tool-recorder';
 import { Workspace } from '../workspace/workspace';
 import { couriersOf } from './couriers';
@@ -87,7 +87,7 @@ export function assemble(foundations: Foundations): { services: Services; jobs: 
   const traffic = new Traffic(log);
   const toolRecorder = new ToolRecorder({
     store,
-    meter: new TokenMeter(join(runtime, 'daemon-tokenizer.mjs'), log),
+    counter: new TokenCounter(join(runtime, 'daemon-tokenizer.mjs'), log),
     retentionDays: () => configFile.read().config.proxy.audit_retention_days,
     log,
   });

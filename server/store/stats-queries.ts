@@ -25,6 +25,12 @@ export interface TimedTurn {
   usage: Usage | null;
 }
 
+export interface TaskPast {
+  statuses: { to: TaskStatus; at: number }[];
+  /** A trigger on `tasks` writes these. */
+  waits: { reason: string; from: number; to: number | null }[];
+}
+
 interface TurnFilter {
   since: number;
   before: number | null;
@@ -77,20 +83,17 @@ export class StatsQueries {
     );
   }
 
-  /** Each task's statuses, in order. */
-  histories(tasks: readonly TaskId[]): { to: TaskStatus; at: number }[][] {
-    const rows = this.database.all<{ changes: string }>(
-      `SELECT json_group_array(json_object('to', to_status, 'at', created_at) ORDER BY id) AS changes
+  pasts(tasks: readonly TaskId[]): TaskPast[] {
+    const rows = this.database.all<Record<keyof TaskPast, string>>(
+      `SELECT json_group_array(json_object('to', to_status, 'at', created_at) ORDER BY id) AS statuses,
+         (SELECT json_group_array(json_object('reason', reason, 'from', started_at, 'to', ended_at))
+           FROM waits WHERE waits.task_id = status_history.task_id) AS waits
        FROM status_history WHERE ${IN_TASKS} GROUP BY task_id`,
       JSON.stringify(tasks),
     );
-    return rows.map(({ changes }) => fromJson(changes) as { to: TaskStatus; at: number }[]);
-  }
-
-  /** A trigger on `tasks` writes these. */
-  waits(tasks: readonly TaskId[]): { reason: string; from: number; to: number | null }[] {
-    const sql = `SELECT reason, started_at AS "from", ended_at AS "to" FROM waits WHERE ${IN_TASKS}`;
-    return this.database.all(sql, JSON.stringify(tasks));
+    return rows.map(
+      (row) => ({ statuses: fromJson(row.statuses), waits: fromJson(row.waits) }) as TaskPast,
+    );
   }
 
   /** Newest first, from the one before the turn whose id is `before`. */

@@ -100,9 +100,11 @@ export type ToolStats = z.infer<typeof toolStats>;
 const timeSplit = z.object({
   elapsedMs: z.number(),
   isOngoing: z.boolean(),
-  /** These four add up to `elapsedMs`. */
+  /** These five add up to `elapsedMs`. */
   runningMs: z.number(),
   awaitingMs: z.number(),
+  /** Queued, paused or about to retry. */
+  waitingMs: z.number(),
   backlogMs: z.number(),
   idleMs: z.number(),
   /** Each task's own running time, added up. */
@@ -123,7 +125,7 @@ const overview = spend.extend({
   time: timeSplit.extend({
     /** The task's own running time during which a direct subtask ran too. Null if it has none. */
     withSubtasksMs: z.number().nullable(),
-    /** How long some task was waiting to go on by itself. It overlaps the four slices. */
+    /** How long some task was waiting to go on by itself. It overlaps the slices. */
     waits: z.array(z.object({ reason: z.string(), ms: z.number() })),
   }),
   byModel: breakdown,

@@ -1,6 +1,11 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { type History, runningAlongside, splitTime } from '../../server/usage/stats/time-split';
+import {
+  type History,
+  runningAlongside,
+  splitTime,
+  withWaits,
+} from '../../server/usage/stats/time-split';
 import { TASK_STATUSES, type TaskStatus } from '../../shared/task-status';
 
 /** From words such as `backlog@0 working@10`. */
@@ -48,9 +53,21 @@ test('two subtasks that run at once overlap their parent only once', () => {
   expect(runningAlongside(history('working@0 blocked@50'), subtasks, 100)).toBe(40);
 });
 
+test('a wait is taken out of working and interrupted, and of no other status', () => {
+  const statuses = history('backlog@0 working@10 interrupted@40 blocked@70 working@80');
+  const waits = [
+    { from: 5, to: 20 },
+    { from: 40, to: 60 },
+    { from: 90, to: null },
+  ];
+  expect(splitTime([withWaits(statuses, waits)], 100)).toMatchObject({
+    ...{ backlogMs: 10, waitingMs: 40, runningMs: 30, awaitingMs: 20, isOngoing: true },
+  });
+});
+
 test('the slices divide one window, as looking at each moment does', () => {
   const NOW = 60;
-  const change = fc.record({ to: fc.constantFrom(...TASK_STATUSES), at: fc.nat(NOW) });
+  const change = fc.record({ to: fc.constantFrom(...TASK_STATUSES, 'waiting'), at: fc.nat(NOW) });
   const anyHistory = fc
     .array(change, { maxLength: 8 })
     .chain((changes) => fc.nat(NOW).map((at) => [{ to: 'backlog' as const, at }, ...changes]))
@@ -60,7 +77,14 @@ test('the slices divide one window, as looking at each moment does', () => {
     });
   fc.assert(
     fc.property(fc.array(anyHistory, { minLength: 1, maxLength: 6 }), (histories) => {
-      const seen = { runningMs: 0, awaitingMs: 0, backlogMs: 0, summedRunningMs: 0, parallelMs: 0 };
+      const seen = {
+        waitingMs: 0,
+        runningMs: 0,
+        awaitingMs: 0,
+        backlogMs: 0,
+        summedRunningMs: 0,
+        parallelMs: 0,
+      };
       for (let moment = 0; moment < NOW; moment++) {
         const statuses = histories.map((each) => each.findLast(({ at }) => at <= moment)?.to);
         const count = (names: string) =>
@@ -70,12 +94,15 @@ test('the slices divide one window, as looking at each moment does', () => {
         if (running > 1) seen.parallelMs++;
         if (running > 0) seen.runningMs++;
         else if (count('blocked conflict submitted interrupted') > 0) seen.awaitingMs++;
+        else if (count('waiting') > 0) seen.waitingMs++;
         else if (count('backlog') > 0) seen.backlogMs++;
       }
       const time = splitTime(histories, NOW);
       expect(time).toMatchObject(seen);
       expect(time.idleMs).toBeGreaterThanOrEqual(0);
-      expect(time.runningMs + time.awaitingMs + time.backlogMs + time.idleMs).toBe(time.elapsedMs);
+      expect(time.runningMs + time.awaitingMs + time.waitingMs + time.backlogMs + time.idleMs).toBe(
+        time.elapsedMs,
+      );
       if (time.isOngoing)
         expect(time.elapsedMs).toBe(NOW - Math.min(...histories.map(([{ at }]) => at)));
     }),

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { countTokens } from 'gpt-tokenizer/encoding/cl100k_base';
 import { expect, onTestFinished, test } from 'vitest';
-import { TokenMeter } from '../../server/usage/stats/token-meter';
+import { TokenCounter } from '../../server/usage/stats/token-counter';
 import { ToolRecorder } from '../../server/usage/stats/tool-recorder';
 import { toolStats } from '../../server/usage/stats/tools';
 import { BUNDLES } from '../support/project';
@@ -20,12 +20,12 @@ const exactly = (tokens: number) => ({ tokens, isPartial: false });
 function recording({ script = TOKENIZER, store = openStore() } = {}) {
   const errors: string[] = [];
   const log = { error: (message: string) => void errors.push(message) };
-  const meter = new TokenMeter(script, log);
-  const toolRecorder = new ToolRecorder({ store, meter, retentionDays: () => 30, log });
+  const counter = new TokenCounter(script, log);
+  const toolRecorder = new ToolRecorder({ store, counter, retentionDays: () => 30, log });
   onTestFinished(() => toolRecorder.close());
   const task = store.tasks.withCode('t') ?? addTask(store, 't');
   return {
-    ...{ store, task, meter, errors, toolRecorder },
+    ...{ store, task, counter, errors, toolRecorder },
     see: (more: Parameters<typeof request>[1], of = task) => toolRecorder.record(request(of, more)),
     read: (more = {}) => toolStats({ store, toolRecorder }, { task: 't', subtree: false, ...more }),
   };
@@ -39,7 +39,7 @@ test('a result counts once, however often it is sent and across a restart', asyn
   first.see({ toolResults: results, status: 529, usage: null });
   first.see({ toolResults: results });
   first.see({ toolResults: [result('x')], isSideRequest: true });
-  expect(first.meter.isRunning).toBe(false);
+  expect(first.counter.isRunning).toBe(false);
   await first.toolRecorder.close();
 
   const second = recording({ store: first.store });
@@ -138,12 +138,16 @@ test('old calls leave the window but not the record, and an open task keeps its 
   expect((await read({ since: '60d' })).record.total.calls).toBe(5);
 });
 
-test('the meter takes control tokens and endless runs, ends when idle, and starts again', async () => {
-  const meter = new TokenMeter(TOKENIZER, { error: (_, error) => expect.fail(String(error)) }, 10);
-  onTestFinished(() => meter.close());
-  expect(await meter.measure('')).toBe(0);
-  expect(await meter.measure('<|endoftext|>')).toBeGreaterThan(1);
-  expect(await meter.measure('a'.repeat(1_000_000))).toBe(1000 * countTokens('a'.repeat(1000)));
-  await expect.poll(() => meter.isRunning).toBe(false);
-  expect(await meter.measure(TEXT)).toBe(SIZE);
+test('the counter takes control tokens and endless runs, ends when idle, and starts again', async () => {
+  const counter = new TokenCounter(
+    TOKENIZER,
+    { error: (_, error) => expect.fail(String(error)) },
+    10,
+  );
+  onTestFinished(() => counter.close());
+  expect(await counter.measure('')).toBe(0);
+  expect(await counter.measure('<|endoftext|>')).toBeGreaterThan(1);
+  expect(await counter.measure('a'.repeat(1_000_000))).toBe(1000 * countTokens('a'.repeat(1000)));
+  await expect.poll(() => counter.isRunning).toBe(false);
+  expect(await counter.measure(TEXT)).toBe(SIZE);
 });

@@ -85,6 +85,18 @@ describeIf('vscode', 'the dashboard in the workbench', () => {
     await browser.close();
   });
 
+  it("opens a task's stats from its row", async () => {
+    await code.contextMenu(code.row('Review Queue', GOAL), 'Show Stats');
+    await code.tab('prices · Stats').waitFor();
+    await webview().getByText('Agent running').waitFor();
+    expect(await webview().getByRole('term').allInnerTexts()).toEqual(
+      expect.arrayContaining(['Turns', 'Elapsed', 'Tokens', 'Commits']),
+    );
+    await code.screenshotThemes('dashboard-stats');
+    await code.tab('prices · Stats').click({ button: 'middle' });
+    await cart().waitFor();
+  });
+
   it('decides and accepts', async () => {
     await tab('review').click();
     await button('Up').click();

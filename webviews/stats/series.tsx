@@ -1,8 +1,8 @@
 import type { JSX } from 'preact';
 import { percentText } from '../../shared/stats-wording';
 
-/** Each of the four series has a texture as well as a colour. */
-const TEXTURES = ['', 'M-1 1 1-1M0 6 6 0M5 7 7 5', 'M2 3h2', 'M0 3h6'];
+/** Each series has a texture as well as a colour. */
+const TEXTURES = ['', 'M-1 1 1-1M0 6 6 0M5 7 7 5', 'M2 3h2', 'M0 3h6', 'M3 0v6'];
 
 export function fillOf(series: number): string {
   return `url(#stat-series-${series})`;

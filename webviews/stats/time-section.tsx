@@ -8,6 +8,8 @@ const WAITS: Partial<Record<string, string>> = {
   usage_limit: 'for a usage limit',
   restart: 'to resume after a restart',
   task: 'for another task to land',
+  slot: 'in the queue of tasks',
+  budget: 'for a token budget',
 };
 
 interface Props {
@@ -20,6 +22,7 @@ export function TimeSection({ time, isSubtree }: Props): JSX.Element {
     { label: 'Agent running', ms: time.runningMs },
     { label: 'Awaiting a human', ms: time.awaitingMs },
     { label: 'In backlog', ms: time.backlogMs },
+    ...(time.waitingMs > 0 ? [{ label: 'Queued or paused', ms: time.waitingMs }] : []),
     ...(time.idleMs > 0 ? [{ label: 'No task active', ms: time.idleMs }] : []),
   ];
   const shareOf = (ms: number): number => ms / Math.max(1, time.elapsedMs);

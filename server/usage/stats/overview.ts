@@ -3,10 +3,11 @@ import type { Params } from '../../../shared/protocol/methods';
 import type { StatsOverview } from '../../../shared/protocol/stats';
 import { addTallies, EMPTY_TALLY, sumsOf, type Tally, tallyOf } from '../../../shared/token-sums';
 import type { Repository } from '../../git/repository';
+import type { TaskPast } from '../../store/stats-queries';
 import type { Store } from '../../store/store';
 import { countCommits } from './commit-count';
 import { readInSlices, type Selection, selectTasks } from './scope';
-import { covered, type History, runningAlongside, splitTime } from './time-split';
+import { covered, type History, runningAlongside, splitTime, withWaits } from './time-split';
 import { breakDown, describeTurn, spendOf } from './tokens';
 
 const TURNS_CHARTED = 60;
@@ -53,16 +54,18 @@ function chartOf(store: Store, ids: TaskId[], all: Tally): StatsOverview['chart'
 }
 
 async function timeOf(store: Store, { root, ids }: Selection): Promise<StatsOverview['time']> {
-  const historiesOf = (tasks: TaskId[]): Promise<History[]> =>
-    readInSlices(tasks, (some) => store.stats.histories(some));
-  const histories = await historiesOf(ids);
-  const children = await historiesOf(store.tasks.children(root.code).map(({ id }) => id));
-  const waits = await readInSlices(ids, (some) => store.stats.waits(some));
+  const pastsOf = (tasks: TaskId[]): Promise<TaskPast[]> =>
+    readInSlices(tasks, (some) => store.stats.pasts(some));
+  const historyOf = ({ statuses, waits }: TaskPast): History => withWaits(statuses, waits);
+  const pasts = await pastsOf(ids);
+  const children = await pastsOf(store.tasks.children(root.code).map(({ id }) => id));
+  const own = store.stats.pasts([root.id]).flatMap(historyOf);
+  const waits = pasts.flatMap((past) => past.waits);
   const now = Date.now();
   return {
-    ...splitTime(histories, now),
+    ...splitTime(pasts.map(historyOf), now),
     withSubtasksMs:
-      children.length === 0 ? null : runningAlongside(store.tasks.history(root.id), children, now),
+      children.length === 0 ? null : runningAlongside(own, children.map(historyOf), now),
     waits: [...new Set(waits.map(({ reason }) => reason))].sort().map((reason) => ({
       reason,
       ms: covered(

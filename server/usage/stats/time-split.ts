@@ -7,12 +7,13 @@ export interface Stretch {
 }
 
 /** One task's statuses, in the order in which it took them. */
-export type History = readonly { to: TaskStatus; at: number }[];
+export type History = readonly { to: TaskStatus | 'waiting'; at: number }[];
 
-const STATES = ['running', 'awaiting', 'backlog'] as const;
-type State = (typeof STATES)[number];
+/** In order of precedence. */
+type State = 'running' | 'awaiting' | 'waiting' | 'backlog';
 
-const STATE_OF: Record<TaskStatus, State | null> = {
+const STATE_OF: Record<History[number]['to'], State | null> = {
+  waiting: 'waiting',
   backlog: 'backlog',
   working: 'running',
   pairing: 'running',
@@ -28,7 +29,7 @@ const STATE_OF: Record<TaskStatus, State | null> = {
 
 /**
  * Divides the time from the first task's creation to the last one's end, or to now. Each moment
- * goes to the first of `STATES` that any task was in.
+ * goes to the first `State` that any task was in.
  */
 export function splitTime(histories: readonly History[], now: number): TimeSplit {
   const stretches = histories.flatMap((history) => stretchesOf(history, now));
@@ -36,7 +37,8 @@ export function splitTime(histories: readonly History[], now: number): TimeSplit
     stretches.filter(({ state }) => states.includes(state));
   const running = within('running');
   const runningMs = covered(running);
-  const begunMs = covered(within('running', 'awaiting'));
+  const attendedMs = covered(within('running', 'awaiting'));
+  const begunMs = covered(within('running', 'awaiting', 'waiting'));
   const activeMs = covered(stretches);
   const start = stretches.reduce((first, { from }) => Math.min(first, from), Infinity);
   const elapsedMs = stretches.reduce((most, { to }) => Math.max(most, to - start), 0);
@@ -44,12 +46,44 @@ export function splitTime(histories: readonly History[], now: number): TimeSplit
     elapsedMs,
     isOngoing: histories.some((history) => STATE_OF[history.at(-1)?.to ?? 'complete'] !== null),
     runningMs,
-    awaitingMs: begunMs - runningMs,
+    awaitingMs: attendedMs - runningMs,
+    waitingMs: begunMs - attendedMs,
     backlogMs: activeMs - begunMs,
     idleMs: elapsedMs - activeMs,
     summedRunningMs: running.reduce((sum, { from, to }) => sum + to - from, 0),
     parallelMs: covered(running, 2),
   };
+}
+
+/**
+ * A task that is queued, paused or about to retry has the status `working` or `interrupted`, though
+ * no agent runs and no person is needed. This marks those stretches as `waiting`.
+ */
+export function withWaits(
+  history: History,
+  waits: readonly { from: number; to: number | null }[],
+): History {
+  const events = [
+    ...history.map(({ to, at }) => ({ at, status: to, opened: 0 })),
+    ...waits.flatMap(({ from, to }) => [
+      { at: from, status: null, opened: 1 },
+      ...(to === null ? [] : [{ at: to, status: null, opened: -1 }]),
+    ]),
+  ];
+  // The history's own order holds even where its clock was set back.
+  for (const [index, event] of events.slice(0, history.length).entries()) {
+    event.at = Math.max(event.at, events[index - 1]?.at ?? event.at);
+  }
+  let current: History[number]['to'] | null = null;
+  let open = 0;
+  return events
+    .sort((a, b) => a.at - b.at)
+    .flatMap(({ at, status, opened }) => {
+      current = status ?? current;
+      open += opened;
+      const isHeld = open > 0 && (current === 'working' || current === 'interrupted');
+      return current === null ? [] : [{ to: isHeld ? 'waiting' : current, at }];
+    });
 }
 
 /** How much of a task's running time any of the others was running too. */

@@ -4,7 +4,7 @@ import type { Log } from '../../home/log';
 import type { ModelRequestEvent } from '../../proxy/traffic';
 import type { Store } from '../../store/store';
 import type { RecordedCall } from '../../store/tool-table';
-import type { TokenMeter } from './token-meter';
+import type { TokenCounter } from './token-counter';
 
 const BATCH_MS = 1000;
 const WRITES_AT_ONCE = 500;
@@ -18,7 +18,7 @@ const CLOSING_MS = 3000;
 
 interface Collaborators {
   store: Store;
-  meter: TokenMeter;
+  counter: TokenCounter;
   retentionDays: () => number;
   log: Pick<Log, 'error'>;
 }
@@ -79,13 +79,13 @@ export class ToolRecorder {
   }
 
   async close(): Promise<void> {
-    const { meter } = this.collaborators;
-    const limit = setTimeout(() => meter.close(), CLOSING_MS);
+    const { counter } = this.collaborators;
+    const limit = setTimeout(() => counter.close(), CLOSING_MS);
     const settled = this.settle();
     this.isClosed = true;
     await settled;
     clearTimeout(limit);
-    meter.close();
+    counter.close();
   }
 
   private queueResult(
@@ -127,10 +127,10 @@ export class ToolRecorder {
   }
 
   private async measure(results: Unmeasured[]): Promise<void> {
-    const { store, meter } = this.collaborators;
+    const { store, counter } = this.collaborators;
     const sizes: { call: RecordedCall; tokens: number }[] = [];
     for (const { call, text } of results) {
-      const tokens = await meter.measure(text);
+      const tokens = await counter.measure(text);
       if (tokens !== null) sizes.push({ call, tokens });
     }
     await this.inTransactions(sizes, ({ call, tokens }) => store.toolRecords.setSize(call, tokens));

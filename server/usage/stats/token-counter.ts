@@ -6,7 +6,7 @@ const IDLE_MS = 20_000;
 const TEXT_LIMIT_MS = 30_000;
 
 /** Counts tokens in a thread, which holds a large vocabulary and so lives only while there is work. */
-export class TokenMeter {
+export class TokenCounter {
   private worker: Worker | null = null;
   private idleTimer: NodeJS.Timeout | undefined;
   private readonly closing = new AbortController();
