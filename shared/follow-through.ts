@@ -1,6 +1,7 @@
 /** What lazy does once an accept has landed, in the order in which it is shown. */
 export const STEP_NAMES = [
   'reparent',
+  'close_attempts',
   'push',
   'tag',
   'notify_parent',
@@ -12,6 +13,7 @@ export type StepName = (typeof STEP_NAMES)[number];
 
 export const STEP_TITLES: Record<StepName, string> = {
   reparent: 'Moving its subtasks',
+  close_attempts: 'Closing the other attempts',
   push: 'Pushing the target',
   tag: 'Tagging the accept',
   notify_parent: 'Telling its parent',

@@ -45,6 +45,14 @@ export function firstFreeCode(code: string, isTaken: (code: string) => boolean):
   return candidate;
 }
 
+/** `code-profile`. If that is too long, the end of `code` goes, since the profile tells them apart. */
+export function attemptCode(code: string, profile: string): string {
+  const suffix = codeFrom(profile);
+  // Leaves room for the number that a profile gets when it is named again.
+  const room = MAX_LENGTH - '-10'.length - suffix.length - 1;
+  return `${code.slice(0, room).replace(/-+$/, '')}-${suffix}`;
+}
+
 /** `code-suffix`, cut to be a code. A code that ends so already, numbered or not, gets no second one. */
 export function withSuffix(code: string, suffix: string): string {
   const stem = code.replace(new RegExp(`-${suffix}(?:-\\d+)?$`), '');

@@ -1,6 +1,7 @@
 import { Command } from 'commander';
 import { readBuild } from '../home/build-info';
 import { acceptCommands } from './commands/accept';
+import { compareCommand } from './commands/attempts';
 import { authCommands } from './commands/auth';
 import { commitCommand } from './commands/commit';
 import { completionCommands } from './commands/completion';
@@ -75,6 +76,7 @@ export function buildProgram(bundles: string, format: 'json' | 'text'): Command 
       listCommands,
       showCommands,
       diffCommand,
+      compareCommand,
       regionsCommands,
       statsCommands,
       artifactCommands,

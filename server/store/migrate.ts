@@ -21,6 +21,7 @@ import conversations from './migrations/018-conversations.sql?raw';
 import denials from './migrations/019-denials.sql?raw';
 import toolRecords from './migrations/020-tool-records.sql?raw';
 import usageLimits from './migrations/021-usage-limits.sql?raw';
+import attempts from './migrations/022-attempts.sql?raw';
 import type { Connection } from './sqlite';
 
 /** A store's format is the number of these that it has had. A released one is never edited. */
@@ -46,6 +47,7 @@ export const MIGRATIONS: readonly string[] = [
   denials,
   toolRecords,
   usageLimits,
+  attempts,
 ];
 
 export function migrate(connection: Connection, migrations: readonly string[]): void {

@@ -1,3 +1,4 @@
+import type { AttemptPlace } from '../../shared/attempt';
 import type { Actor } from '../../shared/call';
 import type { BranchName, CommitId, TaskId } from '../../shared/ids';
 import type { Problem } from '../../shared/refusal';
@@ -18,6 +19,7 @@ export interface Task extends TaskFields {
   branch: BranchName;
   target: BranchName;
   origin: Origin | null;
+  attempt: AttemptPlace | null;
   /** In alphabetical order. */
   tags: string[];
   /** A chat holds the task, and leaves its status as it is. */
@@ -77,7 +79,7 @@ export interface StatusChange {
   at: number;
 }
 
-type TextColumn = 'session' | 'waiting' | 'problem' | 'origin' | 'tags';
+type TextColumn = 'session' | 'waiting' | 'problem' | 'origin' | 'attempt' | 'tags';
 type Row = Omit<Task, TextColumn | 'isChatting'> &
   Record<TextColumn, string | null> & { isChatting: number };
 
@@ -87,6 +89,10 @@ const SELECT = `SELECT seq, id, code, goal, type, status, parent, branch, target
   setup_fingerprint AS setupFingerprint, waiting, problem, progress, final_note AS finalNote,
   origin, seed_head AS seedHead, recorded_head AS recordedHead, after_task AS afterTask,
   (SELECT group_concat(tag) FROM tags WHERE task_id = tasks.id) AS tags,
+  (SELECT json_object('of', name, 'number', number, 'winner', winner,
+      'count', (SELECT max(number) FROM attempts WHERE contest_id = contests.id))
+    FROM attempts JOIN contests ON contests.id = contest_id
+    WHERE task_id = tasks.id AND NOT has_left) AS attempt,
   EXISTS (SELECT 1 FROM conversations
     WHERE task_id = tasks.id AND ended_at IS NULL AND kind = 'chat') AS isChatting,
   stop_reason AS stopReason, created_at AS createdAt, updated_at AS updatedAt FROM tasks`;
@@ -269,6 +275,7 @@ function toTask(row: Row): Task {
   return {
     ...row,
     origin: fromJson(row.origin) as Task['origin'],
+    attempt: fromJson(row.attempt) as Task['attempt'],
     tags: row.tags?.split(',').sort() ?? [],
     isChatting: row.isChatting === 1,
     session: fromJson(row.session) as Task['session'],

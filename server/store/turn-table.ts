@@ -38,6 +38,11 @@ export interface Turn extends NewTurn {
   usage: Usage | null;
 }
 
+export interface TimedTurn extends Turn {
+  startedAt: number;
+  endedAt: number | null;
+}
+
 /** A turn's prompt or its reply, with the turn's own fields. */
 export interface Entry extends Turn {
   id: number;
@@ -122,6 +127,24 @@ export class TurnTable {
   after(task: TaskId, number: number): Turn[] {
     const sql = `SELECT ${COLUMNS} FROM turns WHERE task_id = ? AND number > ? ORDER BY number`;
     return this.database.all<TurnRow>(sql, task, number).map(toTurn);
+  }
+
+  /** The turns that an agent ran by itself, as against a person's own and their conversations. */
+  unattended(task: TaskId): TimedTurn[] {
+    const rows = this.database.all<TurnRow & Pick<TimedTurn, 'startedAt' | 'endedAt'>>(
+      `SELECT ${COLUMNS}, started_at AS startedAt, ended_at AS endedAt FROM turns
+       WHERE task_id = ? AND kind NOT IN ('manual', 'ask', 'pair', 'chat') ORDER BY number`,
+      task,
+    );
+    return rows.map((row) => ({ ...row, ...toTurn(row) }));
+  }
+
+  /** The start of what the agent last said at the end of a work turn. */
+  lastWorkReply(task: TaskId, characters: number): string | null {
+    const sql = `SELECT substr(content, 1, ?) AS reply FROM turn_entries
+      JOIN turns USING (task_id, number)
+      WHERE task_id = ? AND role = 'agent' AND kind = 'work' ORDER BY id DESC LIMIT 1`;
+    return this.database.get<{ reply: string }>(sql, characters, task)?.reply ?? null;
   }
 
   find(task: TaskId, number: number): Turn | null {

@@ -15,6 +15,7 @@ import { abortMerge, type MergeCollaborators, uncommittedBesideMerge } from './e
 import { findTaskTo } from './find-task';
 import { syncSubject } from './pending-merge';
 import { awaitMoves, releaseSubtasks } from './release-subtasks';
+import { passToRival } from './rivals';
 import { endTurn } from './stop';
 import { openSubtasksProblem } from './tree';
 import { FILES_NAMED } from './uncommitted';
@@ -61,6 +62,7 @@ export async function abandonTask(
     const cleared = { problem: null, progress: null, stopReason: null };
     store.tasks.transition(task.id, 'abandoned', { actor: call.actor, reason }, cleared);
     store.messages.resolve(syncSubject(task.id));
+    passToRival(store, task);
     releaseDependents(collaborators, task);
     enqueueCleanup(queue, task, call.actor);
     return releaseSubtasks(collaborators, task, call.actor);

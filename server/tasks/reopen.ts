@@ -16,6 +16,7 @@ import { findTaskTo } from './find-task';
 import { awaitMoves, enqueueMove } from './release-subtasks';
 import { planReopening, type Reopening } from './reopening';
 import { openRevertOf } from './reverted';
+import { leaveDecidedContest } from './rivals';
 import { parentOf, placeOf, requireParentBranch } from './tree';
 
 export interface ReopenCollaborators {
@@ -102,6 +103,7 @@ function putBack(
   const { id } = task;
   store.tasks.moveUnder(id, plan?.place ?? placeOf(store, task));
   withdrawAgentDecisions(store, id);
+  leaveDecidedContest(store, task);
   for (const base of plan?.formerBases ?? []) store.moves.addFormerBase(id, base);
   const placed = store.tasks.get(id);
   // Its parent may have ended or been moved meanwhile.

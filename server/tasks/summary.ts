@@ -26,6 +26,7 @@ export function summarize(layout: ProjectLayout, task: Task): TaskSummary {
     },
     after: task.afterTask,
     origin: task.origin,
+    attempt: task.attempt,
     tags: task.tags,
     agent: task.agent,
     model: task.model,

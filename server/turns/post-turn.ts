@@ -26,6 +26,10 @@ export async function runPostTurn(
   if (command === undefined) return null;
   const task = store.tasks.get(id);
   const output = outputLogs.writer(id);
+  const record = (failure: string | null): void => {
+    const { head } = store.tasks.get(id);
+    if (head !== null) store.postTurns.put(id, { head, failure });
+  };
   try {
     const plan = planTurn(collaborators, task);
     const context = { task, plan, output, signal: run.signal, progress: progressTo(run, output) };
@@ -33,11 +37,13 @@ export async function runPostTurn(
     await runHook(store, 'post_turn', command, context, workplace).finally(() =>
       workplace.release(),
     );
+    record(null);
     return null;
   } catch (error) {
     run.signal.throwIfAborted();
     const problem = problemOf(error);
     if (!problem.code.startsWith('post_turn_')) return problem;
+    record(problem.message);
     const params = { task: task.code, message: `The project's check fails. ${problem.message}` };
     return {
       ...problem,

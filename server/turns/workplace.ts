@@ -9,8 +9,10 @@ import { chooseStartPoint } from '../git/start-point';
 import type { ProjectLayout } from '../home/layout';
 import type { Environments } from '../runner/environments';
 import type { PreparedRunner, Runner } from '../runner/runner';
+import type { ContestStart } from '../store/attempt-table';
 import type { Store } from '../store/store';
 import type { WorkspaceOf } from '../tasks/current-head';
+import { agreeOnStart, sharedStart } from '../tasks/rivals';
 import { parentOf, requireParentBranch } from '../tasks/tree';
 import type { Workspace } from '../workspace/workspace';
 import { showHead } from './git-view';
@@ -123,18 +125,26 @@ async function chooseBase(
       },
     );
   }
-  if (remote !== null) {
-    progress({ kind: 'step', step: 'fetch', message: `Fetching ${task.target} from ${remote}` });
-  }
-  const start = await chooseStartPoint(repository, { target: task.target, remote, signal });
-  if (start.notice !== null) progress({ kind: 'notice', message: start.notice });
+  const { target } = task;
+  const choose = async (): Promise<ContestStart> => {
+    if (remote !== null) {
+      progress({ kind: 'step', step: 'fetch', message: `Fetching ${target} from ${remote}` });
+    }
+    const { notice, ...start } = await chooseStartPoint(repository, { target, remote, signal });
+    if (notice !== null) progress({ kind: 'notice', message: notice });
+    return { ...start, target };
+  };
+  const shared = sharedStart(store, task);
+  const found = shared ?? (await choose());
   // Stored before the branch is made, so that after a crash the branch is known to be lazy's.
-  store.transaction(() => {
-    const { commit, source } = start;
-    store.tasks.update(task.id, { base: commit, baseSource: source, head: commit, behind: 0 });
+  return store.transaction(() => {
+    const { commit, source } = agreeOnStart(store, task, found);
+    // The target may have moved on since another attempt started.
+    const behind = shared === null && commit === found.commit ? 0 : null;
+    store.tasks.update(task.id, { base: commit, baseSource: source, head: commit, behind });
     store.syncs.setSeenTip(task.id, commit);
+    return commit;
   });
-  return start.commit;
 }
 
 async function requireHead(workspace: Workspace, branch: string): Promise<CommitId> {

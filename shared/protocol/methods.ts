@@ -21,6 +21,7 @@ import { abandonMethods } from './abandon';
 import { treeMethods } from './trees';
 import { followThroughMethods } from './follow-through';
 import { deriveMethods } from './derive';
+import { attemptMethods } from './attempts';
 import { messageMethods } from './messages';
 import { protectionMethods } from './protection';
 import { forecastMethods } from './forecast';
@@ -52,6 +53,7 @@ export const METHODS = {
   ...treeMethods,
   ...followThroughMethods,
   ...deriveMethods,
+  ...attemptMethods,
   ...messageMethods,
   ...protectionMethods,
   ...forecastMethods,

@@ -58,6 +58,15 @@ export const taskSummary = z.object({
   after: z.string().nullable(),
   /** The task or branch that this one was made from. */
   origin: origin.nullable(),
+  /** Set if it is one of several attempts at the prompt of the task `of`. */
+  attempt: z
+    .object({
+      of: z.string(),
+      number: z.number(),
+      count: z.number(),
+      winner: z.string().nullable(),
+    })
+    .nullable(),
   tags: z.array(z.string()),
   agent: z.string().nullable(),
   model: z.string().nullable(),

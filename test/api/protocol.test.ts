@@ -195,6 +195,7 @@ describe('a caller', () => {
       // These need a pairing, and are checked in test/hands-on/pair-on-host.
       if (['lazy/pairing/stopped', 'lazy/conversations/get'].includes(name)) continue;
       const own = {
+        'lazy/attempts/check': { agents: [{ agent: 'script' }, { agent: 'missing' }] },
         'lazy/messages/get': { id: 1 },
         'lazy/services/direct': { task: 't', service: 'web' },
         'lazy/system/leftovers': { kind: 'worktrees' },

@@ -36,6 +36,7 @@ import { abandonHandlers } from './areas/abandon';
 import { treeHandlers } from './areas/trees';
 import { mergeHandlers } from './areas/merge';
 import { followThroughHandlers } from './areas/follow-through';
+import { attemptHandlers } from './areas/attempts';
 import { deriveHandlers } from './areas/derive';
 import { messageHandlers } from './areas/messages';
 import { protectionHandlers } from './areas/protection';
@@ -106,6 +107,7 @@ export function rpcHandlers(services: Services, streams: Streams, daemon: Daemon
     ...mergeHandlers(services, streams),
     ...followThroughHandlers(services, streams),
     ...deriveHandlers(services, streams),
+    ...attemptHandlers(services, streams),
     ...messageHandlers(services, streams),
     ...protectionHandlers(services, streams),
     ...forecastHandlers(services, streams),

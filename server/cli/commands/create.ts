@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { Refusal } from '../../../shared/refusal';
 import { shellQuote } from '../../../shared/shell-quote';
 import { readFiles, sendFiles, uploadAttachments } from '../attachments';
 import { deliver, fromEditor, fromStdin } from '../long-text';
@@ -6,6 +7,7 @@ import { askLine } from '../questions';
 import type { Register, Session } from '../session';
 import { UsageError } from '../usage-error';
 import { agentChoice } from './agent-options';
+import { type AttemptOptions, launchAttempts, requireAgents, withAgentsOption } from './attempts';
 import { announceNewTask, launchTurn } from './launch-turn';
 import {
   type CreateOptions,
@@ -19,6 +21,8 @@ import {
   withStartOptions,
   withTaskOptions,
 } from './task-options';
+
+type Options = CreateOptions & StartOptions & AttemptOptions;
 
 const CREATE_EXAMPLES = `
 Examples:
@@ -38,11 +42,11 @@ export const createCommands: Register = (program, action) => {
       }),
     );
 
-  withAfterOption(withCreateOptions(program.command('start')))
+  withAgentsOption(withAfterOption(withCreateOptions(program.command('start'))))
     .description('start a task, or create one and start it')
     .argument('[task]', 'a task in the backlog; leave out to create one')
     .action(
-      action(async (session, task: string | undefined, options: CreateOptions & StartOptions) => {
+      action(async (session, task: string | undefined, options: Options) => {
         if (task === undefined) return create(session, { ...options, start: true });
         if (/\s/.test(task)) throw goalWithoutFlag('start', task);
         const { goal, prompt, promptFile, type, code, parent } = options;
@@ -52,12 +56,15 @@ export const createCommands: Register = (program, action) => {
             command: 'lazy edit --help',
           });
         }
+        const { agents, after, effort, review } = options;
+        if (agents) await requireAgents(session, agents);
         if (options.tag) await session.call('lazy/tags/add', { task, tags: options.tag });
         await uploadAttachments(session, task, options.attach);
+        if (agents) return launchAttempts(session, { task, agents, after, effort, review });
         await launchTurn(session, 'lazy/turns/start', {
           task,
-          after: options.after,
-          review: options.review,
+          after,
+          review,
           ...agentChoice(options),
         });
       }),
@@ -77,7 +84,7 @@ function goalWithoutFlag(verb: string, text: string): UsageError {
   });
 }
 
-async function create(session: Session, options: CreateOptions & StartOptions): Promise<void> {
+async function create(session: Session, options: Options): Promise<void> {
   if (options.goal === undefined && !session.isInteractive) {
     throw new UsageError('A new task needs --goal.', {
       next: 'Say in one line what is to be achieved.',
@@ -85,19 +92,27 @@ async function create(session: Session, options: CreateOptions & StartOptions): 
     });
   }
   const words = (await givenPrompt(session, options)) ?? (await promptOnStdin(session));
-  const { after } = options;
-  // A task that may start at once needs its attachments first.
-  const timing = options.attach === undefined ? { after } : { beside: after };
+  const { after, agents } = options;
+  // A task that may start at once needs its attachments and its agents first.
+  const timing = (options.attach ?? agents) === undefined ? { after } : { beside: after };
   const task = await deliver(words, async () => {
     // Read first, so that a mistyped path leaves no task behind.
     const files = await readFiles(session, options.attach);
     await session.connect();
+    if (agents) await requireAgents(session, agents);
     const goal = options.goal ?? (await askLine('What is the goal, in one line?'));
     const params = { ...newTaskParams(options, words), goal, ...timing };
     const created = await session.call('lazy/tasks/create', params);
     await sendFiles(session, { task: created.code, attach: true }, files);
     return created;
   });
+  if (agents) {
+    return launchAttempts(session, { task: task.code, agents, after }).catch((error: unknown) => {
+      if (!(error instanceof Refusal)) throw error;
+      const next = `${error.remedy.next} The task was created, as ${task.code}.`;
+      throw new Refusal(error.code, error.message, { ...error.remedy, next });
+    });
+  }
   const remaining = timing.after === undefined ? options : {};
   await announceNewTask(session, task, `Created ${task.code}`, remaining);
 }

@@ -74,7 +74,7 @@ function launch<Method extends TurnMethod>(
 }
 
 /** The daemon may have started before this shell had the key. Returns only if it is now stored. */
-async function offerOwnCredential(session: Session, error: unknown): Promise<void> {
+export async function offerOwnCredential(session: Session, error: unknown): Promise<void> {
   if (!(error instanceof Refusal) || error.code !== 'missing_credential') throw error;
   const name = String(error.remedy.action?.params.name);
   const found = CREDENTIAL_VARIABLES[name]?.find(({ variable }) => process.env[variable]?.trim());

@@ -16,6 +16,7 @@ export function taskFacts(task: TaskDetail): string {
     ['Type', task.type],
     ['Tags', hashTags(task)],
     ['Origin', originOf(task)],
+    ['Attempt', attemptOf(task)],
     ['Led to', some(task.derived.map(({ code, kind, status }) => `${code} (${kind}, ${status})`))],
     ['Parent', task.parent],
     ['Subtasks', some(task.subtasks.map(({ code, status }) => `${code} (${status})`))],
@@ -45,6 +46,14 @@ function originOf({ origin }: TaskDetail): string | null {
   return origin.kind === 'link'
     ? `linked to the branch ${linkedName(origin)}`
     : `${origin.kind} of ${origin.task}`;
+}
+
+function attemptOf({ code, attempt }: TaskDetail): string | null {
+  if (attempt === null) return null;
+  const { number, count, winner } = attempt;
+  const outcome =
+    winner === null ? '' : `, of which ${winner === code ? 'this' : winner} was accepted`;
+  return `${number} of ${count}${outcome}; see "lazy compare ${attempt.of}"`;
 }
 
 function some(names: string[]): string {

@@ -1,3 +1,4 @@
+import { attemptLabel } from '../../../shared/attempt';
 import { counted, oneLine, plainText } from '../../../shared/plain-text';
 import type { PendingStep } from '../../../shared/protocol/follow-through';
 import type { TaskSummary } from '../../../shared/protocol/tasks';
@@ -34,7 +35,8 @@ export function taskTable(tasks: TaskSummary[]): Promise<string> {
       String(task.turnCount),
       ...(isAnyBehind ? [String(task.behind ?? '-')] : []),
       ago(task.updatedAt),
-      [task.goal, hashTags(task), task.progress === null ? '' : `[${task.progress}]`].join(' '),
+      (task.attempt ? `(${attemptLabel(task.attempt)}) ` : '') +
+        [task.goal, hashTags(task), task.progress === null ? '' : `[${task.progress}]`].join(' '),
     ]),
     ['AGENT', 'TURNS', 'UPDATED', 'BEHIND'],
   );
@@ -75,7 +77,7 @@ export function taskHeader(task: TaskSummary, shownElsewhere: readonly PendingSt
 
 /** The commands that usually come next, from what the daemon says is legal. */
 export function nextSteps(
-  { code, actions, status, problem, final, stopped, after, origin }: TaskSummary,
+  { code, actions, status, problem, final, stopped, after, origin, attempt }: TaskSummary,
   gates: readonly object[] = [],
 ): string {
   if (problem !== null) return '';
@@ -84,6 +86,7 @@ export function nextSteps(
   else if (actions.includes('start')) steps.push(`lazy start ${code}`);
   if (status === 'working') steps.push(`lazy watch ${code}`, `lazy wait ${code}`);
   if (actions.includes('accept')) {
+    if (attempt) steps.push(`lazy compare ${code}`);
     steps.push(`lazy diff ${code}`, `lazy unblock ${code} -m "…"`);
     if (stopped !== null) steps.push(`lazy resume ${code}`);
     else if (status === 'conflict') steps.push(`lazy protected ${code}`);

@@ -5,11 +5,16 @@ import { ENDED, isActive } from '../../../shared/task-status';
 import type { Store } from '../../store/store';
 import type { Task } from '../../store/task-table';
 import { pendingMergeProblem } from '../../tasks/pending-merge';
+import { rivalProblem } from '../../tasks/rivals';
 import { openSubtasksProblem, parentOf } from '../../tasks/tree';
 
-/** The reasons, above and below it in its tree, for which `actor` cannot accept a task. */
+/** The reasons, above, below and beside it in its tree, for which `actor` cannot accept a task. */
 export function treeGates(store: Store, task: Task, actor: Actor = SYSTEM): Problem[] {
-  const problems = [parentProblem(store, task, actor), openSubtasksProblem(store, task)];
+  const problems = [
+    parentProblem(store, task, actor),
+    openSubtasksProblem(store, task),
+    rivalProblem(store, task),
+  ];
   return problems.filter((problem) => problem !== null);
 }
 

@@ -1,8 +1,10 @@
 import { counted } from '../../../shared/plain-text';
+import { ENDED } from '../../../shared/task-status';
 import type { Repository } from '../../git/repository';
 import { restoredFilesOf } from '../../review/protected/protected-files';
 import type { Store } from '../../store/store';
 import type { Task } from '../../store/task-table';
+import { openRivals } from '../../tasks/rivals';
 import { linkedBranchWarning } from '../derive/linked-branch';
 import { isCurable } from '../sync/sync-rules';
 
@@ -29,5 +31,18 @@ export async function acceptWarnings(
     warnings.push(`The work includes lazy's restore of ${counted(restored, 'protected file')}.`);
   const linked = await linkedBranchWarning({ store, repository }, task);
   if (linked !== null) warnings.push(linked);
-  return warnings;
+  return [...warnings, ...rivalsWarning(store, task)];
+}
+
+function rivalsWarning(store: Store, task: Task): string[] {
+  const isInTheRunning = task.attempt?.winner === null && !ENDED.includes(task.status);
+  const rivals = isInTheRunning ? openRivals(store, task) : [];
+  if (rivals.length === 0) return [];
+  const names = rivals.map(({ code, status }) =>
+    status === 'working' ? `${code} (still working)` : code,
+  );
+  const others = rivals.length === 1 ? 'the other attempt' : 'the other attempts';
+  return [
+    `Accepting ${task.code} closes ${others}: ${names.join(', ')}. Reopening one brings its work back.`,
+  ];
 }

@@ -12,6 +12,7 @@ import { changeRange } from '../../tasks/change-range';
 import { withCurrentHead } from '../../tasks/current-head';
 import { storeDraft, type TaskDraft } from '../../tasks/draft';
 import { findTaskTo } from '../../tasks/find-task';
+import { joinInPlaceOf } from '../../tasks/rivals';
 import { lineOf } from '../../tasks/tree';
 import { fill } from '../../turns/compose-prompt';
 import { describeEarlierWork, withContext } from './earlier-work';
@@ -55,6 +56,7 @@ export async function redoTask(
 
 /** What waited for the old task, or was to be built on it, goes to the new one; so does its own wait. */
 function handOver(store: Store, old: Task, task: Task): void {
+  joinInPlaceOf(store, old, task);
   for (const child of store.tasks.children(old.code)) {
     if (child.base !== null || ENDED.includes(child.status)) continue;
     store.tasks.moveUnder(child.id, { parent: task.code, target: task.branch });

@@ -50,7 +50,7 @@ export async function draftSuccessor(
 }
 
 /** Copies the bytes of the newest attachment of each name, and gives the rows that name them. */
-async function copyAttachments(
+export async function copyAttachments(
   { store, layout }: SuccessorCollaborators,
   original: Task,
   { id }: TaskDraft,

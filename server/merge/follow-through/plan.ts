@@ -8,6 +8,7 @@ import type { Accept } from '../../store/accept-table';
 import type { Step } from '../../store/step-table';
 import type { Store } from '../../store/store';
 import type { Task } from '../../store/task-table';
+import { declareWinner } from '../../tasks/rivals';
 
 export interface PlanCollaborators {
   store: Store;
@@ -18,15 +19,19 @@ export interface PlanCollaborators {
 /** Call it in the transaction that records the landing. */
 export function planFollowThrough(
   collaborators: PlanCollaborators,
-  { id, code, target, parent }: Task,
+  task: Task,
   accept: Accept,
 ): void {
   const { store, configFile } = collaborators;
+  const { id, code, target, parent } = task;
+  // First, since it hands the winner the tasks that waited for the others.
+  const losers = declareWinner(store, task);
   const hasSubtasks = store.tasks.children(code).length > 0;
   // A merge by hand that lazy only noticed may be a trial, and is its maker's to publish.
   const wasAskedFor = accept.actor.kind !== 'system';
   const applies: Partial<Record<StepName, boolean>> = {
     reparent: hasSubtasks,
+    close_attempts: losers.length > 0,
     push: parent === null && wasAskedFor && configFile.read().config.remote.push_on_accept,
     notify_parent: parent !== null,
     start_dependents: store.tasks.dependents(code).length > 0,

@@ -101,7 +101,7 @@ export async function createAndFollow(
   }
 }
 
-async function readiness(
+export async function readiness(
   collaborators: Collaborators,
   task: Task,
   { id }: Task,

@@ -13,6 +13,7 @@ import type { Store } from '../../store/store';
 import type { Task } from '../../store/task-table';
 import { cleanUp } from '../../tasks/cleanup';
 import { fill } from '../../turns/compose-prompt';
+import { closeLosers } from '../attempts/close-losers';
 import { targetMoved } from '../sync/auto-sync';
 import { startDependents } from './start-dependents';
 import { refreshReview, type TaskBranchCollaborators } from '../task-branch';
@@ -23,6 +24,7 @@ import subtaskLanded from './subtask-landed.md?raw';
 export type StepCollaborators = PlanCollaborators &
   TaskBranchCollaborators &
   Parameters<typeof reparentChildren>[0] &
+  Parameters<typeof closeLosers>[0] &
   Parameters<typeof startDependents>[0] &
   Parameters<typeof targetMoved>[0];
 
@@ -46,6 +48,9 @@ export const STEPS: Record<StepName, StepWork> = {
       if (isReopened(collaborators.store, landed)) return;
       await reparentChildren(collaborators, landed.task, landed.accept, progress);
     },
+  },
+  close_attempts: {
+    perform: (collaborators, { task }, run) => closeLosers(collaborators, task, run),
   },
   push: { perform: push },
   tag: { perform: ({ repository }, { task, commit }) => tagAccept(repository, task.code, commit) },

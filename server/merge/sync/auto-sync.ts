@@ -1,3 +1,4 @@
+import { hasLost } from '../../../shared/attempt';
 import { SYSTEM } from '../../../shared/call';
 import type { BranchName, CommitId, TaskId } from '../../../shared/ids';
 import { hasBegun, OPEN } from '../../../shared/task-status';
@@ -65,5 +66,6 @@ function offerTo(collaborators: AutoSyncCollaborators, id: TaskId, tip: CommitId
 /** One whose first turn is being launched, or that is in the merge queue, is offered it afterwards. */
 function isUnaware(store: Store, task: Task, tip: CommitId): boolean {
   const isOpenToIt = hasBegun(task) && OPEN.includes(task.status) && !isLanding(task);
-  return isOpenToIt && store.syncs.seenTip(task.id) !== tip;
+  // An attempt that is about to be closed would conflict with the winner, at the cost of a turn.
+  return isOpenToIt && !hasLost(task) && store.syncs.seenTip(task.id) !== tip;
 }
