@@ -1,5 +1,6 @@
 import type { JSX } from 'preact';
 import { useEffect } from 'preact/hooks';
+import { ComparePage } from '../attempts/compare-page';
 import { EditPage } from '../project/edit-page';
 import { HomePage } from '../project/home-page';
 import { InboxPage } from '../project/inbox-page';
@@ -21,6 +22,7 @@ export function Routes(): JSX.Element {
     if (rest.length === 0 && name === 'new') return <NewTaskPage />;
     if (rest.length === 0 && name === 'link') return <LinkPage />;
     if (rest.join() === 'edit') return <EditPage key={name} name={name} />;
+    if (rest.join() === 'compare') return <ComparePage key={name} name={name} />;
     return <TaskPage key={name} name={name} path={rest} />;
   }
   if (rest.length > 0) return <NotFound />;

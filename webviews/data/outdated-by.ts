@@ -8,6 +8,8 @@ import type { Change } from '../../shared/wire';
 export const OUTDATED_BY: Partial<Record<MethodName, readonly Change['area'][]>> = {
   'lazy/agents/list': ['config', 'auth'],
   'lazy/artifacts/list': ['artifact'],
+  'lazy/attempts/check': ['config', 'auth'],
+  'lazy/attempts/compare': ['task', 'turn', 'report', 'review', 'accept'],
   'lazy/auth/list': ['auth'],
   'lazy/checks/last': ['accept'],
   'lazy/config/get': ['config'],

@@ -3,9 +3,18 @@ import type { TaskSummary } from '../../shared/protocol/tasks';
 import { codeFrom } from '../../shared/task-code';
 import { taskHref } from '../app/router';
 import { useAddress, useServices } from '../app/services';
+import {
+  EntrantFields,
+  entrantParams,
+  rowsAsText,
+  rowsIn,
+  whyIncomplete,
+} from '../attempts/entrant-fields';
 import { useKept } from '../data/use-kept';
+import { useRead } from '../data/use-read';
 import { ActionDialog } from '../operations/action-dialog';
 import { PageForm } from '../operations/page-form';
+import { RemedyPanel } from '../operations/remedy-panel';
 import { Button } from '../ui/button';
 import { Checkbox } from '../ui/checkbox';
 import { Page } from '../ui/page';
@@ -14,7 +23,10 @@ import { type AgentChoice, AgentFields, agentParams, NO_AGENT_CHOICE } from './a
 import { KindFields, kindParams, PromptField, tagsIn, useParents } from './task-fields';
 
 type Fields = AgentChoice &
-  Record<'goal' | 'prompt' | 'code' | 'parent' | 'tags' | 'type' | 'review', string> & {
+  Record<
+    'goal' | 'prompt' | 'code' | 'parent' | 'tags' | 'type' | 'review' | 'entrants',
+    string
+  > & {
     startsNow: boolean;
   };
 
@@ -37,14 +49,42 @@ export function NewTaskForm({ parent: given = '' }: { parent?: string }): JSX.El
     tags: '',
     type: 'task',
     review: '',
+    entrants: '',
     ...NO_AGENT_CHOICE,
     startsNow: false,
   });
   const { goal, prompt, code, parent, tags, startsNow } = form.fields;
+  const rows = rowsIn(form.fields.entrants);
+  const agents = rows.length > 0 && whyIncomplete(rows) === null ? entrantParams(rows) : null;
+  // Asked beforehand, so that an agent that cannot run leaves no task behind.
+  const checked = useRead('lazy/attempts/check', agents && { agents });
+  const refusal = checked.kind === 'failed' ? checked.problem : (checked.value?.refusal ?? null);
+
+  function whyNot(): string | null {
+    if (goal.trim() === '') return 'Write a goal first.';
+    if (agents === null) return whyIncomplete(rows);
+    return checked.kind === 'loading'
+      ? 'The agents are being checked.'
+      : (refusal?.message ?? null);
+  }
 
   function created({ code: task }: TaskSummary): void {
     form.clear();
     router.go(taskHref(task));
+    if (agents !== null) {
+      dialog.set(
+        <ActionDialog
+          title={`Start ${task}`}
+          submit="Start"
+          atOnce
+          method="lazy/attempts/start"
+          params={{ task, agents }}
+          onDone={(_, wasShown) => wasShown && router.go(taskHref(task, 'compare'))}
+          onClose={() => dialog.set(null)}
+        />,
+      );
+      return;
+    }
     dialog.set(
       startsNow && (
         <ActionDialog
@@ -61,8 +101,14 @@ export function NewTaskForm({ parent: given = '' }: { parent?: string }): JSX.El
 
   return (
     <PageForm
-      submit={startsNow ? 'Create and start' : 'Create task'}
-      whyNot={goal.trim() === '' ? 'Write a goal first.' : null}
+      submit={
+        rows.length > 0
+          ? `Create and start ${rows.length} attempts`
+          : startsNow
+            ? 'Create and start'
+            : 'Create task'
+      }
+      whyNot={whyNot()}
       method="lazy/tasks/create"
       params={{
         goal,
@@ -71,14 +117,16 @@ export function NewTaskForm({ parent: given = '' }: { parent?: string }): JSX.El
         parent: parent.trim() || undefined,
         tags: tagsIn(tags),
         ...kindParams(form.fields),
-        ...agentParams(form.fields),
+        ...(rows.length === 0 && agentParams(form.fields)),
       }}
       onDone={created}
       extras={
         <>
-          <Checkbox checked={startsNow} onChange={(isOn) => form.change({ startsNow: isOn })}>
-            Start now
-          </Checkbox>
+          {rows.length === 0 && (
+            <Checkbox checked={startsNow} onChange={(isOn) => form.change({ startsNow: isOn })}>
+              Start now
+            </Checkbox>
+          )}
           <span class="grow" />
           {form.isChanged && (
             <Button look="quiet" onClick={form.clear}>
@@ -112,7 +160,12 @@ export function NewTaskForm({ parent: given = '' }: { parent?: string }): JSX.El
         <TextField form={form} name="tags" label="Tags" />
       </div>
       <KindFields form={form} canUnset />
-      <AgentFields value={form.fields} onChange={form.change} />
+      <EntrantFields
+        value={rows}
+        onChange={(next) => form.change({ entrants: rowsAsText(next) })}
+      />
+      {refusal && <RemedyPanel problem={refusal} />}
+      {rows.length === 0 && <AgentFields value={form.fields} onChange={form.change} />}
     </PageForm>
   );
 }

@@ -1,6 +1,7 @@
 import './task-rows.css';
 import { CornerDownRight } from 'lucide';
 import type { ComponentChildren, JSX } from 'preact';
+import { attemptLabel } from '../../shared/attempt';
 import { counted, oneLine } from '../../shared/plain-text';
 import type { AwaitingTask, TaskSummary } from '../../shared/protocol/tasks';
 import { statusDetail } from '../../shared/status-detail';
@@ -74,6 +75,11 @@ export function TaskTitle({
           <span class={`badge ${tone}`} title={problem ? oneLine(problem.message) : undefined}>
             {detail}
           </span>
+        )}
+        {task.attempt && (
+          <a class="badge" href={taskHref(code, 'compare')}>
+            {attemptLabel(task.attempt)}
+          </a>
         )}
         {children}
         {tags.map((tag) => (

@@ -43,6 +43,12 @@ export function TaskHeader({ children }: { children?: ComponentChildren }): JSX.
           </p>
         )}
         {origin !== null && <Origin origin={origin} />}
+        {task.attempt && (
+          <p>
+            Attempt {task.attempt.number} of {task.attempt.count}:{' '}
+            <a href={taskHref(code, 'compare')}>Compare</a>
+          </p>
+        )}
         {tags.map((tag) => (
           <span key={tag} class="badge">
             #{tag}

@@ -10,15 +10,16 @@ import { DeriveDialog, ReparentDialog, TagsDialog } from './tree-dialogs';
 import {
   AgentReviewDialog,
   AskDialog,
-  LaunchDialog,
+  ResumeDialog,
+  StartDialog,
   SyncDialog,
   UnblockDialog,
 } from './turn-dialogs';
 import { VariablesDialog } from './variables-dialog';
 
 const DIALOGS: Record<Action, ComponentType<DialogProps>> = {
-  start: (props) => <LaunchDialog action="start" {...props} />,
-  resume: (props) => <LaunchDialog action="resume" {...props} />,
+  start: StartDialog,
+  resume: ResumeDialog,
   unblock: UnblockDialog,
   ask: AskDialog,
   review: AgentReviewDialog,

@@ -4,6 +4,12 @@ import { FEEDBACK_BOX } from '../../../shared/drafts';
 import { counted } from '../../../shared/plain-text';
 import { taskHref } from '../../app/router';
 import { useServices } from '../../app/services';
+import {
+  EntrantFields,
+  entrantParams,
+  type EntrantRows,
+  whyIncomplete,
+} from '../../attempts/entrant-fields';
 import { CommentBox } from '../../comments/comment-box';
 import { ActionDialog } from '../../operations/action-dialog';
 import { AgentFields, agentParams, NO_AGENT_CHOICE } from '../../project/agent-fields';
@@ -13,27 +19,53 @@ import { useDraft } from '../../review/use-drafts';
 import { Checkbox } from '../../ui/checkbox';
 import { Dialog } from '../../ui/dialog';
 import { useOutstanding } from '../use-outstanding';
-import { ACTION_TITLES, type DialogProps } from './actions';
+import type { DialogProps } from './actions';
 
-export function LaunchDialog({
-  action,
-  onClose,
-}: DialogProps & { action: 'start' | 'resume' }): JSX.Element {
+export function StartDialog({ onClose }: DialogProps): JSX.Element {
+  const { router } = useServices();
+  const task = useTask();
+  const { code } = task;
+  const [choice, setChoice] = useState(NO_AGENT_CHOICE);
+  const [rows, setRows] = useState<EntrantRows>([]);
+  // The task becomes an attempt while this is still open.
+  const [canBranch] = useState(task.attempt === null);
+  const isSeveral = rows.length > 0;
+  return (
+    <ActionDialog<'lazy/turns/start' | 'lazy/attempts/start'>
+      title={`Start ${code}`}
+      submit={isSeveral ? `Start ${rows.length} attempts` : 'Start'}
+      whyNot={whyIncomplete(rows)}
+      method={isSeveral ? 'lazy/attempts/start' : 'lazy/turns/start'}
+      params={{
+        task: code,
+        ...(isSeveral ? { agents: entrantParams(rows) } : agentParams(choice)),
+      }}
+      onDone={(_, wasShown) => isSeveral && wasShown && router.go(taskHref(code, 'compare'))}
+      onClose={onClose}
+    >
+      <p class="muted">
+        {isSeveral
+          ? 'Each agent gets the same prompt and starts from the same commit, on a branch of its own.'
+          : 'The agent begins its first turn, on a branch of its own.'}
+      </p>
+      {canBranch && <EntrantFields value={rows} onChange={setRows} />}
+      {!isSeveral && <AgentFields value={choice} onChange={setChoice} current={task} />}
+    </ActionDialog>
+  );
+}
+
+export function ResumeDialog({ onClose }: DialogProps): JSX.Element {
   const task = useTask();
   const [choice, setChoice] = useState(NO_AGENT_CHOICE);
   return (
     <ActionDialog
-      title={`${ACTION_TITLES[action]} ${task.code}`}
-      submit={ACTION_TITLES[action]}
-      method={`lazy/turns/${action}`}
+      title={`Resume ${task.code}`}
+      submit="Resume"
+      method="lazy/turns/resume"
       params={{ task: task.code, ...agentParams(choice) }}
       onClose={onClose}
     >
-      <p class="muted">
-        {action === 'start'
-          ? 'The agent begins its first turn, on a branch of its own.'
-          : 'The agent carries on, with whatever is queued for it.'}
-      </p>
+      <p class="muted">The agent carries on, with whatever is queued for it.</p>
       <AgentFields value={choice} onChange={setChoice} current={task} />
     </ActionDialog>
   );

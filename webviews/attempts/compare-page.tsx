@@ -1,0 +1,55 @@
+import './attempts.css';
+import type { JSX } from 'preact';
+import { useState } from 'preact/hooks';
+import { oneLine } from '../../shared/plain-text';
+import { taskHref } from '../app/router';
+import { useRead } from '../data/use-read';
+import { TaskScope } from '../review/task-scope';
+import { AcceptDialog } from '../task/actions/accept-dialog';
+import { Loaded } from '../ui/loaded';
+import { Page } from '../ui/page';
+import { AttemptCard } from './attempt-card';
+
+export function ComparePage({ name }: { name: string }): JSX.Element {
+  const reading = useRead('lazy/attempts/compare', { task: name });
+  const [accepting, setAccepting] = useState<string | null>(null);
+  return (
+    <Page title="Compare attempts">
+      <Loaded reading={reading}>
+        {({ attempts, winner }) =>
+          attempts[0] === undefined ? (
+            <p>
+              <a href={taskHref(name)}>{name}</a> was not started with several agents, so there is
+              nothing to compare.
+            </p>
+          ) : (
+            <>
+              <p>
+                <strong>{oneLine(attempts[0].task.goal)}</strong>{' '}
+                <span class="muted">
+                  {winner === null
+                    ? 'Accepting one closes the others, and keeps their work.'
+                    : `${winner} was accepted.`}
+                </span>
+              </p>
+              <div class="attempts">
+                {attempts.map((attempt) => (
+                  <AttemptCard
+                    key={attempt.task.id}
+                    attempt={attempt}
+                    onAccept={() => setAccepting(attempt.task.code)}
+                  />
+                ))}
+              </div>
+            </>
+          )
+        }
+      </Loaded>
+      {accepting !== null && (
+        <TaskScope key={accepting} name={accepting}>
+          <AcceptDialog onClose={() => setAccepting(null)} />
+        </TaskScope>
+      )}
+    </Page>
+  );
+}
