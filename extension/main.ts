@@ -1,6 +1,7 @@
 import type { ExtensionContext } from 'vscode';
 import type { App } from './app';
 import { activityFeature } from './activity/feature';
+import { attemptsFeature } from './attempts/feature';
 import { commandsFeature } from './commands/feature';
 import { commentsFeature } from './comments/feature';
 import { connectionFeature } from './connection/feature';
@@ -30,6 +31,7 @@ const FEATURES = [
   protectedFeature,
   draftsFeature,
   commandsFeature,
+  attemptsFeature,
   variablesFeature,
   editingFeature,
   firstRunFeature,

@@ -1,5 +1,6 @@
 import { Uri, window } from 'vscode';
 import type { Feature } from '../app';
+import { chooseAttempt } from '../ui/choose-attempt';
 import { chooseProject, type ProjectArgument } from '../ui/choose-project';
 import { chooseTask, namedTask, type TaskArgument } from '../ui/choose-task';
 import { registerCommand } from '../ui/command';
@@ -25,6 +26,11 @@ export const dashboardFeature: Feature = (app) => {
     if (ref !== null) panels.show(ref.project, `${taskPath(app.review.byCode(ref).task)}/stats`);
   }
 
+  async function openComparison(given: TaskArgument): Promise<void> {
+    const ref = await chooseAttempt(app, given);
+    if (ref !== null) panels.show(ref.project, `${taskPath(app.review.byCode(ref).task)}/compare`);
+  }
+
   /** The row's task, else the page in front, else the project's home page. */
   async function browse(given: TaskArgument): Promise<void> {
     const ref = given instanceof Uri ? null : namedTask(app, given);
@@ -41,6 +47,7 @@ export const dashboardFeature: Feature = (app) => {
     registerCommand('lazy.showTraffic', (given: ProjectArgument) => openPage('/traffic', given)),
     registerCommand('lazy.openTaskPage', openTaskPage),
     registerCommand('lazy.showStats', showStats),
+    registerCommand('lazy.openComparison', openComparison),
     registerCommand('lazy.openInBrowser', browse),
     registerCommand('lazy.pageBack', () => panels.active?.post({ kind: 'travel', steps: -1 })),
     registerCommand('lazy.pageForward', () => panels.active?.post({ kind: 'travel', steps: 1 })),

@@ -1,11 +1,14 @@
 import type { TaskSummary } from '../../shared/protocol/tasks';
 
 /** Menus match its parts, as in `viewItem =~ /:can-accept:/`. */
-export function taskContextValue(task: Pick<TaskSummary, 'actions' | 'status'>): string {
+export function taskContextValue(
+  task: Pick<TaskSummary, 'actions' | 'status' | 'attempt'>,
+): string {
   return contextValue(
     'task',
     ...task.actions.map((action) => `can-${action}`),
     `is-${task.status}`,
+    Boolean(task.attempt) && 'attempt',
   );
 }
 

@@ -14,6 +14,7 @@ const IN_THE_PALETTE: Record<string, string> = {
   status: 'showTask',
   show: 'showTask',
   diff: 'openChanges',
+  compare: 'compareAttempts',
   regions: 'chooseScope',
   browse: 'reviewTask',
   dashboard: 'openDashboard',

@@ -104,6 +104,11 @@ function facts(task: TaskDetail): string {
     ['Review mode', task.review],
     ['Tags', safeInline(task.tags.join(', '))],
     ['Origin', origin && `${origin.kind} of ${source ?? ''}`],
+    [
+      'Attempt',
+      task.attempt &&
+        `${task.attempt.number} of ${task.attempt.count}, of ${taskLink(task.attempt.of)}`,
+    ],
     ['Parent', task.parent && taskLink(task.parent)],
     ['Subtasks', links(task.subtasks)],
     ['Starts after', task.after && taskLink(task.after)],

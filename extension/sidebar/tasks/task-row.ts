@@ -1,3 +1,4 @@
+import { attemptLabel } from '../../../shared/attempt';
 import { counted } from '../../../shared/plain-text';
 import type { TaskForecast } from '../../../shared/protocol/forecast';
 import type { QueueEntry } from '../../../shared/protocol/merge';
@@ -26,7 +27,12 @@ export function taskRow(root: string, task: TaskSummary, extras: TaskExtras = {}
   return {
     id: rowId(root, task.id),
     label: task.code,
-    description: dotted(words, ...(extras.remarks ?? []), task.goal),
+    description: dotted(
+      words,
+      task.attempt && attemptLabel(task.attempt),
+      ...(extras.remarks ?? []),
+      task.goal,
+    ),
     icon,
     tooltip: tooltipOf(task, words, extras),
     contextValue: taskContextValue(task),
