@@ -23,6 +23,7 @@ export interface ResponsesBody {
   instructions?: string;
   input: string | { type?: string; tools?: DeclaredTool[]; [field: string]: unknown }[];
   tools?: DeclaredTool[];
+  text?: { format?: { type: string } };
   [field: string]: unknown;
 }
 
@@ -116,6 +117,8 @@ export function scriptedResponses(script: Step[] = []) {
   return scriptedServer(script, {
     onTheSide(route, body) {
       if (!route.endsWith('/v1/responses')) return fail(404);
+      // Codex's terminal has a title made for its session, with its usual tools declared.
+      if (body.text?.format?.type === 'json_schema') return say('{"title": "On the side"}');
       return declaredTools(body).length > 0 ? null : say('An answer on the side.');
     },
     exhausted: fail(400, { message: 'The script has no step left.' }),
