@@ -226,7 +226,11 @@ describeIf('codex', 'what is peculiar to the real Codex', () => {
       { kind: 'chat', content: 'Write a file' },
       { kind: 'chat', content: 'I cannot write.', usage: usageOf(2) },
     ]);
-    expect(after.denials).toMatchObject([{ reason: expect.stringContaining('.env') }]);
+    // The terminal looks for announcements there, and has no setting against it.
+    const denials = after.denials.filter(
+      ({ subject }) => subject !== 'raw.githubusercontent.com:443',
+    );
+    expect(denials).toMatchObject([{ subject: 'Bash .env', turn: 2 }]);
     expect(model.told()).toMatch(/First is in.*It is renewed/);
     expect(model.told()).not.toContain('I cannot write.');
   });

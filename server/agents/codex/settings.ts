@@ -85,7 +85,7 @@ export function settingsOf(turn: Launch, hookFile: string): object {
     analytics: { enabled: false },
     feedback: { enabled: false },
     otel: { metrics_exporter: 'none' },
-    tui: { show_tooltips: false },
+    tui: { show_tooltips: false, auto_recap: false },
     features: { hooks: true, ...Object.fromEntries(FEATURES_OFF.map((name) => [name, false])) },
   };
 }
