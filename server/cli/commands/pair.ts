@@ -16,7 +16,7 @@ export const pairCommands: Register = (program, action) => {
     .command('pair')
     .description("take over the session of a task's agent, and work with it")
     .argument('[task]', 'with --host it can be left out, to pair in this checkout')
-    .option('--host', 'run your own claude on this machine, with no sandbox')
+    .option('--host', 'run your own copy of the agent on this machine, with no sandbox')
     .action(action(pair));
   program
     .command('chat')
