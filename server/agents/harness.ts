@@ -2,6 +2,7 @@ import type { Effort, TurnKind, Usage } from '../../shared/turn';
 import type { Environment, ProcessExit, SpawnRequest } from '../runner/environment';
 import type { Interactive } from './interactive';
 import type { McpServer } from './mcp-server';
+import type { ModelApi, ModelRoute, WrittenRoute } from './model-api';
 
 /** Knows one agent CLI: how to run a turn with it, and how to read what it prints. */
 export interface Harness {
@@ -9,6 +10,8 @@ export interface Harness {
   keepsSessions: boolean;
   /** What a profile gets when it names none. */
   defaults: { endpoint: string | null; credential: string };
+  /** For a CLI that speaks several APIs, whose defaults follow from what the profile does name. */
+  route?: (written: WrittenRoute) => ModelRoute;
   prepare(turn: TurnLaunch): Promise<HarnessRun>;
   /** Without it, there is no pairing and no chat. */
   interactive?: Interactive;
@@ -28,6 +31,9 @@ export interface TurnLaunch {
     command: readonly string[] | null;
     env: Record<string, string>;
     mcpServers: readonly McpServer[];
+    endpoint?: string | null;
+    /** Only for a harness that has a `route`. */
+    api?: ModelApi | undefined;
   };
   /** The turn's token: the placeholder for the model's credential, and the MCP bearer. */
   token: string;

@@ -5,6 +5,7 @@ import type { TaskType } from '../../shared/task-type';
 import type { Config, ProfileConfig } from '../config/schema';
 import type { Harness } from './harness';
 import type { McpServer } from './mcp-server';
+import type { ModelApi } from './model-api';
 import { BUILT_IN_PROFILES, HARNESSES, type HarnessName, isBuiltInProfile } from './registry';
 
 /** An `[agents.NAME]` table, with what its harness supplies filled in. */
@@ -14,6 +15,7 @@ export interface Profile {
   harness: Harness;
   model: string | null;
   endpoint: string | null;
+  api: ModelApi | undefined;
   /** A credential's name, or null when none is needed. */
   credential: string | null;
   command: string[] | null;
@@ -53,13 +55,15 @@ export function resolveProfile(config: Config, task: Chooser): Profile {
     );
   }
   const harness = HARNESSES[written.harness];
-  const credential = written.credential ?? unnamedCredential(written);
+  const route = harness.route?.(written);
+  const credential = route?.credential ?? written.credential ?? unnamedCredential(written);
   return {
     name,
     harnessName: written.harness,
     harness,
     model: written.model ?? null,
-    endpoint: written.endpoint ?? harness.defaults.endpoint,
+    endpoint: route?.endpoint ?? written.endpoint ?? harness.defaults.endpoint,
+    api: route?.api,
     credential: credential === NO_CREDENTIAL ? null : credential,
     command: written.command ?? null,
     env: written.env,
@@ -79,6 +83,11 @@ export function lendsCredential(written: ProfileConfig): boolean {
     hasOwnEndpoint(written) &&
     unnamedCredential(written) !== NO_CREDENTIAL
   );
+}
+
+/** Whether the profile names an API although its harness has no choice of one. */
+export function ignoresApi({ api, harness }: ProfileConfig): boolean {
+  return api !== undefined && HARNESSES[harness].route === undefined;
 }
 
 function unnamedCredential(written: ProfileConfig): string {

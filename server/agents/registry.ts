@@ -5,10 +5,12 @@ import { codex } from './codex/codex';
 import { command } from './command';
 import { cursor } from './cursor/cursor';
 import type { Harness } from './harness';
+import { pi } from './pi/pi';
 
 export const HARNESSES = {
   'claude-code': claudeCode,
   codex,
+  pi,
   cursor,
   acp,
   command,

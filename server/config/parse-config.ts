@@ -1,13 +1,13 @@
 import { oneLine } from '../../shared/plain-text';
 import type { ConfigDiagnostic } from '../../shared/protocol/setup';
 import { type Problem, Refusal } from '../../shared/refusal';
-import { lendsCredential } from '../agents/profiles';
+import { ignoresApi, lendsCredential } from '../agents/profiles';
 import { checkValues } from './check-values';
 import { guardSlip } from './guard-slips';
 import { dotted, type KeyPath, type TomlTable } from './key-path';
 import { lineFinder } from './key-places';
 import { nearestKey, sortKeys, unknownEntryKeys } from './known-keys';
-import { type Config, CONFIG_FILE_NAME } from './schema';
+import { type Config, CONFIG_FILE_NAME, type ProfileConfig } from './schema';
 import { parseToml, type SyntaxFault } from './toml-syntax';
 
 export interface ConfigError {
@@ -66,12 +66,23 @@ export function parseConfig(text: string): ParsedConfig {
     line: lineOf(path),
     message: describeUnknownKey(path),
   }));
-  const loans = Object.entries(config.agents)
-    .filter(([, profile]) => lendsCredential(profile))
-    .slice(0, MOST_REPORTED)
-    .map(([name]) => ['agents', name, 'endpoint'])
-    .map((path) => ({ key: dotted(path), line: lineOf(path), message: `${dotted(path)} ${LOAN}` }));
-  return { ...parsed, ...reported(errors, [...warnings, ...loans]) };
+  const doubts = (
+    key: string,
+    applies: (profile: ProfileConfig) => boolean,
+    doubt: string,
+  ): ConfigError[] =>
+    Object.entries(config.agents)
+      .filter(([, profile]) => applies(profile))
+      .slice(0, MOST_REPORTED)
+      .map(([name]) => ['agents', name, key])
+      .map((path) => ({
+        key: dotted(path),
+        line: lineOf(path),
+        message: `${dotted(path)} ${doubt}`,
+      }));
+  const loans = doubts('endpoint', lendsCredential, LOAN);
+  const idle = doubts('api', ignoresApi, 'has no effect: only the pi harness has a choice of API.');
+  return { ...parsed, ...reported(errors, [...warnings, ...loans, ...idle]) };
 }
 
 export function describeUnknownKey(path: KeyPath): string {

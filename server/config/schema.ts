@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { TASK_TYPES, type TaskType } from '../../shared/task-type';
 import { EFFORTS } from '../../shared/turn';
+import { MODEL_APIS } from '../agents/model-api';
 import { HARNESS_NAMES } from '../agents/registry';
 import { optional, required, setting, table } from './declare-setting';
 import { fallbackTables } from './fallback-tables';
@@ -33,6 +34,10 @@ const profile = z
     endpoint: optional(
       types.endpointUrl,
       "Where the proxy sends model requests. Unset, it is the harness's own provider.",
+    ),
+    api: optional(
+      types.choice(MODEL_APIS),
+      'The API that the endpoint speaks, for the pi harness. Unset, it follows from the endpoint, the credential or the model.',
     ),
     credential: optional(
       types.credentialName,

@@ -2,13 +2,12 @@ import { z } from 'zod';
 import { LIMITS } from '../../../shared/limits';
 import { plainText } from '../../../shared/plain-text';
 import type { Usage } from '../../../shared/turn';
+import { HeardMessages } from '../heard-messages';
 import type { Heard, Utterance } from '../interactive';
 import { LineSplitter } from '../line-splitter';
-import { withinReplyLimit } from '../reply-buffer';
 import { lenient, messageUsage, SESSION_ID } from './events';
 import { addUsage } from './usage';
 
-const MOST_MESSAGES = 10_000;
 const MOST_IDS = 100_000;
 /** Most of a transcript is other rows, which are not worth parsing. */
 const MAY_MATTER = /"type":"(?:user|assistant|queued_command|lazy-session)"/;
@@ -56,13 +55,11 @@ type Row = z.infer<typeof row>;
 /** Finds what was said from some time on in the files that Claude Code keeps of its sessions. */
 export class SessionReader {
   private readonly lines = new LineSplitter(8 * LIMITS.text);
-  private readonly messages: (Utterance & { at: number; session: string | null })[] = [];
+  private readonly messages = new HeardMessages();
   /** By request, since each block of an answer has a row that repeats them. */
   private readonly usages = new Map<string, z.infer<typeof messageUsage> | undefined>();
   /** A forked session repeats the rows of its original. */
   private readonly seen = new Set<string>();
-  private bytes = 0;
-  private isCut = false;
   private model: string | null = null;
   private session: string | null = null;
 
@@ -74,15 +71,12 @@ export class SessionReader {
 
   end(): Heard {
     for (const line of this.lines.end()) this.readLine(line);
-    const messages = this.messages.toSorted((a, b) => a.at - b.at);
     let usage: Usage | null = null;
     for (const each of this.usages.values()) usage = addUsage(usage, { usage: each });
     return {
-      messages: messages.map(({ role, text }) => ({ role, text })),
-      isCut: this.isCut,
+      ...this.messages.end(),
       usage: this.seen.size < MOST_IDS ? usage : null,
       model: this.model,
-      session: messages.at(-1)?.session ?? null,
     };
   }
 
@@ -107,15 +101,8 @@ export class SessionReader {
     this.add('agent', textOf(found.message.content), at);
   }
 
-  private add(role: Utterance['role'], raw: string, at: number): void {
-    const text = withinReplyLimit(plainText(raw).trim());
-    if (text === '') return;
-    this.messages.push({ role, text, at, session: this.session });
-    this.bytes += Buffer.byteLength(text);
-    while (this.bytes > LIMITS.text || this.messages.length > MOST_MESSAGES) {
-      this.bytes -= Buffer.byteLength(this.messages.shift()?.text ?? '');
-      this.isCut = true;
-    }
+  private add(role: Utterance['role'], text: string, at: number): void {
+    this.messages.add({ role, text, at, session: this.session });
   }
 }
 

@@ -12,7 +12,7 @@ ARG INSTALL_TOOLS=true
 RUN if [ "$DOWNLOADS" = true ] && [ "$INSTALL_TOOLS" = true ]; then \
       apt-get update && \
       DEBIAN_FRONTEND=noninteractive apt-get install --yes --no-install-recommends \
-        build-essential ca-certificates curl git git-lfs jq less openssh-client patch \
+        build-essential ca-certificates curl fd-find git git-lfs jq less openssh-client patch \
         pkg-config procps python3 python3-pip python3-venv ripgrep unzip xz-utils && \
       rm -rf /var/lib/apt/lists/*; \
     fi

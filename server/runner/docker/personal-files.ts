@@ -4,15 +4,16 @@ import { join } from 'node:path';
 export function loginsOf({ HOME, CLAUDE_CONFIG_DIR, CODEX_HOME }: NodeJS.ProcessEnv): string[] {
   return [
     ...under(HOME, '.claude/.credentials.json', '.claude.json', '.codex/auth.json'),
+    ...under(HOME, '.pi/agent/auth.json', '.pi/agent/models.json', '.pi/agent/mcp-auth.json'),
     ...under(CLAUDE_CONFIG_DIR, '.credentials.json', '.claude.json'),
     ...under(CODEX_HOME, 'auth.json'),
   ];
 }
 
-/** What the programs that lazy runs on the host obey: git, and Claude Code for a pairing. */
+/** What the programs that lazy runs on the host obey: git, and an agent's CLI for a pairing. */
 export function settingsOf(env: NodeJS.ProcessEnv): string[] {
   return [
-    ...under(env.HOME, '.gitconfig', '.config/git', '.ssh', '.claude'),
+    ...under(env.HOME, '.gitconfig', '.config/git', '.ssh', '.claude', '.pi'),
     ...under(env.XDG_CONFIG_HOME, 'git'),
     ...under(env.CLAUDE_CONFIG_DIR, '.'),
   ];

@@ -1,0 +1,96 @@
+import { z } from 'zod';
+import { LIMITS } from '../../../shared/limits';
+import { briefLine } from '../brief-line';
+import { lenient, SESSION_ID } from '../claude-code/events';
+import { HeardMessages } from '../heard-messages';
+import type { Heard, Utterance } from '../interactive';
+import { LineSplitter } from '../line-splitter';
+import { assistantMessage, content, hasFailed, piUsage, textOf, TokenCount } from './messages';
+
+const MOST_IDS = 100_000;
+/** Pi puts a skill's whole text in place of the command that named it. */
+const SKILL = /^<skill name="([^"]{1,100})"[^]*<\/skill>\s*/;
+
+const entry = { id: z.string().max(100), timestamp: z.string().max(100) };
+
+const row = z.discriminatedUnion('type', [
+  z.object({ type: z.literal('session'), id: lenient(z.string().regex(SESSION_ID)) }),
+  z.object({
+    ...entry,
+    type: z.literal('message'),
+    message: z.discriminatedUnion('role', [
+      assistantMessage,
+      z.object({ role: z.literal('user'), content }),
+      z.object({
+        role: z.literal('bashExecution'),
+        command: z.string(),
+        /** The person ran it with `!!`, to keep it from the agent. */
+        excludeFromContext: lenient(z.boolean()),
+      }),
+    ]),
+  }),
+  z.object({ ...entry, type: z.enum(['compaction', 'branch_summary', 'usage']), usage: piUsage }),
+]);
+type Row = z.infer<typeof row>;
+
+/** Finds what was said from some time on in the files that Pi keeps of its sessions. */
+export class SessionReader {
+  private readonly lines = new LineSplitter(8 * LIMITS.text);
+  private readonly messages = new HeardMessages();
+  private readonly tokens = new TokenCount();
+  /** A forked session repeats the rows of its original. */
+  private readonly seen = new Set<string>();
+  private model: string | null = null;
+  private session: string | null = null;
+
+  constructor(private readonly since: number) {}
+
+  read(chunk: string): void {
+    for (const line of this.lines.push(chunk)) this.readLine(line);
+  }
+
+  end(): Heard {
+    for (const line of this.lines.end()) this.readLine(line);
+    const usage = this.seen.size < MOST_IDS ? this.tokens.total() : null;
+    return { ...this.messages.end(), usage, model: this.model };
+  }
+
+  private readLine(line: string): void {
+    const found = parseRow(line);
+    if (found === null) return;
+    if (found.type === 'session') {
+      this.session = found.id ?? null;
+      return;
+    }
+    const at = Date.parse(found.timestamp);
+    // An id is short, and unique only within its session.
+    const key = `${found.id} ${at}`;
+    if (!(at >= this.since) || this.seen.has(key)) return;
+    if (this.seen.size < MOST_IDS) this.seen.add(key);
+    if (found.type !== 'message') return this.tokens.add(found.usage);
+
+    const { message } = found;
+    const add = (role: Utterance['role'], text: string): void =>
+      this.messages.add({ role, text, at, session: this.session });
+    if (message.role === 'user') {
+      add('human', textOf(message.content).replace(SKILL, '/skill:$1 '));
+    } else if (message.role === 'bashExecution') {
+      if (message.excludeFromContext !== true) add('human', `! ${message.command}`);
+    } else {
+      this.tokens.addMessage(message);
+      const model = message.responseModel ?? message.model;
+      if (model !== undefined && !hasFailed(message)) this.model = briefLine(model);
+      // The person saw what came before they interrupted it; a failed answer is written anew.
+      if (message.stopReason !== 'error') add('agent', textOf(message.content));
+    }
+  }
+}
+
+function parseRow(line: string): Row | null {
+  try {
+    return row.safeParse(JSON.parse(line)).data ?? null;
+  } catch {
+    // A CLI that was killed leaves half a line.
+    return null;
+  }
+}
