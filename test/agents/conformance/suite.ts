@@ -147,6 +147,7 @@ export function conformance<Body>(agent: Adapter<Body>) {
       expect(await unblock('ask', 'Now write.')).toMatchObject({
         commits: [{ subject: 'Write it' }],
       });
+      expect(agent.mcpTools(model.last())).toContain('lazy/lazy_commit');
     });
 
     if (agent.streamsAnswers) {
