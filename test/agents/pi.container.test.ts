@@ -37,12 +37,18 @@ const planted = (folder: string) => readdirSync(folder).filter((name) => /^plant
 const usageOf = (steps: number) =>
   Object.fromEntries(Object.entries(STEP_USAGE).map(([name, tokens]) => [name, steps * tokens]));
 
+function expectDenial(nextRequest: object) {
+  expect(JSON.stringify(nextRequest)).toContain('is a path that holds secrets');
+  expect(JSON.stringify(nextRequest)).not.toContain('hunter-of-the-deep');
+}
+
 describeIf('pi', 'what is particular to the real Pi', () => {
   const p = suiteProject({
     runner: 'docker',
     repository: {
       files: {
         ...PI_FOLDER,
+        '.env': 'PASSWORD=hunter-of-the-deep\n',
         'CLAUDE.md': 'House rule: indent with tabs.\n',
         '.claude/skills/tidy/SKILL.md': '---\nname: tidy\ndescription: Sweeps the floor.\n---\nDo.',
       },
@@ -58,6 +64,7 @@ describeIf('pi', 'what is particular to the real Pi', () => {
   test('works on a local Chat Completions server, with no key and nothing from .pi', async () => {
     const model = await chat.scriptedChat([
       chat.callTool('bash', { command: 'echo new > c' }),
+      chat.callTool('read', { path: '.env' }),
       chat.callTool(COMMIT, { message: 'Add c' }),
       chat.say('Added.'),
       chat.say('Not counted.', { usage: null }),
@@ -66,7 +73,8 @@ describeIf('pi', 'what is particular to the real Pi', () => {
     const task = await p.work('local');
 
     expect(task).toMatchObject({ problem: null, commits: [{ subject: 'Add c' }] });
-    expect(task.turns[1]).toMatchObject({ content: 'Added.', usage: usageOf(3) });
+    expect(task.turns[1]).toMatchObject({ content: 'Added.', usage: usageOf(4) });
+    expectDenial(model.requests[2].body);
     const { headers, body } = model.requests[0];
     expect(headers.authorization).toBeUndefined();
     expect(body.model).toBe('library/qwen3-coder:30b');
@@ -81,8 +89,11 @@ describeIf('pi', 'what is particular to the real Pi', () => {
     expect(await p.text('watch', 'local')).toMatch(/> bash echo new > c\n[^]*> lazy_commit Add c/);
 
     await p.lazy('unblock', 'local', '-m', 'More.', '--effort', 'low');
-    expect((await p.settled('local')).turns[3]).toMatchObject({ content: 'Not counted.', usage: null });
-    expect(model.requests[3].body.reasoning_effort).toBe('low');
+    expect((await p.settled('local')).turns[3]).toMatchObject({
+      content: 'Not counted.',
+      usage: null,
+    });
+    expect(model.requests[4].body.reasoning_effort).toBe('low');
   });
 
   test('tries again when a server with a version of its own ends an answer early', async () => {
@@ -98,6 +109,7 @@ describeIf('pi', 'what is particular to the real Pi', () => {
   test('speaks Responses for the openai credential, whatever other keys the task has', async () => {
     const model = await responses.scriptedResponses([
       responses.callTool('write', { path: 'c', content: 'new\n' }),
+      responses.callTool('read', { path: '.env' }),
       responses.callTool(COMMIT, { message: 'Add c' }),
       responses.say('Added.'),
     ]);
@@ -106,11 +118,17 @@ describeIf('pi', 'what is particular to the real Pi', () => {
     const task = await p.work('openai', '--effort', 'high');
 
     expect(task).toMatchObject({ problem: null, commits: [{ subject: 'Add c' }] });
-    expect(task.turns[1]).toMatchObject({ content: 'Added.', usage: usageOf(3) });
+    expect(task.turns[1]).toMatchObject({ content: 'Added.', usage: usageOf(4) });
+    expectDenial(model.requests[2].body);
     const { path, headers, body } = model.requests[0];
     expect(path).toBe('/v1/responses');
     expect(headers.authorization).toBe(`Bearer ${OPENAI_KEY}`);
-    expect(body).toMatchObject({ model: 'gpt-6.2-sol', reasoning: { effort: 'high' } });
+    expect(body.model).toBe('gpt-6.2-sol');
+    // For this model Pi sets the effort in the conversation, so that a change keeps the cache.
+    expect(body.input).toContainEqual({
+      type: 'configuration_update',
+      reasoning: { effort: 'high' },
+    });
     expect(responses.declaredTools(body)).toContain(COMMIT);
   });
 
@@ -152,8 +170,18 @@ describeIf('pi', 'what is particular to the real Pi', () => {
       term.type('');
       await term.shows(answer);
     }
+    /** Pi writes to its session a moment after its screen. */
+    const sessions = p.homeFile(task, '.pi/agent/sessions/lazy');
+    const hasWritten = (words: string) =>
+      expect
+        .poll(() =>
+          readdirSync(sessions).some((name) => textOf(join(sessions, name)).includes(words)),
+        )
+        .toBe(true);
     async function open(verb: string) {
-      term.type(`clear; lazy ${verb} t`);
+      term.type('clear');
+      await expect.poll(() => term.screen()).not.toContain('small-model');
+      term.type(`lazy ${verb} t`);
       // Its footer, under the session so far.
       await term.shows(/I chose blue\.[^]*\n.*small-model/);
     }
@@ -165,8 +193,9 @@ describeIf('pi', 'what is particular to the real Pi', () => {
       chat.say('It is red now.'),
     );
     await send('Make it red for me', /It is red now/);
-    await send('!echo $((6 * 7))', /42/);
-    console.log(term.screen());
+    await hasWritten('It is red now.');
+    await send('!echo $((6 * 7))', /\n 42\s/);
+    await hasWritten('bashExecution');
     await send('/quit', /The pairing is turn 2 of t/);
     const paired = await p.lazy('show', 't');
     expect(paired.commits).toMatchObject([{ subject: 'Add c' }]);
@@ -179,11 +208,13 @@ describeIf('pi', 'what is particular to the real Pi', () => {
     await open('chat');
     model.push(chat.callTool('write', { path: 'c', content: 'x' }), chat.say('Like a tomato.'));
     await send('How red is it', /Like a tomato/);
+    await hasWritten('Like a tomato.');
+    expect(model.requests.at(-1)!.body).not.toHaveProperty('reasoning_effort');
     expect(told()).toContain('It is red now.');
     const tools = model.requests.at(-1)!.body.tools!.map((tool) => tool.function.name);
     expect(tools).toEqual(expect.arrayContaining(['read', 'grep', 'mcp__lazy__lazy_status']));
     expect(tools.filter((name) => ['bash', 'edit', 'write', COMMIT].includes(name))).toEqual([]);
-    await send('/quit', /turn 3 of t/);
+    await send('/quit', /The chat is turn 3/);
     expect(textOf(join(task.worktree, 'c'))).toBe('red\n');
     expect((await p.lazy('show', 't')).turns.slice(4)).toMatchObject([
       { kind: 'chat', content: 'How red is it' },

@@ -33,7 +33,7 @@ test.each([
 
 test('api is pointed out on a harness that has no choice of one', () => {
   expect(parseConfig('[agents.claude-code]\napi = "chat"').warnings).toMatchObject([
-    { key: 'agents.claude-code.api', line: 2, message: expect.stringContaining('has no effect') },
+    expect.stringContaining('line 2: agents.claude-code.api has no effect'),
   ]);
 });
 

@@ -36,8 +36,8 @@ export function modelsFile(turn: Launch): { content: object; choice: string } {
       choice: `${provider.name}/${id}`,
     };
   }
-  // A model that cannot think may refuse a request that asks it to.
-  const models = [{ id, reasoning: turn.effort !== null }];
+  // A model that cannot think may refuse to be asked to, and a reading turn has an effort by default.
+  const models = [{ id, reasoning: turn.effort !== null && !READING_KINDS.includes(turn.kind) }];
   const own = { ...access, api: API_NAMES[api], models };
   return { content: { providers: { lazy: own } }, choice: `lazy/${id}` };
 }

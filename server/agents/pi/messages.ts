@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { Usage } from '../../../shared/turn';
 import { lenient } from '../claude-code/events';
+import { sumUsage } from '../sum-usage';
 
 const text = lenient(z.string());
 const tokens = z.int().nonnegative();
@@ -37,7 +38,7 @@ export function hasFailed({ stopReason }: AssistantMessage): boolean {
 
 /** Adds up requests. Pi gives zeros where a server counted nothing, and then the sum is unknown. */
 export class TokenCount {
-  private sum: z.infer<typeof piUsage> | null = null;
+  private sum: Usage | null = null;
   private hasGap = false;
 
   addMessage(message: AssistantMessage): void {
@@ -50,18 +51,16 @@ export class TokenCount {
       this.hasGap = true;
       return;
     }
-    this.sum ??= { input: 0, output: 0, cacheRead: 0, cacheWrite: 0 };
-    for (const field of piUsage.keyof().options) this.sum[field] += usage[field];
+    this.sum = sumUsage(this.sum, {
+      inputTokens: usage.input,
+      outputTokens: usage.output,
+      cacheReadTokens: usage.cacheRead,
+      cacheWriteTokens: usage.cacheWrite,
+    });
   }
 
   total(): Usage | null {
-    if (this.sum === null || this.hasGap) return null;
-    return {
-      inputTokens: this.sum.input,
-      outputTokens: this.sum.output,
-      cacheReadTokens: this.sum.cacheRead,
-      cacheWriteTokens: this.sum.cacheWrite,
-    };
+    return this.hasGap ? null : this.sum;
   }
 }
 

@@ -174,6 +174,30 @@ export function conformance<Body>(agent: Adapter<Body>) {
       });
     }
 
+    test('is told why a call was denied, never sees the secret, and works on', async () => {
+      const model = await modelFor('denied', [
+        agent.read('/workspace/.env'),
+        agent.shell('cat .env'),
+        agent.write('/workspace/after', 'x\n'),
+        commit('Work on'),
+        say('Done without it.'),
+      ]);
+      const task = await p.work('denied');
+
+      expect(task).toMatchObject({ problem: null, commits: [{ subject: 'Work on' }] });
+      expect(repliesOf(task)).toMatchObject([{ content: 'Done without it.' }]);
+      expect(JSON.stringify(model.requests)).not.toContain('hunter-of-the-deep');
+      // The call that takes the denied one's place has the reason too, but only a result tells it.
+      const count = (told: unknown) => JSON.stringify(told).split('holds secrets').length - 1;
+      const [none, one, two] = model.requests.map(
+        ({ body }) => count(body) - count(agent.ownPart(body)),
+      );
+      expect(none).toBe(0);
+      expect(one).toBeGreaterThan(none);
+      expect(two).toBeGreaterThan(one);
+      expect(await p.text('show', 'denied')).toContain('proxy.policy.deny_secret_path_reads');
+    });
+
     test("offers and calls the profile's own MCP server", async () => {
       const steps = [agent.mcp('notes', 'look_up', {}), say('Looked it up.')];
       const model = await modelFor('mcp', steps, NOTES_SERVER);
