@@ -12,6 +12,8 @@ export const SESSION_FOLDER = '.pi/agent/sessions/lazy';
 
 /** lazy's server offers a reading turn only its reading tools, so the pattern names just those. */
 const READING_TOOLS = `read,grep,find,ls,mcp__${LAZY_MCP_SERVER}__*`;
+/** Unless these are named too, a session goes on with the tools of its last turn, even an ask. */
+const WRITING_TOOLS = 'read,bash,edit,write,mcp__*,*_mcp_resource*';
 
 /** What a profile's `env` may change. */
 const DEFAULT_VARIABLES = {
@@ -55,7 +57,7 @@ function request(turn: Launch, flags: string[], settings: object): SpawnRequest 
       ...['--append-system-prompt', systemPromptFile],
       ...['--model', models.choice],
       ...option('--thinking', turn.effort),
-      ...option('--tools', READING_KINDS.includes(turn.kind) ? READING_TOOLS : null),
+      ...['--tools', READING_KINDS.includes(turn.kind) ? READING_TOOLS : WRITING_TOOLS],
     ],
     env: { ...DEFAULT_VARIABLES, ...turnVariables(turn) },
     files: {
