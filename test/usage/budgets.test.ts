@@ -1,6 +1,8 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { describeIf } from '../support/requirements';
+import { terminal } from '../support/terminal';
 import { ANSWER_TOKENS, modelProject, outcomes, untilWaiting } from './limited-project';
 
 test("a task's budget cuts a runaway turn, keeps its work, and asks for a person", async () => {
@@ -67,4 +69,15 @@ test("the day's budget counts asks, refuses them once spent, and holds turns unt
   p.configure({ limits: { daily_tokens: 10_000 } });
   expect(await waiter.exited).toBe(0);
   expect(outcomes(await p.lazy('show', 'b'))).toEqual(['completed']);
+});
+
+describeIf('tmux', 'loop', () => {
+  test('says why it passes over a task that has spent its budget', async () => {
+    const { p } = await modelProject('while :; do ask; done', { limits: { task_tokens: 100 } });
+    await p.lazy('create', '--code', 't', '--goal', 'Run away');
+    const { enter } = terminal(p, {}, { columns: 100, rows: 40 });
+    await enter('lazy loop t', /lazy config set limits.task_tokens[^]*Skipped: t/);
+    expect(await p.lazy('stop', 't')).toMatchObject({ status: 'blocked', problem: null });
+    await expect.poll(() => p.lazy('messages')).toEqual([]);
+  });
 });

@@ -129,6 +129,23 @@ describeIf('vscode', 'the sidebar', () => {
     await code.page.keyboard.press('Escape');
   });
 
+  it('shows a place in the queue, and the limit behind it', async () => {
+    code.project.configure({ limits: { max_concurrent_tasks: 1 } });
+    for (const task of ['ahead', 'behind']) {
+      code.project.agentFor(task, 'await_file never');
+      await code.project.start(task);
+    }
+    await code.row('Tasks', /^behind.*in line for a slot/).waitFor();
+    await code.statusBarItem('all slots in use').click();
+    expect(await code.quickPickRow('Slots').innerText()).toContain('1 of 1 in use: ahead');
+    await code.quickPickRow(/behind.*waiting/).waitFor();
+    if (process.env.LAZY_TEST_SCREENSHOTS) await code.screenshot('usage-limits');
+    await code.page.keyboard.press('Escape');
+
+    for (const task of ['behind', 'ahead']) await code.project.text('close', task, '--yes');
+    await code.statusBarItem('all slots in use').waitFor({ state: 'hidden' });
+  });
+
   it('says that the daemon is down, and comes back as it was', async () => {
     await code.project.text('daemon', 'stop', '--yes');
     await code.statusBarItem('daemon down').waitFor();
