@@ -14,6 +14,8 @@ export interface ReadingRequest {
   /** `own` continues the writer's session if it can. */
   session: 'own' | 'fresh';
   effort: Effort | null;
+  /** A person had it run although its account is paused. */
+  ignoresPause?: boolean | undefined;
   /** More for an agent with no session to go on, beside the task's instructions and earlier turns. */
   record: () => Promise<string>;
   /** Gets each piece of an ask's answer as the agent writes it. */

@@ -32,7 +32,9 @@ export async function runReadingTurn(
   const plan = planTurn(collaborators, task);
   meter.requireRoom(task);
   const output = outputLogs.writer(task.id);
-  const context = { task, plan, output, signal: run.signal, progress: progressTo(run, output) };
+  const { ignoresPause } = request;
+  const progress = progressTo(run, output);
+  const context = { task, plan, output, signal: run.signal, progress, ignoresPause };
   try {
     const { turn, result } = await read(collaborators, context, request);
     const subject = { code: task.code, credential: plan.profile.credential };

@@ -23,7 +23,7 @@ describeIf('vscode', 'usage limits in the dashboard', () => {
       'anthropic-ratelimit-unified-5h-reset': String(Math.ceil(Date.now() / 1000) + 3600),
     };
     const model = await scriptedModel([always(withHeaders(headers))]);
-    const script = `${ASKS_ONCE}; [ "$turn" != 1 ] || ${ASKS_ONCE}`;
+    const script = `${ASKS_ONCE}; ${ASKS_ONCE}`;
     project.configure({
       agents: { claude: shellAgent(script, { endpoint: model.url }) },
       limits: { task_tokens: 100, daily_tokens: 1000 },

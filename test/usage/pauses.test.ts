@@ -103,13 +103,17 @@ test("lazy's own review waits for a limit that it meets, and is not recorded as 
     then ask; lazy-agent call lazy_submit_review '${verdict}'
     else echo c > c; commit Add; lazy-agent call lazy_final '{}'; fi`;
   const { p, model } = await modelProject(script, { review: { mode: 'separate' } });
-  model.push(limited(7200), always(say('Fine')));
+  model.push(limited(7200), limited(7200), always(say('Fine')));
   await p.start('t');
   await untilWaiting(p, 't', PAUSED);
+  await p.lazy('resume', 't');
+  await untilWaiting(p, 't', PAUSED);
+  expect(model.requests).toHaveLength(2);
 
   await p.lazy('resume', 't');
   const { turns } = await p.settled('t');
   expect(turns.filter(({ kind, role }) => kind === 'work' && role === 'agent')).toHaveLength(1);
   const reviews = await (await p.connect()).call('lazy/reviews/list', { task: 't' });
   expect(reviews.items).toMatchObject([{ verdict: 'clean' }]);
+  expect((await p.lazy('stats', 'limits')).accounts[0].pause).toBeNull();
 });

@@ -1,6 +1,6 @@
 import { SYSTEM } from '../../../shared/call';
 import { NEW_ROUND, taskLane } from '../../../shared/jobs';
-import { problemOf } from '../../../shared/refusal';
+import { type Problem, problemOf } from '../../../shared/refusal';
 import type { ReviewSource } from '../../../shared/review';
 import { legalActions } from '../../../shared/task-actions';
 import type { ConfigFile } from '../../config/config-file';
@@ -35,14 +35,23 @@ export async function reviewJob(
 ): Promise<void> {
   const { store, admission, configFile, repository } = collaborators;
   // One of lazy's own waits for a limit, as the turns of its round do.
-  const mustWait = (): boolean => job.payload.round !== null && !admission.admit(job, run);
-  if (mustWait()) return;
-  if (job.payload.round !== null) run.answer();
+  const { round } = job.payload;
+  if (round !== null) {
+    if (!admission.admit(job, run)) return;
+    run.answer();
+  }
+  const waitsFor = ({ code }: Problem): boolean => {
+    if (round === null || !LIMITS_MET.includes(code)) return false;
+    // The provider has had its say on a person's try.
+    const payload = { ...job.payload, round: { ...round, ignoresPause: undefined } };
+    run.amend(payload);
+    return !admission.admit({ ...job, payload }, run);
+  };
   const settings = configFile.read().config.review;
   const task = store.tasks.get(job.task);
   const isSelfReview = (task.reviewMode ?? settings.mode) === 'low_high';
   const automatic: ReviewSource = isSelfReview ? 'low_high' : 'separate';
-  const source = job.payload.round === null ? 'requested' : automatic;
+  const source = round === null ? 'requested' : automatic;
 
   const record = (turn: number | null, failure: string | null): Review => {
     const head = store.tasks.get(task.id).head ?? '';
@@ -65,9 +74,10 @@ export async function reviewJob(
         entry: { actor: job.actor, content: `Review the work at ${range.to.slice(0, 7)}.` },
         session: source === 'low_high' ? 'own' : 'fresh',
         effort: settings.review_effort,
+        ignoresPause: round?.ignoresPause,
         record: () => Promise.resolve(''),
         onEnd({ turn, problem }) {
-          if (problem !== null && LIMITS_MET.includes(problem.code) && mustWait()) return;
+          if (problem !== null && waitsFor(problem)) return;
           const silence = store.reviews.hasSubmission(task.id, turn)
             ? null
             : 'The reviewer submitted nothing.';
@@ -78,7 +88,7 @@ export async function reviewJob(
     );
   } catch (error) {
     if (run.signal.reason === 'shutdown') throw error;
-    if (!run.signal.aborted && LIMITS_MET.includes(problemOf(error).code) && mustWait()) return;
+    if (!run.signal.aborted && waitsFor(problemOf(error))) return;
     const cause = run.signal.aborted ? 'It was stopped.' : problemOf(error).message;
     await run.insist(() => store.transaction(() => conclude(null, cause)));
   }
