@@ -12,7 +12,7 @@ export interface Spending {
 export interface Spent {
   /** Null when turns have run and none has a figure. */
   used: number | null;
-  /** Turns that ended without a figure, and so are missing from `used`. */
+  /** Turns that have no figure, or none yet, and so are missing from `used`. */
   uncountedTurns: number;
 }
 
@@ -37,22 +37,22 @@ export class SpendingTable {
   }
 
   ofTask(task: TaskId): Spent {
-    return this.sum('task_id = ?', 'task_id = ? AND ended_at IS NOT NULL', task);
+    return this.sum('task_id = ?', 'task_id = ?', task);
   }
 
   /** A turn's own report counts on the day on which it ended. */
   since(midnight: number): Spent {
-    return this.sum('day >= ?', 'ended_at >= ?', midnight);
+    return this.sum('day >= ?', '(ended_at >= ? OR ended_at IS NULL)', midnight);
   }
 
-  private sum(seen: string, ended: string, value: string | number): Spent {
+  private sum(seen: string, ran: string, value: string | number): Spent {
     const row = this.database.get<Spent>(
       `SELECT total(tokens) + iif(count(tokens) = 0 AND count(*) > 0, NULL, 0) AS used,
          count(*) - count(tokens) AS uncountedTurns
        FROM (
          SELECT tokens FROM spending WHERE ${seen}
          UNION ALL
-         SELECT ${REPORTED} FROM turns WHERE ${ended} AND kind != 'manual' AND NOT EXISTS (
+         SELECT ${REPORTED} FROM turns WHERE ${ran} AND kind != 'manual' AND NOT EXISTS (
            SELECT 1 FROM spending WHERE task_id = turns.task_id AND turn = turns.number))`,
       ...[value, value],
     );

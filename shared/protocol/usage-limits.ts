@@ -6,7 +6,7 @@ const budget = z.object({
   used: z.number().nullable(),
   /** Null without a limit, or without `used`. */
   left: z.number().nullable(),
-  /** Turns that ended without a figure, and so are missing from `used`. */
+  /** Turns that have no figure, or none yet, and so are missing from `used`. */
   uncountedTurns: z.number(),
 });
 export type Budget = z.infer<typeof budget>;

@@ -20,6 +20,9 @@ test('tasks queue in order of arrival, and keep their place through feedback and
   expect(await p.text('list')).toMatch(/older +working \(#2 in line for a slot\)/);
   expect(await p.lazy('blocked')).toEqual([]);
 
+  const { daily } = await p.lazy('stats', 'limits');
+  expect(daily).toMatchObject({ limit: null, used: null, left: null, uncountedTurns: 1 });
+
   const second = await p.lazy('unblock', 'second', '-m', 'Mind the gap');
   expect(second.waiting).toEqual(slot(1));
   expect((await p.lazy('resume', 'older')).waiting).toEqual(slot(2));

@@ -4,6 +4,7 @@ import type { Task } from '../../store/task-table';
 
 type Subject = Pick<Task, 'code' | 'status' | 'turnCount' | 'seedHead' | 'agent' | 'session'> & {
   isChatting?: boolean;
+  waiting?: Task['waiting'];
 };
 
 /** Who would answer a question about a task now. Dispatch and every client go by this. */
@@ -23,7 +24,9 @@ export function askRoute(task: Subject): AskRoute {
   const hasEnded = ENDED.includes(status);
   const route = !hasEnded && session !== null && session.agent === agent ? 'session' : 'record';
   const isHeld = status === 'pairing' || task.isChatting === true;
-  const waitsFor = isHeld ? 'conversation' : status === 'working' ? 'turn' : null;
+  // A turn that is itself waiting leaves the task's lane free.
+  const isRunning = status === 'working' && !task.waiting;
+  const waitsFor = isHeld ? 'conversation' : isRunning ? 'turn' : null;
   const notices = [];
   if (waitsFor === 'turn') notices.push(`${code} is working, so a question waits its turn.`);
   if (waitsFor === 'conversation') {
