@@ -87,7 +87,16 @@ test('attempts get all that the task has, and are compared on what was recorded 
   );
   await p.call('env/set', 't', { name: 'TOKEN', value: 'made-up-value' });
   await p.lazy('comment', 't', '-m', 'Mind the gap.');
-  await p.lazy('start', 't', '--agents', 'careful,quick:big:7b,quick', '--effort', 'high');
+  const started = await p.run([
+    'start',
+    't',
+    '--agents',
+    'careful,quick:big:7b,quick',
+    '--effort',
+    'high',
+  ]);
+  expect(started.stdout).toMatch(/^t-quick +quick · big:7b /m);
+  expect(started.stderr.match(/not sandboxed/g)).toHaveLength(1);
 
   const tasks = await Promise.all(['t', 't-quick', 't-quick-2'].map(p.rested));
   const same = {

@@ -24,14 +24,14 @@ export function ComparePage({ name }: { name: string }): JSX.Element {
             </p>
           ) : (
             <>
-              <p>
-                <strong>{oneLine(attempts[0].task.goal)}</strong>{' '}
-                <span class="muted">
+              <div>
+                <strong>{oneLine(attempts[0].task.goal)}</strong>
+                <p class="muted">
                   {winner === null
                     ? 'Accepting one closes the others, and keeps their work.'
                     : `${winner} was accepted.`}
-                </span>
-              </p>
+                </p>
+              </div>
               <div class="attempts">
                 {attempts.map((attempt) => (
                   <AttemptCard

@@ -30,7 +30,6 @@ export async function closeLosers(
     losers.map(async ({ id, code }) => {
       try {
         await abandonTask(collaborators, 'close', { task: code, reason, allowDirty: true }, call);
-        progress({ kind: 'notice', message: `Closed ${code}. Its work is kept.` });
       } catch (error) {
         // A person may have closed it first.
         if (isToClose(store.tasks.get(id))) throw error;

@@ -1,10 +1,10 @@
 import type { Call } from '../../../shared/call';
-import type { ProgressEvent } from '../../../shared/progress';
 import type { Entrant } from '../../../shared/protocol/attempts';
 import type { Params } from '../../../shared/protocol/methods';
 import { type Problem, problemOf, Refusal } from '../../../shared/refusal';
 import { attemptCode } from '../../../shared/task-code';
 import type { VariableFile } from '../../home/variable-file';
+import type { Watcher } from '../../jobs/queue';
 import type { Store } from '../../store/store';
 import type { Task } from '../../store/task-table';
 import { waitFor } from '../../tasks/after';
@@ -90,8 +90,9 @@ export async function startAttempts(
   });
   for (const message of configFile.read().warnings) call.progress({ kind: 'notice', message });
 
+  const watcherOf = sharedWatcher(call);
   const refusals = await Promise.all(
-    queued.map(({ id, job }) => followLaunch(collaborators, store.tasks.get(id), job, call)),
+    queued.map(({ id, job }) => followLaunch(collaborators, job, watcherOf(store.tasks.get(id)))),
   );
   return queued.map(({ id }, at) => ({ task: store.tasks.get(id), refusal: refusals[at] ?? null }));
 }
@@ -168,19 +169,31 @@ async function awaitedBy(
 
 async function followLaunch(
   { queue }: Collaborators,
-  { code }: Task,
   job: number | null,
-  { progress, signal }: Call,
+  watcher: Watcher,
 ): Promise<Problem | null> {
   if (job === null) return null;
-  const named = (event: ProgressEvent): void =>
-    progress(event.kind === 'output' ? event : { ...event, message: `${code}: ${event.message}` });
   try {
-    await queue.follow(job, { progress: named, signal });
+    await queue.follow(job, watcher);
     return null;
   } catch (error) {
     // What is queued goes on under the next daemon, so this is no outcome.
     if (error instanceof Refusal && error.code === 'daemon_stopping') throw error;
     return problemOf(error);
   }
+}
+
+/** Launches run side by side, so a step names its attempt, and what all have to say is said once. */
+function sharedWatcher({ progress, signal }: Call): (task: Task) => Watcher {
+  const said = new Set<string>();
+  return ({ code }) => ({
+    signal,
+    progress(event) {
+      if (event.kind === 'notice') {
+        if (said.has(event.message)) return;
+        said.add(event.message);
+      }
+      progress(event.kind === 'step' ? { ...event, message: `${code}: ${event.message}` } : event);
+    },
+  });
 }
