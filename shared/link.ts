@@ -14,11 +14,16 @@ export type LinkRoute =
   /** `/model/PATH` */
   | 'model'
   | 'mcp'
+  /** `/registry/ENTRANCE/NAME/PATH`, the path being what follows the registry's url. */
+  | 'registry'
   /** `/egress/KIND/AUTHORITY/PATH`, the authority being percent-encoded. */
   | 'egress';
 
 /** `tunnel` is a CONNECT; the others are the scheme of a request with an absolute URI. */
 export type EgressKind = 'tunnel' | 'http' | 'https';
+
+/** Whether a client asked for a registry's own address, or for the one on loopback. */
+export type RegistryEntrance = 'real' | 'loopback';
 
 export type OutputName = 'stdout' | 'stderr';
 
@@ -52,6 +57,28 @@ export interface SupervisorSettings {
   variables: Record<string, string>;
   offerProxy: boolean;
   heartbeatMs: number;
+  company?: CompanyNetwork;
+}
+
+/** What an environment is told of a company's network. None of it is secret. */
+export interface CompanyNetwork {
+  /** The certificates of `proxy.ca_file`, in PEM. */
+  authorities: string | null;
+  registries: OfferedRegistry[];
+}
+
+export interface OfferedRegistry {
+  name: string;
+  /** It ends in a slash. */
+  url: string;
+  npmScopes: string[];
+  isNpmDefault: boolean;
+  /** What follows `url`. */
+  pipIndex: string | null;
+}
+
+export function registryVariable(name: string): string {
+  return `LAZY_REGISTRY_${name.toUpperCase().replaceAll('-', '_')}`;
 }
 
 export interface SupervisorReady {

@@ -1,11 +1,14 @@
 import type { z } from 'zod';
 import { oneLine } from '../../shared/plain-text';
 import { TASK_TYPES } from '../../shared/task-type';
+import { registryFaults } from './registry-tables';
 import { BUILT_IN_PROFILES } from '../agents/registry';
 import { containerFaults } from './container-faults';
 import { dotted, isTable, type KeyPath, type TomlTable, valueAt } from './key-path';
 import { settingAt } from './known-keys';
 import { type Config, configSchema, defaultConfig } from './schema';
+
+const MAY_BE_SECRET = 'text that may hold a secret';
 
 export interface WrongValue {
   path: KeyPath;
@@ -39,7 +42,7 @@ export function checkValues(document: TomlTable): { config: Config; wrong: Wrong
   for (let round = 0; round < 5; round++) {
     const result = configSchema.safeParse(remaining);
     const found = result.success
-      ? containerFaults(result.data)
+      ? [...containerFaults(result.data), ...registryFaults(result.data.registries)]
       : result.error.issues.map((issue) => describeIssue(issue, document));
     if (result.success && found.length === 0) {
       return { config: result.data, wrong: [...wrong.values()] };
@@ -67,7 +70,10 @@ function describeIssue(issue: z.core.$ZodIssue, document: TomlTable): WrongValue
     : (setting?.allowed ?? `a table, written [${key}]`);
   const hint =
     setting?.form === 'number' && typeof value === 'string' ? ', without quotes or a unit' : '';
-  return { path, message: `${key} ${verb} ${shown(value)}. It must be ${allowed}${hint}.` };
+  // What is not a credential's name is likely to be the credential.
+  const said =
+    path.at(-1) === 'credential' && typeof value === 'string' ? MAY_BE_SECRET : shown(value);
+  return { path, message: `${key} ${verb} ${said}. It must be ${allowed}${hint}.` };
 }
 
 function unknownProfiles(document: TomlTable): WrongValue[] {
@@ -101,7 +107,7 @@ function shown(value: unknown): string {
   }
   if (typeof value !== 'string') return 'a table';
   const mayBeSecret = /^\s*sk-|:\/\/.*[@?]|[\w-]{32}/.test(value.slice(0, 200));
-  if (mayBeSecret) return 'text that may hold a secret';
+  if (mayBeSecret) return MAY_BE_SECRET;
   return `"${oneLine(value.length > 60 ? `${value.slice(0, 60)}…` : value)}"`;
 }
 

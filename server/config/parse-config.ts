@@ -59,6 +59,7 @@ export function parseConfig(text: string): ParsedConfig {
     .sort((a, b) => (a.line ?? 0) - (b.line ?? 0));
   const warnings = [
     ...unknown.filter(({ slip }) => slip === null).map(({ path }) => path),
+    ...unknownEntryKeys(document, ['registries']).slice(0, MOST_REPORTED),
     ...unknownEntryKeys(document, ['sidecars']).slice(0, MOST_REPORTED),
     ...unknownEntryKeys(document, ['proxy', 'fallback']).slice(0, MOST_REPORTED),
   ].map((path) => ({

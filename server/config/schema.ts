@@ -7,6 +7,7 @@ import { optional, required, setting, table } from './declare-setting';
 import { fallbackTables } from './fallback-tables';
 import { mcpServerTables } from './mcp-server-tables';
 import { mountTables } from './mount-tables';
+import { registryTables } from './registry-tables';
 import { commandLine, servicePorts } from './serve-types';
 import { sidecarTables } from './sidecar-tables';
 import * as types from './value-types';
@@ -113,6 +114,7 @@ export const configSchema = z.object({
   }),
   sidecars: sidecarTables,
   mounts: mountTables,
+  registries: registryTables,
   worktree: table({
     include: setting(
       types.projectPaths,
@@ -193,6 +195,10 @@ export const configSchema = z.object({
     review_effort: setting(types.choice(EFFORTS), 'high', 'The effort of a review.'),
   }),
   proxy: table({
+    ca_file: optional(
+      types.text,
+      "A PEM file of your company's certificate authorities, which the daemon, containers and builds then trust too. It may start with ~ or be relative to the project's root.",
+    ),
     upstream_timeout: setting(
       types.seconds,
       600,

@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { mcpService } from '../api/mcp/mcp-service';
 import type { Services } from '../api/services';
 import { WebListener } from '../api/web/listener';
+import { type ReadAuthorities, readCaFile } from '../config/ca-file';
 import type { ConfigFile } from '../config/config-file';
 import { Repository } from '../git/repository';
 import { DirectPorts } from '../hands-on/services/direct-ports';
@@ -28,11 +29,14 @@ import { createEgress } from '../proxy/egress/egress';
 import { TaskSockets } from '../proxy/egress/task-sockets';
 import { TurnGrants } from '../proxy/grants';
 import { createModelProxy } from '../proxy/model-proxy';
+import { createRegistries } from '../proxy/registries/registries';
 import { Traffic } from '../proxy/traffic';
+import { trustOf } from '../proxy/trust';
 import { reviewJob } from '../review/agent-reviews/review-job';
 import { followUpJob, survey } from '../review/follow-up/follow-up-job';
 import { askJob } from '../review/threads/ask-job';
 import { LiveAnswers } from '../review/threads/live-answers';
+import { servedRegistries } from '../runner/company-network';
 import { Environments, type EnvironmentsOptions } from '../runner/environments';
 import { type RunnerSite, selectRunner } from '../runner/select-runner';
 import { SignIns } from '../setup/sign-ins';
@@ -70,7 +74,11 @@ export interface Foundations {
 /** Wires adapters to use cases, and binds each kind of job to its handler. */
 export function assemble(foundations: Foundations): { services: Services; jobs: JobHandlers } {
   const { layout, record, runtime, version, env, configFile, store, log } = foundations;
-  const repository = new Repository({ ...record, env });
+  const authorities: ReadAuthorities = () =>
+    readCaFile(record.root, configFile.read().config.proxy.ca_file);
+  const trust = trustOf(authorities, env);
+  const caBundle = { authorities, path: layout.caBundle };
+  const repository = new Repository({ ...record, env, caBundle });
   const workspaceOf: WorkspaceOf = ({ id, code, branch }) =>
     new Workspace(repository, {
       task: id,
@@ -100,6 +108,8 @@ export function assemble(foundations: Foundations): { services: Services; jobs: 
   });
   traffic.on('request', (event) => audit.noteRequest(event));
   traffic.on('denial', (event) => audit.noteDenial(event));
+  const storedCredentials = new StoredCredentials(layout.home, { env });
+  const credentials = new Credentials(storedCredentials, env);
   const taskSockets = new TaskSockets();
   const links: EnvironmentsOptions = {
     services: {
@@ -108,6 +118,7 @@ export function assemble(foundations: Foundations): { services: Services; jobs: 
         traffic,
         policy: () => configFile.read().config.proxy.policy,
         env,
+        trust,
         log,
       }),
       mcp: mcpService({ services: () => services, grants, liveTurns }),
@@ -115,8 +126,14 @@ export function assemble(foundations: Foundations): { services: Services; jobs: 
     egress: createEgress({
       allowlist: () => configFile.read().config.proxy.policy.egress_allowlist,
       env,
+      trust,
       onConnect: (socket) => taskSockets.add(socket),
       audit: (entry) => audit.noteEgress(entry),
+    }),
+    registry: createRegistries({
+      registries: () => servedRegistries(configFile.read().config),
+      audit: (entry) => audit.noteEgress(entry),
+      ...{ credentials, env, trust },
     }),
     maskerOf: (task) => variables.maskerOf(task),
     log,
@@ -149,8 +166,6 @@ export function assemble(foundations: Foundations): { services: Services; jobs: 
       { path: store.path, what: "lazy's store" },
     ],
   };
-  const storedCredentials = new StoredCredentials(layout.home, { env });
-  const credentials = new Credentials(storedCredentials, env);
   const queue = new JobQueue(store.jobs, log);
   const meter = new Meter({ store, configFile, credentials, log });
   traffic.on('request', (event) => meter.observe(event));

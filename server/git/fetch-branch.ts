@@ -102,7 +102,7 @@ async function runFetch(
 
 /** simple-git ends only git itself, so its transports get time-outs of their own. */
 async function fetchVariables(repo: Repository): Promise<Variables> {
-  const { env } = await repo.git();
+  const { env } = await repo.remoteGit();
   const seconds = SILENCE_SECONDS + 1;
   const ownSsh =
     env.GIT_SSH_COMMAND ?? env.GIT_SSH ?? (await repo.settings()).get('core.sshcommand');

@@ -30,7 +30,7 @@ export async function pushBranch(repo: Repository, request: PushRequest): Promis
   if (!settings.namesIn('remote').includes(remote)) throw noSuchRemote(request);
   if (commit === null) throw noSuchBranch(request);
 
-  const git = (await repo.git()).with({
+  const git = (await repo.remoteGit()).with({
     // Sends any question of ssh's to a program that declines it.
     env: { SSH_ASKPASS: 'false', SSH_ASKPASS_REQUIRE: 'force', GIT_LFS_FORCE_PROGRESS: '1' },
     config: narrowed(settings, request),

@@ -5,6 +5,7 @@ import { LIMITS } from '../../shared/limits';
 import { Refusal } from '../../shared/refusal';
 import { Ancestry } from './ancestry';
 import { branchRef, isBranchName } from './branch-name';
+import { type CaBundle, trusting } from './ca-bundle';
 import { gitEnvironment } from './environment';
 import { userIdentity, type Identity } from './identity';
 import { looseRef } from './loose-ref';
@@ -19,12 +20,19 @@ export class Repository {
   readonly commonDir: string;
   /** Git with the fixed guards only. `git()` adds the ones that depend on the settings. */
   readonly baseGit: Git;
+  private readonly caBundle: CaBundle | undefined;
   private readonly ancestry: Ancestry;
   private readonly settingsCache: SettingsCache;
   private supportedVersion: string | null = null;
   private hasCommits = false;
 
-  constructor(options: { root: string; commonDir: string; env: NodeJS.ProcessEnv }) {
+  constructor(options: {
+    root: string;
+    commonDir: string;
+    env: NodeJS.ProcessEnv;
+    caBundle?: CaBundle;
+  }) {
+    this.caBundle = options.caBundle;
     this.root = options.root;
     this.commonDir = options.commonDir;
     this.baseGit = new Git(this.root, gitEnvironment(options.env));
@@ -119,6 +127,12 @@ export class Repository {
   /** Git in the user's checkout, for commands that leave its files and index alone. */
   async git(): Promise<Git> {
     return this.baseGit.with({ config: (await this.settings()).hooksOff() });
+  }
+
+  /** Like `git`, for commands that reach a remote. */
+  async remoteGit(): Promise<Git> {
+    const git = await this.git();
+    return this.caBundle ? trusting(git, await this.settings(), this.caBundle) : git;
   }
 
   /** The git dir of `root`, which is not the common dir when `root` is a linked worktree. */

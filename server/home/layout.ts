@@ -25,6 +25,8 @@ export class ProjectLayout {
   readonly dashboardPort: string;
   readonly doctorReport: string;
   readonly variables: string;
+  /** The usual roots and `proxy.ca_file`, for git. */
+  readonly caBundle: string;
   readonly cache: string;
   readonly worktrees: string;
 
@@ -43,6 +45,7 @@ export class ProjectLayout {
     this.dashboardPort = join(this.folder, 'dashboard-port');
     this.doctorReport = join(this.folder, 'doctor.json');
     this.variables = join(this.folder, 'variables.json');
+    this.caBundle = join(this.folder, 'ca-bundle.pem');
     this.cache = join(this.folder, 'cache');
     this.worktrees = join(this.folder, 'worktrees');
   }

@@ -9,6 +9,7 @@ import { isOwnRoute, serveJudge } from './policy/judge-route';
 import type { PolicySettings } from './policy/rules';
 import { turnJudge } from './policy/turn-judge';
 import type { Traffic } from './traffic';
+import type { Trust } from './trust';
 import type { ChooseDispatcher } from './upstream-dispatcher';
 import { presentedTokens, upstreamTarget } from './upstream-request';
 
@@ -19,6 +20,7 @@ export interface ModelProxyOptions {
   policy: () => PolicySettings;
   /** For the host's proxy settings. */
   env: NodeJS.ProcessEnv;
+  trust?: Trust;
   log: Log;
 }
 
@@ -30,7 +32,9 @@ export function createModelProxy(options: ModelProxyOptions): LinkService {
   let loaded: Promise<ChooseDispatcher> | undefined;
   // On first use, since loading the HTTP client would slow the daemon's start.
   const dispatchers = (): Promise<ChooseDispatcher> =>
-    (loaded ??= import('./upstream-dispatcher').then((module) => module.upstreamDispatchers(env)));
+    (loaded ??= import('./upstream-dispatcher').then((module) =>
+      module.upstreamDispatchers(env, options.trust),
+    ));
 
   return async ({ environment, path, request, response }) => {
     const [caller] = presentedTokens(request.headers).flatMap((presented) => {

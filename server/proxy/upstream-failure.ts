@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { oneLine } from '../../shared/plain-text';
-import { messageOf } from '../../shared/refusal';
+import { messageOf, Refusal } from '../../shared/refusal';
 import type { AgentFailure } from '../agents/harness';
 import { errorCode } from '../home/error-code';
 import type { Headers } from './upstream-request';
@@ -73,12 +73,23 @@ export function failureOfConnection(
     const detail = `${origin} sent nothing for ${timeoutMs / 1000} s (proxy.upstream_timeout).`;
     return { kind: 'network', detail };
   }
+  const { detail, isLasting } = describeConnectionError(error, origin);
+  return { kind: isLasting ? 'config' : 'network', detail };
+}
+
+/** One that is lasting needs a person, and no retry will help. */
+export function describeConnectionError(
+  error: unknown,
+  origin: string,
+): { detail: string; isLasting: boolean } {
+  if (error instanceof Refusal) return { detail: error.message, isLasting: true };
+  const code = errorCode(error) ?? '';
   const cause = oneLine(messageOf(error)) || code;
-  if (/CERT|UNABLE_TO_VERIFY/.test(code)) {
-    const detail = `The certificate of ${origin} is not trusted: ${cause}. For a company's own authority, start the daemon with NODE_EXTRA_CA_CERTS.`;
-    return { kind: 'config', detail };
+  if (!/CERT|UNABLE_TO_VERIFY/.test(code)) {
+    return { detail: `The connection to ${origin} failed: ${cause}`, isLasting: false };
   }
-  return { kind: 'network', detail: `The connection to ${origin} failed: ${cause}` };
+  const detail = `The certificate of ${origin} is not trusted: ${cause}. For a company's own authority, set proxy.ca_file in lazy.toml.`;
+  return { detail, isLasting: true };
 }
 
 function resetTime(headers: Headers, now: number): number | null {

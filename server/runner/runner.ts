@@ -1,6 +1,6 @@
 import type { Duplex } from 'node:stream';
 import type { ProjectId, TaskId } from '../../shared/ids';
-import type { TerminalSize } from '../../shared/link';
+import type { CompanyNetwork, TerminalSize } from '../../shared/link';
 import type { ReportProgress } from '../../shared/progress';
 import type { Variables } from '../home/pick-environment';
 
@@ -71,6 +71,8 @@ export interface Launched {
   isRoot: boolean;
   /** Variables that every process there needs because of this runner. */
   variables: Variables;
+  /** Absent when lazy.toml has neither a ca_file nor a registry. */
+  company?: CompanyNetwork;
   /** The end of the supervisor's stderr, to explain a start that failed. */
   diagnostics(): string;
   /** Starts a staged script beside the supervisor. Absent where there are no terminals. */

@@ -1,6 +1,8 @@
 import type { ProjectId } from '../../shared/ids';
 import { Refusal } from '../../shared/refusal';
+import { readCaFile } from '../config/ca-file';
 import type { Config } from '../config/schema';
+import { onCompanyNetwork } from './company-network';
 import { dockerRunner } from './docker/docker-runner';
 import type { GuardedPath } from './docker/options';
 import { hostRunner } from './host-runner';
@@ -19,6 +21,10 @@ export interface RunnerSite {
 export type EngineType = Exclude<Config['runner']['type'], 'host'>;
 
 export function selectRunner(site: RunnerSite, config: Config): Runner {
+  return onCompanyNetwork(plainRunner(site, config), site.projectRoot, config);
+}
+
+function plainRunner(site: RunnerSite, config: Config): Runner {
   const { type } = config.runner;
   if (type !== 'host') return dockerRunner(dockerOptions(site, config, type));
   const runner = hostRunner(site);
@@ -47,7 +53,7 @@ export function hostRefusal({ sidecars, mounts, docker }: Config): Refusal | nul
 
 export function dockerOptions(
   site: RunnerSite,
-  { runner, docker, mounts, sidecars }: Config,
+  { runner, docker, mounts, sidecars, proxy }: Config,
   type: EngineType,
 ): Parameters<typeof dockerRunner>[0] {
   return {
@@ -57,6 +63,7 @@ export function dockerOptions(
     image: docker.image ?? null,
     dockerfile: docker.dockerfile,
     buildArgs: docker.build_args,
+    authorities: () => readCaFile(site.projectRoot, proxy.ca_file),
     memoryBytes: docker.memory ?? null,
     cpus: docker.cpus ?? null,
     pids: docker.pids,

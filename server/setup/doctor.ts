@@ -1,14 +1,18 @@
-import { describeSource } from '../../shared/credential-variables';
+import { X509Certificate } from 'node:crypto';
+import { describeSource, NO_CREDENTIAL } from '../../shared/credential-variables';
 import type { Params } from '../../shared/protocol/methods';
 import type { Check } from '../../shared/protocol/setup';
 import { problemOf, type Remedy } from '../../shared/refusal';
 import { resolveProfile } from '../agents/profiles';
+import { caFilePath, readCaFile, splitCertificates } from '../config/ca-file';
 import type { ConfigFile } from '../config/config-file';
+import type { RegistryConfig } from '../config/registry-tables';
 import type { Config } from '../config/schema';
 import type { Repository } from '../git/repository';
 import type { ProjectLayout } from '../home/layout';
 import type { Log } from '../home/log';
-import type { Credentials } from '../proxy/credentials';
+import type { Credentials, CredentialUser } from '../proxy/credentials';
+import { servedRegistries } from '../runner/company-network';
 import { imageStatus, probeMounts } from '../runner/docker/docker-runner';
 import { findEngine } from '../runner/docker/find-engine';
 import { dockerOptions, hostRefusal, type RunnerSite } from '../runner/select-runner';
@@ -54,8 +58,13 @@ async function runChecks(
   depth: 'quick' | 'full',
 ): Promise<Check[]> {
   const { config, warnings } = configFile.read();
+  const caFile = config.proxy.ca_file;
   const checks = await Promise.all([
-    check('credential', () => credentialFinding(config, credentials)),
+    check('credential', () => credentialFinding(config, credentials, depth)),
+    ...config.registries.map((registry) =>
+      check('registry', () => registryFinding(registry, config, credentials, depth)),
+    ),
+    ...(caFile === undefined ? [] : [check('ca_file', () => caFileFinding(site, caFile))]),
     check('git', async () => {
       await repository.requireUsable();
       const [version, user] = await Promise.all([repository.gitVersion(), repository.identity()]);
@@ -98,11 +107,53 @@ async function check(name: string, look: () => Finding | Promise<Finding>): Prom
   }
 }
 
-function credentialFinding(config: Config, credentials: Credentials): Finding {
+async function credentialFinding(
+  config: Config,
+  credentials: Credentials,
+  depth: 'quick' | 'full',
+): Promise<Finding> {
   const profile = resolveProfile(config, { agent: null, type: 'task' });
   if (profile.credential === null) return ok(`The agent "${profile.name}" needs none`);
-  const found = credentials.requirePresent(profile.credential, profile.name);
-  return ok(`${profile.credential} (${describeSource(found)}), for the agent "${profile.name}"`);
+  const found = await presenceOf(credentials, profile.credential, profile.name, depth);
+  return ok(`${found}, for the agent "${profile.name}"`);
+}
+
+async function registryFinding(
+  { name, url, credential = NO_CREDENTIAL }: RegistryConfig,
+  config: Config,
+  credentials: Credentials,
+  depth: 'quick' | 'full',
+): Promise<Finding> {
+  if (servedRegistries(config).length === 0) {
+    return warning(`${name} is not served, because runner.network is "none".`, {
+      next: 'Use "proxied". With proxy.policy.egress_allowlist = ["nothing.invalid"], tasks reach only registries.',
+    });
+  }
+  if (credential === NO_CREDENTIAL) return ok(`${name} at ${url}, without a credential`);
+  const found = await presenceOf(credentials, credential, { registry: name }, depth);
+  return ok(`${name} at ${url}, with ${found}`);
+}
+
+async function presenceOf(
+  credentials: Credentials,
+  name: string,
+  user: CredentialUser,
+  depth: 'quick' | 'full',
+): Promise<string> {
+  const found = credentials.requirePresent(name, user);
+  // An editor makes quick runs unasked, and those must not bring up a keychain's prompt.
+  if (depth === 'full') await credentials.require(name, user);
+  return `${name} (${describeSource(found)})`;
+}
+
+function caFileFinding({ projectRoot }: RunnerSite, setting: string): Finding {
+  const certificates = splitCertificates(readCaFile(projectRoot, setting) ?? '').map(
+    (pem) => new X509Certificate(pem),
+  );
+  const count = `${certificates.length} certificate${certificates.length === 1 ? '' : 's'}`;
+  const detail = `${caFilePath(projectRoot, setting)}, ${count}`;
+  if (certificates.some(({ validTo }) => Date.parse(validTo) > Date.now())) return ok(detail);
+  return warning(`${detail}, all expired.`, { next: "Get your authority's current certificate." });
 }
 
 async function runnerChecks(

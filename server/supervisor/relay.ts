@@ -1,4 +1,4 @@
-import { STATUS_CODES, type IncomingMessage, type ServerResponse } from 'node:http';
+import { STATUS_CODES, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
 import { constants, type ClientHttp2Stream, type IncomingHttpHeaders } from 'node:http2';
 import type { Duplex, Writable } from 'node:stream';
 import {
@@ -85,6 +85,14 @@ export function relayTunnel(link: LinkClient, path: LinkPath, socket: Duplex): v
       refuseTunnel(stream, headers, socket);
     }
   });
+}
+
+/** A client may be paused for any length of time, in the middle of a request or between two. */
+export function patient(server: Server): Server {
+  server.requestTimeout = 0;
+  server.headersTimeout = 0;
+  server.keepAliveTimeout = 0;
+  return server;
 }
 
 export function answerPlainly(response: ServerResponse, status: number, text: string): void {

@@ -14,7 +14,7 @@ import { cleanUp } from './clean-up';
 import { connectPort } from './conduit';
 import { LinkClient } from './link-client';
 import { ListeningPorts } from './listening-ports';
-import { offerProxy, offerServices } from './loopback';
+import { openNetwork } from './network';
 import { Processes } from './processes';
 import { Scratch } from './scratch';
 import { baseVariables, pointPnpmAtCache } from './variables';
@@ -65,10 +65,9 @@ export function supervise(): void {
   async function configure(settings: SupervisorSettings): Promise<SupervisorReady> {
     clearInterval(ticker);
     ticker = setInterval(tick, settings.heartbeatMs);
-    const port = await offerServices(link);
-    const proxyPort = settings.offerProxy ? await offerProxy(link) : null;
+    const { port, variables } = await openNetwork(link, settings, scratch.path);
     pointPnpmAtCache(settings.paths);
-    processes = new Processes(link, scratch, settings, baseVariables(settings, proxyPort));
+    processes = new Processes(link, scratch, settings, baseVariables(settings, variables));
     return { port, scratch: scratch.path };
   }
 

@@ -4,7 +4,7 @@ import { SCRATCH_VARIABLE, type SupervisorSettings } from '../../shared/link';
 import { messageOf } from '../../shared/refusal';
 
 const SUPERVISOR_ONLY = ['ELECTRON_RUN_AS_NODE', SCRATCH_VARIABLE];
-const OWN_LOOPBACK = 'localhost,127.0.0.1,::1,0.0.0.0';
+export const OWN_LOOPBACK = 'localhost,127.0.0.1,::1,0.0.0.0';
 
 /** Each variable, and its folder in the package cache. */
 const CACHE_FOLDERS = {
@@ -27,7 +27,7 @@ const CACHE_FOLDERS = {
 /** What every process gets. The supervisor's own variables are the image's, or the runner's few. */
 export function baseVariables(
   { paths, variables }: SupervisorSettings,
-  proxyPort: number | null,
+  ofNetwork: NodeJS.ProcessEnv,
 ): NodeJS.ProcessEnv {
   const inherited = Object.entries(process.env).filter(([name]) => !SUPERVISOR_ONLY.includes(name));
   const caches = Object.entries(CACHE_FOLDERS).map(
@@ -40,7 +40,7 @@ export function baseVariables(
     HOME: paths.home,
     PWD: paths.worktree,
     ...variables,
-    ...(proxyPort === null ? {} : proxyVariables(`http://127.0.0.1:${proxyPort}`)),
+    ...ofNetwork,
   };
 }
 
@@ -60,7 +60,7 @@ export function pointPnpmAtCache({ home, cache }: SupervisorSettings['paths']): 
   }
 }
 
-function proxyVariables(url: string): NodeJS.ProcessEnv {
+export function proxyVariables(url: string): NodeJS.ProcessEnv {
   return {
     HTTP_PROXY: url,
     http_proxy: url,

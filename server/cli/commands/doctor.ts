@@ -1,4 +1,5 @@
 import { Argument, Option } from 'commander';
+import { CREDENTIAL_VARIABLES, describeSource } from '../../../shared/credential-variables';
 import {
   LEFTOVER_KINDS,
   LEFTOVER_MEANINGS,
@@ -7,6 +8,7 @@ import {
 import { plainText } from '../../../shared/plain-text';
 import type { Check } from '../../../shared/protocol/setup';
 import { Refusal } from '../../../shared/refusal';
+import { StoredCredentials } from '../../home/stored-credentials';
 import { renderRemedy } from '../output/failure';
 import { indent, paint } from '../output/style';
 import type { Register, Session } from '../session';
@@ -79,11 +81,34 @@ export async function reportChecks(session: Session, look: () => Promise<Check[]
   session.project();
   const checks = await look().catch((error: unknown): Check[] => {
     if (!(error instanceof Refusal)) throw error;
-    return [{ name: 'daemon', state: 'failed', detail: error.message, remedy: error.remedy }];
+    const { message: detail, remedy } = error;
+    return [shellCredentials(session), { name: 'daemon', state: 'failed', detail, remedy }];
   });
   const ok = checks.every(({ state }) => state !== 'failed');
   await session.print({ ok, checks }, () => checks.map(renderCheck).join('\n'));
   if (!ok) process.exitCode = 1;
+}
+
+/** What this shell sees, which need not be what a daemon would. */
+function shellCredentials({ home }: Session): Check {
+  const report = (state: Check['state'], found: string, remedy: Check['remedy']): Check => {
+    const detail = `shell env: ${found} (the daemon could not be asked)`;
+    return { name: 'credential', state, detail, remedy };
+  };
+  try {
+    const stored = new StoredCredentials(home, { env: process.env }).list();
+    const found = stored.map((each) => `${each.name} ${describeSource(each)}`);
+    for (const [name, variables] of Object.entries(CREDENTIAL_VARIABLES)) {
+      const set = variables.find(({ variable }) => process.env[variable]?.trim());
+      if (set && !stored.some((each) => each.name === name))
+        found.push(`${name} from ${set.variable}`);
+    }
+    if (found.length > 0) return report('ok', found.join(', '), null);
+    return report('warning', 'none', { next: 'Store one.', command: 'lazy auth set anthropic' });
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    return report('failed', error.message, error.remedy);
+  }
 }
 
 function renderCheck({ name, state, detail, remedy }: Check): string {

@@ -3,6 +3,7 @@ import { request, type IncomingMessage, type OutgoingHttpHeaders } from 'node:ht
 import { connect, isIP, type Socket } from 'node:net';
 import { unescape } from 'node:querystring';
 import { connect as connectTls } from 'node:tls';
+import type { Trust } from '../trust';
 import { formatDestination, type Destination } from './destination';
 import type { Route } from './route';
 
@@ -13,8 +14,9 @@ export async function dial(
   destination: Destination,
   route: OpenRoute,
   signal: AbortSignal,
+  trust?: Trust,
 ): Promise<Socket> {
-  if (route.kind === 'proxy') return tunnelThrough(route.proxy, destination, signal);
+  if (route.kind === 'proxy') return tunnelThrough(route.proxy, destination, signal, trust);
   const addresses = route.addresses.map((address) => ({ address, family: isIP(address) }));
   const socket = connect({
     ...destination,
@@ -29,17 +31,28 @@ export async function dial(
   return established(socket, 'connect', signal);
 }
 
-export async function dialProxy(proxy: URL, signal: AbortSignal): Promise<Socket> {
+export async function dialProxy(proxy: URL, signal: AbortSignal, trust?: Trust): Promise<Socket> {
   const host = proxy.hostname.replace(/^\[|\]$/g, '');
   const isSecure = proxy.protocol === 'https:';
   const port = Number(proxy.port || (isSecure ? 443 : 80));
   const socket = await established(connect({ host, port, noDelay: true }), 'connect', signal);
-  return isSecure ? secure(socket, host, signal) : socket;
+  return isSecure ? secure(socket, host, signal, trust) : socket;
 }
 
-export function secure(socket: Socket, host: string, signal: AbortSignal): Promise<Socket> {
+export async function secure(
+  socket: Socket,
+  host: string,
+  signal: AbortSignal,
+  trust?: Trust,
+): Promise<Socket> {
   const servername = isIP(host) ? undefined : host;
-  return established(connectTls({ socket, host, servername }), 'secureConnect', signal);
+  try {
+    const secured = connectTls({ socket, host, servername, secureContext: trust?.() });
+    return await established(secured, 'secureConnect', signal);
+  } catch (error) {
+    socket.destroy();
+    throw error;
+  }
 }
 
 export function proxyCredentials({ username, password }: URL): OutgoingHttpHeaders {
@@ -52,8 +65,9 @@ async function tunnelThrough(
   proxy: URL,
   destination: Destination,
   signal: AbortSignal,
+  trust?: Trust,
 ): Promise<Socket> {
-  const socket = await dialProxy(proxy, signal);
+  const socket = await dialProxy(proxy, signal, trust);
   const authority = formatDestination(destination);
   try {
     const asking = request({

@@ -5,6 +5,7 @@ import type { TaskId } from '../../../shared/ids';
 import type { EgressKind } from '../../../shared/link';
 import { messageOf } from '../../../shared/refusal';
 import { errorCode } from '../../home/error-code';
+import type { Trust } from '../trust';
 import { carryRequest, carryTunnel, turnAway, type Exchange } from './carry';
 import { formatDestination, parseAuthority, type Destination } from './destination';
 import { dial, dialProxy, proxyCredentials, secure, type OpenRoute } from './dial';
@@ -40,6 +41,8 @@ export interface EgressOptions {
   allowlist: () => readonly string[];
   /** Holds the host's own proxy settings. */
   env: NodeJS.ProcessEnv;
+  /** For the host's proxy, and for requests whose TLS is the daemon's to do. */
+  trust?: Trust;
   audit: (entry: EgressAuditEntry) => void;
   /** Told of each connection before anything is sent on it. */
   onConnect?: (socket: Socket) => void;
@@ -64,7 +67,7 @@ export function createEgress(options: EgressOptions): EgressService {
 async function attempt(
   call: EgressCall,
   destination: Destination,
-  { allowlist, env, onConnect, lookup = systemLookup }: EgressOptions,
+  { allowlist, env, trust, onConnect, lookup = systemLookup }: EgressOptions,
 ): Promise<Pick<EgressAuditEntry, 'outcome' | 'reason' | 'remedy'>> {
   const name = formatDestination(destination);
   try {
@@ -78,7 +81,7 @@ async function attempt(
       turnAway(call, 403, `lazy refused ${name} because ${route.reason}. ${route.remedy}`);
       return { outcome: 'refused', reason: route.reason, remedy: route.remedy };
     }
-    await pass(call, destination, route, onConnect);
+    await pass(call, destination, route, { trust, onConnect });
     return { outcome: 'allowed', reason: null };
   } catch (error) {
     const reason = describeFailure(error);
@@ -91,15 +94,15 @@ async function pass(
   call: EgressCall,
   destination: Destination,
   route: OpenRoute,
-  onConnect: EgressOptions['onConnect'],
+  { trust, onConnect }: Pick<EgressOptions, 'trust' | 'onConnect'>,
 ): Promise<void> {
   // Proxies commonly allow CONNECT only to port 443, so plain HTTP goes to them as a request.
   const proxy = call.kind === 'http' && route.kind === 'proxy' ? route.proxy : null;
   const socket = await whileWanted(call, async (signal) => {
-    if (proxy !== null) return dialProxy(proxy, signal);
-    const plain = await dial(destination, route, signal);
+    if (proxy !== null) return dialProxy(proxy, signal, trust);
+    const plain = await dial(destination, route, signal, trust);
     onConnect?.(plain);
-    return call.kind === 'https' ? secure(plain, destination.host, signal) : plain;
+    return call.kind === 'https' ? secure(plain, destination.host, signal, trust) : plain;
   });
   try {
     if (call.kind === 'tunnel') {

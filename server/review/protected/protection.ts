@@ -1,6 +1,7 @@
 import { realpath } from 'node:fs/promises';
 import { join, posix, relative } from 'node:path';
 import type { RepoPath } from '../../../shared/ids';
+import { caFilePath } from '../../config/ca-file';
 import type { Config } from '../../config/schema';
 import { CONFIG_FILE_NAME, DEFAULT_DOCKERFILE } from '../../config/schema';
 import type { Protection } from './violations';
@@ -8,6 +9,10 @@ import type { Protection } from './violations';
 /** What the project's checkout says is protected. A task's own copy of lazy.toml has no say. */
 export async function protectionOf(root: string, config: Config): Promise<Protection> {
   const named = [CONFIG_FILE_NAME, DEFAULT_DOCKERFILE, posix.normalize(config.docker.dockerfile)];
+  // Whoever can add an authority can read what the daemon sends, credentials included.
+  const { ca_file } = config.proxy;
+  const caFile = ca_file === undefined ? null : relative(root, caFilePath(root, ca_file));
+  if (caFile !== null && !caFile.startsWith('../')) named.push(caFile);
   const targets = await Promise.all(named.map((path) => linkTarget(root, path)));
   return { patterns: config.permissions.protected, always: [...new Set([...named, ...targets])] };
 }

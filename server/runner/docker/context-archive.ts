@@ -11,6 +11,8 @@ export interface BuildContext {
   files: ContextFile[];
   /** Takes the place of any file with that path. */
   dockerfile: { path: string; text: string };
+  /** More files that are not on disk, by path. */
+  added?: Record<string, string>;
 }
 
 /** The context as a tar stream, read from disk only as fast as the engine takes it. */
@@ -35,12 +37,15 @@ export function unreadableContext(error: unknown): Refusal {
   );
 }
 
-async function addEntries(archive: Pack, { root, files, dockerfile }: BuildContext): Promise<void> {
+async function addEntries(archive: Pack, context: BuildContext): Promise<void> {
+  const { root, files, dockerfile, added } = context;
   const add = (header: Headers, content: Readable): Promise<void> =>
     pipeline(content, archive.entry(header));
 
-  const text = Buffer.from(dockerfile.text);
-  await add({ name: dockerfile.path, size: text.length }, Readable.from([text]));
+  for (const [name, content] of Object.entries({ [dockerfile.path]: dockerfile.text, ...added })) {
+    const text = Buffer.from(content);
+    await add({ name, size: text.length }, Readable.from([text]));
+  }
   for (const { path, stats, link } of files) {
     if (path === dockerfile.path) continue;
     const header = { name: path, mode: stats.mode & 0o7777, mtime: stats.mtime };

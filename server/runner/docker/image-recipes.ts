@@ -3,6 +3,7 @@ import { join, posix } from 'node:path';
 import { Refusal, type Remedy } from '../../../shared/refusal';
 import { readOptionalFile } from '../../home/optional-file';
 import { pickEnvironment } from '../../home/pick-environment';
+import { trustingBuild } from './build-trust';
 import shippedDockerfile from './Dockerfile?raw';
 import { readDockerfile, replaceImages, type ImageUse } from './dockerfile-inputs';
 import { DEFAULT_DOCKERFILE, type DockerRunnerOptions } from './options';
@@ -17,6 +18,8 @@ export interface Recipe {
   tags: [string, ...string[]];
   root: string;
   dockerfile: { path: string; text: string };
+  /** Files of lazy's own in the context, by path. */
+  added: Record<string, string>;
   /** The build arguments that the Dockerfile declares. */
   args: Record<string, string>;
   /** Passed to every build, and no reason to build again. */
@@ -48,12 +51,15 @@ export function projectRecipe(options: DockerRunnerOptions): Recipe {
   const { args, images, sources } = readDockerfile(text, options.buildArgs);
   const runnerUses = images.filter(({ name }) => [RUNNER_IMAGE, ...runner.tags].includes(name));
   const name = `${projectImageName(options)}:${release(options.version)}`;
+  // Another project, with other build arguments, may hold the plain tags of lazy-runner.
+  const pinned = replaceImages(text, runnerUses, runner.tags[0]);
+  const trusting = trustingBuild(pinned, options.authorities?.() ?? null);
   return {
     name,
     tags: [name],
     root: options.projectRoot,
-    // Another project, with other build arguments, may hold the plain tags of lazy-runner.
-    dockerfile: { path, text: replaceImages(text, runnerUses, runner.tags[0]) },
+    dockerfile: { path, text: trusting.text },
+    added: trusting.added,
     args,
     proxyArgs: runner.proxyArgs,
     sources,
@@ -80,12 +86,14 @@ export function projectImageName({ projectId }: DockerRunnerOptions): string {
 export function runnerRecipe(options: DockerRunnerOptions): Recipe {
   const { args, images } = readDockerfile(shippedDockerfile, options.buildArgs);
   const name = `${RUNNER_IMAGE}:${release(options.version)}`;
+  const { text, added } = trustingBuild(shippedDockerfile, options.authorities?.() ?? null);
   const proxies = ['http_proxy', 'https_proxy', 'no_proxy', 'all_proxy'];
   return {
     name,
-    tags: [`${name}-${digestOf([shippedDockerfile, args])}`, name, `${RUNNER_IMAGE}:latest`],
+    tags: [`${name}-${digestOf([text, args])}`, name, `${RUNNER_IMAGE}:latest`],
     root: options.projectRoot,
-    dockerfile: { path: 'Dockerfile', text: shippedDockerfile },
+    dockerfile: { path: 'Dockerfile', text },
+    added,
     args,
     proxyArgs: pickEnvironment(
       options.buildArgs,
@@ -98,7 +106,8 @@ export function runnerRecipe(options: DockerRunnerOptions): Recipe {
     remedy: {
       next:
         'The build downloads packages, so check the network. Behind a proxy, set HTTPS_PROXY and ' +
-        'HTTP_PROXY under [docker.build_args]. Or name a ready image in docker.image.',
+        'HTTP_PROXY under [docker.build_args], and proxy.ca_file if it has its own authority. ' +
+        'Or name a ready image in docker.image.',
       command: `lazy system build ${RUNNER_IMAGE}`,
     },
   };

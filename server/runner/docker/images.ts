@@ -120,9 +120,10 @@ function joinBuild(
       else if (!base.hasPlatform) await providePulled(connection, base.name, { progress, signal });
     }
     const { files, labels } = await surveyImage(docker, recipe);
-    const { name, tags, root, dockerfile, remedy } = recipe;
+    const { name, tags, root, dockerfile, added, remedy } = recipe;
     const args = { ...recipe.proxyArgs, ...recipe.args };
-    const build = { name, tags, context: { root, files, dockerfile }, args, labels, cache, remedy };
+    const context = { root, files, dockerfile, added };
+    const build = { name, tags, context, args, labels, cache, remedy };
     const id = await runBuild(connection, build, progress, signal);
     // Tidying up must not fail a build that worked, and the next build tries again.
     await removeOlderBuilds(docker, tags[0], [id, before.id]).catch(() => undefined);

@@ -1,4 +1,5 @@
 import type { ProjectId } from '../../../shared/ids';
+import type { ReadAuthorities } from '../../config/ca-file';
 import type { MountConfig } from '../../config/mount-tables';
 import type { SidecarConfig } from '../../config/sidecar-tables';
 import type { NetworkMode } from '../runner';
@@ -34,6 +35,8 @@ export interface DockerRunnerOptions {
   /** From the project's root. */
   dockerfile: string;
   buildArgs: Record<string, string>;
+  /** What builds trust besides the usual roots. */
+  authorities?: ReadAuthorities;
   memoryBytes: number | null;
   cpus: number | null;
   pids: number;

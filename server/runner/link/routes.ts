@@ -1,8 +1,9 @@
 import type { Http2ServerRequest, Http2ServerResponse } from 'node:http2';
 import type { TaskId } from '../../../shared/ids';
-import type { EgressKind } from '../../../shared/link';
+import type { EgressKind, RegistryEntrance } from '../../../shared/link';
 import type { Log } from '../../home/log';
 import type { EgressService } from '../../proxy/egress/egress';
+import type { RegistryService } from '../../proxy/registries/registries';
 import type { LinkService } from '../environment';
 import type { NetworkMode } from '../runner';
 import type { Conduits } from './conduits';
@@ -12,6 +13,7 @@ import type { Outputs } from './outputs';
 export interface LinkServices {
   services: { model: LinkService; mcp: LinkService };
   egress: EgressService;
+  registry?: RegistryService;
   log: Log;
 }
 
@@ -20,14 +22,16 @@ export interface LinkOwner {
   environment: string;
   task: TaskId;
   network: NetworkMode;
+  /** The names of those that it was started with. */
+  registries: readonly string[];
   outputs: Outputs;
   conduits: Conduits;
 }
 
 /** Hands a stream to whoever answers it. Throws for one that no supervisor of ours would open. */
 export function routeRequest(
-  { services, egress, log }: LinkServices,
-  { environment, task, network, outputs, conduits }: LinkOwner,
+  { services, egress, registry, log }: LinkServices,
+  { environment, task, network, registries, outputs, conduits }: LinkOwner,
   request: Http2ServerRequest,
   response: Http2ServerResponse,
 ): void {
@@ -58,10 +62,23 @@ export function routeRequest(
       void serve(() => services[route]({ environment, path, request, response }));
       return;
     }
+    case 'registry': {
+      const target = parseRegistryPath(rest);
+      void serve(async () => {
+        if (registry && registries.includes(target.name)) {
+          await registry({ task, ...target, request, response });
+        } else {
+          answerPlainly(response, 404, 'lazy serves no such registry here.');
+        }
+      });
+      return;
+    }
     case 'egress': {
       const target = parseEgressPath(rest);
+      // Package managers that come by the proxy for a registry bring their other downloads too.
+      const hasProxy = network === 'proxied' || (network === 'open' && registries.length > 0);
       void serve(async () => {
-        if (network === 'proxied') await egress({ task, ...target, request, response });
+        if (hasProxy) await egress({ task, ...target, request, response });
         else answerPlainly(response, 403, `runner.network is "${network}": lazy offers no proxy.`);
       });
       return;
@@ -77,6 +94,18 @@ function parseEgressPath(text: string): { kind: EgressKind; authority: string; p
     throw new Error('it asked for an unknown kind of egress');
   }
   return { kind, authority: decodeURIComponent(authority), path: withLeadingSlash(path) };
+}
+
+function parseRegistryPath(text: string): {
+  entrance: RegistryEntrance;
+  name: string;
+  path: string;
+} {
+  const [, entrance, name = '', path = ''] = /^\/(\w+)\/([^/?]*)\/?(.*)$/s.exec(text) ?? [];
+  if (entrance !== 'real' && entrance !== 'loopback') {
+    throw new Error('it asked for a registry in an unknown way');
+  }
+  return { entrance, name, path };
 }
 
 function withLeadingSlash(path: string): string {

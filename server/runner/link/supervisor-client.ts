@@ -44,7 +44,8 @@ export class SupervisorClient {
   ) {
     const { task, network, heartbeatMs } = options;
     const { outputs, conduits } = this;
-    const owner = { environment: this.id, task, network, outputs, conduits };
+    const registries = (launched.company?.registries ?? []).map(({ name }) => name);
+    const owner = { environment: this.id, task, network, registries, outputs, conduits };
     this.link = new Link({
       stream: launched.stream,
       heartbeatMs,
@@ -59,10 +60,11 @@ export class SupervisorClient {
   }
 
   configure(): Promise<SupervisorReady> {
-    const { isolation, paths, variables } = this.launched;
+    const { isolation, paths, variables, company } = this.launched;
     const { network, heartbeatMs } = this.options;
     const offerProxy = network === 'proxied';
-    return this.link.ask('configure', { isolation, paths, variables, offerProxy, heartbeatMs });
+    const settings = { isolation, paths, variables, offerProxy, heartbeatMs, company };
+    return this.link.ask('configure', settings);
   }
 
   async spawn({ command, env = {}, stdin = '', files = {} }: SpawnRequest): Promise<RemoteProcess> {

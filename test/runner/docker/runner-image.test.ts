@@ -1,5 +1,7 @@
 import { expect, it, onTestFinished } from 'vitest';
 import { buildImage, imageStatus } from '../../../server/runner/docker/docker-runner';
+import { runnerRecipe } from '../../../server/runner/docker/image-recipes';
+import { companyAuthority } from '../../support/company-network';
 import { engine } from '../../support/engine';
 import { describeIf } from '../../support/requirements';
 import { writeFiles } from '../../support/sandbox';
@@ -32,6 +34,19 @@ describeIf('engine', 'lazy-runner', () => {
     for (const tag of [name, 'lazy-runner:latest']) {
       expect((await engine().docker.getImage(tag).inspect()).RepoTags).toContain(tag);
     }
+  });
+
+  it("has the company's authority in every stage, from before its first download", async () => {
+    const { name, ...overrides } = await offline();
+    const { pem } = companyAuthority();
+    const { inside, options, told } = project({ ...overrides, authorities: () => pem });
+    const check = 'RUN test -s "$NODE_EXTRA_CA_CERTS" && test -s "$APT_CONFIG"';
+    const stages = `FROM lazy-runner \\\n  AS first\n${check}\nFROM first\n${check}`;
+    writeFiles(options.projectRoot, { 'Dockerfile.lazy': stages });
+    expect(await inside("read('/etc/lazy-ca/company.pem')")).toBe(pem);
+    expect(told('step')).toEqual([`Building the image ${name}`, expect.any(String)]);
+    const { text } = runnerRecipe(options).dockerfile;
+    expect(text.slice(0, text.indexOf('\nRUN'))).toContain('ARG NODE_EXTRA_CA_CERTS');
   });
 
   it('is built first for a Dockerfile that starts from it, with each project getting its own', async () => {
