@@ -18,7 +18,8 @@ export async function openNetwork(
 ): Promise<{ port: number; variables: NodeJS.ProcessEnv }> {
   const { authorities = null, registries = [] } = settings.company ?? {};
   const port = await offerServices(link);
-  const hosts = new RegistryHosts(link, registries);
+  const loopbackBase = `http://127.0.0.1:${port}/registry/`;
+  const hosts = new RegistryHosts(link, registries, loopbackBase);
 
   const mirrors = new Map<string, boolean>();
   const reachable: ReachableRegistry[] = [];
@@ -28,7 +29,7 @@ export async function openNetwork(
       // Without a container, that port is the registry's own.
       mirrors.set(url.origin, settings.isolation === 'container' && (await hosts.listenAs(url)));
     }
-    const loopbackUrl = `http://127.0.0.1:${port}/registry/${registry.name}/`;
+    const loopbackUrl = `${loopbackBase}${registry.name}/`;
     reachable.push({ ...registry, loopbackUrl, isRouted: mirrors.get(url.origin) ?? true });
   }
 

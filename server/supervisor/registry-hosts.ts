@@ -26,6 +26,8 @@ export class RegistryHosts {
   constructor(
     private readonly link: LinkClient,
     registries: readonly OfferedRegistry[],
+    /** What each registry's address on loopback starts with. */
+    private readonly loopbackBase: string,
   ) {
     // Of two on one host, the one with the longer path is asked first.
     this.registries = registries.toSorted((a, b) => b.url.length - a.url.length);
@@ -39,6 +41,12 @@ export class RegistryHosts {
 
   /** Takes a request for an address under a registry's url, and says whether it was one. */
   takeRequest(address: string, request: IncomingMessage, response: ServerResponse): boolean {
+    // pip and Yarn send even this by a proxy that they were given.
+    if (address.startsWith(this.loopbackBase)) {
+      const rest = address.slice(this.loopbackBase.length);
+      relayRequest(this.link, `/registry/loopback/${rest}`, request, response);
+      return true;
+    }
     if (!URL.canParse(address)) return false;
     const { origin, pathname, search } = new URL(address);
     const registry = this.registries.find(({ url }) => `${origin}${pathname}/`.startsWith(url));

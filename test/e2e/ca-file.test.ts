@@ -95,7 +95,10 @@ test("a task's change to a file in the repository needs approval", async () => {
 test('git fetches and pushes with the authority, and only with it', async () => {
   const authority = companyAuthority();
   const box = sandbox();
-  const [origin, { root, git }] = [box.repository({ name: 'origin' }), box.repository()];
+  const [origin, { root, git }] = [
+    box.repository({ name: 'origin' }),
+    box.repository({ files: { other: 'work' } }),
+  ];
   origin.git('update-server-info');
   const asked: string[] = [];
   const server = createServer(authority.server, ({ url = '' }, response) => {

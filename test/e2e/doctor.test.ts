@@ -12,6 +12,17 @@ import { terminal } from '../support/terminal';
 
 const idsOf = (list: { id: string }[]) => list.map(({ id }) => id);
 
+test('the doctor labels what it says of credentials when no daemon can be asked', async () => {
+  const p = project({ env: { OPENAI_API_KEY: 'made-up' } });
+  writeFiles(p.box.folder, { 'a-file': '' });
+  // A daemon cannot start without its store.
+  p.configure({ storage: { external_path: `${p.box.folder}/a-file/store` } });
+  const { code, stdout } = await p.run(['doctor']);
+  expect(code).toBe(1);
+  expect(stdout).toContain('shell env: openai from OPENAI_API_KEY (the daemon could not be asked)');
+  expect(stdout).not.toContain('made-up');
+});
+
 test("the doctor's last full report outlasts the daemon", async () => {
   const p = project();
   const last = async () => (await (await p.connect()).call('lazy/system/lastDoctor', {})).report;

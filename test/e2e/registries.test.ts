@@ -152,7 +152,8 @@ describeIf('engine', 'a private registry', () => {
       runner: 'docker',
       repository: { files: FILES },
       env: { HTTPS_PROXY: await companyProxy(authority.server, port) },
-      agent: INSTALL,
+      agent: `npm view @acme/greeting version --registry "$LAZY_REGISTRY_CORP" --noproxy no.invalid ${QUIETLY} > ~/version
+        ${INSTALL}`,
       config: {
         runner: { network: 'open' },
         registries: [{ name: 'corp', url, credential: 'corp', npm_default: true }],
@@ -160,7 +161,7 @@ describeIf('engine', 'a private registry', () => {
       },
     });
     await p.run(['auth', 'set', 'corp'], { input: token });
-    await p.work('t');
+    expect(textOf(p.homeFile(await p.work('t'), 'version'))).toBe('1.0.0\n');
     expect(lockedAddress(p, 'lazy/t')).toBe(`${url}@acme/greeting/-/greeting-1.0.0.tgz`);
   });
 });

@@ -64,7 +64,7 @@ function Checks({ checks }: { checks: Check[] }): JSX.Element {
   return (
     <ul class="rows">
       {checks.map(({ name, state, detail, remedy }) => (
-        <li key={name} class={`mark ${LOOKS[state][1]}`}>
+        <li key={`${name} ${detail}`} class={`mark ${LOOKS[state][1]}`}>
           <Icon of={LOOKS[state][0]} />
           <div class="stack tight">
             <p>
