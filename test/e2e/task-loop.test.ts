@@ -334,6 +334,7 @@ describe("an agent's tools", () => {
         echo x > one; echo y > two
         lazy-agent call lazy_commit '{"message": "One", "files": ["one"]}' > /dev/null
         lazy-agent call lazy_final '{}' 2>&1 || echo "refused $?"
+        lazy-agent call lazy_denied '{"reason": "It holds secrets."}'
         lazy-agent call lazy_status`,
     });
     const task = await p.work('t');
@@ -344,6 +345,7 @@ describe("an agent's tools", () => {
       expect.arrayContaining(['lazy_commit', 'lazy_final', 'lazy_status', 'lazy_update_progress']),
     );
     expect(tools).not.toContain('lazy_submit_review');
+    expect(reply).toContain('\nIt holds secrets.\n');
     expect(reply).toMatch(/refused 1[^]*1 uncommitted file\.\ntwo\nCommit them[^]*refused 1/);
     expect(JSON.parse(reply.split('\n').at(-1))).toMatchObject({
       code: 't',

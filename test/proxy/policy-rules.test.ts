@@ -175,6 +175,7 @@ describe('secret paths', () => {
       'npm test -- -t "loads a/.env"',
       'tar c --exclude .env .',
     ],
+    ...["go test -run '.*' -bench=.*", 'cat .git*', "rg --files -g '.env*'"],
   ])('allows the command %j', (command) => {
     expect(check('Bash', { command })).toBeNull();
   });
@@ -252,6 +253,7 @@ describe('calls that cannot be parsed', () => {
     ['', {}],
     ['Bash', { command: '$('.repeat(50_000) }],
     ['Bash', { command: `${'eval '.repeat(100)}true` }],
+    ['Bash', { command: `cd ${'a'.repeat(4000)}; cat ${'{a,b}{a,b} '.repeat(100_000)}` }],
   ])('denies case %#', (name, input) => {
     expect(check(name, input)).toMatchObject({
       setting: null,

@@ -23,6 +23,7 @@ test('an accept ends the review: it approves, files, promotes and clears the dra
     JSON.stringify(await client.request('lazy/drafts/list', { task: 't' }));
 
   expect(tools).toContain('lazy_raised_items');
+  expect(tools).toContain('lazy_denied');
   expect(tools).not.toMatch(/lazy_(commit|final|raise|report|artifact_add|justify\w+)\b/);
   expect(await p.refusal('accept', 't')).toMatchObject({ code: 'protected_undecided' });
   expect(await drafts()).toContain('Fine');

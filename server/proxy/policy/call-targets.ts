@@ -13,6 +13,9 @@ const URL_KEY = /^(?:urls?|uri)$/;
 /** Where a tool keeps the arguments of its single steps. */
 const NESTING_KEY = /^(?:action|operation|edits|files|locations)$/;
 
+/** It goes before each of the call's paths. */
+const LONGEST_FOLDER = 1024;
+
 const PATCH_TOOL = /patch/i;
 const SHELL_TOOL = /(?:^|__)(?:bash|shell|shell_command|exec_command)$/i;
 const LISTING_TOOL = /(?:^|__)(?:glob|find|ls|list_dir|list_directory)$/i;
@@ -38,6 +41,7 @@ function ofArguments(name: string, input: unknown, outerFolder: string, depth: n
   const [ownFolder] = FOLDER_KEYS.flatMap((key) => textsIn(fields[key]));
   const folder = normalPath(ownFolder ?? '.', outerFolder);
   const searched = normalPath(textsIn(fields.path)[0] ?? '.', folder);
+  if (Math.max(folder.length, searched.length) > LONGEST_FOLDER) return [{ kind: 'unreadable' }];
   const kind = LISTING_TOOL.test(name) ? 'touch' : 'read';
 
   const targets = Object.entries(fields).flatMap(([written, value]): Target[] => {

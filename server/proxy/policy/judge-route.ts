@@ -5,6 +5,9 @@ import { readUpload } from '../request-body';
 import { fieldsOf, parseJson, textOf } from '../wire/json';
 import type { Judge } from './turn-judge';
 
+/** Far above what a model writes in one call. A larger one is not read, and so is denied. */
+const LARGEST_CALL = 2 * 1024 ** 2;
+
 /** Whatever is under `/.lazy` is lazy's own, and never goes to an endpoint. */
 export function isOwnRoute(path: string): boolean {
   return /^\/+\.lazy(?:[/?]|$)/i.test(path);
@@ -27,7 +30,8 @@ export async function serveJudge(
   const upload = await readUpload(request, grant);
   if (response.stream.destroyed) return;
   grant.onActivity();
-  const call = fieldsOf(upload.kind === 'whole' ? parseJson(upload.body?.toString() ?? '') : null);
+  const body = upload.kind === 'whole' ? upload.body : null;
+  const call = fieldsOf(body !== null && body.length <= LARGEST_CALL && parseJson(body.toString()));
   const name = textOf(call.name);
   const reason = judge({ name, input: call.input === undefined ? {} : call.input });
   // Unread, the rest of an upload would hold the link's flow-control window.

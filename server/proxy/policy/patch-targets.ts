@@ -1,5 +1,5 @@
 const PATCHED_FILE = /^[ \t]*\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$/gm;
-const DIFFED_FILE = /^--- (?:a\/)?([^\t\n]+).*\n\+\+\+ (?:b\/)?([^\t\n]+)/gm;
+const DIFFED_FILE = /^--- (?:a\/)?([^\t\n]+)(?:\t.*)?\n\+\+\+ (?:b\/)?([^\t\n]+)/gm;
 
 /** The files that a patch changes, in Codex's form or as a unified diff. */
 export function patchedPaths(patch: string): string[] {

@@ -27,7 +27,9 @@ export function pathArguments(program: string, args: string[]): PathArgument[] {
   if (PRINTERS.has(program)) return [];
   if (program === 'find') return ofFind(args);
   if (program === 'git') return ofGit(args);
-  if (SEARCHERS.has(program)) return as('read', ofSearcher(program, args));
+  if (SEARCHERS.has(program)) {
+    return as(args.includes('--files') ? 'touch' : 'read', ofSearcher(program, args));
+  }
   const values = valuesOf(args, TEXT_OPTION).filter(
     (value) => PLAIN_READERS.has(program) || !isProse(value),
   );

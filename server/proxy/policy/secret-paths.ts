@@ -26,8 +26,10 @@ const SECRET_NAMES = [
 const SHARED = /[._-](?:example|sample|template|tmpl|tpl|dist|defaults?|schema)(?:\.|$)|^pub/;
 const CODE = /\.(?:[cm]?[jt]s|md)$/;
 
-/** What a wildcard is tried against. */
-const SAMPLES = ['.ssh', '.gnupg', '.env.local', '.env.production', ...SECRET_ENDINGS];
+/** What a wildcard is tried against. `.git*` is how one reads a repository's own settings. */
+const SAMPLES = ['.env.local', '.env.production', ...SECRET_ENDINGS].filter(
+  (name) => !name.startsWith('.git'),
+);
 const LONGEST_WILDCARD = 40;
 
 /** Whether a normal path, which may have wildcards, is one that this use would expose. */
@@ -52,8 +54,8 @@ function wouldExpandToSecret(parts: string[]): boolean {
     SAMPLES.some((sample) => {
       const names = sample.split('/');
       const ending = parts.slice(-names.length);
-      // A bare `*` is not aimed at a secret, and in a shell it matches no name with a leading dot.
-      const isAimed = /^(?:\.|id_)/.test(ending[0] ?? '');
+      // `*` is not aimed at a secret, and `.*` is more often a regular expression.
+      const isAimed = /^(?:\.[a-z]|id_)/.test(ending[0] ?? '');
       return isAimed && names.every((name, index) => expandsTo(ending[index] ?? '', name));
     })
   );

@@ -14,19 +14,27 @@ const OPENED_IN_CODE = /\b(?:open|Path|read\w{0,12}|file_get_contents)\(\s*(['"`
 /** No system opens a longer path, and the limit bounds the work that a script can cause here. */
 const LONGEST_PATH = 4096;
 const MOST_ALTERNATIVES = 32;
+/** Of scripts and paths together, far above what a model writes in one call. */
+const MOST_CHARACTERS = 2 * 1024 ** 2;
 
 /** What earlier commands of a script have set. */
 interface Session {
   folder: string;
   variables: Map<string, string>;
   depth: number;
+  /** Shared with the scripts inside it. */
+  room: { characters: number };
 }
 
 /** The paths that a script, or a program with its arguments, names as files. */
 export function shellTargets(command: string | string[], folder: string): Target[] {
-  const session: Session = { folder, variables: new Map(), depth: 0 };
-  if (typeof command === 'string') return ofScript(command, session);
-  return ofCommand({ words: command, reads: [], writes: [], documents: [] }, session);
+  const room = { characters: MOST_CHARACTERS };
+  const session: Session = { folder, variables: new Map(), depth: 0, room };
+  const targets =
+    typeof command === 'string'
+      ? ofScript(command, session)
+      : ofCommand({ words: command, reads: [], writes: [], documents: [] }, session);
+  return room.characters < 0 ? [{ kind: 'unreadable' }] : targets;
 }
 
 /** `a.{b,c}` as `a.b` and `a.c`. */
@@ -45,7 +53,8 @@ export function alternatives(word: string): string[] {
 }
 
 function ofScript(script: string, outer: Session): Target[] {
-  const commands = outer.depth > DEEPEST ? null : shellCommands(script);
+  const commands =
+    outer.depth > DEEPEST || !spend(outer, script.length) ? null : shellCommands(script);
   if (commands === null) return [{ kind: 'unreadable' }];
   const session = { ...outer, depth: outer.depth + 1 };
   return commands.flatMap((command) => ofCommand(command, session));
@@ -54,7 +63,8 @@ function ofScript(script: string, outer: Session): Target[] {
 function ofCommand(command: ShellCommand, session: Session): Target[] {
   const expand = (word: string): string => withVariables(word, session.variables);
   const place = ({ kind, path }: PathArgument): Target[] =>
-    alternatives(expand(path).replace(/^file:\/\//, ''))
+    (session.room.characters < 0 ? [] : alternatives(expand(path).replace(/^file:\/\//, '')))
+      .filter((each) => spend(session, each.length + session.folder.length))
       .filter((each) => each !== '' && !/^[a-z][\w+]{0,15}:\/\//i.test(each))
       .map((each) => ({ kind, path: normalPath(each, session.folder) }));
   const read = (path: string): Target[] => place({ kind: 'read', path });
@@ -63,7 +73,9 @@ function ofCommand(command: ShellCommand, session: Session): Target[] {
   const [first = '', ...args] = withoutLeadIn(command.words, session);
   const program = posix.basename(first);
   const redirected = [...command.reads.flatMap(read), ...command.writes.flatMap(touch)];
-  const scriptAt = SHELL.test(program) ? args.findIndex((arg) => /^-[a-z]*c[a-z]*$/.test(arg)) : -1;
+  const scriptAt = SHELL.test(program)
+    ? args.findIndex((arg) => /^-[a-z]{0,8}c[a-z]{0,8}$/.test(arg))
+    : -1;
   if (program === 'eval' || scriptAt >= 0) {
     return [...redirected, ...ofScript(args.slice(scriptAt + 1).join(' '), session)];
   }
@@ -83,6 +95,12 @@ function ofCommand(command: ShellCommand, session: Session): Target[] {
     session.folder = folder.length > LONGEST_PATH ? '.' : folder;
   }
   return targets;
+}
+
+/** Whether there is room for that much more. */
+function spend({ room }: Session, characters: number): boolean {
+  room.characters -= characters;
+  return room.characters >= 0;
 }
 
 /** Also notes the variables that are set on the way. */
