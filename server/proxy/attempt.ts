@@ -1,5 +1,4 @@
 import type { Http2ServerRequest, Http2ServerResponse } from 'node:http2';
-import { setImmediate } from 'node:timers/promises';
 import type { AgentFailure } from '../agents/harness';
 import type { Log } from '../home/log';
 import type { Account, ModelGrant, Upstream } from './grants';
@@ -60,6 +59,9 @@ type Seen = Pick<ModelRequestEvent, 'status' | 'firstByteMs' | 'headers' | 'fail
 
 const NOTHING_OBSERVED: Observation = { model: null, usage: null, toolCalls: [], toolResults: [] };
 
+/** An agent that does not read its answer must not keep it out of the accounts. */
+const LONGEST_DEPARTURE_MS = 50;
+
 /** Sends a request to one endpoint, relays a good answer, and reports how it went. */
 export async function attempt(exchange: Exchange, sending: Sending): Promise<Outcome> {
   const { grant, upstream, isSideRequest, traffic, policy, log } = exchange;
@@ -79,8 +81,8 @@ export async function attempt(exchange: Exchange, sending: Sending): Promise<Out
   if (outcome.kind === 'failed') seen.failure = outcome.failure;
   if (seen.failure !== null) log.info(`Model request failed: ${seen.failure.detail}`);
   const totalMs = elapsed();
-  // Lets the answer's last bytes leave before the request is parsed.
-  if (outcome.kind === 'relayed') await setImmediate();
+  // Parsing the request and keeping the accounts would otherwise delay the answer's end.
+  if (outcome.kind === 'relayed') await departureOf(exchange.response);
   const observed = isSideRequest ? NOTHING_OBSERVED : filter.reading.observation();
   traffic.report('request', {
     wasCancelled: outcome.kind === 'cancelled',
@@ -133,4 +135,15 @@ async function send(
     record,
   });
   return { kind: 'relayed' };
+}
+
+function departureOf({ stream }: Http2ServerResponse): Promise<void> {
+  if (stream.destroyed) return Promise.resolve();
+  return new Promise((resolve) => {
+    const timer = setTimeout(resolve, LONGEST_DEPARTURE_MS);
+    stream.once('close', () => {
+      clearTimeout(timer);
+      resolve();
+    });
+  });
 }

@@ -46,6 +46,7 @@ describe('a fallback', () => {
     expect(JSON.stringify(seen)).not.toContain(SECRET);
     expect(JSON.stringify(turn.seen[0]?.headers)).not.toContain(SPARE_KEY);
     expect(turn.grant.lastFailure()).toBeNull();
+    await turn.untilReported(2);
     expect(turn.reported).toMatchObject([
       { isFallback: false, credential: 'anthropic', failure: expect.anything() },
       { isFallback: true, credential: 'spare', status: 200, failure: null },

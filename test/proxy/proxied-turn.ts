@@ -81,7 +81,24 @@ export async function proxiedTurn(
     return answerOf(stream);
   }
 
-  return { grant, grants, traffic, reported, denials, policy, seen, state, open, send };
+  /** A request is reported only after its answer has left. */
+  async function untilReported(count: number) {
+    while (reported.length < count) await new Promise((resolve) => traffic.on('request', resolve));
+  }
+
+  return {
+    grant,
+    grants,
+    traffic,
+    reported,
+    untilReported,
+    denials,
+    policy,
+    seen,
+    state,
+    open,
+    send,
+  };
 }
 
 export async function answerOf(stream: http2.ClientHttp2Stream) {

@@ -67,7 +67,7 @@ describe.each(FORMATS)('$name through the proxy', (format) => {
     expect(turn.denials).toMatchObject([
       { task: 'task', turn: 1, kind: 'tool', subject: 'Bash .env' },
     ]);
-    await vi.waitUntil(() => turn.reported.length > 0);
+    await turn.untilReported(1);
     expect(turn.reported, kind).toMatchObject([
       { ...observed, toolCalls: [{ id: 'b', name: 'Bash' }] },
     ]);
@@ -77,7 +77,7 @@ describe.each(FORMATS)('$name through the proxy', (format) => {
     const turn = await proxiedTurn((_, response) => response.writeHead(200, EVENTS).end(stream));
     turn.policy.enforce = false;
     expect((await turn.send({ ':path': format.path }, request)).body).toBe(stream);
-    await vi.waitUntil(() => turn.reported.length > 0);
+    await turn.untilReported(1);
     expect(turn.reported).toMatchObject([{ ...observed, toolCalls: [{ id: 'a' }, { id: 'b' }] }]);
     expect(turn.denials).toEqual([]);
   });

@@ -16,6 +16,8 @@ const LONGEST_PATH = 4096;
 const MOST_ALTERNATIVES = 32;
 /** Of scripts and paths together, far above what a model writes in one call. */
 const MOST_CHARACTERS = 2 * 1024 ** 2;
+/** Judging a path takes about as long as reading this much of a script. */
+const PATH_COST = 100;
 
 /** What earlier commands of a script have set. */
 interface Session {
@@ -64,7 +66,7 @@ function ofCommand(command: ShellCommand, session: Session): Target[] {
   const expand = (word: string): string => withVariables(word, session.variables);
   const place = ({ kind, path }: PathArgument): Target[] =>
     (session.room.characters < 0 ? [] : alternatives(expand(path).replace(/^file:\/\//, '')))
-      .filter((each) => spend(session, each.length + session.folder.length))
+      .filter((each) => spend(session, PATH_COST + each.length + session.folder.length))
       .filter((each) => each !== '' && !/^[a-z][\w+]{0,15}:\/\//i.test(each))
       .map((each) => ({ kind, path: normalPath(each, session.folder) }));
   const read = (path: string): Target[] => place({ kind: 'read', path });
