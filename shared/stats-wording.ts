@@ -83,7 +83,7 @@ export function toolNotes(record: ToolRecord): string[] {
   const notes = [
     unmeasuredResults > 0 && `Size not recorded for ${counted(unmeasuredResults, 'result')}.`,
     unseenCalls.results > 0 &&
-      `Left out of the table: ${counted(unseenCalls.results, 'result')} whose call lazy never saw (tokens: ${figureText(unseenCalls.tokens)}).`,
+      `Left out of the table: ${counted(unseenCalls.results, 'result')} whose call lazy denied or never saw (tokens: ${figureText(unseenCalls.tokens)}).`,
     unrecordedTurns > 0 &&
       `Not covered: ${counted(unrecordedTurns, 'turn')} with no request on record.`,
     tools.length > 0 &&

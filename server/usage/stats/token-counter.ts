@@ -1,15 +1,18 @@
-import { once } from 'node:events';
-import { Worker } from 'node:worker_threads';
+import { type ChildProcess, fork } from 'node:child_process';
 import type { Log } from '../../home/log';
 
 const IDLE_MS = 20_000;
 const TEXT_LIMIT_MS = 30_000;
 
-/** Counts tokens in a thread, which holds a large vocabulary and so lives only while there is work. */
+/**
+ * Counts tokens in a process that lives only while there is work. A thread would leave the memory
+ * of its vocabulary in the daemon after it had ended.
+ */
 export class TokenCounter {
-  private worker: Worker | null = null;
+  private child: ChildProcess | null = null;
   private idleTimer: NodeJS.Timeout | undefined;
-  private readonly closing = new AbortController();
+  private answer: ((outcome: number | Error) => void) | null = null;
+  private isClosed = false;
 
   constructor(
     private readonly script: string,
@@ -18,54 +21,57 @@ export class TokenCounter {
   ) {}
 
   get isRunning(): boolean {
-    return this.worker !== null;
+    return this.child !== null;
   }
 
   /** One text at a time. Null if it could not be measured. */
   async measure(text: string): Promise<number | null> {
-    if (this.closing.signal.aborted) return null;
+    if (this.isClosed) return null;
     clearTimeout(this.idleTimer);
-    const waiting = new AbortController();
-    const giveUp = (): void => waiting.abort();
-    const limit = setTimeout(giveUp, TEXT_LIMIT_MS);
-    this.closing.signal.addEventListener('abort', giveUp);
+    const limit = setTimeout(() => this.stop('It took too long.'), TEXT_LIMIT_MS);
     try {
-      this.worker ??= this.start();
-      this.worker.postMessage(text);
-      const [tokens] = (await once(this.worker, 'message', { signal: waiting.signal })) as [number];
-      this.idleTimer = setTimeout(() => this.stop(), this.idleMs).unref();
+      const tokens = await new Promise<number>((resolve, reject) => {
+        this.answer = (outcome) => (outcome instanceof Error ? reject(outcome) : resolve(outcome));
+        (this.child ??= this.start()).send(text);
+      });
+      this.idleTimer = setTimeout(() => this.stop('It was idle.'), this.idleMs).unref();
       return tokens;
     } catch (error) {
       this.log.error("A tool's result could not be measured", error);
-      this.stop();
       return null;
     } finally {
       clearTimeout(limit);
-      this.closing.signal.removeEventListener('abort', giveUp);
+      this.answer = null;
     }
   }
 
   close(): void {
-    this.closing.abort();
-    this.stop();
+    this.isClosed = true;
+    this.stop('The daemon is stopping.');
   }
 
-  private start(): Worker {
-    const worker = new Worker(this.script, {
-      env: {},
-      execArgv: [],
-      resourceLimits: { maxYoungGenerationSizeMb: 4, maxOldGenerationSizeMb: 256 },
+  private start(): ChildProcess {
+    const child = fork(this.script, {
+      // The daemon's own variables may hold credentials. This one makes an editor's program Node.
+      env: { ELECTRON_RUN_AS_NODE: '1' },
+      execArgv: ['--max-semi-space-size=2', '--max-old-space-size=256'],
+      serialization: 'advanced',
+      stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
     });
-    // `measure` logs the fault. Without a listener, one between two texts would end the daemon.
-    worker.on('error', () => {
-      if (this.worker === worker) this.worker = null;
-    });
-    return worker;
+    const onLoss = (cause: string): void => {
+      if (this.child === child) this.stop(cause);
+    };
+    return child
+      .on('message', (tokens) => this.child === child && this.answer?.(Number(tokens)))
+      .on('error', ({ message }) => onLoss(message))
+      .on('exit', (code, signal) => onLoss(`The tokenizer ended with ${signal ?? code}.`));
   }
 
-  private stop(): void {
+  private stop(cause: string): void {
+    const { child } = this;
+    this.child = null;
     clearTimeout(this.idleTimer);
-    void this.worker?.terminate();
-    this.worker = null;
+    child?.kill('SIGKILL');
+    this.answer?.(new Error(cause));
   }
 }

@@ -1,4 +1,3 @@
-import { parentPort } from 'node:worker_threads';
 import { countTokens, setMergeCacheSize } from 'gpt-tokenizer/encoding/cl100k_base';
 
 /** The encoder's time grows with the square of an unbroken run, so a longer one is cut. */
@@ -8,7 +7,8 @@ const RUNS = new RegExp(`\\S{1,${LONGEST_RUN}}|\\s{1,${LONGEST_RUN}}`, 'gu');
 const AS_TEXT = { disallowedSpecial: new Set<string>() };
 
 setMergeCacheSize(5000);
-parentPort?.on('message', (text: string) => parentPort?.postMessage(sizeOf(text)));
+// Only the channel keeps this process alive, so it ends with the daemon.
+process.on('message', (text: string) => process.send?.(sizeOf(text)));
 
 function sizeOf(text: string): number {
   let tokens = 0;
