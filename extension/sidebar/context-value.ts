@@ -2,12 +2,13 @@ import type { TaskSummary } from '../../shared/protocol/tasks';
 
 /** Menus match its parts, as in `viewItem =~ /:can-accept:/`. */
 export function taskContextValue(
-  task: Pick<TaskSummary, 'actions' | 'status' | 'attempt'>,
+  task: Pick<TaskSummary, 'actions' | 'status' | 'isInteractive' | 'attempt'>,
 ): string {
   return contextValue(
     'task',
     ...task.actions.map((action) => `can-${action}`),
     `is-${task.status}`,
+    task.isInteractive === true && 'interactive',
     Boolean(task.attempt) && 'attempt',
   );
 }

@@ -1,6 +1,7 @@
 import type { Params, Result } from '../../shared/protocol/methods';
 import type { TaskDetail } from '../../shared/protocol/tasks';
 import { TASK_ACTIONS, whyNot } from '../../shared/task-actions';
+import type { ConfigFile } from '../config/config-file';
 import type { Repository } from '../git/repository';
 import type { ProjectLayout } from '../home/layout';
 import type { Store } from '../store/store';
@@ -10,13 +11,14 @@ import { withCurrentHead, type WorkspaceOf } from './current-head';
 import { findTask } from './find-task';
 import { pendingStepsOf } from './pending-steps';
 import { revertOf } from './reverted';
-import { actorFields, isoTime, summarize } from './summary';
+import { actorFields, isoTime, summarizeForMenus } from './summary';
 
 const COMMITS_SHOWN = 200;
 
 interface Collaborators {
   store: Store;
   layout: ProjectLayout;
+  configFile: ConfigFile;
   repository: Repository;
   workspaceOf: WorkspaceOf;
 }
@@ -29,11 +31,12 @@ export async function describeTask(
   const task = await withCurrentHead(collaborators, findTask(store, name));
   const range = await changeRange(repository, task);
   const prompt = store.prompts.latest(task.id);
+  const { config } = collaborators.configFile.read();
   const refusals: TaskDetail['refusals'] = {};
   for (const action of TASK_ACTIONS) refusals[action] = whyNot(task, action) ?? undefined;
 
   return {
-    ...summarize(layout, task),
+    ...summarizeForMenus(layout, config, task),
     prompt: prompt.prompt,
     promptVersion: prompt.version,
     base: task.base,

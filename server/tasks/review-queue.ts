@@ -1,21 +1,23 @@
 import type { Params, Result } from '../../shared/protocol/methods';
 import { needsPerson, OPEN } from '../../shared/task-status';
+import type { ConfigFile } from '../config/config-file';
 import type { ProjectLayout } from '../home/layout';
 import type { Store } from '../store/store';
-import { isoTime, summarize } from './summary';
+import { isoTime, summarizeForMenus } from './summary';
 
 const TASKS_PER_PAGE = 200;
 
 /** A page can be short, or even empty, and still have a `next`. */
 export function listReviewQueue(
-  { store, layout }: { store: Store; layout: ProjectLayout },
+  { store, layout, configFile }: { store: Store; layout: ProjectLayout; configFile: ConfigFile },
   { cursor }: Params<'lazy/tasks/reviewQueue'>,
 ): Result<'lazy/tasks/reviewQueue'> {
   const found = store.tasks.list(OPEN, Number(cursor ?? 0), TASKS_PER_PAGE + 1);
   const tasks = found.slice(0, TASKS_PER_PAGE);
+  const { config } = configFile.read();
   return {
     items: tasks.filter(needsPerson).map((task) => ({
-      ...summarize(layout, task),
+      ...summarizeForMenus(layout, config, task),
       since: isoTime(store.tasks.statusSince(task.id)),
       descendants: store.tasks.descendantCount(task.code),
       queuedComments: store.threads.pendingCommentCount(task.id),

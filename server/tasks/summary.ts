@@ -2,6 +2,8 @@ import type { Actor } from '../../shared/call';
 import type { TaskSummary } from '../../shared/protocol/tasks';
 import { legalActions } from '../../shared/task-actions';
 import { ENDED } from '../../shared/task-status';
+import { hasProfile, profileNameOf, resolveProfile } from '../agents/profiles';
+import type { Config } from '../config/schema';
 import type { ProjectLayout } from '../home/layout';
 import type { Task } from '../store/task-table';
 
@@ -41,6 +43,13 @@ export function summarize(layout: ProjectLayout, task: Task): TaskSummary {
     createdAt: isoTime(task.createdAt),
     updatedAt: isoTime(task.updatedAt),
   };
+}
+
+/** The summary for a client that builds a menu from it. */
+export function summarizeForMenus(layout: ProjectLayout, config: Config, task: Task): TaskSummary {
+  const isKnown = hasProfile(config, profileNameOf(config, task));
+  const isInteractive = isKnown && resolveProfile(config, task).harness.interactive !== undefined;
+  return { ...summarize(layout, task), isInteractive };
 }
 
 export function isoTime(milliseconds: number): string {

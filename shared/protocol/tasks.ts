@@ -82,6 +82,8 @@ export const taskSummary = z.object({
   /** Why the task is not getting on. */
   problem: problem.nullable(),
   actions: z.array(z.enum(TASK_ACTIONS)),
+  /** In lists and details: whether its agent can pair and chat at all. */
+  isInteractive: z.boolean().optional(),
   createdAt: time,
   updatedAt: time,
 });

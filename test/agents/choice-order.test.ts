@@ -41,3 +41,12 @@ test('doctor asks for no credential that nothing uses, and warns of one that is 
   p.configure({ agents: { 'claude-code': { endpoint: 'http://127.0.0.1:1' } } });
   expect(await troubles()).toContainEqual(expect.stringContaining('gets your "anthropic"'));
 });
+
+test('lists and details say whose agent can pair and chat', async () => {
+  const p = project();
+  await p.lazy('create', '--code', 'plain', '--goal', 'Plain');
+  await p.lazy('create', '--code', 'talker', '--goal', 'Talker', '--agent', 'cursor');
+  const { items } = await (await p.connect()).call('lazy/tasks/list', {});
+  expect(items.map(({ isInteractive }) => isInteractive)).toEqual([false, true]);
+  expect((await p.lazy('show', 'talker')).isInteractive).toBe(true);
+});

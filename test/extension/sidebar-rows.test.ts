@@ -36,6 +36,9 @@ test("a task's contextValue lists its actions and then its status", () => {
   expect(taskContextValue({ actions: ['edit', 'start'], status: 'backlog' })).toBe(
     'task:can-edit:can-start:is-backlog:',
   );
+  expect(taskContextValue({ actions: [], status: 'complete', isInteractive: true })).toBe(
+    'task:is-complete:interactive:',
+  );
 });
 
 test.each<[Partial<TaskSummary>, string, string]>([
