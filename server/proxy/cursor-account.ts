@@ -28,14 +28,14 @@ const trades = new WeakMap<ModelGrant, { at: number; outcome: Promise<Trade> }>(
  * Cursor's CLI trades its key for an access token, which is as good as the key. So the daemon makes
  * that trade and keeps the token, and the CLI gets its placeholder back.
  */
-export async function forwardToCursor(exchange: Exchange, key: Credential): Promise<void> {
+export async function forwardToCursor(exchange: Exchange): Promise<void> {
   const { path, request, response, grant, upstream, presented } = exchange;
   if (path !== TRADE && (!ALLOWED_CALL.test(path) || HANDS_OUT_SECRETS.test(path))) {
     exchange.log.info(`Refused a call to Cursor: ${path.split('?')[0]?.slice(0, 200) ?? ''}`);
     return refuse(response, 404, "This is not among the calls that Cursor's agent needs.");
   }
-  const outcome = await accessToken(exchange, key);
-  if ('detail' in outcome) {
+  const outcome = upstream.credential && (await accessToken(exchange, upstream.credential));
+  if (outcome !== null && 'detail' in outcome) {
     grant.record(outcome);
     return refuse(response, outcome.kind === 'auth' ? 401 : 502, outcome.detail);
   }
@@ -51,6 +51,8 @@ export async function forwardToCursor(exchange: Exchange, key: Credential): Prom
   await forward({
     ...{ ...exchange, isSideRequest, record: isSideRequest ? () => undefined : exchange.record },
     upstream: { ...upstream, credential: outcome, fallbacks: [] },
+    // The answers are binary frames, which the policy would hold while it waits for an event's end.
+    policy: { ...exchange.policy, enforce: false },
   });
 }
 

@@ -63,8 +63,7 @@ export function createModelProxy(options: ModelProxyOptions): LinkService {
         ...{ ...caller, request, response, path, isSideRequest, upstream, target },
         ...{ dispatchers, traffic, policy: policy(), log, record },
       };
-      const cursorKey = upstream.isCursor === true ? upstream.credential : null;
-      await (cursorKey === null ? forward(exchange) : forwardToCursor(exchange, cursorKey));
+      await (upstream.isCursor === true ? forwardToCursor(exchange) : forward(exchange));
     }
   };
 }

@@ -25,6 +25,16 @@ const json =
   (body: unknown, status = 200): ScriptedStep<Body> =>
   (response) =>
     void response.writeHead(status).end(JSON.stringify(body));
+/** The stream stays open, as Cursor's does while it waits for a tool's result. */
+const frame =
+  (steps: object[]): ScriptedStep<Body> =>
+  (response) => {
+    const message = Buffer.from(JSON.stringify(steps));
+    const header = Buffer.alloc(5);
+    header.writeUInt32BE(message.length, 1);
+    response.writeHead(200, { 'content-type': 'text/event-stream' });
+    response.write(Buffer.concat([header, message]));
+  };
 const commit = { tool: 'lazy_commit', input: { message: 'Add c' } };
 const replies = ({ turns }) =>
   turns.filter(({ role, kind }) => role === 'agent' && kind !== 'nudge');
@@ -38,7 +48,7 @@ async function cursorProject(runner: 'host' | 'docker') {
       const good = json({ accessToken: TOKEN, refreshToken: TOKEN });
       return account.isKeyGood ? good : json({ message: `${KEY} is revoked` }, 401);
     },
-    exhausted: json([]),
+    exhausted: frame([]),
   });
   const cursor = {
     ...{ command: ['node', 'cli.cjs'], endpoint: server.url, credential: 'cursor' },
@@ -55,7 +65,7 @@ async function cursorProject(runner: 'host' | 'docker') {
   });
   return {
     ...{ p, server, account },
-    plan: (...steps: object[]) => server.push(json(steps)),
+    plan: (...steps: object[]) => server.push(frame(steps)),
     lastRun: () => server.requests.at(-1)!.body,
     results: () => server.sideRequests.flatMap(({ body }) => body.result ?? []),
     async unblock() {

@@ -109,6 +109,7 @@ export class AcpRun implements HarnessRun {
     if (asked === undefined) return this.send({ id, error: INVALID_PARAMS });
     if (this.isCancelled) return this.send({ id, result: { outcome: { outcome: 'cancelled' } } });
 
+    this.events.push(...this.updates.announce(asked.toolCall));
     const call = this.updates.completed(asked.toolCall);
     const reason = whyRefused(this.turn, call);
     if (reason !== null) this.events.push(this.updates.line(`! Refused: ${reason}`));

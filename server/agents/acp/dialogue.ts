@@ -56,7 +56,8 @@ export function* dialogue(turn: TurnLaunch, tell: Tell): Steps<Verdict> {
   if ('kind' in model) return failed(model);
   yield* chooseEffort(turn, session);
   // Only now, or a later turn would take up a session that was never told the task.
-  if (wayBack(agent.agentCapabilities) !== null) tell({ kind: 'session', id: session.sessionId });
+  if (waysBack(agent.agentCapabilities).length > 0)
+    tell({ kind: 'session', id: session.sessionId });
 
   // The protocol has no system prompt, and reading and writing turns have different ones.
   const text = `${turn.systemPrompt.trimEnd()}\n\n---\n\n${turn.prompt}`;
@@ -87,17 +88,21 @@ function* openSession(
     if (sessionId !== undefined) return { ...rest, sessionId };
     return { kind: 'config', detail: 'The agent made a session without an id.' };
   }
-  const method = wayBack(can);
-  if (method === null) return { kind: 'session_lost', detail: 'The agent cannot load sessions.' };
-  const { result, error } = yield { method, params: { ...place, sessionId: turn.session } };
-  if (error !== null) return failureOf(error, 'session_lost');
-  return { ...opened.parse(result), sessionId: turn.session };
+  let failure: AgentFailure = { kind: 'session_lost', detail: 'The agent cannot load sessions.' };
+  for (const method of waysBack(can)) {
+    const { result, error } = yield { method, params: { ...place, sessionId: turn.session } };
+    if (error === null) return { ...opened.parse(result), sessionId: turn.session };
+    failure = failureOf(error, 'session_lost');
+  }
+  return failure;
 }
 
-/** Resuming comes first, since loading also replays the whole session. */
-function wayBack(can: Capabilities): 'session/resume' | 'session/load' | null {
-  if (can?.sessionCapabilities?.resume !== undefined) return 'session/resume';
-  return can?.loadSession === true ? 'session/load' : null;
+/** Loading is the older way, and an agent may declare resuming without having it. */
+function waysBack(can: Capabilities): ('session/load' | 'session/resume')[] {
+  return [
+    ...(can?.loadSession === true ? (['session/load'] as const) : []),
+    ...(can?.sessionCapabilities?.resume === undefined ? [] : (['session/resume'] as const)),
+  ];
 }
 
 function* chooseModel(
@@ -108,7 +113,8 @@ function* chooseModel(
   const option = configOptions?.find(({ category }) => category === 'model');
   const current = option?.currentValue ?? models?.currentModelId ?? null;
   const { model } = turn;
-  if (model === null || model === current || passesOn(turn, 'LAZY_MODEL')) return { name: current };
+  if (model === null) return { name: current };
+  if (model === current || passesOn(turn, 'LAZY_MODEL')) return { name: model };
   if (option === undefined && models === undefined) {
     tell(notice("The agent offers no choice of model. Name ${LAZY_MODEL} in the profile's env."));
     return { name: null };

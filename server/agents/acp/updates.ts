@@ -21,14 +21,21 @@ export class Updates {
       return this.say(update.content.text, update.messageId);
     }
     const call = this.completed(update);
+    const isNew = update.sessionUpdate === 'tool_call' && !this.calls.has(call.toolCallId);
     this.calls.delete(call.toolCallId);
     if (call.status !== 'completed' && call.status !== 'failed') this.remember(call);
     const title = call.title ?? call.name ?? 'tool';
-    if (update.sessionUpdate === 'tool_call' && this.state === 'speaking') this.state = 'paused';
+    if (isNew && this.state === 'speaking') this.state = 'paused';
     return [
-      ...(update.sessionUpdate === 'tool_call' ? [this.line(`> ${title}`)] : []),
+      ...(isNew ? [this.line(`> ${title}`)] : []),
       ...(update.status === 'failed' ? [this.line(`! ${title} failed`)] : []),
     ];
+  }
+
+  /** Some agents ask about a call that they have not told of. */
+  announce(call: ToolCall): AgentEvent[] {
+    if (this.calls.has(call.toolCallId)) return [];
+    return this.read({ ...call, sessionUpdate: 'tool_call' });
   }
 
   /** An update or a permission request need only hold what has changed. */

@@ -1,14 +1,11 @@
 import { z } from 'zod';
 import { LIMITS } from '../../../shared/limits';
-import { plainText } from '../../../shared/plain-text';
 import { briefLine } from '../brief-line';
 import { lenient, SESSION_ID } from '../claude-code/events';
-import type { Heard, Interactive } from '../interactive';
+import { HeardMessages } from '../heard-messages';
+import type { Interactive } from '../interactive';
 import { LineSplitter } from '../line-splitter';
-import { withinReplyLimit } from '../reply-buffer';
 import { CONVERSATION_FILE, terminalRequest } from './launch';
-
-const MOST_MESSAGES = 10_000;
 
 const PRINT_TIME = 'console.log(Date.now())';
 const PRINT_FILE = `const fs = require('fs');
@@ -35,24 +32,17 @@ export const interactive: Interactive = {
   launch: terminalRequest,
 
   async read(run, { since }) {
-    const heard: Heard = { messages: [], isCut: false, usage: null, model: null, session: null };
+    const messages = new HeardMessages();
     const lines = new LineSplitter(8 * LIMITS.text);
-    let bytes = 0;
+    let lastModel: string | null = null;
     await run(PRINT_FILE, [CONVERSATION_FILE], (chunk) => {
-      for (const found of lines.push(chunk).flatMap(parseRow)) {
-        const text = withinReplyLimit(plainText(found.text).trim());
-        if (found.at < since || text === '') continue;
-        heard.messages.push({ role: found.role, text });
-        heard.session = found.session ?? heard.session;
-        heard.model = found.model === undefined ? heard.model : briefLine(found.model);
-        bytes += Buffer.byteLength(text);
-        while (bytes > LIMITS.text || heard.messages.length > MOST_MESSAGES) {
-          bytes -= Buffer.byteLength(heard.messages.shift()?.text ?? '');
-          heard.isCut = true;
-        }
+      for (const { model, session = null, ...said } of lines.push(chunk).flatMap(parseRow)) {
+        if (said.at < since) continue;
+        messages.add({ ...said, session });
+        if (model !== undefined) lastModel = briefLine(model);
       }
     });
-    return heard;
+    return { ...messages.end(), usage: null, model: lastModel };
   },
 };
 

@@ -104,6 +104,8 @@ acp
     protocolVersion: acp.PROTOCOL_VERSION,
     agentCapabilities: {
       loadSession: CAN.includes('load'),
+      // Declared and not served, as Qwen Code 0.15 does.
+      sessionCapabilities: CAN.includes('load') ? { resume: {} } : {},
       mcpCapabilities: { http: CAN.includes('http') },
     },
   }))

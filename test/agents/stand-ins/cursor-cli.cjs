@@ -38,6 +38,16 @@ function fail(message) {
   process.exit(1);
 }
 
+/** Five bytes, of which the last four are the length, and then the message. */
+async function firstFrame(body) {
+  let bytes = Buffer.alloc(0);
+  for await (const chunk of body) {
+    bytes = Buffer.concat([bytes, chunk]);
+    if (bytes.length > 5 && bytes.length >= 5 + bytes.readUInt32BE(1)) break;
+  }
+  return JSON.parse(bytes.subarray(5));
+}
+
 async function take(step, token) {
   if (step.fail) return fail(step.fail);
   if (step.say) {
@@ -68,7 +78,7 @@ async function turn(token, prompt, context) {
   const run = { prompt, context, flags, chat, servers, token, env: process.env };
   const answer = await post(`${flags['agent-endpoint']}/agent.v1.AgentService/RunSSE`, token, run);
   if (!answer.ok) fail(`Error: HTTP ${answer.status}`);
-  const steps = await answer.json();
+  const steps = await firstFrame(answer.body);
   for (const step of steps) {
     const result = await take(step, token);
     if (result === null) continue;
