@@ -39,5 +39,5 @@ function registerHeldItem(projects: Projects): Disposable[] {
     item.accessibilityInformation = { label: `lazy, ${words}`, role: 'button' };
     item.show();
   };
-  return [item, projects.onDidChange(update)];
+  return [Disposable.from(item), projects.onDidChange(update)];
 }

@@ -7,7 +7,7 @@ import type { ConfigFile } from '../../config/config-file';
 import type { Config } from '../../config/schema';
 import type { Log } from '../../home/log';
 import type { JobQueue, JobRun } from '../../jobs/queue';
-import type { Job, Postponement } from '../../store/job-table';
+import type { Postponement } from '../../store/job-table';
 import type { Task } from '../../store/task-table';
 import { postMessage } from '../../tasks/messages/post';
 import { decide, type Hold, pauseOf } from './decide';
