@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { lenient } from '../claude-code/events';
+import { lenient } from '../output-fields';
 
 const text = lenient(z.string());
 const flag = lenient(z.boolean());

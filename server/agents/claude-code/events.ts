@@ -1,17 +1,8 @@
 import { z } from 'zod';
-
-/** A field that a later version may drop or change must not cost the whole event. */
-export function lenient<Schema extends z.ZodType>(
-  schema: Schema,
-): z.ZodCatch<z.ZodOptional<Schema>> {
-  return schema.optional().catch(undefined);
-}
+import { lenient, SESSION_ID } from '../output-fields';
 
 const text = lenient(z.string());
 const tokens = lenient(z.int().nonnegative());
-
-/** It comes back as an argument of the next turn's command. */
-export const SESSION_ID = /^\w[\w-]{0,127}$/;
 
 export const messageUsage = z.object({
   input_tokens: tokens,

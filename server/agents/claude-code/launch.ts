@@ -5,7 +5,7 @@ import type { TurnLaunch } from '../harness';
 import type { McpServer } from '../mcp-server';
 import { turnVariables } from '../turn-variables';
 import linkRepository from './link-repository.sh?raw';
-import nestedInstructions from './nested-instructions.md?raw';
+import nestedInstructions from '../nested-instructions.md?raw';
 import { MCP_SERVER } from './transcript';
 
 /** In place of Claude Code's own time-outs: the proxy's and the watchdog's are the ones to set. */

@@ -5,7 +5,8 @@ import type { Usage } from '../../../shared/turn';
 import { HeardMessages } from '../heard-messages';
 import type { Heard, Utterance } from '../interactive';
 import { LineSplitter } from '../line-splitter';
-import { lenient, messageUsage, SESSION_ID } from './events';
+import { lenient, SESSION_ID } from '../output-fields';
+import { messageUsage } from './events';
 import { addUsage } from './usage';
 
 const MOST_IDS = 100_000;

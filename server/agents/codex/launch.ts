@@ -1,7 +1,7 @@
 import { stringify } from 'smol-toml';
 import { READING_KINDS } from '../../../shared/turn';
 import type { SpawnRequest } from '../../runner/environment';
-import nestedInstructions from '../claude-code/nested-instructions.md?raw';
+import nestedInstructions from '../nested-instructions.md?raw';
 import { turnVariables } from '../turn-variables';
 import { effortFor } from './effort';
 import judgeHook from './judge-hook.cjs?raw';

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { LIMITS } from '../../../shared/limits';
 import type { Usage } from '../../../shared/turn';
 import { briefLine } from '../brief-line';
-import { lenient } from '../claude-code/events';
+import { lenient } from '../output-fields';
 import { HeardMessages } from '../heard-messages';
 import type { Heard } from '../interactive';
 import { LineSplitter } from '../line-splitter';

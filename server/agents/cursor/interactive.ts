@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { LIMITS } from '../../../shared/limits';
 import { briefLine } from '../brief-line';
-import { lenient, SESSION_ID } from '../claude-code/events';
+import { lenient, SESSION_ID } from '../output-fields';
 import { HeardMessages } from '../heard-messages';
 import type { Interactive } from '../interactive';
 import { LineSplitter } from '../line-splitter';

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { LIMITS } from '../../../shared/limits';
 import { plainText } from '../../../shared/plain-text';
 import { briefLine } from '../brief-line';
-import { lenient, SESSION_ID } from '../claude-code/events';
+import { lenient, SESSION_ID } from '../output-fields';
 import { exitDetail } from '../exit-detail';
 import { failureInWords } from '../failure-in-words';
 import type { AgentEvent, AgentFailure, RunEnd, RunResult, TurnLaunch } from '../harness';
@@ -118,7 +118,7 @@ export class Transcript {
 }
 
 function toolLine(calls: Extract<CursorEvent, { type: 'tool_call' }>['tool_call']): string {
-  const [key = 'tool', { name = undefined, args = {} } = {}] =
+  const [key = 'tool', { name, args = {} } = {}] =
     Object.entries(calls).find(([each]) => /ToolCall$|^function$/.test(each)) ?? [];
   const telling = TELLING_ARGUMENTS.map((each) => args[each]).find(
     (value) => typeof value === 'string',

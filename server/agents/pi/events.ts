@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { lenient, SESSION_ID } from '../claude-code/events';
+import { lenient, SESSION_ID } from '../output-fields';
 import { assistantMessage, content, piUsage } from './messages';
 
 /** These repeat whole messages, or a tool's output so far, and are not worth parsing. */

@@ -1,6 +1,6 @@
 import { READING_KINDS } from '../../../shared/turn';
 import type { SpawnRequest } from '../../runner/environment';
-import nestedInstructions from '../claude-code/nested-instructions.md?raw';
+import nestedInstructions from '../nested-instructions.md?raw';
 import type { TurnLaunch } from '../harness';
 import { LAZY_MCP_SERVER } from '../mcp-server';
 import { turnVariables } from '../turn-variables';

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { Usage } from '../../../shared/turn';
-import { lenient } from '../claude-code/events';
+import { lenient } from '../output-fields';
 import { sumUsage } from '../sum-usage';
 
 const text = lenient(z.string());
