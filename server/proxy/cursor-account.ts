@@ -32,12 +32,14 @@ export async function forwardToCursor(exchange: Exchange): Promise<void> {
   const { path, request, response, grant, upstream, presented } = exchange;
   if (path !== TRADE && (!ALLOWED_CALL.test(path) || HANDS_OUT_SECRETS.test(path))) {
     exchange.log.info(`Refused a call to Cursor: ${path.split('?')[0]?.slice(0, 200) ?? ''}`);
-    return refuse(response, 404, "This is not among the calls that Cursor's agent needs.");
+    refuse(response, 404, "This is not among the calls that Cursor's agent needs.");
+    return;
   }
   const outcome = upstream.credential && (await accessToken(exchange, upstream.credential));
   if (outcome !== null && 'detail' in outcome) {
     grant.record(outcome);
-    return refuse(response, outcome.kind === 'auth' ? 401 : 502, outcome.detail);
+    refuse(response, outcome.kind === 'auth' ? 401 : 502, outcome.detail);
+    return;
   }
   if (request.stream.destroyed) return;
   if (path === TRADE) {

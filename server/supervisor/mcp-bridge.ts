@@ -24,7 +24,8 @@ async function relay(line: string): Promise<void> {
   try {
     message = { ...(JSON.parse(line) as Message) };
   } catch (error) {
-    return reply({ id: null, error: { code: PARSE_ERROR, message: messageOf(error) } });
+    reply({ id: null, error: { code: PARSE_ERROR, message: messageOf(error) } });
+    return;
   }
   const { id, method, params = {} } = message;
   // The server keeps no session, so a notification has nothing to tell it.

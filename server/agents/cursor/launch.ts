@@ -58,7 +58,7 @@ function request(turn: Launch, flags: string[], moreHooks: string[]): SpawnReque
   const folder = `${paths.home}/.cursor`;
   return {
     command: [
-      ...(turn.profile.command ?? ['cursor-agent']),
+      ...(turn.profile.command ?? ['agent']),
       ...flags,
       ...['--trust', '--approve-mcps', ...(isReading ? ['--mode', 'ask'] : ['--force'])],
       // Without the second, the agent's own stream goes to a host that Cursor's server names.
