@@ -17,9 +17,13 @@ const COPIERS = set('cp mv install');
 /** Only for these is an argument with a space in it taken for a path and not for prose. */
 const PLAIN_READERS = set('cat head tail less more cp mv base64 xxd od strings source . nl tac');
 
-const TEXT_OPTION = /^--(?:exclude(?:-dir)?|ignore(?:-pattern)?|message|title|body|grep|regexp)$/;
+const TEXT_OPTION =
+  /^--(?:exclude(?:-dir)?|ignore(?:-pattern)?|message|title|body|grep|regexp|jq)$/;
 const GIT_TEXT_OPTION = /^-(?:[a-z]*m|[SG])$/;
-const SEARCH_VALUE_OPTION = /^(?:-[ABCmtT]|--type|--max-count|--context)$/;
+/** These come before git's verb. */
+const GIT_VALUE_OPTION = /^(?:-[Cc]|--git-dir|--work-tree)$/;
+const SEARCH_VALUE_OPTION =
+  /^(?:-[a-zA-Z]*[ABC]|-[mtT]|--type(?:-not)?|--max-(?:count|depth|columns|filesize)|--(?:after-|before-)?context|--sortr?)$/;
 const SEARCH_FILE_OPTION = /^(?:-[fg]|--file|--include|--i?glob)$/;
 
 /** Leaves out the arguments that a well-known program takes as text. */
@@ -45,36 +49,57 @@ export function pathArguments(program: string, args: string[]): PathArgument[] {
   );
 }
 
-function ofFind(args: string[]): PathArgument[] {
+function ofFind(all: string[]): PathArgument[] {
+  const start = all.findIndex((arg) => /^-(?:exec|ok)/.test(arg));
+  const program = all[start + 1] ?? '';
+  const end = all.findIndex((arg, index) => index > start && [';', '+'].includes(arg));
+  const runsSearcher = start >= 0 && end > start && SEARCHERS.has(program);
+  const searched = runsSearcher ? ofSearcher(program, all.slice(start + 2, end)) : [];
+  const args = runsSearcher ? all.toSpliced(start, end - start) : all;
+
   const isLeftOut = (index: number): boolean =>
     ['-not', '!'].includes(args[index - 2] ?? '') || args[index + 1] === '-prune';
   const values = args.filter((arg, index) => !arg.startsWith('-') && !isLeftOut(index));
-  return as(args.some((arg) => /^-(?:exec|ok)/.test(arg)) ? 'read' : 'touch', values);
+  return as(start >= 0 ? 'read' : 'touch', [...values, ...searched]);
 }
 
-function ofGit(args: string[]): PathArgument[] {
-  const [verb = '', ...values] = valuesOf(args, TEXT_OPTION, GIT_TEXT_OPTION);
-  if (verb === 'grep') return as('read', ofSearcher('grep', args.slice(args.indexOf(verb) + 1)));
+function ofGit(all: string[]): PathArgument[] {
+  const words = all.flatMap(splitOption);
+  const verbAt = words.findIndex(
+    (word, index) => !word.startsWith('-') && !GIT_VALUE_OPTION.test(words[index - 1] ?? ''),
+  );
+  const [verb = '', ...args] = words.slice(Math.max(verbAt, 0));
+  const folders = as('touch', valuesOf(words.slice(0, Math.max(verbAt, 0))));
+  if (verb === 'grep') {
+    return [...folders, ...as('read', ofSearcher('grep', all.slice(all.indexOf(verb) + 1)))];
+  }
+  const values = valuesOf(args, TEXT_OPTION, GIT_TEXT_OPTION);
   const paths = values
     .filter((value) => !isProse(value) && !/^:(?:[!^]|\(exclude)/.test(value))
     // As in `git show HEAD:FILE`.
     .map((value) => value.replace(/^[^:]*:(?!\/\/)/, ''));
-  return as(GIT_NON_READERS.has(verb) ? 'touch' : 'read', paths);
+  return [...folders, ...as(GIT_NON_READERS.has(verb) ? 'touch' : 'read', paths)];
 }
 
 function ofSearcher(program: string, args: string[]): string[] {
-  const isGrep = !/sed|awk|[jy]q/.test(program);
+  const isQuery = /^[jy]q$/.test(program);
+  const isGrep = !isQuery && !/sed|awk/.test(program);
   const [named, operands]: [string[], string[]] = [[], []];
   let hasPattern = false;
-  const words = args.flatMap(splitOption);
-  for (let index = 0; index < words.length; index++) {
-    const word = words[index] ?? '';
-    const isPattern =
-      /^(?:-[a-zA-Z]*e|--regexp|--expression)$/.test(word) && !/^[jy]q/.test(program);
-    hasPattern ||= isPattern || ['-f', '--file', '--files'].includes(word);
-    if (SEARCH_FILE_OPTION.test(word)) named.push(words[++index] ?? '');
+  const hasVerb = program === 'yq' && /^(?:e|ea|eval|eval-all)$/.test(args[0] ?? '');
+  for (let index = hasVerb ? 1 : 0; index < args.length; index++) {
+    // A value that is joined to its option is no operand, whether or not the option is known.
+    const [word = '', joined] = splitOption(args[index] ?? '');
+    const value = (): string => joined ?? args[++index] ?? '';
+    const isPattern = /^(?:-[a-zA-Z]*e|--regexp|--expression)$/.test(word) && !isQuery;
+    const isJoinedPattern = /^-e./.test(word) && !isQuery;
+    hasPattern ||= isPattern || isJoinedPattern || ['-f', '--file', '--files'].includes(word);
+    if (isJoinedPattern) continue;
+    if (SEARCH_FILE_OPTION.test(word)) named.push(value());
+    else if (isQuery && /^--arg(?:json)?$/.test(word)) index += 2;
+    else if (isQuery && /^--(?:raw|slurp)file$/.test(word)) named.push(args[(index += 2)] ?? '');
     else if (isPattern || TEXT_OPTION.test(word) || (isGrep && SEARCH_VALUE_OPTION.test(word)))
-      index++;
+      value();
     // The empty word is the suffix of BSD's `sed -i ''`.
     else if (!word.startsWith('-') && (word !== '' || isGrep)) operands.push(word);
   }
