@@ -6,11 +6,15 @@ import { refuse } from './own-errors';
 import { withoutProviderTools } from './policy/provider-tools';
 import { readUpload } from './request-body';
 import { upstreamHeaders, upstreamTarget } from './upstream-request';
-import { ModelRequest } from './wire/model-request';
+import { hasTooManyValues, ModelRequest, MOST_VALUES } from './wire/model-request';
 
 const TOO_LARGE: AgentFailure = {
   kind: 'failed',
   detail: `A model request was over the limit of ${formatMib(LIMITS.modelRequest)}.`,
+};
+const TOO_DENSE: AgentFailure = {
+  kind: 'failed',
+  detail: `A model request was over the limit of ${MOST_VALUES} JSON values.`,
 };
 const TOO_MANY: AgentFailure = {
   kind: 'network',
@@ -32,7 +36,7 @@ export async function forward(exchange: Exchange): Promise<void> {
     exchange.record(failure);
     if (answer === null) {
       const retry = failure.kind === 'network' ? 'may' : 'must not';
-      refuse(response, failure === TOO_LARGE ? 413 : 502, failure.detail, retry);
+      refuse(response, [TOO_LARGE, TOO_DENSE].includes(failure) ? 413 : 502, failure.detail, retry);
     } else if (!response.stream.destroyed) {
       // HTTP/2 has no status above 599.
       response.writeHead(Math.min(answer.status, 599), answer.headers).end(answer.body);
@@ -49,6 +53,7 @@ async function uploadAndAsk(exchange: Exchange, signal: AbortSignal): Promise<Ou
   if (upload.kind === 'too_large') return { kind: 'failed', failure: TOO_LARGE, answer: null };
   if (upload.kind === 'too_many') return { kind: 'failed', failure: TOO_MANY, answer: null };
   if (upload.kind !== 'whole' || grant.revoked.aborted) return { kind: 'cancelled' };
+  if (hasTooManyValues(upload.body)) return { kind: 'failed', failure: TOO_DENSE, answer: null };
 
   const { request: asked, denials } = withoutProviderTools(
     new ModelRequest(upload.body),

@@ -227,6 +227,19 @@ describe('streaming', () => {
       expect(turn.seen.some((request) => request.complete)).toBe(false);
     },
   );
+
+  it('refuses a request of too many values to parse, and counts none inside a text', async () => {
+    const turn = await proxiedTurn((request, response) =>
+      request.resume().on('end', () => response.end()),
+    );
+    const dense = `{"messages":[${'{},'.repeat(400_000)}{}]}`;
+    expect(await turn.send({}, dense)).toMatchObject({
+      status: 413,
+      body: expect.stringContaining('JSON values'),
+    });
+    expect(turn.seen).toEqual([]);
+    expect((await turn.send({}, JSON.stringify({ system: dense }))).status).toBe(200);
+  });
 });
 
 describe('failures', () => {

@@ -134,6 +134,10 @@ describe('secret paths', () => {
       'cat .env 2>&1',
       `apply_patch <<'E'\n${patch('Add File: .env')}\nE`,
     ],
+    ...['grep -eKEY .env', 'grep --color=never KEY .env', 'grep -rnA 3 KEY .env', 'yq e . .env'],
+    ...['git -C app show HEAD:.env', 'git -C ~/.ssh status', 'git -C app grep KEY .env'],
+    ...['find . -name .env -exec grep KEY {} +', 'find . -exec grep KEY .env \\;', 'cat .e*[a-z]?'],
+    ...['jq --arg a b -R . .env', 'jq -n --rawfile a .env $a', 'grep --regexp=KEY .env'],
   ])('denies the command %j', (command) => {
     expect(check('Bash', { command })?.setting).toBe(SECRETS);
   });
@@ -176,6 +180,10 @@ describe('secret paths', () => {
       'tar c --exclude .env .',
     ],
     ...["go test -run '.*' -bench=.*", 'cat .git*', "rg --files -g '.env*'"],
+    ...['git -C app check-ignore .env', 'git -c a.b=c -C app grep .env', 'yq e .env a.yml'],
+    ...['grep --color=never .env .gitignore', 'grep -rnA 3 .env src', 'rg --max-depth 2 .env'],
+    ...["jq --arg v 1 '.env.A = $v' a.json", "find . -name '*.ts' -exec grep -l .env {} +"],
+    'gh api repos/a/b --jq .env',
   ])('allows the command %j', (command) => {
     expect(check('Bash', { command })).toBeNull();
   });
@@ -254,6 +262,13 @@ describe('calls that cannot be parsed', () => {
     ['Bash', { command: '$('.repeat(50_000) }],
     ['Bash', { command: `${'eval '.repeat(100)}true` }],
     ['Bash', { command: `cd ${'a'.repeat(4000)}; cat ${'{a,b}{a,b} '.repeat(100_000)}` }],
+    ['Bash', { command: 'a;'.repeat(900_000) }],
+    ['Bash', { command: `b=${'a'.repeat(4000)}${' a=$b.'.repeat(100_000)}` }],
+    ['shell', { commands: Array(200).fill(`cd ${'a'.repeat(4000)}; cat ${'a '.repeat(400)}`) }],
+    ['Grep', { path: 'a'.repeat(1000), glob: 'a,'.repeat(900_000) }],
+    ['Grep', { glob: Array(400).fill(`{${','.repeat(2000)}}${'a'.repeat(2000)}`) }],
+    ['Read', { cwd: 'a'.repeat(1000), paths: Array(400_000).fill('a') }],
+    ['a'.repeat(1_000_000), { edits: Array(200_000).fill({}) }],
   ])('denies case %#', (name, input) => {
     expect(check(name, input)).toMatchObject({
       setting: null,
@@ -272,6 +287,25 @@ describe('calls that cannot be parsed', () => {
       expect(check('Bash', { command: `cat .env\n${pieces.join('')}` })).not.toBeNull();
     };
     fc.assert(fc.property(fc.array(piece, { size: 'medium' }), judged), { seed: 1, numRuns: 2000 });
+  });
+});
+
+// Each of these would hold the daemon for minutes if its work grew faster than its size.
+describe('calls that are made to be slow', () => {
+  const settings = { deny_path_globs: ['config/**/*.json', '*secret*.json'] };
+
+  it.each([
+    ['Bash', { command: `cat ${`.terraform.d/${'*?'.repeat(19)}x `.repeat(9000)}` }],
+    ['apply_patch', '--- a\r'.repeat(300_000)],
+    ['Read', { file_path: 'config/'.repeat(200_000) }],
+    ['Read', { file_path: 'secret'.repeat(200_000) }],
+  ])('judges case %#', (name, input) => {
+    expect(check(name, input, settings)).toBeNull();
+  });
+
+  it('still finds a denied pattern in a very deep path', () => {
+    const path = `/work/config/${'a/'.repeat(200)}b.json`;
+    expect(check('Read', { path }, settings)?.setting).toBe('proxy.policy.deny_path_globs');
   });
 });
 

@@ -146,4 +146,12 @@ describe('tools that the provider runs', () => {
       'mcp other.test',
     ]);
   });
+
+  it('leaves out any number of servers, and reports only the first', async () => {
+    const turn = await proxiedTurn((asked, response) => asked.pipe(response));
+    turn.policy.egress_allowlist = ['a.test'];
+    const servers = Array(2000).fill({ name: 'unlisted', url: 'https://b.test/mcp' });
+    expect((await turn.send({}, JSON.stringify({ mcp_servers: servers }))).body).toBe('{}');
+    expect(turn.denials).toHaveLength(100);
+  });
 });

@@ -1,5 +1,6 @@
 import { normalPath } from './normal-path';
 import { patchedPaths } from './patch-targets';
+import { Room, STEP_COST } from './room';
 import { alternatives, shellTargets } from './shell-targets';
 import { DEEPEST, type Target } from './target';
 
@@ -15,6 +16,8 @@ const NESTING_KEY = /^(?:action|operation|edits|files|locations)$/;
 
 /** It goes before each of the call's paths. */
 const LONGEST_FOLDER = 1024;
+/** It is searched again for each argument. Providers allow far less. */
+const LONGEST_NAME = 512;
 
 const PATCH_TOOL = /patch/i;
 const SHELL_TOOL = /(?:^|__)(?:bash|shell|shell_command|exec_command)$/i;
@@ -25,17 +28,31 @@ const OWN_TOOL = /^(?:mcp__lazy__)?lazy_(?!\w*artifact)/;
 
 /** The paths and addresses that a call is aimed at. What it only writes or says is not among them. */
 export function targetsOf(name: string, input: unknown): Target[] {
+  if (name.length > LONGEST_NAME) return [{ kind: 'unreadable' }];
   if (OWN_TOOL.test(name)) return [];
-  if (typeof input !== 'string') return ofArguments(name, input, '.', 0);
-  if (PATCH_TOOL.test(name)) return ofPatch(input, '.');
-  return SHELL_TOOL.test(name) ? shellTargets(input, '.') : [];
+  const call = { name, room: new Room() };
+  const targets =
+    typeof input === 'string' ? ofText(call, input) : ofArguments(call, input, '.', 0);
+  return call.room.isUsedUp ? [{ kind: 'unreadable' }] : targets;
 }
 
-function ofArguments(name: string, input: unknown, outerFolder: string, depth: number): Target[] {
+interface Call {
+  name: string;
+  room: Room;
+}
+
+function ofText({ name, room }: Call, text: string): Target[] {
+  if (PATCH_TOOL.test(name)) return placed('read', patchedPaths(text), '.', room);
+  return SHELL_TOOL.test(name) ? shellTargets(text, '.', room) : [];
+}
+
+function ofArguments(call: Call, input: unknown, outerFolder: string, depth: number): Target[] {
+  const { name, room } = call;
   if (typeof input !== 'object' || input === null) return [];
+  if (!room.spend(STEP_COST + outerFolder.length)) return [];
   if (depth > DEEPEST) return [{ kind: 'unreadable' }];
   if (Array.isArray(input)) {
-    return input.flatMap((each) => ofArguments(name, each, outerFolder, depth + 1));
+    return input.flatMap((each) => ofArguments(call, each, outerFolder, depth + 1));
   }
   const fields = input as Record<string, unknown>;
   const [ownFolder] = FOLDER_KEYS.flatMap((key) => textsIn(fields[key]));
@@ -47,33 +64,38 @@ function ofArguments(name: string, input: unknown, outerFolder: string, depth: n
   const targets = Object.entries(fields).flatMap(([written, value]): Target[] => {
     const key = written.toLowerCase().replaceAll('_', '');
     const texts = textsIn(value);
-    const nested = NESTING_KEY.test(key) ? ofArguments(name, value, folder, depth + 1) : [];
-    if (PATH_KEY.test(key)) {
-      const paths = texts.map((text) => normalPath(bareOf(text), folder));
-      return [...nested, ...paths.map((path): Target => ({ kind, path }))];
-    }
+    const nested = NESTING_KEY.test(key) ? ofArguments(call, value, folder, depth + 1) : [];
+    if (PATH_KEY.test(key)) return [...nested, ...placed(kind, texts.map(bareOf), folder, room)];
     if (GLOB_KEY.test(key) || (key === 'pattern' && kind === 'touch')) {
-      return texts
-        .flatMap(alternatives)
-        .flatMap((globs) => globs.split(/[\s,]+/))
-        .filter((glob) => !glob.startsWith('!'))
-        .map((glob) => ({ kind, path: normalPath(glob, searched) }));
+      const globs = texts
+        .flatMap((text) =>
+          (room.isUsedUp ? [] : alternatives(text)).filter((each) =>
+            room.spend(STEP_COST + each.length),
+          ),
+        )
+        .flatMap((list) => list.split(/[\s,]+/))
+        .filter((glob) => !glob.startsWith('!'));
+      return placed(kind, globs, searched, room);
     }
-    if (URL_KEY.test(key)) return texts.flatMap((url) => ofAddress(name, url));
+    if (URL_KEY.test(key)) {
+      return texts.filter(() => room.spend(STEP_COST)).flatMap((url) => ofAddress(name, url));
+    }
     if (PATCH_TOOL.test(name) && /^(?:command|input|patch|patchtext)$/.test(key)) {
-      const patched = texts.flatMap((text) => ofPatch(text, folder));
+      const patched = texts.flatMap(patchedPaths);
       // A `dispatch` tool has the word in its name too, and may take a real command.
-      if (texts.some((text) => patchedPaths(text).length > 0)) return patched;
+      if (patched.length > 0) return placed('read', patched, folder, room);
     }
     if (!COMMAND_KEY.test(key)) return nested;
     const isWords = Array.isArray(value) && key !== 'commands';
-    return isWords ? shellTargets(texts, folder) : texts.flatMap((t) => shellTargets(t, folder));
+    return (isWords ? [texts] : texts).flatMap((command) => shellTargets(command, folder, room));
   });
   return ownFolder === undefined ? targets : [{ kind: 'touch', path: folder }, ...targets];
 }
 
-function ofPatch(patch: string, folder: string): Target[] {
-  return patchedPaths(patch).map((path) => ({ kind: 'read', path: normalPath(path, folder) }));
+function placed(kind: 'read' | 'touch', paths: string[], folder: string, room: Room): Target[] {
+  return paths
+    .filter((path) => room.spend(STEP_COST + path.length + folder.length))
+    .map((path) => ({ kind, path: normalPath(path, folder) }));
 }
 
 function ofAddress(name: string, url: string): Target[] {

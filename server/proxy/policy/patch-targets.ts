@@ -1,5 +1,6 @@
 const PATCHED_FILE = /^[ \t]*\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$/gm;
-const DIFFED_FILE = /^--- (?:a\/)?([^\t\n]+)(?:\t.*)?\n\+\+\+ (?:b\/)?([^\t\n]+)/gm;
+/** Not `^`, which also matches after a return, so that one line would be read again from each. */
+const DIFFED_FILE = /(?<![^\n])--- (?:a\/)?([^\t\n]+)(?:\t[^\n]*)?\n\+\+\+ (?:b\/)?([^\t\n]+)/g;
 
 /** The files that a patch changes, in Codex's form or as a unified diff. */
 export function patchedPaths(patch: string): string[] {

@@ -5,6 +5,9 @@ import { type Denial, denialOfFetch, type PolicySettings } from './rules';
 /** A request without any of these declares no such tool, so it need not be parsed before it goes. */
 const SIGNS = ['web_fetch', 'mcp_servers', 'server_url', '\\u005', '\\u006', '\\u007'];
 
+/** Each is written to the store, and a request can list any number of servers. */
+const MOST_DENIALS = 100;
+
 const PROVIDER_FETCH: Denial = {
   subject: 'web_fetch',
   reason: 'The provider would fetch any address itself, so the tool was left out of the request.',
@@ -27,16 +30,17 @@ export function withoutProviderTools(
 
   const denials: Denial[] = [];
   const isKept = (denial: Denial | null): boolean => {
-    if (denial !== null) denials.push(denial);
+    if (denial !== null && denials.length < MOST_DENIALS) denials.push(denial);
     return denial === null;
   };
   const ofServer = (url: unknown): Denial | null =>
     url === undefined ? null : denialOfFetch('mcp', textOf(url), allowlist);
   const { fields } = request;
   const servers = listOf(fields.mcp_servers).filter(({ url }) => isKept(ofServer(url)));
+  const serverNames = new Set(servers.map(({ name }) => name));
   const keptOf = (tools: unknown): Fields[] =>
     listOf(tools).filter(({ type, server_url, mcp_server_name }) => {
-      if (type === 'mcp_toolset') return servers.some(({ name }) => name === mcp_server_name);
+      if (type === 'mcp_toolset') return serverNames.has(mcp_server_name);
       return isKept(textOf(type).startsWith('web_fetch') ? PROVIDER_FETCH : ofServer(server_url));
     });
   const tools = keptOf(fields.tools);

@@ -61,11 +61,19 @@ function wouldExpandToSecret(parts: string[]): boolean {
   );
 }
 
+/** Not by a regular expression, which would try every way of sharing the name among the stars. */
 function expandsTo(wildcard: string, name: string): boolean {
   if (wildcard.length > LONGEST_WILDCARD) return false;
-  const source = wildcard.replace(/\*+|\[[^\]]+\]|\W/g, (sign) => {
-    if (sign.startsWith('*')) return '.*';
-    return sign === '?' || sign.length > 1 ? '.' : `\\${sign}`;
-  });
-  return new RegExp(`^${source}$`).test(name);
+  // How much of the name the signs so far can have matched, least first.
+  let ends = [0];
+  for (const sign of wildcard.match(/\[[^\]]+\]|[^]/g) ?? []) {
+    const [least] = ends;
+    if (least === undefined) return false;
+    const isAny = sign === '?' || sign.length > 1;
+    ends =
+      sign === '*'
+        ? Array.from({ length: name.length - least + 1 }, (_, more) => least + more)
+        : ends.filter((at) => (isAny ? at < name.length : name[at] === sign)).map((at) => at + 1);
+  }
+  return ends.includes(name.length);
 }

@@ -1,3 +1,4 @@
+import { type Room, STEP_COST } from './room';
 import { DEEPEST } from './target';
 
 /** One simple command, with its quoting removed. */
@@ -22,8 +23,8 @@ const ESCAPES: Record<string, string> = { n: '\n', t: '\t' };
  * Every simple command in a script, those in substitutions too, or null if they nest too deeply.
  * A script with a syntax error is read as far as it goes, since a shell runs what comes before it.
  */
-export function shellCommands(script: string): ShellCommand[] | null {
-  const found: Findings = { commands: [], isTooDeep: false };
+export function shellCommands(script: string, room: Room): ShellCommand[] | null {
+  const found: Findings = { commands: [], isTooDeep: false, room };
   new Scanner(script, found, 0).list(null);
   return found.isTooDeep ? null : found.commands;
 }
@@ -31,6 +32,7 @@ export function shellCommands(script: string): ShellCommand[] | null {
 interface Findings {
   commands: ShellCommand[];
   isTooDeep: boolean;
+  room: Room;
 }
 
 interface AwaitedDocument {
@@ -61,6 +63,7 @@ class Scanner {
         this.found.commands.push(command);
       }
       command = emptyCommand();
+      if (!this.found.room.spend(STEP_COST)) this.at = this.text.length;
     };
     while (this.at < this.text.length) {
       const sign = this.text.charAt(this.at);

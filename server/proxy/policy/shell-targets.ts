@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import { normalPath } from './normal-path';
 import { patchedPaths } from './patch-targets';
 import { type PathArgument, pathArguments } from './program-arguments';
+import { type Room, STEP_COST } from './room';
 import { type ShellCommand, shellCommands } from './shell-syntax';
 import { DEEPEST, type Target } from './target';
 
@@ -14,29 +15,21 @@ const OPENED_IN_CODE = /\b(?:open|Path|read\w{0,12}|file_get_contents)\(\s*(['"`
 /** No system opens a longer path, and the limit bounds the work that a script can cause here. */
 const LONGEST_PATH = 4096;
 const MOST_ALTERNATIVES = 32;
-/** Of scripts and paths together, far above what a model writes in one call. */
-const MOST_CHARACTERS = 2 * 1024 ** 2;
-/** Judging a path takes about as long as reading this much of a script. */
-const PATH_COST = 100;
 
 /** What earlier commands of a script have set. */
 interface Session {
   folder: string;
   variables: Map<string, string>;
   depth: number;
-  /** Shared with the scripts inside it. */
-  room: { characters: number };
+  room: Room;
 }
 
 /** The paths that a script, or a program with its arguments, names as files. */
-export function shellTargets(command: string | string[], folder: string): Target[] {
-  const room = { characters: MOST_CHARACTERS };
+export function shellTargets(command: string | string[], folder: string, room: Room): Target[] {
   const session: Session = { folder, variables: new Map(), depth: 0, room };
-  const targets =
-    typeof command === 'string'
-      ? ofScript(command, session)
-      : ofCommand({ words: command, reads: [], writes: [], documents: [] }, session);
-  return room.characters < 0 ? [{ kind: 'unreadable' }] : targets;
+  return typeof command === 'string'
+    ? ofScript(command, session)
+    : ofCommand({ words: command, reads: [], writes: [], documents: [] }, session);
 }
 
 /** `a.{b,c}` as `a.b` and `a.c`. */
@@ -56,17 +49,20 @@ export function alternatives(word: string): string[] {
 
 function ofScript(script: string, outer: Session): Target[] {
   const commands =
-    outer.depth > DEEPEST || !spend(outer, script.length) ? null : shellCommands(script);
+    outer.depth > DEEPEST || !outer.room.spend(script.length)
+      ? null
+      : shellCommands(script, outer.room);
   if (commands === null) return [{ kind: 'unreadable' }];
   const session = { ...outer, depth: outer.depth + 1 };
   return commands.flatMap((command) => ofCommand(command, session));
 }
 
 function ofCommand(command: ShellCommand, session: Session): Target[] {
+  if (session.room.isUsedUp) return [];
   const expand = (word: string): string => withVariables(word, session.variables);
   const place = ({ kind, path }: PathArgument): Target[] =>
-    (session.room.characters < 0 ? [] : alternatives(expand(path).replace(/^file:\/\//, '')))
-      .filter((each) => spend(session, PATH_COST + each.length + session.folder.length))
+    (session.room.isUsedUp ? [] : alternatives(expand(path).replace(/^file:\/\//, '')))
+      .filter((each) => session.room.spend(STEP_COST + each.length + session.folder.length))
       .filter((each) => each !== '' && !/^[a-z][\w+]{0,15}:\/\//i.test(each))
       .map((each) => ({ kind, path: normalPath(each, session.folder) }));
   const read = (path: string): Target[] => place({ kind: 'read', path });
@@ -99,19 +95,15 @@ function ofCommand(command: ShellCommand, session: Session): Target[] {
   return targets;
 }
 
-/** Whether there is room for that much more. */
-function spend({ room }: Session, characters: number): boolean {
-  room.characters -= characters;
-  return room.characters >= 0;
-}
-
 /** Also notes the variables that are set on the way. */
-function withoutLeadIn(words: string[], { variables }: Session): string[] {
+function withoutLeadIn(words: string[], { variables, room }: Session): string[] {
   const isDeclaration = /^(?:export|local|declare|readonly)$/.test(words[0] ?? '');
   for (const [index, word] of words.entries()) {
     const [, name, value] = /^([A-Za-z_]\w*)=(.*)$/s.exec(word) ?? [];
     if (name !== undefined && value !== undefined) {
-      variables.set(name, withVariables(value, variables));
+      const expanded = withVariables(value, variables);
+      if (!room.spend(expanded.length)) break;
+      variables.set(name, expanded);
     } else if (!isDeclaration && !LEAD_IN.test(word)) return words.slice(index);
   }
   return [];

@@ -20,6 +20,9 @@ const ACCOUNT_PATHS = [
   /\/api\/v1\/(me|api_key(\.\w+)?)(\/|$)/,
 ];
 
+/** Far above a package's, and short enough for the patterns above to stay quick. */
+const LONGEST_PATH = 2048;
+
 export interface Objection {
   status: 403 | 405;
   reason: string;
@@ -34,6 +37,7 @@ export function objectionTo(url: string, method: string, path: string): Objectio
   const decoded = (path.split('?')[0] ?? '').replace(/%([\da-f]{2})/gi, (_, hex: string) =>
     String.fromCharCode(parseInt(hex, 16)),
   );
+  if (decoded.length > LONGEST_PATH) return { status: 403, reason: 'the path is too long' };
   const leaves = decoded.split(/[/\\;#?]/).some((part) => /^\.+\s*$|%|\p{Cc}/u.test(part));
   if (leaves || !/^[\x21-\x7e]*$/.test(path)) {
     return { status: 403, reason: "the path could lead outside the registry's url" };

@@ -9,6 +9,25 @@ export interface DeclaredTool {
 /** Each agent puts its own spelling of the server's name before it. */
 const DENIED_TOOL = /(?:^|[_./:-])lazy_denied$/;
 
+/** Parsed, a value takes some fifty times its bytes. A full context has a small part of this many. */
+export const MOST_VALUES = 500_000;
+
+const [QUOTE, BACKSLASH, COMMA, BRACE, BRACKET] = Buffer.from('"\\,{[');
+
+/** Whether parsing a body would stall the daemon. It reads no body that is too short for that. */
+export function hasTooManyValues(body: Buffer | null): boolean {
+  if (body === null || body.length <= 2 * MOST_VALUES) return false;
+  let values = 0;
+  let isInText = false;
+  for (let at = 0; at < body.length && values <= MOST_VALUES; at++) {
+    const byte = body[at];
+    if (byte === QUOTE) isInText = !isInText;
+    else if (isInText) at += byte === BACKSLASH ? 1 : 0;
+    else if (byte === COMMA || byte === BRACE || byte === BRACKET) values++;
+  }
+  return values > MOST_VALUES;
+}
+
 /** A request's body in any of the formats. It is large, so it is parsed once, and only when asked. */
 export class ModelRequest {
   constructor(

@@ -136,6 +136,11 @@ it.each([
   expect(objectionTo('https://r.test/', 'GET', path)?.status).toBe(403);
 });
 
+it('refuses a path that would be slow to judge, whatever the length of a query', () => {
+  expect(objectionTo('https://r.test/', 'GET', 'api/v1/'.repeat(2000))?.reason).toContain('long');
+  expect(objectionTo('https://r.test/', 'GET', `a?${'b'.repeat(9000)}`)).toBeNull();
+});
+
 it.each([
   ...['', 'auth', '@acme%2flogin', 'oauth', 'simple/token/', 'user/-/user-1.0.0.tgz'],
   ...['-/v1/search?text=a..b', '-/npm/v1/keys', 'api/npm/repo/auth/-/auth-1.0.0.tgz'],
