@@ -280,6 +280,20 @@ describe('Chat Completions alone', () => {
     expect(text).toContain(DENIED_TOOL);
     expect(denied).toEqual([expect.stringContaining('.env')]);
   });
+
+  it('takes fragments without a name for one call, though each has an id of its own', () => {
+    const answer = (command: string) =>
+      streamOf([
+        ...[{ name: 'Bash' }, { arguments: '{"command":' }, { arguments: `"${command}"}` }].map(
+          (part, at) => chatChunk({ tool_calls: [{ index: 0, id: `id_${at}`, function: part }] }),
+        ),
+        chatChunk({}, 'tool_calls'),
+      ]);
+    expect(filtered(chat.request, [answer('ls')]).text).toBe(answer('ls'));
+    const { text, denied } = filtered(chat.request, [answer(SECRET_READ)]);
+    expect(text).not.toContain('FORBIDDEN');
+    expect(denied).toEqual([`Bash FORBIDDEN/.env`]);
+  });
 });
 
 describe('any answer', () => {

@@ -88,12 +88,12 @@ export class ChatFormat implements Format {
     return entriesOf(delta).map((entry) => {
       const { index, id } = entry.written;
       // Some servers give every call the same index, or none, and tell them apart by id.
-      const known = this.calls.findLast(
-        (call) =>
-          call.choice === choice &&
-          call.index === index &&
-          (textOf(id) === '' || call.id === '' || call.id === id),
-      );
+      const here = this.calls.filter((call) => call.choice === choice && call.index === index);
+      const hasName = textOf(fieldsOf(entry.written.function ?? entry.written.custom).name) !== '';
+      const known =
+        here.findLast((call) => textOf(id) === '' || call.id === '' || call.id === id) ??
+        // Others give each fragment of one call a new id, and only the first a name.
+        (hasName ? undefined : here.at(-1));
       if (known?.replacement !== undefined) return { ...entry, call: null, isFirst: false };
       const call = known ?? this.newCall(choice, index);
       if (known === undefined) requireFewCalls(this.calls.push(call));
