@@ -55,7 +55,7 @@ export function createModelProxy(options: ModelProxyOptions): LinkService {
     } else {
       // Probes and token counts say nothing of whether the turn can go on.
       const isSideRequest =
-        request.method === 'HEAD' || /^[^?]*\/count_tokens\/?(?:\?|$)/.test(path);
+        request.method === 'HEAD' || /^[^?#;]*\/count_tokens\/?(?:\?|$)/.test(path);
       const record = (failure: AgentFailure | null): void => {
         if (!isSideRequest) caller.grant.record(failure);
       };

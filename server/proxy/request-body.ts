@@ -10,7 +10,7 @@ export type Upload =
 /** Reads a request whole, since a fallback needs it again. Its bytes count in `turn` until it closes. */
 export function readUpload(
   request: Http2ServerRequest,
-  turn: { heldBytes: number },
+  turn: { heldBytes: number; revoked: AbortSignal },
 ): Promise<Upload> {
   const { method, stream } = request;
   if (method === 'GET' || method === 'HEAD' || stream.endAfterHeaders) {
@@ -25,6 +25,7 @@ export function readUpload(
     let size = 0;
     const letGo = (upload: Upload): void => {
       request.off('data', take);
+      turn.revoked.removeEventListener('abort', abandon);
       chunks.length = 0;
       turn.heldBytes -= size;
       size = 0;
@@ -37,7 +38,10 @@ export function readUpload(
       if (size > LIMITS.modelRequest) letGo({ kind: 'too_large' });
       else if (turn.heldBytes > MOST_HELD_FOR_A_TURN) letGo({ kind: 'too_many' });
     };
-    stream.once('close', () => letGo({ kind: 'abandoned' }));
+    const abandon = (): void => letGo({ kind: 'abandoned' });
+    stream.once('close', abandon);
+    // A process that outlives its turn could leave one open, and each turn has a limit of its own.
+    turn.revoked.addEventListener('abort', abandon);
     request.on('data', take).once('end', () => {
       if (request.aborted) letGo({ kind: 'abandoned' });
       else resolve({ kind: 'whole', body: Buffer.concat(chunks.splice(0)) });

@@ -240,6 +240,27 @@ describe('streaming', () => {
     expect(turn.seen).toEqual([]);
     expect((await turn.send({}, JSON.stringify({ system: dense }))).status).toBe(200);
   });
+
+  it('lets go of an unfinished upload when its turn ends', async () => {
+    const turn = await proxiedTurn(echo);
+    const held = turn.grants.findModelGrant('own', turn.grant.token)!;
+    const stream = turn.open();
+    stream.write('{"half":');
+    await expect.poll(() => held.heldBytes).toBeGreaterThan(0);
+    turn.grant.revoke();
+    expect(held.heldBytes).toBe(0);
+    expect((await answerOf(stream)).status).toBe(401);
+  });
+
+  it.each(['#', ';'])(
+    'accounts for a request that has count_tokens only after %s',
+    async (sign) => {
+      const turn = await proxiedTurn(echo);
+      await turn.send({ ':path': `/v1/messages${sign}/count_tokens` });
+      await turn.untilReported(1);
+      expect(turn.reported).toMatchObject([{ isSideRequest: false }]);
+    },
+  );
 });
 
 describe('failures', () => {
