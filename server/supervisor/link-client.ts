@@ -20,7 +20,7 @@ export class LinkClient {
 
   constructor(input: Readable, output: Writable, onClose: (reason: string) => void) {
     this.session = connect('http://lazy', {
-      createConnection: () => Duplex.from({ readable: input, writable: output }),
+      createConnection: () => joined(input, output),
       maxSessionMemory: LINK_LIMITS.sessionMemoryMb,
       peerMaxConcurrentStreams: LINK_LIMITS.streams,
       settings: { initialWindowSize: LINK_LIMITS.streamWindow, enablePush: false },
@@ -70,4 +70,17 @@ export class LinkClient {
       stream.destroy(new Error('the client went away'));
     }
   }
+}
+
+/** Unlike `Duplex.from`, it sends a batch of frames in one write and not in two for each. */
+function joined(input: Readable, output: Writable): Duplex {
+  const stream = new Duplex({
+    read: () => input.resume(),
+    writev: (pieces, done) =>
+      output.write(Buffer.concat(pieces.map(({ chunk }) => chunk as Buffer)), done),
+  });
+  input.on('data', (chunk) => stream.push(chunk) || input.pause());
+  input.on('end', () => stream.push(null));
+  for (const half of [input, output]) half.on('error', (error) => stream.destroy(error));
+  return stream;
 }

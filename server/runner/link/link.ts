@@ -50,6 +50,7 @@ export class Link {
       settings: {
         maxConcurrentStreams: LINK_LIMITS.streams,
         initialWindowSize: LINK_LIMITS.streamWindow,
+        maxFrameSize: LINK_LIMITS.streamWindow,
       },
     });
     const onEnd = (): void => this.close('the supervisor ended');
