@@ -1,10 +1,10 @@
 import { oneLine } from '../../shared/plain-text';
 import type { ConfigDiagnostic } from '../../shared/protocol/setup';
 import { type Problem, Refusal } from '../../shared/refusal';
-import { ignoresApi, lendsCredential } from '../agents/profiles';
+import { hasProfile, ignoresApi, lendsCredential } from '../agents/profiles';
 import { checkValues } from './check-values';
 import { guardSlip } from './guard-slips';
-import { dotted, type KeyPath, type TomlTable } from './key-path';
+import { dotted, type KeyPath, type TomlTable, valueAt } from './key-path';
 import { lineFinder } from './key-places';
 import { nearestKey, sortKeys, unknownEntryKeys } from './known-keys';
 import { type Config, CONFIG_FILE_NAME, type ProfileConfig } from './schema';
@@ -83,7 +83,26 @@ export function parseConfig(text: string): ParsedConfig {
       }));
   const loans = doubts('endpoint', lendsCredential, LOAN);
   const idle = doubts('api', ignoresApi, 'has no effect: only the pi harness has a choice of API.');
-  return { ...parsed, ...reported(errors, [...warnings, ...loans, ...idle]) };
+  const strays = strayFallbackAgents(document, config)
+    .slice(0, MOST_REPORTED)
+    .map(({ path, name }) => ({
+      key: dotted(path),
+      line: lineOf(path),
+      message: `proxy.fallback.agents has "${name.slice(0, 200)}", which is no agent profile, so it gets no fallback.`,
+    }));
+  return { ...parsed, ...reported(errors, [...warnings, ...loans, ...idle, ...strays]) };
+}
+
+/** A profile that was dropped for a fault in its table has its own error. */
+function strayFallbackAgents(
+  document: TomlTable,
+  config: Config,
+): { path: KeyPath; name: string }[] {
+  return config.proxy.fallback.flatMap(({ agents = [] }, index) =>
+    agents
+      .filter((name) => !hasProfile(config, name) && !valueAt(document, ['agents', name]))
+      .map((name) => ({ path: ['proxy', 'fallback', index, 'agents'], name })),
+  );
 }
 
 export function describeUnknownKey(path: KeyPath): string {

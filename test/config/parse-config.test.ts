@@ -151,3 +151,13 @@ it('each error and warning comes with its line, for marking it in the file', () 
   ]);
   expect(parseConfig('\n[runner\n').diagnostics).toMatchObject([{ severity: 'error', line: 2 }]);
 });
+
+it('warns of a fallback for a profile that does not exist', () => {
+  const fallback = (agents: string) =>
+    `[[proxy.fallback]]\nendpoint = "https://a.test"\nagents = [${agents}]\n`;
+  const text = `${fallback('"codex", "own"')}${fallback('"pi", "codx"')}[agents.own]\nharness = "pi"`;
+  expect(parseConfig(text)).toMatchObject({
+    errors: [],
+    warnings: [expect.stringContaining('line 6: proxy.fallback.agents has "codx", which is no')],
+  });
+});
