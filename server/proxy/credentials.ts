@@ -18,8 +18,8 @@ export interface CredentialDescription {
   keptIn?: CredentialPlace;
 }
 
-/** Who needs a credential: an agent profile's name, or a registry. */
-export type CredentialUser = string | { registry: string };
+/** Who needs a credential: an agent profile's name, a fallback of one, or a registry. */
+export type CredentialUser = string | { fallbackOf: string } | { registry: string };
 
 /** The credentials that the daemon can see: stored ones first, then its own environment. */
 export class Credentials {
@@ -89,16 +89,22 @@ function missingCredential(name: string, user: CredentialUser): Refusal {
   const variables = variablesOf(name).map(({ variable }) => variable);
   const alternative =
     variables.length > 0 ? `, or restart the daemon with ${variables.join(' or ')} set` : '';
-  const who = typeof user === 'string' ? `agent profile "${user}"` : `registry "${user.registry}"`;
   return new Refusal(
     'missing_credential',
-    `The ${who} needs the credential "${name}", and lazy has none.`,
+    `The ${describeUser(user)} needs the credential "${name}", and lazy has none.`,
     {
       next: `Store it${alternative}.`,
       command: store(name),
       action: { title: 'Store the credential', method: 'lazy/auth/set', params: { name } },
     },
   );
+}
+
+function describeUser(user: CredentialUser): string {
+  if (typeof user === 'string') return `agent profile "${user}"`;
+  return 'registry' in user
+    ? `registry "${user.registry}"`
+    : `[[proxy.fallback]] of the agent profile "${user.fallbackOf}"`;
 }
 
 function variablesOf(name: string): (typeof CREDENTIAL_VARIABLES)[string] {

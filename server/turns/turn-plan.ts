@@ -23,8 +23,9 @@ export function planTurn(
   const config = configFile.require();
   const profile = resolveProfile(config, task);
   const fallbacks = profile.endpoint === null ? [] : fallbacksOf(config, profile.name);
-  for (const name of [profile.credential, ...fallbacks.map((each) => each.credentialName)]) {
-    if (name !== null) credentials.requirePresent(name, profile.name);
+  if (profile.credential !== null) credentials.requirePresent(profile.credential, profile.name);
+  for (const { credentialName: name } of fallbacks) {
+    if (name !== null) credentials.requirePresent(name, { fallbackOf: profile.name });
   }
 
   async function withSecret<Place extends { credentialName: string | null }>(

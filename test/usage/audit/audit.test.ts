@@ -27,6 +27,7 @@ test('a fallback, its latency and a denial are on record, without a secret, afte
   await p.lazy('create', '--code', 't', '--goal', 'Ask');
   expect(await p.refusal('start', 't')).toMatchObject({
     code: 'missing_credential',
+    message: expect.stringContaining('[[proxy.fallback]] of the agent profile "script" needs'),
     remedy: { command: 'lazy auth set spare' },
   });
   await p.run(['auth', 'set', 'spare'], { input: SPARE_KEY });
