@@ -24,7 +24,9 @@ export async function chooseRoute(destination: Destination, around: Surroundings
   const standing = standingOf(destination, around.allowlist);
   // Before DNS, since a look-up alone can carry data out.
   if (standing === 'unlisted') {
-    return { kind: 'refused', reason: 'it is not listed', remedy: `Add "${host}" to ${SETTING}.` };
+    // Without its port, an entry for this machine or its network would open every service there.
+    const entry = isIP(host) || isLocalName(host) ? formatDestination(destination) : host;
+    return { kind: 'refused', reason: 'it is not listed', remedy: `Add "${entry}" to ${SETTING}.` };
   }
 
   let addresses: string[];
@@ -55,9 +57,13 @@ export async function chooseRoute(destination: Destination, around: Surroundings
   return proxy === null ? { kind: 'direct', addresses: allowed } : { kind: 'proxy', proxy };
 }
 
+function isLocalName(host: string): boolean {
+  return host === 'localhost' || host.endsWith('.localhost');
+}
+
 async function resolve(host: string, { lookup }: Surroundings): Promise<string[]> {
   if (isIP(host)) return [host];
-  if (host === 'localhost' || host.endsWith('.localhost')) return ['127.0.0.1', '::1'];
+  if (isLocalName(host)) return ['127.0.0.1', '::1'];
   const addresses = await lookup(host);
   if (addresses.length === 0) throw new Error('its name has no address');
   return addresses;

@@ -139,6 +139,15 @@ describe('the route', () => {
     },
   );
 
+  test.each(['127.0.0.1', 'localhost', '10.0.0.5'])(
+    'the remedy for an unlisted %s opens only the one port',
+    async (host) => {
+      expect(await route(host, [], { allowlist: ['b.test'] })).toMatchObject({
+        remedy: expect.stringMatching(new RegExp(`^Add "${host}:\\d+" to`)),
+      });
+    },
+  );
+
   test('a host that is not listed is never looked up', async () => {
     const lookup = vi.fn();
     expect(await route('secret.a.test', [], { allowlist: ['b.test'], lookup })).toMatchObject({
