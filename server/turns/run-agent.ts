@@ -168,6 +168,8 @@ export async function runAgent(
     };
     if (state.overBudget !== null) {
       result.failure = state.overBudget;
+      // The agent was killed before it had reported its last answers, or any of them.
+      result.usage = metered.usage() ?? result.usage;
     } else if (exit.kind === 'out_of_memory') {
       const limit = config.docker.memory;
       const detail =

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { describeIf } from '../support/requirements';
+import { STEP_USAGE } from '../support/scripted-model';
 import { terminal } from '../support/terminal';
 import { ANSWER_TOKENS, modelProject, outcomes, untilWaiting } from './limited-project';
 
@@ -23,6 +24,11 @@ test("a task's budget cuts a runaway turn, keeps its work, and asks for a person
   });
   // Three answers spend it, and the fourth is cut as it begins.
   expect(model.requests).toHaveLength(4);
+  // This agent reports nothing, so the turn's usage is what the proxy saw.
+  expect((await p.lazy('stats', 'tokens', '--task', 't')).tokens.total).toEqual({
+    tokens: 3 * (ANSWER_TOKENS + STEP_USAGE.cacheReadTokens),
+    isPartial: false,
+  });
   expect(existsSync(join(task.worktree, 'draft'))).toBe(true);
   expect(await p.text('messages')).toContain('t has spent its token budget');
   expect(await p.lazy('blocked')).toEqual([]);

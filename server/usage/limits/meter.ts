@@ -2,6 +2,7 @@ import type { TaskId } from '../../../shared/ids';
 import { Refusal } from '../../../shared/refusal';
 import type { Usage } from '../../../shared/turn';
 import type { Profile } from '../../agents/profiles';
+import { sumUsage } from '../../agents/sum-usage';
 import type { ConfigFile } from '../../config/config-file';
 import type { Log } from '../../home/log';
 import type { Credentials } from '../../proxy/credentials';
@@ -27,6 +28,8 @@ interface Collaborators {
 export interface MeteredTurn {
   /** Cheap enough to ask for each piece of an answer. */
   spentBudget(): BudgetHold | null;
+  /** The sum of the answers that have passed the proxy, or null if none had a count. */
+  usage(): Usage | null;
   end(outcome: 'completed' | 'failed'): void;
 }
 
@@ -34,6 +37,7 @@ interface LiveAccount {
   account: Account;
   /** A person had it run in spite of a pause, so an answer shows that the pause is over. */
   isTrial: boolean;
+  usage: Usage | null;
 }
 
 /** Each write waits for the disk, which a burst of requests must not do once each. */
@@ -61,6 +65,9 @@ export class Meter {
     const { store, credentials } = this.collaborators;
     const name = endpointAccountName(event.endpoint, event.credential);
     const live = this.live.get(event.task);
+    if (live !== undefined && event.usage !== null && !event.wasCancelled) {
+      live.usage = sumUsage(live.usage, event.usage);
+    }
     // A turn keeps the secret that it launched with, whatever has been stored since.
     const own = live !== undefined && isSameName(live.account, name) ? live : null;
     const isAnswered = event.status === 200 && event.failure === null && !event.isSideRequest;
@@ -75,7 +82,7 @@ export class Meter {
 
   follow(task: TaskId, profile: Profile, isTrial: boolean): MeteredTurn {
     const account = currentAccount(this.collaborators.credentials, accountNameOf(profile));
-    const live = { account, isTrial };
+    const live: LiveAccount = { account, isTrial, usage: null };
     this.live.set(task, live);
     let judged = this.version;
     return {
@@ -84,6 +91,7 @@ export class Meter {
         judged = this.version;
         return this.spentBudget(task);
       },
+      usage: () => live.usage,
       end: (outcome) => {
         // The account of a failed turn may be about to be paused.
         if (outcome === 'completed') this.live.delete(task);
