@@ -45,6 +45,7 @@ import { shellCommand } from './commands/shell';
 import { pairCommands } from './commands/pair';
 import { conversationsCommand } from './commands/conversations';
 import { actionsFor } from './session';
+import { UsageError } from './usage-error';
 
 const CLOSING_HELP = `
 A first task:
@@ -137,7 +138,23 @@ function addSharedBehaviour(command: Command, path: string): void {
     .option('-y, --yes', 'go ahead without asking')
     .helpOption('-h, --help', 'show this help')
     .exitOverride((error) => {
+      if (error.code === 'commander.excessArguments') refuseUnknownVerb(command);
       throw Object.assign(error, { command: path });
     });
   for (const child of command.commands) addSharedBehaviour(child, `${path} ${child.name()}`);
+}
+
+/** A group hands a verb that it does not know to its default one, which would only count words. */
+function refuseUnknownVerb(command: Command): void {
+  const { parent } = command;
+  const word = parent?.args[0];
+  if (!parent || word === undefined || word.startsWith('-')) return;
+  if ([command.name(), ...command.aliases()].includes(word)) return;
+  // The word is not repeated, since after "lazy auth" it may be a key.
+  const group = `lazy ${parent.name()}`;
+  const verbs = parent.commands.map((verb) => verb.name()).join(', ');
+  throw new UsageError(`${group} has no such command. It has: ${verbs}.`, {
+    next: 'See how it is used.',
+    command: `${group} --help`,
+  });
 }

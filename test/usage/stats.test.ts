@@ -14,6 +14,11 @@ test('tokens add up over a project, a task and a subtree, and nothing unknown be
   const other = await p.lazy('create', '--goal', 'Other', '--after', 'top');
   expect(JSON.parse(top.turns[1].content)).toMatchObject({ scope: null, turns: 1 });
   expect(await p.text('stats')).toContain('Tokens of the project: not recorded');
+  expect(await p.run(['stats', 'limit'])).toMatchObject({
+    code: 2,
+    stderr: expect.stringMatching(/lazy stats has no such command. It has: .*limits/),
+  });
+  expect((await p.run(['stats', 'tokens', 'top'])).stderr).toContain('Too many arguments');
   expect(await p.text('stats', 'tools', 'top')).toContain('There is no tool record');
 
   await p.lazy('daemon', 'stop');
