@@ -25,7 +25,8 @@ export function Credentials(): JSX.Element {
         {({ credentials }) =>
           credentials.length === 0 ? (
             <Empty icon={KeyRound} title="No credentials">
-              Claude Code needs one that is named anthropic.
+              Claude Code and Pi look for one named anthropic, Codex for openai, and Cursor for
+              cursor.
             </Empty>
           ) : (
             <ul class="rows">

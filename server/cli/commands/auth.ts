@@ -21,11 +21,13 @@ const ANTHROPIC_GUIDE = `Claude Code takes either of these:
 
 const HELP = `
 ${ANTHROPIC_GUIDE}
+Pi takes the same. Codex takes an API key named openai, and Cursor one named cursor.
 
 Credentials serve all of your projects. They are kept in the system's keychain or, without one or
 with LAZY_KEYCHAIN=off, in a file that only you can read. An agent never gets one: it holds a
 placeholder, which the daemon swaps on the way to the provider. Without a stored one, the daemon
-uses ANTHROPIC_API_KEY or CLAUDE_CODE_OAUTH_TOKEN if it started with them.`;
+uses ANTHROPIC_API_KEY, CLAUDE_CODE_OAUTH_TOKEN, OPENAI_API_KEY or CURSOR_API_KEY if it started
+with them.`;
 
 export const authCommands: Register = (program, action) => {
   const auth = program
