@@ -19,6 +19,8 @@ import type { TurnContext, Workplace } from './turn-context';
 /** For an agent that is winding up to save its session. */
 const GRACE_MS = 2000;
 
+const KILLINGS = ['crash', 'watchdog', 'out_of_memory'];
+
 export interface AgentCollaborators {
   configFile: ConfigFile;
   traffic: Traffic;
@@ -168,8 +170,6 @@ export async function runAgent(
     };
     if (state.overBudget !== null) {
       result.failure = state.overBudget;
-      // The agent was killed before it had reported its last answers, or any of them.
-      result.usage = metered.usage() ?? result.usage;
     } else if (exit.kind === 'out_of_memory') {
       const limit = config.docker.memory;
       const detail =
@@ -188,6 +188,9 @@ export async function runAgent(
     } else if (exit.kind === 'environment_lost') {
       result.failure = { kind: 'crash', detail: exit.detail };
     }
+    // An agent that was killed has not reported its last answers, or any of them.
+    const wasKilled = state.overBudget !== null || KILLINGS.includes(result.failure?.kind ?? '');
+    if (wasKilled) result.usage = metered.usage() ?? result.usage;
     state.hasCompleted = result.failure === null;
     return masked(result, environment.masker());
   } catch (error) {
