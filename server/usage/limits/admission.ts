@@ -39,6 +39,8 @@ const LOOK_AGAIN_MS = 5 * 60_000;
 export class Admission {
   private readonly holding = new Set<TaskId>();
   private readonly held = new Set<TaskId>();
+  /** At a reset the queue runs all waiting jobs in one go, and the first decides for the rest. */
+  private justDecided = new Map<number, Hold | null>();
   private stopWatchingFiles: (() => void) | null = null;
   private nextLook: NodeJS.Immediate | null = null;
 
@@ -78,9 +80,12 @@ export class Admission {
       run.postpone({ notBefore: Date.now() + LOOK_AGAIN_MS, waitingFor: 'config' });
       return false;
     }
-    const others = this.waiting().filter(({ task }) => task.id !== job.task);
-    const holds = this.settle(config, [...others, entrant]);
-    const hold = holds.get(job.id) ?? null;
+    if (!this.justDecided.has(job.id)) {
+      const others = this.waiting().filter(({ task }) => task.id !== job.task);
+      this.justDecided = this.settle(config, [...others, entrant]);
+      queueMicrotask(() => this.justDecided.clear());
+    }
+    const hold = this.justDecided.get(job.id) ?? null;
     if (hold !== null) run.postpone(postponementFor(hold));
     return hold === null;
   }

@@ -84,7 +84,8 @@ export class Meter {
     const account = currentAccount(this.collaborators.credentials, accountNameOf(profile));
     const live: LiveAccount = { account, isTrial, usage: null };
     this.live.set(task, live);
-    let judged = this.version;
+    // The budget may have been spent since the turn was admitted, while it was being set up.
+    let judged: number | null = null;
     return {
       spentBudget: () => {
         if (judged === this.version) return null;
