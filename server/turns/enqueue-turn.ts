@@ -5,7 +5,7 @@ import type { Store } from '../store/store';
 import type { Task, TaskFields } from '../store/task-table';
 import { forgetUnstarted } from '../tasks/after';
 import { syncSubject } from '../tasks/pending-merge';
-import { heldJobOf, ticketOf } from '../usage/limits/agent-jobs';
+import { type AgentJob, heldJobOf, ticketOf } from '../usage/limits/agent-jobs';
 
 /** Sets a task going, and gives the turn's job. It takes the place of one that is waiting. */
 export function enqueueTurn(
@@ -27,7 +27,7 @@ export function enqueueTurn(
     // A stop that ended a turn has its reason on that turn. One between turns has it only here.
     const lastTurn = store.turns.lastWriting(task.id);
     const stoppedFor =
-      task.stopReason && lastTurn?.outcome !== 'stopped' ? task.stopReason : undefined;
+      task.stopReason && lastTurn?.outcome !== 'stopped' ? task.stopReason : untoldStop(held);
     store.tasks.transition(task.id, 'working', by, { ...fields, problem: null, stopReason: null });
     const round = { ...(errand === 'sync' ? syncRound(actor) : NEW_ROUND), ignoresPause };
     const ticket = held === null ? undefined : ticketOf(held);
@@ -40,6 +40,12 @@ export function enqueueTurn(
       actor,
     });
   });
+}
+
+/** The turn that is being replaced may have been the one to pass a stop's reason on. */
+function untoldStop(held: AgentJob | null): string | undefined {
+  if (held === null || 'hasLaunched' in held.payload) return undefined;
+  return 'stoppedFor' in held.payload ? held.payload.stoppedFor : undefined;
 }
 
 /** The task's own work has had its reminders and its review, so a merge brings neither again. */

@@ -92,7 +92,9 @@ async function queueTurn(
   const job = store.transaction(() => {
     store.requests.claim(call);
     const fields = { ...chosen, reviewMode: choice.review };
-    if (held === null || 'hasLaunched' in held.payload) {
+    // A reminder or a review would go without the feedback that a refused unblock has left.
+    const hasFeedback = store.feedback.queued(task.id).length > 0;
+    if (held === null || 'hasLaunched' in held.payload || hasFeedback) {
       return enqueueTurn(collaborators, task, errand, { actor }, fields, { ignoresPause });
     }
     store.tasks.update(task.id, fields);

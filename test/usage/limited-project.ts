@@ -26,7 +26,7 @@ export async function modelProject(script: string, config: Config = {}) {
   return { model, p: project({ config: { agents, ...config }, env }) };
 }
 
-export async function untilWaiting(p, task: string, waiting: object) {
+export async function untilWaiting(p, task: string, waiting: object | null) {
   const client = await p.connect();
   await expect.poll(() => client.call('lazy/tasks/get', { task })).toMatchObject({ waiting });
   return p.lazy('show', task);
