@@ -2,8 +2,10 @@ import { chmodSync, existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { METHODS } from '../../shared/protocol/methods';
-import { isRunning, project, textOf } from '../support/project';
+import { ASKS_ONCE } from '../support/asks-the-model';
+import { isRunning, project, shellAgent, textOf } from '../support/project';
 import { writeFiles } from '../support/sandbox';
+import { always, say, scriptedModel } from '../support/scripted-model';
 import { terminal } from '../support/terminal';
 
 /**
@@ -188,4 +190,33 @@ test('pair and chat refuse without a terminal, and for an agent that is not inte
     pair: { code: 'not_interactive', remedy: { command: 'lazy shell t' } },
     chat: { code: 'not_interactive', remedy: { command: 'lazy ask t' } },
   });
+});
+
+test('a spent budget refuses a pairing, and an attempt that loses is closed once its pairing ends', async () => {
+  const { p, term, begin } = withStandIn();
+  const model = await scriptedModel([always(say('Fine'))]);
+  const asking = shellAgent(`${ASKS_ONCE}; echo c > c; commit Add`, { endpoint: model.url });
+  p.configure({ agents: { asking } });
+  await p.start('t', '--agents', 'asking,claude-code');
+  await Promise.all([p.settled('t'), p.settled('t-claude-code')]);
+
+  const client = await p.connect();
+  p.configure({ limits: { task_tokens: 1 } });
+  await client.call('lazy/tasks/edit', { task: 't', agent: 'claude-code' });
+  const pairing = client.call('lazy/pairing/begin', { task: 't', folder: p.root, variables: {} });
+  await expect(pairing).rejects.toMatchObject({ code: 'task_budget_spent' });
+
+  await begin('lazy pair t-claude-code --host');
+  const { pending } = await client.call('lazy/merge/accept', { task: 't' });
+  expect(pending).toMatchObject([{ remedy: { command: 'lazy stop t-claude-code' } }]);
+  term.type('echo m >mine && echo written');
+  await term.shows(/Ran: written/);
+  term.type('/exit');
+  await p.settled('t-claude-code');
+  await expect
+    .poll(async () => (await client.call('lazy/followThrough/retry', {})).steps)
+    .toEqual([]);
+  expect((await p.lazy('show', 't-claude-code')).status).toBe('abandoned');
+  const { worktree } = await client.call('lazy/tasks/reopen', { task: 't-claude-code' });
+  expect(textOf(join(worktree!, 'mine'))).toBe('m\n');
 });

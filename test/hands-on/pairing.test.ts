@@ -9,6 +9,7 @@ import { describeIf } from '../support/requirements';
 import { writeFiles } from '../support/sandbox';
 import { callTool, hang, say, scriptedModel, STEP_USAGE } from '../support/scripted-model';
 import { terminal } from '../support/terminal';
+import { ANSWER_TOKENS } from '../usage/limited-project';
 
 const API_KEY = 'sk-ant-api03-made-up-real-secret-key';
 /** The footer of Claude Code's prompt, which it draws only once it has nothing left to ask. */
@@ -80,6 +81,10 @@ async function openOver(client: DaemonClient, kind: 'pair' | 'chat') {
 describeIf('claude', 'pairing and chat with the real Claude Code', () => {
   test('a pairing holds the task, becomes one turn, and is there for the next unblock', async () => {
     const { p, model, task, told } = await pausedTask();
+    const spent = async () => (await p.lazy('stats', 'limits', '--task', 't')).tasks.items[0].used;
+    const before = await spent();
+    // Its first answer spends the budget, and it goes on all the same.
+    p.configure({ limits: { task_tokens: before + 1 } });
     const term = terminal(p);
     term.type('lazy pair t');
     await term.shows(READY);
@@ -121,6 +126,12 @@ describeIf('claude', 'pairing and chat with the real Claude Code', () => {
         usage: { outputTokens: 5 * STEP_USAGE.outputTokens },
       },
     ]);
+
+    expect(await spent()).toBeGreaterThanOrEqual(before + 5 * ANSWER_TOKENS);
+    for (const kind of ['pair', 'chat'] as const) {
+      await expect(openOver(client, kind)).rejects.toMatchObject({ code: 'task_budget_spent' });
+    }
+    p.configure({ limits: { task_tokens: 1_000_000 } });
 
     rmSync(join(task.worktree, 'scratch'));
     await p.lazy('protected', 't', '--approve', 'a');

@@ -9,6 +9,7 @@ import { unlessAborted } from '../../runner/environment-life';
 import { findTask } from '../../tasks/find-task';
 import { noticeHandCommits } from '../../tasks/hand-commits';
 import { writeUnfinishedMerge } from '../../turns/prepare-merge';
+import type { Meter } from '../../usage/limits/meter';
 import type { EntryCollaborators } from '../enter-task';
 import { provideWorktree } from '../provide-worktree';
 import { briefing, type BriefingCollaborators } from './briefing';
@@ -23,7 +24,9 @@ import { onHostOf, whyNoMeeting } from './rules';
 /** How long a client that has been told to stop has to end its program. */
 const GRACE_MS = 5000;
 
-type Collaborators = HoldCollaborators & BriefingCollaborators & EntryCollaborators;
+type Collaborators = HoldCollaborators &
+  BriefingCollaborators &
+  EntryCollaborators & { meter: Meter };
 type Begun = Result<'lazy/pairing/begin'>;
 type Seat = Begun & { stopped: AbortSignal };
 
@@ -39,6 +42,7 @@ export class HostPairings {
     const found = findTask(collaborators.store, params.task);
     const problem = whyNoMeeting(collaborators, found, 'pair_on_host');
     if (problem !== null) throw Refusal.from(problem);
+    collaborators.meter.requireRoom(found);
     await provideWorktree(collaborators, found.code, call);
 
     const seat = await occupy((offer: (seat: Seat) => Promise<null>) =>
