@@ -31,6 +31,25 @@ describe('migrations', () => {
     expect(query(backup, 'PRAGMA user_version')).toEqual([{ user_version: MIGRATIONS.length }]);
   });
 
+  test('bring a store of format 16 up with its waits and its tokens', () => {
+    const old = openStore(undefined, MIGRATIONS.slice(0, 16));
+    old.close();
+    const connection = openSqlite(DRIVER, old.path, 0);
+    connection.exec(`
+      INSERT INTO tasks (id, code, goal, type, status, branch, target, waiting, created_at, updated_at)
+        VALUES ('1', 't', 'Do it', 'task', 'working', 'lazy/t', 'main', '{"reason":"usage_limit","until":9}', 1, 1);
+      INSERT INTO turns (task_id, number, kind, agent, prompt_version, commit_before, usage, outcome, started_at, ended_at)
+        VALUES ('1', 1, 'work', 'a', 1, 'c', '{"inputTokens":7,"outputTokens":3}', 'interrupted', 1, 2)`);
+    connection.close();
+
+    const store = openStore(old.path);
+    const task = findTask(store, 't');
+    expect(task).toMatchObject({ waiting: { reason: 'usage_limit', until: 9 }, attempt: null });
+    expect(store.spending.ofTask(task.id)).toEqual({ used: 10, uncountedTurns: 0 });
+    expect(store.tasks.update(task.id, { waiting: null }).waiting).toBeNull();
+    expect(query(store.path, 'PRAGMA foreign_key_check')).toEqual([]);
+  });
+
   test('that fail halfway leave the old format whole', () => {
     const old = openStore();
     addTask(old, 'kept');
