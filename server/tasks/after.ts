@@ -73,7 +73,7 @@ function subjectOf({ id }: Task): string {
 }
 
 /** Whether `task` can only start once `other` has: it waits for it, or is built on its branch. */
-function needs(store: Store, task: Task, other: Task): boolean {
+export function needs(store: Store, task: Task, other: Task): boolean {
   const queue = [task];
   const seen = new Set<string>();
   for (const next of queue) {

@@ -4,7 +4,7 @@ import { ENDED } from '../../shared/task-status';
 import type { Contest, ContestStart } from '../store/attempt-table';
 import type { Store } from '../store/store';
 import type { Task } from '../store/task-table';
-import { stopWaiting } from './after';
+import { needs, stopWaiting } from './after';
 import { isLanding } from './tree';
 
 /** The other attempts at the task's prompt that have not ended. None for an ordinary task. */
@@ -59,8 +59,10 @@ export function declareWinner(store: Store, { id }: Task): Task[] {
 
 /** What waits for an attempt waits for the work, so it outlasts any but the last to be abandoned. */
 export function passToRival(store: Store, task: Task): void {
-  const heir = openRivals(store, task).find(({ afterTask }) => afterTask !== task.code);
-  if (heir !== undefined && !hasLost(task)) passDependents(store, task, heir);
+  const rivals = hasLost(task) ? [] : openRivals(store, task);
+  // One that cannot start before this one has would wait for ever, and so would its dependents.
+  const heir = rivals.find((rival) => !needs(store, rival, task));
+  if (heir !== undefined) passDependents(store, task, heir);
 }
 
 /** Has `task` take the place of an attempt that is being redone. */

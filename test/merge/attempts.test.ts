@@ -354,3 +354,13 @@ test('a daemon that dies after the landing leaves the closing to the next', asyn
     .toEqual([]);
   expect(await p.lazy('show', 't-quick')).toMatchObject({ status: 'abandoned', turnCount: 1 });
 });
+
+test('a wait does not pass to an attempt that is itself waiting for that task', async () => {
+  const p = await contested();
+  await p.create('first');
+  await p.lazy('start', '--goal', 'T', '--agents', 'quick,quick', '--after', 'first');
+  await p.client.call('lazy/tasks/create', { goal: 'Next', after: 't' });
+  await p.call('turns/start', 't-quick', { after: 'next' });
+  await p.call('tasks/close', 't');
+  expect(await p.show('next')).toMatchObject({ after: null, problem: { code: 'after_abandoned' } });
+});
