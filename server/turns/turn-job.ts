@@ -7,12 +7,14 @@ import type { Log } from '../home/log';
 import type { JobAbort, JobQueue, JobRun } from '../jobs/queue';
 import type { Credentials } from '../proxy/credentials';
 import type { Job } from '../store/job-table';
+import type { Store } from '../store/store';
 import type { Task } from '../store/task-table';
 import type { NewTurn } from '../store/turn-table';
 import { reportUnstarted } from '../tasks/after';
 import { recordDropped, unfinishedMerge } from '../tasks/end-merge';
 import { noticeHandCommits } from '../tasks/hand-commits';
 import { filesOf, reportSync } from '../tasks/pending-merge';
+import { isLanding, parentOf, placeOf } from '../tasks/tree';
 import type { Admission } from '../usage/limits/admission';
 import { converse } from './converse';
 import type { OutputLogs, OutputWriter } from './output-log';
@@ -34,6 +36,8 @@ interface Collaborators extends WorkplaceCollaborators, AgentCollaborators, Exch
   log: Log;
 }
 
+const LOOK_AGAIN_MS = 2000;
+
 /** The turn job: prepare, launch, wait for the agent, and record what came of it. */
 export async function runTurnJob(
   collaborators: Collaborators,
@@ -45,7 +49,7 @@ export async function runTurnJob(
   if (status !== 'working' && status !== 'interrupted') return;
   // One is open only if an earlier run of this job could not record its end.
   closeUnfinishedTurns(store, 'lazy could not record how the turn ended.', job.task);
-  if (!admission.admit(job, run)) return;
+  if (!admission.admit(job, run) || awaitsParent(store, job, run)) return;
   const by = { actor: SYSTEM, reason: 'Resumed' };
   const task = store.tasks.transition(job.task, 'working', by, { problem: null });
 
@@ -55,6 +59,19 @@ export async function runTurnJob(
   } finally {
     output.close();
   }
+}
+
+/** A subtask's turn can come long after it was asked for, when its parent is landing or gone. */
+function awaitsParent(store: Store, job: Job<'turn'>, run: JobRun): boolean {
+  const task = store.tasks.get(job.task);
+  // Whoever has just asked for it is told why it cannot start.
+  if (task.base !== null || run.isFollowed()) return false;
+  const place = placeOf(store, task);
+  if (place.parent !== task.parent) store.tasks.moveUnder(task.id, place);
+  const parent = parentOf(store, { ...task, ...place });
+  const isEarly = parent !== null && isLanding(parent);
+  if (isEarly) run.postpone({ notBefore: Date.now() + LOOK_AGAIN_MS, waitingFor: 'task' });
+  return isEarly;
 }
 
 async function attemptTurn(

@@ -1,7 +1,9 @@
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { drivenProject } from '../merge/driven-project';
 import { ASKS_ONCE } from '../support/asks-the-model';
 import { shellAgent } from '../support/project';
+import { writeFiles } from '../support/sandbox';
 import { ANSWER_TOKENS, modelProject, untilWaiting } from './limited-project';
 
 test('a queued task keeps the reason of its stop, and leaves a parent that ends', async () => {
@@ -67,4 +69,24 @@ test('under a spent budget an automatic sync starts no turn, and one that is ask
   await p.lazy('stop', 't');
   await p.lazy('sync', 't', '--abort');
   expect(await p.lazy('show', 't')).toMatchObject({ status: 'blocked', turnCount: 1 });
+});
+
+test('a subtask whose slot comes while its parent is being accepted starts afterwards', async () => {
+  const p = await drivenProject({
+    config: { agents: { slow: shellAgent('await_file go') }, limits: { max_concurrent_tasks: 1 } },
+  });
+  const gate = join(p.box.folder, 'gate');
+  p.configure({ automation: { accept_check: `until [ -e ${gate} ]; do sleep 0.05; done` } });
+  await p.worked('parent');
+  await p.start('holder', '--agent', 'slow');
+  await p.create('sub', 'parent');
+  await p.call('turns/start', 'sub');
+  const accepted = p.call('merge/accept', 'parent');
+  await expect.poll(async () => (await p.show('parent')).status).toBe('merging');
+  await p.call('tasks/stop', 'holder');
+  await expect.poll(async () => (await p.show('sub')).waiting).toBeNull();
+
+  writeFiles('/', { [gate]: '' });
+  const { commit } = await accepted;
+  expect(await p.rested('sub')).toMatchObject({ status: 'blocked', parent: null, base: commit });
 });
