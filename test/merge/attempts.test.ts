@@ -234,6 +234,18 @@ test('an attempt that waits for a slot starts from the same commit, or is closed
   ]);
 });
 
+test('feedback that was saved while the task was queued reaches every attempt', async () => {
+  const p = await contested({ limits: { max_concurrent_tasks: 1 } });
+  await p.start('ahead', '--agent', 'slow');
+  await p.start('t');
+  await p.run(['unblock', 't', '-m', 'Mind the gap.']);
+  await p.lazy('stop', 't', '--reason', 'Later');
+  await p.attempts('t', 'quick', 'quick');
+  expect(await Promise.all(['t', 't-quick'].map(p.show))).toMatchObject(
+    Array(2).fill({ queuedFeedback: [{ body: 'Mind the gap.' }] }),
+  );
+});
+
 test('accepting one closes the others with their work, and what waited follows the winner', async () => {
   const p = await contested();
   await p.create('t');

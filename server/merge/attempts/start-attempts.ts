@@ -150,6 +150,8 @@ async function draftCopy(
       const copy = draft.insert(actor);
       for (const attachment of attachments) store.artifacts.add(attachment);
       for (const note of store.notes.queued(id)) store.notes.add(copy.id, note.body, note.actor);
+      for (const said of store.feedback.queued(id))
+        store.feedback.queue(copy.id, said.body, said.actor);
       return copy;
     },
   };
