@@ -57,7 +57,12 @@ export type Outcome =
 
 type Seen = Pick<ModelRequestEvent, 'status' | 'firstByteMs' | 'headers' | 'failure'>;
 
-const NOTHING_OBSERVED: Observation = { model: null, usage: null, toolCalls: [], toolResults: [] };
+export const NOTHING_OBSERVED: Observation = {
+  model: null,
+  usage: null,
+  toolCalls: [],
+  toolResults: [],
+};
 
 /** An agent that does not read its answer must not keep it out of the accounts. */
 const LONGEST_DEPARTURE_MS = 50;
@@ -130,6 +135,7 @@ async function send(
     response,
     filter,
     secret,
+    framing: upstream.isCursor === true ? 'frames' : 'text',
     signal,
     onActivity: grant.onActivity,
     record,

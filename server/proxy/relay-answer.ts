@@ -4,7 +4,7 @@ import { pipeline, type Readable, type Transform } from 'node:stream';
 import { createBrotliDecompress, createUnzip } from 'node:zlib';
 import { endToEndHeaders } from '../../shared/link';
 import type { AgentFailure } from '../agents/harness';
-import { Redactor } from './redactor';
+import { type Framing, Redactor } from './redactor';
 import { failureOfAnswer, failureOfStream, isForLazyToHandle } from './upstream-failure';
 import type { Headers } from './upstream-request';
 import type { AnswerFilter } from './wire/answer-filter';
@@ -25,6 +25,7 @@ export interface Relay {
   response: Http2ServerResponse;
   filter: AnswerFilter;
   secret: string | null;
+  framing: Framing;
   signal: AbortSignal;
   onActivity: () => void;
   /** Called before the agent can know the outcome. */
@@ -56,8 +57,9 @@ export function whyUnusable({ statusCode, headers }: Answer): string | null {
 
 /** For a status below 400. Rejects if the answer breaks off; the response is then left open. */
 export async function relayAnswer(answer: Answer, relay: Relay): Promise<void> {
-  const { response, filter, secret, signal } = relay;
-  const redactor = new Redactor((secret ?? '').length < SHORTEST_REAL_SECRET ? null : secret);
+  const { response, filter, secret, framing, signal } = relay;
+  const isReal = (secret ?? '').length >= SHORTEST_REAL_SECRET;
+  const redactor = new Redactor(isReal ? secret : null, framing);
   // Now, because an agent may hang up as soon as it has read the last event.
   relay.record(null);
   response.writeHead(answer.statusCode, safeHeaders(answer.headers, secret));
@@ -113,7 +115,7 @@ export function safeHeaders(headers: Headers, secret: string | null): Headers {
   );
 }
 
-function decodedBody({ headers, body }: Answer): AsyncIterable<Buffer> {
+export function decodedBody({ headers, body }: Answer): AsyncIterable<Buffer> {
   const createDecoder = DECODERS.get(encodingOf(headers));
   // An error reaches the reader through the decoder, so the callback has nothing to do.
   return createDecoder ? pipeline(body, createDecoder(), () => undefined) : body;
