@@ -138,6 +138,10 @@ describe('secret paths', () => {
     ...['git -C app show HEAD:.env', 'git -C ~/.ssh status', 'git -C app grep KEY .env'],
     ...['find . -name .env -exec grep KEY {} +', 'find . -exec grep KEY .env \\;', 'cat .e*[a-z]?'],
     ...['jq --arg a b -R . .env', 'jq -n --rawfile a .env $a', 'grep --regexp=KEY .env'],
+    ...['git log -p -- .env', 'git log -U3 .env', 'git log --word-diff .env', 'git log -L1,9:.env'],
+    ...['git add -p .npmrc', 'git add -ve .npmrc', 'git checkout --patch .env', 'git diff .env'],
+    ...['git show --stat HEAD:.env', 'git diff --stat -p .env', 'git status -vv .env'],
+    ...['git commit -F .env', 'git rm --pathspec-from-file=.env', 'git add ~/.ssh/config'],
   ])('denies the command %j', (command) => {
     expect(check('Bash', { command })?.setting).toBe(SECRETS);
   });
@@ -184,6 +188,9 @@ describe('secret paths', () => {
     ...['grep --color=never .env .gitignore', 'grep -rnA 3 .env src', 'rg --max-depth 2 .env'],
     ...["jq --arg v 1 '.env.A = $v' a.json", "find . -name '*.ts' -exec grep -l .env {} +"],
     'gh api repos/a/b --jq .env',
+    ...['git add .npmrc', 'git add -f -- a .npmrc', 'git log -- .env', 'git ls-tree HEAD .env'],
+    ...['git log --all --oneline -3 --format=%h --stat .env', 'git commit -m Add .npmrc'],
+    ...['git diff --name-only HEAD -- .npmrc', 'git show --stat HEAD .env', 'git stash -- .env'],
   ])('allows the command %j', (command) => {
     expect(check('Bash', { command })).toBeNull();
   });

@@ -10,7 +10,6 @@ const PRINTERS = set('echo printf : true false basename dirname which type expor
 const NON_READERS = set(
   'ls test [ [[ stat touch rm rmdir mkdir chmod chown tee realpath readlink du tree cd pushd virtualenv',
 );
-const GIT_NON_READERS = set('check-ignore rm status ls-files restore reset checkout clean');
 /** Their first argument is a pattern or a script. */
 const SEARCHERS = set('grep egrep fgrep rg ag ack sed awk gawk jq yq');
 const COPIERS = set('cp mv install');
@@ -20,6 +19,22 @@ const PLAIN_READERS = set('cat head tail less more cp mv base64 xxd od strings s
 const TEXT_OPTION =
   /^--(?:exclude(?:-dir)?|ignore(?:-pattern)?|message|title|body|grep|regexp|jq)$/;
 const GIT_TEXT_OPTION = /^-(?:[a-z]*m|[SG])$/;
+/** These verbs show no file's content, unless an option has them. */
+const GIT_NON_READERS = set(
+  'add stage commit stash rm restore reset checkout clean status check-ignore check-attr ls-files ls-tree update-index',
+);
+const GIT_PATCH_OPTION = /^-(?:[a-zA-Z]*p|-pat)/;
+const GIT_READING_OPTIONS = new Map([
+  ['add', /^-(?:[a-zA-Z]*[ei]|-ed|-inter)/],
+  ['stage', /^-(?:[a-zA-Z]*[ei]|-ed|-inter)/],
+  ['commit', /^-(?:[a-zA-Z]*[Ftv]|-fil|-inter|-te|-verb)/],
+  ['status', /^-(?:[a-zA-Z]*v|-v)/],
+]);
+/** Too many options make a history or a diff show content, so these are the ones known not to. */
+const GIT_SUMMARY_OPTION =
+  /^--(?:(?:short|num)?stat|name-only|name-status|summary|quiet|no-patch)$/;
+const GIT_QUIET_OPTION =
+  /^-(?:n?\d*|-|-(?:oneline|all|follow|graph|decorate|format|pretty|date|max-count|count|since|until|after|before|author|grep|diff-filter|full-history|reverse|no-merges|first-parent|cached|staged|no-color))$/;
 /** These come before git's verb. */
 const GIT_VALUE_OPTION = /^(?:-[Cc]|--git-dir|--work-tree)$/;
 const SEARCH_VALUE_OPTION =
@@ -73,12 +88,27 @@ function ofGit(all: string[]): PathArgument[] {
   if (verb === 'grep') {
     return [...folders, ...as('read', ofSearcher('grep', all.slice(all.indexOf(verb) + 1)))];
   }
-  const values = valuesOf(args, TEXT_OPTION, GIT_TEXT_OPTION);
+  // As in `git log -L1,9:FILE`.
+  const spaced = args.flatMap((arg) => /^(-L)(.+)$/s.exec(arg)?.slice(1) ?? [arg]);
+  const values = valuesOf(spaced, TEXT_OPTION, GIT_TEXT_OPTION);
   const paths = values
     .filter((value) => !isProse(value) && !/^:(?:[!^]|\(exclude)/.test(value))
     // As in `git show HEAD:FILE`.
     .map((value) => value.replace(/^[^:]*:(?!\/\/)/, ''));
-  return [...folders, ...as(GIT_NON_READERS.has(verb) ? 'touch' : 'read', paths)];
+  return [...folders, ...as(showsContent(verb, args, values) ? 'read' : 'touch', paths)];
+}
+
+function showsContent(verb: string, args: string[], values: string[]): boolean {
+  const options = args.filter((arg) => arg.startsWith('-'));
+  if (GIT_NON_READERS.has(verb)) {
+    const own = GIT_READING_OPTIONS.get(verb);
+    return options.some((option) => GIT_PATCH_OPTION.test(option) || own?.test(option));
+  }
+  const isSummary = (option: string): boolean => GIT_SUMMARY_OPTION.test(option);
+  if (!options.every((option) => isSummary(option) || GIT_QUIET_OPTION.test(option))) return true;
+  if (/^(?:log|shortlog|rev-list)$/.test(verb)) return false;
+  const namesBlob = values.some((value) => value.includes(':'));
+  return !/^(?:diff|show)$/.test(verb) || namesBlob || !options.some(isSummary);
 }
 
 function ofSearcher(program: string, args: string[]): string[] {
