@@ -1,5 +1,5 @@
 import type { Effort } from '../../shared/turn';
-import { hasProfile, profileNameOf, resolveProfile } from '../agents/profiles';
+import { hasProfile, resolveProfile } from '../agents/profiles';
 import type { Config } from '../config/schema';
 import type { Store } from '../store/store';
 import type { Task } from '../store/task-table';
@@ -20,7 +20,8 @@ export function applyChoice(
 ): Chosen {
   if (choice.agent !== undefined) resolveProfile(config, { agent: choice.agent, type: task.type });
   // A model that was chosen for one agent may mean nothing to the next.
-  const changesAgent = choice.agent !== undefined && choice.agent !== profileNameOf(config, task);
+  const changesAgent =
+    choice.agent !== undefined && task.agent !== null && choice.agent !== task.agent;
   return {
     agent: choice.agent ?? task.agent,
     model: choice.model ?? (changesAgent ? null : task.model),
@@ -28,14 +29,17 @@ export function applyChoice(
   };
 }
 
-/** A task that names no agent takes its parent's, and with it the parent's model. */
-export function withParentsAgent<Child extends Chosen & Pick<Task, 'parent'>>(
+/** As `applyChoice`, but a task that names no other agent takes its parent's, with its model. */
+export function applyChoiceOrParents(
   store: Store,
   config: Config,
-  task: Child,
-): Child {
-  if (task.agent !== null || task.parent === null) return task;
+  task: Chosen & Pick<Task, 'type' | 'parent'>,
+  choice: AgentChoice,
+): Chosen {
+  const chosen = applyChoice(config, task, choice);
+  if (task.agent !== null || task.parent === null) return chosen;
   const { agent = null, model = null } = store.tasks.withCode(task.parent) ?? {};
-  if (agent === null || !hasProfile(config, agent)) return task;
-  return { ...task, agent, model: task.model ?? model };
+  if (agent === null || !hasProfile(config, agent)) return chosen;
+  if (chosen.agent !== null && chosen.agent !== agent) return chosen;
+  return { ...chosen, agent, model: chosen.model ?? model };
 }

@@ -11,7 +11,7 @@ import type { ConfigFile } from '../config/config-file';
 import type { Repository } from '../git/repository';
 import type { Store } from '../store/store';
 import type { NewTask, Task } from '../store/task-table';
-import { applyChoice, withParentsAgent } from './agent-choice';
+import { applyChoiceOrParents } from './agent-choice';
 import { choosePlace } from './choose-place';
 import { requireRoomUnder } from './tree';
 
@@ -56,7 +56,7 @@ export async function draftTask(
     repository.branchesUnder(prefix),
   ]);
   const unchosen = { ...(wish.agentOf ?? NO_CHOICE), type, parent: place.parent };
-  const chosen = applyChoice(config, withParentsAgent(store, config, unchosen), wish);
+  const chosen = applyChoiceOrParents(store, config, unchosen, wish);
   const id = randomBytes(16).toString('hex') as TaskId;
   const goal = oneLine(wish.goal);
   const fields = { id, goal, type, origin, reviewMode: wish.review, ...place, ...chosen };

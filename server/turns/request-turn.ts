@@ -8,7 +8,7 @@ import type { JobQueue } from '../jobs/queue';
 import type { Credentials } from '../proxy/credentials';
 import type { Store } from '../store/store';
 import type { Task } from '../store/task-table';
-import { type AgentChoice, applyChoice, withParentsAgent } from '../tasks/agent-choice';
+import { type AgentChoice, applyChoice, applyChoiceOrParents } from '../tasks/agent-choice';
 import { findTask, findTaskTo } from '../tasks/find-task';
 import { isOnlySyncing } from '../tasks/pending-merge';
 import type { Admission } from '../usage/limits/admission';
@@ -80,7 +80,7 @@ async function queueTurn(
   const { store, queue, admission, configFile } = collaborators;
   const config = configFile.require();
   // The parent may have had no agent yet when the task was made.
-  const chosen = applyChoice(config, withParentsAgent(store, config, task), choice);
+  const chosen = applyChoiceOrParents(store, config, task, choice);
   planTurn(collaborators, { ...task, ...chosen });
   for (const message of configFile.read().warnings) call.progress({ kind: 'notice', message });
 

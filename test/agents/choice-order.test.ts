@@ -17,6 +17,7 @@ test("a task gets the agent that it names, its parent's, its type's or the proje
 
   await create('top');
   await create('early', ...under);
+  await create('own', ...under, '--model', 'small');
   expect(await started('top', '--agent', 'deep', '--model', 'big')).toBe('deep big');
   expect(await started('early')).toBe('deep big');
   expect(chosen(await create('late', ...under))).toBe('deep big');
@@ -26,7 +27,10 @@ test("a task gets the agent that it names, its parent's, its type's or the proje
 
   await create('kept', '--model', 'big');
   expect(await started('kept', '--agent', 'script')).toBe('script big');
-  await create('dropped', '--model', 'big');
+  await create('unassigned', '--model', 'big');
+  expect(await started('unassigned', '--agent', 'deep')).toBe('deep big');
+  expect(await started('own', '--agent', 'fixer')).toBe('fixer small');
+  await create('dropped', '--agent', 'script', '--model', 'big');
   expect(await started('dropped', '--agent', 'deep')).toBe('deep null');
 });
 

@@ -7,7 +7,7 @@ import type { JobQueue } from '../../jobs/queue';
 import type { Store } from '../../store/store';
 import type { Task } from '../../store/task-table';
 import { reportUnstarted, waitFor } from '../../tasks/after';
-import { applyChoice, withParentsAgent } from '../../tasks/agent-choice';
+import { applyChoiceOrParents } from '../../tasks/agent-choice';
 import { createTask } from '../../tasks/create';
 import { findTask, findTaskTo } from '../../tasks/find-task';
 import { revertOf } from '../../tasks/reverted';
@@ -74,7 +74,7 @@ export async function startTask(
   return store.transaction(() => {
     const task = findTaskTo(store, 'start', params.task);
     const config = configFile.require();
-    const chosen = applyChoice(config, withParentsAgent(store, config, task), params);
+    const chosen = applyChoiceOrParents(store, config, task, params);
     store.requests.claim(call);
     store.tasks.update(task.id, { ...chosen, reviewMode: params.review });
     return waitFor(store, task, store.tasks.get(next.task.id));
