@@ -13,9 +13,10 @@ export function loginsOf({ HOME, CLAUDE_CONFIG_DIR, CODEX_HOME }: NodeJS.Process
 /** What the programs that lazy runs on the host obey: git, and an agent's CLI for a pairing. */
 export function settingsOf(env: NodeJS.ProcessEnv): string[] {
   return [
-    ...under(env.HOME, '.gitconfig', '.config/git', '.ssh', '.claude', '.pi'),
+    ...under(env.HOME, '.gitconfig', '.config/git', '.ssh', '.claude', '.codex', '.pi'),
     ...under(env.XDG_CONFIG_HOME, 'git'),
     ...under(env.CLAUDE_CONFIG_DIR, '.'),
+    ...under(env.CODEX_HOME, '.'),
   ];
 }
 

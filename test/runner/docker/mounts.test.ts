@@ -48,8 +48,10 @@ describeIf('engine', '[[mounts]]', () => {
       ...{ 'root/.git/config': '', 'root/lazy.toml': '', 'worktree/.git': '' },
       'user/.docker/run/other': '',
       ...{ 'user/.claude/skills/one': '', 'user/.claude.json': '', 'user/.gitconfig': '' },
+      ...{ 'user/.pi/agent/extensions/one': '', 'user/.pi/agent/models.json': '' },
+      ...{ 'user/.codex/config.toml': '', 'codex/config.toml': '' },
     });
-    options.env = { ...options.env, HOME: join(folder, 'user') };
+    options.env = { ...options.env, HOME: join(folder, 'user'), CODEX_HOME: join(folder, 'codex') };
     options.guardedPaths = [{ path: join(folder, 'lazy/home'), what: "lazy's home" }];
     symlinkSync(join(folder, 'private'), join(worktree, 'planted'));
     symlinkSync(join(folder, 'private'), join(options.projectRoot, 'landed'));
@@ -76,6 +78,9 @@ describeIf('engine', '[[mounts]]', () => {
       ['~', "engine's socket"],
       ['~/.claude/skills', 'settings that run commands'],
       ['~/.gitconfig', 'settings that run commands'],
+      ['~/.pi/agent/extensions', 'settings that run commands'],
+      ['~/.codex/config.toml', 'settings that run commands'],
+      [join(folder, 'codex/config.toml'), 'settings that run commands'],
       ...sockets.map((holder) => [holder, "engine's socket"]),
     ]) {
       options.mounts = [mount({ source })];
@@ -89,7 +94,7 @@ describeIf('engine', '[[mounts]]', () => {
       mount({ source: '../shared/inner', target: '/b' }),
     ];
     await expect(p.launch('')).rejects.toThrow('lies in the writable mount');
-    for (const source of ['~/.claude', '~/.claude.json']) {
+    for (const source of ['~/.claude', '~/.claude.json', '~/.pi', '~/.pi/agent/models.json']) {
       options.mounts = [mount({ source, readonly: true })];
       await expect(p.launch(''), source).rejects.toThrow('your own login');
     }
