@@ -1,5 +1,6 @@
 import type { Actor } from '../../shared/call';
 import { type Effort, READING_KINDS, type TurnKind } from '../../shared/turn';
+import { sumUsage } from '../agents/sum-usage';
 import type { Store } from '../store/store';
 import type { Entry, NewTurn } from '../store/turn-table';
 import { type AgentCollaborators, type AgentResult, runAgent } from './run-agent';
@@ -82,5 +83,11 @@ export async function converse(
 
   store.tasks.update(id, { session: null });
   context.output.note("The agent's session is gone, so a new one starts from the task's history.");
-  return { ...(await run(null, () => undefined)), hadSession: false };
+  const afresh = await run(null, () => undefined);
+  // A history can grow too long in the middle of a turn, after tokens were spent.
+  return {
+    ...afresh,
+    usage: afresh.usage && sumUsage(result.usage, afresh.usage),
+    hadSession: false,
+  };
 }

@@ -170,3 +170,10 @@ test('its variables lead it to the proxy, and each failure has its class', async
     'with an endpoint',
   );
 });
+
+test('tokens that an agent gives as all zero are unknown', async () => {
+  const p = acpProject('');
+  const usage = { totalTokens: 0, inputTokens: 0, outputTokens: 0 };
+  p.plan({ say: 'Done.' }, { end: { stopReason: 'end_turn', usage } });
+  expect(replies(await p.work('t'))).toMatchObject([{ content: 'Done.', usage: null }]);
+});

@@ -146,11 +146,13 @@ function verdictOf({ result, error }: Response): Verdict {
   if (error !== null) return failed(failureOf(error, 'failed'));
   const { stopReason, usage } = stopped.safeParse(result).data ?? { stopReason: 'none given' };
   const detail = UNFINISHED.get(stopReason) ?? `The agent stopped: ${oneLine(stopReason)}.`;
+  // An agent gives zeros where its server counted nothing.
+  const isCounted = Object.values(usage ?? {}).some((count = 0) => count > 0);
   return {
     model: null,
     failure: stopReason === 'end_turn' ? null : { kind: 'failed', detail },
     usage:
-      usage === undefined
+      usage === undefined || !isCounted
         ? null
         : {
             inputTokens: usage.inputTokens ?? null,
