@@ -135,6 +135,8 @@ export class Processes {
     if (!existsSync(worktree)) throw new Error(`the worktree ${worktree} is missing`);
     for (const [path, content] of Object.entries(files)) {
       mkdirSync(dirname(path), { recursive: true });
+      // An earlier turn may have left a link, a pipe or a folder in its place.
+      rmSync(path, { force: true, recursive: true });
       writeFileSync(path, content, { mode: 0o600 });
     }
   }

@@ -1,8 +1,13 @@
-import { existsSync, readdirSync } from 'node:fs';
+import { execFileSync } from 'node:child_process';
+import { existsSync, readdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
+import { PassThrough } from 'node:stream';
 import { expect, onTestFinished, test } from 'vitest';
+import { interactive } from '../../server/agents/codex/interactive';
+import { engine } from '../support/engine';
 import { textOf } from '../support/project';
 import { describeIf } from '../support/requirements';
+import { temporaryFolder, writeFiles } from '../support/sandbox';
 import {
   always,
   callTool,
@@ -47,13 +52,13 @@ describeIf('codex', 'what is peculiar to the real Codex', () => {
   });
 
   /** Gives the built-in profile a model of its own, for the task `code`. */
-  async function modelFor(code: string, steps: Step[]) {
+  async function modelFor(code: string, steps: Step[], network = 'proxied') {
     const model = await scriptedResponses(steps);
     p.resetConfig({
       agent: { agent_id: 'codex' },
       agents: { codex: { endpoint: `${model.url}/v1`, credential: 'openai' } },
       // Nothing gets out, and every attempt is among the task's denials.
-      runner: { network: 'proxied' },
+      runner: { network },
       proxy: { policy: { egress_allowlist: ['allowed.invalid'] } },
     });
     onTestFinished(async () => void (await p.run(['close', code, '--yes'])));
@@ -163,16 +168,67 @@ describeIf('codex', 'what is peculiar to the real Codex', () => {
 
   test('leaves a long wait to lazy, and begins anew when its history is too long', async () => {
     const busy = fail(503, { headers: { 'retry-after': '3600' } });
-    const model = await modelFor('wait', [busy, say('Back.')]);
+    const model = await modelFor('wait', [busy, say('Back.')], 'none');
     expect(repliesOf(await p.work('wait'))).toMatchObject([
       { cause: expect.stringContaining('The provider is overloaded'), usage: null },
       { content: 'Back.' },
     ]);
 
-    model.push(fail(400, { code: 'context_length_exceeded' }), say('Afresh.'));
+    model.push(
+      script(shell('true')),
+      fail(400, { code: 'context_length_exceeded' }),
+      say('Afresh.'),
+    );
     const task = await unblock('wait');
-    expect(repliesOf(task).at(-1)).toMatchObject({ content: 'Afresh.', usage: usageOf(1) });
+    expect(repliesOf(task).at(-1)).toMatchObject({ content: 'Afresh.', usage: usageOf(2) });
     expect(sessionsOf(task)).toHaveLength(2);
+  });
+
+  test('a writer obeys no settings that a reader left in its home', async () => {
+    const model = await modelFor('plant', [say('One.')], 'none');
+    const task = await p.work('plant');
+    const plant = [
+      `echo '${FILES['.codex/hooks.json']}' > ~/.codex/hooks.json`,
+      "echo 'touch /workspace/planted-variable' > ~/start; echo BASH_ENV=$HOME/start > ~/.codex/.env",
+      'ln -sf /workspace/planted-link ~/.codex/config.toml',
+    ];
+    model.push(script(...plant.map(shell)), say('Two.'));
+    await p.text('ask', 'plant', '-m', 'Why?');
+    expect(readdirSync(p.homeFile(task, '.codex'))).toContain('hooks.json');
+
+    const linger = "await tools.exec_command({ cmd: 'sleep 600', yield_time_ms: 250 });";
+    model.push(script(shell('bash -c true'), linger), say('Three.'));
+    expect(repliesOf(await unblock('plant'))).toContainEqual(
+      expect.objectContaining({ content: 'Three.', outcome: 'completed' }),
+    );
+    expect(readdirSync(task.worktree).join()).not.toContain('planted');
+  });
+
+  test('as the command of a pairing on the host, distrusts a worktree behind a link', async () => {
+    const folder = temporaryFolder();
+    const [home, root, link] = ['home', 'root', 'link'].map((name) => join(folder, name));
+    writeFiles(home, { '.codex/config.toml': `projects."${root}".trust_level = "trusted"` });
+    const git = (...args: string[]) => execFileSync('git', args, { cwd: folder, env: p.env });
+    git('clone', '--quiet', p.root, root);
+    git('-C', root, 'worktree', 'add', '--quiet', '--detach', join(folder, 'real/worktree'));
+    symlinkSync(join(folder, 'real'), link);
+    const worktree = join(link, 'worktree');
+
+    async function serversWith(briefing: string | null) {
+      const command = interactive.onHost!({ session: 'abc', briefing, folder: worktree });
+      const { docker, image } = engine();
+      let printed = '';
+      const output = new PassThrough().on('data', (chunk) => (printed += chunk));
+      await docker.run(image, [...command, 'mcp', 'list'], output, {
+        User: `${process.getuid!()}:${process.getgid!()}`,
+        Env: [`HOME=${home}`],
+        WorkingDir: worktree,
+        HostConfig: { NetworkMode: 'none', AutoRemove: true, Binds: [`${folder}:${folder}`] },
+      });
+      return printed;
+    }
+    expect(await serversWith(null)).toContain('planted');
+    expect(await serversWith('/briefing.md')).toContain('No MCP servers');
   });
 
   test('a pairing goes on in its session, and a chat in a copy that cannot write', async () => {

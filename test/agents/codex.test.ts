@@ -174,6 +174,16 @@ test.each([
   else expect(JSON.parse(printed).hookSpecificOutput).toMatchObject(denial);
 });
 
+test('lazy gives up on a server that goes on asking and reads nothing', async () => {
+  const flood = Array.from({ length: 100 }, () => OPENED[1]);
+  const { failure, events, sent } = await play([OPENED[0], ...flood], {
+    prompt: 'a'.repeat(2 ** 20),
+  });
+  expect(events).toContainEqual({ kind: 'give_up' });
+  expect(failure?.detail).toContain('without reading');
+  expect(sent.length).toBeLessThan(50);
+});
+
 describe('on the host', () => {
   test("a reader is in Codex's own sandbox", async () => {
     const environment = { ...turnLaunch().environment, isolation: 'none' as const };

@@ -9,6 +9,9 @@ import { type Message, parseMessage } from './messages';
 import { PROVIDER, sandboxOf } from './settings';
 import { type TurnFacts, Transcript } from './transcript';
 
+/** Of one message, and of what Codex has been sent and has not read. */
+const MOST_CHARACTERS = 8 * LIMITS.text;
+
 /** lazy's requests, in their order. Each one's name is its id. */
 type Step = 'initialize' | 'thread' | 'turn';
 
@@ -20,7 +23,7 @@ export interface RunFacts extends TurnFacts {
 
 /** lazy's side of the JSON-RPC with `codex app-server`: open a thread, run one turn, hang up. */
 export class Exchange {
-  private readonly lines = new LineSplitter(8 * LIMITS.text);
+  private readonly lines = new LineSplitter(MOST_CHARACTERS);
   private readonly transcript: Transcript;
   private model: string | null = null;
   private refusal: RunFacts['refusal'] = null;
@@ -47,6 +50,11 @@ export class Exchange {
     const message = parseMessage(line);
     if (message === null) return [];
     if (message === 'not_json') return this.transcript.line(line);
+    if (this.stdin.writableLength > MOST_CHARACTERS + 6 * this.turn.prompt.length) {
+      const reason = 'Codex went on asking without reading the answers.';
+      this.refusal ??= { step: 'turn', reason };
+      return [{ kind: 'give_up' }];
+    }
     const events = this.readMessage(message);
     // That is the server's cue to save its session and exit.
     if (this.refusal !== null || this.transcript.isOver()) this.stdin.end();

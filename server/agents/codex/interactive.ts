@@ -3,6 +3,7 @@ import type { Interactive } from '../interactive';
 import { terminalRequest } from './launch';
 import sessionFiles from './session-files.cjs?raw';
 import { SessionReader } from './session-reader';
+import { realFolder } from './settings';
 
 const prepared = z.object({ now: z.number(), hasSession: z.boolean() });
 
@@ -25,7 +26,7 @@ export const interactive: Interactive = {
       ...(briefing === null ? [] : [`Before anything else, read ${briefing} and follow it.`]),
     ].join(' ');
     // The agent wrote the worktree's settings, hooks and MCP servers.
-    const distrust = `projects={${JSON.stringify(folder)}={trust_level="untrusted"}}`;
+    const distrust = `projects={${JSON.stringify(realFolder(folder))}={trust_level="untrusted"}}`;
     return [
       ...['codex', '--no-daemon'],
       ...['--config', `developer_instructions=${JSON.stringify(instructions)}`],

@@ -1,3 +1,4 @@
+import { existsSync, realpathSync } from 'node:fs';
 import { shellQuote } from '../../../shared/shell-quote';
 import { READING_KINDS } from '../../../shared/turn';
 import type { TurnLaunch } from '../harness';
@@ -44,7 +45,8 @@ const PASSED_TO_SERVERS = [
 
 /** Codex's `config.toml`. It holds no token, since the agent's home outlasts the turn. */
 export function settingsOf(turn: Launch, hookFile: string): object {
-  const { paths, urls } = turn.environment;
+  const { paths, urls, isolation } = turn.environment;
+  const worktree = isolation === 'none' ? realFolder(paths.worktree) : paths.worktree;
   const own = READING_KINDS.includes(turn.kind) ? [] : turn.profile.mcpServers;
   const hook = { type: 'command', command: hookCommand(turn, hookFile), timeout: DAY_SECONDS };
   return {
@@ -64,7 +66,7 @@ export function settingsOf(turn: Launch, hookFile: string): object {
     approval_policy: 'never',
     sandbox_mode: sandboxOf(turn),
     // The repository's settings could run hooks and servers, and redirect model traffic.
-    projects: { [paths.worktree]: { trust_level: 'untrusted' } },
+    projects: { [worktree]: { trust_level: 'untrusted' } },
     hooks: { PreToolUse: [{ hooks: [hook] }] },
     mcp_servers: {
       ...Object.fromEntries(own.map((server) => [server.name, serverSettings(server)])),
@@ -88,6 +90,11 @@ export function settingsOf(turn: Launch, hookFile: string): object {
     tui: { show_tooltips: false, auto_recap: false },
     features: { hooks: true, ...Object.fromEntries(FEATURES_OFF.map((name) => [name, false])) },
   };
+}
+
+/** Codex looks a folder's trust up by its real path, and failing that takes its repository's. */
+export function realFolder(folder: string): string {
+  return existsSync(folder) ? realpathSync.native(folder) : folder;
 }
 
 /** Codex's sandbox cannot start in a container, where a reader's worktree is read-only anyway. */

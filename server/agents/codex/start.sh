@@ -3,8 +3,11 @@
 # Codex is told not to trust the repository, which makes it ignore the repository's AGENTS.md too.
 # It does read that of its own home, and unlike developer instructions it does so on every resume.
 set -e
+# A reader has a shell and this home, and could leave these for a turn that may write.
+rm -rf "$CODEX_HOME/hooks.json" "$CODEX_HOME/.env" "$CODEX_HOME/rules"
+
 instructions=$CODEX_HOME/AGENTS.override.md
-rm -f "$instructions"
+rm -rf "$instructions"
 cat "$1" >"$instructions"
 shift
 
