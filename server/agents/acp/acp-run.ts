@@ -13,6 +13,7 @@ import type {
   TurnLaunch,
 } from '../harness';
 import { LineSplitter } from '../line-splitter';
+import { parseRow } from '../output-fields';
 import { dialogue, type Request, type Response, type Steps, type Verdict } from './dialogue';
 import { launchRequest } from './launch';
 import { permissionRequest, rpcMessage, type RpcMessage, sessionUpdate } from './messages';
@@ -68,7 +69,7 @@ export class AcpRun implements HarnessRun {
 
   private readLine(line: string): void {
     if (this.verdict !== null || line.trim() === '') return;
-    const message = parseMessage(line);
+    const message = parseRow(rpcMessage, line);
     if (message === null) return void this.events.push(this.updates.line(line));
     this.hasSpoken = true;
     const { id, method, params } = message;
@@ -150,14 +151,5 @@ export class AcpRun implements HarnessRun {
     }
     if (failure.kind !== 'failed') return failure;
     return seen ?? failureInWords(failure.detail) ?? failure;
-  }
-}
-
-function parseMessage(line: string): RpcMessage | null {
-  try {
-    return rpcMessage.safeParse(JSON.parse(line)).data ?? null;
-  } catch {
-    // A wrapper script or the agent itself may print a notice among the messages.
-    return null;
   }
 }

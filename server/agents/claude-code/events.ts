@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { lenient, SESSION_ID } from '../output-fields';
+import { lenient, parseLine, SESSION_ID } from '../output-fields';
 
 const text = lenient(z.string());
 const tokens = lenient(z.int().nonnegative());
@@ -76,10 +76,5 @@ export type ResultEvent = z.infer<typeof result>;
 
 /** One line of `--output-format stream-json`. Null for an event that lazy has no use for. */
 export function parseEvent(line: string): ClaudeEvent | 'not_json' | null {
-  try {
-    return event.safeParse(JSON.parse(line)).data ?? null;
-  } catch {
-    // A wrapper script or the CLI itself may print a notice among the events.
-    return 'not_json';
-  }
+  return parseLine(event, line);
 }

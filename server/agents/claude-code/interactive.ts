@@ -1,5 +1,5 @@
-import { z } from 'zod';
 import type { Interactive } from '../interactive';
+import { prepareSession } from '../prepare-session';
 import { terminalRequest } from './launch';
 import sessionFiles from './session-files.cjs?raw';
 import { SessionReader } from './session-reader';
@@ -7,16 +7,10 @@ import { SessionReader } from './session-reader';
 /** Claude Code remembers an approved key by this much of its end. */
 const KEY_END = 20;
 
-const prepared = z.object({ now: z.number(), hasSession: z.boolean() });
-
 export const interactive: Interactive = {
-  async prepare(run, { session, token, environment }) {
+  prepare(run, { session, token, environment }) {
     const asked = { session, keyEnd: token.slice(-KEY_END), worktree: environment.paths.worktree };
-    let answer = '';
-    await run(sessionFiles, ['prepare', JSON.stringify(asked)], (text) => {
-      answer = (answer + text).slice(-1000);
-    });
-    return prepared.parse(JSON.parse(answer));
+    return prepareSession(run, sessionFiles, asked);
   },
 
   launch: terminalRequest,

@@ -5,7 +5,7 @@ import type { Usage } from '../../../shared/turn';
 import { HeardMessages } from '../heard-messages';
 import type { Heard, Utterance } from '../interactive';
 import { LineSplitter } from '../line-splitter';
-import { lenient, SESSION_ID } from '../output-fields';
+import { lenient, parseRow, SESSION_ID } from '../output-fields';
 import { messageUsage } from './events';
 import { addUsage } from './usage';
 
@@ -82,7 +82,7 @@ export class SessionReader {
   }
 
   private readLine(line: string): void {
-    const found = MAY_MATTER.test(line) ? parseRow(line) : null;
+    const found = MAY_MATTER.test(line) ? parseRow(row, line) : null;
     if (found === null) return;
     if (found.type === 'lazy-session') {
       this.session = found.session ?? null;
@@ -104,15 +104,6 @@ export class SessionReader {
 
   private add(role: Utterance['role'], text: string, at: number): void {
     this.messages.add({ role, text, at, session: this.session });
-  }
-}
-
-function parseRow(line: string): Row | null {
-  try {
-    return row.safeParse(JSON.parse(line)).data ?? null;
-  } catch {
-    // A CLI that was killed leaves half a line.
-    return null;
   }
 }
 

@@ -3,6 +3,7 @@ import { oneLine } from '../../../shared/plain-text';
 import type { Usage } from '../../../shared/turn';
 import type { AgentEvent } from '../harness';
 import { LineSplitter } from '../line-splitter';
+import { output } from '../output-event';
 import type { AnswerPieces } from './answer-pieces';
 import { type ClaudeEvent, type ContentBlock, parseEvent, type ResultEvent } from './events';
 import { addUsage } from './usage';
@@ -141,8 +142,4 @@ function failedToolLine({ type, is_error, content }: ContentBlock): string {
 function shortened(text: string): string {
   const line = oneLine(text.slice(0, 1000));
   return line.length > 200 ? `${line.slice(0, 200)}…` : line;
-}
-
-function output(text: string): AgentEvent[] {
-  return text.trim() === '' ? [] : [{ kind: 'output', text: `${text.trimEnd()}\n` }];
 }

@@ -1,19 +1,13 @@
-import { z } from 'zod';
 import type { Interactive } from '../interactive';
+import { prepareSession } from '../prepare-session';
 import { terminalRequest } from './launch';
 import sessionFiles from './session-files.cjs?raw';
 import { SessionReader } from './session-reader';
 import { realFolder } from './settings';
 
-const prepared = z.object({ now: z.number(), hasSession: z.boolean() });
-
 export const interactive: Interactive = {
-  async prepare(run, { session }) {
-    let answer = '';
-    await run(sessionFiles, ['prepare', JSON.stringify({ session })], (text) => {
-      answer = (answer + text).slice(-1000);
-    });
-    return prepared.parse(JSON.parse(answer));
+  prepare(run, { session }) {
+    return prepareSession(run, sessionFiles, { session });
   },
 
   launch: terminalRequest,

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { lenient } from '../output-fields';
+import { lenient, parseLine } from '../output-fields';
 
 const text = lenient(z.string());
 const tokens = lenient(z.int().nonnegative());
@@ -95,10 +95,5 @@ export type Counts = z.infer<typeof counts>;
 
 /** One line from `codex app-server`. Null for a message that lazy has no use for. */
 export function parseMessage(line: string): Message | 'not_json' | null {
-  try {
-    return message.safeParse(JSON.parse(line)).data ?? null;
-  } catch {
-    // A wrapper script may print a notice among the messages.
-    return 'not_json';
-  }
+  return parseLine(message, line);
 }

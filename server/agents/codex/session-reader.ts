@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { LIMITS } from '../../../shared/limits';
 import type { Usage } from '../../../shared/turn';
 import { briefLine } from '../brief-line';
-import { lenient } from '../output-fields';
+import { lenient, parseRow } from '../output-fields';
 import { HeardMessages } from '../heard-messages';
 import type { Heard } from '../interactive';
 import { LineSplitter } from '../line-splitter';
@@ -71,7 +71,7 @@ export class SessionReader {
   }
 
   private readLine(line: string): void {
-    const found = MAY_MATTER.test(line) ? parseRow(line) : null;
+    const found = MAY_MATTER.test(line) ? parseRow(row, line) : null;
     if (found === null) return;
     if (found.type === 'lazy-file' || found.type === 'session_meta') {
       const isOwn = found.type === 'session_meta' && typeof found.payload.source !== 'object';
@@ -97,14 +97,5 @@ export class SessionReader {
       outputTokens: usage.output_tokens,
     };
     this.usage = sumUsage(this.usage, usageOf(counts));
-  }
-}
-
-function parseRow(line: string): Row | null {
-  try {
-    return row.safeParse(JSON.parse(line)).data ?? null;
-  } catch {
-    // A CLI that was killed leaves half a line.
-    return null;
   }
 }

@@ -2,6 +2,7 @@ import type { Usage } from '../../../shared/turn';
 import { briefLine } from '../brief-line';
 import type { AgentEvent, TurnLaunch } from '../harness';
 import { LAZY_MCP_SERVER } from '../mcp-server';
+import { output } from '../output-event';
 import type { Item, Notification, TurnError } from './messages';
 import { UsageMeter } from './usage';
 
@@ -106,10 +107,6 @@ export class Transcript {
     this.answering = message;
     return [{ kind: 'answer', text: gap + text }];
   }
-}
-
-function output(text: string): AgentEvent[] {
-  return text.trim() === '' ? [] : [{ kind: 'output', text: `${text.trimEnd()}\n` }];
 }
 
 function toolLine(item: Item): string {

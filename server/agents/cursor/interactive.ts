@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { LIMITS } from '../../../shared/limits';
 import { briefLine } from '../brief-line';
-import { lenient, SESSION_ID } from '../output-fields';
+import { lenient, parseRow, SESSION_ID } from '../output-fields';
 import { HeardMessages } from '../heard-messages';
 import type { Interactive } from '../interactive';
 import { LineSplitter } from '../line-splitter';
@@ -36,7 +36,8 @@ export const interactive: Interactive = {
     const lines = new LineSplitter(8 * LIMITS.text);
     let lastModel: string | null = null;
     await run(PRINT_FILE, [CONVERSATION_FILE], (chunk) => {
-      for (const { model, session = null, ...said } of lines.push(chunk).flatMap(parseRow)) {
+      const rows = lines.push(chunk).flatMap((line) => parseRow(row, line) ?? []);
+      for (const { model, session = null, ...said } of rows) {
         if (said.at < since) continue;
         messages.add({ ...said, session });
         if (model !== undefined) lastModel = briefLine(model);
@@ -45,12 +46,3 @@ export const interactive: Interactive = {
     return { ...messages.end(), usage: null, model: lastModel };
   },
 };
-
-function parseRow(line: string): z.infer<typeof row>[] {
-  try {
-    return [row.parse(JSON.parse(line))];
-  } catch {
-    // The agent can write to the file too, and a hook that was killed leaves half a line.
-    return [];
-  }
-}

@@ -2,11 +2,12 @@ import { z } from 'zod';
 import { LIMITS } from '../../../shared/limits';
 import { plainText } from '../../../shared/plain-text';
 import { briefLine } from '../brief-line';
-import { lenient, SESSION_ID } from '../output-fields';
+import { lenient, parseLine, SESSION_ID } from '../output-fields';
 import { exitDetail } from '../exit-detail';
 import { failureInWords } from '../failure-in-words';
 import type { AgentEvent, AgentFailure, RunEnd, RunResult, TurnLaunch } from '../harness';
 import { LineSplitter } from '../line-splitter';
+import { output } from '../output-event';
 import { withinReplyLimit } from '../reply-buffer';
 
 const SESSION_GONE = /(?:chat|conversation|session).{0,80}not found|failed to resume/i;
@@ -60,15 +61,9 @@ export class Transcript {
   }
 
   private readLine(line: string): AgentEvent[] {
-    let parsed: unknown;
-    try {
-      parsed = JSON.parse(line);
-    } catch {
-      // A wrapper script or the CLI itself may print a notice among the events.
-      return output(briefLine(line, this.turn.mask));
-    }
-    const event = cursorEvent.safeParse(parsed).data;
-    return event === undefined || this.isOtherSession ? [] : this.readEvent(event);
+    const event = parseLine(cursorEvent, line);
+    if (event === 'not_json') return output(briefLine(line, this.turn.mask));
+    return event === null || this.isOtherSession ? [] : this.readEvent(event);
   }
 
   private readEvent(event: CursorEvent): AgentEvent[] {
@@ -124,8 +119,4 @@ function toolLine(calls: Extract<CursorEvent, { type: 'tool_call' }>['tool_call'
     (value) => typeof value === 'string',
   );
   return `> ${name ?? key.replace(/ToolCall$/, '')} ${telling ?? ''}`;
-}
-
-function output(said: string): AgentEvent[] {
-  return said.trim() === '' ? [] : [{ kind: 'output', text: `${said.trimEnd()}\n` }];
 }

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { lenient, SESSION_ID } from '../output-fields';
+import { lenient, parseLine, SESSION_ID } from '../output-fields';
 import { assistantMessage, content, piUsage } from './messages';
 
 /** These repeat whole messages, or a tool's output so far, and are not worth parsing. */
@@ -35,10 +35,5 @@ export type PiEvent = z.infer<typeof event>;
 /** Null for an event that says nothing that lazy needs. */
 export function parseEvent(line: string): PiEvent | 'not_json' | null {
   if (REPETITION.test(line)) return null;
-  try {
-    return event.safeParse(JSON.parse(line)).data ?? null;
-  } catch {
-    // A wrapper around the CLI may print what it likes.
-    return 'not_json';
-  }
+  return parseLine(event, line);
 }

@@ -1,19 +1,13 @@
-import { z } from 'zod';
 import type { Interactive, TranscriptPart } from '../interactive';
+import { prepareSession } from '../prepare-session';
 import { SESSION_FOLDER, terminalRequest } from './launch';
 import sessionFiles from './session-files.cjs?raw';
 import { SessionReader } from './session-reader';
 
-const prepared = z.object({ now: z.number(), hasSession: z.boolean() });
-
 export const interactive: Interactive = {
-  async prepare(run, { session, environment }) {
+  prepare(run, { session, environment }) {
     const asked = { folder: SESSION_FOLDER, session, worktree: environment.paths.worktree };
-    let answer = '';
-    await run(sessionFiles, ['prepare', JSON.stringify(asked)], (text) => {
-      answer = (answer + text).slice(-1000);
-    });
-    return prepared.parse(JSON.parse(answer));
+    return prepareSession(run, sessionFiles, asked);
   },
 
   launch: terminalRequest,

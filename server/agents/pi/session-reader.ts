@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { LIMITS } from '../../../shared/limits';
 import { briefLine } from '../brief-line';
-import { lenient, SESSION_ID } from '../output-fields';
+import { lenient, parseRow, SESSION_ID } from '../output-fields';
 import { HeardMessages } from '../heard-messages';
 import type { Heard, Utterance } from '../interactive';
 import { LineSplitter } from '../line-splitter';
@@ -31,7 +31,6 @@ const row = z.discriminatedUnion('type', [
   }),
   z.object({ ...entry, type: z.enum(['compaction', 'branch_summary', 'usage']), usage: piUsage }),
 ]);
-type Row = z.infer<typeof row>;
 
 /** Finds what was said from some time on in the files that Pi keeps of its sessions. */
 export class SessionReader {
@@ -56,7 +55,7 @@ export class SessionReader {
   }
 
   private readLine(line: string): void {
-    const found = parseRow(line);
+    const found = parseRow(row, line);
     if (found === null) return;
     if (found.type === 'session') {
       this.session = found.id ?? null;
@@ -83,14 +82,5 @@ export class SessionReader {
       // The person saw what came before they interrupted it; a failed answer is written anew.
       if (message.stopReason !== 'error') add('agent', textOf(message.content));
     }
-  }
-}
-
-function parseRow(line: string): Row | null {
-  try {
-    return row.safeParse(JSON.parse(line)).data ?? null;
-  } catch {
-    // A CLI that was killed leaves half a line.
-    return null;
   }
 }

@@ -4,6 +4,7 @@ import { briefLine } from '../brief-line';
 import type { AgentEvent, TurnLaunch } from '../harness';
 import { LineSplitter } from '../line-splitter';
 import { LAZY_MCP_SERVER } from '../mcp-server';
+import { output } from '../output-event';
 import { parseEvent, type PiEvent } from './events';
 import { type AssistantMessage, hasFailed, textOf, TokenCount } from './messages';
 
@@ -98,8 +99,4 @@ function toolLine(name: string, input: Record<string, unknown>): string {
     (value) => typeof value === 'string',
   );
   return `> ${name.replace(`mcp__${LAZY_MCP_SERVER}__`, '')} ${telling ?? ''}`;
-}
-
-function output(text: string): AgentEvent[] {
-  return text.trim() === '' ? [] : [{ kind: 'output', text: `${text.trimEnd()}\n` }];
 }
