@@ -4,7 +4,7 @@
 # It does read that of its own home, and unlike developer instructions it does so on every resume.
 set -e
 # A reader has a shell and this home, and could leave these for a turn that may write.
-rm -rf "$CODEX_HOME/hooks.json" "$CODEX_HOME/.env" "$CODEX_HOME/rules"
+rm -rf "$CODEX_HOME/hooks.json" "$CODEX_HOME/.env"
 
 instructions=$CODEX_HOME/AGENTS.override.md
 rm -rf "$instructions"
