@@ -147,7 +147,7 @@ function verdictOf({ result, error }: Response): Verdict {
   const { stopReason, usage } = stopped.safeParse(result).data ?? { stopReason: 'none given' };
   const detail = UNFINISHED.get(stopReason) ?? `The agent stopped: ${oneLine(stopReason)}.`;
   // An agent gives zeros where its server counted nothing.
-  const isCounted = Object.values(usage ?? {}).some((count = 0) => count > 0);
+  const isCounted = Object.values(usage ?? {}).some(Boolean);
   return {
     model: null,
     failure: stopReason === 'end_turn' ? null : { kind: 'failed', detail },
