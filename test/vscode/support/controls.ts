@@ -1,5 +1,10 @@
 import type { Locator, Page } from 'playwright-core';
 
+const WATCH_FOR_PICK = `globalThis.awaitsPick = true;
+  addEventListener('click', ({ target }) => {
+    if (target.closest?.('.quick-input-list')) globalThis.awaitsPick = false;
+  }, { capture: true })`;
+
 type Text = string | RegExp;
 type Side = 'original' | 'modified';
 
@@ -56,14 +61,16 @@ export function controlsOf(page: Page) {
 
     /** Runs a command by its name in the palette, such as "lazy: New Task". */
     async palette(command: string) {
-      // The palette lists the commands that were there when it opened.
+      await page.evaluate(WATCH_FOR_PICK);
+      // The palette lists the commands that were there when it opened, and closes if a terminal or
+      // a webview takes the focus late. A slow click that did arrive must not be made again.
       await retrying(async (timeout) => {
+        if (!(await page.evaluate('globalThis.awaitsPick'))) return;
         if (await quickInput.isVisible()) await page.keyboard.press('Escape');
         await page.keyboard.press('F1');
         await quickInputBox.fill(`>${command}`, { timeout });
-        await quickPickRow(command).waitFor({ timeout });
+        await quickPickRow(command).click({ timeout });
       });
-      await quickPickRow(command).click();
     },
 
     pick: (text: Text) => quickPickRow(text).click(),
