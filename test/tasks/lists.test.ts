@@ -1,4 +1,5 @@
 import { expect, test, vi } from 'vitest';
+import { ConfigFile } from '../../server/config/config-file';
 import { ProjectLayout } from '../../server/home/layout';
 import { listEndedTasks } from '../../server/tasks/list';
 import { getMessage } from '../../server/tasks/messages/inbox';
@@ -10,7 +11,9 @@ import { addTask, openStore, PERSON } from '../support/store';
 const BY = { actor: PERSON };
 
 function setUp() {
-  return { store: openStore(), layout: new ProjectLayout(temporaryFolder(), 'project' as never) };
+  const folder = temporaryFolder();
+  const layout = new ProjectLayout(folder, 'project' as never);
+  return { store: openStore(), layout, configFile: new ConfigFile(folder) };
 }
 
 function at(time: number, work: () => unknown) {
@@ -20,7 +23,7 @@ function at(time: number, work: () => unknown) {
 }
 
 test('ended tasks come latest first, in pages that skip none that ended in the same instant', () => {
-  const { store, layout } = setUp();
+  const { store, layout, configFile } = setUp();
   addTask(store, 'open');
   for (const [code, time] of Object.entries({ a: 9000, b: 5000, c: 5000, d: 5000, e: 1000 })) {
     const { id } = addTask(store, code);
@@ -31,7 +34,7 @@ test('ended tasks come latest first, in pages that skip none that ended in the s
   let cursor: string | undefined;
   do {
     const params = taskMethods['lazy/tasks/ended'].params.parse({ cursor, limit: 2 });
-    const { items, next } = listEndedTasks({ store, layout }, params);
+    const { items, next } = listEndedTasks({ store, layout, configFile }, params);
     pages.push(items.map(({ code }) => code));
     cursor = next ?? undefined;
   } while (cursor !== undefined);
@@ -41,7 +44,7 @@ test('ended tasks come latest first, in pages that skip none that ended in the s
 });
 
 test('the review queue says since when a task has waited, and what waits on it', () => {
-  const { store, layout } = setUp();
+  const { store, layout, configFile } = setUp();
   const [top, child, grandchild] = ['top', 'child', 'grandchild'].map((code) =>
     addTask(store, code),
   );
@@ -54,7 +57,7 @@ test('the review queue says since when a task has waited, and what waits on it',
   store.raised.add({ ...item, blocking: true, content: 'Which port?' }, PERSON);
   store.raised.add({ ...item, blocking: false, content: 'A note.' }, PERSON);
 
-  expect(listReviewQueue({ store, layout }, {})).toMatchObject({
+  expect(listReviewQueue({ store, layout, configFile }, {})).toMatchObject({
     items: [
       {
         code: 'top',
