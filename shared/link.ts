@@ -127,7 +127,7 @@ export const LINK_LIMITS = {
   streams: 1024,
   /** Leaves streams for the model, for tools and for output. */
   conduits: 200,
-  streamWindow: 128 * 1024,
+  streamWindow: 256 * 1024,
   sessionWindow: 8 * 1024 * 1024,
   sessionMemoryMb: 256,
   /** In characters. */

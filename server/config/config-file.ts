@@ -56,6 +56,11 @@ export class ConfigFile {
     }
   }
 
+  /** As it was last read, by anyone, which costs no call to the system. */
+  recall(): ConfigReading {
+    return this.last?.reading ?? this.read();
+  }
+
   /** The config, for an operation that must not run on a guess. */
   require(): Config {
     const { exists, config, errors, warnings } = this.read();

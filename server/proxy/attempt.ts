@@ -133,6 +133,7 @@ async function send(
   };
   await relayAnswer(answer, {
     response,
+    headers: seen.headers,
     filter,
     secret,
     framing: upstream.isCursor === true ? 'frames' : 'text',

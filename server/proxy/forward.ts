@@ -8,6 +8,9 @@ import { readUpload } from './request-body';
 import { upstreamHeaders, upstreamTarget } from './upstream-request';
 import { hasTooManyValues, ModelRequest, MOST_VALUES } from './wire/model-request';
 
+/** Made once, since every request ends in an abort, and an error's stack takes time to collect. */
+const CANCELLED = new Error('The request was cancelled.');
+
 const TOO_LARGE: AgentFailure = {
   kind: 'failed',
   detail: `A model request was over the limit of ${formatMib(LIMITS.modelRequest)}.`,
@@ -25,7 +28,7 @@ const TOO_MANY: AgentFailure = {
 export async function forward(exchange: Exchange): Promise<void> {
   const { request, response, grant } = exchange;
   const cancellation = new AbortController();
-  const cancel = (): void => cancellation.abort();
+  const cancel = (): void => cancellation.abort(CANCELLED);
   grant.revoked.addEventListener('abort', cancel);
   request.stream.once('close', cancel);
   try {

@@ -23,6 +23,8 @@ export interface ErrorAnswer {
 
 export interface Relay {
   response: Http2ServerResponse;
+  /** The answer's, made safe. */
+  headers: Headers;
   filter: AnswerFilter;
   secret: string | null;
   framing: Framing;
@@ -62,7 +64,7 @@ export async function relayAnswer(answer: Answer, relay: Relay): Promise<void> {
   const redactor = new Redactor(isReal ? secret : null, framing);
   // Now, because an agent may hang up as soon as it has read the last event.
   relay.record(null);
-  response.writeHead(answer.statusCode, safeHeaders(answer.headers, secret));
+  response.writeHead(answer.statusCode, relay.headers);
 
   const { course } = filter.reading;
   let lastWrite = performance.now();

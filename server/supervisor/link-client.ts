@@ -4,8 +4,9 @@ import {
   type ClientHttp2Stream,
   type OutgoingHttpHeaders,
 } from 'node:http2';
-import { Duplex, type Readable, type Writable } from 'node:stream';
+import type { Readable, Writable } from 'node:stream';
 import { LINK_LIMITS, type LinkRoute } from '../../shared/link';
+import { joined } from '../streams/joined';
 
 /** An HTTP/2 server hangs up on a client that resets more than 1,000 streams, plus 33 a second. */
 const RESET_BURST = 500;
@@ -70,17 +71,4 @@ export class LinkClient {
       stream.destroy(new Error('the client went away'));
     }
   }
-}
-
-/** Unlike `Duplex.from`, it sends a batch of frames in one write and not in two for each. */
-function joined(input: Readable, output: Writable): Duplex {
-  const stream = new Duplex({
-    read: () => input.resume(),
-    writev: (pieces, done) =>
-      output.write(Buffer.concat(pieces.map(({ chunk }) => chunk as Buffer)), done),
-  });
-  input.on('data', (chunk) => stream.push(chunk) || input.pause());
-  input.on('end', () => stream.push(null));
-  for (const half of [input, output]) half.on('error', (error) => stream.destroy(error));
-  return stream;
 }

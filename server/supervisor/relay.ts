@@ -4,6 +4,7 @@ import type { Duplex, Writable } from 'node:stream';
 import {
   COMPLETE_TRAILER,
   endToEndHeaders,
+  LINK_LIMITS,
   STATUS_TEXT_HEADER,
   type LinkRoute,
 } from '../../shared/link';
@@ -35,8 +36,8 @@ export function relayRequest(
     answerPlainly(response, 502, `lazy cannot pass this request on: ${messageOf(error)}`);
     return;
   }
-  if (hasBody) request.pipe(stream);
-  else request.resume();
+  const stopSending = hasBody ? send(request, stream) : null;
+  if (!hasBody) request.resume();
 
   const onUnanswered = (): void =>
     answerPlainly(response, 502, "lazy's daemon did not answer this request.");
@@ -50,17 +51,35 @@ export function relayRequest(
       response.destroy();
       return;
     }
+    // What came in one read goes on in one write.
+    response.cork();
+    setImmediate(() => response.uncork());
     // An event stream's headers must not wait for its first event.
     if (headers['content-length'] === undefined) response.flushHeaders();
     relayBody(stream, flags, response, () => response.socket?.destroySoon());
   });
 
   response.once('close', () => {
-    request.unpipe(stream);
+    stopSending?.();
     // A client that was answered early reads the answer only once it has finished sending.
     request.resume();
     if (!response.writableEnded || !request.readableEnded) link.reset(stream);
   });
+}
+
+/** Like `pipe`, which would wait for the link after every piece, but up to a window ahead. */
+function send(request: IncomingMessage, stream: ClientHttp2Stream): () => void {
+  const take = (chunk: Buffer): void => {
+    stream.write(chunk);
+    if (stream.writableLength > LINK_LIMITS.streamWindow) request.pause();
+  };
+  const end = (): void => void stream.end();
+  const stop = (): void => void request.off('data', take).off('end', end);
+  request.pause().on('data', take).on('end', end);
+  // The headers leave first, so that the daemon admits the request while its body is read.
+  setImmediate(() => request.resume());
+  stream.on('drain', () => request.resume()).once('close', stop);
+  return stop;
 }
 
 /** Carries a CONNECT over the link. */

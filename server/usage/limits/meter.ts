@@ -90,6 +90,9 @@ export class Meter {
       spentBudget: () => {
         if (judged === this.version) return null;
         judged = this.version;
+        // The proxy has read the file for the request that is being answered.
+        const { limits } = this.collaborators.configFile.recall().config;
+        if (limits.task_tokens === undefined && limits.daily_tokens === undefined) return null;
         return this.spentBudget(task);
       },
       usage: () => live.usage,
