@@ -27,7 +27,7 @@ export interface ConfigReading {
 /** The project's lazy.toml, as it is now. */
 export class ConfigFile {
   readonly path: string;
-  private last: { bytes: Buffer; reading: ConfigReading } | null = null;
+  private last: { bytes: Buffer; stamp: string | null; reading: ConfigReading } | null = null;
   private lastGood: Config | null = null;
 
   constructor(projectRoot: string) {
@@ -36,12 +36,14 @@ export class ConfigFile {
 
   read(): ConfigReading {
     try {
+      const stamp = this.settledStamp();
+      if (stamp !== null && this.last?.stamp === stamp) return this.last.reading;
       const bytes = this.readBytes();
       if (bytes === null) return this.withoutFile();
       if (this.last !== null && this.isBeingSaved(bytes)) return this.last.reading;
-      // Bytes, not times, are compared: two edits can fall within one tick of a file's clock.
-      if (!this.last?.bytes.equals(bytes)) this.last = { bytes, reading: this.parse(bytes) };
-      return this.last.reading;
+      const reading = this.last?.bytes.equals(bytes) ? this.last.reading : this.parse(bytes);
+      this.last = { bytes, stamp, reading };
+      return reading;
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       const remedy = { ...error.remedy, files: [this.path] };
@@ -113,6 +115,18 @@ export class ConfigFile {
   private withoutFile(): ConfigReading {
     const config = this.lastGood ?? defaultConfig();
     return { exists: false, config, setKeys: [], errors: [], warnings: [], diagnostics: [] };
+  }
+
+  /** Null for a file that changed lately, since two edits can fall within one tick of its clock. */
+  private settledStamp(): string | null {
+    try {
+      const { dev, ino, size, mtimeMs, ctimeMs } = statSync(this.path);
+      const isSettled = Date.now() - Math.max(mtimeMs, ctimeMs) > LONGEST_SAVE_MS;
+      return isSettled ? [dev, ino, size, mtimeMs, ctimeMs].join() : null;
+    } catch {
+      // Reading the file says what is wrong with it.
+      return null;
+    }
   }
 
   /** Many editors empty a file before they write it, and its guards must not lapse meanwhile. */

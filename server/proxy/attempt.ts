@@ -1,4 +1,5 @@
 import type { Http2ServerRequest, Http2ServerResponse } from 'node:http2';
+import type { Readable } from 'node:stream';
 import type { AgentFailure } from '../agents/harness';
 import type { Log } from '../home/log';
 import type { Account, ModelGrant, Upstream } from './grants';
@@ -107,8 +108,10 @@ async function send(
   const { request, response, grant, upstream } = exchange;
   const dispatcher = (await exchange.dispatchers())(target.origin);
   const answer = await dispatcher.request({
-    ...{ ...target, method: request.method, body: asked.body, signal },
-    headers: { ...headers, 'content-length': undefined },
+    ...{ ...target, method: request.method, signal },
+    // undici takes any iterable, though its types do not say so.
+    body: asked.pieces as unknown as Readable | null,
+    headers: { ...headers, 'content-length': asked.pieces ? String(asked.size) : undefined },
     headersTimeout: Math.ceil(upstream.timeoutMs),
     bodyTimeout: Math.ceil(upstream.timeoutMs),
   });

@@ -6,7 +6,7 @@ import { refuse } from './own-errors';
 import { withoutProviderTools } from './policy/provider-tools';
 import { readUpload } from './request-body';
 import { upstreamHeaders, upstreamTarget } from './upstream-request';
-import { hasTooManyValues, ModelRequest, MOST_VALUES } from './wire/model-request';
+import { ModelRequest, MOST_VALUES } from './wire/model-request';
 
 /** Made once, since every request ends in an abort, and an error's stack takes time to collect. */
 const CANCELLED = new Error('The request was cancelled.');
@@ -56,12 +56,10 @@ async function uploadAndAsk(exchange: Exchange, signal: AbortSignal): Promise<Ou
   if (upload.kind === 'too_large') return { kind: 'failed', failure: TOO_LARGE, answer: null };
   if (upload.kind === 'too_many') return { kind: 'failed', failure: TOO_MANY, answer: null };
   if (upload.kind !== 'whole' || grant.revoked.aborted) return { kind: 'cancelled' };
-  if (hasTooManyValues(upload.body)) return { kind: 'failed', failure: TOO_DENSE, answer: null };
+  const sent = new ModelRequest(upload.pieces);
+  if (sent.isTooDense()) return { kind: 'failed', failure: TOO_DENSE, answer: null };
 
-  const { request: asked, denials } = withoutProviderTools(
-    new ModelRequest(upload.body),
-    exchange.policy,
-  );
+  const { request: asked, denials } = withoutProviderTools(sent, exchange.policy);
   for (const denial of denials) {
     exchange.traffic.report('denial', {
       task: grant.task,

@@ -5,7 +5,7 @@ import { LIMITS } from '../../shared/limits';
 const MOST_HELD_FOR_A_TURN = 2 * LIMITS.modelRequest;
 
 export type Upload =
-  { kind: 'whole'; body: Buffer | null } | { kind: 'too_large' | 'too_many' | 'abandoned' };
+  { kind: 'whole'; pieces: Buffer[] | null } | { kind: 'too_large' | 'too_many' | 'abandoned' };
 
 /** Reads a request whole, since a fallback needs it again. Its bytes count in `turn` until it closes. */
 export function readUpload(
@@ -14,7 +14,7 @@ export function readUpload(
 ): Promise<Upload> {
   const { method, stream } = request;
   if (method === 'GET' || method === 'HEAD' || stream.endAfterHeaders) {
-    return Promise.resolve({ kind: 'whole', body: null });
+    return Promise.resolve({ kind: 'whole', pieces: null });
   }
   if (Number(request.headers['content-length']) > LIMITS.modelRequest) {
     return Promise.resolve({ kind: 'too_large' });
@@ -44,7 +44,7 @@ export function readUpload(
     turn.revoked.addEventListener('abort', abandon);
     request.on('data', take).once('end', () => {
       if (request.aborted) letGo({ kind: 'abandoned' });
-      else resolve({ kind: 'whole', body: Buffer.concat(chunks.splice(0)) });
+      else resolve({ kind: 'whole', pieces: chunks.splice(0) });
     });
   });
 }

@@ -10,7 +10,7 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { ConfigFile } from '../../server/config/config-file';
 import { NO_HOST } from '../../server/config/fallback-config';
 import { listSettings } from '../../server/config/settings';
@@ -55,6 +55,22 @@ describe('a broken file', () => {
     });
     utimesSync(file.path, 0, 0);
     expect(file.read().config.permissions.protected).toEqual([]);
+  });
+
+  it('is read again after an edit that keeps its size and its time', async () => {
+    const file = fileAfter('docker.pids = 1');
+    utimesSync(file.path, 0, 0);
+    const { ctimeMs } = statSync(file.path);
+    const clock = vi.spyOn(Date, 'now').mockReturnValue(ctimeMs + 60_000);
+    onTestFinished(() => clock.mockRestore());
+    expect(file.read().config.docker.pids).toBe(1);
+    // The file system's clock has not jumped with this one, and has to tick.
+    await vi.waitUntil(() => {
+      writeFileSync(file.path, 'docker.pids = 2');
+      utimesSync(file.path, 0, 0);
+      return statSync(file.path).ctimeMs > ctimeMs;
+    }, 60_000);
+    expect(file.read().config.docker.pids).toBe(2);
   });
 
   it('names the line of a rule that lacks a key', () => {

@@ -30,7 +30,7 @@ export async function serveJudge(
   const upload = await readUpload(request, grant);
   if (response.stream.destroyed) return;
   grant.onActivity();
-  const body = upload.kind === 'whole' ? upload.body : null;
+  const body = upload.kind === 'whole' ? upload.pieces && Buffer.concat(upload.pieces) : null;
   const call = fieldsOf(body !== null && body.length <= LARGEST_CALL && parseJson(body.toString()));
   const name = textOf(call.name);
   const reason = judge({ name, input: call.input === undefined ? {} : call.input });

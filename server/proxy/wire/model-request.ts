@@ -14,9 +14,8 @@ export const MOST_VALUES = 500_000;
 
 const [QUOTE, BACKSLASH, COMMA, BRACE, BRACKET] = Buffer.from('"\\,{[');
 
-/** Whether parsing a body would stall the daemon. It reads no body that is too short for that. */
-export function hasTooManyValues(body: Buffer | null): boolean {
-  if (body === null || body.length <= 2 * MOST_VALUES) return false;
+function hasTooManyValues(body: Buffer | null): boolean {
+  if (body === null) return false;
   let values = 0;
   let isInText = false;
   for (let at = 0; at < body.length && values <= MOST_VALUES; at++) {
@@ -31,9 +30,28 @@ export function hasTooManyValues(body: Buffer | null): boolean {
 /** A request's body in any of the formats. It is large, so it is parsed once, and only when asked. */
 export class ModelRequest {
   constructor(
-    readonly body: Buffer | null,
+    private bytes: Buffer | Buffer[] | null,
     private parsed?: Fields,
   ) {}
+
+  /** As it came. Sending it needs no copy in one piece. */
+  get pieces(): Buffer[] | null {
+    return this.bytes && [this.bytes].flat();
+  }
+
+  get size(): number {
+    return (this.pieces ?? []).reduce((sum, piece) => sum + piece.length, 0);
+  }
+
+  get body(): Buffer | null {
+    if (Array.isArray(this.bytes)) this.bytes = Buffer.concat(this.bytes);
+    return this.bytes;
+  }
+
+  /** Whether parsing it would stall the daemon. It reads no body that is too short for that. */
+  isTooDense(): boolean {
+    return this.size > 2 * MOST_VALUES && hasTooManyValues(this.body);
+  }
 
   static of(fields: Fields): ModelRequest {
     return new ModelRequest(Buffer.from(JSON.stringify(fields)), fields);
