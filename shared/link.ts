@@ -122,12 +122,14 @@ export const HEARTBEAT_MS = 5000;
 /** Silence is counted in ticks, of which a pause or a sleep of any length costs at most one. */
 export const SILENT_TICKS_ALLOWED = 12;
 
-/** What one end can be made to hold unread is at most `streams` times `streamWindow` bytes. */
+/** What one end can be made to hold unread is at most `streams` times its window. */
 export const LINK_LIMITS = {
   streams: 1024,
   /** Leaves streams for the model, for tools and for output. */
   conduits: 200,
-  streamWindow: 256 * 1024,
+  streamWindow: 128 * 1024,
+  /** Towards the daemon, where a usual model request then waits for no acknowledgement. */
+  daemonWindow: 512 * 1024,
   sessionWindow: 8 * 1024 * 1024,
   sessionMemoryMb: 256,
   /** In characters. */

@@ -71,7 +71,7 @@ export function relayRequest(
 function send(request: IncomingMessage, stream: ClientHttp2Stream): () => void {
   const take = (chunk: Buffer): void => {
     stream.write(chunk);
-    if (stream.writableLength > LINK_LIMITS.streamWindow) request.pause();
+    if (stream.writableLength > LINK_LIMITS.daemonWindow) request.pause();
   };
   const end = (): void => void stream.end();
   const stop = (): void => void request.off('data', take).off('end', end);

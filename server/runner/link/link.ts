@@ -49,8 +49,8 @@ export class Link {
       maxSessionMemory: LINK_LIMITS.sessionMemoryMb,
       settings: {
         maxConcurrentStreams: LINK_LIMITS.streams,
-        initialWindowSize: LINK_LIMITS.streamWindow,
-        maxFrameSize: LINK_LIMITS.streamWindow,
+        initialWindowSize: LINK_LIMITS.daemonWindow,
+        maxFrameSize: LINK_LIMITS.daemonWindow,
       },
     });
     const onEnd = (): void => this.close('the supervisor ended');
