@@ -51,9 +51,11 @@ export function relayRequest(
       response.destroy();
       return;
     }
-    // What came in one read goes on in one write.
-    response.cork();
-    setImmediate(() => response.uncork());
+    // What came in one read goes on in one write. Node 22 loses the body of a response that ends
+    // while it is corked itself.
+    const { socket } = response;
+    socket?.cork();
+    setImmediate(() => socket?.uncork());
     // An event stream's headers must not wait for its first event.
     if (headers['content-length'] === undefined) response.flushHeaders();
     relayBody(stream, flags, response, () => response.socket?.destroySoon());
