@@ -3,10 +3,10 @@ import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { Duplex } from 'node:stream';
 import { promisify } from 'node:util';
 import { CLEAN_UP_FLAG, SCRATCH_PREFIX, SCRATCH_VARIABLE } from '../../shared/link';
 import { pickEnvironment, type Variables } from '../home/pick-environment';
-import { joined } from '../streams/joined';
 import type { Launched, LaunchSpec, Runner } from './runner';
 
 /** Enough to find programs, speak the user's language and trust their certificates. */
@@ -55,7 +55,7 @@ async function launch(spec: LaunchSpec, inherited: Variables): Promise<Launched>
   child.stderr.setEncoding('utf8').on('data', (text: string) => {
     stderr = (stderr + text).slice(-DIAGNOSTICS_LENGTH);
   });
-  const stream = joined(child.stdout, child.stdin);
+  const stream = Duplex.from({ readable: child.stdout, writable: child.stdin });
   stream.on('error', () => {
     // Destroying the stream counts as one, and the link has its own listener for the rest.
   });

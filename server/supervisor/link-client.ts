@@ -6,7 +6,7 @@ import {
 } from 'node:http2';
 import type { Readable, Writable } from 'node:stream';
 import { LINK_LIMITS, type LinkRoute } from '../../shared/link';
-import { joined } from '../streams/joined';
+import { joined } from './joined';
 
 /** An HTTP/2 server hangs up on a client that resets more than 1,000 streams, plus 33 a second. */
 const RESET_BURST = 500;
