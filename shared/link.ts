@@ -147,6 +147,9 @@ export const SCRATCH_VARIABLE = 'LAZY_SCRATCH';
 export const SCRATCH_PREFIX = 'lazy-env-';
 /** `supervisor.js --clean-up SCRATCH` does what a killed supervisor could not. */
 export const CLEAN_UP_FLAG = '--clean-up';
+/** `supervisor.js --socket` finds the link at this descriptor. HTTP/2 copies less on a real socket. */
+export const SOCKET_FLAG = '--socket';
+export const SOCKET_DESCRIPTOR = 3;
 
 const HOP_HEADERS = new Set([
   'connection',

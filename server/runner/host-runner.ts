@@ -3,9 +3,15 @@ import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { Duplex } from 'node:stream';
+import type { Duplex } from 'node:stream';
 import { promisify } from 'node:util';
-import { CLEAN_UP_FLAG, SCRATCH_PREFIX, SCRATCH_VARIABLE } from '../../shared/link';
+import {
+  CLEAN_UP_FLAG,
+  SCRATCH_PREFIX,
+  SCRATCH_VARIABLE,
+  SOCKET_DESCRIPTOR,
+  SOCKET_FLAG,
+} from '../../shared/link';
 import { pickEnvironment, type Variables } from '../home/pick-environment';
 import type { Launched, LaunchSpec, Runner } from './runner';
 
@@ -28,6 +34,7 @@ const NOT_SANDBOXED =
   'The agent is not sandboxed: with runner.type = "host" it can read, change and reach ' +
   'whatever you can.';
 const EXIT_TIMEOUT_MS = 10_000;
+const LAST_WORDS_MS = 1000;
 const DIAGNOSTICS_LENGTH = 4096;
 
 /** Runs the supervisor as a child of the daemon, with no isolation at all. */
@@ -47,18 +54,23 @@ async function launch(spec: LaunchSpec, inherited: Variables): Promise<Launched>
   const scratch = join(tmpdir(), SCRATCH_PREFIX + randomBytes(8).toString('hex'));
   const env = { ...inherited, ELECTRON_RUN_AS_NODE: '1', [SCRATCH_VARIABLE]: scratch };
   // Detached, so that it outlives a signal to the daemon's process group and can clean up.
-  const child = spawn(process.execPath, [spec.supervisor], { cwd: '/', env, detached: true });
+  const child = spawn(process.execPath, [spec.supervisor, SOCKET_FLAG], {
+    ...{ cwd: '/', env, detached: true },
+    stdio: ['ignore', 'ignore', 'pipe', 'pipe'],
+  });
   const closed = new Promise((resolve) => child.once('close', resolve));
   await once(child, 'spawn');
 
   let stderr = '';
-  child.stderr.setEncoding('utf8').on('data', (text: string) => {
+  child.stderr?.setEncoding('utf8').on('data', (text: string) => {
     stderr = (stderr + text).slice(-DIAGNOSTICS_LENGTH);
   });
-  const stream = Duplex.from({ readable: child.stdout, writable: child.stdin });
+  const stream = child.stdio[SOCKET_DESCRIPTOR] as Duplex;
   stream.on('error', () => {
-    // Destroying the stream counts as one, and the link has its own listener for the rest.
+    // The link has its own listener, but is made later.
   });
+  // HTTP/2 stops reading after a broken frame, and would never come to the socket's end.
+  child.once('exit', () => setTimeout(() => stream.destroy(), LAST_WORDS_MS).unref());
 
   async function destroy(): Promise<void> {
     stream.destroy();

@@ -4,9 +4,8 @@ import {
   type ClientHttp2Stream,
   type OutgoingHttpHeaders,
 } from 'node:http2';
-import type { Readable, Writable } from 'node:stream';
+import type { Duplex } from 'node:stream';
 import { LINK_LIMITS, type LinkRoute } from '../../shared/link';
-import { joined } from './joined';
 
 /** An HTTP/2 server hangs up on a client that resets more than 1,000 streams, plus 33 a second. */
 const RESET_BURST = 500;
@@ -19,9 +18,9 @@ export class LinkClient {
   private resetsLeft = RESET_BURST;
   private refill: NodeJS.Timeout | undefined;
 
-  constructor(input: Readable, output: Writable, onClose: (reason: string) => void) {
+  constructor(stream: Duplex, onClose: (reason: string) => void) {
     this.session = connect('http://lazy', {
-      createConnection: () => joined(input, output),
+      createConnection: () => stream,
       maxSessionMemory: LINK_LIMITS.sessionMemoryMb,
       peerMaxConcurrentStreams: LINK_LIMITS.streams,
       settings: { initialWindowSize: LINK_LIMITS.streamWindow, enablePush: false },
@@ -29,7 +28,7 @@ export class LinkClient {
     this.session.on('connect', () => this.session.setLocalWindowSize(LINK_LIMITS.sessionWindow));
     this.session.on('error', (error: Error) => onClose(`the link failed: ${error.message}`));
     this.session.on('close', () => onClose('the link closed'));
-    input.on('end', () => onClose('the link closed'));
+    stream.on('end', () => onClose('the link closed'));
   }
 
   /** A POST unless `headers` say otherwise. A stream that fails only closes. */

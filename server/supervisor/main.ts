@@ -1,4 +1,4 @@
-import { CLEAN_UP_FLAG } from '../../shared/link';
+import { CLEAN_UP_FLAG, SOCKET_FLAG } from '../../shared/link';
 
 const OLDEST_NODE = 20;
 
@@ -7,9 +7,9 @@ async function main([first, ...rest]: string[]): Promise<void> {
   if (Number.parseInt(process.versions.node, 10) < OLDEST_NODE) {
     process.stderr.write(`lazy needs Node ${OLDEST_NODE} or later, not ${process.version}.\n`);
     process.exitCode = 1;
-  } else if (first === undefined) {
+  } else if (first === undefined || first === SOCKET_FLAG) {
     const { supervise } = await import('./supervise');
-    supervise();
+    supervise(first === undefined ? 'stdio' : 'socket');
   } else if (first === CLEAN_UP_FLAG) {
     const { Scratch } = await import('./scratch');
     const { cleanUp } = await import('./clean-up');

@@ -1,9 +1,11 @@
 import type { ClientHttp2Stream } from 'node:http2';
+import { Socket } from 'node:net';
 import { createMessageConnection, type Message } from 'vscode-jsonrpc/node';
 import {
   HEARTBEAT_MS,
   LINK_LIMITS,
   SILENT_TICKS_ALLOWED,
+  SOCKET_DESCRIPTOR,
   type ControlMethod,
   type ControlMethods,
   type SupervisorReady,
@@ -12,6 +14,7 @@ import {
 import { LineReader, LineWriter } from '../../shared/link-framing';
 import { cleanUp } from './clean-up';
 import { connectPort } from './conduit';
+import { joined } from './joined';
 import { LinkClient } from './link-client';
 import { ListeningPorts } from './listening-ports';
 import { openNetwork } from './network';
@@ -25,8 +28,8 @@ type Handlers = {
   ) => Promise<ControlMethods[Method]['result']> | Promise<void> | undefined;
 };
 
-/** Serves the daemon on stdin and stdout until it goes away, then ends everything and exits. */
-export function supervise(): void {
+/** Serves the daemon until it goes away, then ends everything and exits. */
+export function supervise(over: 'stdio' | 'socket'): void {
   // An agent that runs `pkill node` means its own servers.
   process.title = 'lazy-supervisor';
   const scratch = Scratch.create();
@@ -55,7 +58,12 @@ export function supervise(): void {
     process.on(signal, () => end(`received ${signal}`));
   }
 
-  const link = new LinkClient(process.stdin, process.stdout, end);
+  const link = new LinkClient(
+    over === 'socket'
+      ? new Socket({ fd: SOCKET_DESCRIPTOR })
+      : joined(process.stdin, process.stdout),
+    end,
+  );
   let silentTicks = 0;
   const tick = (): void => {
     if (++silentTicks > SILENT_TICKS_ALLOWED) end("the daemon's heartbeat stopped");

@@ -110,7 +110,7 @@ describe('a start that goes wrong', () => {
 
   test('times out when the supervisor hangs, and leaves no process', async () => {
     const { start, supervisor } = await poolRunning(
-      "require('fs').writeFileSync(__filename + '.pid', String(process.pid)); console.error('stuck'); process.stdin.resume()",
+      "require('fs').writeFileSync(__filename + '.pid', String(process.pid)); console.error('stuck'); new (require('net').Socket)({ fd: 3 }).resume()",
       1000,
     );
     await expect(start()).rejects.toThrow(/not ready after 1 seconds.*stuck/s);

@@ -13,8 +13,7 @@ async function poolWithImpostor(misbehave: string, ready = "{ port: 1, scratch: 
   const supervisor = join(fixture.folder, 'impostor.js');
   writeFileSync(
     supervisor,
-    `const { Duplex } = require('node:stream');
-     const createConnection = () => Duplex.from({ readable: process.stdin, writable: process.stdout });
+    `const createConnection = () => new (require('node:net').Socket)({ fd: 3 });
      const session = require('node:http2').connect('http://lazy', { createConnection });
      process.on('uncaughtException', () => process.exit());
      const open = (path) => session.request({ ':method': 'POST', ':path': path });
@@ -34,7 +33,7 @@ async function poolWithImpostor(misbehave: string, ready = "{ port: 1, scratch: 
 
 test.each(
   Object.entries({
-    'bytes that are not HTTP/2': 'process.stdout.write(Buffer.alloc(100000, 0xff))',
+    'bytes that are not HTTP/2': "require('node:fs').writeSync(3, Buffer.alloc(100000, 0xff))",
     'a line that is not JSON': "control.write('{{{\\n')",
     'a line without end': "control.write('x'.repeat(1e7))",
     'a request of its own': "say({ id: 7, method: 'spawn', params: {} })",

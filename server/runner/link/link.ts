@@ -12,7 +12,11 @@ import {
   type ControlMethod,
 } from '../../../shared/link';
 import { messageOf } from '../../../shared/refusal';
+import { errorCode } from '../../home/error-code';
 import { Control, type Params, type Result } from './control';
+
+/** How a socket reports a peer that has gone with something unread. */
+const HANG_UPS = ['ECONNRESET', 'EPIPE'];
 
 export interface LinkOptions {
   stream: Duplex;
@@ -54,7 +58,10 @@ export class Link {
       },
     });
     const onEnd = (): void => this.close('the supervisor ended');
-    const onError = (error: unknown): void => this.close(`the link failed: ${messageOf(error)}`);
+    const onError = (error: unknown): void => {
+      if (HANG_UPS.includes(errorCode(error) ?? '')) onEnd();
+      else this.close(`the link failed: ${messageOf(error)}`);
+    };
     server.on('sessionError', onError);
     server.on('session', (session) => {
       this.session = session;
