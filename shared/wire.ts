@@ -57,6 +57,9 @@ export interface Change {
     | 'audit'
     | 'denial'
     | 'usage'
+    | 'journal'
+    | 'memory'
+    | 'conversation'
     | 'auth';
   task: string | null;
 }

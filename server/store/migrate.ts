@@ -22,6 +22,11 @@ import denials from './migrations/019-denials.sql?raw';
 import toolRecords from './migrations/020-tool-records.sql?raw';
 import usageLimits from './migrations/021-usage-limits.sql?raw';
 import attempts from './migrations/022-attempts.sql?raw';
+import journalAndMemories from './migrations/023-journal-and-memories.sql?raw';
+import builders from './migrations/024-builders.sql?raw';
+import clusters from './migrations/025-clusters.sql?raw';
+import provenance from './migrations/026-provenance.sql?raw';
+import search from './migrations/027-search.sql?raw';
 import type { Connection } from './sqlite';
 
 /** A store's format is the number of these that it has had. A released one is never edited. */
@@ -48,6 +53,11 @@ export const MIGRATIONS: readonly string[] = [
   toolRecords,
   usageLimits,
   attempts,
+  journalAndMemories,
+  builders,
+  clusters,
+  provenance,
+  search,
 ];
 
 export function migrate(connection: Connection, migrations: readonly string[]): void {

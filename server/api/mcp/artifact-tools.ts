@@ -5,11 +5,11 @@ import { READING_KINDS } from '../../../shared/turn';
 import { addFromEnvironment, openForAgent } from '../../review/artifacts/agent-artifacts';
 import { describeArtifact, findArtifact } from '../../review/artifacts/artifacts';
 import { findTask } from '../../tasks/find-task';
-import type { RegisterTools } from './tool-kit';
+import type { RegisterTurnTools } from './tool-kit';
 
 const anyTask = taskName.optional().describe('Leave out for this task.');
 
-export const artifactTools: RegisterTools = ({ server, answer, services, turn }) => {
+export const artifactTools: RegisterTurnTools = ({ server, answer, services, turn }) => {
   const { store } = services;
   server.registerTool(
     'lazy_artifact_list',

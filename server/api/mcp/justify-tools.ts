@@ -2,11 +2,11 @@ import { z } from 'zod';
 import { READING_KINDS } from '../../../shared/turn';
 import { justifyMaintained } from '../../review/patterns/maintained';
 import { justifyProtected } from '../../review/protected/decide';
-import type { RegisterTools } from './tool-kit';
+import type { RegisterTurnTools } from './tool-kit';
 
 const reason = z.string().trim().min(1).max(4000).describe('A sentence or two for the reviewer.');
 
-export const justifyTools: RegisterTools = ({ server, answer, services, turn }) => {
+export const justifyTools: RegisterTurnTools = ({ server, answer, services, turn }) => {
   if (READING_KINDS.includes(turn.kind)) return;
 
   server.registerTool(

@@ -43,7 +43,7 @@ export function mcpService(collaborators: Collaborators): LinkService {
     // The SDK is large, and a daemon that only answers reads never needs it.
     const { serveMcp } = await import('./serve');
     const message = new Request('http://lazy/mcp', { method: 'POST', headers, body });
-    const answer = await serveMcp(collaborators.services(), turn, message);
+    const answer = await serveMcp(collaborators.services(), { kind: 'agent', turn }, message);
     response.writeHead(answer.status, { 'content-type': 'application/json' });
     response.end(await answer.text());
   };

@@ -3,9 +3,9 @@ import { cursor, longText, shortText, taskName, words } from '../../../shared/pr
 import { READING_KINDS } from '../../../shared/turn';
 import { listRaised } from '../../review/raised/describe';
 import { commentOnRaised, raise } from '../../review/raised/raise';
-import type { RegisterTools } from './tool-kit';
+import type { RegisterTurnTools } from './tool-kit';
 
-export const raisedTools: RegisterTools = ({ server, answer, services: { store }, turn }) => {
+export const raisedTools: RegisterTurnTools = ({ server, answer, services: { store }, turn }) => {
   server.registerTool(
     'lazy_raised_items',
     {

@@ -8,7 +8,7 @@ import { regionsOf } from '../../review/reports/regions';
 import { fileReport } from '../../review/reports/reports';
 import { findTask } from '../../tasks/find-task';
 import { FILES_NAMED } from '../../tasks/uncommitted';
-import type { RegisterTools } from './tool-kit';
+import type { RegisterTurnTools } from './tool-kit';
 
 const group = z.object({
   id: shortText.optional().describe('Lower-case words and hyphens. By default from the title.'),
@@ -44,7 +44,7 @@ const reportInput = {
     .describe('A walkthrough of the change in groups, the most important first.'),
 };
 
-export const reportTools: RegisterTools = ({ server, answer, services, turn }) => {
+export const reportTools: RegisterTurnTools = ({ server, answer, services, turn }) => {
   const { store } = services;
   server.registerTool(
     'lazy_regions',

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { SEVERITIES, VERDICTS } from '../../../shared/review';
 import { submitReview } from '../../review/agent-reviews/submit';
-import type { RegisterTools } from './tool-kit';
+import type { RegisterTurnTools } from './tool-kit';
 
 const statement = z.string().trim().min(1).max(10_000);
 
@@ -16,7 +16,7 @@ const finding = z.object({
   body: statement.describe('What is wrong, and what would put it right.'),
 });
 
-export const reviewTools: RegisterTools = ({ server, answer, services, turn }) => {
+export const reviewTools: RegisterTurnTools = ({ server, answer, services, turn }) => {
   if (turn.kind !== 'review') return;
   server.registerTool(
     'lazy_submit_review',

@@ -4,12 +4,12 @@ import { since } from '../../../shared/protocol/stats';
 import { SINCE_FORMS } from '../../../shared/since';
 import { tokenStats } from '../../usage/stats/tokens';
 import { toolStats } from '../../usage/stats/tools';
-import type { RegisterTools } from './tool-kit';
+import type { RegisterTurnTools } from './tool-kit';
 
 /** The answer is itself paid for in tokens. */
 const ROWS = 10;
 
-export const statsTools: RegisterTools = ({ server, answer, services, turn }) => {
+export const statsTools: RegisterTurnTools = ({ server, answer, services, turn }) => {
   server.registerTool(
     'lazy_token_stats',
     {

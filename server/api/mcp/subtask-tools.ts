@@ -2,9 +2,9 @@ import { z } from 'zod';
 import { longText, taskName } from '../../../shared/protocol/method';
 import { READING_KINDS } from '../../../shared/turn';
 import { acceptSubtask } from '../../merge/trees/accept-subtask';
-import type { RegisterTools } from './tool-kit';
+import type { RegisterTurnTools } from './tool-kit';
 
-export const subtaskTools: RegisterTools = ({ server, answer, services, turn }) => {
+export const subtaskTools: RegisterTurnTools = ({ server, answer, services, turn }) => {
   if (READING_KINDS.includes(turn.kind)) return;
 
   server.registerTool(

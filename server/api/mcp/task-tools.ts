@@ -4,9 +4,9 @@ import { READING_KINDS } from '../../../shared/turn';
 import { FILES_NAMED, uncommittedFiles } from '../../tasks/uncommitted';
 import { declareDone, reportProgress } from '../../turns/agent-actions';
 import { commitWork } from '../../turns/commit-work';
-import type { RegisterTools } from './tool-kit';
+import type { RegisterTurnTools } from './tool-kit';
 
-export const taskTools: RegisterTools = ({ server, answer, services, turn }) => {
+export const taskTools: RegisterTurnTools = ({ server, answer, services, turn }) => {
   const { store } = services;
   server.registerTool(
     'lazy_status',

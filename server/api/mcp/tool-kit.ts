@@ -1,22 +1,50 @@
 import type { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
+import type { Call } from '../../../shared/call';
 import { problemOf, Refusal } from '../../../shared/refusal';
+import { READING_KINDS } from '../../../shared/turn';
+import { agentActor } from '../../review/agent-actor';
 import type { LiveTurn } from '../../turns/live-turns';
 import type { Services } from '../services';
 
-/** The turn's token has fixed the one task that a tool may write to. Reads span the project. */
+/** It comes from the link and the token, or from the connection, and never from a tool's input. */
+export type ToolCaller =
+  | { kind: 'agent'; turn: LiveTurn }
+  /** `session` tells one builder from another. `signal` is aborted when it goes away. */
+  | { kind: 'builder'; session: string; signal: AbortSignal };
+
 export interface ToolKit {
   server: McpServer;
   services: Services;
-  turn: LiveTurn;
+  caller: ToolCaller;
+  /** Null for a builder. */
+  turn: LiveTurn | null;
+  /** False in an ask, a review or a chat. */
+  mayAct: boolean;
+  /** For a use case. It is aborted with the tool's call, and when the caller goes away. */
+  call: (extra: { signal: AbortSignal }) => Call;
   /** Turns a use case's result, or its refusal, into a tool's. */
   answer: (work: () => object | Promise<object>) => Promise<CallToolResult>;
 }
 
-/** Registers those of its tools that this kind of turn may use. */
+/** Registers those of its tools that this caller may use. */
 export type RegisterTools = (kit: ToolKit) => void;
 
-export function toolKit(server: McpServer, services: Services, turn: LiveTurn): ToolKit {
+/** The same for tools that only a task's agent has. */
+export type RegisterTurnTools = (kit: ToolKit & { turn: LiveTurn }) => void;
+
+export function toolKit(server: McpServer, services: Services, caller: ToolCaller): ToolKit {
+  const turn = caller.kind === 'agent' ? caller.turn : null;
+  const gone = caller.kind === 'agent' ? caller.turn.signal : caller.signal;
+  const call: ToolKit['call'] = ({ signal }) => ({
+    actor:
+      turn === null
+        ? { kind: 'builder', name: null }
+        : { ...agentActor(services.store, turn), task: turn.task },
+    progress: () => turn?.touch(),
+    signal: AbortSignal.any([signal, gone]),
+    request: null,
+  });
   const answer: ToolKit['answer'] = async (work) => {
     try {
       return { content: [{ type: 'text', text: JSON.stringify(await work()) }] };
@@ -26,8 +54,15 @@ export function toolKit(server: McpServer, services: Services, turn: LiveTurn): 
       const text = [message, ...(remedy.files ?? []), remedy.next].join('\n');
       return { isError: true, content: [{ type: 'text', text }] };
     } finally {
-      turn.touch();
+      turn?.touch();
     }
   };
-  return { server, services, turn, answer };
+  const mayAct = turn === null || !READING_KINDS.includes(turn.kind);
+  return { server, services, caller, turn, mayAct, call, answer };
+}
+
+export function forTurns(register: RegisterTurnTools): RegisterTools {
+  return (kit) => {
+    if (kit.turn !== null) register({ ...kit, turn: kit.turn });
+  };
 }

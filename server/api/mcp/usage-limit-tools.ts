@@ -1,8 +1,8 @@
 import { taskName } from '../../../shared/protocol/method';
 import { usageLimits } from '../../usage/limits/overview';
-import type { RegisterTools } from './tool-kit';
+import type { RegisterTurnTools } from './tool-kit';
 
-export const usageLimitTools: RegisterTools = ({ server, answer, services, turn }) => {
+export const usageLimitTools: RegisterTurnTools = ({ server, answer, services, turn }) => {
   server.registerTool(
     'lazy_usage_limits',
     {
