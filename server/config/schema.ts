@@ -158,6 +158,11 @@ export const configSchema = z.object({
       [],
       'Files that an agent may add to, but not otherwise change without your approval.',
     ),
+    docs: setting(
+      types.projectPaths,
+      ['*.md', '*.mdx', '*.rst', '*.adoc', 'README', 'docs/**', 'doc/**'],
+      'The files that a task of type `document` may change.',
+    ),
   }),
   protection: table({
     protected_branches: setting(

@@ -10,10 +10,10 @@ import { composeAside, composePrompt, fill, promptEntry, type PromptFacts } from
 import type { Exchange } from './converse';
 import { manualSections } from './manual-prompt';
 import { mergeSection } from './merge-prompt';
-import rework from './prompts/rework.md?raw';
 import stopped from './prompts/stopped.md?raw';
 import syncOnly from './prompts/sync-only.md?raw';
 import type { TurnContext, Workplace } from './turn-context';
+import { typePrompt } from './type-prompts';
 
 const KINDS: Record<Errand, TurnKind> = {
   go_on: 'work',
@@ -62,7 +62,7 @@ export async function writingExchange(
   const feedback = isRequested ? store.feedback.queued(id) : [];
   const facts: PromptFacts = {
     code: task.code,
-    typePrompt: task.type === 'rework' ? rework : undefined,
+    typePrompt: typePrompt(task.type, context.plan.config),
     version: store.prompts.latest(id),
     knownVersion: store.turns.lastWriting(id, 'completed')?.promptVersion ?? null,
     lastTurn: store.turns.lastWriting(id),
