@@ -14,6 +14,8 @@ import { DenialTable } from './denial-table';
 import { FactTable } from './fact-table';
 import { FeedbackTable } from './feedback-table';
 import { JobTable } from './job-table';
+import { JournalTable } from './journal-table';
+import { MemoryTable } from './memory-table';
 import { migrate, MIGRATIONS } from './migrate';
 import { PostTurnTable } from './post-turn-table';
 import { PromptTable } from './prompt-table';
@@ -52,6 +54,8 @@ export class Store {
   readonly requests: RequestTable;
   readonly threads: ThreadTable;
   readonly notes: NoteTable;
+  readonly journal: JournalTable;
+  readonly memories: MemoryTable;
   readonly raised: RaisedTable;
   readonly reports: ReportTable;
   readonly artifacts: ArtifactTable;
@@ -92,6 +96,8 @@ export class Store {
     this.requests = new RequestTable(database);
     this.threads = new ThreadTable(database);
     this.notes = new NoteTable(database);
+    this.journal = new JournalTable(database);
+    this.memories = new MemoryTable(database);
     this.raised = new RaisedTable(database);
     this.reports = new ReportTable(database);
     this.artifacts = new ArtifactTable(database);

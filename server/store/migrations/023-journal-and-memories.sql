@@ -21,3 +21,18 @@ CREATE TABLE memories (
   removed_at INTEGER
 ) STRICT;
 CREATE UNIQUE INDEX current_memories ON memories (name) WHERE removed_at IS NULL;
+CREATE INDEX versions_of_memory ON memories (name, id);
+
+-- How the index in prompts is shortened. The last one that is not undone holds.
+CREATE TABLE memory_compactions (
+  id INTEGER PRIMARY KEY,
+  -- Memories up to this id are listed by name alone.
+  named_through INTEGER NOT NULL,
+  -- If there is one, it stands for the memories up to summarized_through, as of summarized_at.
+  summary TEXT,
+  summarized_through INTEGER NOT NULL,
+  summarized_at INTEGER NOT NULL,
+  actor TEXT NOT NULL,
+  created_at INTEGER NOT NULL,
+  undone_at INTEGER
+) STRICT;
