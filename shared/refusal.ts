@@ -8,6 +8,13 @@ export interface RemedyAction {
   params: Record<string, unknown>;
 }
 
+/** The part of a typed text that is wrong: `text.slice(start, end)`, empty where something is missing. */
+export interface Place {
+  text: string;
+  start: number;
+  end: number;
+}
+
 /** What to do about a refusal. Clients show it as it is and never parse the message. */
 export interface Remedy {
   /** The next step, as a sentence. */
@@ -19,6 +26,7 @@ export interface Remedy {
   /** All the other ways out that `next` names, so that buttons can take its place. */
   alternatives?: RemedyAction[];
   files?: string[];
+  place?: Place;
 }
 
 /** A refusal as data: what is stored on a task and sent to clients. */

@@ -68,6 +68,7 @@ export const remedy = z.object({
   action: remedyAction.optional(),
   alternatives: z.array(remedyAction).optional(),
   files: z.array(z.string()).optional(),
+  place: z.object({ text: z.string(), start: z.number(), end: z.number() }).optional(),
 });
 
 export const problem = z.object({ code: z.string(), message: z.string(), remedy });

@@ -33,6 +33,7 @@ import { pairingMethods } from './pairing';
 import { auditMethods } from './audit';
 import { usageLimitMethods } from './usage-limits';
 import { choiceMethods } from './choices';
+import { searchMethods } from './search';
 import { statsMethods } from './stats';
 
 export const METHODS = {
@@ -61,6 +62,7 @@ export const METHODS = {
   ...commitMethods,
   ...choiceMethods,
   ...statsMethods,
+  ...searchMethods,
   ...auditMethods,
   ...terminalMethods,
   ...serviceMethods,
