@@ -1,4 +1,4 @@
-import { ResponseError } from 'vscode-jsonrpc';
+import { type CancellationToken, ResponseError } from 'vscode-jsonrpc';
 import { formatMib, LIMITS } from './limits';
 import type { ReportProgress } from './progress';
 import type { Input, MethodName, Result } from './protocol/methods';
@@ -15,7 +15,7 @@ import {
 /** JSON-RPC over one connection. An editor brings its own, so that LSP shares the connection. */
 export interface Channel {
   initialize(options: InitializationOptions): Promise<unknown>;
-  request(method: string, params: object): Promise<unknown>;
+  request(method: string, params: object, token?: CancellationToken): Promise<unknown>;
   notify(method: string, params: object): Promise<void>;
   onNotification(method: string, listener: (params: unknown) => void): void;
 }
@@ -86,7 +86,12 @@ export class ProtocolClient<Bytes extends Uint8Array> {
   }
 
   /** For a method that is not known until run time. */
-  async request(method: string, params: object, progress?: ReportProgress): Promise<unknown> {
+  async request(
+    method: string,
+    params: object,
+    progress?: ReportProgress,
+    token?: CancellationToken,
+  ): Promise<unknown> {
     // The daemon would hang up before reading which request it was refusing.
     if (new TextEncoder().encode(JSON.stringify(params)).length > LIMITS.protocolMessage - 1024) {
       const message = `The request is over the limit of ${formatMib(LIMITS.protocolMessage)}.`;
@@ -96,7 +101,7 @@ export class ProtocolClient<Bytes extends Uint8Array> {
     const progressToken = progress && (this.nextToken += 1);
     if (progress && progressToken) this.progress.set(progressToken, progress);
     try {
-      return await this.channel.request(method, { ...params, progressToken });
+      return await this.channel.request(method, { ...params, progressToken }, token);
     } catch (error) {
       throw this.asRefusal(error);
     } finally {

@@ -15,6 +15,7 @@ import { envCommands } from './commands/env';
 import { initCommand } from './commands/init';
 import { listCommands } from './commands/list';
 import { lspCommand } from './commands/lsp';
+import { mcpCommand } from './commands/mcp';
 import { playgroundCommand } from './commands/playground';
 import { rpcCommand } from './commands/rpc';
 import { showCommands } from './commands/show';
@@ -120,7 +121,7 @@ export function buildProgram(bundles: string, format: 'json' | 'text'): Command 
       configCommands,
       doctorCommands,
     ],
-    'Operate and script:': [daemonCommands, completionCommands, rpcCommand, lspCommand],
+    'Operate and script:': [daemonCommands, completionCommands, rpcCommand, mcpCommand, lspCommand],
   };
   for (const [heading, members] of Object.entries(groups)) {
     program.commandsGroup(heading);

@@ -64,7 +64,11 @@ export function channelOver(connection: MessageConnection, capabilities: object)
         capabilities,
         initializationOptions,
       }),
-    request: (method, params) => connection.sendRequest(method, params),
+    // The library would send a token that is undefined as a second param.
+    request: (method, params, token) =>
+      token
+        ? connection.sendRequest(method, params, token)
+        : connection.sendRequest(method, params),
     notify: (method, params) => connection.sendNotification(method, params),
     onNotification: (method, listener) => void connection.onNotification(method, listener),
   };

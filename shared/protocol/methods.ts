@@ -2,6 +2,7 @@ import type { z } from 'zod';
 import { daemonMethods } from './daemon';
 import { dashboardMethods } from './dashboard';
 import { diffMethods } from './diff';
+import { mcpMethods } from './mcp';
 import { mergeMethods } from './merge';
 import type { envelope } from './method';
 import { setupMethods } from './setup';
@@ -67,6 +68,7 @@ export const METHODS = {
   ...terminalMethods,
   ...serviceMethods,
   ...pairingMethods,
+  ...mcpMethods,
   ...streamMethods,
   ...envMethods,
   ...setupMethods,

@@ -78,6 +78,7 @@ const EXCEPTIONS: Record<string, string> = {
   completion: 'It is for shells.',
   rpc: 'It is for scripts.',
   lsp: 'It is for other editors.',
+  mcp: "VS Code's chat runs it, as a server that the extension registers.",
 };
 
 test('every verb of the CLI has a command in the palette, or a reason to have none', async () => {

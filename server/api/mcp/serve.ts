@@ -27,19 +27,25 @@ const TOOLS = [
   forTurns(statsTools),
 ];
 
+/** A server with the tools that this caller is offered. */
+export function serverFor(services: Services, caller: ToolCaller): McpServer {
+  const server = new McpServer({ name: 'lazy', version: services.site.version });
+  const kit = toolKit(server, services, caller);
+  for (const register of TOOLS) register(kit);
+  return server;
+}
+
 /** Answers one MCP message. The server keeps no session, so nothing outlives the turn's token. */
 export async function serveMcp(
   services: Services,
   caller: ToolCaller,
   request: Request,
 ): Promise<Response> {
-  const server = new McpServer({ name: 'lazy', version: services.site.version });
-  const kit = toolKit(server, services, caller);
-  for (const register of TOOLS) register(kit);
+  const server = serverFor(services, caller);
   const transport = new WebStandardStreamableHTTPServerTransport({ enableJsonResponse: true });
   await server.connect(transport);
   const deliver = transport.onmessage;
-  const masker = kit.turn?.workplace.environment.masker();
+  const masker = caller.kind === 'agent' ? caller.turn.workplace.environment.masker() : null;
   transport.onmessage = (message, extra) =>
     deliver?.(masker ? maskCall(message, masker) : message, extra);
   try {

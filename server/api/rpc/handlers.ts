@@ -34,6 +34,7 @@ import { reviewHandlers } from './areas/reviews';
 import { diffHandlers } from './areas/diff';
 import { abandonHandlers } from './areas/abandon';
 import { treeHandlers } from './areas/trees';
+import { mcpHandlers } from './areas/mcp';
 import { mergeHandlers } from './areas/merge';
 import { followThroughHandlers } from './areas/follow-through';
 import { attemptHandlers } from './areas/attempts';
@@ -142,6 +143,7 @@ export function rpcHandlers(services: Services, streams: Streams, daemon: Daemon
     'lazy/system/doctor': async (params) => ({ checks: await runDoctor(services, params) }),
     'lazy/system/lastDoctor': () => ({ report: lastReport(layout) }),
     ...leftoverHandlers(services),
+    ...mcpHandlers(services, streams),
     ...envHandlers(services, streams),
     'lazy/system/build': (params, call) => buildRunnerImage(services, params, call),
 
