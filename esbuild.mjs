@@ -167,9 +167,23 @@ writeFileSync(
   join(staging, 'build.json'),
   JSON.stringify({ version, hash: hash.digest('hex').slice(0, 16), builtAt: Date.now() }),
 );
+writeFileSync(join(staging, 'prompts.json'), JSON.stringify(prompts(results)));
 writeFileSync(join(staging, 'THIRD-PARTY-NOTICES.txt'), thirdPartyNotices(results));
 rmSync(outdir, { recursive: true, force: true });
 renameSync(staging, outdir);
+
+/** Every Markdown file of the daemon's, so that `lazy system prompts` can miss none. */
+function prompts(results) {
+  const paths = results
+    .flatMap(({ metafile }) => Object.keys(metafile.inputs))
+    .flatMap((input) => /^raw:server\/(?!cli\/)(.+)\.md$/.exec(input)?.[1] ?? []);
+  return [...new Set(paths)]
+    .map((path) => ({
+      name: path.replace('/prompts/', '/'),
+      text: readFileSync(join(root, 'server', `${path}.md`), 'utf8'),
+    }))
+    .sort((one, other) => one.name.localeCompare(other.name, 'en'));
+}
 
 /** The bundles embed other people's code, whose licences ask that their notices go with it. */
 function thirdPartyNotices(results) {

@@ -45,6 +45,9 @@ export const dashboardFeature: Feature = (app) => {
     window.registerWebviewPanelSerializer(VIEW_TYPE, panels),
     registerCommand('lazy.openDashboard', (given: ProjectArgument) => openPage('/', given)),
     registerCommand('lazy.showTraffic', (given: ProjectArgument) => openPage('/traffic', given)),
+    registerCommand('lazy.showPrompts', (given: ProjectArgument) =>
+      openPage('/settings/prompts', given),
+    ),
     registerCommand('lazy.openTaskPage', openTaskPage),
     registerCommand('lazy.showStats', showStats),
     registerCommand('lazy.openComparison', openComparison),

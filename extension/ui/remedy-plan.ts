@@ -82,6 +82,7 @@ const FILE_PLACES: Record<string, FilePlace> = {
   worktree_mid_merge: 'worktree',
   head_moved: 'change',
   merge_conflict: 'change',
+  not_only_docs: 'change',
   protected_rejected: 'change',
   protected_undecided: 'change',
   review_issues: 'change',

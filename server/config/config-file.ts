@@ -77,7 +77,9 @@ export class ConfigFile {
   readForProtection(): Config {
     const { exists, config } = this.read();
     const isUnknown = !exists && this.lastGood === null;
-    return isUnknown ? { ...config, permissions: { protected: ['**'] } } : config;
+    return isUnknown
+      ? { ...config, permissions: { ...config.permissions, protected: ['**'] } }
+      : config;
   }
 
   /** Changes one key, with `value` as typed on a command line. The file is saved as UTF-8. */

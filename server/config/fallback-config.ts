@@ -21,7 +21,7 @@ export function fallbackConfig(
   const base = {
     ...known,
     proxy: { ...known.proxy, policy },
-    permissions: { protected: widestProtection(file, lastGood) },
+    permissions: { ...known.permissions, protected: widestProtection(file, lastGood) },
   };
   if (file === null) return withEgress(base, base.runner.network, [NO_HOST]);
 

@@ -21,7 +21,9 @@ export function editTask(
     const prompt = params.prompt ?? before.prompt;
 
     store.requests.claim(call);
-    if (goal !== before.goal || prompt !== before.prompt) {
+    // A type's prompt travels with the instructions, so a new one makes them due again.
+    const isRetyped = task.turnCount > 0 && (params.type ?? task.type) !== task.type;
+    if (goal !== before.goal || prompt !== before.prompt || isRetyped) {
       store.prompts.add(task.id, { goal, prompt }, call.actor);
     }
     return store.tasks.update(task.id, {

@@ -1,10 +1,15 @@
 import { oneLine } from '../../shared/plain-text';
 import { Refusal } from '../../shared/refusal';
 import type { ConfigFile } from '../config/config-file';
+import { toRepoPath } from '../git/raw-path';
 import type { Repository } from '../git/repository';
+import { treeChanges } from '../git/tree-changes';
 import type { Store } from '../store/store';
+import type { Task } from '../store/task-table';
+import { beyondDocs } from '../tasks/docs-only';
 import { recordResolved, unfinishedMerge } from '../tasks/end-merge';
 import { filesOf } from '../tasks/pending-merge';
+import { FILES_NAMED } from '../tasks/uncommitted';
 import type { CommitRequest, Committed } from '../workspace/workspace';
 import { type HookSite, runCommitHooks } from './commit-hooks';
 import { showHead } from './git-view';
@@ -43,9 +48,10 @@ async function commit(
     ...asked,
     merge: merge === null ? undefined : filesOf(merge),
   });
+  const admit = merge === null ? admissionOf(collaborators, store.tasks.get(task)) : undefined;
   const made = await workplace.environment.whilePaused(async () => {
     requireRunning(store, turn);
-    const result = await workplace.workspace.commit(request);
+    const result = await workplace.workspace.commit({ ...request, admit });
     store.transaction(() => {
       const finalNote = turn.kind === 'sync' ? undefined : null;
       store.tasks.update(task, { head: result.commit, finalNote });
@@ -79,6 +85,31 @@ export async function afterHooks(
     message: result.message,
     exactly: [...selected, ...result.staged],
     merge: request.merge,
+  };
+}
+
+/** A documentation task commits only docs, but it may put another file back as it was. */
+function admissionOf(
+  { configFile, repository }: Collaborators,
+  { type, base }: Task,
+): CommitRequest['admit'] {
+  if (type !== 'document' || base === null) return undefined;
+  return async ({ tree, files }) => {
+    const committed = new Set(files);
+    const changes = await treeChanges(await repository.git(), base, tree);
+    const paths = changes.map(({ path }) => ({ path: toRepoPath(path) }));
+    const strays = beyondDocs(configFile.read().config, paths).filter((path) =>
+      committed.has(path),
+    );
+    if (strays.length === 0) return;
+    throw new Refusal(
+      'not_only_docs',
+      'This task may change only documentation, and these files are not:',
+      {
+        next: 'Nothing was committed. Undo your changes to them, and commit again. If they do need changing, say so with lazy_raise.',
+        files: strays.slice(0, FILES_NAMED),
+      },
+    );
   };
 }
 

@@ -27,6 +27,8 @@ export interface CommitRequest {
   exactly?: readonly RepoPath[];
   /** Makes it the commit of this merge, all of which it then takes. */
   merge?: Resolution | undefined;
+  /** Sees what is about to be committed, and rejects to prevent it. */
+  admit?: (staged: { tree: string; files: RepoPath[] }) => Promise<void>;
 }
 
 export interface Committed {
@@ -55,6 +57,7 @@ export function commitChanges(worktree: Worktree, request: CommitRequest): Promi
   const { site } = worktree;
   return withStaged(worktree, request, async (staged) => {
     const { git, parent, tree, files, skipped } = staged;
+    await request.admit?.({ tree, files });
     const parents = ['-p', parent, ...(request.merge ? ['-p', request.merge.tip] : [])];
     const commit = await git.text(['commit-tree', '--no-gpg-sign', ...parents, tree], {
       input: staged.message,

@@ -33,3 +33,12 @@ export function parsePatterns(globs: readonly string[]): PathPatterns {
     matches: (path) => isMatch(path),
   };
 }
+
+/** As in `.gitignore`, a pattern with no slash before its end matches at any depth. */
+export function pathMatcher(patterns: readonly string[]): (path: RepoPath) => boolean {
+  const parsed = parsePatterns(
+    patterns.map((pattern) => pattern.replace(/^(!?)([^/!][^/]*\/?)$/, '$1**/$2')),
+  );
+  // The expression that a glob becomes would stop at a line break in a name.
+  return (path) => parsed.matches(path.replace(/[\n\r\u2028\u2029]/g, ' '));
+}

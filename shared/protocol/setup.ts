@@ -170,6 +170,13 @@ export const setupMethods = {
     params: nothing,
     result: z.object({ report: doctorReport.nullable() }),
   }),
+  'lazy/system/prompts': method({
+    summary: 'Gives every prompt that lazy sends to agents, with its `{{placeholders}}` unfilled.',
+    effect: 'read',
+    callers: PERSON_OR_BUILDER,
+    params: nothing,
+    result: z.object({ prompts: z.array(z.object({ name: z.string(), text: z.string() })) }),
+  }),
   'lazy/system/leftovers': method({
     summary: 'Lists what a clean-up would remove, and what it would leave and why.',
     effect: 'read',

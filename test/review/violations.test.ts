@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { defaultConfig } from '../../server/config/schema';
 import { changedFiles } from '../../server/git/diff';
 import { Repository } from '../../server/git/repository';
-import { pathMatcher } from '../../server/review/patterns/path-matcher';
+import { pathMatcher } from '../../server/workspace/path-patterns';
 import { onlyEndsLastLine } from '../../server/review/protected/last-line';
 import { protectionOf } from '../../server/review/protected/protection';
 import { violationsIn } from '../../server/review/protected/violations';

@@ -5,6 +5,7 @@ import { Browsers } from './browsers';
 import { Configuration } from './configuration';
 import { Credentials } from './credentials';
 import { Doctor } from './doctor';
+import { Prompts } from './prompts';
 import { Variables } from './variables';
 
 export const SECTIONS: Record<string, { title: string; Body: ComponentType }> = {
@@ -13,6 +14,7 @@ export const SECTIONS: Record<string, { title: string; Body: ComponentType }> = 
   variables: { title: 'Variables', Body: Variables },
   doctor: { title: 'Doctor', Body: Doctor },
   browsers: { title: 'Browsers', Body: Browsers },
+  prompts: { title: 'Prompts', Body: Prompts },
 };
 
 export function SettingsPage({ section }: { section: string }): JSX.Element {

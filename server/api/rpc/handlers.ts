@@ -1,6 +1,8 @@
+import { dirname } from 'node:path';
 import type { DaemonStatus } from '../../../shared/protocol/daemon';
 import type { Params, Result } from '../../../shared/protocol/methods';
 import type { TaskSummary } from '../../../shared/protocol/tasks';
+import { readPrompts } from '../../home/prompt-list';
 import { createAndFollow, startTask } from '../../merge/follow-through/start-dependents';
 import { removeCredential, storeCredential } from '../../setup/auth';
 import { buildRunnerImage } from '../../setup/build-image';
@@ -142,6 +144,7 @@ export function rpcHandlers(services: Services, streams: Streams, daemon: Daemon
     'lazy/auth/remove': (params) => removeCredential(services, params),
     'lazy/system/doctor': async (params) => ({ checks: await runDoctor(services, params) }),
     'lazy/system/lastDoctor': () => ({ report: lastReport(layout) }),
+    'lazy/system/prompts': () => ({ prompts: readPrompts(dirname(services.supervisor)) }),
     ...leftoverHandlers(services),
     ...mcpHandlers(services, streams),
     ...envHandlers(services, streams),

@@ -30,6 +30,12 @@ Examples:
   lazy create --goal "Port the parser" --parent rel/1 --start < plan.md
   lazy create --goal "Document the health check" --after health --tag docs`;
 
+const TYPED_VERBS = [
+  ['fix', 'add a task that reproduces a fault before it fixes it'],
+  ['refactor', 'add a task that changes structure in small steps, and keeps behaviour'],
+  ['document', 'add a task that may change only documentation'],
+] as const;
+
 export const createCommands: Register = (program, action) => {
   withStartOptions(withCreateOptions(program.command('create')))
     .description('add a task to the backlog')
@@ -69,6 +75,23 @@ export const createCommands: Register = (program, action) => {
         });
       }),
     );
+
+  for (const [type, description] of TYPED_VERBS) {
+    const command = withStartOptions(withCreateOptions(program.command(type)));
+    command.options
+      .find(({ long }) => long === '--type')
+      ?.choices([type])
+      .hideHelp();
+    command
+      .description(description)
+      .allowExcessArguments()
+      .action(
+        action(async (session, options: CreateOptions & StartOptions, { args }: Command) => {
+          if (args.length > 0) throw goalWithoutFlag(type, args.join(' '));
+          await create(session, { ...options, type });
+        }),
+      );
+  }
 
   withTaskOptions(program.command('edit'))
     .description("change a task's goal, prompt, type or agent")

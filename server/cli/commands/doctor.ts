@@ -14,6 +14,7 @@ import { indent, paint } from '../output/style';
 import type { Register, Session } from '../session';
 import { UsageError } from '../usage-error';
 import { cleanUp } from './clean-up';
+import { addPromptsCommand } from './prompts';
 import { addPassphraseCommands } from './protect';
 
 const MARKS = {
@@ -44,6 +45,7 @@ export const doctorCommands: Register = (program, action) => {
 
   const system = program.command('system').description("look after lazy's own parts");
   addPassphraseCommands(system, action);
+  addPromptsCommand(system, action);
   system
     .command('build')
     .description('build the image that agents run in')

@@ -14,6 +14,7 @@ import { indent, paint } from '../output/style';
 import { taskFacts } from '../output/task-facts';
 import { nextSteps, paragraphs, taskHeader, taskTable, unreadLine } from '../output/task-text';
 import type { Register, Session } from '../session';
+import { isPromptName, printPrompt } from './prompts';
 
 export const showCommands: Register = (program, action) => {
   program
@@ -86,6 +87,7 @@ async function taskStatus(session: Session, name: string): Promise<void> {
 }
 
 async function show(session: Session, name: string, options: { history?: boolean }): Promise<void> {
+  if (isPromptName(session, name)) return printPrompt(session, name);
   const client = await session.connect();
   const task = await client.call('lazy/tasks/get', { task: name });
   const turns = await client.all('lazy/turns/list', { task: task.id });

@@ -1,4 +1,5 @@
 import type { Actor } from '../../../shared/call';
+import type { FileChange } from '../../../shared/file-change';
 import type { RepoPath } from '../../../shared/ids';
 import { READING_JOBS } from '../../../shared/jobs';
 import type { Params } from '../../../shared/protocol/methods';
@@ -8,10 +9,12 @@ import { ENDED } from '../../../shared/task-status';
 import type { ConfigFile } from '../../config/config-file';
 import type { JobQueue } from '../../jobs/queue';
 import { holdsAccept, openReview } from '../../review/agent-reviews/standing';
+import { changeListOf } from '../../review/diff/change-list';
 import { protectedFilesOf } from '../../review/protected/protected-files';
 import type { Store } from '../../store/store';
 import type { Task } from '../../store/task-table';
 import { withCurrentHead } from '../../tasks/current-head';
+import { beyondDocs } from '../../tasks/docs-only';
 import { pendingMergeProblem } from '../../tasks/pending-merge';
 import { parentOf } from '../../tasks/tree';
 import type { uncommittedFiles } from '../../tasks/uncommitted';
@@ -37,7 +40,7 @@ export async function gatherGateFacts(
 ): Promise<() => GateFacts> {
   const { store, queue, configFile, workspaceOf } = collaborators;
   const workspace = workspaceOf(found);
-  const [{ seen, files }, uncommitted, isMidMerge] = await Promise.all([
+  const [{ seen, files, docsChanges }, uncommitted, isMidMerge] = await Promise.all([
     assessHead(collaborators, found),
     uncommittedWhilePaused(collaborators, found),
     workspace.isMidMerge(),
@@ -78,6 +81,7 @@ export async function gatherGateFacts(
       blockingItems: store.raised.openBlocking(task.id),
       undecidedFiles: withDecision(null),
       rejectedFiles: withDecision('rejected'),
+      beyondDocs: beyondDocs(configFile.read().config, docsChanges),
       findings: holds ? review.submission.findings : [],
       queued: params.allowQueuedComments ? { comments: 0, feedback: 0 } : queued,
       staleHead: [params.head, seen.head].find(isStale) ?? null,
@@ -88,10 +92,15 @@ export async function gatherGateFacts(
 async function assessHead(
   collaborators: GateCollaborators,
   task: Task,
-): Promise<{ seen: Task; files: ProtectedFile[] }> {
+): Promise<{ seen: Task; files: ProtectedFile[]; docsChanges: FileChange[] }> {
   const seen = await withCurrentHead(collaborators, task);
   const hasBranch = seen.base !== null && !ENDED.includes(seen.status);
-  return { seen, files: hasBranch ? await protectedFilesOf(collaborators, seen) : [] };
+  return {
+    seen,
+    files: hasBranch ? await protectedFilesOf(collaborators, seen) : [],
+    docsChanges:
+      hasBranch && seen.type === 'document' ? await changeListOf(collaborators, seen) : [],
+  };
 }
 
 /** Answers without waiting for the container to be resumed, which takes as long as the rest. */

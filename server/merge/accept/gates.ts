@@ -26,6 +26,8 @@ export interface GateFacts {
   blockingItems: readonly { id: number | string; content: string }[];
   undecidedFiles: readonly RepoPath[];
   rejectedFiles: readonly RepoPath[];
+  /** What a task of type `document` changes besides docs. */
+  beyondDocs: readonly RepoPath[];
   /** Of a review that holds the accept, and that the agent has not worked on. */
   findings: readonly { file: RepoPath }[];
   /** Comments and feedback that the agent has not been given. */
@@ -79,6 +81,7 @@ export function failedGates(facts: GateFacts): Problem[] {
     const next = 'With its next turn lazy restores them, and has the agent make the rest fit.';
     problems.push(sendBack(code, 'protected_rejected', message, next, rejectedFiles));
   }
+  if (facts.beyondDocs.length > 0) problems.push(notOnlyDocs(code, facts.beyondDocs));
   if (findings.length > 0) {
     const message = `A review of ${code} has ${counted(findings.length, 'finding')} that the agent has not worked on.`;
     const next = `Read them with "lazy review ${code} --list". Send them to the agent, or accept with --allow-review-issues.`;
@@ -176,6 +179,24 @@ function undecided(code: string, files: readonly RepoPath[]): Problem {
     remedy: {
       next: 'Approve or reject each, or name each in accept with --approve-file.',
       command: `lazy protected ${code}`,
+      files: files.slice(0, FILES_NAMED),
+    },
+  };
+}
+
+function notOnlyDocs(task: string, files: readonly RepoPath[]): Problem {
+  const message = 'Put every file that is not documentation back as it was, and commit that.';
+  return {
+    code: 'not_only_docs',
+    message: `${task} is of type document, but changes ${counted(files.length, 'file')} outside permissions.docs.`,
+    remedy: {
+      next: `Have the agent undo that, or keep it with "lazy edit ${task} --type task".`,
+      command: `lazy unblock ${task} -m ${shellQuote(message)}`,
+      action: {
+        title: 'Ask the agent to undo it',
+        method: 'lazy/turns/unblock',
+        params: { task, message },
+      },
       files: files.slice(0, FILES_NAMED),
     },
   };

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import type { FileChange } from '../../../shared/file-change';
 import type { RepoPath } from '../../../shared/ids';
 import type { ProtectedFile } from '../../../shared/protocol/protected';
-import { pathMatcher } from '../patterns/path-matcher';
+import { pathMatcher } from '../../workspace/path-patterns';
 
 export type ViolationKind = ProtectedFile['violation'];
 
