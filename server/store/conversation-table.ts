@@ -2,7 +2,7 @@ import type { Actor } from '../../shared/call';
 import type { CommitId, TaskId } from '../../shared/ids';
 import type { Effort, Usage } from '../../shared/turn';
 import type { Utterance } from '../agents/interactive';
-import { type Database, fromJson, toJson } from './database';
+import { type Database, fromJson, PAGE_CHARACTERS, toJson } from './database';
 
 /** All that a later daemon needs to find a conversation and to record it. */
 export interface Setting {
@@ -22,7 +22,8 @@ export interface Setting {
 
 export interface NewConversation {
   task: TaskId | null;
-  kind: 'pair' | 'chat';
+  /** A chat always has a task, and a builder's or an imported one never has. */
+  kind: 'pair' | 'chat' | 'builder' | 'imported';
   actor: Actor;
   setting: Setting;
 }
@@ -35,27 +36,51 @@ export interface Conversation extends NewConversation {
   untold: 'conversation' | 'instructions' | null;
   startedAt: number;
   endedAt: number | null;
+  /** When lazy last stored something new of it. */
+  grewAt: number | null;
+  /** When the last thing was said. */
+  saidAt: number | null;
+  messageCount: number;
+  /** Whether its earliest messages are left out. */
+  isCut: boolean;
 }
 
-type Row = Omit<Conversation, 'actor' | 'setting' | 'usage'> &
-  Record<'actor' | 'setting' | 'usage', string | null>;
+/** All that has been said so far in one that has no task. */
+export interface Said {
+  title: string | null;
+  messages: Utterance[];
+  usage: Usage | null;
+  isCut?: boolean;
+  /** When the last of it was said, if not just now. */
+  at?: number;
+}
+
+export type StoredMessage = Utterance & { position: number };
+
+type Row = Omit<Conversation, 'actor' | 'setting' | 'usage' | 'isCut'> &
+  Record<'actor' | 'setting' | 'usage', string | null> & { isCut: number };
 
 const SELECT = `SELECT id, task_id AS task, kind, actor, setting, title, usage, turn, untold,
-  started_at AS startedAt, ended_at AS endedAt FROM conversations`;
+  started_at AS startedAt, ended_at AS endedAt, grew_at AS grewAt, said_at AS saidAt,
+  is_cut AS isCut, (SELECT coalesce(max(position) + 1, 0) FROM conversation_messages
+    WHERE conversation_id = conversations.id) AS messageCount FROM conversations`;
+
+const SELECT_MESSAGES = `SELECT position, role, text FROM conversation_messages
+  WHERE conversation_id = ? AND position >= ? ORDER BY position`;
 
 export class ConversationTable {
   constructor(private readonly database: Database) {}
 
-  open(conversation: NewConversation): Conversation {
+  open(conversation: NewConversation, startedAt = Date.now()): Conversation {
     const { task, kind, actor, setting } = conversation;
-    const startedAt = Date.now();
     const { lastInsertRowid } = this.database.run(
       'INSERT INTO conversations (task_id, kind, actor, setting, started_at) VALUES (?, ?, ?, ?, ?)',
       ...[task, kind, toJson(actor), toJson(setting), startedAt],
     );
     this.announce(task);
     const unknown = { title: null, usage: null, turn: null, untold: null, endedAt: null };
-    return { ...conversation, ...unknown, id: Number(lastInsertRowid), startedAt };
+    const silent = { grewAt: null, saidAt: null, messageCount: 0, isCut: false };
+    return { ...conversation, ...unknown, ...silent, id: Number(lastInsertRowid), startedAt };
   }
 
   close({ id, task }: Conversation, { turn, untold }: Pick<Conversation, 'turn' | 'untold'>): void {
@@ -64,35 +89,98 @@ export class ConversationTable {
     this.announce(task);
   }
 
-  /** Ends one that has no task. A later call replaces what an earlier one stored. */
+  /** Stores what has been said in one that has no task, and ends it. */
   keep(id: number, title: string | null, messages: Utterance[], usage: Usage | null): void {
-    this.database.run(
-      'UPDATE conversations SET title = ?, messages = ?, usage = ?, ended_at = ? WHERE id = ?',
-      ...[title, toJson(messages), toJson(usage), Date.now(), id],
-    );
+    this.database.transaction(() => {
+      this.capture(id, { title, messages, usage });
+      this.end(id);
+    });
+  }
+
+  /**
+   * Replaces what an earlier call stored, and leaves the conversation open if it is. Only messages
+   * that differ are written, since each is indexed. Says whether any did.
+   */
+  capture(id: number, { title, messages, usage, isCut = false, at }: Said): boolean {
+    return this.database.transaction(() => {
+      this.database.run(
+        'UPDATE conversations SET title = ?, usage = ?, is_cut = ? WHERE id = ?',
+        ...[title, toJson(usage), Number(isCut), id],
+      );
+      if (this.replaceMessages(id, messages) === 0) return false;
+      // Later than every other, so that a reader's mark tells exactly what they have seen.
+      const grewAt = Math.max(Date.now(), (this.lastGrowth() ?? 0) + 1);
+      const sql = 'UPDATE conversations SET grew_at = ?, said_at = ? WHERE id = ?';
+      this.database.run(sql, grewAt, at ?? grewAt, id);
+      this.announce(null);
+      return true;
+    });
+  }
+
+  /** Ends one that has no task, with whatever was last captured. */
+  end(id: number): void {
+    this.database.run('UPDATE conversations SET ended_at = ? WHERE id = ?', Date.now(), id);
+    this.announce(null);
+  }
+
+  /** Opens one again for a resume, with its messages. Also changes the setting of an open one. */
+  reopen(id: number, setting: Setting): void {
+    const sql = 'UPDATE conversations SET ended_at = NULL, setting = ? WHERE id = ?';
+    this.database.run(sql, toJson(setting), id);
+    this.announce(null);
   }
 
   find(id: number): Conversation | null {
     return this.select('WHERE id = ?', id)[0] ?? null;
   }
 
+  /** The one without a task that is of this session of an agent. */
+  ofSession(session: string): Conversation | null {
+    const where = "WHERE task_id IS NULL AND setting ->> 'session' = ? ORDER BY id DESC LIMIT 1";
+    return this.select(where, session)[0] ?? null;
+  }
+
+  /** The builder's in which something was said last. */
+  latestBuilder(): Conversation | null {
+    const where = "WHERE title IS NOT NULL AND kind = 'builder'";
+    return this.select(`${where} ORDER BY said_at DESC, id DESC LIMIT 1`)[0] ?? null;
+  }
+
   messagesOf(id: number): Utterance[] {
-    const sql = 'SELECT messages FROM conversations WHERE id = ?';
-    const row = this.database.get<{ messages: string | null }>(sql, id);
-    return (fromJson(row?.messages ?? null) as Utterance[] | null) ?? [];
+    const rows = this.database.all<StoredMessage>(SELECT_MESSAGES, id, 0);
+    return rows.map(({ role, text }) => ({ role, text }));
   }
 
-  /** Those without a task in which something was said, newest first. */
-  kept(before: number, limit: number): Conversation[] {
-    return this.select(
-      'WHERE title IS NOT NULL AND id < ? ORDER BY id DESC LIMIT ?',
-      before,
-      limit,
-    );
+  /** The messages from a position on that fit in `characters`, and always at least one. */
+  messagesFrom(
+    id: number,
+    position: number,
+    characters = PAGE_CHARACTERS,
+  ): { rows: StoredMessage[]; more: boolean } {
+    const textOf = ({ text }: StoredMessage): string => text;
+    return this.database.upTo(characters, textOf, SELECT_MESSAGES, id, position);
   }
 
-  openWithoutTask(): Conversation[] {
-    return this.select('WHERE ended_at IS NULL AND task_id IS NULL');
+  /** Those without a task in which something was said, the last spoken in first. */
+  kept(after: number | null, limit: number): Conversation[] {
+    const order = 'ORDER BY said_at DESC, id DESC LIMIT ?';
+    if (after === null) return this.select(`WHERE title IS NOT NULL ${order}`, limit);
+    const earlier = '(said_at, id) < (SELECT said_at, id FROM conversations WHERE id = ?)';
+    return this.select(`WHERE title IS NOT NULL AND ${earlier} ${order}`, after, limit);
+  }
+
+  countGrownAfter(time: number): number {
+    const sql = 'SELECT count(*) AS count FROM conversations WHERE grew_at > ? AND title NOT NULL';
+    return this.database.get<{ count: number }>(sql, time)?.count ?? 0;
+  }
+
+  lastGrowth(): number | null {
+    const sql = 'SELECT max(grew_at) AS time FROM conversations WHERE grew_at IS NOT NULL';
+    return this.database.get<{ time: number | null }>(sql)?.time ?? null;
+  }
+
+  openWithoutTask(kind: 'pair' | 'builder' = 'pair'): Conversation[] {
+    return this.select('WHERE ended_at IS NULL AND task_id IS NULL AND kind = ?', kind);
   }
 
   untold(task: TaskId): Conversation[] {
@@ -104,17 +192,36 @@ export class ConversationTable {
     this.database.run(sql, task);
   }
 
+  /** Counts the rows that it changed. */
+  private replaceMessages(id: number, messages: Utterance[]): number {
+    const stored = this.messagesOf(id);
+    const firstNew = messages.findIndex(
+      ({ role, text }, at) => stored[at]?.role !== role || stored[at].text !== text,
+    );
+    const same = firstNew === -1 ? messages.length : firstNew;
+    const sql = 'DELETE FROM conversation_messages WHERE conversation_id = ? AND position >= ?';
+    this.database.run(sql, id, same);
+    for (const [offset, { role, text }] of messages.slice(same).entries()) {
+      this.database.run(
+        'INSERT INTO conversation_messages (conversation_id, position, role, text) VALUES (?, ?, ?, ?)',
+        ...[id, same + offset, role, text],
+      );
+    }
+    return stored.length + messages.length - 2 * same;
+  }
+
   private select(where: string, ...values: (string | number)[]): Conversation[] {
     return this.database.all<Row>(`${SELECT} ${where}`, ...values).map((row) => ({
       ...row,
       actor: fromJson(row.actor) as Actor,
       setting: fromJson(row.setting) as Setting,
       usage: fromJson(row.usage) as Usage | null,
+      isCut: row.isCut === 1,
     }));
   }
 
   /** An open chat changes what may be done with its task. */
   private announce(task: TaskId | null): void {
-    if (task !== null) this.database.changed({ area: 'task', task });
+    this.database.changed({ area: task === null ? 'conversation' : 'task', task });
   }
 }

@@ -63,7 +63,10 @@ export function listConversations(
   store: Store,
   { cursor }: Params<'lazy/conversations/list'>,
 ): Result<'lazy/conversations/list'> {
-  const found = store.conversations.kept(Number(cursor ?? Number.MAX_SAFE_INTEGER), PAGE_SIZE + 1);
+  const found = store.conversations.kept(
+    cursor === undefined ? null : Number(cursor),
+    PAGE_SIZE + 1,
+  );
   const items = found.slice(0, PAGE_SIZE).map(viewOf);
   return { items, next: found.length > PAGE_SIZE ? String(items.at(-1)?.id) : null };
 }

@@ -111,9 +111,11 @@ async function lookAtWork(collaborators: RecordCollaborators, id: TaskId): Promi
 function addTurn(
   store: Store,
   task: Task,
-  { kind, actor, setting, startedAt }: Conversation,
+  conversation: Conversation,
   ending: { hearing: Hearing; work: Work | null; cause: string | null },
 ): number | null {
+  const { actor, setting, startedAt } = conversation;
+  const kind = conversation.kind === 'chat' ? ('chat' as const) : ('pair' as const);
   const { hearing, work } = ending;
   const { agent, model, effort, commitBefore } = setting;
   const heard = 'failure' in hearing ? SILENCE : hearing;
