@@ -7,6 +7,7 @@ import { registerCommand } from '../ui/command';
 import { pathOf, taskPath } from './addresses';
 import { openInBrowser } from './open-in-browser';
 import { Panels, VIEW_TYPE } from './panels';
+import { pickSearchHit } from './search-pick';
 
 export const dashboardFeature: Feature = (app) => {
   const panels = new Panels(app);
@@ -31,6 +32,12 @@ export const dashboardFeature: Feature = (app) => {
     if (ref !== null) panels.show(ref.project, `${taskPath(app.review.byCode(ref).task)}/compare`);
   }
 
+  async function search(given: ProjectArgument): Promise<void> {
+    const project = await chooseProject(app, given);
+    const path = project && (await pickSearchHit(project));
+    if (project && path) panels.show(project.root, path);
+  }
+
   /** The row's task, else the page in front, else the project's home page. */
   async function browse(given: TaskArgument): Promise<void> {
     const ref = given instanceof Uri ? null : namedTask(app, given);
@@ -48,6 +55,7 @@ export const dashboardFeature: Feature = (app) => {
     registerCommand('lazy.showPrompts', (given: ProjectArgument) =>
       openPage('/settings/prompts', given),
     ),
+    registerCommand('lazy.search', search),
     registerCommand('lazy.openTaskPage', openTaskPage),
     registerCommand('lazy.showStats', showStats),
     registerCommand('lazy.openComparison', openComparison),

@@ -171,7 +171,12 @@ describeIf('vscode', 'each page of a busy project', () => {
   it("offers a command for each page that the top bar, Settings and a task's tabs link to", async () => {
     const { page, project } = dashboard;
     const { id } = await project.lazy('show', 'prices');
-    const linked = new Set(['/tasks/link', '/tasks/prices/edit', '/tasks/prices/summary']);
+    const linked = new Set([
+      '/search',
+      '/tasks/link',
+      '/tasks/prices/edit',
+      '/tasks/prices/summary',
+    ]);
     for (const [path, links] of [
       ['/settings', 'header a[href^="/"], nav a'],
       ['/tasks/prices', 'a[data-tab]:not([data-tab=summary])'],

@@ -20,6 +20,23 @@ describeIf('vscode', 'the dashboard in the workbench', () => {
   const cart = () => webview().getByRole('article', { name: 'src/cart.js' });
   const typed = () => webview().getByRole('textbox', { name: 'Comment on src/cart.js:33' });
 
+  it('searches in a quick pick, and opens what was found', async () => {
+    await code.openSidebar();
+    await code.row('Review Queue', GOAL).waitFor();
+    await code.palette('lazy: Search…');
+    const box = code.page.getByPlaceholder('filters such as');
+    const rows = code.page.locator('.quick-input-list .monaco-list-row');
+    await box.fill('cart status:asleep');
+    await rows.filter({ hasText: '⟦' }).waitFor();
+    await box.fill('"half a cent" in:raised');
+    await rows.filter({ hasText: 'raised item · prices' }).waitFor();
+    await code.screenshot('search');
+    await box.press('Enter');
+    await expect.poll(() => tab('raised').getAttribute('aria-current')).toBe('page');
+    await code.palette('View: Close All Editors');
+    await code.page.locator('.editor-group-container .tab').waitFor({ state: 'detached' });
+  });
+
   it("opens a task's page from its row, with its pictures and its diagram", async () => {
     await code.openSidebar();
     await code.contextMenu(code.row('Review Queue', GOAL), 'Open Task in Dashboard');

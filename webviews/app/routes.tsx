@@ -10,6 +10,7 @@ import { QueuePage } from '../project/queue-page';
 import { TasksPage } from '../project/tasks-page';
 import { TrafficPage } from '../project/traffic-page';
 import { RaisedItemPage, RaisedPage } from '../raised/raised-page';
+import { SearchPage } from '../search/search-page';
 import { SettingsPage } from '../settings/settings-page';
 import { TaskPage } from '../task/task-page';
 import { NotFound } from '../ui/not-found';
@@ -33,6 +34,7 @@ export function Routes(): JSX.Element {
     return name === undefined ? <QueuePage /> : <Redirect to={taskHref(name, 'review')} />;
   if (area === undefined) return <HomePage />;
   if (area === 'tasks') return <TasksPage />;
+  if (area === 'search' && name === undefined) return <SearchPage />;
   if (area === 'traffic' && name === undefined) return <TrafficPage />;
   return area === 'inbox' && name === undefined ? <InboxPage /> : <NotFound />;
 }

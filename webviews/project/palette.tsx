@@ -4,9 +4,12 @@ import type { ComponentChild, JSX } from 'preact';
 import { useEffect, useId, useLayoutEffect, useState } from 'preact/hooks';
 import { oneLine } from '../../shared/plain-text';
 import type { TaskSummary } from '../../shared/protocol/tasks';
+import { hitLabel, hitPath, searchPath } from '../../shared/search-hit';
 import { taskHref } from '../app/router';
 import { useAddress, useServices } from '../app/services';
 import { useOpenTasks, useRead } from '../data/use-read';
+import { MarkedText } from '../search/marked-text';
+import { useHits as useTextHits } from '../search/use-hits';
 import { SECTIONS } from '../settings/settings-page';
 import { ACTION_TITLES, actionNamed } from '../task/actions/actions';
 import { tabOf, TABS } from '../task/tabs';
@@ -19,6 +22,7 @@ import { hasIdPrefix, hasWords, useEnded } from './task-search';
 import { FILTERS } from './tasks-page';
 
 const MOST_HITS = 10;
+const MOST_TEXTS = 8;
 const PAGES: (readonly [title: string, href: string])[] = [
   ['Home', '/'],
   ['Tasks', '/tasks'],
@@ -28,6 +32,7 @@ const PAGES: (readonly [title: string, href: string])[] = [
   ['Traffic', '/traffic'],
   ['New task', '/tasks/new'],
   ['Link a branch', '/tasks/link'],
+  ['Search', '/search'],
   ...Object.entries(SECTIONS).map(
     ([name, { title }]) =>
       [`Settings: ${title}`, name === '' ? '/settings' : `/settings/${name}`] as const,
@@ -39,6 +44,8 @@ const PAGES: (readonly [title: string, href: string])[] = [
 
 interface Hit {
   title: string;
+  /** The stretches of `title` that were searched for. */
+  marks?: { start: number; end: number }[];
   detail?: ComponentChild;
   run: () => void;
 }
@@ -93,7 +100,7 @@ function Palette({ start, onClose }: { start: string; onClose: () => void }): JS
         aria-expanded="true"
         aria-controls={id}
         aria-activedescendant={index < 0 ? undefined : `${id}-${index}`}
-        placeholder="Find a task, or type > for commands"
+        placeholder="Search, or type > for commands"
         autocomplete="off"
         value={text}
         onInput={({ currentTarget }) => {
@@ -116,7 +123,10 @@ function Palette({ start, onClose }: { start: string; onClose: () => void }): JS
             aria-selected={at === index}
             onClick={() => run(hit)}
           >
-            <span class="clipped">{hit.title}</span> {hit.detail}
+            <span class="clipped">
+              <MarkedText text={hit.title} marks={hit.marks ?? []} />
+            </span>{' '}
+            {hit.detail}
           </li>
         ))}
       </ul>
@@ -178,26 +188,34 @@ function useFound(wanted: string): Hit[] {
   const name = wanted.toLowerCase();
   const rank = (task: TaskSummary): number =>
     task.code === name ? 2 : Number(hasIdPrefix(task, name));
-  const tasks = [...(open ?? []).toReversed(), ...(ended.value ?? [])]
+  const named = [...(open ?? []).toReversed(), ...(ended.value ?? [])]
     .filter((task) => hasWords(task, wanted))
     .sort((one, other) => rank(other) - rank(one))
-    .slice(0, MOST_HITS)
-    .map(({ code, goal, status }) =>
-      link(
-        oneLine(goal),
-        taskHref(code),
-        <>
-          <code class="muted">{code}</code> <StatusBadge status={status} />
-        </>,
-      ),
-    );
-  return [
-    ...tasks,
+    .slice(0, MOST_HITS);
+  const tasks = named.map(({ code, goal, status }) =>
     link(
-      wanted === '' ? 'See all tasks' : `Search all tasks for “${wanted}”`,
-      `/tasks?show=all&q=${encodeURIComponent(wanted)}`,
+      oneLine(goal),
+      taskHref(code),
+      <>
+        <code class="muted">{code}</code> <StatusBadge status={status} />
+      </>,
     ),
-  ];
+  );
+  const { reading, isCurrent } = useTextHits({ query: wanted, fuzzy: false, count: MOST_TEXTS });
+  const texts = (isCurrent ? (reading.value?.hits ?? []) : [])
+    .filter(({ kind, task }) => kind !== 'task' || !named.some(({ code }) => code === task))
+    .map((hit) => ({
+      ...link(
+        hit.excerpt,
+        hitPath(hit),
+        <span class="muted small palette-origin">
+          {oneLine(`${hit.task ?? ''} ${hitLabel(hit)}`)}
+        </span>,
+      ),
+      marks: hit.highlights,
+    }));
+  const title = wanted === '' ? 'Search everything' : `Search everything for “${wanted}”`;
+  return [...tasks, ...texts, link(title, searchPath(wanted))];
 }
 
 function useLink(): (title: string, href: string, detail?: ComponentChild) => Hit {

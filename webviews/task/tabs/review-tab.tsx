@@ -6,6 +6,7 @@ import { fileName, oneLine, plainText } from '../../../shared/plain-text';
 import type { ThreadView } from '../../../shared/protocol/threads';
 import { ENDED } from '../../../shared/task-status';
 import { taskHref } from '../../app/router';
+import { useAddress } from '../../app/services';
 import { ProtectedDecision } from '../../changes/protected-decision';
 import { fileHref } from '../../changes/staging';
 import { UnsentComments } from '../../comments/strays';
@@ -89,6 +90,8 @@ function Threads({ threads }: { threads: ThreadView[] }): JSX.Element {
     threads.filter((thread) => !thread.filed),
     threads.filter((thread) => thread.filed),
   ];
+  const { fragment } = useAddress();
+  const isFiledAskedFor = filed.some(({ id }) => fragment === `thread-${id}`);
   const list = (some: ThreadView[]): JSX.Element[] =>
     some.map((thread) => <Thread key={thread.id} thread={thread} isStray />);
   return (
@@ -104,7 +107,10 @@ function Threads({ threads }: { threads: ThreadView[] }): JSX.Element {
         {list(open)}
       </section>
       {filed.length > 0 && (
-        <details onToggle={({ currentTarget }) => setShowsFiled(currentTarget.open)}>
+        <details
+          open={showsFiled || isFiledAskedFor}
+          onToggle={({ currentTarget }) => setShowsFiled(currentTarget.open)}
+        >
           <summary>Filed with earlier reviews ({filed.length})</summary>
           <div class="stack tight">{showsFiled && list(filed)}</div>
         </details>
