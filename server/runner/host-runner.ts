@@ -13,6 +13,7 @@ import {
   SOCKET_FLAG,
 } from '../../shared/link';
 import { pickEnvironment, type Variables } from '../home/pick-environment';
+import { destroyAfterLastWords } from './last-words';
 import type { Launched, LaunchSpec, Runner } from './runner';
 
 /** Enough to find programs, speak the user's language and trust their certificates. */
@@ -34,7 +35,6 @@ const NOT_SANDBOXED =
   'The agent is not sandboxed: with runner.type = "host" it can read, change and reach ' +
   'whatever you can.';
 const EXIT_TIMEOUT_MS = 10_000;
-const LAST_WORDS_MS = 1000;
 const DIAGNOSTICS_LENGTH = 4096;
 
 /** Runs the supervisor as a child of the daemon, with no isolation at all. */
@@ -69,8 +69,7 @@ async function launch(spec: LaunchSpec, inherited: Variables): Promise<Launched>
   stream.on('error', () => {
     // The link has its own listener, but is made later.
   });
-  // HTTP/2 stops reading after a broken frame, and would never come to the socket's end.
-  child.once('exit', () => setTimeout(() => stream.destroy(), LAST_WORDS_MS).unref());
+  child.once('exit', () => destroyAfterLastWords(stream));
 
   async function destroy(): Promise<void> {
     stream.destroy();

@@ -1,4 +1,5 @@
 import { Duplex } from 'node:stream';
+import { destroyAfterLastWords } from '../last-words';
 
 const HEADER_BYTES = 8;
 const STDERR = 2;
@@ -18,7 +19,10 @@ export class AttachedStream extends Duplex {
     super({ allowHalfOpen: false });
     socket.on('data', (chunk: Buffer) => this.takeOutput(chunk));
     socket.on('end', () => this.push(null));
-    socket.on('close', () => this.push(null));
+    socket.on('close', () => {
+      this.push(null);
+      destroyAfterLastWords(this);
+    });
     // The socket closes next. To the link, a broken connection is simply the end of the container.
     socket.on('error', () => undefined);
   }
