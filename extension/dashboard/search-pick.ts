@@ -56,6 +56,7 @@ export function pickSearchHit(project: Project): Promise<string | null> {
     });
     pick.onDidHide(() => {
       resolve(null);
+      searches.stop();
       pick.dispose();
     });
   });

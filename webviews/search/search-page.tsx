@@ -9,6 +9,7 @@ import { SEARCH_NOTE, SEARCH_SYNTAX, type SearchScope } from '../../shared/searc
 import { withQuery } from '../app/router';
 import { useAddress, useServices } from '../app/services';
 import { Button } from '../ui/button';
+import { Checkbox } from '../ui/checkbox';
 import { Empty } from '../ui/empty';
 import { FilterLinks, useFilter } from '../ui/filter-links';
 import { Loaded } from '../ui/loaded';
@@ -61,14 +62,9 @@ export function SearchPage(): JSX.Element {
           value={text}
           onInput={({ currentTarget }) => change({ q: currentTarget.value || null })}
         />
-        <label class="row">
-          <input
-            type="checkbox"
-            checked={fuzzy}
-            onChange={({ currentTarget }) => change({ fuzzy: currentTarget.checked ? '1' : null })}
-          />
+        <Checkbox checked={fuzzy} onChange={(isOn) => change({ fuzzy: isOn ? '1' : null })}>
           Allow typos
-        </label>
+        </Checkbox>
       </div>
       <FilterLinks label="Search in" name="in" choices={SCOPES} />
       {!isBlank && (
