@@ -15,6 +15,11 @@ export interface Actor {
 
 export const SYSTEM: Actor = { kind: 'system', name: null };
 
+/** An agent or the builder. Neither may end a person's review or overrule their word. */
+export function isModel({ kind }: Pick<Actor, 'kind'>): boolean {
+  return kind === 'agent' || kind === 'builder';
+}
+
 /** Whose drafts, ticks and marks these are. Whoever opens the socket is the same one person. */
 export function reviewerOf({ kind }: Actor): string {
   return kind;

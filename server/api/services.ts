@@ -27,6 +27,7 @@ import type { AuditTrail } from '../usage/audit/audit-trail';
 import type { Admission } from '../usage/limits/admission';
 import type { Meter } from '../usage/limits/meter';
 import type { ToolRecorder } from '../usage/stats/tool-recorder';
+import type { ConfirmationCodes } from './mcp/confirmation/codes';
 import type { WebListener } from './web/listener';
 
 /** What a door has to hand. Each use case declares the few that it takes. */
@@ -63,6 +64,7 @@ export interface Services {
   variableFile: VariableFile;
   outputLogs: OutputLogs;
   liveAnswers: LiveAnswers;
+  confirmationCodes: ConfirmationCodes;
   web: WebListener;
   signIns: SignIns;
   log: Log;

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { mcpService } from '../api/mcp/mcp-service';
 import type { Services } from '../api/services';
+import { ConfirmationCodes } from '../api/mcp/confirmation/codes';
 import { WebListener } from '../api/web/listener';
 import { type ReadAuthorities, readCaFile } from '../config/ca-file';
 import type { ConfigFile } from '../config/config-file';
@@ -200,6 +201,7 @@ export function assemble(foundations: Foundations): { services: Services; jobs: 
     variableFile,
     outputLogs: new OutputLogs(layout),
     liveAnswers: new LiveAnswers(),
+    confirmationCodes: new ConfirmationCodes(),
     web: new WebListener(layout, configFile, log),
     signIns: new SignIns(store),
     log,

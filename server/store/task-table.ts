@@ -3,7 +3,7 @@ import type { Actor } from '../../shared/call';
 import type { BranchName, CommitId, TaskId } from '../../shared/ids';
 import type { Problem } from '../../shared/refusal';
 import type { Origin } from '../../shared/task-origin';
-import { canBecome, type TaskStatus, type Waiting } from '../../shared/task-status';
+import { canBecome, OPEN, type TaskStatus, type Waiting } from '../../shared/task-status';
 import type { TaskType } from '../../shared/task-type';
 import type { Effort, ReviewMode } from '../../shared/turn';
 import { type Database, fromJson, type Stored, toJson, withActor } from './database';
@@ -172,6 +172,18 @@ export class TaskTable {
 
   children(code: string): Task[] {
     return this.database.all<Row>(`${SELECT} WHERE parent = ? ORDER BY seq`, code).map(toTask);
+  }
+
+  /** The open tasks that have open subtasks, with how many, newest first. */
+  openParents(limit: number): { code: string; goal: string; subtasks: number }[] {
+    const open = OPEN.map((status) => `'${status}'`).join(', ');
+    return this.database.all(
+      `SELECT above.code, above.goal, count(*) AS subtasks
+       FROM tasks AS below JOIN tasks AS above ON above.code = below.parent
+       WHERE below.status IN (${open}) AND above.status IN (${open})
+       GROUP BY above.seq ORDER BY above.seq DESC LIMIT ?`,
+      limit,
+    );
   }
 
   /** The tasks that start when this one lands. */

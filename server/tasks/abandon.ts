@@ -1,4 +1,4 @@
-import type { Call } from '../../shared/call';
+import { type Actor, type Call, isModel } from '../../shared/call';
 import type { RepoPath } from '../../shared/ids';
 import { READING_JOBS } from '../../shared/jobs';
 import { counted } from '../../shared/plain-text';
@@ -37,9 +37,9 @@ export async function abandonTask(
   alongside?: (task: Task) => void,
 ): Promise<Abandoned> {
   const { store, queue } = collaborators;
-  const found = findTaskToEnd(store, verb, params.task);
-  let files = hasBegun(found) ? await uncommittedBesideMerge(collaborators, found) : [];
-  if (files.length > 0 && !params.allowDirty) throw dirty(found, verb, files);
+  const checked = await checkAbandon(collaborators, verb, params, call.actor);
+  const found = checked.task;
+  let { files } = checked;
 
   const reason = params.reason?.trim() ? `${PAST[verb]}: ${params.reason}` : PAST[verb];
   if (store.tasks.get(found.id).status === 'working' || queue.has(found.id, 'turn')) {
@@ -73,6 +73,19 @@ export async function abandonTask(
   return { task: store.tasks.get(task.id), keptFiles: files, abortedMerge };
 }
 
+/** Refuses as `abandonTask` would at its start, and changes nothing. Gives the uncommitted files. */
+export async function checkAbandon(
+  collaborators: MergeCollaborators,
+  verb: keyof typeof PAST,
+  params: Params<'lazy/tasks/close'>,
+  actor: Actor,
+): Promise<{ task: Task; files: RepoPath[] }> {
+  const task = findTaskToEnd(collaborators.store, verb, params.task);
+  const files = hasBegun(task) ? await uncommittedBesideMerge(collaborators, task) : [];
+  if (files.length > 0 && !params.allowDirty) throw dirty(task, verb, files, actor);
+  return { task, files };
+}
+
 function findTaskToEnd(store: Store, verb: keyof typeof PAST, name: string): Task {
   const task = findTaskTo(store, verb, name);
   const problem = openSubtasksProblem(store, task);
@@ -80,10 +93,11 @@ function findTaskToEnd(store: Store, verb: keyof typeof PAST, name: string): Tas
   return task;
 }
 
-function dirty(task: Task, verb: string, files: RepoPath[]): Refusal {
+function dirty(task: Task, verb: string, files: RepoPath[], actor: Actor): Refusal {
+  const option = isModel(actor) ? 'allow_dirty' : '--allow-dirty';
   const message = `${task.code} has ${counted(files.length, 'uncommitted file')}.`;
   return new Refusal('dirty_worktree', message, {
-    next: `With --allow-dirty lazy will ${verb} it anyway. The files are kept, and "lazy reopen" brings them back.`,
+    next: `With ${option} lazy will ${verb} it anyway. The files are kept, and "lazy reopen" brings them back.`,
     command: `lazy ${verb} ${task.code} --allow-dirty`,
     action: {
       title: `Keep the files and ${verb}`,

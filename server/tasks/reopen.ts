@@ -37,9 +37,7 @@ export async function reopenTask(
   const { id } = findTaskTo(store, 'reopen', params.task);
 
   const { moved } = await queue.hold(taskLane(id), async () => {
-    const task = findTaskTo(store, 'reopen', params.task);
-    requireSteadyParent(store, task);
-    requireNoOpenRevert(store, task);
+    const task = checkReopen(store, params.task);
     // Starts from the same state whether or not clean-up, or an earlier reopen, got to its end.
     await cleanUp(collaborators, id, () => undefined);
     const plan = task.base === null ? null : await planReopening(collaborators, task);
@@ -57,6 +55,14 @@ export async function reopenTask(
   });
   await moved;
   return store.tasks.get(id);
+}
+
+/** Finds the task, and refuses unless it can be reopened now. */
+export function checkReopen(store: Store, name: string): Task {
+  const task = findTaskTo(store, 'reopen', name);
+  requireSteadyParent(store, task);
+  requireNoOpenRevert(store, task);
+  return task;
 }
 
 /** A parent that has ended is no obstacle, since the task is then moved off it. */

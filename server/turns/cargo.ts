@@ -14,8 +14,8 @@ export interface Departure {
   task: Task;
   /** Who started, unblocked or resumed the task; the system, for a turn of lazy's own. */
   requestedBy: Actor;
-  /** Whether they sent feedback, which ends their review. */
-  isUnblock: boolean;
+  /** Whoever's unblock this turn carries out. It ends their review, and nobody else's. */
+  unblockedBy: readonly Actor[];
   context: TurnContext;
   /** A courier that commits sets `head`. */
   workplace: Workplace;

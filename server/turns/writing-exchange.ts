@@ -41,8 +41,8 @@ export async function writingExchange(
   const { errand } = payload;
   const kind = KINDS[errand];
   // A resume finishes an unblock whose launch failed.
-  const isUnblock =
-    errand === 'unblock' || (errand === 'go_on' && store.feedback.queued(id).length > 0);
+  const senders = store.feedback.queued(id).map((feedback) => feedback.actor);
+  const unblockedBy = errand === 'unblock' ? [...senders, actor] : senders;
   const isRequested = !payload.hasLaunched && (errand === 'go_on' || errand === 'unblock');
   const cargo: Cargo[] = [];
   if (isRequested && payload.stoppedFor !== undefined) {
@@ -53,7 +53,7 @@ export async function writingExchange(
   }
   // What a turn that was cut short had been given is restated from its stored prompt.
   for (const courier of payload.hasLaunched ? [] : couriers[errand]) {
-    const departure = { requestedBy: actor, isUnblock, context, workplace };
+    const departure = { requestedBy: actor, unblockedBy, context, workplace };
     const found = await courier({ task: store.tasks.get(id), ...departure });
     if (found !== null) cargo.push(found);
   }

@@ -23,7 +23,8 @@ function commented(...bodies: string[]) {
   return {
     store,
     ids,
-    load: (isUnblock = true) => courier({ task, isUnblock, context } as never),
+    load: (isUnblock = true) =>
+      courier({ task, unblockedBy: isUnblock ? [{ kind: 'human' }] : [], context } as never),
     list: (cursor?: string) => listThreads({ store } as never, { task: 't', cursor }),
   };
 }

@@ -9,7 +9,11 @@ import { justifyTools } from './justify-tools';
 import { maskCall } from './mask-call';
 import { reviewTools } from './review-tools';
 import { statsTools } from './stats-tools';
-import { subtaskTools } from './subtask-tools';
+import { builderTaskTools } from './builder-task-tools';
+import { createTools } from './create-tools';
+import { endingTools } from './ending-tools';
+import { inquiryTools } from './inquiry-tools';
+import { turnTools } from './turn-tools';
 import { taskTools } from './task-tools';
 import { forTurns, type ToolCaller, toolKit } from './tool-kit';
 import { usageLimitTools } from './usage-limit-tools';
@@ -22,7 +26,11 @@ const TOOLS = [
   forTurns(usageLimitTools),
   forTurns(justifyTools),
   forTurns(reviewTools),
-  forTurns(subtaskTools),
+  createTools,
+  turnTools,
+  inquiryTools,
+  endingTools,
+  builderTaskTools,
   denialTools,
   forTurns(statsTools),
 ];

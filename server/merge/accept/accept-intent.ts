@@ -111,7 +111,7 @@ function requireOpen(facts: GateFacts): CommitId {
   throw Refusal.from({ ...problem, remedy: { ...remedy, next: remedy.next + more } });
 }
 
-function retargeted({ code, target }: Task): Refusal {
+export function retargeted({ code, target }: Task): Refusal {
   return new Refusal('target_changed', `${code} has just been moved onto ${target}.`, {
     next: 'Accept it again if it is to land there.',
     command: `lazy accept ${code}`,

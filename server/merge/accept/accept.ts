@@ -1,5 +1,5 @@
 import type { Call } from '../../../shared/call';
-import type { CommitId } from '../../../shared/ids';
+import type { BranchName, CommitId } from '../../../shared/ids';
 import type { ReportProgress } from '../../../shared/progress';
 import type { Params } from '../../../shared/protocol/methods';
 import { type Problem, Refusal } from '../../../shared/refusal';
@@ -10,6 +10,7 @@ import {
   clearGates,
   type Intent,
   type IntentCollaborators,
+  retargeted,
   storeIntent,
 } from './accept-intent';
 import { awaitFollowThrough } from '../follow-through/pending';
@@ -31,11 +32,12 @@ export interface Accepted {
 /** Checks the gates, stores the intent, and follows the job that lands it. */
 export async function acceptTask(
   collaborators: AcceptCollaborators,
-  params: AcceptParams,
+  params: AcceptParams & { target?: BranchName },
   call: Call,
 ): Promise<Accepted> {
   const { store } = collaborators;
   const task = findTaskTo(store, 'accept', params.task);
+  if (params.target !== undefined && params.target !== task.target) throw retargeted(task);
   const { actor } = call;
   const dropSquash = squashAhead(collaborators, task, params);
   let takeBack = (): Promise<void> => Promise.resolve();

@@ -27,6 +27,25 @@ export async function redoTask(
   params: Params<'lazy/tasks/redo'>,
   call: Call,
 ): Promise<{ task: Task; replaced: Task; keptFiles: RepoPath[] }> {
+  const { store } = collaborators;
+  const { old, draft } = await draftRedo(collaborators, params, call);
+  if (old.status === 'abandoned') {
+    return { task: storeDraft(store, draft, call), replaced: old, keptFiles: [] };
+  }
+
+  const closing = { task: old.code, reason: 'To be redone', allowDirty: true };
+  const closed = await abandonTask(collaborators, 'close', closing, call, (ending) =>
+    handOver(store, ending, draft.insert(call.actor)),
+  );
+  return { task: store.tasks.get(draft.id), replaced: closed.task, keptFiles: closed.keptFiles };
+}
+
+/** The task and what would replace it. It refuses what a redo would, and stores nothing. */
+export async function draftRedo(
+  collaborators: Collaborators,
+  params: Params<'lazy/tasks/redo'>,
+  call: Call,
+): Promise<{ old: Task; draft: TaskDraft }> {
   const { store, repository } = collaborators;
   const old = await withCurrentHead(collaborators, findTaskTo(store, 'redo', params.task));
   const work = await describeEarlierWork(collaborators, old, await changeRange(repository, old));
@@ -43,15 +62,7 @@ export async function redoTask(
     call,
   );
   requireOutside(store, draft, old);
-  if (old.status === 'abandoned') {
-    return { task: storeDraft(store, draft, call), replaced: old, keptFiles: [] };
-  }
-
-  const closing = { task: old.code, reason: 'To be redone', allowDirty: true };
-  const closed = await abandonTask(collaborators, 'close', closing, call, (ending) =>
-    handOver(store, ending, draft.insert(call.actor)),
-  );
-  return { task: store.tasks.get(draft.id), replaced: closed.task, keptFiles: closed.keptFiles };
+  return { old, draft };
 }
 
 /** What waited for the old task, or was to be built on it, goes to the new one; so does its own wait. */

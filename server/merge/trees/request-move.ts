@@ -37,9 +37,9 @@ export async function requestMove(
   params: Params<'lazy/tasks/reparent'>,
   call: Call,
 ): Promise<Moved> {
-  const { store, queue, configFile } = collaborators;
+  const { store, queue } = collaborators;
   const { id } = findTaskTo(store, 'reparent', params.task);
-  const place = await choosePlace(collaborators, configFile.require(), { parent: params.parent });
+  const place = await checkMove(collaborators, params);
 
   const { move, job } = store.transaction(() => {
     const task = findTaskTo(store, 'reparent', params.task);
@@ -65,6 +65,17 @@ export async function requestMove(
     outcome: state !== 'moved' ? 'unchanged' : plan?.wantsSync ? 'resolving' : 'moved',
     formerHead: plan !== null && plan.from !== plan.to ? plan.from : null,
   };
+}
+
+/** Where the task would go. It refuses a place that cannot take the task, and changes nothing. */
+export async function checkMove(
+  collaborators: Collaborators,
+  params: Params<'lazy/tasks/reparent'>,
+): Promise<Place> {
+  const { store, configFile } = collaborators;
+  const place = await choosePlace(collaborators, configFile.require(), { parent: params.parent });
+  requireFitFor(store, findTaskTo(store, 'reparent', params.task), place);
+  return place;
 }
 
 async function followResolving(

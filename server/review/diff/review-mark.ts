@@ -9,13 +9,14 @@ import { ownCommit, requireBranchRange } from './scope';
 
 /** An unblock ends its sender's review. Ask this before any courier that commits. */
 export function reviewMarkCourier({ store, repository }: DiffCollaborators): Courier {
-  return async ({ task, requestedBy, isUnblock }) => {
-    const seen = isUnblock ? await changeRange(repository, task) : null;
+  return async ({ task, unblockedBy }) => {
+    const seen = unblockedBy.length > 0 ? await changeRange(repository, task) : null;
     if (seen === null) return null;
     return {
       section: null,
       onLaunch: () => {
-        store.reviewMarks.set(task.id, requestedBy, { head: seen.to, base: seen.from });
+        const mark = { head: seen.to, base: seen.from };
+        for (const actor of unblockedBy) store.reviewMarks.set(task.id, actor, mark);
       },
     };
   };

@@ -58,6 +58,15 @@ export function flagRaised(
   });
 }
 
+/** For the builder, which may not replace a decision. */
+export function requireUndecided(item: Raised): void {
+  requireChangeable(item);
+  if (item.decision === null) return;
+  throw new Refusal('already_decided', `Item ${item.id} has been decided already.`, {
+    next: 'Only a person can change that. For a new task, create one.',
+  });
+}
+
 function change(store: Store, id: string, call: Call, work: (item: Raised) => void): RaisedItem {
   return store.transaction(() => {
     store.requests.claim(call);

@@ -1,3 +1,4 @@
+import { type Actor, isModel } from '../../../shared/call';
 import { counted } from '../../../shared/plain-text';
 import type { Store } from '../../store/store';
 import type { Task } from '../../store/task-table';
@@ -7,15 +8,23 @@ import { positionsOf, type ThreadCollaborators } from './positions';
 import commentsSection from './prompts/comments.md?raw';
 import { describeThread } from './thread-text';
 
-/** Takes every pending comment with an unblock. A bare resume leaves a half-written review be. */
+/**
+ * Takes every pending comment with a person's unblock. A bare resume leaves a half-written review
+ * be, and so does the unblock of an agent or the builder, which takes only its own comments.
+ */
 export function threadCourier(collaborators: ThreadCollaborators): Courier {
   const { store } = collaborators;
-  return async ({ task, isUnblock, context }) => {
-    if (!isUnblock) return null;
+  return async ({ task, unblockedBy, context }) => {
+    if (unblockedBy.length === 0) return null;
+    const endsReview = !unblockedBy.every(isModel);
+    const isSent = ({ kind }: Actor): boolean =>
+      endsReview || unblockedBy.some((sender) => sender.kind === kind);
     const threads = store.threads.withPendingComments(task.id);
     const positions = await positionsOf(collaborators, store.tasks.get(task.id), threads);
     const batch = threads.flatMap((thread) => {
-      const messages = store.threads.messagesOf(thread.id);
+      const messages = store.threads
+        .messagesOf(thread.id)
+        .filter(({ state, actor }) => state !== 'pending' || isSent(actor));
       const sending = messages.filter(
         ({ intent, state }) => intent === 'comment' && state === 'pending',
       );
@@ -32,7 +41,7 @@ export function threadCourier(collaborators: ThreadCollaborators): Courier {
       section: comments.length === 0 ? null : fill(commentsSection, { threads: text }),
       onLaunch: (turn) => {
         for (const comment of comments) store.threads.markDelivered(comment, turn);
-        fileThreads(store, task);
+        if (endsReview) fileThreads(store, task);
       },
     };
   };

@@ -1,0 +1,21 @@
+import { Refusal } from '../../../shared/refusal';
+
+/** For the refusals whose own remedy is a flag or a command that only a person has. */
+const NEXT: Partial<Record<string, string>> = {
+  blocking_item:
+    'Only a person can answer or dismiss it. Tell them that it is waiting, and go on with other work.',
+  protected_undecided:
+    'Read each change with lazy_diff. Name those that are needed in approved_files, or send the task back with lazy_unblock.',
+  review_issues:
+    'Send the findings to its agent with lazy_unblock. Only a person can accept in spite of them.',
+  queued_comments:
+    "Your own feedback goes with lazy_resume. A person's comments go when that person unblocks the task, so leave it to them.",
+  reader_running: 'Try again when that has ended.',
+  head_moved: 'Read it again with lazy_diff, then try again.',
+};
+
+export function remedyForModels(refusal: Refusal): Refusal {
+  const { code, message, remedy } = refusal;
+  const next = NEXT[code];
+  return next === undefined ? refusal : new Refusal(code, message, { ...remedy, next });
+}
