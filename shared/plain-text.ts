@@ -27,3 +27,10 @@ export function fileName(path: string): string {
 export function counted(count: number, noun: string): string {
   return `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
 }
+
+/** At most `length` characters, with a mark where more followed. */
+export function cutTo(text: string, length: number): string {
+  if (text.length <= length) return text;
+  // Half of a surrogate pair is more than some JSON parsers take.
+  return `${text.slice(0, length - 1).replace(/[\ud800-\udbff]$/, '')}…`;
+}

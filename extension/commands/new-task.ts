@@ -8,6 +8,7 @@ import { tell } from '../ui/ask';
 import { attempt } from '../ui/operation';
 import { perform } from '../ui/perform';
 import { label } from '../ui/untrusted-text';
+import { priorWorkItems } from './prior-work';
 import { leadTo, projectCommand, requireLegal, type Subject, taskCommand } from './task-command';
 import { askGoal, chooseWithSettings, type TaskSettings } from './task-settings';
 
@@ -122,6 +123,10 @@ function menuOf(
 async function send(project: Project, writing: Writing<NewTask>): Promise<boolean> {
   const picked = await chooseWithSettings<'start' | 'backlog'>(project, {
     ...menuOf(writing),
+    related: ({ goal }) => {
+      const { created, from } = writing.data;
+      return priorWorkItems(project, { goal, prompt: writing.text, task: created ?? from?.task });
+    },
     choices: ({ after }) =>
       after === undefined
         ? [

@@ -1,4 +1,4 @@
-import { type QuickPickItem, QuickPickItemKind, window } from 'vscode';
+import { commands, type QuickPickItem, QuickPickItemKind, window } from 'vscode';
 import type { NewTaskParams } from '../../shared/protocol/tasks';
 import { isTaskCode } from '../../shared/task-code';
 import { TASK_TYPES } from '../../shared/task-type';
@@ -138,6 +138,8 @@ interface Menu<Choice> {
   title: string;
   /** What ends the menu. The first is the default. */
   choices(settings: TaskSettings): (QuickPickItem & { choice: Choice })[];
+  /** Rows on other tasks. Choosing one opens that task and leaves the menu. */
+  related?(settings: TaskSettings): Promise<(QuickPickItem & { related?: string })[]>;
   names: readonly SettingName[];
   settings: TaskSettings;
   onChange?(settings: TaskSettings): void;
@@ -151,16 +153,21 @@ export async function chooseWithSettings<Choice>(
   let { settings } = menu;
   for (;;) {
     const picked = await window.showQuickPick<
-      QuickPickItem & { choice?: Choice; setting?: SettingName }
+      QuickPickItem & { choice?: Choice; setting?: SettingName; related?: string }
     >(
       [
         ...menu.choices(settings),
+        ...((await menu.related?.(settings)) ?? []),
         { label: 'Options', kind: QuickPickItemKind.Separator },
         ...menu.names.map((name) => settingItem(name, settings[name])),
       ],
       { title: label(menu.title), placeHolder: 'Go ahead, or change an option first' },
     );
     if (picked?.choice !== undefined) return { choice: picked.choice, settings };
+    if (picked?.related !== undefined) {
+      const ref = { project: project.root, task: picked.related };
+      await commands.executeCommand('lazy.openTaskPage', ref);
+    }
     if (picked?.setting === undefined) return null;
     const value = await askSetting(project, picked.setting, settings[picked.setting]);
     if (value === undefined) continue;

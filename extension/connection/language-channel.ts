@@ -1,4 +1,5 @@
-import { type LogOutputChannel, Uri } from 'vscode';
+import { existsSync, realpathSync } from 'node:fs';
+import { type LogOutputChannel, Uri, workspace } from 'vscode';
 import {
   CloseAction,
   type DynamicFeature,
@@ -11,6 +12,8 @@ import {
 import { URI_SCHEME } from '../../shared/diff-document';
 import { withoutNeedlessText } from '../../shared/lsp-text';
 import type { OpenChannel } from '../../server/client/channel';
+import type { Project } from '../../server/client/project';
+import { whyHover } from './why-hover';
 
 /** One project's client. It serves one connection, and ends with its socket. */
 class ProjectClient extends LanguageClient {
@@ -29,15 +32,19 @@ class ProjectClient extends LanguageClient {
 const CLOSED = 'The connection has closed.';
 
 /** Carries LSP and lazy's own calls over the one socket. */
-export function languageChannel(worktrees: string, output: LogOutputChannel): OpenChannel {
+export function languageChannel({ root, layout }: Project, output: LogOutputChannel): OpenChannel {
   return (transports) => {
+    const folders = [layout.worktrees, root, ...openedThroughLinks(root)];
     let initializationOptions: object = {};
     const connect = (): Promise<typeof transports & { detached: true }> =>
       Promise.resolve({ ...transports, detached: true });
     const client = new ProjectClient('lazy', 'lazy', connect, {
       documentSelector: [
         { scheme: URI_SCHEME },
-        { scheme: 'file', pattern: { baseUri: Uri.file(worktrees).toString(), pattern: '**' } },
+        ...folders.map((folder) => ({
+          scheme: 'file',
+          pattern: { baseUri: Uri.file(folder).toString(), pattern: '**' },
+        })),
       ],
       initializationOptions: () => initializationOptions,
       initializationFailedHandler: () => false,
@@ -48,6 +55,7 @@ export function languageChannel(worktrees: string, output: LogOutputChannel): Op
         closed: () => ({ action: CloseAction.DoNotRestart, message: CLOSED, handled: true }),
       },
       middleware: {
+        provideHover: whyHover(root),
         sendNotification: (type, next, params) =>
           next(type, params && (withoutNeedlessText(params) as typeof params)),
       },
@@ -63,4 +71,12 @@ export function languageChannel(worktrees: string, output: LogOutputChannel): Op
       onNotification: (method, listener) => void client.onNotification(method, listener),
     };
   };
+}
+
+/** A document's address keeps the links in its folder's path, and the project's root has none. */
+function openedThroughLinks(root: string): string[] {
+  return (workspace.workspaceFolders ?? [])
+    .map(({ uri }) => uri.fsPath)
+    .filter((path) => !`${path}/`.startsWith(`${root}/`) && existsSync(path))
+    .filter((path) => `${realpathSync(path)}/`.startsWith(`${root}/`));
 }

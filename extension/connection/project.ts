@@ -41,7 +41,7 @@ export class Project implements Disposable {
     this.link = new DaemonLink(location, {
       bundles,
       env: process.env,
-      channel: languageChannel(location.layout.worktrees, output),
+      channel: languageChannel(location, output),
       mayInterrupt: (question) => this.ask(question),
       log: {
         info: (message) => output.info(`${this.name}: ${message}`),

@@ -8,6 +8,7 @@ import { pathOf, taskPath } from './addresses';
 import { openInBrowser } from './open-in-browser';
 import { Panels, VIEW_TYPE } from './panels';
 import { pickSearchHit } from './search-pick';
+import { askWhy } from './why';
 
 export const dashboardFeature: Feature = (app) => {
   const panels = new Panels(app);
@@ -60,6 +61,7 @@ export const dashboardFeature: Feature = (app) => {
     registerCommand('lazy.showStats', showStats),
     registerCommand('lazy.openComparison', openComparison),
     registerCommand('lazy.openInBrowser', browse),
+    registerCommand('lazy.why', () => askWhy(app, panels)),
     registerCommand('lazy.pageBack', () => panels.active?.post({ kind: 'travel', steps: -1 })),
     registerCommand('lazy.pageForward', () => panels.active?.post({ kind: 'travel', steps: 1 })),
   ];

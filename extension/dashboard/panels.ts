@@ -26,7 +26,8 @@ export class Panels implements WebviewPanelSerializer {
   show(project: string, path: string): void {
     const isThere = ({ state }: Panel): boolean =>
       state.project === project &&
-      (path === '/' ? !pathOf(state).startsWith('/tasks/') : isWithin(state, path));
+      (state.trail[state.at] === path ||
+        (path === '/' ? !pathOf(state).startsWith('/tasks/') : isWithin(state, path)));
     const known = [...this.open].find(isThere);
     if (known !== undefined) {
       known.view.reveal();

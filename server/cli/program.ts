@@ -41,6 +41,7 @@ import { forecastCommands } from './commands/forecast';
 import { queueCommands } from './commands/queue';
 import { followThroughCommands } from './commands/follow-through';
 import { forwardCommand } from './commands/forward';
+import { whyCommand } from './commands/why';
 import { urlCommand } from './commands/url';
 import { shellCommand } from './commands/shell';
 import { pairCommands } from './commands/pair';
@@ -80,6 +81,7 @@ export function buildProgram(bundles: string, format: 'json' | 'text'): Command 
       diffCommand,
       compareCommand,
       regionsCommands,
+      whyCommand,
       statsCommands,
       artifactCommands,
       messageCommands,

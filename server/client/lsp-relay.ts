@@ -1,6 +1,7 @@
 import type { Readable, Writable } from 'node:stream';
 import { fileURLToPath } from 'node:url';
 import {
+  type CancellationToken,
   createMessageConnection,
   ErrorCodes,
   type MessageConnection,
@@ -8,7 +9,11 @@ import {
   StreamMessageReader,
   StreamMessageWriter,
 } from 'vscode-jsonrpc/node';
-import type { InitializeParams, PublishDiagnosticsParams } from 'vscode-languageserver';
+import type {
+  InitializeParams,
+  InitializeResult,
+  PublishDiagnosticsParams,
+} from 'vscode-languageserver';
 import { withoutNeedlessText } from '../../shared/lsp-text';
 import { oneLine } from '../../shared/plain-text';
 import { messageOf, type Problem, problemOf } from '../../shared/refusal';
@@ -19,6 +24,7 @@ import { type ConnectionState, DaemonLink } from './daemon-link';
 import type { Project } from './project';
 
 const PUBLISH = 'textDocument/publishDiagnostics';
+const HOVER = 'textDocument/hover';
 const REFRESH = 'workspace/codeLens/refresh';
 /** Editors ask these unprompted, so with no daemon the answer is "none" and not an error. */
 const LISTS = ['textDocument/codeLens', 'textDocument/codeAction'];
@@ -28,6 +34,7 @@ export interface RelayOptions {
   output: Writable;
   bundles: string;
   env: NodeJS.ProcessEnv;
+  offersHovers: boolean;
   /** For the editor's log. */
   report: (line: string) => void;
   /** `root` is the folder that the editor has named, if any. */
@@ -70,7 +77,7 @@ class Relay {
 
   listen(): void {
     const { editor } = this;
-    editor.onRequest((method, params) => this.answer(method, params));
+    editor.onRequest((method, params, token) => this.answer(method, params, token));
     editor.onNotification((method, params) => this.notice(method, params));
     editor.onError(([error]) => this.options.report(`A message was dropped: ${error.message}`));
     editor.onClose(() => this.end(0));
@@ -79,7 +86,11 @@ class Relay {
     editor.listen();
   }
 
-  private async answer(method: string, params: unknown): Promise<unknown> {
+  private async answer(
+    method: string,
+    params: unknown,
+    token: CancellationToken,
+  ): Promise<unknown> {
     if (method === 'initialize') return this.initialize(params ?? {});
     if (method === 'shutdown') {
       this.isShutDown = true;
@@ -90,13 +101,14 @@ class Relay {
     }
     try {
       if (this.daemon === null) await this.link.client();
-      return await this.daemon?.sendRequest(method, params ?? {});
+      return await this.daemon?.sendRequest(method, params ?? {}, token);
     } catch (error) {
       const data = error instanceof ResponseError ? (error.data as RefusalData | undefined) : null;
       if (error instanceof ResponseError && data?.remedy) {
         throw spelledOut({ ...data, message: error.message }, error.code);
       }
       if (LISTS.includes(method)) return [];
+      if (method === HOVER) return null;
       throw error instanceof ResponseError ? error : spelledOut(problemOf(error));
     }
   }
@@ -129,7 +141,9 @@ class Relay {
       throw spelledOut(link.state.problem);
     }
     this.refreshesLenses = params.capabilities?.workspace?.codeLens?.refreshSupport === true;
-    return this.greeted?.result;
+    const result = this.greeted?.result as InitializeResult;
+    if (this.options.offersHovers) return result;
+    return { ...result, capabilities: { ...result.capabilities, hoverProvider: false } };
   }
 
   private channel(transports: Transports, params: Partial<InitializeParams>): Channel {

@@ -1,6 +1,7 @@
 import type { Errand } from '../../shared/jobs';
 import type { Services } from '../api/services';
 import { pairingCourier } from '../hands-on/pairing/courier';
+import { priorWorkSection } from '../knowledge/prior-work/prompt-section';
 import { findingsCourier } from '../review/agent-reviews/courier';
 import { attachmentCourier } from '../review/artifacts/courier';
 import { reviewMarkCourier } from '../review/diff/review-mark';
@@ -20,6 +21,7 @@ export function couriersOf(services: Services): Record<Errand, Courier[]> {
     reviewMarkCourier(services),
     draftCourier(services),
     restoreCourier(services),
+    priorWorkCourier(services),
     pairingCourier(services),
     attachmentCourier(services),
     noteCourier(services),
@@ -34,5 +36,13 @@ export function couriersOf(services: Services): Record<Errand, Courier[]> {
     revise: [findings],
     fix: [findings],
     sync: [],
+  };
+}
+
+function priorWorkCourier({ store }: Services): Courier {
+  return ({ task }) => {
+    const background = priorWorkSection(store, task);
+    if (background === null) return Promise.resolve(null);
+    return Promise.resolve({ section: null, background, onLaunch: () => undefined });
   };
 }

@@ -19,6 +19,8 @@ import { MemoryTable } from './memory-table';
 import { migrate, MIGRATIONS } from './migrate';
 import { PostTurnTable } from './post-turn-table';
 import { PromptTable } from './prompt-table';
+import { ProvenanceQueries } from './provenance-queries';
+import { TaskWords } from './task-words';
 import { RequestTable } from './request-table';
 import { ThreadTable } from './thread-table';
 import { NoteTable } from './note-table';
@@ -51,6 +53,8 @@ export class Store {
   readonly feedback: FeedbackTable;
   readonly accepts: AcceptTable;
   readonly jobs: JobTable;
+  readonly provenance: ProvenanceQueries;
+  readonly taskWords: TaskWords;
   readonly requests: RequestTable;
   readonly threads: ThreadTable;
   readonly notes: NoteTable;
@@ -93,6 +97,8 @@ export class Store {
     this.feedback = new FeedbackTable(database);
     this.accepts = new AcceptTable(database);
     this.jobs = new JobTable(database);
+    this.provenance = new ProvenanceQueries(database);
+    this.taskWords = new TaskWords(database);
     this.requests = new RequestTable(database);
     this.threads = new ThreadTable(database);
     this.notes = new NoteTable(database);

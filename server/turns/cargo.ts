@@ -6,6 +6,8 @@ import type { TurnContext, Workplace } from './turn-context';
 export interface Cargo {
   /** Markdown for the prompt, under a `##` heading. It is also stored with the turn's prompt. */
   section: string | null;
+  /** The same for lazy's own background, which is not stored, since nobody said it. */
+  background?: string;
   /** Runs in the transaction that records the launch, so it is delivered once or not at all. */
   onLaunch(turn: number): void;
 }

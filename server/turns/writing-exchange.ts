@@ -75,7 +75,12 @@ export async function writingExchange(
   const merge = store.syncs.unfinishedMerge(id);
   // It is not stored with other work, which may be restated when the merge is long finished.
   const briefing = merge === null ? [] : [mergeSection(merge)];
-  const sections = [...briefing, ...(errand === 'sync' ? [syncOnly] : facts.sections)];
+  const background = cargo.flatMap((each) => each.background ?? []);
+  const sections = [
+    ...background,
+    ...briefing,
+    ...(errand === 'sync' ? [syncOnly] : facts.sections),
+  ];
   const compose = errand === 'sync' ? composeAside : composePrompt;
   const requestedBy = payload.hasLaunched ? SYSTEM : actor;
   return {

@@ -10,6 +10,8 @@ import { streamMethods } from './streams';
 import { taskMethods } from './tasks';
 import { turnMethods } from './turns';
 import { threadMethods } from './threads';
+import { whyMethods } from './why';
+import { priorWorkMethods } from './prior-work';
 import { raisedMethods } from './raised';
 import { reportMethods } from './reports';
 import { artifactMethods } from './artifacts';
@@ -59,6 +61,8 @@ export const METHODS = {
   ...messageMethods,
   ...protectionMethods,
   ...forecastMethods,
+  ...whyMethods,
+  ...priorWorkMethods,
   ...usageLimitMethods,
   ...commitMethods,
   ...choiceMethods,

@@ -19,6 +19,7 @@ const IN_THE_PALETTE: Record<string, string> = {
   diff: 'openChanges',
   compare: 'compareAttempts',
   regions: 'chooseScope',
+  why: 'why',
   browse: 'reviewTask',
   dashboard: 'openDashboard',
   commit: 'commitEdits',

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { editsBetween } from '../../server/review/anchors/line-edits';
+import { editsBetween } from '../../server/git/line-edits';
 
 test.each([
   ['abc', 'abc', []],

@@ -14,6 +14,7 @@ import { SearchPage } from '../search/search-page';
 import { SettingsPage } from '../settings/settings-page';
 import { TaskPage } from '../task/task-page';
 import { NotFound } from '../ui/not-found';
+import { WhyPage } from '../why/why-page';
 import { taskHref } from './router';
 import { useAddress, useServices } from './services';
 
@@ -32,6 +33,7 @@ export function Routes(): JSX.Element {
     return name === undefined ? <RaisedPage /> : <RaisedItemPage key={name} id={name} />;
   if (area === 'review')
     return name === undefined ? <QueuePage /> : <Redirect to={taskHref(name, 'review')} />;
+  if (area === 'why' && name === undefined) return <WhyPage />;
   if (area === undefined) return <HomePage />;
   if (area === 'tasks') return <TasksPage />;
   if (area === 'search' && name === undefined) return <SearchPage />;

@@ -11,6 +11,7 @@ import { useReview, useTask, useTaskRead } from '../review/task-scope';
 import { useCaret } from '../review/use-caret';
 import { useDraft } from '../review/use-drafts';
 import { Button } from '../ui/button';
+import { WhyLink } from '../why/why-link';
 import { OnLineInstead, type ShownIn } from './on-line-instead';
 import { OnTaskInstead } from './on-task-instead';
 import { anchorOf, boxOf, draftPlaceOf, linesText, type Place } from './place';
@@ -116,6 +117,7 @@ export function CommentBox({ place, isStray = false, shownIn, onEnd }: Props): J
     >
       <div class="row">
         <p class="muted small grow">{label}</p>
+        {place.on === 'lines' && <WhyLink task={task} place={place} />}
         {repliedTo?.on === 'line' && (
           <OnLineInstead thread={repliedTo.id} shownIn={shownIn} whyNot={whyBusy} />
         )}

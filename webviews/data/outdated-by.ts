@@ -50,4 +50,5 @@ export const OUTDATED_BY: Partial<Record<MethodName, readonly Change['area'][]>>
   'lazy/timeline/since': ['turn', 'note', 'raised'],
   'lazy/turns/list': ['turn'],
   'lazy/usage/limits': ['usage', 'task', 'config', 'auth'],
+  'lazy/why/line': ['accept', 'thread'],
 };

@@ -20,6 +20,7 @@ import { Checkbox } from '../ui/checkbox';
 import { Page } from '../ui/page';
 import { TextField } from '../ui/text-field';
 import { type AgentChoice, AgentFields, agentParams, NO_AGENT_CHOICE } from './agent-fields';
+import { PriorWork } from './prior-work';
 import { KindFields, kindParams, PromptField, tagsIn, useParents } from './task-fields';
 
 type Fields = AgentChoice &
@@ -143,6 +144,7 @@ export function NewTaskForm({ parent: given = '' }: { parent?: string }): JSX.El
         placeholder="What should be true when it is done, in one line"
       />
       <PromptField form={form} />
+      <PriorWork goal={goal} prompt={prompt} />
       <div class="field-grid">
         <TextField
           form={form}

@@ -5,6 +5,7 @@ import { useEffect, useId, useLayoutEffect, useState } from 'preact/hooks';
 import { oneLine } from '../../shared/plain-text';
 import type { TaskSummary } from '../../shared/protocol/tasks';
 import { hitLabel, hitPath, searchPath } from '../../shared/search-hit';
+import { parseFileLine, whyHref } from '../../shared/why-wording';
 import { taskHref } from '../app/router';
 import { useAddress, useServices } from '../app/services';
 import { useOpenTasks, useRead } from '../data/use-read';
@@ -33,6 +34,7 @@ const PAGES: (readonly [title: string, href: string])[] = [
   ['New task', '/tasks/new'],
   ['Link a branch', '/tasks/link'],
   ['Search', '/search'],
+  ['Why is this line here?', '/why'],
   ...Object.entries(SECTIONS).map(
     ([name, { title }]) =>
       [`Settings: ${title}`, name === '' ? '/settings' : `/settings/${name}`] as const,
@@ -215,7 +217,9 @@ function useFound(wanted: string): Hit[] {
       marks: hit.highlights,
     }));
   const title = wanted === '' ? 'Search everything' : `Search everything for “${wanted}”`;
-  return [...tasks, ...texts, link(title, searchPath(wanted))];
+  const place = parseFileLine(wanted);
+  const line = place === null ? [] : [link(`Why is ${wanted} here?`, whyHref(place))];
+  return [...line, ...tasks, ...texts, link(title, searchPath(wanted))];
 }
 
 function useLink(): (title: string, href: string, detail?: ComponentChild) => Hit {

@@ -1,6 +1,7 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { fromUriParts, URI_SCHEME } from '../../../shared/diff-document';
+import type { RepoPath } from '../../../shared/ids';
 import { objectId } from '../../../shared/protocol/diff';
 import { Refusal } from '../../../shared/refusal';
 import type { ShownFile } from '../../review/editor/shown-file';
@@ -18,6 +19,20 @@ export function shownFileAt(services: Services, uri: string): ShownFile | null {
     if ([TypeError, URIError, Refusal].some((kind) => error instanceof kind)) return null;
     throw error;
   }
+}
+
+/** The path of a file in the project's own checkout. Null for any other address. */
+export function checkoutFileAt({ repository: { root } }: Services, uri: string): RepoPath | null {
+  let path: string;
+  try {
+    path = fileURLToPath(uri);
+    // An editor may have opened the project through a link.
+    if (existsSync(path)) path = realpathSync(path);
+  } catch {
+    // The address is malformed, or is not a file's.
+    return null;
+  }
+  return path.startsWith(`${root}/`) ? path.slice(root.length + 1) : null;
 }
 
 function inDiff({ store, repository }: Services, url: URL): ShownFile | null {

@@ -9,6 +9,7 @@ import { decisionOn, type ShownDecision } from '../../review/editor/shown-decisi
 import { parseParams } from '../rpc/params';
 import type { Services } from '../services';
 import { actionsOf, lensesOf } from './decision-commands';
+import { Hovers } from './hovers';
 import { OpenDocuments } from './open-documents';
 
 const WHOLE_TEXT = 1;
@@ -37,14 +38,19 @@ export interface Editor {
   call(method: MethodName, params: object): Promise<unknown>;
 }
 
-/** LSP for one editor: findings as diagnostics, and protected files' decisions as lenses. */
+/** LSP for one editor: findings as diagnostics, decisions as lenses, and a line's task on hover. */
 export class LanguageSession {
   readonly capabilities: ServerCapabilities;
   private readonly documents: OpenDocuments;
+  private readonly hovers: Hovers;
   private readonly lensRefreshes: Coalescer;
   /** What each open task was when its lenses were last called stale. */
   private readonly standings = new Map<TaskId, string>();
-  private readonly requests = new Map<string, (params: unknown) => Promise<unknown>>([
+  private readonly requests = new Map<
+    string,
+    (params: unknown, signal: AbortSignal) => Promise<unknown>
+  >([
+    ['textDocument/hover', (params, signal) => this.hovers.answer(params, signal)],
     ['textDocument/codeLens', (params) => this.offer(params, lensesOf)],
     ['textDocument/codeAction', (params) => this.offer<Command>(params, actionsOf)],
     ['workspace/executeCommand', (params) => this.execute(params)],
@@ -57,6 +63,7 @@ export class LanguageSession {
   ) {
     this.capabilities = {
       textDocumentSync: { openClose: true, change: WHOLE_TEXT },
+      hoverProvider: true,
       executeCommandProvider: { commands: COMMANDS },
       ...(hasLenses.safeParse(offered).success
         ? { codeLensProvider: { resolveProvider: false } }
@@ -65,6 +72,7 @@ export class LanguageSession {
     this.documents = new OpenDocuments(services, (uri, diagnostics) =>
       editor.notify('textDocument/publishDiagnostics', { uri, diagnostics }),
     );
+    this.hovers = new Hovers(services, offered);
     this.lensRefreshes = new Coalescer(
       () => editor.request('workspace/codeLens/refresh'),
       // The editor has gone, or keeps its old lenses, whose commands are checked when they are run.
@@ -77,8 +85,8 @@ export class LanguageSession {
     return this.requests.has(method);
   }
 
-  async answer(method: string, params: unknown): Promise<unknown> {
-    return this.requests.get(method)?.(params);
+  async answer(method: string, params: unknown, signal: AbortSignal): Promise<unknown> {
+    return this.requests.get(method)?.(params, signal);
   }
 
   /** A notification has no answer, so one that is unknown or malformed is dropped. */
@@ -87,14 +95,15 @@ export class LanguageSession {
     if (!parsed.success) return;
     const { textDocument, contentChanges } = parsed.data;
     const { uri } = textDocument;
-    if (method === 'textDocument/didOpen') this.documents.set(uri, textDocument.text ?? null);
-    if (method === 'textDocument/didClose') this.documents.close(uri);
-    if (method === 'textDocument/didChange') {
-      this.documents.set(uri, contentChanges?.at(-1)?.text ?? null);
+    for (const each of [this.documents, this.hovers]) {
+      if (method === 'textDocument/didOpen') each.set(uri, textDocument.text ?? null);
+      if (method === 'textDocument/didClose') each.close(uri);
+      if (method === 'textDocument/didChange') each.set(uri, contentChanges?.at(-1)?.text ?? null);
     }
   }
 
   hear(changes: readonly Change[]): void {
+    this.hovers.hear(changes);
     const open = this.documents.tasks();
     for (const known of this.standings.keys()) if (!open.has(known)) this.standings.delete(known);
     for (const id of open) {

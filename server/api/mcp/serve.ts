@@ -17,6 +17,7 @@ import { turnTools } from './turn-tools';
 import { taskTools } from './task-tools';
 import { forTurns, type ToolCaller, toolKit } from './tool-kit';
 import { usageLimitTools } from './usage-limit-tools';
+import { whyTools } from './why-tools';
 
 const TOOLS = [
   forTurns(taskTools),
@@ -32,6 +33,7 @@ const TOOLS = [
   endingTools,
   builderTaskTools,
   denialTools,
+  whyTools,
   forTurns(statsTools),
 ];
 

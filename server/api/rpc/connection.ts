@@ -25,6 +25,9 @@ import type { Transport } from './transport';
 /** A client that has left this much unread is gone or stuck. It reloads when it reconnects. */
 const MAX_UNSENT_NOTIFICATIONS = 10_000;
 
+/** LSP's code, which editors do not show as an error. */
+const REQUEST_CANCELLED = -32800;
+
 const handshake = z.object({
   capabilities: z.unknown().optional(),
   initializationOptions: z.object({ as: z.enum(['human', 'builder']).default('human') }).nullish(),
@@ -156,14 +159,22 @@ export function serveConnection(transport: Transport, services: ConnectionServic
     session: LanguageSession,
     method: string,
     params: unknown,
+    token: CancellationToken,
   ): Promise<unknown> {
     if (!session.answers(method)) return call(method, params);
+    const abort = new AbortController();
+    const cancellation = token.onCancellationRequested(() => abort.abort());
+    calls.add(abort);
     try {
-      return await session.answer(method, params);
+      return await session.answer(method, params, abort.signal);
     } catch (error) {
+      if (abort.signal.aborted) throw new ResponseError(REQUEST_CANCELLED, 'It was cancelled.');
       if (error instanceof ResponseError) throw error;
       if (!(error instanceof Refusal)) log.error(`${method} failed`, error);
       throw responseErrorOf(error);
+    } finally {
+      calls.delete(abort);
+      cancellation.dispose();
     }
   }
 
@@ -171,7 +182,7 @@ export function serveConnection(transport: Transport, services: ConnectionServic
     if (method === 'initialize') return initialize(params);
     if (method === 'shutdown') return null;
     if (language === null || isMethodName(method)) return call(method, params, token);
-    return language.then((session) => askLanguage(session, method, params));
+    return language.then((session) => askLanguage(session, method, params, token));
   });
   connection.onNotification((method, params) => {
     // LSP's `exit` ends this client's connection, never the daemon that others share.

@@ -44,6 +44,8 @@ import { deriveHandlers } from './areas/derive';
 import { messageHandlers } from './areas/messages';
 import { protectionHandlers } from './areas/protection';
 import { forecastHandlers } from './areas/forecast';
+import { whyHandlers } from './areas/why';
+import { priorWorkHandlers } from './areas/prior-work';
 import { usageLimitHandlers } from './areas/usage-limits';
 import { terminalHandlers } from './areas/terminals';
 import { serviceHandlers } from './areas/services';
@@ -114,6 +116,8 @@ export function rpcHandlers(services: Services, streams: Streams, daemon: Daemon
     ...messageHandlers(services, streams),
     ...protectionHandlers(services, streams),
     ...forecastHandlers(services, streams),
+    ...whyHandlers(services, streams),
+    ...priorWorkHandlers(services, streams),
     ...usageLimitHandlers(services, streams),
     ...commitHandlers(services, streams),
     ...pairingHandlers(services, streams),

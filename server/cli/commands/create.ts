@@ -9,6 +9,7 @@ import { UsageError } from '../usage-error';
 import { agentChoice } from './agent-options';
 import { type AttemptOptions, launchAttempts, requireAgents, withAgentsOption } from './attempts';
 import { announceNewTask, launchTurn } from './launch-turn';
+import { notePriorWork } from './prior-work';
 import {
   type CreateOptions,
   givenPrompt,
@@ -129,6 +130,7 @@ async function create(session: Session, options: Options): Promise<void> {
     await sendFiles(session, { task: created.code, attach: true }, files);
     return created;
   });
+  if (process.stderr.isTTY && !session.json) await notePriorWork(session, task.code);
   if (agents) {
     return launchAttempts(session, { task: task.code, agents, after }).catch((error: unknown) => {
       if (!(error instanceof Refusal)) throw error;

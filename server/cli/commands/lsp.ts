@@ -6,18 +6,20 @@ import type { Register } from '../session';
 export const lspCommand: Register = (program, action) => {
   program
     .command('lsp')
-    .description('serve review findings and protected-file decisions to an editor, over stdio')
+    .description("serve findings, protected-file decisions and a line's task to an editor")
+    .option('--no-hover', 'do not say on hover which task wrote a line')
     // Many editors add it to every server's command line.
     .addOption(new Option('--stdio').hideHelp())
     .addHelpText('after', '\nAn editor runs this as a language server. docs/lsp.md has set-ups.')
     .action(
-      action(async (session, _options: object, command: Command) => {
+      action(async (session, options: { hover: boolean }, command: Command) => {
         const isNamed = 'C' in command.optsWithGlobals();
         const status = await relayLsp({
           input: process.stdin,
           output: process.stdout,
           bundles: session.bundles,
           env: process.env,
+          offersHovers: options.hover,
           report: (line) => process.stderr.write(`${line}\n`),
           locate: (root) =>
             locateProject(

@@ -45,7 +45,10 @@ export async function openForAgent(
  * Read where the agent runs, since on the host its path or link could name any of the user's
  * files. Reading stops once the file is known to be too large.
  */
-async function readInEnvironment({ workplace, signal }: LiveTurn, path: string): Promise<Buffer> {
+export async function readInEnvironment(
+  { workplace, signal }: LiveTurn,
+  path: string,
+): Promise<Buffer> {
   const child = await workplace.environment.spawn({
     command: ['sh', '-c', PRINT_FILE, 'sh', path],
   });

@@ -4,7 +4,8 @@ import { ENDED } from '../../../shared/task-status';
 import type { Repository } from '../../git/repository';
 import type { PatternCollaborators } from '../patterns/maintained';
 import { assessBranch, standingsOf } from '../protected/assess';
-import { committedFile, editorLines, type ShownFile } from './shown-file';
+import { committedFile, editorLines } from '../../git/committed-file';
+import type { ShownFile } from './shown-file';
 
 export interface ShownDecision extends Pick<
   ProtectedFile,

@@ -5,10 +5,11 @@ import { ENDED } from '../../../shared/task-status';
 import type { Repository } from '../../git/repository';
 import { openReview, type UsableReview } from '../agent-reviews/standing';
 import { anchorLocator } from '../anchors/follow-anchors';
-import { editsBetween } from '../anchors/line-edits';
+import { editsBetween } from '../../git/line-edits';
 import { followSpan, type Revision } from '../anchors/line-mapping';
 import { branchRange, type DiffCollaborators } from '../diff/change-list';
-import { committedFile, editorLines, type ShownFile } from './shown-file';
+import { committedFile, editorLines } from '../../git/committed-file';
+import type { ShownFile } from './shown-file';
 
 /** A finding with the file and the line that it has in another version than the reviewed one. */
 interface PlacedFinding extends Finding {

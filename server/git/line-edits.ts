@@ -1,4 +1,4 @@
-import type { LineEdit } from '../../git/file-versions';
+import type { LineEdit } from './file-versions';
 
 /** Each level reads its lines again, so this bounds the work on any input. */
 const MAX_DEPTH = 8;
