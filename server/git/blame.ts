@@ -18,6 +18,7 @@ export interface Blame extends CommittedLine {
   author: string;
   subject: string;
   at: number;
+  committedAt: number;
   /** A shallow clone ends at this commit, so the line may be older. */
   isCutOff: boolean;
 }
@@ -56,6 +57,7 @@ export async function blameLine(
     author: field('author'),
     subject: field('summary'),
     at: Number(field('author-time')) * 1000,
+    committedAt: Number(field('committer-time')) * 1000,
     isCutOff: shallow?.includes(found) ?? false,
   };
 }

@@ -35,6 +35,12 @@ export class ProvenanceQueries {
     return this.database.get<{ id: number }>(sql, task)?.id ?? null;
   }
 
+  /** When the project's first task was made. */
+  beginning(): number | null {
+    const sql = 'SELECT created_at AS at FROM tasks ORDER BY seq LIMIT 1';
+    return this.database.get<{ at: number }>(sql)?.at ?? null;
+  }
+
   /** The turns that left a branch at one of these commits, oldest first. */
   turnsEndingAt(commits: readonly CommitId[]): TurnRange[] {
     return this.database.all(

@@ -243,10 +243,10 @@ test('follows a task that was moved, reopened and reverted', async () => {
 });
 
 test('answers clearly where no task is behind a line, and runs nothing of the repository', async () => {
-  const odd = '-odd "ü":7 *.txt';
+  const odd = '-odd "ü" *.txt:7';
   const commit = p.commit({ [odd]: 'x\n', binary: Buffer.from([0, 1]), 'dir/file': 'x\n' });
   const ran = join(p.box.folder, 'ran');
-  p.commit({ '.gitattributes': '*.txt diff=spy\n' });
+  p.commit({ '.gitattributes': '*odd* diff=spy\n' });
   p.git('config', 'diff.spy.textconv', `touch ${ran}; cat`);
   p.git('config', 'blame.ignoreRevsFile', 'missing');
   writeFiles(p.root, { untracked: 'x\n' });

@@ -1,4 +1,4 @@
-import { readFileSync, realpathSync, statSync } from 'node:fs';
+import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, join, relative, resolve } from 'node:path';
 import { LIMITS } from '../../../shared/limits';
 import { fileName } from '../../../shared/plain-text';
@@ -29,7 +29,7 @@ export const whyCommand: Register = (program, action) => {
 };
 
 async function why(session: Session, given: string, { task }: { task?: string }): Promise<void> {
-  const wanted = parseFileLine(given);
+  const wanted = lineNamed(session.folder, given);
   if (wanted === null) {
     throw new UsageError(`${fileName(given)} does not name a line.`, {
       next: 'Give the file, a colon, and the line, counting from 1.',
@@ -41,6 +41,13 @@ async function why(session: Session, given: string, { task }: { task?: string })
   const params = task === undefined ? { ...place, text: textOf(path) } : { file: place.file, task };
   const answer = await session.call('lazy/why/line', { ...params, line: wanted.line });
   await session.print(answer, () => renderWhy(answer));
+}
+
+/** `a:1:2` is line 1 of `a`, unless there is a file `a:1`. */
+function lineNamed(folder: string, given: string): ReturnType<typeof parseFileLine> {
+  const [, file, line] = /^(.+):([1-9]\d{0,8})$/s.exec(given) ?? [];
+  const exists = file !== undefined && existsSync(resolve(folder, file));
+  return exists ? { file, line: Number(line) } : parseFileLine(given);
 }
 
 function placeOf({ root, layout }: Project, path: string): Place {

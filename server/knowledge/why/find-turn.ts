@@ -1,11 +1,12 @@
 import type { CommitId } from '../../../shared/ids';
-import { descendantsOf } from '../../git/blame';
+import { type Blame, descendantsOf } from '../../git/blame';
 import type { Repository } from '../../git/repository';
 import type { TurnRange } from '../../store/provenance-queries';
 import type { Store } from '../../store/store';
 
 /** A turn ends within this many commits of any that it made. */
 const COMMITS_SEARCHED = 2000;
+const CLOCK_SLACK_MS = 24 * 60 * 60_000;
 
 export interface Tracer {
   store: Store;
@@ -16,10 +17,12 @@ export interface Tracer {
 /** The recorded turn, of whichever task, that made a commit in the history of `head`. */
 export async function findTurn(
   tracer: Tracer,
-  commit: CommitId,
+  { commit, committedAt }: Blame,
   head: CommitId,
 ): Promise<TurnRange | null> {
   const { store, repository, signal } = tracer;
+  // This spares a walk over all the history that came before lazy did.
+  if (committedAt < (store.provenance.beginning() ?? Infinity) - CLOCK_SLACK_MS) return null;
   const parents = await descendantsOf(repository, { commit, head }, COMMITS_SEARCHED, signal);
   for (const turn of store.provenance.turnsEndingAt([commit, ...parents.keys()])) {
     // Only first parents, since what a turn merged in is not its own.

@@ -49,7 +49,7 @@ export async function traceLine(
   if (landed !== null && !descent.through.includes(landed)) {
     return traced(await intoAccept(tracer, blame, store.accepts.get(landed), descent));
   }
-  const turn = await findTurn(tracer, blame.commit, place.commit);
+  const turn = await findTurn(tracer, blame, place.commit);
   if (turn !== null) {
     return traced([written(store.tasks.get(turn.task), place, turn.number, blame)]);
   }
