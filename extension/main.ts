@@ -12,6 +12,7 @@ import { Drafts } from './drafts/drafts';
 import { draftsFeature } from './drafts/feature';
 import { editingFeature } from './editing/feature';
 import { firstRunFeature } from './first-run/feature';
+import { memoryFeature } from './memory/feature';
 import { protectedFeature } from './protected/feature';
 import { reviewFeature } from './review/feature';
 import { servicesFeature } from './services/feature';
@@ -33,6 +34,7 @@ const FEATURES = [
   commandsFeature,
   attemptsFeature,
   variablesFeature,
+  memoryFeature,
   editingFeature,
   firstRunFeature,
   activityFeature,

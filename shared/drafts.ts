@@ -7,6 +7,9 @@ export const ACCEPT_REASON_BOX = 'accept_reason';
 /** Per reviewer and task, beside those two. */
 export const MOST_DRAFT_BOXES = 200;
 
+/** The dashboard and the editor share it. */
+export const JOURNAL_BOX = 'journal';
+
 export const MOST_TICKS_AT_ONCE = 1000;
 
 export function fileTick({ path, oldBlob, newBlob }: FileChange): Tick {

@@ -23,9 +23,9 @@ export const dashboardFeature: Feature = (app) => {
     if (ref !== null) panels.show(ref.project, taskPath(app.review.byCode(ref).task));
   }
 
-  async function showStats(given: TaskArgument): Promise<void> {
+  async function showTab(tab: string, given: TaskArgument): Promise<void> {
     const ref = await chooseTask(app, given, 'all');
-    if (ref !== null) panels.show(ref.project, `${taskPath(app.review.byCode(ref).task)}/stats`);
+    if (ref !== null) panels.show(ref.project, `${taskPath(app.review.byCode(ref).task)}/${tab}`);
   }
 
   async function openComparison(given: TaskArgument): Promise<void> {
@@ -58,7 +58,11 @@ export const dashboardFeature: Feature = (app) => {
     ),
     registerCommand('lazy.search', search),
     registerCommand('lazy.openTaskPage', openTaskPage),
-    registerCommand('lazy.showStats', showStats),
+    registerCommand('lazy.showStats', (given: TaskArgument) => showTab('stats', given)),
+    registerCommand('lazy.showJournal', (given: TaskArgument) => showTab('journal', given)),
+    registerCommand('lazy.showMemories', (given: ProjectArgument) =>
+      openPage('/settings/memories', given),
+    ),
     registerCommand('lazy.openComparison', openComparison),
     registerCommand('lazy.openInBrowser', browse),
     registerCommand('lazy.why', () => askWhy(app, panels)),

@@ -30,6 +30,8 @@ import { protectedCommands } from './commands/protected';
 import { reviewCommands } from './commands/review';
 import { browseCommands } from './commands/browse';
 import { loopCommands } from './commands/loop';
+import { journalCommand } from './commands/journal';
+import { memoryCommands } from './commands/memory';
 import { syncCommands } from './commands/sync';
 import { abandonCommands } from './commands/abandon';
 import { treeCommands } from './commands/trees';
@@ -95,6 +97,8 @@ export function buildProgram(bundles: string, format: 'json' | 'text'): Command 
       protectedCommands,
       browseCommands,
       loopCommands,
+      journalCommand,
+      memoryCommands,
     ],
     'Land:': [
       acceptCommands,

@@ -1,9 +1,12 @@
+import { quoted } from '../../shared/markdown-blocks';
 import type { Compaction } from '../store/memory-table';
 import type { Store } from '../store/store';
 import introduction from './prompts/memory-index.md?raw';
 
 /** In characters, for the summary, the lines and the names together. */
 export const INDEX_LIMIT = 16_000;
+/** For a summary, and for the names, so that compacting shortens even an index that is full. */
+export const COMPACTED_LIMIT = INDEX_LIMIT / 2;
 /** Even names of one letter fill the index before this many. */
 const MOST_ENTRIES = INDEX_LIMIT / 2;
 const MOST_REMOVALS = 30;
@@ -22,9 +25,12 @@ export function memoryIndex(
   // The newest come first, so that it is the oldest that a full index leaves out.
   const lines: string[] = [];
   const names: string[] = [];
-  let room = INDEX_LIMIT - (summary?.length ?? 0);
+  // In a quote, so that no heading of its own can pass for one of the prompt's.
+  const quote = summary === null ? '' : quoted(summary);
+  let room = INDEX_LIMIT - quote.length;
   for (const { id, name, description } of memories.newest(summarizedThrough, MOST_ENTRIES)) {
     const [list, entry] = id > namedThrough ? [lines, `- ${name}: ${description}`] : [names, name];
+    if (list === names) room = Math.min(room, COMPACTED_LIMIT);
     room -= entry.length + 2;
     if (room < 0) break;
     list.push(entry);
@@ -33,7 +39,7 @@ export function memoryIndex(
 
   const parts = [introduction.trimEnd()];
   if (compaction !== null && summary !== null) {
-    parts.push(summary.replace(/^/gm, '> '));
+    parts.push(quote);
     const removed = memories.removedSince(compaction, MOST_REMOVALS + 1);
     if (removed.length > 0) parts.push(removalNotice(removed));
     if (lines.length + names.length > 0) parts.push('Saved since that summary, and overriding it:');

@@ -17,6 +17,8 @@ export interface PromptFacts {
   code: string;
   /** What the task's type asks for. It goes wherever the instructions do. */
   typePrompt?: string | undefined;
+  /** The index of the project's memories. It goes in the message, which every harness reads anew. */
+  memory?: string | null;
   version: Pick<PromptVersion, 'version' | 'goal' | 'prompt' | 'actor'>;
   /** The prompt's version in the last turn that completed. One cut short may have kept nothing. */
   knownVersion: number | null;
@@ -51,7 +53,7 @@ export function composePrompt(facts: PromptFacts): string {
 
 /** The same for a turn that reads or merges, and so is told nothing of work that is unfinished. */
 export function composeAside(
-  facts: Pick<PromptFacts, 'code' | 'version' | 'history' | 'sections'>,
+  facts: Pick<PromptFacts, 'code' | 'memory' | 'version' | 'history' | 'sections'>,
 ): string {
   const known = { knownVersion: facts.version.version, lastTurn: null };
   return assembled([...opening({ ...facts, ...known }), ...facts.sections]);
@@ -77,11 +79,12 @@ export function promptEntry(
 function opening(
   facts: Pick<
     PromptFacts,
-    'code' | 'typePrompt' | 'version' | 'knownVersion' | 'lastTurn' | 'history'
+    'code' | 'memory' | 'typePrompt' | 'version' | 'knownVersion' | 'lastTurn' | 'history'
   >,
 ): string[] {
   const { code, version, knownVersion, lastTurn, history } = facts;
   const sections = [fill(goalSection, { code, goal: version.goal })];
+  if (facts.memory) sections.push(facts.memory);
   const isEdited =
     lastTurn !== null && (knownVersion ?? lastTurn.promptVersion) !== version.version;
   const isDue = history !== null || knownVersion !== version.version;

@@ -4,6 +4,7 @@ import type { ConfigFile } from '../config/config-file';
 import type { JobRun } from '../jobs/queue';
 import type { Credentials } from '../proxy/credentials';
 import type { NewTurn } from '../store/turn-table';
+import { memoryIndex } from '../tasks/memory-index';
 import { composeAside } from './compose-prompt';
 import { converse } from './converse';
 import { LIMIT_WITHOUT_RESET_MS, problemOfFailure } from './failure-policy';
@@ -100,6 +101,7 @@ function read(
         const retold = history !== null && session === 'fresh' && kind === 'review' ? [] : history;
         return composeAside({
           code,
+          memory: memoryIndex(collaborators.store),
           version,
           history: retold,
           sections: sections.filter(Boolean),

@@ -5,6 +5,7 @@ import type { Config } from '../config/schema';
 import type { Job } from '../store/job-table';
 import type { Store } from '../store/store';
 import type { Task } from '../store/task-table';
+import { memoryIndex } from '../tasks/memory-index';
 import type { Cargo, Courier } from './cargo';
 import { composeAside, composePrompt, fill, promptEntry, type PromptFacts } from './compose-prompt';
 import type { Exchange } from './converse';
@@ -62,6 +63,7 @@ export async function writingExchange(
   const feedback = isRequested ? store.feedback.queued(id) : [];
   const facts: PromptFacts = {
     code: task.code,
+    memory: memoryIndex(store),
     typePrompt: typePrompt(task.type, context.plan.config),
     version: store.prompts.latest(id),
     knownVersion: store.turns.lastWriting(id, 'completed')?.promptVersion ?? null,

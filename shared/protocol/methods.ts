@@ -18,6 +18,8 @@ import { artifactMethods } from './artifacts';
 import { protectedMethods } from './protected';
 import { draftMethods } from './drafts';
 import { timelineMethods } from './timeline';
+import { journalMethods } from './journal';
+import { memoryMethods } from './memory';
 import { syncMethods } from './sync';
 import { reviewMethods } from './reviews';
 import { abandonMethods } from './abandon';
@@ -50,6 +52,8 @@ export const METHODS = {
   ...protectedMethods,
   ...draftMethods,
   ...timelineMethods,
+  ...journalMethods,
+  ...memoryMethods,
   ...syncMethods,
   ...reviewMethods,
   ...mergeMethods,

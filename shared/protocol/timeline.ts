@@ -36,6 +36,7 @@ const event = z.discriminatedUnion('kind', [
   }),
   z.object({ kind: z.literal('commit'), ...happened, id: z.string() }),
   z.object({ kind: z.literal('note'), ...happened, id: z.number(), ...byActor }),
+  z.object({ kind: z.literal('journal'), ...happened, id: z.number(), ...byActor }),
   z.object({ kind: z.literal('raised'), ...happened, id: z.string(), blocking: z.boolean() }),
 ]);
 export type TimelineEvent = z.infer<typeof event>;
@@ -63,7 +64,7 @@ export const timelineMethods = {
   }),
   'lazy/timeline/since': method({
     summary:
-      "Lists the turns, commits, notes and raised items since the caller's last intervention.",
+      "Lists the turns, commits, notes, journal entries and raised items since the caller's last intervention.",
     effect: 'read',
     callers: PERSON_OR_BUILDER,
     params: z.object({ task: taskName }),

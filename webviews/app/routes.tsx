@@ -11,6 +11,7 @@ import { TasksPage } from '../project/tasks-page';
 import { TrafficPage } from '../project/traffic-page';
 import { RaisedItemPage, RaisedPage } from '../raised/raised-page';
 import { SearchPage } from '../search/search-page';
+import { MEMORIES, memoryHref } from '../settings/memories/address';
 import { SettingsPage } from '../settings/settings-page';
 import { TaskPage } from '../task/task-page';
 import { NotFound } from '../ui/not-found';
@@ -29,6 +30,7 @@ export function Routes(): JSX.Element {
   }
   if (rest.length > 0) return <NotFound />;
   if (area === 'settings') return <SettingsPage section={name ?? ''} />;
+  if (area === 'memory') return <Redirect to={name === undefined ? MEMORIES : memoryHref(name)} />;
   if (area === 'raised')
     return name === undefined ? <RaisedPage /> : <RaisedItemPage key={name} id={name} />;
   if (area === 'review')

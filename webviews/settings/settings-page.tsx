@@ -5,11 +5,13 @@ import { Browsers } from './browsers';
 import { Configuration } from './configuration';
 import { Credentials } from './credentials';
 import { Doctor } from './doctor';
+import { Memories } from './memories/memories';
 import { Prompts } from './prompts';
 import { Variables } from './variables';
 
 export const SECTIONS: Record<string, { title: string; Body: ComponentType }> = {
   '': { title: 'Configuration', Body: Configuration },
+  memories: { title: 'Memories', Body: Memories },
   credentials: { title: 'Credentials', Body: Credentials },
   variables: { title: 'Variables', Body: Variables },
   doctor: { title: 'Doctor', Body: Doctor },

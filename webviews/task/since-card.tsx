@@ -1,4 +1,12 @@
-import { Bot, Flag, GitCommitHorizontal, type IconNode, MessageSquare, UserPen } from 'lucide';
+import {
+  Bot,
+  Flag,
+  GitCommitHorizontal,
+  type IconNode,
+  MessageSquare,
+  NotebookPen,
+  UserPen,
+} from 'lucide';
 import type { JSX } from 'preact';
 import { oneLine } from '../../shared/plain-text';
 import type { TimelineEvent } from '../../shared/protocol/timeline';
@@ -70,6 +78,8 @@ function lookOf(code: string, event: TimelineEvent): [icon: IconNode, name: stri
       return [GitCommitHorizontal, event.id.slice(0, 8), taskHref(code, 'commits', event.id)];
     case 'note':
       return [MessageSquare, 'Comment', `${taskHref(code, 'comments')}#note-${event.id}`];
+    case 'journal':
+      return [NotebookPen, 'Journal entry', `${taskHref(code, 'journal')}#entry-${event.id}`];
     case 'raised':
       return [
         Flag,

@@ -21,6 +21,7 @@ import { TabStrip } from './tab-strip';
 import { type TabId, tabOf, TABS } from './tabs';
 import { ArtifactsTab } from './tabs/artifacts-tab';
 import { CommentsTab } from './tabs/comments-tab';
+import { JournalTab } from './tabs/journal-tab';
 import { RaisedTab } from './tabs/raised-tab';
 import { ReviewTab } from './tabs/review-tab';
 import { ReviewsTab } from './tabs/reviews-tab';
@@ -44,6 +45,7 @@ const BODIES: Record<TabId, ComponentType<{ item: string | undefined }>> = {
   subtasks: SubtasksTab,
   raised: RaisedTab,
   comments: CommentsTab,
+  journal: JournalTab,
   artifacts: ArtifactsTab,
   stats: StatsTab,
   services: ServicesTab,

@@ -21,6 +21,7 @@ export function useTabFacts(): Record<TabId, TabFacts> {
   const reviews = useTaskAll('lazy/reviews/list').value;
   const raised = useTaskAll('lazy/raised/list').value;
   const notes = useTaskAll('lazy/notes/list').value;
+  const journal = useTaskAll('lazy/journal/list').value;
   const artifacts = useTaskRead('lazy/artifacts/list').value?.artifacts;
   const terminals = useTaskRead('lazy/terminals/list').value?.terminals;
   const services = useTaskRead('lazy/services/list').value?.services;
@@ -50,6 +51,7 @@ export function useTabFacts(): Record<TabId, TabFacts> {
       content: raised?.map(({ id, comments }) => [id, comments.length]),
     },
     comments: { count: notes?.length, content: notes?.length },
+    journal: { count: journal?.length, content: journal?.length },
     artifacts: { count: artifacts?.length, content: artifacts?.length },
     stats: { content: null },
     services: { count: services?.filter(({ isListening }) => isListening).length, content: null },

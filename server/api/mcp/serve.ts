@@ -5,6 +5,8 @@ import { raisedTools } from './raised-tools';
 import { reportTools } from './report-tools';
 import { artifactTools } from './artifact-tools';
 import { denialTools } from './denial-tools';
+import { journalTools } from './journal-tools';
+import { memoryTools } from './memory-tools';
 import { justifyTools } from './justify-tools';
 import { maskCall } from './mask-call';
 import { reviewTools } from './review-tools';
@@ -32,6 +34,8 @@ const TOOLS = [
   inquiryTools,
   endingTools,
   builderTaskTools,
+  journalTools,
+  memoryTools,
   denialTools,
   whyTools,
   forTurns(statsTools),

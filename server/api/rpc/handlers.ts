@@ -31,6 +31,8 @@ import { artifactHandlers } from './areas/artifacts';
 import { protectedHandlers } from './areas/protected';
 import { draftHandlers } from './areas/drafts';
 import { timelineHandlers } from './areas/timeline';
+import { journalHandlers } from './areas/journal';
+import { memoryHandlers } from './areas/memory';
 import { syncHandlers } from './areas/sync';
 import { reviewHandlers } from './areas/reviews';
 import { diffHandlers } from './areas/diff';
@@ -105,6 +107,8 @@ export function rpcHandlers(services: Services, streams: Streams, daemon: Daemon
     ...protectedHandlers(services, streams),
     ...draftHandlers(services, streams),
     ...timelineHandlers(services, streams),
+    ...journalHandlers(services, streams),
+    ...memoryHandlers(services, streams),
     ...syncHandlers(services, streams),
     ...reviewHandlers(services, streams),
     ...abandonHandlers(services, streams),

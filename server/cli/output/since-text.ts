@@ -33,6 +33,8 @@ function labelOf(event: TimelineEvent): string {
       return `commit ${event.id.slice(0, 7)}`;
     case 'note':
       return `note by ${event.actor}`;
+    case 'journal':
+      return `journal entry by ${event.actor}`;
     case 'raised':
       return `raised ${event.id}${event.blocking ? ' (blocking)' : ''}`;
   }

@@ -1,5 +1,6 @@
 import { taskRecord } from '../../review/threads/task-record';
 import type { Task } from '../../store/task-table';
+import { memoryIndex } from '../../tasks/memory-index';
 import { composeAside, fill } from '../../turns/compose-prompt';
 import { HISTORY } from '../../turns/converse';
 import { mergeSection } from '../../turns/merge-prompt';
@@ -18,6 +19,7 @@ export async function briefing(
   const merge = store.syncs.unfinishedMerge(task.id);
   const about = composeAside({
     code: task.code,
+    memory: memoryIndex(store),
     version: store.prompts.latest(task.id),
     history: needs === 'goal' ? null : store.turns.recent(task.id, HISTORY),
     sections: [

@@ -9,6 +9,7 @@ export interface TaskRecord {
   /** Only those made since, oldest first. Ancestry decides that, since a commit's date can lie. */
   commits: readonly OwnCommit[];
   notes: readonly { id: number; body: string; actor: Actor; at: number }[];
+  journal?: TaskRecord['notes'];
   raised: readonly { id: string; content: string; blocking: boolean; at: number }[];
 }
 
@@ -16,17 +17,18 @@ export interface TaskRecord {
 export function eventsSince(
   start: TurnOutline | null,
   reader: Actor,
-  { turns, commits, notes, raised }: TaskRecord,
+  { turns, commits, notes, journal = [], raised }: TaskRecord,
 ): TimelineEvent[] {
   const from = start?.startedAt ?? 0;
   const events: TimelineEvent[] = [];
   for (const { id, subject, at } of commits) {
     events.push({ kind: 'commit', id, summary: summaryOf(subject), at: isoTime(at) });
   }
-  for (const { id, body, actor, at } of notes) {
-    if (at < from || reviewerOf(actor) === reviewerOf(reader)) continue;
-    const summary = summaryOf(body);
-    events.push({ kind: 'note', id, summary, at: isoTime(at), ...actorFields(actor) });
+  for (const kind of ['note', 'journal'] as const) {
+    for (const { id, body, actor, at } of kind === 'note' ? notes : journal) {
+      if (at < from || reviewerOf(actor) === reviewerOf(reader)) continue;
+      events.push({ kind, id, summary: summaryOf(body), at: isoTime(at), ...actorFields(actor) });
+    }
   }
   for (const { id, content, blocking, at } of raised) {
     if (at < from) continue;

@@ -1,12 +1,10 @@
 import { createHash } from 'node:crypto';
 import { setImmediate as breathe } from 'node:timers/promises';
 import { type Actor, type Call, reviewerOf } from '../../../shared/call';
-import type { TaskId } from '../../../shared/ids';
 import type { Params } from '../../../shared/protocol/methods';
 import type { Since } from '../../../shared/protocol/timeline';
 import { ownCommits } from '../../git/own-commits';
 import type { Repository } from '../../git/repository';
-import type { Note } from '../../store/note-table';
 import type { Store } from '../../store/store';
 import { changeRange } from '../../tasks/change-range';
 import { withCurrentHead, type WorkspaceOf } from '../../tasks/current-head';
@@ -44,7 +42,8 @@ export async function sinceLastLook(
   const events = eventsSince(start, actor, {
     turns,
     commits,
-    notes: await notesOf(store, task.id),
+    notes: await allPages((after) => store.notes.page(task.id, after)),
+    journal: await allPages((after) => store.journal.page(task.id, after)),
     raised: store.raised.ofTask(task.id),
   });
   return {
@@ -62,13 +61,15 @@ function lastIntervention(turns: readonly TurnOutline[], actor: Actor): TurnOutl
   return turns.findLast(isTheirs) ?? null;
 }
 
-async function notesOf(store: Store, task: TaskId): Promise<Note[]> {
-  const notes: Note[] = [];
+async function allPages<Item extends { id: number }>(
+  pageAfter: (id: number) => { items: Item[]; more: boolean },
+): Promise<Item[]> {
+  const items: Item[] = [];
   for (let more = true; more;) {
     await breathe();
-    const page = store.notes.page(task, notes.at(-1)?.id ?? 0);
-    notes.push(...page.items);
+    const page = pageAfter(items.at(-1)?.id ?? 0);
+    items.push(...page.items);
     more = page.more;
   }
-  return notes;
+  return items;
 }

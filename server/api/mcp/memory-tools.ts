@@ -1,0 +1,82 @@
+import { z } from 'zod';
+import { cursor, longText, shortText, words } from '../../../shared/protocol/method';
+import { compactIndex } from '../../knowledge/memory/compact';
+import { LONGEST_DESCRIPTION } from '../../knowledge/memory/index-line';
+import { getMemory, listMemories, saveMemory } from '../../knowledge/memory/memories';
+import type { Store } from '../../store/store';
+import type { RegisterTools } from './tool-kit';
+
+const PAGE = { characters: 20_000, memories: 80 };
+
+export const memoryTools: RegisterTools = ({ server, services: { store }, turn, call, answer }) => {
+  server.registerTool(
+    'lazy_memory_recall',
+    {
+      description:
+        "Reads one of the project's memories in full. Without a name, it lists them all, each with its description. To find one by its words, use lazy_search with in:memories.",
+      inputSchema: {
+        name: shortText.optional().describe('As the index or the list gives it.'),
+        cursor: cursor.optional().describe('The "next" of the page before.'),
+      },
+      annotations: { readOnlyHint: true },
+    },
+    ({ name, cursor }) =>
+      answer(() => (name === undefined ? listPage(store, cursor) : textPage(store, name, cursor))),
+  );
+  if (turn !== null) return;
+
+  server.registerTool(
+    'lazy_memory_save',
+    {
+      description:
+        "Saves something that later builders and every task's agent should know, and that the repository does not say: a preference, a convention, a trap. It replaces a memory of the same name, so recall that first. For what concerns one task, use lazy_journal.",
+      inputSchema: {
+        name: shortText.describe(
+          'Lower-case words with hyphens. Make it telling: a compacted index shows nothing else.',
+        ),
+        description: longText
+          .optional()
+          .describe(
+            `The one line, of up to ${LONGEST_DESCRIPTION} characters, that goes in every prompt. By default it is the first of the body.`,
+          ),
+        body: words.describe('The whole memory, in Markdown.'),
+      },
+    },
+    (params, extra) =>
+      answer(() => {
+        const saved = saveMemory(store, { ...params, isNew: false }, call(extra));
+        return { name: saved.name, description: saved.description, version: saved.version };
+      }),
+  );
+
+  server.registerTool(
+    'lazy_memory_compact',
+    {
+      description:
+        'Shortens the index of memories that every prompt carries, and gives its size in characters before and after. No memory changes, and the person can undo it. Use it only when they ask.',
+      inputSchema: {
+        summary: words
+          .optional()
+          .describe(
+            "Takes the place of the lines of all today's memories, so list them first. Group them by subject, and give the names under which to read more. Without it, the index lists names alone.",
+          ),
+      },
+    },
+    (params, extra) => answer(() => compactIndex(store, params, call(extra))),
+  );
+};
+
+function listPage(store: Store, cursor: string | undefined): object {
+  const { items, next } = listMemories(store, { filter: 'current', cursor, limit: PAGE.memories });
+  return { items: items.map(({ name, description }) => ({ name, description })), next };
+}
+
+function textPage(store: Store, name: string, cursor = '0'): object {
+  const { body, description, actor, at, ...memory } = getMemory(store, name);
+  const end = Number(cursor) + PAGE.characters;
+  return {
+    ...{ name: memory.name, description, actor, at },
+    body: body.slice(Number(cursor), end),
+    next: end < body.length ? String(end) : null,
+  };
+}

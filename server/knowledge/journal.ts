@@ -1,0 +1,33 @@
+import type { Call } from '../../shared/call';
+import type { JournalEntryView } from '../../shared/protocol/journal';
+import type { Params, Result } from '../../shared/protocol/methods';
+import type { JournalEntry } from '../store/journal-table';
+import type { Store } from '../store/store';
+import { findTask } from '../tasks/find-task';
+import { actorFields, isoTime } from '../tasks/summary';
+
+export function addJournalEntry(
+  store: Store,
+  params: Params<'lazy/journal/add'>,
+  call: Call,
+): JournalEntryView {
+  const task = findTask(store, params.task);
+  return store.transaction(() => {
+    store.requests.claim(call);
+    return viewEntry(store.journal.add(task.id, params.body, call.actor));
+  });
+}
+
+export function listJournal(
+  store: Store,
+  params: Params<'lazy/journal/list'>,
+  maxCharacters?: number,
+): Result<'lazy/journal/list'> {
+  const task = findTask(store, params.task);
+  const { items, more } = store.journal.page(task.id, Number(params.cursor ?? 0), maxCharacters);
+  return { items: items.map(viewEntry), next: more ? String(items.at(-1)?.id) : null };
+}
+
+function viewEntry({ id, body, actor, at }: JournalEntry): JournalEntryView {
+  return { id, body, ...actorFields(actor), at: isoTime(at) };
+}

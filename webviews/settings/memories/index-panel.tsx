@@ -1,0 +1,67 @@
+import '../prompts.css';
+import type { JSX } from 'preact';
+import { useState } from 'preact/hooks';
+import { describeIndexChange } from '../../../shared/memory-words';
+import { counted } from '../../../shared/plain-text';
+import { useServices } from '../../app/services';
+import { useKept } from '../../data/use-kept';
+import { useRead } from '../../data/use-read';
+import { ActionDialog } from '../../operations/action-dialog';
+import { Button } from '../../ui/button';
+import { TextField } from '../../ui/text-field';
+
+/** What the memories cost each prompt, and the way to make that less. */
+export function IndexPanel(): JSX.Element | null {
+  const { toast } = useServices();
+  const [dialog, setDialog] = useState<'compact' | 'undo' | null>(null);
+  const form = useKept('memory-summary', { summary: '' });
+  const index = useRead('lazy/memory/index', {}).value;
+  if (!index?.text) return null;
+  const { summary } = form.fields;
+  return (
+    <section class="panel stack tight" aria-label="The index">
+      <div class="row">
+        <h2 class="grow">The index adds {counted(index.characters, 'character')} to each prompt</h2>
+        {index.isCompacted && <Button onClick={() => setDialog('undo')}>Undo compaction</Button>}
+        <Button onClick={() => setDialog('compact')}>Compact…</Button>
+      </div>
+      <details>
+        <summary>Show it</summary>
+        <pre class="prompt-text">{index.text}</pre>
+      </details>
+      {dialog === 'compact' && (
+        <ActionDialog
+          title="Compact the index"
+          submit="Compact"
+          method="lazy/memory/compact"
+          params={summary.trim() === '' ? {} : { summary }}
+          onDone={(change) => {
+            form.clear();
+            toast.set({ text: describeIndexChange(change) });
+          }}
+          onClose={() => setDialog(null)}
+        >
+          <p>Every memory can still be read and searched for, and you can undo this.</p>
+          <TextField
+            form={form}
+            name="summary"
+            label="Summary"
+            hint="It takes the place of today's lines. Left empty, the index lists names alone."
+            isLong
+          />
+        </ActionDialog>
+      )}
+      {dialog === 'undo' && (
+        <ActionDialog
+          title="Undo the last compaction"
+          submit="Undo"
+          atOnce
+          method="lazy/memory/uncompact"
+          params={{}}
+          onDone={(change) => toast.set({ text: describeIndexChange(change) })}
+          onClose={() => setDialog(null)}
+        />
+      )}
+    </section>
+  );
+}

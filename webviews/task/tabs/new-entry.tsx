@@ -1,0 +1,48 @@
+import type { JSX } from 'preact';
+import { Outcome } from '../../operations/outcome';
+import { useOperation } from '../../operations/use-operation';
+import { DraftField } from '../../review/draft-field';
+import { useReview, useTask } from '../../review/task-scope';
+import { useDraft } from '../../review/use-drafts';
+import { Button } from '../../ui/button';
+
+interface Props {
+  box: string;
+  method: 'lazy/notes/add' | 'lazy/journal/add';
+  noun: string;
+  placeholder: string;
+}
+
+/** The box under a task's comments or its journal. */
+export function NewEntry({ box, method, noun, placeholder }: Props): JSX.Element {
+  const { code: task, drafts } = useReview();
+  const [body] = useDraft(box);
+  const [operation] = useOperation(`${useTask().id} ${box}`);
+  async function add(): Promise<void> {
+    if (body.trim() === '') return;
+    await operation.run(method, { task, body });
+    if (!operation.isApplied) return;
+    drafts.discardSent(box, body);
+    operation.reset();
+  }
+  return (
+    <div
+      class="stack tight"
+      onKeyDown={({ key, ctrlKey, metaKey }) =>
+        key === 'Enter' && (ctrlKey || metaKey) && void add()
+      }
+    >
+      <DraftField box={box} label={`New ${noun}`} placeholder={placeholder} />
+      <Outcome operation={operation} />
+      <div class="row">
+        <Button
+          look="primary"
+          whyNot={body.trim() === '' ? 'Write something first.' : null}
+          onClick={add}
+        >
+          Add {noun}
+        </Button>
+      </div>
+    </div>
+  );
+}
