@@ -7,7 +7,7 @@ export type ActorKind = (typeof ACTOR_KINDS)[number];
 /** Who did something. It comes from the connection, never from a call's params. */
 export interface Actor {
   kind: ActorKind;
-  /** A person's git name, or an agent's profile. */
+  /** A person's git name, or an agent's profile. An agent with a `task` is named after that. */
   name: string | null;
   /** The task whose agent this is, where it acts on another task. */
   task?: TaskId;

@@ -1,6 +1,7 @@
-import type { Call } from '../../shared/call';
+import { type Call, isModel } from '../../shared/call';
 import { oneLine } from '../../shared/plain-text';
 import type { Params } from '../../shared/protocol/methods';
+import { Refusal } from '../../shared/refusal';
 import type { ConfigFile } from '../config/config-file';
 import type { Store } from '../store/store';
 import type { Task } from '../store/task-table';
@@ -15,6 +16,7 @@ export function editTask(
 ): Task {
   return store.transaction(() => {
     const task = findTaskTo(store, 'edit', params.task);
+    if (isModel(call.actor)) requireSameBounds(task, params.type);
     const chosen = applyChoice(configFile.read().config, task, params);
     const before = store.prompts.latest(task.id);
     const goal = params.goal === undefined ? before.goal : oneLine(params.goal);
@@ -33,4 +35,11 @@ export function editTask(
       ...chosen,
     });
   });
+}
+
+/** Another type would let through whatever a documentation task has changed beside the docs. */
+function requireSameBounds({ code, type, base }: Task, wanted: Task['type'] = type): void {
+  if (type !== 'document' || wanted === type || base === null) return;
+  const message = `${code} has begun as a documentation task, so only a person can change its type.`;
+  throw new Refusal('person_required', message, { next: 'Create a new task for the other work.' });
 }

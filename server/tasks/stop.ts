@@ -1,7 +1,8 @@
-import type { Call } from '../../shared/call';
+import { type Call, isModel } from '../../shared/call';
 import type { TaskId } from '../../shared/ids';
 import { READING_JOBS, taskLane, WORK_JOBS } from '../../shared/jobs';
 import type { Params } from '../../shared/protocol/methods';
+import { Refusal } from '../../shared/refusal';
 import { whyNot } from '../../shared/task-actions';
 import { restingStatus } from '../../shared/task-status';
 import type { JobQueue } from '../jobs/queue';
@@ -24,7 +25,9 @@ export async function stopTask(
 ): Promise<Task> {
   const { store, queue, meetings } = collaborators;
   const task = findTask(store, params.task);
+  const isPersons = !isModel(call.actor);
   if (task.status === 'pairing' || task.isChatting) {
+    if (!isPersons) throw personIsThere(task);
     call.progress({ kind: 'step', step: 'stop', message: 'Ending the conversation' });
     // Just after a crash there is only the job that records it.
     if (!(await meetings.stop(task.id))) await queue.firstRunOf(task.id, 'conversation', call);
@@ -32,10 +35,24 @@ export async function stopTask(
   }
   if (task.afterTask !== null) return stopWaiting(store, task);
   // An ask or a requested review can be running on a task in any status.
-  if (whyNot(task, 'stop') !== null && (await queue.interrupt(task.id, ...READING_JOBS))) {
+  const mayInterrupt = isPersons && whyNot(task, 'stop') !== null;
+  if (mayInterrupt && (await queue.interrupt(task.id, ...READING_JOBS))) {
     return store.tasks.get(task.id);
   }
   return endTurn(collaborators, findTaskTo(store, 'stop', task.code).id, params.reason ?? '', call);
+}
+
+/** A person's stop holds against the agent above, which would otherwise undo it at once. */
+export function requireNotStoppedByPerson(store: Store, task: Task): void {
+  if (task.stopReason === null) return;
+  const stop = store.tasks
+    .history(task.id)
+    .findLast(({ from }) => from === 'working' || from === 'interrupted');
+  if (stop === undefined || isModel(stop.actor) || stop.actor.kind === 'system') return;
+  const reason = task.stopReason === '' ? '.' : `: ${task.stopReason}`;
+  throw new Refusal('stopped_by_person', `A person has stopped ${task.code}${reason}`, {
+    next: 'Leave it to them to set it going again, and say so in your reply.',
+  });
 }
 
 /** Ends the running turn or drops the waiting one, and lets the task rest. */
@@ -69,4 +86,10 @@ export async function endTurn(
     { actor: call.actor, reason: reason === '' ? 'Stopped' : `Stopped: ${reason}` },
     { progress: null, problem: pendingMergeProblem(store, { ...task, status }) },
   );
+}
+
+function personIsThere({ code }: Task): Refusal {
+  return new Refusal('person_required', `A person is talking with the agent of ${code}.`, {
+    next: 'Only a person can end that. Try again when they have left.',
+  });
 }

@@ -14,8 +14,6 @@ export interface Cargo {
 
 export interface Departure {
   task: Task;
-  /** Who started, unblocked or resumed the task; the system, for a turn of lazy's own. */
-  requestedBy: Actor;
   /** Whoever's unblock this turn carries out. It ends their review, and nobody else's. */
   unblockedBy: readonly Actor[];
   context: TurnContext;

@@ -54,7 +54,7 @@ export async function writingExchange(
   }
   // What a turn that was cut short had been given is restated from its stored prompt.
   for (const courier of payload.hasLaunched ? [] : couriers[errand]) {
-    const departure = { requestedBy: actor, unblockedBy, context, workplace };
+    const departure = { unblockedBy, context, workplace };
     const found = await courier({ task: store.tasks.get(id), ...departure });
     if (found !== null) cargo.push(found);
   }

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { method, nothing, PERSON_OR_BUILDER, shortText, taskName } from './method';
+import { method, nothing, PERSON, PERSON_OR_BUILDER, shortText, taskName } from './method';
 import { newTask, tagNames, taskSummary } from './tasks';
 
 const fromTask = newTask.extend({ task: taskName });
@@ -18,7 +18,7 @@ export const deriveMethods = {
     summary:
       'Closes a task, keeping its work, and adds a backlog task in its place that is told of the first attempt.',
     effect: 'write',
-    callers: PERSON_OR_BUILDER,
+    callers: PERSON,
     params: fromTask,
     result: z.object({ task: taskSummary, replaced: taskSummary, keptFiles: z.array(z.string()) }),
   }),

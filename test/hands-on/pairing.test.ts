@@ -5,6 +5,7 @@ import type { DaemonClient } from '../../server/client/daemon-client';
 import { TerminalInput } from '../../shared/terminal-input';
 import { engine } from '../support/engine';
 import { project, textOf } from '../support/project';
+import { mcpClient } from '../support/mcp-client';
 import { describeIf } from '../support/requirements';
 import { writeFiles } from '../support/sandbox';
 import { callTool, hang, say, scriptedModel, STEP_USAGE } from '../support/scripted-model';
@@ -101,6 +102,8 @@ describeIf('claude', 'pairing and chat with the real Claude Code', () => {
         remedy: { command: 'lazy stop t' },
       });
     }
+    const builder = await mcpClient(p);
+    expect(await builder.refusal('lazy_stop', { task_id: 't' })).toContain('Only a person can end');
     const client = await p.connect();
     await expect(openOver(client, 'pair')).rejects.toMatchObject({ code: 'in_pairing' });
 

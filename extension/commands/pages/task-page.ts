@@ -10,6 +10,7 @@ import type { Problem } from '../../../shared/refusal';
 import { linkedName } from '../../../shared/task-origin';
 import { REVIEW_TITLES, SECTION_TITLES, usageText } from '../../../shared/task-words';
 import { clockTime } from '../../../shared/time-text';
+import { describeEnding } from '../../../shared/task-ending';
 import { blocks, bullets } from '../../ui/markdown-text';
 import { taskLook } from '../../sidebar/tasks/task-look';
 import { safeBlock, safeInline } from '../../ui/safe-markdown';
@@ -32,10 +33,7 @@ export function taskPage({ task, report, reviews, turns, notes, artifacts }: Tas
     facts(task),
     section('## Declared done', prose(task.final?.note)),
     section('## Stopped', prose(task.stopped?.reason)),
-    section(
-      '## Outcome',
-      task.actions.includes('reopen') ? prose(task.history.at(-1)?.reason) : '',
-    ),
+    section('## Outcome', prose(describeEnding(task))),
     section(
       '## Left to do after the accept',
       bullets(

@@ -1,5 +1,7 @@
 import { Refusal } from '../../../shared/refusal';
 
+const WHEN_THEY_HAVE_LEFT = 'Try again when that person has left.';
+
 /** For the refusals whose own remedy is a flag or a command that only a person has. */
 const NEXT: Partial<Record<string, string>> = {
   blocking_item:
@@ -10,6 +12,8 @@ const NEXT: Partial<Record<string, string>> = {
     'Send the findings to its agent with lazy_unblock. Only a person can accept in spite of them.',
   queued_comments:
     "Your own feedback goes with lazy_resume. A person's comments go when that person unblocks the task, so leave it to them.",
+  in_pairing: WHEN_THEY_HAVE_LEFT,
+  in_chat: WHEN_THEY_HAVE_LEFT,
   reader_running: 'Try again when that has ended.',
   head_moved: 'Read it again with lazy_diff, then try again.',
 };

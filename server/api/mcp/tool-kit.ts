@@ -3,7 +3,7 @@ import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
 import type { Call } from '../../../shared/call';
 import { problemOf, Refusal } from '../../../shared/refusal';
 import { READING_KINDS } from '../../../shared/turn';
-import { agentActor } from '../../review/agent-actor';
+import { directingActor } from '../../review/agent-actor';
 import type { LiveTurn } from '../../turns/live-turns';
 import type { Services } from '../services';
 
@@ -37,10 +37,7 @@ export function toolKit(server: McpServer, services: Services, caller: ToolCalle
   const turn = caller.kind === 'agent' ? caller.turn : null;
   const gone = caller.kind === 'agent' ? caller.turn.signal : caller.signal;
   const call: ToolKit['call'] = ({ signal }) => ({
-    actor:
-      turn === null
-        ? { kind: 'builder', name: null }
-        : { ...agentActor(services.store, turn), task: turn.task },
+    actor: turn === null ? { kind: 'builder', name: null } : directingActor(services.store, turn),
     progress: () => turn?.touch(),
     signal: AbortSignal.any([signal, gone]),
     request: null,

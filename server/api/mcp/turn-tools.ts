@@ -1,6 +1,6 @@
 import { longText, words } from '../../../shared/protocol/method';
 import { requestSync } from '../../merge/sync/request-sync';
-import { stopTask } from '../../tasks/stop';
+import { requireNotStoppedByPerson, stopTask } from '../../tasks/stop';
 import { requestTurn } from '../../turns/request-turn';
 import { act, standing } from './acting';
 import { taskToActOn } from './scope';
@@ -15,6 +15,11 @@ export const turnTools: RegisterTools = (kit) => {
   const { server, services } = kit;
   const named = { task_id: taskField(kit) };
   const codeOf = (name: string): string => taskToActOn(kit, name, 'subtasks').code;
+  const toSetGoing = (name: string): string => {
+    const task = taskToActOn(kit, name, 'subtasks');
+    if (kit.turn !== null) requireNotStoppedByPerson(services.store, task);
+    return task.code;
+  };
 
   server.registerTool(
     'lazy_start',
@@ -39,7 +44,7 @@ export const turnTools: RegisterTools = (kit) => {
     },
     ({ task_id: name, feedback: message }, extra) =>
       act(kit, extra, async (call) =>
-        standing(await requestTurn(services, 'unblock', { task: codeOf(name), message }, call)),
+        standing(await requestTurn(services, 'unblock', { task: toSetGoing(name), message }, call)),
       ),
   );
 
@@ -51,7 +56,7 @@ export const turnTools: RegisterTools = (kit) => {
     },
     ({ task_id: name }, extra) =>
       act(kit, extra, async (call) =>
-        standing(await requestTurn(services, 'resume', { task: codeOf(name) }, call)),
+        standing(await requestTurn(services, 'resume', { task: toSetGoing(name) }, call)),
       ),
   );
 
@@ -82,7 +87,7 @@ export const turnTools: RegisterTools = (kit) => {
       act(kit, extra, async (call) => {
         const { task, outcome, unfinished } = await requestSync(
           services,
-          { task: codeOf(name) },
+          { task: toSetGoing(name) },
           call,
         );
         const conflicts = unfinished?.conflicts.map(({ path }) => path);

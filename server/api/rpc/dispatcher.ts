@@ -1,4 +1,4 @@
-import type { Actor, Call } from '../../../shared/call';
+import { type Actor, type Call, isModel } from '../../../shared/call';
 import { envelope, type Method } from '../../../shared/protocol/method';
 import {
   type MethodName,
@@ -62,6 +62,7 @@ export class Dispatcher {
     const { requestId, progressToken: token } = parseParams(envelope, raw ?? {});
     const params = parseParams(declaration.params, raw ?? {});
     const isWrite = declaration.effect === 'write';
+    if (isWrite && isModel(caller)) requireFullReview(params);
     const call: Call = {
       actor: { kind: caller.kind, name: isWrite ? await caller.name() : null },
       signal,
@@ -107,4 +108,13 @@ export class Dispatcher {
       this.inFlight.delete(request.id);
     }
   }
+}
+
+/** Every method that makes, edits or starts a task takes its review mode under this one name. */
+function requireFullReview(params: unknown): void {
+  const mode = params instanceof Object && 'review' in params ? params.review : undefined;
+  if (mode !== 'off' && mode !== 'low_high') return;
+  throw new Refusal('not_allowed', `Only a person may set a task's review to ${mode}.`, {
+    next: "Leave review out, and the project's setting applies.",
+  });
 }

@@ -4,6 +4,7 @@ import type { TurnEntry } from '../../../shared/protocol/turns';
 import { TASK_STATUSES } from '../../../shared/task-status';
 import { usageText } from '../../../shared/task-words';
 import { clockTime } from '../../../shared/time-text';
+import { describeEnding } from '../../../shared/task-ending';
 import { renderDenials } from '../output/audit-text';
 import { renderGates } from '../output/gate-text';
 import { renderReport } from '../output/report-text';
@@ -103,7 +104,6 @@ async function show(session: Session, name: string, options: { history?: boolean
       ({ id, subject }) => `${paint('yellow', id.slice(0, 7))} ${oneLine(subject)}`,
     );
     const isPromptInTurns = turns.length > 0 && task.promptVersion === 1;
-    const ending = task.actions.includes('reopen') ? task.history.at(-1)?.reason : null;
     return paragraphs(
       taskHeader(task, task.followThrough),
       taskFacts(task),
@@ -114,7 +114,7 @@ async function show(session: Session, name: string, options: { history?: boolean
       renderDenials(denials, task.code),
       section('Commits', commits.join('\n')),
       section('Declared done', plainText(task.final?.note ?? '')),
-      section('Outcome', plainText(ending ?? '')),
+      section('Outcome', plainText(describeEnding(task))),
       landing(task),
       queuedFeedback(task),
       ...(prompts ?? []).map((version) =>

@@ -9,6 +9,7 @@ import { assessBranch, standingsOf } from '../../review/protected/assess';
 import { protectionOf } from '../../review/protected/protection';
 import { isAlwaysProtected } from '../../review/protected/violations';
 import { changeRange } from '../../tasks/change-range';
+import { withCurrentHead } from '../../tasks/current-head';
 import { findTaskTo } from '../../tasks/find-task';
 import { requirePassphrase } from '../protection/gate';
 import type { AcceptCollaborators } from './accept';
@@ -29,7 +30,8 @@ export async function builderAcceptParams(
   request: ModelAccept,
 ): Promise<AcceptParams> {
   const { store, repository, configFile } = collaborators;
-  const task = findTaskTo(store, 'accept', request.task);
+  // This head is named in the accept, so no commit after the assessment can bring such a file in.
+  const task = await withCurrentHead(collaborators, findTaskTo(store, 'accept', request.task));
   await requirePassphrase(collaborators, task, undefined, { kind: 'builder', name: null });
   const protection = await protectionOf(repository.root, configFile.readForProtection());
   const assessed = await assessBranch(collaborators, task);
@@ -44,9 +46,10 @@ export async function builderAcceptParams(
       next: 'Ask a person to decide on that change, or send the task back with lazy_unblock.',
     });
   }
-  // The head is that of the assessment, so no later commit can bring such a file in.
-  const head = assessed[0]?.range.to ?? store.tasks.get(task.id).head ?? undefined;
-  return { ...(await modelAcceptParams(collaborators, task, request)), head };
+  return {
+    ...(await modelAcceptParams(collaborators, task, request)),
+    head: task.head ?? undefined,
+  };
 }
 
 /** What would land. It refuses as the accept would, and changes nothing. */

@@ -1,4 +1,4 @@
-import type { Call } from '../../../shared/call';
+import { type Call, isModel } from '../../../shared/call';
 import type { Params } from '../../../shared/protocol/methods';
 import type { ThreadMessageView } from '../../../shared/protocol/threads';
 import { Refusal } from '../../../shared/refusal';
@@ -37,6 +37,12 @@ function amend(
   const message = findMessage(store, task, params.message);
   const problem = whyFixed(task.code, message);
   if (problem !== null) throw Refusal.from(problem);
+  // Withdrawing a person's comment would open the gate that it holds.
+  if (isModel(call.actor) && message.actor.kind !== call.actor.kind) {
+    throw new Refusal('not_your_message', `Message ${message.id} is not yours.`, {
+      next: 'Reply in its thread instead.',
+    });
+  }
   return store.transaction(() => {
     store.requests.claim(call);
     return viewMessage(store, task, change(message));
