@@ -119,8 +119,14 @@ const bundles = [
     splitting: true,
     chunkNames: 'daemon-[hash]',
   },
-  // A child of the daemon. Its name has it copied along with the daemon's other files.
-  { ...esModule, entryPoints: { 'daemon-tokenizer': 'server/usage/stats/tokenizer-main.ts' } },
+  // Children of the daemon. Their names have them copied along with the daemon's other files.
+  {
+    ...esModule,
+    entryPoints: {
+      'daemon-tokenizer': 'server/usage/stats/tokenizer-main.ts',
+      'daemon-searcher': 'server/knowledge/search/searcher-main.ts',
+    },
+  },
   // Split, so that highlighting, diagrams and xterm are fetched only when a page has some.
   {
     entryPoints: { 'web/app': 'webviews/main.tsx' },

@@ -11,12 +11,17 @@ export const SINCE_FORMS = 'a span such as 30m, 2h or 7d, or a date such as 2026
  * without a zone is local.
  */
 export function parseSince(text: string, now = Date.now()): number {
-  const moment = spanStart(text.trim(), now) ?? dateStart(text.trim());
+  const moment = momentOf(text.trim(), now);
   if (moment === null || moment > now) {
     const fault = moment === null ? 'is neither a span of time nor a date' : 'is in the future';
     throw new Refusal('invalid_since', `"${text}" ${fault}.`, { next: `Give ${SINCE_FORMS}.` });
   }
   return moment;
+}
+
+/** The same for any date, in the future too. Null for what is neither a span nor a date. */
+export function momentOf(text: string, now: number): number | null {
+  return spanStart(text, now) ?? dateStart(text);
 }
 
 function spanStart(text: string, now: number): number | null {

@@ -10,6 +10,8 @@ import type { ProjectLayout } from '../home/layout';
 import type { Log } from '../home/log';
 import type { VariableFile } from '../home/variable-file';
 import type { JobQueue } from '../jobs/queue';
+import type { CommitRecorder } from '../knowledge/search/commit-recorder';
+import type { Searcher } from '../knowledge/search/searcher';
 import type { Credentials } from '../proxy/credentials';
 import type { TaskSockets } from '../proxy/egress/task-sockets';
 import type { TurnGrants } from '../proxy/grants';
@@ -65,6 +67,8 @@ export interface Services {
   outputLogs: OutputLogs;
   liveAnswers: LiveAnswers;
   confirmationCodes: ConfirmationCodes;
+  searcher: Searcher;
+  commitRecorder: CommitRecorder;
   web: WebListener;
   signIns: SignIns;
   log: Log;

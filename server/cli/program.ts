@@ -18,6 +18,7 @@ import { lspCommand } from './commands/lsp';
 import { mcpCommand } from './commands/mcp';
 import { playgroundCommand } from './commands/playground';
 import { rpcCommand } from './commands/rpc';
+import { searchCommand } from './commands/search';
 import { showCommands } from './commands/show';
 import { statsCommands } from './commands/stats';
 import { turnCommands } from './commands/turns';
@@ -84,6 +85,7 @@ export function buildProgram(bundles: string, format: 'json' | 'text'): Command 
       compareCommand,
       regionsCommands,
       whyCommand,
+      searchCommand,
       statsCommands,
       artifactCommands,
       messageCommands,

@@ -19,6 +19,8 @@ import type { ProjectRecord } from '../home/project-record';
 import type { SqliteDriver } from '../home/sqlite-driver';
 import { VariableFile } from '../home/variable-file';
 import { type JobHandlers, JobQueue, type JobRun } from '../jobs/queue';
+import { CommitRecorder } from '../knowledge/search/commit-recorder';
+import { Searcher } from '../knowledge/search/searcher';
 import { land } from '../merge/accept/land';
 import { syncJob } from '../merge/sync/sync';
 import { followThroughJob } from '../merge/follow-through/follow-through-job';
@@ -202,6 +204,12 @@ export function assemble(foundations: Foundations): { services: Services; jobs: 
     outputLogs: new OutputLogs(layout),
     liveAnswers: new LiveAnswers(),
     confirmationCodes: new ConfirmationCodes(),
+    searcher: new Searcher({
+      script: join(runtime, 'daemon-searcher.mjs'),
+      driver: foundations.driver,
+      path: store.path,
+    }),
+    commitRecorder: new CommitRecorder(store, repository, log),
     web: new WebListener(layout, configFile, log),
     signIns: new SignIns(store),
     log,

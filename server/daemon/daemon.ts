@@ -147,7 +147,8 @@ export async function startDaemon(
     await Promise.all([terminals.closeAll(), queue.stop()]);
     streams.closeAll();
     await Promise.all([environments.destroyAll(), readers.destroyAll(), checks.destroyAll()]);
-    await services.toolRecorder.close();
+    services.commitRecorder.close();
+    await Promise.all([services.toolRecorder.close(), services.searcher.close()]);
     // Spares the next daemon a visit to the engine.
     if (!hasLeftovers) store.facts.set('engine_in_use', null);
     // Lets the answers that the shutdown itself caused reach their clients.

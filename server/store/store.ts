@@ -41,6 +41,7 @@ import { MoveTable } from './move-table';
 import { RevertTable } from './revert-table';
 import { TagTable } from './tag-table';
 import { type Connection, openSqlite } from './sqlite';
+import { TaskCommitTable } from './task-commit-table';
 import { TaskTable } from './task-table';
 import { ToolTable } from './tool-table';
 import { TurnTable } from './turn-table';
@@ -77,6 +78,7 @@ export class Store {
   readonly moves: MoveTable;
   readonly reverts: RevertTable;
   readonly tags: TagTable;
+  readonly taskCommits: TaskCommitTable;
   readonly accounts: AccountTable;
   readonly spending: SpendingTable;
   readonly attempts: AttemptTable;
@@ -121,6 +123,7 @@ export class Store {
     this.moves = new MoveTable(database);
     this.reverts = new RevertTable(database);
     this.tags = new TagTable(database);
+    this.taskCommits = new TaskCommitTable(database);
     this.accounts = new AccountTable(database);
     this.spending = new SpendingTable(database);
     this.attempts = new AttemptTable(database);

@@ -49,6 +49,9 @@ export const searchMethods = {
         .optional(),
       limit: z.int().min(1).max(200).default(20),
     }),
-    result: page(searchHit),
+    result: page(searchHit).extend({
+      /** Set while the commits of a store from before search are still being read from git. */
+      lacksOldCommits: z.literal(true).optional(),
+    }),
   }),
 };

@@ -10,6 +10,7 @@ import { memoryTools } from './memory-tools';
 import { justifyTools } from './justify-tools';
 import { maskCall } from './mask-call';
 import { reviewTools } from './review-tools';
+import { searchTools } from './search-tools';
 import { statsTools } from './stats-tools';
 import { builderTaskTools } from './builder-task-tools';
 import { createTools } from './create-tools';
@@ -38,6 +39,7 @@ const TOOLS = [
   memoryTools,
   denialTools,
   whyTools,
+  searchTools,
   forTurns(statsTools),
 ];
 

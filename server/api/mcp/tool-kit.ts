@@ -1,6 +1,7 @@
 import type { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
 import type { Call } from '../../../shared/call';
+import { markedPlace } from '../../../shared/marked-place';
 import { problemOf, Refusal } from '../../../shared/refusal';
 import { READING_KINDS } from '../../../shared/turn';
 import { directingActor } from '../../review/agent-actor';
@@ -48,7 +49,8 @@ export function toolKit(server: McpServer, services: Services, caller: ToolCalle
     } catch (error) {
       if (!(error instanceof Refusal)) services.log.error('An MCP tool failed', error);
       const { message, remedy } = problemOf(error);
-      const text = [message, ...(remedy.files ?? []), remedy.next].join('\n');
+      const marked = remedy.place ? markedPlace(remedy.place) : [];
+      const text = [message, ...marked, ...(remedy.files ?? []), remedy.next].join('\n');
       return { isError: true, content: [{ type: 'text', text }] };
     } finally {
       turn?.touch();

@@ -55,6 +55,7 @@ import { commitHandlers } from './areas/commits';
 import { pairingHandlers } from './areas/pairing';
 import { auditHandlers } from './areas/audit';
 import { choiceHandlers } from './areas/choices';
+import { searchHandlers } from './areas/search';
 import { statsHandlers } from './areas/stats';
 import { envHandlers } from './areas/env';
 import { dashboardHandlers } from './areas/dashboard';
@@ -127,6 +128,7 @@ export function rpcHandlers(services: Services, streams: Streams, daemon: Daemon
     ...pairingHandlers(services, streams),
     ...choiceHandlers(services, streams),
     ...statsHandlers(services, streams),
+    ...searchHandlers(services, streams),
     ...auditHandlers(services, streams),
     ...terminalHandlers(services, streams),
     ...serviceHandlers(services, streams),
