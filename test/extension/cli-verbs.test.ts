@@ -23,7 +23,7 @@ const IN_THE_PALETTE: Record<string, string> = {
   browse: 'reviewTask',
   dashboard: 'openDashboard',
   commit: 'commitEdits',
-  ...same('pair chat'),
+  ...same('pair chat search'),
   shell: 'openShell',
   url: 'copyServiceUrl',
   comment: 'addNote',
