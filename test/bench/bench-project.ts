@@ -20,7 +20,7 @@ export type BenchProject = Awaited<ReturnType<typeof benchProject>>;
 /** A repository with a copy of the generated store, in a home of its own. */
 export async function benchProject(
   run: BenchRun,
-  { engine, config }: { engine?: TestEngine; config?: object } = {},
+  { engine, config, store }: { engine?: TestEngine; config?: object; store?: string } = {},
 ) {
   const home = mkdtempSync(join(run.folder, 'home-'));
   const root = join(home, 'project');
@@ -54,7 +54,7 @@ export async function benchProject(
 
   const project = locateProject(env.LAZY_HOME, root, 'adopt');
   const storeFile = join(project.layout.folder, 'store.db');
-  copyFileSync(run.store(), storeFile);
+  copyFileSync(store ?? run.store(), storeFile);
   run.afterMeasure(() => stopDaemon(project.layout));
 
   return {

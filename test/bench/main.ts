@@ -10,6 +10,7 @@ import { fileList } from './measures/file-list';
 import { list } from './measures/list';
 import { proxy } from './measures/proxy';
 import { reviewTree } from './measures/review-tree';
+import { search } from './measures/search';
 import { taskStart } from './measures/task-start';
 import { terminalFlood } from './measures/terminal-flood';
 import { unblock, unblockWithSetup } from './measures/unblock';
@@ -25,6 +26,7 @@ const MEASURES: Measure[] = [
   fileList,
   accept,
   proxy,
+  search,
   terminalFlood,
   reviewTree,
   changes,
