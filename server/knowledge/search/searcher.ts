@@ -21,10 +21,6 @@ export type SearcherAnswer = { page: HitPage } | { problem: Problem } | { fault:
 
 interface SearcherOptions extends Omit<SearcherOrder, 'request'> {
   script: string;
-<<<<<<< Updated upstream
-  timeLimitMs?: number;
-=======
->>>>>>> Stashed changes
 }
 
 /**
@@ -71,15 +67,9 @@ export class Searcher {
     request: SearchRequest,
     signal: AbortSignal,
   ): Promise<SearcherAnswer> {
-<<<<<<< Updated upstream
-    const { driver, path, timeLimitMs = TIME_LIMIT_MS } = this.options;
-    return new Promise((resolve, reject) => {
-      const timers = [setTimeout(() => fail(tooSlow()), timeLimitMs)];
-=======
     const { driver, path } = this.options;
     return new Promise((resolve, reject) => {
       const timers = [setTimeout(() => fail(tooSlow()), TIME_LIMIT_MS)];
->>>>>>> Stashed changes
       const onAbort = (): void => void timers.push(setTimeout(() => fail(cancelled()), GRACE_MS));
       const onExit = (code: number | null, cause: string | null): void =>
         fail(
