@@ -35,6 +35,7 @@ async function pausedTask() {
     env: { ANTHROPIC_API_KEY: API_KEY },
   });
   const task = await p.work('t', '--prompt', 'Keep it plain.');
+  await p.lazy('memory', 'save', 'late', '-m', 'Saved after the session began.');
   const sessions = p.homeFile(task, '.claude/projects/-workspace');
   const transcripts = () => readdirSync(sessions).filter((name) => name.endsWith('.jsonl'));
   return {
@@ -111,6 +112,7 @@ describeIf('claude', 'pairing and chat with the real Claude Code', () => {
     model.push(callTool('Bash', { command: change }), commit('Renew a'), say('It is renewed.'));
     await send(term, 'Renew a for me', /It is renewed/);
     expect(told()).toContain('First is in.');
+    expect(told()).toContain('- late: Saved after the session began.');
     model.push(write('scratch'), say('Scratch is written.'));
     await send(term, 'Now leave a note', /Scratch is written/);
     expect(told()).not.toContain('real-secret');

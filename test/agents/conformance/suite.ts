@@ -88,7 +88,10 @@ export function conformance<Body>(agent: Adapter<Body>) {
       expect(JSON.stringify(opening)).toContain('Make a new.');
 
       model.push(say('The second reply.'));
+      await p.lazy('memory', 'save', 'late', '-m', 'Saved after the session began.');
       await unblock('work', 'Is that all?');
+      await p.lazy('memory', 'remove', 'late');
+      expect(model.told()).toContain('- late: Saved after the session began.');
       expect(JSON.stringify(agent.ownPart(model.last()))).toMatch(/Renew a.*The first reply\./);
       expect(model.told()).toMatch(/The first reply\..*Goal: Do work.*Is that all\?/);
 
