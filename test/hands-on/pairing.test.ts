@@ -256,6 +256,7 @@ describeIf('claude', 'pairing and chat with the real Claude Code', () => {
     expect(body.output_config).toMatchObject({ effort: 'medium' });
     expect(body.tools!.map(({ name }) => name).join()).not.toMatch(/Write|Edit|Bash|commit/);
     expect(told()).toContain('First is in.');
+    expect(told()).toContain('- late: Saved after the session began.');
     model.push(say('That failed too.'));
     await send(term, '!touch by-hand', /Read-only file system[^]*That failed too/);
     await send(term, '/exit', /The chat is turn 2\./);
