@@ -1,3 +1,5 @@
+import type { TaskId } from '../../shared/ids';
+import type { Masker } from '../../shared/masker';
 import type { ConfigFile } from '../config/config-file';
 import type { Config } from '../config/schema';
 import type { Repository } from '../git/repository';
@@ -64,6 +66,7 @@ export interface Services {
   storedCredentials: StoredCredentials;
   credentials: Credentials;
   variableFile: VariableFile;
+  maskerOf: (task: TaskId) => Masker;
   outputLogs: OutputLogs;
   liveAnswers: LiveAnswers;
   confirmationCodes: ConfirmationCodes;

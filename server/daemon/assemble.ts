@@ -201,6 +201,7 @@ export function assemble(foundations: Foundations): { services: Services; jobs: 
     meter,
     admission: new Admission({ store, queue, configFile, credentials, meter, watchedFiles, log }),
     variableFile,
+    maskerOf: (task) => variables.maskerOf(task),
     outputLogs: new OutputLogs(layout),
     liveAnswers: new LiveAnswers(),
     confirmationCodes: new ConfirmationCodes(),

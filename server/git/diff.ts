@@ -88,12 +88,18 @@ function kindOf({ path, oldMode, newMode, additions }: FileChange): FileChange['
 }
 
 /** A patch that `git apply` accepts. Destroying the stream ends git. */
-export function patchStream(repo: Repository, from: CommitId, to: CommitId): Readable {
+export function patchStream(
+  repo: Repository,
+  from: CommitId,
+  to: CommitId,
+  purpose: 'to_apply' | 'to_read' = 'to_apply',
+): Readable {
+  const binary = purpose === 'to_apply' ? ['--binary'] : [];
   const output = new PassThrough();
   repo.git().then(
     (git) => {
       if (output.destroyed) return;
-      const args = [...DIFF, '--patch', '--binary', '--end-of-options', from, to, '--'];
+      const args = [...DIFF, '--patch', ...binary, '--end-of-options', from, to, '--'];
       pipeline(git.stream(args), output, () => {
         // The pipeline has already destroyed `output` with any error.
       });

@@ -39,6 +39,15 @@ export class JournalTable {
     return { items: rows.map(withActor<JournalEntry>), more };
   }
 
+  /** The newest entries, oldest first. */
+  latest(task: TaskId, count: number): JournalEntry[] {
+    const sql = `${SELECT} ORDER BY id DESC LIMIT ?`;
+    return this.database
+      .all<Stored<JournalEntry>>(sql, task, count)
+      .map(withActor<JournalEntry>)
+      .reverse();
+  }
+
   count(task: TaskId): number {
     const sql = 'SELECT count(*) AS count FROM journal_entries WHERE task_id = ?';
     return this.database.get<{ count: number }>(sql, task)?.count ?? 0;

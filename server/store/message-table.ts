@@ -50,6 +50,12 @@ export class MessageTable {
     return this.database.all<Row>(sql, before, limit).map(toMessage);
   }
 
+  /** The unread messages whose subjects begin with `prefix`. */
+  unreadUnder(prefix: string): Message[] {
+    const sql = `${SELECT} WHERE ${UNREAD} AND instr(subject, ?) = 1`;
+    return this.database.all<Row>(sql, prefix).map(toMessage);
+  }
+
   unreadCount(): number {
     const sql = `SELECT count(*) AS count FROM messages WHERE ${UNREAD}`;
     return this.database.get<{ count: number }>(sql)?.count ?? 0;

@@ -11,7 +11,9 @@ import {
   time,
 } from './method';
 
-const commitName = z.string().regex(/^[0-9a-f]{4,64}$/i, "must be a commit's id, or its start");
+export const commitName = z
+  .string()
+  .regex(/^[0-9a-f]{4,64}$/i, "must be a commit's id, or its start");
 export const objectId = z
   .string()
   .regex(/^[0-9a-f]{40}([0-9a-f]{24})?$/, 'must be a full object id');

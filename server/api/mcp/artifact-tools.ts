@@ -1,62 +1,133 @@
+import { readFile } from 'node:fs/promises';
+import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
 import { z } from 'zod';
 import { formatMib, LIMITS } from '../../../shared/limits';
-import { shortText, taskName } from '../../../shared/protocol/method';
-import { READING_KINDS } from '../../../shared/turn';
-import { addFromEnvironment, openForAgent } from '../../review/artifacts/agent-artifacts';
-import { describeArtifact, findArtifact } from '../../review/artifacts/artifacts';
-import { findTask } from '../../tasks/find-task';
-import type { RegisterTurnTools } from './tool-kit';
+import { longText, shortText } from '../../../shared/protocol/method';
+import { Refusal } from '../../../shared/refusal';
+import { fileFromEnvironment } from '../../review/artifacts/agent-artifacts';
+import { locateBytes, placeForAgent } from '../../review/artifacts/artifact-files';
+import { addArtifact, describeArtifact, findArtifact } from '../../review/artifacts/artifacts';
+import { isRaster } from '../../review/artifacts/media-type';
+import type { Artifact } from '../../store/artifact-table';
+import { onward, pageCursor, pageOf, startOf } from './paging';
+import { taskToActOn, taskToRead } from './scope';
+import { taskParameter } from './task-parameter';
+import type { RegisterTools, ToolKit } from './tool-kit';
 
-const anyTask = taskName.optional().describe('Leave out for this task.');
+/** Providers take 5 MB of base64 for one image. */
+const LARGEST_IMAGE = 3_500_000;
 
-export const artifactTools: RegisterTurnTools = ({ server, answer, services, turn }) => {
-  const { store } = services;
+export const artifactTools: RegisterTools = (kit) => {
+  const { server, answer, services, turn } = kit;
+  const { store, layout } = services;
   server.registerTool(
     'lazy_artifact_list',
     {
       description: 'Lists the files that are kept with a task, attachments included.',
-      inputSchema: { task_id: anyTask },
+      inputSchema: { task_id: taskParameter(kit), cursor: pageCursor },
       annotations: { readOnlyHint: true },
     },
-    ({ task_id: name }) =>
-      answer(() => {
-        const task = findTask(store, name ?? turn.task);
-        return { artifacts: store.artifacts.ofTask(task.id).map(describeArtifact) };
+    ({ task_id: name, cursor }) =>
+      answer(async () => {
+        const all = store.artifacts.ofTask(taskToRead(kit, name).id).map(describeArtifact);
+        const { items: artifacts, ...rest } = await pageOf(() => ({ items: all }), cursor);
+        return { artifacts, ...rest };
       }),
   );
 
   server.registerTool(
     'lazy_artifact_get',
     {
-      description: 'Gives a path where you can read an artifact, and its text if that is short.',
+      description:
+        turn === null
+          ? "Reads a task's artifact: a text a page at a time, or an image."
+          : 'Gives a path where you can read an artifact, and a page of it if it is text.',
       inputSchema: {
         artifact: z.union([shortText, z.int()]).describe('Its name or id.'),
-        task_id: anyTask,
+        task_id: taskParameter(kit),
+        cursor: pageCursor,
       },
       annotations: { readOnlyHint: true },
     },
-    ({ artifact: wanted, task_id: name }) =>
-      answer(async () => {
-        const artifact = findArtifact(store, findTask(store, name ?? turn.task), wanted);
-        return { ...describeArtifact(artifact), ...(await openForAgent(services, turn, artifact)) };
-      }),
+    async ({ artifact: wanted, task_id: name, cursor }) => {
+      const images: CallToolResult['content'] = [];
+      const result = await answer(async () => {
+        const artifact = findArtifact(store, taskToRead(kit, name), wanted);
+        const { mediaType: mimeType, size } = artifact;
+        const path = turn && (await placeForAgent(layout, artifact, turn.workplace.attachments));
+        const about = { ...describeArtifact(artifact), ...(path !== null && { path }) };
+        if (mimeType === 'text/plain')
+          return { ...about, ...(await textOf(kit, artifact, cursor)) };
+        if (path !== null) return about;
+        if (!isRaster(mimeType) || size > LARGEST_IMAGE) {
+          return { ...about, note: 'It cannot be shown here. A person can download it.' };
+        }
+        const data = await readFile(await locateBytes(layout, artifact), 'base64');
+        images.push({ type: 'image', mimeType, data });
+        return about;
+      });
+      return { ...result, content: [...result.content, ...images] };
+    },
   );
-  if (READING_KINDS.includes(turn.kind)) return;
+  if (!kit.mayAct) return;
 
+  const path = z
+    .string()
+    .max(4096)
+    .regex(/^[^\0]+$/)
+    .optional()
+    .describe('Absolute, or from the root of the worktree.');
   server.registerTool(
     'lazy_artifact_add',
     {
-      description: `Keeps a file for the reviewer without committing it: a screenshot, a log, a measurement. At most ${formatMib(LIMITS.artifact)}. It is copied, so you can delete yours afterwards.`,
+      description:
+        turn === null
+          ? 'Keeps a text file with a task without committing it: a plan, a log, some data.'
+          : `Keeps a file for the reviewer without committing it: a screenshot, a log, a measurement. At most ${formatMib(LIMITS.artifact)}. It is copied, so you can delete yours afterwards.`,
       inputSchema: {
-        path: z
-          .string()
-          .max(4096)
-          .regex(/^[^\0]+$/)
-          .describe('Absolute, or from the root of the worktree.'),
-        name: shortText.optional().describe("By default the file's own."),
+        // The daemon would read a builder's path with the user's rights.
+        ...((turn === null ? {} : { path }) as { path: typeof path }),
+        content: longText.optional().describe("The file's text. It needs a name."),
+        name: shortText.optional().describe("The file's name. With a path, by default its own."),
+        task_id: taskParameter(kit),
+        attach: z
+          .boolean()
+          .default(false)
+          .describe("Give it to the task's agent on its next turn."),
       },
     },
-    (request) =>
-      answer(async () => describeArtifact(await addFromEnvironment(services, turn, request))),
+    ({ task_id: wanted, attach: isAttachment, ...source }, extra) =>
+      answer(async () => {
+        const task = taskToActOn(kit, wanted, 'itself_or_subtasks');
+        const file = { ...(await fileOf(kit, source)), isAttachment };
+        return describeArtifact(await addArtifact(services, task, file, kit.call(extra)));
+      }),
   );
 };
+
+async function textOf(
+  { services }: ToolKit,
+  artifact: Artifact,
+  cursor: string | undefined,
+): Promise<object> {
+  const stored = await readFile(await locateBytes(services.layout, artifact), 'utf8');
+  const start = parseInt(cursor ?? '0');
+  const rest = services.maskerOf(artifact.task).text(stored).slice(start);
+  const text = startOf(rest);
+  return { text, ...onward(text === rest ? null : String(start + text.length)) };
+}
+
+async function fileOf(
+  { turn }: ToolKit,
+  { path, content, name }: { path?: string; content?: string; name?: string },
+): Promise<{ name: string; bytes: Buffer }> {
+  if (turn !== null && path !== undefined && content === undefined) {
+    return fileFromEnvironment(turn, { path, name });
+  }
+  if (path === undefined && content !== undefined && name !== undefined) {
+    return { name, bytes: Buffer.from(content) };
+  }
+  throw new Refusal('invalid_params', 'That does not say which file to keep.', {
+    next: turn === null ? 'Give content and name.' : 'Give either path, or content and name.',
+  });
+}

@@ -1,32 +1,55 @@
 import { z } from 'zod';
-import { cursor, longText, shortText, taskName, words } from '../../../shared/protocol/method';
+import { longText, shortText, taskName, words } from '../../../shared/protocol/method';
 import { READING_KINDS } from '../../../shared/turn';
 import { listRaised } from '../../review/raised/describe';
 import { commentOnRaised, raise } from '../../review/raised/raise';
-import type { RegisterTurnTools } from './tool-kit';
+import { raisedQueue } from '../../review/raised/queue';
+import { maskAnswer } from './mask-answer';
+import { pageCursor, pageOf } from './paging';
+import { taskToRead } from './scope';
+import type { RegisterTools, RegisterTurnTools } from './tool-kit';
 
-export const raisedTools: RegisterTurnTools = ({ server, answer, services: { store }, turn }) => {
+const QUEUE = { show: 'open', recurringOnly: false, limit: 100 } as const;
+
+export const raisedReadingTools: RegisterTools = (kit) => {
+  const { server, answer, services, turn } = kit;
+  const { store } = services;
   server.registerTool(
     'lazy_raised_items',
     {
-      description: 'Lists the items that were raised on a task, and what was decided about them.',
+      description:
+        'Lists the questions and notes that were raised on a task, and what was decided about them. An open blocking item holds up accept.',
       inputSchema: {
-        task_id: taskName.optional().describe('Leave out for this task.'),
-        cursor: cursor.optional().describe('The "next" of the page before.'),
+        task_id: taskName
+          .optional()
+          .describe(
+            turn === null
+              ? "Leave out for the start of each of the project's open items, blocking ones first."
+              : 'Leave out for this task.',
+          ),
+        cursor: pageCursor,
       },
       annotations: { readOnlyHint: true },
     },
-    (request) =>
+    ({ task_id: name, cursor }) =>
       answer(() => {
-        const task = request.task_id ?? turn.task;
-        const { items, next } = listRaised(store, { task, cursor: request.cursor });
-        // A pending decision can still be undone, which would be untrue once an agent had read it.
-        const shown = items.map((item) =>
-          item.state === 'pending' ? { ...item, decision: null } : item,
-        );
-        return { items: shown, next };
+        if (turn === null && name === undefined) {
+          return pageOf((from) => raisedQueue(store, { ...QUEUE, cursor: from }), cursor);
+        }
+        const task = taskToRead(kit, name);
+        return pageOf((from) => {
+          const { items, next } = listRaised(store, { task: task.code, cursor: from });
+          // A pending decision can still be undone, which would be untrue once an agent had read it.
+          const shown = items.map((item) =>
+            item.state === 'pending' ? { ...item, decision: null } : item,
+          );
+          return { items: maskAnswer(shown, services.maskerOf(task.id)), next };
+        }, cursor);
       }),
   );
+};
+
+export const raisedTools: RegisterTurnTools = ({ server, answer, services: { store }, turn }) => {
   if (READING_KINDS.includes(turn.kind)) return;
 
   server.registerTool(

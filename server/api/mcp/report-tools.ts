@@ -1,12 +1,10 @@
 import { z } from 'zod';
-import { longText, shortText, taskName, words } from '../../../shared/protocol/method';
+import { longText, shortText, words } from '../../../shared/protocol/method';
 import { groupItem, sectionKind, tier } from '../../../shared/protocol/reports';
 import { READING_KINDS } from '../../../shared/turn';
 import { changeListOf } from '../../review/diff/change-list';
 import { divideChange, OTHER_CHANGES, strayPaths } from '../../../shared/divide-change';
-import { regionsOf } from '../../review/reports/regions';
 import { fileReport } from '../../review/reports/reports';
-import { findTask } from '../../tasks/find-task';
 import { FILES_NAMED } from '../../tasks/uncommitted';
 import type { RegisterTurnTools } from './tool-kit';
 
@@ -46,18 +44,6 @@ const reportInput = {
 
 export const reportTools: RegisterTurnTools = ({ server, answer, services, turn }) => {
   const { store } = services;
-  server.registerTool(
-    'lazy_regions',
-    {
-      description: "Lists a task's changed files by the groups of its latest report.",
-      inputSchema: { task_id: taskName.optional().describe('Leave out for this task.') },
-      annotations: { readOnlyHint: true },
-    },
-    ({ task_id: name }) =>
-      answer(async () => ({
-        regions: await regionsOf(services, findTask(store, name ?? turn.task)),
-      })),
-  );
   if (READING_KINDS.includes(turn.kind)) return;
 
   server.registerTool(

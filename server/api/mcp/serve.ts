@@ -1,7 +1,15 @@
 import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import { WebStandardStreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/webStandardStreamableHttp.js';
 import type { Services } from '../services';
-import { raisedTools } from './raised-tools';
+import { commentTools } from './comment-tools';
+import { diffTools } from './diff-tools';
+import { listTools } from './list-tools';
+import { messageTools } from './message-tools';
+import instructions from './prompts/instructions.md?raw';
+import { showTools } from './show-tools';
+import { statusTools } from './status-tools';
+import { tagTools } from './tag-tools';
+import { raisedReadingTools, raisedTools } from './raised-tools';
 import { reportTools } from './report-tools';
 import { artifactTools } from './artifact-tools';
 import { denialTools } from './denial-tools';
@@ -23,11 +31,19 @@ import { usageLimitTools } from './usage-limit-tools';
 import { whyTools } from './why-tools';
 
 const TOOLS = [
+  statusTools,
+  listTools,
+  showTools,
+  diffTools,
+  raisedReadingTools,
+  messageTools,
+  commentTools,
+  tagTools,
   forTurns(taskTools),
   forTurns(raisedTools),
   forTurns(reportTools),
-  forTurns(artifactTools),
-  forTurns(usageLimitTools),
+  artifactTools,
+  usageLimitTools,
   forTurns(justifyTools),
   forTurns(reviewTools),
   createTools,
@@ -37,15 +53,17 @@ const TOOLS = [
   builderTaskTools,
   journalTools,
   memoryTools,
-  denialTools,
   whyTools,
   searchTools,
-  forTurns(statsTools),
+  statsTools,
 ];
 
 /** A server with the tools that this caller is offered. */
 export function serverFor(services: Services, caller: ToolCaller): McpServer {
-  const server = new McpServer({ name: 'lazy', version: services.site.version });
+  const server = new McpServer(
+    { name: 'lazy', version: services.site.version },
+    caller.kind === 'builder' ? { instructions } : {},
+  );
   const kit = toolKit(server, services, caller);
   for (const register of TOOLS) register(kit);
   return server;
@@ -58,6 +76,8 @@ export async function serveMcp(
   request: Request,
 ): Promise<Response> {
   const server = serverFor(services, caller);
+  // Only a model that is behind lazy's proxy has a use for it.
+  denialTools(toolKit(server, services, caller));
   const transport = new WebStandardStreamableHTTPServerTransport({ enableJsonResponse: true });
   await server.connect(transport);
   const deliver = transport.onmessage;

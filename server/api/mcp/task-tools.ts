@@ -1,36 +1,13 @@
 import { z } from 'zod';
 import { longText, words } from '../../../shared/protocol/method';
 import { READING_KINDS } from '../../../shared/turn';
-import { FILES_NAMED, uncommittedFiles } from '../../tasks/uncommitted';
+import { FILES_NAMED } from '../../tasks/uncommitted';
 import { declareDone, reportProgress } from '../../turns/agent-actions';
 import { commitWork } from '../../turns/commit-work';
 import type { RegisterTurnTools } from './tool-kit';
 
 export const taskTools: RegisterTurnTools = ({ server, answer, services, turn }) => {
   const { store } = services;
-  server.registerTool(
-    'lazy_status',
-    {
-      description:
-        "Gives this task's goal, instructions, branch, target, head and uncommitted files.",
-      annotations: { readOnlyHint: true },
-    },
-    () =>
-      answer(async () => {
-        const uncommitted = await uncommittedFiles(services, store.tasks.get(turn.task));
-        const { code, goal, type, status, branch, target, base, head, turnCount, finalNote } =
-          store.tasks.get(turn.task);
-        return {
-          ...{ code, goal, type, status, branch, target, base, head },
-          prompt: store.prompts.latest(turn.task).prompt,
-          turn: turnCount,
-          final: finalNote !== null,
-          uncommittedCount: uncommitted.length,
-          uncommitted: uncommitted.slice(0, FILES_NAMED),
-        };
-      }),
-  );
-
   server.registerTool(
     'lazy_update_progress',
     {

@@ -1,8 +1,9 @@
 import { taskName } from '../../../shared/protocol/method';
 import { usageLimits } from '../../usage/limits/overview';
-import type { RegisterTurnTools } from './tool-kit';
+import { inParts, pageCursor } from './paging';
+import type { RegisterTools } from './tool-kit';
 
-export const usageLimitTools: RegisterTurnTools = ({ server, answer, services, turn }) => {
+export const usageLimitTools: RegisterTools = ({ server, answer, services, turn }) => {
   server.registerTool(
     'lazy_usage_limits',
     {
@@ -11,11 +12,14 @@ export const usageLimitTools: RegisterTurnTools = ({ server, answer, services, t
       inputSchema: {
         task_id: taskName
           .optional()
-          .describe("Whose token budget to give. This task's by default."),
+          .describe(
+            `Whose token budget to give.${turn === null ? '' : " This task's by default."}`,
+          ),
+        cursor: pageCursor,
       },
       annotations: { readOnlyHint: true },
     },
-    ({ task_id: task = services.store.tasks.get(turn.task).code }) =>
-      answer(() => usageLimits(services, { task })),
+    ({ task_id: task = turn?.task, cursor }) =>
+      answer(() => inParts(usageLimits(services, { task }), cursor)),
   );
 };

@@ -23,8 +23,8 @@ const PATCH_TOOL = /patch/i;
 const SHELL_TOOL = /(?:^|__)(?:bash|shell|shell_command|exec_command)$/i;
 const LISTING_TOOL = /(?:^|__)(?:glob|find|ls|list_dir|list_directory)$/i;
 const FETCH_TOOL = /fetch|brows|navigate|http|download|scrape|crawl|url/i;
-/** lazy's own tools name files without showing them, but for those of artifacts. */
-const OWN_TOOL = /^(?:mcp__lazy__)?lazy_(?!\w*artifact)/;
+/** lazy's own tools name files without showing them, but for the diff and those of artifacts. */
+const OWN_TOOL = /^(?:mcp__lazy__)?lazy_(?!\w*artifact|diff)/;
 
 /** The paths and addresses that a call is aimed at. What it only writes or says is not among them. */
 export function targetsOf(name: string, input: unknown): Target[] {

@@ -5,6 +5,7 @@ import type { Params, Result } from '../../../shared/protocol/methods';
 import type { NoteView } from '../../../shared/protocol/threads';
 import type { Note } from '../../store/note-table';
 import type { Store } from '../../store/store';
+import { authorOf } from '../../tasks/author';
 import { findTask } from '../../tasks/find-task';
 import { actorFields, isoTime } from '../../tasks/summary';
 import type { Courier } from '../../turns/cargo';
@@ -36,10 +37,15 @@ export function noteCourier({ store }: { store: Store }): Courier {
     const message = `Also delivering ${counted(notes.length, 'note')}.`;
     context.progress({ kind: 'notice', message });
     return Promise.resolve({
-      section: fill(notesSection, { notes: notes.map(({ body }) => quoted(body)).join('\n\n') }),
+      section: fill(notesSection, { notes: notes.map((note) => signed(store, note)).join('\n\n') }),
       onLaunch: (turn) => store.notes.markSeen(task.id, notes, turn),
     });
   };
+}
+
+function signed(store: Store, { body, actor }: Note): string {
+  const isOfModel = actor.kind === 'agent' || actor.kind === 'builder';
+  return isOfModel ? `From ${authorOf(store, actor)}:\n\n${quoted(body)}` : quoted(body);
 }
 
 function viewNote({ id, body, actor, turn, at }: Note): NoteView {
