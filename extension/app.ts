@@ -5,6 +5,7 @@ import type { Projects } from './connection/projects';
 import type { DiffTabs } from './diffs/diff-tabs';
 import type { Diffs } from './diffs/diffs';
 import type { Drafts } from './drafts/drafts';
+import type { McpServers } from './mcp/mcp-servers';
 import type { Review } from './review/review';
 import type { SidebarView } from './sidebar/sidebar-view';
 import type { ReviewView } from './review/review-view';
@@ -23,6 +24,8 @@ export interface App {
   annotations?: Annotations;
   /** Set by the sidebar, for tests to look at. */
   sidebar?: Record<string, SidebarView>;
+  /** Set where the editor has a chat, for tests to look at. */
+  mcpServers?: McpServers;
   /** These two are set by their features. */
   diffs?: Diffs;
   reviewView?: ReviewView;

@@ -13,6 +13,7 @@ import { draftsFeature } from './drafts/feature';
 import { editingFeature } from './editing/feature';
 import { firstRunFeature } from './first-run/feature';
 import { memoryFeature } from './memory/feature';
+import { mcpFeature } from './mcp/feature';
 import { protectedFeature } from './protected/feature';
 import { reviewFeature } from './review/feature';
 import { servicesFeature } from './services/feature';
@@ -35,6 +36,7 @@ const FEATURES = [
   attemptsFeature,
   variablesFeature,
   memoryFeature,
+  mcpFeature,
   editingFeature,
   firstRunFeature,
   activityFeature,

@@ -1,1 +1,2 @@
+export { readBuild } from '../home/build-info';
 export { lazyHome } from '../home/lazy-home';
