@@ -211,7 +211,7 @@ describe("a protected file's lenses", () => {
     await expect(
       e.run({ ...approve, arguments: [{ ...argument, head: undefined }] }),
     ).rejects.toMatchObject(invalid);
-    await expect(e.connection.sendRequest('textDocument/hover', {})).rejects.toMatchObject({
+    await expect(e.connection.sendRequest('textDocument/definition', {})).rejects.toMatchObject({
       code: -32601,
     });
     expect(await decisions()).toMatchObject({ rules: null });

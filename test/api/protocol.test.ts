@@ -199,6 +199,7 @@ describe('a caller', () => {
         'lazy/messages/get': { id: 1 },
         'lazy/services/direct': { task: 't', service: 'web' },
         'lazy/system/leftovers': { kind: 'worktrees' },
+        'lazy/why/line': { task: 't', file: 'c', line: 1 },
       };
       const answer = await client.request(name, own[name] ?? params);
       expect(result.parse(answer), name).toEqual(answer);
