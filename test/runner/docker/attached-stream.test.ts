@@ -46,7 +46,7 @@ it('ends without an error when the connection breaks', async () => {
   expect((await buffer(stream)).length).toBe(0);
 });
 
-test('closes when the container has gone, although its reader has stopped', async () => {
+it('closes when the container has gone, although its reader has stopped', async () => {
   const socket = new PassThrough();
   const stream = new AttachedStream(socket).pause();
   socket.end(Buffer.from([1, 0, 0, 0, 0, 0, 0, 1, 0xff]));
