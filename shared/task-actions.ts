@@ -1,5 +1,5 @@
 import type { Problem, Remedy } from './refusal';
-import { ENDED, OPEN, RESTING, type TaskStatus } from './task-status';
+import { ENDED, isAgentWaiting, OPEN, RESTING, type TaskStatus } from './task-status';
 
 export const TASK_ACTIONS = [
   'edit',
@@ -18,6 +18,8 @@ export const TASK_ACTIONS = [
   'redo',
   'rework',
   'commit',
+  'defer',
+  'undefer',
 ] as const;
 export type TaskAction = (typeof TASK_ACTIONS)[number];
 
@@ -40,17 +42,21 @@ const RULES: Record<TaskAction, { from: readonly TaskStatus[]; participle: strin
   redo: { from: ['backlog', ...PAUSED, 'abandoned'], participle: 'redone' },
   rework: { from: ['complete'], participle: 'reworked' },
   commit: { from: PAUSED, participle: 'committed to' },
+  defer: { from: ['backlog', ...PAUSED], participle: 'deferred' },
+  undefer: { from: OPEN, participle: 'brought back' },
 };
 
 interface Subject {
   code: string;
   status: TaskStatus;
-  waiting: object | null;
+  waiting: { reason: string } | null;
   isChatting?: boolean;
+  parent?: string | null;
+  deferral?: object | null;
 }
 
 /** These leave a task's branch and its agent alone. */
-const BESIDE_A_CHAT: readonly TaskAction[] = ['edit', 'revert', 'rework'];
+const BESIDE_A_CHAT: readonly TaskAction[] = ['edit', 'revert', 'rework', 'defer', 'undefer'];
 
 export function legalActions(task: Subject): TaskAction[] {
   return TASK_ACTIONS.filter((action) => isLegal(task, action));
@@ -59,6 +65,8 @@ export function legalActions(task: Subject): TaskAction[] {
 /** Why the task's status rules an action out, or null when it does not. */
 export function whyNot(task: Subject, action: TaskAction): Problem | null {
   if (isLegal(task, action)) return null;
+  const misfit = deferralProblem(task, action);
+  if (misfit !== null) return misfit;
   const held = isLegal({ ...task, isChatting: false }, action) ? heldProblem(task) : null;
   if (held !== null) return held;
   const standing = task.status === 'backlog' ? 'has not been started' : `is ${task.status}`;
@@ -80,6 +88,29 @@ export function heldProblem({ code, status, isChatting }: Subject): Problem | nu
   };
 }
 
+/** What rules out deferring, or undoing it, in a task that has not ended. */
+function deferralProblem(task: Subject, action: TaskAction): Problem | null {
+  const { code, status, waiting, parent = null, deferral = null } = task;
+  if (ENDED.includes(status) || (action !== 'defer' && action !== 'undefer')) return null;
+  const problem = (name: string, fact: string, next: string, verb: string): Problem => ({
+    code: name,
+    message: `${code} ${fact}.`,
+    remedy: { next, command: `lazy ${verb} ${code}` },
+  });
+  const look = 'There is nothing to do. To see where it stands:';
+  if (action === 'undefer') {
+    return deferral === null ? problem('not_deferred', 'is not deferred', look, 'show') : null;
+  }
+  if (deferral !== null) return problem('already_deferred', 'is deferred already', look, 'show');
+  if (parent === null) {
+    const next = 'Leave it as it is, or close it if it is not wanted.';
+    return problem('not_a_subtask', 'is not a subtask, so nothing waits for it', next, 'close');
+  }
+  return status === 'working' || waiting !== null
+    ? problem('still_running', 'is running, or about to', 'Stop it first.', 'stop')
+    : null;
+}
+
 function leave(code: string, what: 'pairing' | 'chat'): Remedy {
   return {
     next: `Leave the ${what}, or end it from here. What was said is kept.`,
@@ -89,10 +120,11 @@ function leave(code: string, what: 'pairing' | 'chat'): Remedy {
 }
 
 function isLegal(task: Subject, action: TaskAction): boolean {
+  if (deferralProblem(task, action) !== null) return false;
   if (task.isChatting === true && action === 'stop') return true;
   if (task.isChatting === true && !BESIDE_A_CHAT.includes(action)) return false;
   // A task that waits for a retry or a usage limit has no agent running, so a person may go first.
-  const isOnlyWaiting = task.status === 'working' && task.waiting !== null;
+  const isOnlyWaiting = task.status === 'working' && task.waiting !== null && !isAgentWaiting(task);
   if (isOnlyWaiting && (action === 'resume' || action === 'unblock')) return true;
   // That calls off its wait for another task.
   if (action === 'stop' && task.status === 'backlog') return task.waiting !== null;

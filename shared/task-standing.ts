@@ -10,6 +10,7 @@ export function standingOf(tasks: readonly TaskSummary[], code: string): string 
   const { status, head, behind, target, waiting, problem, turnCount, parent } = task;
   const relatives = tasks
     .filter((each) => each.parent === code || each.code === parent)
-    .map((each) => [each.code, each.status]);
-  return JSON.stringify([status, head, behind, target, waiting, problem, turnCount, relatives]);
+    .map((each) => [each.code, each.status, each.deferred]);
+  const own = [status, head, behind, target, waiting, problem, turnCount, task.deferred];
+  return JSON.stringify([...own, relatives]);
 }

@@ -71,6 +71,7 @@ export const WAITING_REASONS = [
   'task',
   'slot',
   'budget',
+  'subtasks',
 ] as const;
 
 /** lazy will go on by itself. `until` is in milliseconds since the epoch. */
@@ -79,6 +80,8 @@ export interface Waiting {
   until: number | null;
   /** In the queue for a slot, from 1. */
   position?: number;
+  /** The codes of the tasks that a running agent waits for. */
+  on?: string[];
 }
 
 interface MayWait {
@@ -95,6 +98,14 @@ export function isOverOwnBudget({ waiting }: MayWait): boolean {
   return waiting?.reason === 'budget' && waiting.until === null;
 }
 
+/** Its agent is running, and is inside a call of `lazy_wait`. */
+export function isAgentWaiting(task: {
+  status: TaskStatus;
+  waiting: { reason: string } | null;
+}): boolean {
+  return task.status === 'working' && task.waiting?.reason === 'task';
+}
+
 interface Standing {
   status: TaskStatus;
   waiting: object | null;
@@ -108,4 +119,9 @@ export function isActive({ status, waiting }: Standing): boolean {
 
 export function needsPerson({ status, waiting }: Standing): boolean {
   return RESTING.includes(status) || (status === 'interrupted' && waiting === null);
+}
+
+/** The same, less the subtasks that a working cluster will see to. It decides what a person is shown. */
+export function awaitsPerson(task: Standing & { withCluster: boolean }): boolean {
+  return needsPerson(task) && !task.withCluster;
 }

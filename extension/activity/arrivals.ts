@@ -1,5 +1,5 @@
 import type { TaskSummary } from '../../shared/protocol/tasks';
-import { needsPerson } from '../../shared/task-status';
+import { awaitsPerson } from '../../shared/task-status';
 
 const TASKS_NAMED = 3;
 
@@ -12,12 +12,12 @@ export interface Snapshot {
 export function arrivals(before: Snapshot, now: readonly TaskSummary[]): TaskSummary[] {
   const earlier = new Map(before.tasks.map((task) => [task.id, task]));
   return now.filter((task) => {
-    if (!needsPerson(task) || task.stopped !== null) return false;
+    if (!awaitsPerson(task) || task.stopped !== null) return false;
     const was = earlier.get(task.id);
     // An older task was reopened, and one with no turn was linked.
     if (was === undefined) return task.turnCount > 0 && Date.parse(task.createdAt) >= before.at;
     if (was.status === 'merging') return task.problem !== null;
-    return !needsPerson(was) && was.status !== 'pairing';
+    return !awaitsPerson(was) && was.status !== 'pairing';
   });
 }
 

@@ -1,5 +1,5 @@
 import { commands, type Disposable, window, workspace } from 'vscode';
-import { needsPerson } from '../../shared/task-status';
+import { awaitsPerson } from '../../shared/task-status';
 import type { Project } from '../connection/project';
 import type { Projects } from '../connection/projects';
 import { showRefusal } from '../ui/refusal';
@@ -47,7 +47,7 @@ export class Notifications implements Disposable {
   private async tell(): Promise<void> {
     const due = this.projects.all.flatMap(({ root, tasks }) =>
       tasks
-        .filter((task) => this.untold.has(task.id) && needsPerson(task))
+        .filter((task) => this.untold.has(task.id) && awaitsPerson(task))
         .map((task) => ({ ...task, root })),
     );
     this.untold.clear();

@@ -3,7 +3,7 @@ import { type Disposable, EventEmitter, type Pseudoterminal } from 'vscode';
 import { oneLine, plainText } from '../../shared/plain-text';
 import type { OutputPlace } from '../../shared/protocol/turns';
 import { problemOf } from '../../shared/refusal';
-import { isActive } from '../../shared/task-status';
+import { isActive, isAgentWaiting } from '../../shared/task-status';
 import type { Changes, Project } from '../connection/project';
 
 const CTRL_C = '\x03';
@@ -83,7 +83,8 @@ export class OutputTerminal implements Pseudoterminal {
   /** The tab says why a terminal has gone quiet. */
   private rename(): void {
     const task = this.project.tasks.find(({ code }) => code === this.code);
-    const isRunning = task !== undefined && isActive(task) && task.waiting === null;
+    const isRunning =
+      task !== undefined && isActive(task) && (task.waiting === null || isAgentWaiting(task));
     const why = this.isCutOff ? 'disconnected' : task === undefined ? 'ended' : 'idle';
     const name = isRunning && !this.isCutOff ? this.code : `${this.code} (${why})`;
     if (name !== this.name) this.renamed.fire(name);

@@ -1,5 +1,5 @@
 import type { TaskSummary } from '../../shared/protocol/tasks';
-import { isActive, needsPerson } from '../../shared/task-status';
+import { isActive, awaitsPerson } from '../../shared/task-status';
 import { blocks, bullets, literal } from '../ui/markdown-text';
 import { taskLook } from '../sidebar/tasks/task-look';
 import type { TaskRef } from '../task-ref';
@@ -30,7 +30,7 @@ export function statusSummary(projects: readonly ProjectStatus[]): StatusSummary
   const connected = projects.filter(({ state }) => state.kind === 'connected');
   const isConnecting = down.length + connected.length < projects.length;
   const tasks = connected.flatMap(({ root, tasks }) => tasks.map((task) => ({ ...task, root })));
-  const awaiting = tasks.filter(needsPerson);
+  const awaiting = tasks.filter(awaitsPerson);
   const running = tasks.filter((task) => isActive(task) && task.waiting === null);
   const waiting = tasks.filter((task) => isActive(task) && task.waiting !== null);
 

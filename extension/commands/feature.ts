@@ -3,6 +3,7 @@ import { registerOperationLog } from '../ui/operation-log';
 import { acceptCommands } from './accept-commands';
 import { artifactCommands } from './artifacts';
 import { branchCommands } from './branches';
+import { deferCommands } from './deferring';
 import { editCommands } from './edit';
 import { endingCommands } from './endings';
 import { fromCodeCommands } from './from-code';
@@ -27,6 +28,7 @@ const GROUPS = [
   acceptCommands,
   mergeQueueCommands,
   endingCommands,
+  deferCommands,
   branchCommands,
   protectionCommands,
   artifactCommands,

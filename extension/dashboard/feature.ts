@@ -52,6 +52,7 @@ export const dashboardFeature: Feature = (app) => {
     panels,
     window.registerWebviewPanelSerializer(VIEW_TYPE, panels),
     registerCommand('lazy.openDashboard', (given: ProjectArgument) => openPage('/', given)),
+    registerCommand('lazy.showClusters', (given: ProjectArgument) => openPage('/clusters', given)),
     registerCommand('lazy.showTraffic', (given: ProjectArgument) => openPage('/traffic', given)),
     registerCommand('lazy.showPrompts', (given: ProjectArgument) =>
       openPage('/settings/prompts', given),

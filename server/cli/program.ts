@@ -35,6 +35,7 @@ import { journalCommand } from './commands/journal';
 import { memoryCommands } from './commands/memory';
 import { syncCommands } from './commands/sync';
 import { abandonCommands } from './commands/abandon';
+import { deferCommands } from './commands/defer';
 import { treeCommands } from './commands/trees';
 import { deriveCommands } from './commands/derive';
 import { tagCommands } from './commands/tags';
@@ -108,6 +109,7 @@ export function buildProgram(bundles: string, format: 'json' | 'text'): Command 
       followThroughCommands,
       abandonCommands,
       treeCommands,
+      deferCommands,
       syncCommands,
       forecastCommands,
       protectCommands,

@@ -253,6 +253,16 @@ export const configSchema = z.object({
       types.count,
       'The most tasks that work at once. The others queue. Unset, there is no limit.',
     ),
+    max_turns_without_human: setting(
+      types.count,
+      10,
+      "The most work turns that agents and the builder start on one task between two of a person's actions.",
+    ),
+    max_fix_rounds: setting(
+      types.countOrNone,
+      3,
+      "How often a cluster may send one subtask back between two of a person's actions.",
+    ),
     task_tokens: optional(
       types.count,
       'The tokens that one task may use: input, output and cache writes. Unset, there is no limit.',

@@ -12,10 +12,12 @@ import { raisedCourier } from '../review/raised/courier';
 import { noteCourier } from '../review/threads/notes';
 import { threadCourier } from '../review/threads/thread-courier';
 import type { Courier } from '../turns/cargo';
+import { subtaskCourier } from '../turns/clusters/subtask-courier';
 
 /** What each kind of turn carries. What a person has queued rides only a turn that they ask for. */
 export function couriersOf(services: Services): Record<Errand, Courier[]> {
   const findings = findingsCourier(services);
+  const subtasks = subtaskCourier(services);
   const requested = [
     // First, so that it marks the head that the person saw, and not one with files restored.
     reviewMarkCourier(services),
@@ -26,6 +28,7 @@ export function couriersOf(services: Services): Record<Errand, Courier[]> {
     attachmentCourier(services),
     noteCourier(services),
     raisedCourier(services),
+    subtasks,
     findings,
     threadCourier(services),
   ];
@@ -36,6 +39,7 @@ export function couriersOf(services: Services): Record<Errand, Courier[]> {
     revise: [findings],
     fix: [findings],
     sync: [],
+    wake: [subtasks],
   };
 }
 

@@ -17,6 +17,7 @@ import { copiedSqliteDriver } from '../home/sqlite-driver';
 import { beginWatchingTargets } from '../merge/sync/watch-targets';
 import { noticeAllLanded } from '../merge/recovery/zombies';
 import { Store } from '../store/store';
+import { wakeClusters } from '../turns/clusters/wake';
 import { recoverTurns } from '../turns/recover-turns';
 import { assemble } from './assemble';
 import { takeInstanceLock } from './instance-lock';
@@ -72,6 +73,7 @@ export async function startDaemon(
   expireVariables(services);
   recoverTurns(services, configFile.read().config.daemon);
   const stopAdmitting = services.admission.start();
+  const stopWaking = wakeClusters(services);
 
   const startedAt = new Date().toISOString();
   const control: DaemonControl = {
@@ -142,6 +144,7 @@ export async function startDaemon(
   async function windDown(): Promise<void> {
     stopWatching();
     stopAdmitting();
+    stopWaking();
     services.meetings.stopAll();
     // Together, since a pairing holds a lane and a shell may be waiting for one.
     await Promise.all([terminals.closeAll(), queue.stop()]);

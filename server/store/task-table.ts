@@ -1,9 +1,10 @@
 import type { AttemptPlace } from '../../shared/attempt';
 import type { Actor } from '../../shared/call';
+import type { ClusterProgress } from '../../shared/cluster';
 import type { BranchName, CommitId, TaskId } from '../../shared/ids';
 import type { Problem } from '../../shared/refusal';
 import type { Origin } from '../../shared/task-origin';
-import { canBecome, OPEN, type TaskStatus, type Waiting } from '../../shared/task-status';
+import { canBecome, ENDED, OPEN, type TaskStatus, type Waiting } from '../../shared/task-status';
 import type { TaskType } from '../../shared/task-type';
 import type { Effort, ReviewMode } from '../../shared/turn';
 import { type Database, fromJson, type Stored, toJson, withActor } from './database';
@@ -24,6 +25,12 @@ export interface Task extends TaskFields {
   tags: string[];
   /** A chat holds the task, and leaves its status as it is. */
   isChatting: boolean;
+  /** Null unless it is a cluster. */
+  cluster: ClusterProgress | null;
+  /** It is not deferred, and its parent is a cluster that will go on by itself. */
+  withCluster: boolean;
+  /** It has been set going since its parent's agent last heard how it stands. */
+  isUnreported: boolean;
   createdAt: number;
   updatedAt: number;
 }
@@ -63,6 +70,11 @@ export interface TaskFields {
   progress: string | null;
   finalNote: string | null;
   stopReason: string | null;
+  /** Set while it is set aside. */
+  deferral: { reason: string; actor: Actor } | null;
+  /** Since a person last acted: the turns that agents began, and its cluster's fix rounds among them. */
+  agentTurns: number;
+  fixRounds: number;
 }
 
 export type NewTask = Pick<
@@ -79,9 +91,29 @@ export interface StatusChange {
   at: number;
 }
 
-type TextColumn = 'session' | 'waiting' | 'problem' | 'origin' | 'attempt' | 'tags';
-type Row = Omit<Task, TextColumn | 'isChatting'> &
-  Record<TextColumn, string | null> & { isChatting: number };
+type TextColumn =
+  'session' | 'waiting' | 'problem' | 'origin' | 'attempt' | 'tags' | 'cluster' | 'deferral';
+type FlagColumn = 'isChatting' | 'withCluster' | 'isUnreported';
+type Row = Omit<Task, TextColumn | FlagColumn> &
+  Record<TextColumn, string | null> &
+  Record<FlagColumn, number>;
+
+/** `isActive`, for the row named `other`. */
+const IS_ACTIVE = `(other.status IN ('working', 'pairing', 'merging', 'zombie')
+  OR (other.status = 'interrupted' AND other.waiting IS NOT NULL))`;
+
+/** Only a cluster pays for counting, and only a subtask for looking at its parent. */
+const CLUSTER_COLUMNS = `CASE WHEN type = 'cluster' THEN (SELECT json_object(
+      'accepted', count(*) FILTER (WHERE other.status = 'complete'),
+      'expected', count(*) FILTER (WHERE other.status != 'abandoned' AND other.deferral IS NULL),
+      'closed', count(*) FILTER (WHERE other.status = 'abandoned'),
+      'running', json_group_array(other.code) FILTER (WHERE ${IS_ACTIVE} AND other.deferral IS NULL),
+      'deferred', json_group_array(other.code) FILTER (WHERE other.deferral IS NOT NULL))
+    FROM tasks AS other WHERE other.parent = tasks.code) END AS cluster,
+  CASE WHEN parent IS NULL OR deferral IS NOT NULL THEN 0 ELSE EXISTS (SELECT 1 FROM tasks AS other
+    WHERE other.code = tasks.parent AND other.type = 'cluster' AND ${IS_ACTIVE}
+      AND other.status IN ('working', 'interrupted')) END AS withCluster,
+  deferral, is_unreported AS isUnreported, agent_turns AS agentTurns, fix_rounds AS fixRounds`;
 
 const SELECT = `SELECT seq, id, code, goal, type, status, parent, branch, target, base,
   review_mode AS reviewMode, undecided_files AS undecidedFiles,
@@ -95,6 +127,7 @@ const SELECT = `SELECT seq, id, code, goal, type, status, parent, branch, target
     WHERE task_id = tasks.id AND NOT has_left) AS attempt,
   EXISTS (SELECT 1 FROM conversations
     WHERE task_id = tasks.id AND ended_at IS NULL AND kind = 'chat') AS isChatting,
+  ${CLUSTER_COLUMNS},
   stop_reason AS stopReason, created_at AS createdAt, updated_at AS updatedAt FROM tasks`;
 
 export class TaskTable {
@@ -170,8 +203,31 @@ export class TaskTable {
     return this.database.get<{ count: number }>(sql, code)?.count ?? 0;
   }
 
-  children(code: string): Task[] {
-    return this.database.all<Row>(`${SELECT} WHERE parent = ? ORDER BY seq`, code).map(toTask);
+  children(code: string, limit = -1): Task[] {
+    const sql = `${SELECT} WHERE parent = ? ORDER BY seq LIMIT ?`;
+    return this.database.all<Row>(sql, code, limit).map(toTask);
+  }
+
+  /** The newest comes first. */
+  clusters(which: 'open' | 'ended', beforeSeq: number, limit: number): Task[] {
+    const sql = `${SELECT} INDEXED BY tasks_clusters WHERE type = 'cluster' AND seq < ?
+      AND status ${which === 'open' ? 'NOT' : ''} IN ('complete', 'abandoned')
+      ORDER BY seq DESC LIMIT ?`;
+    return this.database.all<Row>(sql, beforeSeq, limit).map(toTask);
+  }
+
+  /** No client shows this, so it is announced to none. */
+  markReported(id: TaskId): void {
+    this.database.run('UPDATE tasks SET is_unreported = 0 WHERE id = ?', id);
+  }
+
+  /** Of a task and all below it. Gives those that had anything counted. */
+  resetTurnCounts(code: string): TaskId[] {
+    const sql = `WITH RECURSIVE below (code) AS (
+        SELECT ? UNION SELECT tasks.code FROM tasks JOIN below ON tasks.parent = below.code
+      ) UPDATE tasks SET agent_turns = 0, fix_rounds = 0
+      WHERE code IN below AND agent_turns > 0 RETURNING id`;
+    return this.database.all<{ id: TaskId }>(sql, code).map(({ id }) => id);
   }
 
   /** The open tasks that have open subtasks, with how many, newest first. */
@@ -239,7 +295,10 @@ export class TaskTable {
         this.database.run('UPDATE tasks SET status = ? WHERE id = ?', to, id);
         this.record(id, { from, to, reason: by.reason ?? null, actor: by.actor, at: Date.now() });
       }
-      return this.update(id, { waiting: null, afterTask: null, ...fields });
+      if (to === 'working')
+        this.database.run('UPDATE tasks SET is_unreported = 1 WHERE id = ?', id);
+      const deferral = ENDED.includes(to) ? null : undefined;
+      return this.update(id, { waiting: null, afterTask: null, deferral, ...fields });
     });
   }
 
@@ -290,6 +349,10 @@ function toTask(row: Row): Task {
     attempt: fromJson(row.attempt) as Task['attempt'],
     tags: row.tags?.split(',').sort() ?? [],
     isChatting: row.isChatting === 1,
+    cluster: fromJson(row.cluster) as Task['cluster'],
+    withCluster: row.withCluster === 1,
+    isUnreported: row.isUnreported === 1,
+    deferral: fromJson(row.deferral) as Task['deferral'],
     session: fromJson(row.session) as Task['session'],
     waiting: fromJson(row.waiting) as Task['waiting'],
     problem: fromJson(row.problem) as Task['problem'],

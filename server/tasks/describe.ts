@@ -11,7 +11,7 @@ import { withCurrentHead, type WorkspaceOf } from './current-head';
 import { findTask } from './find-task';
 import { pendingStepsOf } from './pending-steps';
 import { revertOf } from './reverted';
-import { actorFields, isoTime, summarizeForMenus } from './summary';
+import { actorFields, isoTime, subtaskView, summarizeForMenus } from './summary';
 
 const COMMITS_SHOWN = 200;
 
@@ -44,7 +44,7 @@ export async function describeTask(
     reverted: revertOf(store, task),
     followThrough: pendingStepsOf(store, task),
     moving: store.moves.isMoving(task.id),
-    subtasks: store.tasks.children(task.code).map(relative),
+    subtasks: store.tasks.children(task.code).map(subtaskView),
     dependents: store.tasks.dependents(task.code).map(relative),
     derived: store.tasks
       .madeFrom(task.code)
@@ -64,7 +64,7 @@ export async function describeTask(
   };
 }
 
-function relative({ code, goal, status }: Task): TaskDetail['subtasks'][number] {
+function relative({ code, goal, status }: Task): TaskDetail['dependents'][number] {
   return { code, goal, status };
 }
 

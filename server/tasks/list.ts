@@ -1,5 +1,5 @@
 import type { Params, Result } from '../../shared/protocol/methods';
-import { isActive, needsPerson, OPEN } from '../../shared/task-status';
+import { isActive, awaitsPerson, OPEN } from '../../shared/task-status';
 import { tagsFrom } from '../../shared/task-tag';
 import type { ConfigFile } from '../config/config-file';
 import type { ProjectLayout } from '../home/layout';
@@ -11,7 +11,7 @@ const FILTERS = {
   open: () => true,
   all: () => true,
   active: isActive,
-  blocked: needsPerson,
+  blocked: awaitsPerson,
   following: ({ afterTask }: Task) => afterTask !== null,
 };
 

@@ -1,5 +1,5 @@
 import type { Params, Result } from '../../shared/protocol/methods';
-import { needsPerson, OPEN } from '../../shared/task-status';
+import { awaitsPerson, OPEN } from '../../shared/task-status';
 import type { ConfigFile } from '../config/config-file';
 import type { ProjectLayout } from '../home/layout';
 import type { Store } from '../store/store';
@@ -16,7 +16,7 @@ export function listReviewQueue(
   const tasks = found.slice(0, TASKS_PER_PAGE);
   const { config } = configFile.read();
   return {
-    items: tasks.filter(needsPerson).map((task) => ({
+    items: tasks.filter(awaitsPerson).map((task) => ({
       ...summarizeForMenus(layout, config, task),
       since: isoTime(store.tasks.statusSince(task.id)),
       descendants: store.tasks.descendantCount(task.code),

@@ -1,5 +1,5 @@
 import type { Actor } from '../../shared/call';
-import type { TaskSummary } from '../../shared/protocol/tasks';
+import type { Subtask, TaskSummary } from '../../shared/protocol/tasks';
 import { legalActions } from '../../shared/task-actions';
 import { ENDED } from '../../shared/task-status';
 import { hasProfile, profileNameOf, resolveProfile } from '../agents/profiles';
@@ -29,6 +29,9 @@ export function summarize(layout: ProjectLayout, task: Task): TaskSummary {
     after: task.afterTask,
     origin: task.origin,
     attempt: task.attempt,
+    cluster: task.cluster,
+    deferred: deferredView(task),
+    withCluster: task.withCluster,
     tags: task.tags,
     agent: task.agent,
     model: task.model,
@@ -50,6 +53,14 @@ export function summarizeForMenus(layout: ProjectLayout, config: Config, task: T
   const isKnown = hasProfile(config, profileNameOf(config, task));
   const isInteractive = isKnown && resolveProfile(config, task).harness.interactive !== undefined;
   return { ...summarize(layout, task), isInteractive };
+}
+
+export function subtaskView(task: Task): Subtask {
+  return { code: task.code, goal: task.goal, status: task.status, deferred: deferredView(task) };
+}
+
+function deferredView({ deferral }: Task): TaskSummary['deferred'] {
+  return deferral && { reason: deferral.reason, ...actorFields(deferral.actor) };
 }
 
 export function isoTime(milliseconds: number): string {

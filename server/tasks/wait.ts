@@ -62,7 +62,7 @@ export function waitForTask(
   });
 }
 
-function isSettled(task: Task): boolean {
+export function isSettled(task: Task): boolean {
   return isOverOwnBudget(task) || (!isActive(task) && task.afterTask === null);
 }
 
@@ -77,7 +77,7 @@ function holdNotice(task: Task): string | null {
 }
 
 /** Not those that wait for another task, which may itself be waiting for the caller. */
-function activeTasks(store: Store): Task[] {
+export function activeTasks(store: Store): Task[] {
   const tasks = store.tasks.list(OPEN).filter(isActive);
   // One that has spent its budget would end every such wait at once, for as long as it stays so.
   const moving = tasks.filter((task) => !isOverOwnBudget(task));

@@ -1,6 +1,7 @@
 import { counted, oneLine, plainText } from '../../shared/plain-text';
 import { Refusal } from '../../shared/refusal';
 import type { Store } from '../store/store';
+import { requireSubtasksSettled } from '../tasks/clusters/subtasks';
 import { FILES_NAMED, uncommittedFiles } from '../tasks/uncommitted';
 import type { LiveTurn } from './live-turns';
 
@@ -17,6 +18,7 @@ export async function declareDone(
       next: 'Resolve its conflicts, and commit it with lazy_commit.',
     });
   }
+  requireSubtasksSettled(store, store.tasks.get(turn.task));
   const files = await uncommittedFiles(collaborators, store.tasks.get(turn.task));
   if (files.length > 0) {
     throw new Refusal(

@@ -4,6 +4,7 @@ import type { JobQueue } from '../jobs/queue';
 import type { Store } from '../store/store';
 import type { Task, TaskFields } from '../store/task-table';
 import { forgetUnstarted } from '../tasks/after';
+import { countTurn } from '../tasks/clusters/turn-caps';
 import { syncSubject } from '../tasks/pending-merge';
 import { type AgentJob, heldJobOf, ticketOf } from '../usage/limits/agent-jobs';
 
@@ -28,7 +29,14 @@ export function enqueueTurn(
     const lastTurn = store.turns.lastWriting(task.id);
     const stoppedFor =
       task.stopReason && lastTurn?.outcome !== 'stopped' ? task.stopReason : untoldStop(held);
-    store.tasks.transition(task.id, 'working', by, { ...fields, problem: null, stopReason: null });
+    countTurn(store, task, errand, actor);
+    const deferral = errand === 'sync' ? undefined : null;
+    store.tasks.transition(task.id, 'working', by, {
+      ...fields,
+      problem: null,
+      stopReason: null,
+      deferral,
+    });
     const round = { ...(errand === 'sync' ? syncRound(actor) : NEW_ROUND), ignoresPause };
     const ticket = held === null ? undefined : ticketOf(held);
     const sync = store.syncs.unfinishedMerge(task.id)?.id;

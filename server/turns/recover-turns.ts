@@ -1,6 +1,6 @@
 import { SYSTEM } from '../../shared/call';
 import type { TaskId } from '../../shared/ids';
-import { hasBegun, restingStatus } from '../../shared/task-status';
+import { hasBegun, isAgentWaiting, restingStatus } from '../../shared/task-status';
 import { READING_KINDS } from '../../shared/turn';
 import type { JobQueue } from '../jobs/queue';
 import type { Store } from '../store/store';
@@ -26,7 +26,8 @@ export function recoverTurns(
         continue;
       }
       // These had no agent running, and their jobs know when to go on.
-      if (task.status === 'interrupted' || task.waiting !== null) continue;
+      if (task.status === 'interrupted' || (task.waiting !== null && !isAgentWaiting(task)))
+        continue;
 
       // Its last writing turn had completed, and what follows that is repeatable as it is.
       if (!queue.has(id, 'turn') && queue.has(id, 'follow_up', 'review')) continue;

@@ -9,6 +9,7 @@ import type { Credentials } from '../proxy/credentials';
 import type { Store } from '../store/store';
 import type { Task } from '../store/task-table';
 import { type AgentChoice, applyChoice, applyChoiceOrParents } from '../tasks/agent-choice';
+import { requireTurnLeft } from '../tasks/clusters/turn-caps';
 import { findTask, findTaskTo } from '../tasks/find-task';
 import { isOnlySyncing } from '../tasks/pending-merge';
 import type { Admission } from '../usage/limits/admission';
@@ -41,6 +42,8 @@ export async function requestTurn(
     action !== 'start' && isOnlySyncing(store, task)
       ? store.tasks.get(task.id)
       : findTaskTo(store, action, task.code);
+  // Before the feedback is kept, or it would ride the turn that a person asks for next.
+  if (!ENDED.includes(task.status)) requireTurnLeft(collaborators, task, errand, call.actor);
   const hasAgent = task.status !== 'backlog' && !ENDED.includes(task.status);
   if (params.message === undefined || !hasAgent) {
     return queueTurn(collaborators, ready(), { action, errand }, params, call);

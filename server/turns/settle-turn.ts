@@ -54,7 +54,8 @@ export async function settleTurn(
     });
 
   const record = (): void => {
-    const fields = { head: found ?? undefined, recordedHead: found, progress: null };
+    // The agent may have ended in the middle of a wait.
+    const fields = { head: found ?? undefined, recordedHead: found, progress: null, waiting: null };
     const task = store.tasks.update(id, fields);
     const end = (outcome: TurnOutcome, cause: string | null): void => {
       store.turns.end(turn, { ...result, outcome, cause, commitAfter: found });

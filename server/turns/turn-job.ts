@@ -16,6 +16,7 @@ import { noticeHandCommits } from '../tasks/hand-commits';
 import { filesOf, reportSync } from '../tasks/pending-merge';
 import { isLanding, parentOf, placeOf } from '../tasks/tree';
 import type { Admission } from '../usage/limits/admission';
+import { sleepsOn } from './clusters/wake';
 import { converse } from './converse';
 import type { OutputLogs, OutputWriter } from './output-log';
 import { prepareWorktree } from './prepare-merge';
@@ -49,6 +50,7 @@ export async function runTurnJob(
   if (status !== 'working' && status !== 'interrupted') return;
   // One is open only if an earlier run of this job could not record its end.
   closeUnfinishedTurns(store, 'lazy could not record how the turn ended.', job.task);
+  if (sleepsOn(store, job.task, run)) return;
   if (!admission.admit(job, run) || awaitsParent(store, job, run)) return;
   const by = { actor: SYSTEM, reason: 'Resumed' };
   const task = store.tasks.transition(job.task, 'working', by, { problem: null });

@@ -1,6 +1,7 @@
 import type { TaskType } from '../../shared/task-type';
 import type { Config } from '../config/schema';
 import { fill } from './compose-prompt';
+import cluster from './prompts/types/cluster.md?raw';
 import document from './prompts/types/document.md?raw';
 import fix from './prompts/types/fix.md?raw';
 import refactor from './prompts/types/refactor.md?raw';
@@ -12,6 +13,7 @@ const PROMPTS: Partial<Record<TaskType, string>> = {
   refactor,
   document,
   rework,
+  cluster,
 };
 
 export function typePrompt(type: TaskType, { permissions }: Config): string | undefined {

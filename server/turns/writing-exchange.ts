@@ -20,6 +20,7 @@ const KINDS: Record<Errand, TurnKind> = {
   go_on: 'work',
   unblock: 'work',
   fix: 'work',
+  wake: 'work',
   nudge: 'nudge',
   revise: 'revise',
   sync: 'sync',
@@ -107,6 +108,8 @@ export async function writingExchange(
 function effortOf(errand: Errand, task: Task, { agent, review }: Config): Effort | null {
   if (errand === 'revise') return review.review_effort;
   // No review follows a sync to make up for a low effort.
-  const isDraft = errand !== 'sync' && (task.reviewMode ?? review.mode) === 'low_high';
+  const isReviewedAfter = errand !== 'sync' && (task.reviewMode ?? review.mode) === 'low_high';
+  // A cluster's own work is planning and reviewing, which is no draft.
+  const isDraft = isReviewedAfter && task.type !== 'cluster';
   return task.effort ?? agent.effort ?? (isDraft ? review.draft_effort : null);
 }

@@ -23,6 +23,7 @@ import { memoryMethods } from './memory';
 import { syncMethods } from './sync';
 import { reviewMethods } from './reviews';
 import { abandonMethods } from './abandon';
+import { clusterMethods } from './clusters';
 import { treeMethods } from './trees';
 import { followThroughMethods } from './follow-through';
 import { deriveMethods } from './derive';
@@ -59,6 +60,7 @@ export const METHODS = {
   ...mergeMethods,
   ...abandonMethods,
   ...treeMethods,
+  ...clusterMethods,
   ...followThroughMethods,
   ...deriveMethods,
   ...attemptMethods,

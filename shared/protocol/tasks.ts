@@ -52,6 +52,8 @@ export const taskSummary = z.object({
       until: time.nullable(),
       /** In the queue for a slot, from 1. */
       position: z.number().optional(),
+      /** The tasks that its running agent waits for. */
+      on: z.array(z.string()).optional(),
     })
     .nullable(),
   /** The task whose landing starts this one. */
@@ -67,6 +69,20 @@ export const taskSummary = z.object({
       winner: z.string().nullable(),
     })
     .nullable(),
+  /** For a cluster: its direct subtasks. `expected` is all but the closed and the deferred. */
+  cluster: z
+    .object({
+      accepted: z.number(),
+      expected: z.number(),
+      closed: z.number(),
+      running: z.array(z.string()),
+      deferred: z.array(z.string()),
+    })
+    .nullable(),
+  /** Set while it is set aside. */
+  deferred: z.object({ reason: z.string(), ...byActor }).nullable(),
+  /** Its parent is a working cluster, whose agent reviews it, so it is not in a person's queue. */
+  withCluster: z.boolean(),
   tags: z.array(z.string()),
   agent: z.string().nullable(),
   model: z.string().nullable(),
@@ -103,6 +119,9 @@ export type AwaitingTask = z.infer<typeof awaitingTask>;
 
 const relative = taskSummary.pick({ code: true, goal: true, status: true });
 
+export const subtask = taskSummary.pick({ code: true, goal: true, status: true, deferred: true });
+export type Subtask = z.infer<typeof subtask>;
+
 const taskDetail = taskSummary.extend({
   prompt: z.string(),
   promptVersion: z.number(),
@@ -115,7 +134,7 @@ const taskDetail = taskSummary.extend({
   followThrough: z.array(pendingStep),
   /** Whether it is about to be moved onto another target. */
   moving: z.boolean(),
-  subtasks: z.array(relative),
+  subtasks: z.array(subtask),
   /** The tasks that start when this one lands. */
   dependents: z.array(relative),
   /** The tasks that were made from this one. */

@@ -24,6 +24,7 @@ const IN_THE_PALETTE: Record<string, string> = {
   dashboard: 'openDashboard',
   commit: 'commitEdits',
   ...same('pair chat search'),
+  ...same('defer undefer'),
   shell: 'openShell',
   url: 'copyServiceUrl',
   comment: 'addNote',

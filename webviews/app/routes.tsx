@@ -1,6 +1,7 @@
 import type { JSX } from 'preact';
 import { useEffect } from 'preact/hooks';
 import { ComparePage } from '../attempts/compare-page';
+import { ClustersPage } from '../clusters/clusters-page';
 import { EditPage } from '../project/edit-page';
 import { HomePage } from '../project/home-page';
 import { InboxPage } from '../project/inbox-page';
@@ -39,6 +40,7 @@ export function Routes(): JSX.Element {
   if (area === undefined) return <HomePage />;
   if (area === 'tasks') return <TasksPage />;
   if (area === 'search' && name === undefined) return <SearchPage />;
+  if (area === 'clusters' && name === undefined) return <ClustersPage />;
   if (area === 'traffic' && name === undefined) return <TrafficPage />;
   return area === 'inbox' && name === undefined ? <InboxPage /> : <NotFound />;
 }

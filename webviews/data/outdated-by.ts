@@ -12,6 +12,7 @@ export const OUTDATED_BY: Partial<Record<MethodName, readonly Change['area'][]>>
   'lazy/attempts/compare': ['task', 'turn', 'report', 'review', 'accept'],
   'lazy/auth/list': ['auth'],
   'lazy/checks/last': ['accept'],
+  'lazy/clusters/list': ['task'],
   'lazy/config/get': ['config'],
   'lazy/denials/list': ['denial'],
   'lazy/env/list': ['env'],

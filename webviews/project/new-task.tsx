@@ -1,6 +1,7 @@
 import type { JSX } from 'preact';
 import type { TaskSummary } from '../../shared/protocol/tasks';
 import { codeFrom } from '../../shared/task-code';
+import { TASK_TYPES, type TaskType } from '../../shared/task-type';
 import { taskHref } from '../app/router';
 import { useAddress, useServices } from '../app/services';
 import {
@@ -32,23 +33,32 @@ type Fields = AgentChoice &
   };
 
 export function NewTaskPage(): JSX.Element {
-  const parent = useAddress().query.get('parent') ?? '';
+  const { query } = useAddress();
+  const parent = query.get('parent') ?? '';
+  const type = TASK_TYPES.find((each) => each === query.get('type'));
+  const noun = type === 'cluster' ? type : parent === '' ? 'task' : 'subtask';
   return (
-    <Page title={parent === '' ? 'New task' : 'New subtask'} isNarrow>
-      <NewTaskForm key={parent} parent={parent} />
+    <Page title={`New ${noun}`} isNarrow>
+      <NewTaskForm key={`${parent} ${type ?? ''}`} parent={parent} type={type} />
     </Page>
   );
 }
 
-export function NewTaskForm({ parent: given = '' }: { parent?: string }): JSX.Element {
+export function NewTaskForm({
+  parent: given = '',
+  type: givenType,
+}: {
+  parent?: string;
+  type?: TaskType | undefined;
+}): JSX.Element {
   const { router, dialog } = useServices();
-  const form = useKept<Fields>(`new:${given}`, {
+  const form = useKept<Fields>(`new:${given}${givenType ? `:${givenType}` : ''}`, {
     goal: '',
     prompt: '',
     code: '',
     parent: given,
     tags: '',
-    type: 'task',
+    type: givenType ?? 'task',
     review: '',
     entrants: '',
     ...NO_AGENT_CHOICE,

@@ -26,12 +26,14 @@ const MOST_HITS = 10;
 const MOST_TEXTS = 8;
 const PAGES: (readonly [title: string, href: string])[] = [
   ['Home', '/'],
+  ['Clusters', '/clusters'],
   ['Tasks', '/tasks'],
   ['Review queue', '/review'],
   ['Raised', '/raised'],
   ['Inbox', '/inbox'],
   ['Traffic', '/traffic'],
   ['New task', '/tasks/new'],
+  ['New cluster', '/tasks/new?type=cluster'],
   ['Link a branch', '/tasks/link'],
   ['Search', '/search'],
   ['Why is this line here?', '/why'],

@@ -2,6 +2,7 @@ import './task-rows.css';
 import { CornerDownRight } from 'lucide';
 import type { ComponentChildren, JSX } from 'preact';
 import { attemptLabel } from '../../shared/attempt';
+import { progressText } from '../../shared/cluster';
 import { counted, oneLine } from '../../shared/plain-text';
 import type { AwaitingTask, TaskSummary } from '../../shared/protocol/tasks';
 import { statusDetail } from '../../shared/status-detail';
@@ -69,6 +70,7 @@ export function TaskTitle({
       <div class="row-facts">
         <code>{code}</code>
         {type !== 'task' && <span>{type}</span>}
+        {task.cluster && <span>{progressText(task.cluster)}</span>}
         {parent !== null && <span>under {parent}</span>}
         {origin?.kind === 'link' && <span>linked to {oneLine(linkedName(origin))}</span>}
         {detail !== null && detail !== 'linked' && (

@@ -2,7 +2,7 @@ import { ListTodo, X } from 'lucide';
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import type { TaskSummary } from '../../shared/protocol/tasks';
-import { ENDED, isActive, needsPerson } from '../../shared/task-status';
+import { ENDED, isActive, awaitsPerson } from '../../shared/task-status';
 import { withQuery } from '../app/router';
 import { useAddress, useServices } from '../app/services';
 import { useOpenTasks } from '../data/use-read';
@@ -108,7 +108,7 @@ export function TasksPage(): JSX.Element {
 }
 
 function passes(filter: keyof typeof FILTERS, task: TaskSummary): boolean {
-  if (filter === 'blocked') return needsPerson(task);
+  if (filter === 'blocked') return awaitsPerson(task);
   if (filter === 'working') return isActive(task);
   if (filter === 'ended') return ENDED.includes(task.status);
   return filter === 'open' || filter === 'all' || task.status === filter;

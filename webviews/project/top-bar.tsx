@@ -1,7 +1,7 @@
 import './top-bar.css';
 import { type IconNode, Plus } from 'lucide';
 import type { ComponentChildren, JSX } from 'preact';
-import { needsPerson } from '../../shared/task-status';
+import { awaitsPerson } from '../../shared/task-status';
 import { useAddress, useServices } from '../app/services';
 import { useCell } from '../data/cell';
 import { useOpenTasks, useRead } from '../data/use-read';
@@ -12,7 +12,9 @@ const LOGO: IconNode = [['path', { d: 'M3 11h9l-9 10h9M15 3h6l-6 7h6' }]];
 
 export function TopBar(): JSX.Element {
   const root = useCell(useServices().connection.about)?.root;
-  const review = useOpenTasks().value?.filter(needsPerson).length;
+  const open = useOpenTasks().value;
+  const review = open?.filter(awaitsPerson).length;
+  const clusters = open?.filter(({ type }) => type === 'cluster').length;
   const raised = useRead('lazy/raised/queue', { limit: 1 }).value?.open;
   const unread = useRead('lazy/messages/list', { limit: 1 }).value?.unread;
   return (
@@ -27,6 +29,9 @@ export function TopBar(): JSX.Element {
       </a>
       <nav class="top-nav" aria-label="Project">
         <NavLink area="">Home</NavLink>
+        <NavLink area="clusters">
+          Clusters {clusters ? <Count tone="" text={clusters} meaning="open" /> : null}
+        </NavLink>
         <NavLink area="tasks">Tasks</NavLink>
         <NavLink area="review">
           Review {review ? <Count tone="accent" text={review} meaning="waiting" /> : null}

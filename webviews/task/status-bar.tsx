@@ -1,6 +1,7 @@
 import type { JSX } from 'preact';
 import { counted } from '../../shared/plain-text';
 import { taskHref } from '../app/router';
+import { ProgressLine } from '../clusters/progress-line';
 import { useCell } from '../data/cell';
 import { useReview, useTask, useTaskRead } from '../review/task-scope';
 import { StatusBadge } from '../ui/status-badge';
@@ -18,7 +19,7 @@ const WAITS_FOR = {
 
 /** Where the task and the review stand, wherever the reader has scrolled to. */
 export function StatusBar(): JSX.Element {
-  const { code, status, turnCount, updatedAt } = useTask();
+  const { code, status, turnCount, updatedAt, cluster } = useTask();
   const { queued, asking, hasCommented, hasAsked } = useOutstanding();
   const { route, waitsFor } = useTaskRead('lazy/threads/route').value ?? {};
   const { drafts, ticks } = useReview();
@@ -27,6 +28,11 @@ export function StatusBar(): JSX.Element {
   return (
     <section class="status-bar" aria-label="Status">
       <StatusBadge status={status} />
+      {cluster && (
+        <span class="cluster-standing">
+          Cluster: <ProgressLine progress={cluster} />
+        </span>
+      )}
       <span class="wide-only">{counted(turnCount, 'turn')}</span>
       <span class="wide-only">
         Last active <Time at={updatedAt} />

@@ -42,6 +42,7 @@ export function TaskHeader({ children }: { children?: ComponentChildren }): JSX.
             Subtask of <a href={taskHref(parent)}>{parent}</a>
           </p>
         )}
+        {task.deferred?.reason && <p class="breaks">Deferred: {oneLine(task.deferred.reason)}</p>}
         {origin !== null && <Origin origin={origin} />}
         {task.attempt && (
           <p>

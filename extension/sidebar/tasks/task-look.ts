@@ -35,6 +35,8 @@ export function taskLook(task: TaskSummary, entry?: QueueEntry): Look {
   if (waiting !== null || after !== null) return { icon: { id: 'watch' }, words };
   if (status === 'complete' || status === 'abandoned') return look;
   if (status === 'working') return { ...look, words: progress ?? look.words };
+  if (task.deferred) return { icon: { id: 'archive' }, words };
+  if (task.withCluster && status !== 'backlog') return { icon: { id: 'hubot' }, words };
   if (problem !== null) return { icon: { id: 'error', color: 'charts.red' }, words };
   if (stopped !== null) return { icon: { id: 'debug-pause', color: 'charts.yellow' }, words };
   if (status === 'blocked' && task.final !== null) {

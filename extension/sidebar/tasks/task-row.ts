@@ -1,4 +1,5 @@
 import { attemptLabel } from '../../../shared/attempt';
+import { progressText } from '../../../shared/cluster';
 import { counted } from '../../../shared/plain-text';
 import type { TaskForecast } from '../../../shared/protocol/forecast';
 import type { QueueEntry } from '../../../shared/protocol/merge';
@@ -29,6 +30,7 @@ export function taskRow(root: string, task: TaskSummary, extras: TaskExtras = {}
     label: task.code,
     description: dotted(
       words,
+      task.cluster && progressText(task.cluster),
       task.attempt && attemptLabel(task.attempt),
       ...(extras.remarks ?? []),
       task.goal,
@@ -50,6 +52,7 @@ function tooltipOf(
   const agent = [task.agent, task.model, task.effort && `${task.effort} effort`].filter(Boolean);
   const facts = [
     `${branch} → ${target}${behind ? `, ${counted(behind, 'commit')} behind` : ''}`,
+    task.cluster && progressText(task.cluster, 'names'),
     after !== null && `Starts when ${after} has landed`,
     agent.length > 0 && `Agent: ${agent.join(', ')}`,
     dotted(task.type, counted(task.turnCount, 'turn'), `updated ${ago(task.updatedAt)}`),
@@ -59,6 +62,7 @@ function tooltipOf(
     `**${literal(code)}**: ${literal(goal)}`,
     literal(dotted(words, ...remarks)),
     final?.note && `Agent's note: ${shortened(final.note)}`,
+    task.deferred?.reason && `Deferred: ${shortened(task.deferred.reason)}`,
     stopped?.reason && `Stopped: ${shortened(stopped.reason)}`,
     problem && problemMarkdown(problem),
     bullets(facts.map((fact) => fact && literal(fact))),

@@ -10,6 +10,7 @@ import { showTools } from './show-tools';
 import { statusTools } from './status-tools';
 import { tagTools } from './tag-tools';
 import { raisedReadingTools, raisedTools } from './raised-tools';
+import { clusterTools } from './cluster-tools';
 import { reportTools } from './report-tools';
 import { artifactTools } from './artifact-tools';
 import { denialTools } from './denial-tools';
@@ -29,6 +30,7 @@ import { taskTools } from './task-tools';
 import { forTurns, type ToolCaller, toolKit } from './tool-kit';
 import { usageLimitTools } from './usage-limit-tools';
 import { whyTools } from './why-tools';
+import { waitTool } from './wait-tool';
 
 const TOOLS = [
   statusTools,
@@ -53,6 +55,8 @@ const TOOLS = [
   builderTaskTools,
   journalTools,
   memoryTools,
+  waitTool,
+  clusterTools,
   whyTools,
   searchTools,
   statsTools,

@@ -37,6 +37,7 @@ import { syncHandlers } from './areas/sync';
 import { reviewHandlers } from './areas/reviews';
 import { diffHandlers } from './areas/diff';
 import { abandonHandlers } from './areas/abandon';
+import { clusterHandlers } from './areas/clusters';
 import { treeHandlers } from './areas/trees';
 import { mcpHandlers } from './areas/mcp';
 import { mergeHandlers } from './areas/merge';
@@ -114,6 +115,7 @@ export function rpcHandlers(services: Services, streams: Streams, daemon: Daemon
     ...reviewHandlers(services, streams),
     ...abandonHandlers(services, streams),
     ...treeHandlers(services, streams),
+    ...clusterHandlers(services, streams),
     ...mergeHandlers(services, streams),
     ...followThroughHandlers(services, streams),
     ...deriveHandlers(services, streams),

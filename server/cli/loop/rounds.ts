@@ -1,6 +1,6 @@
 import type { TaskSummary } from '../../../shared/protocol/tasks';
 import { Refusal } from '../../../shared/refusal';
-import { ENDED, isActive, isOverOwnBudget, needsPerson } from '../../../shared/task-status';
+import { ENDED, isActive, isOverOwnBudget, awaitsPerson } from '../../../shared/task-status';
 import { say } from '../browse/keyboard';
 import { orStay } from '../browse/prompts';
 import { taskHeader } from '../output/task-text';
@@ -50,7 +50,7 @@ export async function workThroughQueue(session: Session, isWanted: TaskFilter): 
   const tally: Tally = new Map();
   for (;;) {
     const open = (await listTasks(session, 'open')).filter(isWanted);
-    const queue = open.filter((task) => needsPerson(task) && tally.get(task.code) !== 'skipped');
+    const queue = open.filter((task) => awaitsPerson(task) && tally.get(task.code) !== 'skipped');
     // A task that has been sent back waits behind those that have not been seen.
     const task = queue.find(({ code }) => !tally.has(code)) ?? queue[0];
     if (task === undefined) {

@@ -1,4 +1,5 @@
-import { counted, plainText } from '../../../shared/plain-text';
+import { progressText } from '../../../shared/cluster';
+import { counted, oneLine, plainText } from '../../../shared/plain-text';
 import type { TaskDetail } from '../../../shared/protocol/tasks';
 import { linkedName } from '../../../shared/task-origin';
 import { ago } from '../../../shared/time-text';
@@ -19,7 +20,16 @@ export function taskFacts(task: TaskDetail): string {
     ['Attempt', attemptOf(task)],
     ['Led to', some(task.derived.map(({ code, kind, status }) => `${code} (${kind}, ${status})`))],
     ['Parent', task.parent],
-    ['Subtasks', some(task.subtasks.map(({ code, status }) => `${code} (${status})`))],
+    ['Deferred', deferralOf(task)],
+    ['Cluster', task.cluster && progressText(task.cluster, 'names')],
+    [
+      'Subtasks',
+      some(
+        task.subtasks.map(
+          ({ code, status, deferred }) => `${code} (${deferred ? 'deferred' : status})`,
+        ),
+      ),
+    ],
     ['After', task.after && `${task.after}; it starts when that lands`],
     [
       'Starts',
@@ -39,6 +49,12 @@ export function taskFacts(task: TaskDetail): string {
       value ? `  ${paint('dim', name.padEnd(9))} ${plainText(value)}` : [],
     )
     .join('\n');
+}
+
+function deferralOf({ deferred }: TaskDetail): string | null {
+  if (deferred === null) return null;
+  const by = `by ${oneLine(deferred.actorName ?? deferred.actor)}`;
+  return deferred.reason === '' ? by : `${by}: ${oneLine(deferred.reason)}`;
 }
 
 function originOf({ origin }: TaskDetail): string | null {

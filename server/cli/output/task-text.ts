@@ -1,4 +1,5 @@
 import { attemptLabel } from '../../../shared/attempt';
+import { progressText } from '../../../shared/cluster';
 import { counted, oneLine, plainText } from '../../../shared/plain-text';
 import type { PendingStep } from '../../../shared/protocol/follow-through';
 import type { TaskSummary } from '../../../shared/protocol/tasks';
@@ -35,7 +36,8 @@ export function taskTable(tasks: TaskSummary[]): Promise<string> {
       String(task.turnCount),
       ...(isAnyBehind ? [String(task.behind ?? '-')] : []),
       ago(task.updatedAt),
-      (task.attempt ? `(${attemptLabel(task.attempt)}) ` : '') +
+      (task.cluster ? `(${progressText(task.cluster)}) ` : '') +
+        (task.attempt ? `(${attemptLabel(task.attempt)}) ` : '') +
         [task.goal, hashTags(task), task.progress === null ? '' : `[${task.progress}]`].join(' '),
     ]),
     ['AGENT', 'TURNS', 'UPDATED', 'BEHIND'],

@@ -4,6 +4,7 @@ import type { Repository } from '../../git/repository';
 import { restoredFilesOf } from '../../review/protected/protected-files';
 import type { Store } from '../../store/store';
 import type { Task } from '../../store/task-table';
+import { leftOutWarnings } from '../../tasks/clusters/subtasks';
 import { openRivals } from '../../tasks/rivals';
 import { linkedBranchWarning } from '../derive/linked-branch';
 import { isCurable } from '../sync/sync-rules';
@@ -31,7 +32,7 @@ export async function acceptWarnings(
     warnings.push(`The work includes lazy's restore of ${counted(restored, 'protected file')}.`);
   const linked = await linkedBranchWarning({ store, repository }, task);
   if (linked !== null) warnings.push(linked);
-  return [...warnings, ...rivalsWarning(store, task)];
+  return [...warnings, ...leftOutWarnings(store, task), ...rivalsWarning(store, task)];
 }
 
 function rivalsWarning(store: Store, task: Task): string[] {

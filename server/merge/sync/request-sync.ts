@@ -2,12 +2,14 @@ import type { Call } from '../../../shared/call';
 import type { Params, Result } from '../../../shared/protocol/methods';
 import { Refusal } from '../../../shared/refusal';
 import { ENDED } from '../../../shared/task-status';
+import type { ConfigFile } from '../../config/config-file';
 import type { JobQueue } from '../../jobs/queue';
 import { cancelled } from '../../jobs/refusals';
 import type { Job } from '../../store/job-table';
 import type { Store } from '../../store/store';
 import { isAutomatic, type SyncRequest } from '../../store/sync-table';
 import type { Task } from '../../store/task-table';
+import { requireTurnLeft } from '../../tasks/clusters/turn-caps';
 import { findTask, findTaskTo } from '../../tasks/find-task';
 import { isOnlySyncing, summarizeMerge } from '../../tasks/pending-merge';
 import { enqueueSync, type QueuedSync } from './enqueue-sync';
@@ -21,7 +23,7 @@ export type Synced = Omit<Result<'lazy/sync/run'>, 'task'> & { task: Task };
 
 /** Stores a sync, and follows it until it is done or its turn has launched. */
 export async function requestSync(
-  collaborators: Collaborators,
+  collaborators: Collaborators & { configFile: ConfigFile },
   { task: name, message }: Params<'lazy/sync/run'>,
   call: Call,
 ): Promise<Synced> {
@@ -31,6 +33,7 @@ export async function requestSync(
   const isUnderWay = isResolving || isOnlySyncing(store, task);
   const hasAgent = task.base !== null && !ENDED.includes(task.status);
   if (message !== undefined && hasAgent) {
+    requireTurnLeft(collaborators, task, 'unblock', call.actor);
     store.transaction(() => {
       // These are not the words of the feedback box, so their launch must not clear it.
       store.drafts.addSideMessage(task.id, call.actor, message);

@@ -10,6 +10,7 @@ import type { Job } from '../../store/job-table';
 import type { Review } from '../../store/review-table';
 import type { Store } from '../../store/store';
 import { changeRange } from '../../tasks/change-range';
+import { countTurn, turnRefusal } from '../../tasks/clusters/turn-caps';
 import { withCurrentHead, type WorkspaceOf } from '../../tasks/current-head';
 import type { RunReadingTurn } from '../../turns/reading-turn';
 import type { Admission } from '../../usage/limits/admission';
@@ -94,7 +95,8 @@ export async function reviewJob(
   }
 }
 
-function goOn({ store, queue }: Collaborators, job: Job<'review'>, review: Review): void {
+function goOn(collaborators: Collaborators, job: Job<'review'>, review: Review): void {
+  const { store, queue } = collaborators;
   const { round, autoFix } = job.payload;
   const next = {
     task: job.task,
@@ -109,8 +111,14 @@ function goOn({ store, queue }: Collaborators, job: Job<'review'>, review: Revie
   const task = store.tasks.get(job.task);
   const isIdle = task.waiting === null && legalActions(task).includes('resume');
   if (!autoFix || !isIdle || review.submission?.verdict !== 'needs_work') return;
+  if (turnRefusal(collaborators, task, 'unblock', job.actor) !== null) return;
+  countTurn(store, task, 'unblock', job.actor);
   const by = { actor: job.actor, reason: 'Fixing what the review found' };
-  store.tasks.transition(task.id, 'working', by, { problem: null, stopReason: null });
+  store.tasks.transition(task.id, 'working', by, {
+    problem: null,
+    stopReason: null,
+    deferral: null,
+  });
   const payload = { errand: 'unblock', round: { ...NEW_ROUND, fixes: 1 }, failures: {} } as const;
   // The person asked for this turn, so it is their unblock, and carries what they have queued.
   queue.enqueue({ ...next, actor: job.actor, kind: 'turn', payload });

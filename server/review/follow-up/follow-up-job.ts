@@ -8,8 +8,11 @@ import type { Log } from '../../home/log';
 import type { JobQueue, JobRun } from '../../jobs/queue';
 import type { Job } from '../../store/job-table';
 import type { Store } from '../../store/store';
+import { hasSubtasksOut } from '../../tasks/clusters/subtasks';
+import { claimWake } from '../../tasks/clusters/turn-caps';
 import { unfinishedMerge } from '../../tasks/end-merge';
 import { pendingMergeProblem, reportSync, startWaitingSyncs } from '../../tasks/pending-merge';
+import { sleepUntilSubtask } from '../../turns/clusters/wake';
 import { type PostTurnCollaborators, runPostTurn } from '../../turns/post-turn';
 import { prepareChangeList } from '../diff/change-list';
 import { refreshProtected } from '../protected/protected-files';
@@ -74,6 +77,9 @@ export async function followUpJob(
       round,
       verdict: reviewed === undefined ? null : (reviewed.submission?.verdict ?? 'failed'),
       isHalted: task.stopReason !== null || failure !== undefined || rest !== undefined,
+      // A sync does not set a cluster going that was at rest.
+      hasSubtasksOut:
+        hasSubtasksOut(store, task) && store.turns.find(id, task.turnCount)?.kind !== 'sync',
       isNudgeDue,
       isReadyForReview: task.finalNote !== null && task.head !== task.base,
       mode: task.reviewMode ?? config.review.mode,
@@ -97,6 +103,16 @@ export async function followUpJob(
       const by = { actor: SYSTEM, reason };
       store.tasks.transition(id, restingStatus(task), by, { problem: failure });
       if (failure && round.isAutomaticSync) reportSync(collaborators, task, failure);
+    } else if (next.step === 'wake') {
+      const problem = claimWake(collaborators, task);
+      if (problem === null) sleepUntilSubtask(collaborators, job, next.round);
+      else
+        store.tasks.transition(
+          id,
+          restingStatus(task),
+          { actor: SYSTEM, reason: problem.message },
+          { problem },
+        );
     } else if (next.step === 'review') {
       queue.enqueue({ ...common, kind: 'review', payload: { round: next.round, autoFix: false } });
     } else {

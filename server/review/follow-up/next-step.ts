@@ -8,6 +8,8 @@ export interface Situation {
   verdict: Verdict | 'failed' | null;
   /** A person has stopped the task, or the project's check has failed. */
   isHalted: boolean;
+  /** It is a cluster, and a subtask is running or has come back unheard. */
+  hasSubtasksOut: boolean;
   isNudgeDue: boolean;
   /** The agent has declared the work done, and there is a change. */
   isReadyForReview: boolean;
@@ -17,13 +19,15 @@ export interface Situation {
 }
 
 export type NextStep =
-  | { step: 'nudge' | 'review' | 'revise' | 'fix'; round: Round }
+  | { step: 'nudge' | 'review' | 'revise' | 'fix' | 'wake'; round: Round }
   | { step: 'rest'; reason: string | null };
 
-/** What lazy does by itself after a turn. Every path ends: only a fix opens a round again. */
+/** What lazy does by itself after a turn. Every path ends: fixes and wakes are counted. */
 export function nextStep({ round, verdict, ...facts }: Situation): NextStep {
   if (facts.isHalted) return { step: 'rest', reason: null };
   if (verdict === null) {
+    // Reminders and the review are for the whole of the work, so they come after the last subtask.
+    if (facts.hasSubtasksOut) return { step: 'wake', round };
     if (facts.isNudgeDue && !round.isNudged)
       return { step: 'nudge', round: { ...round, isNudged: true } };
     if (facts.isReadyForReview && !round.isReviewed && facts.mode !== 'off') {

@@ -1,5 +1,5 @@
 import type { AskRoute } from '../../../shared/protocol/threads';
-import { ENDED, hasBegun } from '../../../shared/task-status';
+import { ENDED, hasBegun, isAgentWaiting } from '../../../shared/task-status';
 import type { Task } from '../../store/task-table';
 
 type Subject = Pick<Task, 'code' | 'status' | 'turnCount' | 'seedHead' | 'agent' | 'session'> & {
@@ -25,7 +25,8 @@ export function askRoute(task: Subject): AskRoute {
   const route = !hasEnded && session !== null && session.agent === agent ? 'session' : 'record';
   const isHeld = status === 'pairing' || task.isChatting === true;
   // A turn that is itself waiting leaves the task's lane free.
-  const isRunning = status === 'working' && !task.waiting;
+  const isRunning =
+    status === 'working' && (!task.waiting || isAgentWaiting({ status, waiting: task.waiting }));
   const waitsFor = isHeld ? 'conversation' : isRunning ? 'turn' : null;
   const notices = [];
   if (waitsFor === 'turn') notices.push(`${code} is working, so a question waits its turn.`);

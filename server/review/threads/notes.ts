@@ -6,6 +6,7 @@ import type { NoteView } from '../../../shared/protocol/threads';
 import type { Note } from '../../store/note-table';
 import type { Store } from '../../store/store';
 import { authorOf } from '../../tasks/author';
+import { noticePerson } from '../../tasks/clusters/turn-caps';
 import { findTask } from '../../tasks/find-task';
 import { actorFields, isoTime } from '../../tasks/summary';
 import type { Courier } from '../../turns/cargo';
@@ -16,6 +17,7 @@ export function addNote(store: Store, params: Params<'lazy/notes/add'>, call: Ca
   const task = findTask(store, params.task);
   return store.transaction(() => {
     store.requests.claim(call);
+    noticePerson(store, task, call.actor);
     return viewNote(store.notes.add(task.id, params.body, call.actor));
   });
 }

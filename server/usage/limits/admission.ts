@@ -10,10 +10,10 @@ import type { JobQueue, JobRun } from '../../jobs/queue';
 import type { Postponement } from '../../store/job-table';
 import type { Task } from '../../store/task-table';
 import { postMessage } from '../../tasks/messages/post';
-import { decide, type Hold, pauseOf } from './decide';
+import { decide, type Hold, pauseOf, slotUsers } from './decide';
 import { watchFiles } from './file-watch';
 import { standingOf } from './hold-wording';
-import { accountStates, situationOf, type SituationCollaborators } from './situation';
+import { accountStates, memberOf, situationOf, type SituationCollaborators } from './situation';
 import { isAgentJob, type AgentJob, ticketOf } from './agent-jobs';
 
 interface Collaborators extends SituationCollaborators {
@@ -41,6 +41,8 @@ export class Admission {
   private readonly held = new Set<TaskId>();
   /** At a reset the queue runs all waiting jobs in one go, and the first decides for the rest. */
   private justDecided = new Map<number, Hold | null>();
+  /** Running agents whose wait for other tasks is over, and that want a slot again. */
+  private readonly returning = new Set<() => void>();
   private stopWatchingFiles: (() => void) | null = null;
   private nextLook: NodeJS.Immediate | null = null;
 
@@ -90,10 +92,40 @@ export class Admission {
     return hold === null;
   }
 
+  /**
+   * Ends a running agent's wait for other tasks, once there is a slot for it. It goes before all
+   * that queue. When `patience` runs out it goes on without one, since its call has to be answered.
+   */
+  async readmit(id: TaskId, isStillDue: () => boolean, patience: AbortSignal): Promise<void> {
+    while (!patience.aborted && isStillDue() && !this.hasSlotFor(id)) {
+      await new Promise<void>((resolve) => {
+        const lookAgain = (): void => {
+          this.returning.delete(lookAgain);
+          patience.removeEventListener('abort', lookAgain);
+          resolve();
+        };
+        this.returning.add(lookAgain);
+        patience.addEventListener('abort', lookAgain);
+      });
+    }
+    if (!isStillDue()) return;
+    this.holding.add(id);
+    this.collaborators.store.tasks.update(id, { waiting: null });
+  }
+
   isPaused(task: Pick<Task, 'agent' | 'type'>): boolean {
     const { config } = this.collaborators.configFile.read();
     const account = accountStates(this.collaborators, config)(task);
     return account !== null && pauseOf(config, account, Date.now()) !== null;
+  }
+
+  private hasSlotFor(id: TaskId): boolean {
+    const { store, configFile } = this.collaborators;
+    const slots = configFile.read().config.limits.max_concurrent_tasks;
+    if (slots === undefined) return true;
+    const members = this.holders.map((each) => memberOf(store, store.tasks.get(each)));
+    const needed = slotUsers([...members, memberOf(store, store.tasks.get(id))]).length;
+    return needed <= Math.max(slots, slotUsers(members).length);
   }
 
   private waiting(): Entrant[] {
@@ -159,6 +191,7 @@ export class Admission {
       const hasLeftSlot = !keepsSlot(task) && this.holding.delete(task.id);
       if (hasLeftSlot || this.held.has(task.id)) this.lookSoon();
     }
+    for (const lookAgain of [...this.returning]) lookAgain();
   }
 
   private lookSoon(): void {

@@ -54,7 +54,7 @@ export function decide(situation: Situation): (Hold | null)[] {
     }
     if (others.length < holders.length) return null;
     const users = slotUsers(holders);
-    // A parent's agent may be waiting for this very task, so it shares its slot with one subtask.
+    // A parent's agent may be syncing or reviewing this very task, so it shares its slot with one subtask.
     if (users.length >= slots && !users.some((user) => ancestors.includes(user.code))) {
       position += 1;
       return { kind: 'slot', position, until: null };

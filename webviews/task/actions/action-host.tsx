@@ -2,6 +2,7 @@ import type { ComponentChildren, ComponentType, JSX } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import { withQuery } from '../../app/router';
 import { useAddress, useServices } from '../../app/services';
+import { UndeferDialog } from '../../clusters/undefer-dialog';
 import { AcceptDialog } from './accept-dialog';
 import { type Action, actionNamed, type DialogProps, OpenAction } from './actions';
 import { CommitDialog } from './commit-dialog';
@@ -30,6 +31,8 @@ const DIALOGS: Record<Action, ComponentType<DialogProps>> = {
   close: (props) => <ReasonDialog action="close" {...props} />,
   reopen: (props) => <ReasonDialog action="reopen" {...props} />,
   revert: (props) => <ReasonDialog action="revert" {...props} />,
+  defer: (props) => <ReasonDialog action="defer" {...props} />,
+  undefer: UndeferDialog,
   clone: (props) => <DeriveDialog action="clone" {...props} />,
   redo: (props) => <DeriveDialog action="redo" {...props} />,
   rework: (props) => <DeriveDialog action="rework" {...props} />,

@@ -8,13 +8,14 @@ import { Menu } from '../../ui/menu';
 import type { TabId } from '../tabs';
 import { type Action, ACTION_TITLES, OpenAction, refusalOf } from './actions';
 
-const AT_HAND: readonly Action[] = ['start', 'stop', 'resume', 'sync', 'reopen'];
+const AT_HAND: readonly Action[] = ['start', 'stop', 'resume', 'sync', 'reopen', 'undefer'];
 const IN_THE_MENU: readonly Action[] = [
   'review',
   'commit',
   'tags',
   'variables',
   'reparent',
+  'defer',
   'clone',
   'redo',
   'rework',

@@ -17,6 +17,8 @@ export const ACTION_TITLES: Record<Action, string> = {
   close: 'Close',
   reopen: 'Reopen',
   reparent: 'Reparent',
+  defer: 'Defer',
+  undefer: 'Undefer',
   revert: 'Revert',
   redo: 'Redo',
   rework: 'Rework',

@@ -11,6 +11,7 @@ const ACTIONS = {
   close: 'Ends the task because it is no longer wanted. Nothing is merged, and the work is kept.',
   reopen: 'Brings the task back with its own work. Nothing runs until you say so.',
   revert: 'Takes its accept back with a new commit on its target.',
+  defer: 'Sets it aside, so that its cluster can finish without it. It stays open, with its work.',
 } as const;
 
 /** For the actions that take nothing but a reason. */
@@ -25,7 +26,7 @@ export function ReasonDialog({
     <ActionDialog
       title={`${ACTION_TITLES[action]} ${task}`}
       submit={ACTION_TITLES[action]}
-      look={action === 'reopen' ? 'primary' : 'danger'}
+      look={action === 'reopen' || action === 'defer' ? 'primary' : 'danger'}
       method={`lazy/tasks/${action}`}
       params={{ task, reason: reason.trim() || undefined }}
       onDone={() => drafts.discardSent(box, reason)}
