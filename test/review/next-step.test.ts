@@ -47,6 +47,19 @@ test.each([
   expect(steps(changes)).toBe(expected);
 });
 
+test('a cluster with subtasks out is woken before any reminder or review, unless it is halted', () => {
+  const due = { round: NEW_ROUND, verdict: null, isNudgeDue: true, isReadyForReview: true };
+  const facts = {
+    ...due,
+    mode: 'low_high',
+    autoFix: false,
+    maxFixes: 3,
+    hasSubtasksOut: true,
+  } as const;
+  expect(nextStep({ ...facts, isHalted: false })).toEqual({ step: 'wake', round: NEW_ROUND });
+  expect(nextStep({ ...facts, isHalted: true }).step).toBe('rest');
+});
+
 test.each([
   ['separate', 'auto', 'high', true],
   ['separate', 'auto', 'medium', false],

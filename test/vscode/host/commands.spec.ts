@@ -78,6 +78,13 @@ describe('commands', () => {
     await you.sees(/cmd-sub has started/);
     assert.equal((await tasks.rested('cmd-sub')).parent, 'cmd-new');
 
+    await you.runs('lazy.defer', tasks.ref('cmd-sub'), 'Next week');
+    const deferred = await you.sees(/Deferred cmd-sub/);
+    assert.equal((await tasks.get('cmd-sub')).deferred?.reason, 'Next week');
+    deferred.press(/Undo/);
+    await you.sees(/cmd-sub is no longer deferred/);
+    assert.equal((await tasks.get('cmd-sub')).deferred, null);
+
     await you.runs('lazy.reparent', tasks.ref('cmd-sub'), /main/);
     await you.sees(/Moved cmd-sub onto main/);
     assert.equal((await tasks.get('cmd-sub')).parent, null);
