@@ -83,6 +83,8 @@ test('an agent has its subtask questioned and reviewed, and cannot pass over the
   const p = await directedProject();
   const boss = await p.director('boss');
   const child = await p.did('child', 'echo 1 > c', 'boss');
+  // The caller holds the only slot, so a call that waited for another would never return.
+  p.configure({ limits: { max_concurrent_tasks: 1 } });
 
   const { answer } = await boss.call('ask', { task_id: 'child', question: 'Why?' });
   expect(answer).toMatch(/^Because\. .*lazy_create not found/);

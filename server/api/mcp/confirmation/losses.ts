@@ -71,7 +71,7 @@ export function confirmPromotion(
 ): void {
   const { code, head } = kit.services.store.tasks.get(task);
   const level = blocking ? 'standard' : 'none';
-  const text = fill(promote, { id: String(id), code });
+  const text = fill(promote, { id, code });
   const subject = { id, head, wish };
   requireConfirmation(kit, { tool: 'lazy_raised_promote', level, subject, text }, confirmation);
 }
