@@ -2,6 +2,7 @@ import type { ExtensionContext } from 'vscode';
 import type { App } from './app';
 import { activityFeature } from './activity/feature';
 import { attemptsFeature } from './attempts/feature';
+import { builderFeature } from './builder/feature';
 import { commandsFeature } from './commands/feature';
 import { commentsFeature } from './comments/feature';
 import { connectionFeature } from './connection/feature';
@@ -42,6 +43,7 @@ const FEATURES = [
   activityFeature,
   dashboardFeature,
   terminalsFeature,
+  builderFeature,
   servicesFeature,
 ];
 

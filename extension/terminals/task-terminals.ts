@@ -13,6 +13,7 @@ import type { Subject } from '../commands/task-command';
 import type { Projects } from '../connection/projects';
 import { tell } from '../ui/ask';
 import { label } from '../ui/untrusted-text';
+import { DaemonTerminal } from './daemon-terminal';
 import { hostTerminal } from './host-terminal';
 import { TaskTerminal } from './task-terminal';
 import { KIND_NAMES } from './wording';
@@ -35,7 +36,7 @@ export class TaskTerminals implements Disposable {
 
   constructor(private readonly projects: Projects) {
     this.listener = projects.onDidChange(() => {
-      for (const { pty } of this.tabs()) {
+      for (const pty of daemonTerminals()) {
         if (!projects.all.includes(pty.project)) void pty.end();
       }
     });
@@ -94,7 +95,7 @@ export class TaskTerminals implements Disposable {
 
   dispose(): void {
     this.listener.dispose();
-    for (const { pty } of this.tabs()) void pty.end();
+    for (const pty of daemonTerminals()) void pty.end();
   }
 
   private tabs(): Tab[] {
@@ -104,6 +105,14 @@ export class TaskTerminals implements Disposable {
       return { pty, show: () => terminal.show() };
     });
   }
+}
+
+/** Builders' too, which have to end with their project as well. */
+function daemonTerminals(): DaemonTerminal[] {
+  return window.terminals.flatMap((terminal) => {
+    const { pty } = terminal.creationOptions as Partial<ExtensionTerminalOptions>;
+    return pty instanceof DaemonTerminal && !pty.isClosed ? pty : [];
+  });
 }
 
 function placeOf({ kind = 'shell', place }: TerminalWish): string | undefined {

@@ -18,7 +18,8 @@ export interface Harness {
 }
 
 export interface TurnLaunch {
-  taskCode: string;
+  /** Null for a builder, which to a harness is a pairing without a task. */
+  taskCode: string | null;
   kind: TurnKind;
   /** lazy's standing instructions. */
   systemPrompt: string;
@@ -40,6 +41,8 @@ export interface TurnLaunch {
   /** How the token is to be presented to the proxy. Null when the profile has no endpoint. */
   modelAccess: 'api_key' | 'oauth' | null;
   environment: Pick<Environment, 'paths' | 'urls' | 'isolation' | 'isRoot'>;
+  /** On a terminal, `ask` has the CLI put each tool call to its person. The default is `skip`. */
+  permissions?: 'ask' | 'skip';
   /** For text that the harness cuts short, since a part of a variable's value is not recognised. */
   mask?: (text: string) => string;
   /** The policy, for a call that the agent asks about: why it may not run, or null if it may. */

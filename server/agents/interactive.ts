@@ -4,6 +4,8 @@ import type { TurnLaunch } from './harness';
 
 /** The part of a harness with which a person talks to the agent themselves. */
 export interface Interactive {
+  /** Whether the CLI has permission prompts, for a launch that asks for them. */
+  canAsk: boolean;
   /** Clears away the CLI's first-run questions, and looks for the session. */
   prepare(
     run: RunProgram,

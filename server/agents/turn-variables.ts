@@ -5,8 +5,7 @@ import type { TurnLaunch } from './harness';
 export function turnVariables(turn: Omit<TurnLaunch, 'prompt'>): Variables {
   return {
     ...turn.profile.env,
-    LAZY_TASK: turn.taskCode,
-    LAZY_TURN_KIND: turn.kind,
+    ...(turn.taskCode !== null && { LAZY_TASK: turn.taskCode, LAZY_TURN_KIND: turn.kind }),
     LAZY_MCP_URL: turn.environment.urls.mcp,
     LAZY_MCP_TOKEN: turn.token,
   };

@@ -3,6 +3,7 @@ import type { Masker } from '../../shared/masker';
 import type { ConfigFile } from '../config/config-file';
 import type { Config } from '../config/schema';
 import type { Repository } from '../git/repository';
+import type { OpenBuilders } from '../hands-on/builder/open-builders';
 import type { DirectPorts } from '../hands-on/services/direct-ports';
 import type { Liveness } from '../hands-on/services/liveness';
 import type { Meetings } from '../hands-on/pairing/meetings';
@@ -43,7 +44,7 @@ export interface Services {
   repository: Repository;
   workspaceOf: WorkspaceOf;
   environments: Environments;
-  /** The environments of asks and reviews. */
+  /** The environments of asks, reviews and builders. */
   readers: Environments;
   /** The environments of accept checks. */
   checks: Environments;
@@ -56,6 +57,7 @@ export interface Services {
   audit: AuditTrail;
   toolRecorder: ToolRecorder;
   liveTurns: LiveTurns;
+  openBuilders: OpenBuilders;
   meter: Meter;
   admission: Admission;
   terminals: Terminals;

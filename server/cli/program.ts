@@ -48,6 +48,7 @@ import { forwardCommand } from './commands/forward';
 import { whyCommand } from './commands/why';
 import { urlCommand } from './commands/url';
 import { shellCommand } from './commands/shell';
+import { builderCommand } from './commands/builder';
 import { pairCommands } from './commands/pair';
 import { conversationsCommand } from './commands/conversations';
 import { actionsFor } from './session';
@@ -121,6 +122,7 @@ export function buildProgram(bundles: string, format: 'json' | 'text'): Command 
       urlCommand,
       forwardCommand,
       pairCommands,
+      builderCommand,
       conversationsCommand,
     ],
     'Set up:': [

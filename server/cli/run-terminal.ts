@@ -18,9 +18,17 @@ export function isOnTerminal(): boolean {
 }
 
 /** Joins this terminal to a new one of the daemon's, until that ends. */
-export async function runOnTerminal(session: Session, request: Request): Promise<TerminalEnd> {
+export function runOnTerminal(session: Session, request: Request): Promise<TerminalEnd> {
+  return joinTerminal(session, (size) => session.call('lazy/terminals/open', { ...request, size }));
+}
+
+/** The same for one that another method opens. */
+export async function joinTerminal(
+  session: Session,
+  open: (size: TerminalSize) => Promise<{ id: string }>,
+): Promise<TerminalEnd> {
   const client = await session.connect();
-  const { id } = await session.call('lazy/terminals/open', { ...request, size: ownSize() });
+  const { id } = await open(ownSize());
   const input = new TerminalInput(id, (method, params) => client.call(method, params));
   const onResize = (): void => input.resize(ownSize());
   process.stdout.on('resize', onResize);

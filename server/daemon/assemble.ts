@@ -1,4 +1,6 @@
 import { join } from 'node:path';
+import { Masker } from '../../shared/masker';
+import { isBuilder, type OwnerId } from '../../shared/owner';
 import { mcpService } from '../api/mcp/mcp-service';
 import type { Services } from '../api/services';
 import { ConfirmationCodes } from '../api/mcp/confirmation/codes';
@@ -6,6 +8,7 @@ import { WebListener } from '../api/web/listener';
 import { type ReadAuthorities, readCaFile } from '../config/ca-file';
 import type { ConfigFile } from '../config/config-file';
 import { Repository } from '../git/repository';
+import type { OpenBuilders } from '../hands-on/builder/open-builders';
 import { DirectPorts } from '../hands-on/services/direct-ports';
 import { Liveness } from '../hands-on/services/liveness';
 import { Meetings } from '../hands-on/pairing/meetings';
@@ -93,6 +96,9 @@ export function assemble(foundations: Foundations): { services: Services; jobs: 
   const variableFile = new VariableFile(layout.variables);
   const variables = new VariableSupply(variableFile);
   store.turns.maskWith((task) => variables.maskerOf(task));
+  // A builder is given no variables.
+  const maskerOf = (owner: OwnerId): Masker =>
+    isBuilder(owner) ? Masker.NONE : variables.maskerOf(owner);
 
   const grants = new TurnGrants();
   const traffic = new Traffic(log);
@@ -104,10 +110,10 @@ export function assemble(foundations: Foundations): { services: Services; jobs: 
   });
   traffic.on('request', (request) => toolRecorder.record(request));
   const liveTurns: LiveTurns = new Map();
+  const openBuilders: OpenBuilders = new Map();
   const audit = new AuditTrail({
     file: new AuditFile(foundations.driver, layout.audit),
-    maskerOf: (task) => variables.maskerOf(task),
-    ...{ store, configFile, log },
+    ...{ maskerOf, store, configFile, log },
   });
   traffic.on('request', (event) => audit.noteRequest(event));
   traffic.on('denial', (event) => audit.noteDenial(event));
@@ -124,7 +130,7 @@ export function assemble(foundations: Foundations): { services: Services; jobs: 
         trust,
         log,
       }),
-      mcp: mcpService({ services: () => services, grants, liveTurns }),
+      mcp: mcpService({ services: () => services, grants, liveTurns, openBuilders }),
     },
     egress: createEgress({
       allowlist: () => configFile.read().config.proxy.policy.egress_allowlist,
@@ -138,17 +144,17 @@ export function assemble(foundations: Foundations): { services: Services; jobs: 
       audit: (entry) => audit.noteEgress(entry),
       ...{ credentials, env, trust },
     }),
-    maskerOf: (task) => variables.maskerOf(task),
+    maskerOf,
     log,
   };
   const withVariables: EnvironmentsOptions = {
     ...links,
-    variablesOf: (task) => variables.give(task),
+    variablesOf: (owner) => (isBuilder(owner) ? {} : variables.give(owner)),
   };
   const environments: Environments = new Environments({
     ...withVariables,
     isServing: (environment) => liveness.isServing(environment),
-    onChange: (task) => liveness.noticeEnvironment(task),
+    onChange: (owner) => (isBuilder(owner) ? undefined : liveness.noticeEnvironment(owner)),
   });
   const liveness = new Liveness({ store, configFile, environments });
   const directPorts = new DirectPorts({ store, configFile, environments, taskSockets });
@@ -191,6 +197,7 @@ export function assemble(foundations: Foundations): { services: Services; jobs: 
     audit,
     toolRecorder,
     liveTurns,
+    openBuilders,
     terminals: new Terminals(store, (kind) => programs[kind]),
     directPorts,
     liveness,

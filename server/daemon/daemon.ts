@@ -7,6 +7,7 @@ import { type DaemonControl, rpcHandlers } from '../api/rpc/handlers';
 import { Streams } from '../api/rpc/streams';
 import { socketTransport } from '../api/rpc/transport';
 import { ConfigFile } from '../config/config-file';
+import { recoverBuilders } from '../hands-on/builder/recovery';
 import { expireVariables } from '../hands-on/variables/expiry';
 import { readBuild } from '../home/build-info';
 import type { ProjectLayout } from '../home/layout';
@@ -172,6 +173,7 @@ export async function startDaemon(
   log.info(`lazy ${version} is serving ${record.root} as process ${process.pid}.`);
   const recovery = recoverSurroundings(services, log);
   terminals.openAfter(recovery);
+  terminals.openBuildersAfter((stopping) => recoverBuilders(services, stopping));
   void recovery.then(async (state) => {
     hasLeftovers = state === 'leftovers_remain';
     // Before any job, since a sync would hide that a task's work has landed.

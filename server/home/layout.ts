@@ -29,6 +29,9 @@ export class ProjectLayout {
   readonly caBundle: string;
   readonly cache: string;
   readonly worktrees: string;
+  /** Where builders leave files for their person. */
+  readonly scratch: string;
+  readonly builders: string;
 
   constructor(
     readonly home: string,
@@ -48,6 +51,8 @@ export class ProjectLayout {
     this.caBundle = join(this.folder, 'ca-bundle.pem');
     this.cache = join(this.folder, 'cache');
     this.worktrees = join(this.folder, 'worktrees');
+    this.scratch = join(this.folder, 'scratch');
+    this.builders = join(this.folder, 'builders');
   }
 
   worktree(code: string): string {

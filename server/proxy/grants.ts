@@ -1,7 +1,7 @@
 import { createHash, randomBytes } from 'node:crypto';
 import { setMaxListeners } from 'node:events';
 import type { CredentialKind } from '../../shared/credential-variables';
-import type { TaskId } from '../../shared/ids';
+import type { OwnerId } from '../../shared/owner';
 import type { AgentFailure } from '../agents/harness';
 import type { Credential } from './credentials';
 
@@ -27,8 +27,9 @@ export interface Upstream extends Account {
 
 export interface GrantRequest {
   environment: string;
-  task: TaskId;
-  turn: number;
+  task: OwnerId;
+  /** Null for a builder. */
+  turn: number | null;
   upstream: Upstream | null;
   /** Called as model bytes flow. */
   onActivity: () => void;
@@ -38,8 +39,8 @@ export interface GrantRequest {
 export interface TurnGrant {
   /** The placeholder for the model's credential, and the MCP bearer. */
   readonly token: string;
-  readonly task: TaskId;
-  readonly turn: number;
+  readonly task: OwnerId;
+  readonly turn: number | null;
   readonly modelAccess: CredentialKind | null;
   /** How the last model request failed, or null if it succeeded. */
   lastFailure(): AgentFailure | null;
@@ -49,8 +50,8 @@ export interface TurnGrant {
 
 /** The proxy's side of a grant. It is apart so that a `TurnGrant` never leads to a credential. */
 export interface ModelGrant {
-  readonly task: TaskId;
-  readonly turn: number;
+  readonly task: OwnerId;
+  readonly turn: number | null;
   /** The size of its requests that are in memory. */
   heldBytes: number;
   readonly upstream: Upstream | null;

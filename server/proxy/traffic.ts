@@ -1,4 +1,4 @@
-import type { TaskId } from '../../shared/ids';
+import type { OwnerId } from '../../shared/owner';
 import type { Usage } from '../../shared/turn';
 import type { AgentFailure } from '../agents/harness';
 import type { Log } from '../home/log';
@@ -16,8 +16,9 @@ export interface Observation {
 
 /** One request to one endpoint, once it has ended. */
 export interface ModelRequestEvent extends Observation {
-  task: TaskId;
-  turn: number;
+  task: OwnerId;
+  /** Null for a builder. */
+  turn: number | null;
   profile: string;
   endpoint: string;
   /** The name of the credential that went with it. */
@@ -38,8 +39,8 @@ export interface ModelRequestEvent extends Observation {
 }
 
 export interface DenialEvent {
-  task: TaskId;
-  /** Null for egress, which belongs to a container and not to a turn. */
+  task: OwnerId;
+  /** Null for a builder, and for egress, which belongs to a container and not to a turn. */
   turn: number | null;
   kind: 'tool' | 'egress';
   /** A tool's name with the path or host that it was refused for, or a host and port. No URL. */
@@ -74,7 +75,7 @@ export class Traffic {
       try {
         listener(event);
       } catch (error) {
-        this.log.error(`A ${name} of task ${event.task} could not be recorded`, error);
+        this.log.error(`A ${name} of ${event.task} could not be recorded`, error);
       }
     }
   }

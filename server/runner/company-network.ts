@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import type { CompanyNetwork } from '../../shared/link';
 import { readCaFile } from '../config/ca-file';
 import type { Config } from '../config/schema';
-import type { Runner } from './runner';
+import { onlyReads, type Runner } from './runner';
 
 /** Hands `proxy.ca_file` and `[[registries]]` to each environment, and replaces it when they change. */
 export function onCompanyNetwork(runner: Runner, projectRoot: string, config: Config): Runner {
@@ -27,7 +27,7 @@ export function onCompanyNetwork(runner: Runner, projectRoot: string, config: Co
         launch: async (spec) => ({
           ...(await prepared.launch(spec)),
           // A reader installs nothing.
-          company: spec.purpose === 'reader' ? { ...company, registries: [] } : company,
+          company: onlyReads(spec) ? { ...company, registries: [] } : company,
         }),
       };
     },

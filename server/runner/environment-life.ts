@@ -1,4 +1,4 @@
-import type { TaskId } from '../../shared/ids';
+import type { OwnerId } from '../../shared/owner';
 import { Masker } from '../../shared/masker';
 import { messageOf, Refusal } from '../../shared/refusal';
 import type { Variables } from '../home/pick-environment';
@@ -14,8 +14,8 @@ export interface LifeOptions extends SupervisorOptions {
   /** Runs `work` when none of the task's pauses is under way, and keeps the next one waiting. */
   betweenPauses: <T>(work: () => Promise<T>) => Promise<T>;
   whilePaused: Environment['whilePaused'];
-  variablesOf?: (task: TaskId) => Variables;
-  maskerOf?: (task: TaskId) => Masker;
+  variablesOf?: (task: OwnerId) => Variables;
+  maskerOf?: (task: OwnerId) => Masker;
   /** Called when the link closes, for whatever reason. */
   onLost: () => void;
 }

@@ -19,7 +19,7 @@ export interface Environment {
   readonly masker: () => Masker;
   /** Resolves once the process is running. Refuses with `program_not_found` if it cannot. */
   spawn(request: SpawnRequest): Promise<RemoteProcess>;
-  /** Like `spawn`, on a real terminal. Only a container has them. */
+  /** Like `spawn`, on a real terminal. */
   openTerminal(request: TerminalRequest): Promise<RemoteTerminal>;
   /** To a port on the environment's loopback; null if nothing listens. It never emits an error. */
   connect(port: number): Promise<Duplex | null>;

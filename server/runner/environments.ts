@@ -1,4 +1,4 @@
-import type { TaskId } from '../../shared/ids';
+import type { OwnerId } from '../../shared/owner';
 import { HEARTBEAT_MS } from '../../shared/link';
 import type { Masker } from '../../shared/masker';
 import type { Variables } from '../home/pick-environment';
@@ -16,16 +16,16 @@ export interface EnvironmentsOptions extends LinkServices {
   /** For the runner's launch and the supervisor's first answer together. */
   startTimeoutMs?: number;
   /** Read for each process, and laid under the variables that it asks for. */
-  variablesOf?: (task: TaskId) => Variables;
-  maskerOf?: (task: TaskId) => Masker;
+  variablesOf?: (task: OwnerId) => Variables;
+  maskerOf?: (task: OwnerId) => Masker;
   /** Asked when the idle time is up. One that is serving gets as long again. It must not reject. */
   isServing?: (environment: Environment) => Promise<boolean>;
   /** Called when `running` has another answer for the task. */
-  onChange?: (task: TaskId) => void;
+  onChange?: (task: OwnerId) => void;
 }
 
 export interface AcquireRequest {
-  task: TaskId;
+  task: OwnerId;
   runner: PreparedRunner;
   network: NetworkMode;
   idleTimeoutMs: number;
@@ -44,7 +44,7 @@ export interface Lease {
 }
 
 interface Entry {
-  task: TaskId;
+  task: OwnerId;
   fingerprint: string;
   network: NetworkMode;
   life: EnvironmentLife;
@@ -55,12 +55,12 @@ interface Entry {
   idleTimer?: NodeJS.Timeout;
 }
 
-/** The daemon's running environments, at most one for each task. */
+/** The daemon's running environments, at most one for each task or builder. */
 export class Environments {
-  private readonly current = new Map<TaskId, Entry>();
+  private readonly current = new Map<OwnerId, Entry>();
   /** Being removed, or left by a removal that failed and will be tried again. */
   private readonly ending = new Set<Entry>();
-  private readonly pauses = new Map<TaskId, Promise<unknown>>();
+  private readonly pauses = new Map<OwnerId, Promise<unknown>>();
 
   constructor(private readonly options: EnvironmentsOptions) {}
 
@@ -72,18 +72,18 @@ export class Environments {
   }
 
   /** The task's environment as it is, whatever settings it was started with. Null if it has none. */
-  join(task: TaskId, signal: AbortSignal): Promise<Lease> | null {
+  join(task: OwnerId, signal: AbortSignal): Promise<Lease> | null {
     const entry = this.current.get(task);
     return entry === undefined ? null : this.lease(entry, signal);
   }
 
   /** The task's environment if it is ready. Looking does not keep it from going idle. */
-  running(task: TaskId): Environment | null {
+  running(task: OwnerId): Environment | null {
     return this.current.get(task)?.environment ?? null;
   }
 
   /** Whether a turn, a terminal or a connection is using the task's environment. */
-  isHeld(task: TaskId): boolean {
+  isHeld(task: OwnerId): boolean {
     return (this.current.get(task)?.holders ?? 0) > 0;
   }
 
@@ -91,7 +91,7 @@ export class Environments {
    * Runs `work` while nothing of the task's can touch its worktree. Calls take turns with each
    * other and with spawns, so `work` must not wait for either on the same task.
    */
-  whilePaused<T>(task: TaskId, work: () => Promise<T>): Promise<T> {
+  whilePaused<T>(task: OwnerId, work: () => Promise<T>): Promise<T> {
     return this.inTurn(task, async () => {
       const resume = await this.current.get(task)?.life.pause();
       try {
@@ -104,7 +104,7 @@ export class Environments {
   }
 
   /** Resolves when everything is gone. It also cancels a start, and can be repeated. */
-  async destroy(task: TaskId): Promise<void> {
+  async destroy(task: OwnerId): Promise<void> {
     const entry = this.current.get(task);
     if (entry) this.retire(entry);
     await this.finishEnding(task);
@@ -225,7 +225,7 @@ export class Environments {
     });
   }
 
-  private async finishEnding(task: TaskId): Promise<void> {
+  private async finishEnding(task: OwnerId): Promise<void> {
     const entries = [...this.ending].filter((entry) => entry.task === task);
     await Promise.all(
       entries.map(async (entry) => {
@@ -235,7 +235,7 @@ export class Environments {
     );
   }
 
-  private inTurn<T>(task: TaskId, work: () => Promise<T>): Promise<T> {
+  private inTurn<T>(task: OwnerId, work: () => Promise<T>): Promise<T> {
     const result = (this.pauses.get(task) ?? Promise.resolve()).then(work);
     const over = Promise.allSettled([result]).then(() => {
       if (this.pauses.get(task) === over) this.pauses.delete(task);

@@ -14,6 +14,7 @@ import {
 } from '../../shared/link';
 import { pickEnvironment, type Variables } from '../home/pick-environment';
 import { destroyAfterLastWords } from './last-words';
+import { startOnHostTerminal } from './host-terminal';
 import type { Launched, LaunchSpec, Runner } from './runner';
 
 /** Enough to find programs, speak the user's language and trust their certificates. */
@@ -91,6 +92,7 @@ async function launch(spec: LaunchSpec, inherited: Variables): Promise<Launched>
     isRoot: process.getuid?.() === 0,
     variables: {},
     diagnostics: () => stderr,
+    startOnTerminal: (command) => startOnHostTerminal(command, inherited),
     pause: () => Promise.resolve('unsupported'),
     unpause: () => Promise.resolve(),
     ranOutOfMemory: () => Promise.resolve(false),

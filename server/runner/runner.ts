@@ -1,5 +1,6 @@
 import type { Duplex } from 'node:stream';
-import type { ProjectId, TaskId } from '../../shared/ids';
+import type { ProjectId } from '../../shared/ids';
+import type { OwnerId } from '../../shared/owner';
 import type { CompanyNetwork, TerminalSize } from '../../shared/link';
 import type { ReportProgress } from '../../shared/progress';
 import type { Variables } from '../home/pick-environment';
@@ -23,9 +24,8 @@ export type NetworkMode = 'proxied' | 'open' | 'none';
 /** All paths are the host's, and exist. */
 export interface LaunchSpec {
   project: ProjectId;
-  task: TaskId;
-  /** A reader's worktree is read-only, wherever there is a sandbox to make it so. */
-  purpose: 'agent' | 'reader' | 'check';
+  task: OwnerId;
+  purpose: 'agent' | 'reader' | 'check' | 'builder';
   worktree: string;
   /** The agent's home, which outlives the environment. */
   home: string;
@@ -39,6 +39,11 @@ export interface LaunchSpec {
   hideFromGit?: (path: string) => Promise<void>;
   /** For a reader, whose worktree and home another environment may be writing to. */
   whileWriterPaused?: <T>(work: () => Promise<T>) => Promise<T>;
+}
+
+/** Such an environment has a read-only worktree and mounts, and neither sidecars nor registries. */
+export function onlyReads({ purpose }: { purpose: string }): boolean {
+  return purpose === 'reader' || purpose === 'builder';
 }
 
 export interface Mount {

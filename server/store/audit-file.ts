@@ -1,6 +1,6 @@
 import { existsSync, renameSync, rmSync } from 'node:fs';
 import { dirname } from 'node:path';
-import type { TaskId } from '../../shared/ids';
+import type { OwnerId } from '../../shared/owner';
 import type { AuditEntry } from '../../shared/protocol/audit';
 import { errorCode } from '../home/error-code';
 import { makePrivateFolder } from '../home/layout';
@@ -10,11 +10,11 @@ import { openSqlite } from './sqlite';
 
 export interface AuditRow extends Omit<AuditEntry, 'at' | 'task'> {
   at: number;
-  task: TaskId;
+  task: OwnerId;
 }
 
 export interface AuditFilter {
-  task?: TaskId | undefined;
+  task?: OwnerId | undefined;
   kind?: AuditRow['kind'] | undefined;
   outcome?: AuditRow['outcome'] | undefined;
   since?: number | undefined;

@@ -18,6 +18,11 @@ export interface Setting {
   host: { folder: string; variables: Record<string, string> } | null;
   /** Null without a task. */
   commitBefore: CommitId | null;
+  /**
+   * What a builder's held at `since`, and how many of those messages its session lacks. Absent
+   * until its agent has been launched.
+   */
+  earlier?: { messages: number; untold: number; usage: Usage | null };
 }
 
 export interface NewConversation {
@@ -124,9 +129,9 @@ export class ConversationTable {
   }
 
   /** Opens one again for a resume, with its messages. Also changes the setting of an open one. */
-  reopen(id: number, setting: Setting): void {
-    const sql = 'UPDATE conversations SET ended_at = NULL, setting = ? WHERE id = ?';
-    this.database.run(sql, toJson(setting), id);
+  reopen(id: number, setting: Setting, kind: Conversation['kind'] = 'builder'): void {
+    const sql = 'UPDATE conversations SET ended_at = NULL, setting = ?, kind = ? WHERE id = ?';
+    this.database.run(sql, toJson(setting), kind, id);
     this.announce(null);
   }
 

@@ -27,6 +27,7 @@ import builders from './migrations/024-builders.sql?raw';
 import clusters from './migrations/025-clusters.sql?raw';
 import provenance from './migrations/026-provenance.sql?raw';
 import search from './migrations/027-search.sql?raw';
+import builderSpending from './migrations/028-builder-spending.sql?raw';
 import type { Connection } from './sqlite';
 
 /** A store's format is the number of these that it has had. A released one is never edited. */
@@ -58,6 +59,7 @@ export const MIGRATIONS: readonly string[] = [
   clusters,
   provenance,
   search,
+  builderSpending,
 ];
 
 export function migrate(connection: Connection, migrations: readonly string[]): void {

@@ -1,9 +1,11 @@
 import type { TaskId } from '../../shared/ids';
+import { isBuilder, type OwnerId } from '../../shared/owner';
 import type { Database } from './database';
 
 export interface Spending {
-  task: TaskId;
-  turn: number;
+  task: OwnerId;
+  /** Null for a builder. */
+  turn: number | null;
   /** Its local midnight. */
   day: number;
   tokens: number;
@@ -28,6 +30,7 @@ export class SpendingTable {
   constructor(private readonly database: Database) {}
 
   add({ task, turn, day, tokens }: Spending): void {
+    if (isBuilder(task)) return this.addForBuilders(day, tokens);
     this.database.run(
       `INSERT INTO spending (task_id, turn, day, tokens) VALUES (?, ?, ?, ?)
        ON CONFLICT DO UPDATE SET tokens = tokens + excluded.tokens`,
@@ -42,7 +45,19 @@ export class SpendingTable {
 
   /** A turn's own report counts on the day on which it ended. */
   since(midnight: number): Spent {
-    return this.sum('day >= ?', '(ended_at >= ? OR ended_at IS NULL)', midnight);
+    const ofTasks = this.sum('day >= ?', '(ended_at >= ? OR ended_at IS NULL)', midnight);
+    const sql = 'SELECT sum(tokens) AS used FROM builder_spending WHERE day >= ?';
+    const ofBuilders = this.database.get<Pick<Spent, 'used'>>(sql, midnight)?.used ?? null;
+    return ofBuilders === null ? ofTasks : { ...ofTasks, used: (ofTasks.used ?? 0) + ofBuilders };
+  }
+
+  private addForBuilders(day: number, tokens: number): void {
+    this.database.run(
+      `INSERT INTO builder_spending (day, tokens) VALUES (?, ?)
+       ON CONFLICT DO UPDATE SET tokens = tokens + excluded.tokens`,
+      ...[day, tokens],
+    );
+    this.database.changed({ area: 'usage', task: null });
   }
 
   private sum(seen: string, ran: string, value: string | number): Spent {

@@ -40,6 +40,12 @@ async function refresh(
   const shown = [head, merge].join(' ');
   if (environment.isolation === 'none' || headShownIn.get(environment) === shown) return;
   await workspace.updateGitView(head);
+  await refreshIndex(environment, signal);
+  headShownIn.set(environment, shown);
+}
+
+/** Makes the container's index a copy of the one that its view was last given. */
+export async function refreshIndex(environment: Environment, signal: AbortSignal): Promise<void> {
   const end = await runScript(
     environment,
     { command: REFRESH_INDEX_COMMAND },
@@ -52,5 +58,4 @@ async function refresh(
       command: 'lazy doctor',
     });
   }
-  headShownIn.set(environment, shown);
 }

@@ -26,7 +26,7 @@ export class CheckCheckout {
   readonly path: string;
   /** Not the agent's home, in which the agent could have arranged for the check to pass. */
   readonly home: string;
-  private readonly site: Site;
+  protected readonly site: Site;
 
   constructor(
     repo: Repository,

@@ -51,29 +51,35 @@ export async function prepareView(site: Site, purpose: LaunchSpec['purpose']): P
 
 /** Brings the view's refs, rules and index up to date. Safe while a container is using it. */
 export async function updateView(site: Site, head: CommitId): Promise<void> {
-  const [otherRefs, rules] = await Promise.all([sharedRefs(site), viewRuleFiles(site)]);
-  await writeFiles(site, {
-    ...rules,
-    'packed-refs': otherRefs,
-    [branchRef(site.branch)]: `${head}\n`,
-  });
+  const refs = { 'packed-refs': await sharedRefs(site), [branchRef(site.branch)]: `${head}\n` };
+  await updateViewWith(site, refs);
+}
+
+/** The same with other refs, given as the files that hold them. */
+export async function updateViewWith(site: Site, refs: Record<string, string>): Promise<void> {
+  await writeFiles(site, { ...(await viewRuleFiles(site)), ...refs });
   const draft = join(site.view, `host-index.${randomUUID()}`);
   if ((await copyIndex(indexFile(site), draft)) === 'copied') {
     await rename(draft, join(site.view, 'host-index'));
   }
 }
 
-/** The user's branches and tags, for `git diff main` and `git describe`, but no other task's. */
-async function sharedRefs({ repo, branch }: Site): Promise<Buffer> {
+/** Every branch and tag, as the lines of a `packed-refs` file. */
+export async function allRefs({ repo }: Site): Promise<string> {
   const { stdout } = await (
     await repo.git()
   ).run([
     ...['for-each-ref', '--format=%(objectname) %(refname)'],
     ...['refs/heads', 'refs/remotes', 'refs/tags'],
   ]);
-  const siblings = ` ${branchRef(`${posix.dirname(branch)}/`)}`;
-  const lines = stdout.toString().split(/(?<=\n)/);
-  return Buffer.from(lines.filter((line) => !line.includes(siblings)).join(''));
+  return stdout.toString();
+}
+
+/** The user's branches and tags, for `git diff main` and `git describe`, but no other task's. */
+async function sharedRefs(site: Site): Promise<string> {
+  const siblings = ` ${branchRef(`${posix.dirname(site.branch)}/`)}`;
+  const lines = (await allRefs(site)).split(/(?<=\n)/);
+  return lines.filter((line) => !line.includes(siblings)).join('');
 }
 
 async function writeSetup(site: Site): Promise<void> {

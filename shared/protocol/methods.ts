@@ -40,6 +40,7 @@ import { auditMethods } from './audit';
 import { usageLimitMethods } from './usage-limits';
 import { choiceMethods } from './choices';
 import { searchMethods } from './search';
+import { builderMethods } from './builder';
 import { statsMethods } from './stats';
 
 export const METHODS = {
@@ -76,6 +77,7 @@ export const METHODS = {
   ...searchMethods,
   ...auditMethods,
   ...terminalMethods,
+  ...builderMethods,
   ...serviceMethods,
   ...pairingMethods,
   ...mcpMethods,

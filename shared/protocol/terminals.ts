@@ -15,7 +15,10 @@ import {
 
 const terminal = z.string().max(100);
 const offset = z.int().min(0);
-const size = z.object({ columns: z.int().min(1).max(2000), rows: z.int().min(1).max(2000) });
+export const terminalSize = z.object({
+  columns: z.int().min(1).max(2000),
+  rows: z.int().min(1).max(2000),
+});
 const noNul = (text: string): boolean => !text.includes('\0');
 
 const terminalEnd = z.object({
@@ -25,6 +28,8 @@ const terminalEnd = z.object({
   problem: problem.nullable(),
   /** The turn that a pairing or a chat became. */
   turn: z.number().nullable(),
+  /** Only for a builder: its conversation, or null if nothing was ever said. */
+  conversation: z.number().nullable().optional(),
 });
 export type TerminalEnd = z.infer<typeof terminalEnd>;
 
@@ -65,7 +70,7 @@ export const terminalMethods = {
         .max(10_000)
         .optional(),
       run: words.refine(noNul, 'must not hold NUL').optional(),
-      size: size.optional(),
+      size: terminalSize.optional(),
       lifetime: z.enum(['connection', 'detached']).default('connection'),
       title: shortText.optional(),
       place: shortText.optional(),
@@ -111,7 +116,7 @@ export const terminalMethods = {
     summary: "Changes a terminal's size.",
     effect: 'write',
     callers: PERSON,
-    params: z.object({ terminal, size }),
+    params: z.object({ terminal, size: terminalSize }),
     result: nothing,
   }),
   'lazy/terminals/wait': method({

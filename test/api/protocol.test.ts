@@ -190,6 +190,8 @@ describe('a caller', () => {
 
     for (const [name, { effect, result }] of Object.entries(METHODS)) {
       if (effect === 'write' || name.startsWith('lazy/stream/')) continue;
+      // This needs an agent with an interactive mode, and is checked in test/hands-on/builder.
+      if (name === 'lazy/builder/plan') continue;
       // These need a container, and are checked in test/hands-on.
       if (/^lazy\/(terminals\/(attach|wait)|forwards\/wait)$/.test(name)) continue;
       // These need a pairing, and are checked in test/hands-on/pair-on-host.

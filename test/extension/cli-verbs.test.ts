@@ -26,6 +26,7 @@ const IN_THE_PALETTE: Record<string, string> = {
   ...same('pair chat search'),
   ...same('defer undefer'),
   shell: 'openShell',
+  builder: 'openBuilder',
   url: 'copyServiceUrl',
   comment: 'addNote',
   threads: 'showConversation',

@@ -322,6 +322,30 @@ describeIf('vscode', 'terminals and services in the workbench', () => {
         await code.notification('The chat with talk is recorded as turn 3.').waitFor();
         await code.palette('Notifications: Clear All Notifications');
       });
+
+      it('opens the builder after its posture, and resumes it', { timeout: 300_000 }, async () => {
+        const model = await scriptedModel([say('Let us plan.')]);
+        code.project.configure({ agents: { 'claude-code': { endpoint: model.url } } });
+        await code.palette('lazy: Open Builder');
+        expect(await code.dialog.textContent()).toContain('read-only copy');
+        await code.screenshot('builder-posture');
+        await answer('Start Autonomously');
+        await shows('bypass permissions on');
+        await send('What next');
+        await shows('Let us plan.');
+        await code.screenshot('builder');
+        await closedBy(() => send('/exit'));
+        await code.notification("The builder's conversation is kept").waitFor();
+        await code.palette('Notifications: Clear All Notifications');
+
+        await code.palette('lazy: Resume Builder');
+        await code.pick('What next');
+        await answer('Start Autonomously');
+        await shows('Let us plan.');
+        await closeTab();
+        await code.notification("The builder's conversation is kept").waitFor();
+        await code.palette('Notifications: Clear All Notifications');
+      });
     });
 
     it('offers a plain terminal in the worktree with the host runner', async () => {

@@ -8,6 +8,8 @@ import { SessionReader } from './session-reader';
 const KEY_END = 20;
 
 export const interactive: Interactive = {
+  canAsk: true,
+
   prepare(run, { session, token, environment }) {
     const asked = { session, keyEnd: token.slice(-KEY_END), worktree: environment.paths.worktree };
     return prepareSession(run, sessionFiles, asked);

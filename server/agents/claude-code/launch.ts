@@ -67,7 +67,7 @@ function request(turn: Launch, flags: string[], settings: object): SpawnRequest 
       ...['sh', scriptFile],
       ...(turn.profile.command ?? ['claude']),
       ...flags,
-      '--dangerously-skip-permissions',
+      turn.permissions === 'ask' ? '--permission-mode=default' : '--dangerously-skip-permissions',
       ...['--append-system-prompt-file', systemPromptFile, '--system-prompt-snapshot', 'off'],
       // The repository's settings could run hooks and redirect model traffic. Leaving them out
       // drops its CLAUDE.md too, which naming it as an added folder brings back.

@@ -6,6 +6,9 @@ import { SessionReader } from './session-reader';
 import { realFolder } from './settings';
 
 export const interactive: Interactive = {
+  // It asks only to leave its own sandbox, which cannot start in a container.
+  canAsk: false,
+
   prepare(run, { session }) {
     return prepareSession(run, sessionFiles, { session });
   },

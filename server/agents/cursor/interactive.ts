@@ -22,6 +22,8 @@ const row = z.object({
 
 /** There is no `onHost`: Cursor cannot be told to ignore the hooks that an agent left in a worktree. */
 export const interactive: Interactive = {
+  canAsk: true,
+
   async prepare(run, { session }) {
     let now = '';
     await run(PRINT_TIME, [], (text) => (now = (now + text).slice(-100)));

@@ -60,7 +60,8 @@ function request(turn: Launch, flags: string[], moreHooks: string[]): SpawnReque
     command: [
       ...(turn.profile.command ?? ['agent']),
       ...flags,
-      ...['--trust', '--approve-mcps', ...(isReading ? ['--mode', 'ask'] : ['--force'])],
+      ...['--trust', '--approve-mcps', ...(isReading ? ['--mode', 'ask'] : [])],
+      ...(isReading || turn.permissions === 'ask' ? [] : ['--force']),
       // Without the second, the agent's own stream goes to a host that Cursor's server names.
       ...['--endpoint', urls.model, '--agent-endpoint', urls.model],
       // In one word, so that a value cannot be taken for a flag.
@@ -81,7 +82,10 @@ function request(turn: Launch, flags: string[], moreHooks: string[]): SpawnReque
         ...{ judge: `${urls.model}/.lazy/judge`, token: turn.token },
         ...{ briefing: turn.systemPrompt, conversation: `${paths.home}/${CONVERSATION_FILE}` },
       }),
-      [`${folder}/cli-config.json`]: JSON.stringify(CLI_CONFIG),
+      [`${folder}/cli-config.json`]: JSON.stringify({
+        ...CLI_CONFIG,
+        ...(turn.permissions === 'ask' && { permissions: { allow: [], deny: [] } }),
+      }),
       [`${folder}/hooks.json`]: JSON.stringify({ version: 1, hooks }),
       [`${folder}/mcp.json`]: JSON.stringify({
         mcpServers: Object.fromEntries(servers.map((server) => [server.name, entryOf(server)])),

@@ -5,6 +5,8 @@ import sessionFiles from './session-files.cjs?raw';
 import { SessionReader } from './session-reader';
 
 export const interactive: Interactive = {
+  canAsk: false,
+
   prepare(run, { session, environment }) {
     const asked = { folder: SESSION_FOLDER, session, worktree: environment.paths.worktree };
     return prepareSession(run, sessionFiles, asked);

@@ -1,9 +1,12 @@
 import type { Http2ServerRequest, Http2ServerResponse } from 'node:http2';
 import { formatMib, LIMITS } from '../../../shared/limits';
+import { isBuilder, type OwnerId } from '../../../shared/owner';
+import type { OpenBuilders } from '../../hands-on/builder/open-builders';
 import type { TurnGrants } from '../../proxy/grants';
 import type { LinkService } from '../../runner/environment';
 import type { Services } from '../services';
 import type { LiveTurns } from '../../turns/live-turns';
+import type { ToolCaller } from './tool-kit';
 
 const FORWARDED_HEADERS = ['accept', 'content-type', 'mcp-protocol-version'];
 
@@ -12,16 +15,22 @@ interface Collaborators {
   services: () => Services;
   grants: TurnGrants;
   liveTurns: LiveTurns;
+  openBuilders: OpenBuilders;
+}
+
+interface Visitor {
+  caller: ToolCaller;
+  beforeAnswer?: () => Promise<void>;
 }
 
 /** The agents' MCP endpoint. The link and the turn's token together say who is calling. */
 export function mcpService(collaborators: Collaborators): LinkService {
-  const { grants, liveTurns } = collaborators;
+  const { grants } = collaborators;
   return async ({ environment, request, response }) => {
     const token = /^Bearer (.+)$/i.exec(request.headers.authorization ?? '')?.[1];
     const grant = token === undefined ? null : grants.find(environment, token);
-    const turn = grant === null ? undefined : liveTurns.get(grant.task);
-    if (turn === undefined) {
+    const visitor = grant && visitorOf(collaborators, grant.task);
+    if (visitor === null) {
       refuse(response, 403, 'This token belongs to no running turn.');
       return;
     }
@@ -35,7 +44,8 @@ export function mcpService(collaborators: Collaborators): LinkService {
       refuse(response, 413, `The call is over the limit of ${formatMib(LIMITS.protocolMessage)}.`);
       return;
     }
-    turn.touch();
+    const { caller } = visitor;
+    if (caller.kind === 'agent') caller.turn.touch();
     const headers = FORWARDED_HEADERS.flatMap((name) => {
       const value = request.headers[name];
       return typeof value === 'string' ? [[name, value] as [string, string]] : [];
@@ -43,10 +53,23 @@ export function mcpService(collaborators: Collaborators): LinkService {
     // The SDK is large, and a daemon that only answers reads never needs it.
     const { serveMcp } = await import('./serve');
     const message = new Request('http://lazy/mcp', { method: 'POST', headers, body });
-    const answer = await serveMcp(collaborators.services(), { kind: 'agent', turn }, message);
+    const answer = await serveMcp(collaborators.services(), caller, message);
+    await visitor.beforeAnswer?.();
     response.writeHead(answer.status, { 'content-type': 'application/json' });
     response.end(await answer.text());
   };
+}
+
+function visitorOf({ liveTurns, openBuilders }: Collaborators, owner: OwnerId): Visitor | null {
+  if (!isBuilder(owner)) {
+    const turn = liveTurns.get(owner);
+    return turn === undefined ? null : { caller: { kind: 'agent', turn } };
+  }
+  const builder = openBuilders.get(owner);
+  if (builder === undefined || builder === 'waiting') return null;
+  const caller = { kind: 'builder', session: owner, signal: builder.signal } as const;
+  // So that git shows the builder whatever the answer tells it of.
+  return { caller, beforeAnswer: builder.catchUp };
 }
 
 async function readBody(request: Http2ServerRequest): Promise<string | null> {

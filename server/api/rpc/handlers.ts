@@ -51,6 +51,7 @@ import { whyHandlers } from './areas/why';
 import { priorWorkHandlers } from './areas/prior-work';
 import { usageLimitHandlers } from './areas/usage-limits';
 import { terminalHandlers } from './areas/terminals';
+import { builderHandlers } from './areas/builder';
 import { serviceHandlers } from './areas/services';
 import { commitHandlers } from './areas/commits';
 import { pairingHandlers } from './areas/pairing';
@@ -133,6 +134,7 @@ export function rpcHandlers(services: Services, streams: Streams, daemon: Daemon
     ...searchHandlers(services, streams),
     ...auditHandlers(services, streams),
     ...terminalHandlers(services, streams),
+    ...builderHandlers(services, streams),
     ...serviceHandlers(services, streams),
     'lazy/stream/attach': ({ stream, offset }, _call, peer) => {
       streams.attach(stream, peer, offset);

@@ -20,7 +20,8 @@ export interface Occupant {
   stopped?: AbortSignal;
   /**
    * Called once, when every process of the terminal has ended, or with null if none was started.
-   * It lets go of what was held, also when it rejects, and gives the turn that it recorded.
+   * It lets go of what was held, also when it rejects, and gives the turn that it recorded, or a
+   * builder's conversation.
    */
   leave(exit: ProcessExit | null): Promise<number | null>;
 }

@@ -6,6 +6,7 @@ import type { ProcessExit, RemoteTerminal } from '../../runner/environment';
 import type { Occupant } from './program';
 
 const TERMINAL_VARIABLES = { TERM: 'xterm-256color', COLORTERM: 'truecolor' };
+const RESUME_BUILDER = { next: 'Go on in a new one.', command: 'lazy builder --resume' };
 
 /** A process on a terminal, or on pipes. When it has exited, so has all that it started. */
 export interface TerminalProcess extends Omit<RemoteTerminal, 'stream'> {
@@ -35,7 +36,8 @@ export async function startProcess(
   };
 }
 
-export function endOf(exit: ProcessExit, task: string): Omit<TerminalEnd, 'turn'> {
+/** `task` is null for a builder. */
+export function endOf(exit: ProcessExit, task: string | null): Omit<TerminalEnd, 'turn'> {
   const { signals } = constants;
   switch (exit.kind) {
     case 'exited':
@@ -47,7 +49,7 @@ export function endOf(exit: ProcessExit, task: string): Omit<TerminalEnd, 'turn'
         code: 128 + signals.SIGKILL,
         problem: {
           code: 'out_of_memory',
-          message: `The container of ${task} ran out of memory.`,
+          message: `The container of ${task ?? 'the builder'} ran out of memory.`,
           remedy: { next: 'Raise docker.memory in lazy.toml.' },
         },
       };
@@ -56,11 +58,14 @@ export function endOf(exit: ProcessExit, task: string): Omit<TerminalEnd, 'turn'
         code: 128 + signals.SIGHUP,
         problem: {
           code: 'container_gone',
-          message: `The container of ${task} went away: ${exit.detail}.`,
-          remedy: {
-            next: 'A container goes when its task ends, and is replaced when its settings change. See where the task stands.',
-            command: `lazy status ${task}`,
-          },
+          message: `The container of ${task ?? 'the builder'} went away: ${exit.detail}.`,
+          remedy:
+            task === null
+              ? RESUME_BUILDER
+              : {
+                  next: 'A container goes when its task ends, and is replaced when its settings change. See where the task stands.',
+                  command: `lazy status ${task}`,
+                },
         },
       };
   }

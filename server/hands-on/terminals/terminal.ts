@@ -11,8 +11,16 @@ const MOST_UNSENT_INPUT = 4 * 1024 * 1024;
 /** How long a detached terminal lasts with nobody attached. One that holds its task allows for a reload. */
 const UNWATCHED_MS = { shell: 2 * 60 * 60 * 1000, pair: 10_000, chat: 10_000 };
 
-interface Parts {
-  about: Omit<TerminalView, 'end'>;
+export type TaskAbout = Omit<TerminalView, 'end'>;
+export interface BuilderAbout {
+  id: string;
+  task: null;
+  kind: 'builder';
+  lifetime: 'connection';
+}
+
+interface Parts<About> {
+  about: About;
   wiring: 'screen' | 'pipes';
   process: TerminalProcess;
   occupant: Occupant;
@@ -20,7 +28,7 @@ interface Parts {
 }
 
 /** One open terminal, from its process's start until it is closed. */
-export class Terminal {
+export class Terminal<About extends TaskAbout | BuilderAbout = TaskAbout | BuilderAbout> {
   /** Never rejects. */
   readonly ended: Promise<TerminalEnd>;
 
@@ -31,7 +39,7 @@ export class Terminal {
   private readonly closing = new AbortController();
   private timer: NodeJS.Timeout | undefined;
 
-  constructor(private readonly parts: Parts) {
+  constructor(private readonly parts: Parts<About>) {
     const { about, wiring, process } = parts;
     const options = {
       unread: about.lifetime === 'connection' ? 'wait' : 'drop',
@@ -46,7 +54,7 @@ export class Terminal {
     this.countDown();
   }
 
-  get view(): TerminalView {
+  get view(): About & Pick<TerminalView, 'end'> {
     return { ...this.parts.about, end: this.end };
   }
 
@@ -108,7 +116,7 @@ export class Terminal {
     if (stopped?.aborted) end.problem = problemOf(stopped.reason);
     end.problem ??= this.cause;
     try {
-      end.turn = await occupant.leave(exit);
+      end[about.kind === 'builder' ? 'conversation' : 'turn'] = await occupant.leave(exit);
     } catch (error) {
       end.problem = problemOf(error);
     }
@@ -118,7 +126,8 @@ export class Terminal {
   }
 
   private countDown(): void {
-    const { about, onUnwatched } = this.parts;
+    const { onUnwatched } = this.parts;
+    const about: TaskAbout | BuilderAbout = this.parts.about;
     const isForGood = about.kind === 'shell' && about.place === SERVICES_PLACE && this.end === null;
     if (about.lifetime === 'connection' || isForGood || this.closing.signal.aborted) return;
     this.timer = setTimeout(onUnwatched, UNWATCHED_MS[about.kind]).unref();

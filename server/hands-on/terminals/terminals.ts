@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { Call } from '../../../shared/call';
 import type { TaskId } from '../../../shared/ids';
+import type { TerminalSize } from '../../../shared/link';
 import type { Result } from '../../../shared/protocol/methods';
 import type { TerminalEnd } from '../../../shared/protocol/terminals';
 import { Refusal } from '../../../shared/refusal';
@@ -10,25 +11,33 @@ import type { Store } from '../../store/store';
 import type { Task } from '../../store/task-table';
 import { findTask } from '../../tasks/find-task';
 import { isoTime } from '../../tasks/summary';
-import type { OpenParams, Program } from './program';
-import { Terminal } from './terminal';
-import { startProcess } from './terminal-process';
+import type { Occupant, OpenParams, Program } from './program';
+import { type BuilderAbout, type TaskAbout, Terminal } from './terminal';
+import { startProcess, type TerminalProcess } from './terminal-process';
 
 const MOST_PER_TASK = 32;
+const MOST_BUILDERS = 16;
 const TITLES: Record<TerminalKind, string> = { shell: 'Shell', pair: 'Pair', chat: 'Chat' };
 const DAEMON_STOPPED = {
   code: 'daemon_stopping',
   message: 'The daemon stopped, which closed this terminal.',
   remedy: { next: 'Open a new one. That starts the daemon again.' },
 };
+const BUILDER_STOPPED = {
+  ...DAEMON_STOPPED,
+  remedy: { next: 'Go on where you were.', command: 'lazy builder --resume' },
+};
 
 /** Every terminal of the project. The task decides which container it enters. */
 export class Terminals {
-  private readonly open = new Map<string, { task: TaskId; terminal: Terminal }>();
+  private readonly open = new Map<string, { task: TaskId; terminal: Terminal<TaskAbout> }>();
+  private readonly builders = new Map<string, Terminal<BuilderAbout>>();
+  private openingBuilders = 0;
   private readonly opening = new Set<{ task: TaskId }>();
   private readonly stopping = new AbortController();
   private readonly unsettled = new Set<Promise<unknown>>();
   private recovered: Promise<unknown> = Promise.resolve();
+  private captured: Promise<unknown> = Promise.resolve();
 
   constructor(
     private readonly store: Store,
@@ -40,7 +49,19 @@ export class Terminals {
     this.recovered = recovery;
   }
 
-  async start(params: OpenParams, call: Call): Promise<Terminal> {
+  /** Reading what the last daemon's builders said takes containers, so only builders wait for it. */
+  openBuildersAfter(capture: (stopping: AbortSignal) => Promise<void>): void {
+    this.captured = this.recovered.then(() => {
+      const { signal } = this.stopping;
+      return signal.aborted ? undefined : this.track(capture(signal));
+    });
+  }
+
+  async buildersRecovered(): Promise<void> {
+    await this.captured;
+  }
+
+  async start(params: OpenParams, call: Call): Promise<Terminal<TaskAbout>> {
     await this.recovered;
     const task = findTask(this.store, params.task);
     const program = this.programOf(params.kind);
@@ -57,6 +78,43 @@ export class Terminals {
     return this.track(launched.finally(() => this.opening.delete(opening)));
   }
 
+  async startBuilder(
+    size: TerminalSize,
+    call: Call,
+    prepare: (call: Call) => Promise<Occupant>,
+  ): Promise<Terminal<BuilderAbout>> {
+    await this.captured;
+    const running = [...this.builders.values()].filter(({ view }) => view.end === null);
+    if (running.length + this.openingBuilders >= MOST_BUILDERS) {
+      const message = `${MOST_BUILDERS} builders are open, which is the limit.`;
+      throw new Refusal('too_many_terminals', message, { next: 'Leave one first.' });
+    }
+    const signal = AbortSignal.any([call.signal, this.stopping.signal]);
+    signal.throwIfAborted();
+    this.openingBuilders++;
+    const launch = async (): Promise<Terminal<BuilderAbout>> => {
+      const about = {
+        id: randomUUID(),
+        task: null,
+        kind: 'builder',
+        lifetime: 'connection',
+      } as const;
+      const occupant = await prepare({ ...call, signal });
+      const process = await startOrLeave(occupant, size);
+      const terminal = new Terminal({
+        about,
+        wiring: 'screen',
+        process,
+        occupant,
+        onUnwatched: () => undefined,
+      });
+      this.builders.set(about.id, terminal);
+      void this.track(terminal.ended);
+      return this.unlessUnwanted(terminal, signal);
+    };
+    return this.track(launch().finally(() => this.openingBuilders--));
+  }
+
   list(name: string): Result<'lazy/terminals/list'> {
     const task = findTask(this.store, name);
     const refusals: Result<'lazy/terminals/list'>['refusals'] = {};
@@ -66,8 +124,8 @@ export class Terminals {
   }
 
   get(id: string): Terminal {
-    const found = this.open.get(id);
-    if (found !== undefined) return found.terminal;
+    const found = this.open.get(id)?.terminal ?? this.builders.get(id);
+    if (found !== undefined) return found;
     throw new Refusal(
       'terminal_gone',
       'That terminal has been closed, or its daemon has stopped.',
@@ -81,6 +139,7 @@ export class Terminals {
     const end = await terminal.close();
     const task = this.open.get(terminal.view.id)?.task;
     this.open.delete(terminal.view.id);
+    this.builders.delete(terminal.view.id);
     if (task !== undefined) this.announce(task);
     return end;
   }
@@ -97,6 +156,7 @@ export class Terminals {
       // A pairing or a chat ends as a turn, and that is what its person is told.
       void terminal.close(terminal.view.kind === 'shell' ? DAEMON_STOPPED : null);
     }
+    for (const terminal of this.builders.values()) void terminal.close(BUILDER_STOPPED);
     while (this.unsettled.size > 0) await Promise.allSettled(this.unsettled);
   }
 
@@ -105,15 +165,12 @@ export class Terminals {
     program: Program,
     params: OpenParams,
     call: Call,
-  ): Promise<Terminal> {
+  ): Promise<Terminal<TaskAbout>> {
     const occupant = await program.prepare(task, params, call);
-    const process = await startProcess(occupant, params.size).catch(async (error: unknown) => {
-      await occupant.leave(null);
-      throw error;
-    });
+    const process = await startOrLeave(occupant, params.size);
     const { kind, lifetime, place = null, title = this.freeTitle(task, kind) } = params;
     const id = randomUUID();
-    const terminal: Terminal = new Terminal({
+    const terminal: Terminal<TaskAbout> = new Terminal({
       about: { id, task: task.code, kind, title, place, lifetime, createdAt: isoTime(Date.now()) },
       wiring: params.size === undefined ? 'pipes' : 'screen',
       ...{ process, occupant },
@@ -122,9 +179,13 @@ export class Terminals {
     this.open.set(id, { task: task.id, terminal });
     this.announce(task.id);
     void this.track(terminal.ended).then(() => this.announce(task.id));
+    return this.unlessUnwanted(terminal, call.signal);
+  }
+
+  private async unlessUnwanted<T extends Terminal>(terminal: T, signal: AbortSignal): Promise<T> {
     // Nobody will learn its id.
-    if (call.signal.aborted) await this.close(terminal);
-    call.signal.throwIfAborted();
+    if (signal.aborted) await this.close(terminal);
+    signal.throwIfAborted();
     return terminal;
   }
 
@@ -151,7 +212,7 @@ export class Terminals {
     return title;
   }
 
-  private of(task: TaskId): Terminal[] {
+  private of(task: TaskId): Terminal<TaskAbout>[] {
     return [...this.open.values()].flatMap((entry) => (entry.task === task ? entry.terminal : []));
   }
 
@@ -164,6 +225,16 @@ export class Terminals {
     this.unsettled.add(tracked);
     return tracked;
   }
+}
+
+function startOrLeave(
+  occupant: Occupant,
+  size: TerminalSize | undefined,
+): Promise<TerminalProcess> {
+  return startProcess(occupant, size).catch(async (error: unknown) => {
+    await occupant.leave(null);
+    throw error;
+  });
 }
 
 function checkParams({ kind, command, run, size, effort }: OpenParams): void {

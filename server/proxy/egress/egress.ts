@@ -1,7 +1,7 @@
 import { lookup as lookUpInDns } from 'node:dns/promises';
 import type { Socket } from 'node:net';
 import { networkInterfaces } from 'node:os';
-import type { TaskId } from '../../../shared/ids';
+import type { OwnerId } from '../../../shared/owner';
 import type { EgressKind } from '../../../shared/link';
 import { messageOf } from '../../../shared/refusal';
 import { errorCode } from '../../home/error-code';
@@ -19,7 +19,7 @@ const CONNECT_TIMEOUT_MS = 30_000;
 export type EgressService = (call: EgressCall) => Promise<void>;
 
 export interface EgressCall extends Exchange {
-  task: TaskId;
+  task: OwnerId;
   kind: EgressKind;
   authority: string;
   path: string;
@@ -27,7 +27,7 @@ export interface EgressCall extends Exchange {
 
 /** One connection or request. It has no URL, since those can hold secrets. */
 export interface EgressAuditEntry extends Destination {
-  task: TaskId;
+  task: OwnerId;
   /** `failed` was allowed, but could not be reached. */
   outcome: 'allowed' | 'refused' | 'failed';
   /** Null when allowed. */

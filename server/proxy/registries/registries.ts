@@ -1,6 +1,6 @@
 import type { Dispatcher } from 'undici';
 import { NO_CREDENTIAL } from '../../../shared/credential-variables';
-import type { TaskId } from '../../../shared/ids';
+import type { OwnerId } from '../../../shared/owner';
 import type { RegistryEntrance } from '../../../shared/link';
 import { Refusal } from '../../../shared/refusal';
 import type { RegistryConfig } from '../../config/registry-tables';
@@ -17,7 +17,7 @@ import { objectionTo } from './request-rules';
 export type RegistryService = (call: RegistryCall) => Promise<void>;
 
 export interface RegistryCall extends Exchange {
-  task: TaskId;
+  task: OwnerId;
   entrance: RegistryEntrance;
   name: string;
   /** What follows the registry's url, with the query. */

@@ -1,6 +1,6 @@
 import type Docker from 'dockerode';
 import { Refusal } from '../../../shared/refusal';
-import { SANDBOX_PATHS, type LaunchSpec, type Mount } from '../runner';
+import { onlyReads, SANDBOX_PATHS, type LaunchSpec, type Mount } from '../runner';
 import type { Engine } from './engine';
 import type { DockerRunnerOptions, User } from './options';
 import type { ProjectMounts, Volume } from './project-mounts';
@@ -44,7 +44,7 @@ export function containerConfig(
     {
       source: spec.worktree,
       target: SANDBOX_PATHS.worktree,
-      access: spec.purpose === 'reader' ? 'read-only' : 'read-write',
+      access: onlyReads(spec) ? 'read-only' : 'read-write',
     },
     { source: spec.home, target: SANDBOX_PATHS.home, access: 'read-write' },
     { source: spec.cache, target: SANDBOX_PATHS.cache, access: 'read-write' },

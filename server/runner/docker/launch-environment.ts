@@ -1,6 +1,6 @@
 import type Docker from 'dockerode';
 import type { ReportProgress } from '../../../shared/progress';
-import type { Launched, LaunchSpec } from '../runner';
+import { type Launched, type LaunchSpec, onlyReads } from '../runner';
 import { launchContainer } from './container';
 import type { ContainerSettings } from './container-config';
 import type { DockerRunnerOptions } from './options';
@@ -27,7 +27,7 @@ export async function launchEnvironment(plan: LaunchPlan, spec: LaunchSpec): Pro
   const running = await (spec.whileWriterPaused && dependsOnAgentsFiles(plan.options)
     ? spec.whileWriterPaused(launch)
     : launch());
-  const hasSidecars = plan.sidecars.length > 0 && spec.purpose !== 'reader';
+  const hasSidecars = plan.sidecars.length > 0 && !onlyReads(spec);
   return hasSidecars ? withSidecars(plan, spec, running) : running;
 }
 

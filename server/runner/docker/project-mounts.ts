@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import type Docker from 'dockerode';
 import type { MountConfig } from '../../config/mount-tables';
 import { entryAt } from '../../git/disk';
-import type { LaunchSpec, Mount } from '../runner';
+import { type LaunchSpec, type Mount, onlyReads } from '../runner';
 import { nullIfNotFound } from './engine-client';
 import { isOnAgentsGround, provideMountPoint } from './mount-points';
 import {
@@ -46,7 +46,7 @@ export async function provideProjectMounts(
   const points = new Map<string, 'folder' | 'file'>();
   for (const mount of options.mounts) {
     const target = checkedTarget(options, mount);
-    const access = mount.readonly || spec.purpose === 'reader' ? 'read-only' : 'read-write';
+    const access = mount.readonly || onlyReads(spec) ? 'read-only' : 'read-write';
     if (mount.type === 'volume') {
       await checkVolume(docker, mount, site);
       found.volumes.push({ name: mount.name ?? null, target, access });
@@ -62,8 +62,8 @@ export async function provideProjectMounts(
 }
 
 /** The reader of a task that has ended gets an empty folder, with nothing to mount from. */
-async function hasWorktree({ purpose, worktree }: LaunchSpec): Promise<boolean> {
-  return purpose !== 'reader' || (await entryAt(join(worktree, '.git'))) !== null;
+async function hasWorktree(spec: LaunchSpec): Promise<boolean> {
+  return !onlyReads(spec) || (await entryAt(join(spec.worktree, '.git'))) !== null;
 }
 
 function checkedTarget(options: DockerRunnerOptions, mount: MountConfig): string {

@@ -1,5 +1,5 @@
 import type { Http2ServerRequest, Http2ServerResponse } from 'node:http2';
-import type { TaskId } from '../../../shared/ids';
+import type { OwnerId } from '../../../shared/owner';
 import type { EgressKind, RegistryEntrance } from '../../../shared/link';
 import type { Log } from '../../home/log';
 import type { EgressService } from '../../proxy/egress/egress';
@@ -20,7 +20,7 @@ export interface LinkServices {
 /** Whose link it is. None of this comes from the supervisor. */
 export interface LinkOwner {
   environment: string;
-  task: TaskId;
+  task: OwnerId;
   network: NetworkMode;
   /** The names of those that it was started with. */
   registries: readonly string[];

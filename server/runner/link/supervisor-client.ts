@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { Duplex, Readable } from 'node:stream';
-import type { TaskId } from '../../../shared/ids';
+import type { OwnerId } from '../../../shared/owner';
 import type { PortHolder, SupervisorReady } from '../../../shared/link';
 import { messageOf } from '../../../shared/refusal';
 import type {
@@ -19,7 +19,7 @@ import { environmentLost, pauseFailed, printable, spawnRefused } from './refusal
 import { routeRequest, type LinkServices } from './routes';
 
 export interface SupervisorOptions extends LinkServices {
-  task: TaskId;
+  task: OwnerId;
   network: NetworkMode;
   heartbeatMs: number;
 }

@@ -1,5 +1,6 @@
 import type { TaskId } from '../../../shared/ids';
 import type { Masker } from '../../../shared/masker';
+import { isBuilder, type OwnerId } from '../../../shared/owner';
 import { oneLine } from '../../../shared/plain-text';
 import type { ConfigFile } from '../../config/config-file';
 import type { Log } from '../../home/log';
@@ -14,7 +15,7 @@ interface Collaborators {
   file: AuditFile;
   store: Store;
   configFile: ConfigFile;
-  maskerOf: (task: TaskId) => Masker;
+  maskerOf: (task: OwnerId) => Masker;
   log: Log;
 }
 
@@ -49,10 +50,9 @@ export class AuditTrail {
   noteDenial({ task, turn, kind, setting, ...texts }: DenialEvent): void {
     const [subject, reason] = [this.safe(task, texts.subject), this.safe(task, texts.reason)];
     const remedy = texts.remedy && this.safe(task, texts.remedy);
-    this.denials.push({
-      task,
-      denial: { kind, subject, reason, setting, remedy, turn, at: Date.now() },
-    });
+    const denial = { kind, subject, reason, setting, remedy, turn, at: Date.now() };
+    // These are kept for a task's review. A builder's person sees its denials as they happen.
+    if (!isBuilder(task)) this.denials.push({ task, denial });
     this.add({
       kind: kind === 'tool' ? 'denial' : 'egress',
       ...{ task, turn, target: subject, outcome: 'denied', reason, request: null },
@@ -141,7 +141,7 @@ export class AuditTrail {
     }
   }
 
-  private safe(task: TaskId, text: string): string {
+  private safe(task: OwnerId, text: string): string {
     return oneLine(this.collaborators.maskerOf(task).text(text)).slice(0, LONGEST_TEXT);
   }
 }

@@ -1,4 +1,5 @@
 import type { TaskId } from '../../../shared/ids';
+import { isBuilder, type OwnerId } from '../../../shared/owner';
 import { Refusal } from '../../../shared/refusal';
 import type { Usage } from '../../../shared/turn';
 import type { Profile } from '../../agents/profiles';
@@ -46,7 +47,7 @@ const WRITE_EVERY_MS = 1000;
 /** Keeps count of tokens, and of what providers say about their accounts. */
 export class Meter {
   private readonly unwritten: Spending[] = [];
-  private readonly live = new Map<TaskId, LiveAccount>();
+  private readonly live = new Map<OwnerId, LiveAccount>();
   private writtenAt = 0;
   /** Goes up whenever tokens have been spent. */
   private version = 0;
@@ -80,7 +81,7 @@ export class Meter {
     if (windows !== null) store.accounts.update(account, { windows });
   }
 
-  follow(task: TaskId, profile: Profile, isTrial: boolean): MeteredTurn {
+  follow(task: OwnerId, profile: Profile, isTrial: boolean): MeteredTurn {
     const account = currentAccount(this.collaborators.credentials, accountNameOf(profile));
     const live: LiveAccount = { account, isTrial, usage: null };
     this.live.set(task, live);
@@ -93,7 +94,7 @@ export class Meter {
         // The proxy has read the file for the request that is being answered.
         const { limits } = this.collaborators.configFile.recall().config;
         if (limits.task_tokens === undefined && limits.daily_tokens === undefined) return null;
-        return this.spentBudget(task);
+        return this.spentBudget(isBuilder(task) ? null : task);
       },
       usage: () => live.usage,
       end: (outcome) => {
@@ -128,10 +129,11 @@ export class Meter {
     return this.collaborators.store.spending.since(localDay(Date.now()).start);
   }
 
-  spentBudget(task: TaskId): BudgetHold | null {
+  /** Without a task, only the day's can be. */
+  spentBudget(task: TaskId | null): BudgetHold | null {
     const { config } = this.collaborators.configFile.read();
     const { task_tokens: perTask, daily_tokens: perDay } = config.limits;
-    const taskTokens = perTask === undefined ? 0 : (this.ofTask(task).used ?? 0);
+    const taskTokens = perTask === undefined || task === null ? 0 : (this.ofTask(task).used ?? 0);
     const dailyTokens = perDay === undefined ? 0 : (this.today().used ?? 0);
     return spentBudget(config, { taskTokens, dailyTokens }, Date.now());
   }
@@ -140,6 +142,12 @@ export class Meter {
   requireRoom({ id, code }: Pick<Task, 'id' | 'code'>): void {
     const hold = this.spentBudget(id);
     if (hold !== null) throw Refusal.from(budgetRefusal(hold, code));
+  }
+
+  /** The same for a builder, which has no budget of its own. */
+  requireDailyRoom(): void {
+    const hold = this.spentBudget(null);
+    if (hold !== null) throw Refusal.from(budgetRefusal(hold, 'The builder'));
   }
 
   private write(): void {

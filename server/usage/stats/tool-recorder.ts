@@ -1,5 +1,7 @@
 import { createHash } from 'node:crypto';
 import { setImmediate } from 'node:timers/promises';
+import type { TaskId } from '../../../shared/ids';
+import { isBuilder } from '../../../shared/owner';
 import type { Log } from '../../home/log';
 import type { ModelRequestEvent } from '../../proxy/traffic';
 import type { Store } from '../../store/store';
@@ -47,9 +49,9 @@ export class ToolRecorder {
   constructor(private readonly collaborators: Collaborators) {}
 
   record(request: ModelRequestEvent): void {
-    if (request.isSideRequest || this.isClosed) return;
-    const { toolRecords } = this.collaborators.store;
     const { task, turn, startedAt, status, usage } = request;
+    if (request.isSideRequest || this.isClosed || isBuilder(task) || turn === null) return;
+    const { toolRecords } = this.collaborators.store;
     const wasAnswered = usage !== null || (status !== null && status < 300);
     const endedAt = Math.round(startedAt + request.totalMs);
     this.writes.push(() => {
@@ -89,7 +91,7 @@ export class ToolRecorder {
   }
 
   private queueResult(
-    task: ModelRequestEvent['task'],
+    task: TaskId,
     result: ModelRequestEvent['toolResults'][number],
     at: number,
   ): void {
@@ -103,11 +105,7 @@ export class ToolRecorder {
     });
   }
 
-  private queueCalls(
-    task: ModelRequestEvent['task'],
-    calls: ModelRequestEvent['toolCalls'],
-    at: number,
-  ): void {
+  private queueCalls(task: TaskId, calls: ModelRequestEvent['toolCalls'], at: number): void {
     for (const { id, name } of calls) {
       const tool = name.slice(0, NAME_CHARACTERS) || '(no name)';
       this.writes.push(() => {

@@ -1,0 +1,28 @@
+import type { builderMethods } from '../../../../shared/protocol/builder';
+import { planBuilder } from '../../../hands-on/builder/plan';
+import { describePlan } from '../../../hands-on/builder/posture';
+import { prepareBuilder } from '../../../hands-on/builder/sit';
+import type { AreaHandlers } from '../dispatcher';
+
+export const builderHandlers: AreaHandlers<typeof builderMethods> = (services) => {
+  const { terminals, layout, web } = services;
+  const dashboardUrl = (): Promise<string | null> =>
+    web.address().then(
+      ({ origin }) => origin,
+      // Doctor says why there is none.
+      () => null,
+    );
+  return {
+    'lazy/builder/plan': async (wish) => {
+      await terminals.buildersRecovered();
+      return describePlan(layout, planBuilder(services, wish));
+    },
+    'lazy/builder/open': async ({ size, ...wish }, call, peer) => {
+      const terminal = await terminals.startBuilder(size, call, (own) =>
+        prepareBuilder({ ...services, dashboardUrl }, wish, own),
+      );
+      terminal.onClose(peer.onClose(() => void terminals.close(terminal)));
+      return { id: terminal.view.id };
+    },
+  };
+};

@@ -1,0 +1,68 @@
+import { InvalidArgumentError, Option } from 'commander';
+import { oneLine } from '../../../shared/plain-text';
+import { Refusal } from '../../../shared/refusal';
+import { EFFORTS } from '../../../shared/turn';
+import { askLine } from '../questions';
+import { isOnTerminal, joinTerminal } from '../run-terminal';
+import type { Register, Session } from '../session';
+import { agentChoice, type AgentOptions } from './agent-options';
+
+interface Options extends AgentOptions {
+  resume?: number | true;
+  autonomous: boolean;
+}
+
+export const builderCommand: Register = (program, action) => {
+  program
+    .command('builder')
+    .description('plan work with an agent that directs tasks, and cannot change the code itself')
+    .option('--resume [id]', "go on with a conversation (default: the builder's last)", parseId)
+    .option('--no-autonomous', "keep the agent's permission prompts")
+    .option('--agent <profile>', "the agent profile (default: the project's)")
+    .option('--model <model>', "the model (default: the profile's)")
+    .addOption(new Option('--effort <level>', 'how hard the model thinks').choices(EFFORTS))
+    .action(action(builder));
+};
+
+async function builder(session: Session, options: Options): Promise<void> {
+  if (!isOnTerminal() || session.json) {
+    const lack = isOnTerminal() ? 'cannot print JSON' : 'needs a terminal for its input and output';
+    throw new Refusal('no_terminal', `lazy builder is a conversation, so it ${lack}.`, {
+      next: "A program gets the builder's tools over MCP.",
+      command: 'lazy mcp',
+    });
+  }
+  const wish = { ...agentChoice(options), autonomous: options.autonomous };
+  const { posture, resumes } = await session.call('lazy/builder/plan', {
+    ...wish,
+    resume: options.resume === true ? 'latest' : options.resume,
+  });
+  const heading = resumes && `Resuming conversation ${resumes.id}: ${resumes.title}`;
+  const lines = [...(heading === null ? [] : [heading]), ...posture];
+  process.stderr.write(`${lines.map((line) => oneLine(line)).join('\n')}\n`);
+  if (options.autonomous && !session.yes) await requireYes();
+
+  const { code, problem, conversation } = await joinTerminal(session, (size) =>
+    session.call('lazy/builder/open', { ...wish, resume: resumes?.id, size }),
+  );
+  if (problem !== null) throw Refusal.from(problem);
+  await session.print(null, () =>
+    typeof conversation === 'number'
+      ? `The conversation is kept. Go on with it: lazy builder --resume ${conversation}`
+      : 'Nothing was said, so nothing was recorded.',
+  );
+  process.exitCode = code;
+}
+
+async function requireYes(): Promise<void> {
+  if ((await askLine('Type "yes" to start it')).trim().toLowerCase() === 'yes') return;
+  throw new Refusal('cancelled', 'The builder was not started.', {
+    next: "Answer yes, or keep the agent's permission prompts.",
+    command: 'lazy builder --no-autonomous',
+  });
+}
+
+function parseId(text: string): number {
+  if (/^[1-9]\d{0,14}$/.test(text)) return Number(text);
+  throw new InvalidArgumentError('Give the number that "lazy conversations" shows.');
+}
