@@ -69,6 +69,16 @@ const xtermWithoutInlineStyles = {
   },
 };
 
+/** Under Node this package reads a table from beside its code. For browsers it has it inside. */
+const unicodeTableInside = {
+  name: 'unicode-table-inside',
+  setup(plugin) {
+    plugin.onLoad({ filter: /unicode-properties.binaryTrie\.node\.js$/ }, () => ({
+      contents: "export * from './binaryTrie.browser.js';",
+    }));
+  },
+};
+
 const common = {
   absWorkingDir: root,
   bundle: true,
@@ -126,6 +136,13 @@ const bundles = [
       'daemon-tokenizer': 'server/usage/stats/tokenizer-main.ts',
       'daemon-searcher': 'server/knowledge/search/searcher-main.ts',
     },
+  },
+  // Another, with its fonts in it.
+  {
+    ...esModule,
+    entryPoints: { 'daemon-pdf': 'server/knowledge/digest/pdf/main.ts' },
+    loader: { '.ttf': 'base64' },
+    plugins: [unicodeTableInside],
   },
   // Split, so that highlighting, diagrams and xterm are fetched only when a page has some.
   {

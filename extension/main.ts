@@ -6,6 +6,7 @@ import { builderFeature } from './builder/feature';
 import { commandsFeature } from './commands/feature';
 import { commentsFeature } from './comments/feature';
 import { connectionFeature } from './connection/feature';
+import { conversationsFeature } from './conversations/feature';
 import { dashboardFeature } from './dashboard/feature';
 import { DiffTabs } from './diffs/diff-tabs';
 import { diffsFeature } from './diffs/feature';
@@ -41,6 +42,7 @@ const FEATURES = [
   editingFeature,
   firstRunFeature,
   activityFeature,
+  conversationsFeature,
   dashboardFeature,
   terminalsFeature,
   builderFeature,

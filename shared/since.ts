@@ -24,6 +24,15 @@ export function momentOf(text: string, now: number): number | null {
   return spanStart(text, now) ?? dateStart(text);
 }
 
+/** The same for the end of a period: a date without a time includes its day. It is never after now. */
+export function parseUntil(text: string, now = Date.now()): number {
+  const start = dateStart(text.trim());
+  if (start === null) return parseSince(text, now);
+  const end = new Date(start);
+  if (DATE.exec(text.trim())?.[2] === undefined) end.setHours(23, 59, 59, 999);
+  return Math.min(end.getTime(), now);
+}
+
 function spanStart(text: string, now: number): number | null {
   const [, amount, unit] = SPAN.exec(text) ?? [];
   if (unit === undefined) return null;

@@ -1,5 +1,6 @@
 import { Uri, window } from 'vscode';
 import type { Feature } from '../app';
+import { chooseConversation } from '../conversations/choose-conversation';
 import { chooseAttempt } from '../ui/choose-attempt';
 import { chooseProject, type ProjectArgument } from '../ui/choose-project';
 import { chooseTask, namedTask, type TaskArgument } from '../ui/choose-task';
@@ -7,6 +8,7 @@ import { registerCommand } from '../ui/command';
 import { pathOf, taskPath } from './addresses';
 import { openInBrowser } from './open-in-browser';
 import { Panels, VIEW_TYPE } from './panels';
+import { saveDigest } from './save-digest';
 import { pickSearchHit } from './search-pick';
 import { askWhy } from './why';
 
@@ -39,6 +41,12 @@ export const dashboardFeature: Feature = (app) => {
     if (project && path) panels.show(project.root, path);
   }
 
+  async function readConversation(given: ProjectArgument): Promise<void> {
+    const project = await chooseProject(app, given);
+    const id = project && (await chooseConversation(project));
+    if (project && id) panels.show(project.root, `/builders/${id}`);
+  }
+
   /** The row's task, else the page in front, else the project's home page. */
   async function browse(given: TaskArgument): Promise<void> {
     const ref = given instanceof Uri ? null : namedTask(app, given);
@@ -58,6 +66,13 @@ export const dashboardFeature: Feature = (app) => {
       openPage('/settings/prompts', given),
     ),
     registerCommand('lazy.search', search),
+    registerCommand('lazy.showBuilders', (given: ProjectArgument) => openPage('/builders', given)),
+    registerCommand('lazy.readConversation', readConversation),
+    registerCommand('lazy.showDigest', (given: ProjectArgument) => openPage('/report', given)),
+    registerCommand('lazy.saveDigest', async (given: ProjectArgument) => {
+      const project = await chooseProject(app, given);
+      if (project !== null) await saveDigest(project);
+    }),
     registerCommand('lazy.openTaskPage', openTaskPage),
     registerCommand('lazy.showStats', (given: TaskArgument) => showTab('stats', given)),
     registerCommand('lazy.showJournal', (given: TaskArgument) => showTab('journal', given)),

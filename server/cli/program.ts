@@ -51,6 +51,8 @@ import { shellCommand } from './commands/shell';
 import { builderCommand } from './commands/builder';
 import { pairCommands } from './commands/pair';
 import { conversationsCommand } from './commands/conversations';
+import { importConversationCommand } from './commands/import-conversation';
+import { digestCommand } from './commands/digest';
 import { actionsFor } from './session';
 import { UsageError } from './usage-error';
 
@@ -89,6 +91,7 @@ export function buildProgram(bundles: string, format: 'json' | 'text'): Command 
       whyCommand,
       searchCommand,
       statsCommands,
+      digestCommand,
       artifactCommands,
       messageCommands,
       dashboardCommand,
@@ -124,6 +127,7 @@ export function buildProgram(bundles: string, format: 'json' | 'text'): Command 
       pairCommands,
       builderCommand,
       conversationsCommand,
+      importConversationCommand,
     ],
     'Set up:': [
       initCommand,

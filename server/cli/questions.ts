@@ -19,6 +19,13 @@ export async function askSecret(message: string): Promise<string> {
   return answered<string>(await (await prompts()).password({ message, output }));
 }
 
+export async function chooseSeveral(
+  message: string,
+  options: { value: string; label: string }[],
+): Promise<string[]> {
+  return answered<string[]>(await (await prompts()).multiselect({ message, options, output }));
+}
+
 function answered<Answer>(answer: Answer | symbol): Answer {
   if (typeof answer !== 'symbol') return answer;
   throw new Refusal('cancelled', 'Cancelled.', { next: 'Nothing was changed.' });

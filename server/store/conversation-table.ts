@@ -1,5 +1,6 @@
 import type { Actor } from '../../shared/call';
 import type { CommitId, TaskId } from '../../shared/ids';
+import { Refusal } from '../../shared/refusal';
 import type { Effort, Usage } from '../../shared/turn';
 import type { Utterance } from '../agents/interactive';
 import { type Database, fromJson, PAGE_CHARACTERS, toJson } from './database';
@@ -229,4 +230,11 @@ export class ConversationTable {
   private announce(task: TaskId | null): void {
     this.database.changed({ area: task === null ? 'conversation' : 'task', task });
   }
+}
+
+export function conversationNotFound(id: number): Refusal {
+  return new Refusal('conversation_not_found', `There is no conversation ${id}.`, {
+    next: 'Look its number up. A pairing or a chat on a task is among the turns of that task.',
+    command: 'lazy conversations',
+  });
 }

@@ -18,6 +18,7 @@ import { JournalTable } from './journal-table';
 import { MemoryTable } from './memory-table';
 import { migrate, MIGRATIONS } from './migrate';
 import { PostTurnTable } from './post-turn-table';
+import { PeriodReads } from './period-reads';
 import { PromptTable } from './prompt-table';
 import { ProvenanceQueries } from './provenance-queries';
 import { TaskWords } from './task-words';
@@ -49,6 +50,7 @@ import { TurnTable } from './turn-table';
 /** The project's one SQLite file. */
 export class Store {
   readonly tasks: TaskTable;
+  readonly periods: PeriodReads;
   readonly prompts: PromptTable;
   readonly turns: TurnTable;
   readonly feedback: FeedbackTable;
@@ -94,6 +96,7 @@ export class Store {
     private readonly database: Database,
   ) {
     this.tasks = new TaskTable(database);
+    this.periods = new PeriodReads(database);
     this.prompts = new PromptTable(database);
     this.turns = new TurnTable(database);
     this.feedback = new FeedbackTable(database);

@@ -35,6 +35,8 @@ import { terminalMethods } from './terminals';
 import { serviceMethods } from './services';
 import { envMethods } from './env';
 import { commitMethods } from './commits';
+import { conversationMethods } from './conversations';
+import { digestMethods } from './digest';
 import { pairingMethods } from './pairing';
 import { auditMethods } from './audit';
 import { usageLimitMethods } from './usage-limits';
@@ -80,6 +82,8 @@ export const METHODS = {
   ...builderMethods,
   ...serviceMethods,
   ...pairingMethods,
+  ...conversationMethods,
+  ...digestMethods,
   ...mcpMethods,
   ...streamMethods,
   ...envMethods,

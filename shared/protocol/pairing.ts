@@ -1,26 +1,13 @@
 import { z } from 'zod';
-import { ACTOR_KINDS } from '../call';
 import { FOLDER_VARIABLE } from '../terminal';
-import { cursor, method, page, PERSON, PERSON_OR_BUILDER, problem, taskName, time } from './method';
-import { usage } from './turns';
+import { method, PERSON, problem, taskName } from './method';
 
 const conversation = z.int().min(1);
-const path = z
+export const hostPath = z
   .string()
   .max(4096)
   .refine((text) => !text.includes('\0'), 'must not hold NUL');
-
-const conversationView = z.object({
-  id: z.number(),
-  /** The start of its first message. */
-  title: z.string(),
-  folder: z.string(),
-  actor: z.enum(ACTOR_KINDS),
-  actorName: z.string().nullable(),
-  usage: usage.nullable(),
-  at: time,
-});
-export type ConversationView = z.infer<typeof conversationView>;
+export const folderVariables = z.record(z.string().regex(FOLDER_VARIABLE), hostPath);
 
 export const pairingMethods = {
   'lazy/pairing/begin': method({
@@ -30,8 +17,8 @@ export const pairingMethods = {
     callers: PERSON,
     params: z.object({
       task: taskName.optional(),
-      folder: path,
-      variables: z.record(z.string().regex(FOLDER_VARIABLE), path),
+      folder: hostPath,
+      variables: folderVariables,
     }),
     result: z.object({
       conversation: z.number(),
@@ -54,21 +41,5 @@ export const pairingMethods = {
     callers: PERSON,
     params: z.object({ conversation }),
     result: z.object({ turn: z.number().nullable(), isKept: z.boolean() }),
-  }),
-  'lazy/conversations/list': method({
-    summary: 'Lists the conversations that belong to no task, newest first.',
-    effect: 'read',
-    callers: PERSON_OR_BUILDER,
-    params: z.object({ cursor: cursor.optional() }),
-    result: page(conversationView),
-  }),
-  'lazy/conversations/get': method({
-    summary: 'Gives one conversation with its messages.',
-    effect: 'read',
-    callers: PERSON_OR_BUILDER,
-    params: z.object({ id: conversation }),
-    result: conversationView.extend({
-      messages: z.array(z.object({ role: z.enum(['human', 'agent']), text: z.string() })),
-    }),
   }),
 };

@@ -198,6 +198,7 @@ describe('a caller', () => {
       if (['lazy/pairing/stopped', 'lazy/conversations/get'].includes(name)) continue;
       const own = {
         'lazy/attempts/check': { agents: [{ agent: 'script' }, { agent: 'missing' }] },
+        'lazy/conversations/importable': { variables: { HOME: p.env.HOME } },
         'lazy/messages/get': { id: 1 },
         'lazy/services/direct': { task: 't', service: 'web' },
         'lazy/system/leftovers': { kind: 'worktrees' },

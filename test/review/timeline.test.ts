@@ -2,7 +2,8 @@ import { expect, test } from 'vitest';
 import { renderSince } from '../../server/cli/output/since-text';
 import { chunksOf } from '../../server/review/timeline/chunks';
 import { eventsSince } from '../../server/review/timeline/events';
-import { summaryOf, type TurnOutline } from '../../server/review/timeline/turn-outline';
+import type { TurnOutline } from '../../server/review/timeline/turn-outline';
+import { summaryOf } from '../../shared/summary-line';
 import type { Actor } from '../../shared/call';
 import { project } from '../support/project';
 

@@ -25,7 +25,9 @@ describeIf('unzip', 'the .vsix', () => {
       .filter((entry) => entry.isFile())
       .map((entry) => join(entry.parentPath, entry.name).slice(root.length + 1));
     expect(files.filter((file) => !SHIPPED.some((kind) => kind.test(file)))).toEqual([]);
-    expect(files).toEqual(expect.arrayContaining(['dist/web/app.js', 'dist/web/app.css']));
+    expect(files).toEqual(
+      expect.arrayContaining(['dist/web/app.js', 'dist/web/app.css', 'dist/daemon-pdf.mjs']),
+    );
 
     expect(readFileSync(join(folder, 'extension.vsixmanifest'), 'utf8')).not.toContain(
       'TargetPlatform',

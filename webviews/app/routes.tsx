@@ -2,6 +2,9 @@ import type { JSX } from 'preact';
 import { useEffect } from 'preact/hooks';
 import { ComparePage } from '../attempts/compare-page';
 import { ClustersPage } from '../clusters/clusters-page';
+import { BuildersPage } from '../conversations/builders-page';
+import { ConversationPage } from '../conversations/conversation-page';
+import { DigestPage } from '../digest/digest-page';
 import { EditPage } from '../project/edit-page';
 import { HomePage } from '../project/home-page';
 import { InboxPage } from '../project/inbox-page';
@@ -37,6 +40,9 @@ export function Routes(): JSX.Element {
   if (area === 'review')
     return name === undefined ? <QueuePage /> : <Redirect to={taskHref(name, 'review')} />;
   if (area === 'why' && name === undefined) return <WhyPage />;
+  if (area === 'builders')
+    return name === undefined ? <BuildersPage /> : <ConversationPage key={name} name={name} />;
+  if (area === 'report' && name === undefined) return <DigestPage />;
   if (area === undefined) return <HomePage />;
   if (area === 'tasks') return <TasksPage />;
   if (area === 'search' && name === undefined) return <SearchPage />;

@@ -31,6 +31,8 @@ const PAGES: (readonly [title: string, href: string])[] = [
   ['Review queue', '/review'],
   ['Raised', '/raised'],
   ['Inbox', '/inbox'],
+  ['Builders: conversations', '/builders'],
+  ['Report of a period', '/report'],
   ['Traffic', '/traffic'],
   ['New task', '/tasks/new'],
   ['New cluster', '/tasks/new?type=cluster'],

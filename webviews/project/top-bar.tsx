@@ -3,6 +3,7 @@ import { type IconNode, Plus } from 'lucide';
 import type { ComponentChildren, JSX } from 'preact';
 import { awaitsPerson } from '../../shared/task-status';
 import { useAddress, useServices } from '../app/services';
+import { useUnseenCount } from '../conversations/use-seen';
 import { useCell } from '../data/cell';
 import { useOpenTasks, useRead } from '../data/use-read';
 import { Icon } from '../ui/icon';
@@ -17,6 +18,7 @@ export function TopBar(): JSX.Element {
   const clusters = open?.filter(({ type }) => type === 'cluster').length;
   const raised = useRead('lazy/raised/queue', { limit: 1 }).value?.open;
   const unread = useRead('lazy/messages/list', { limit: 1 }).value?.unread;
+  const grown = useUnseenCount();
   return (
     <header class="top-bar">
       <a class="skip-link button" href="#main" onClick={skipToMain}>
@@ -39,6 +41,9 @@ export function TopBar(): JSX.Element {
         <NavLink area="raised">Raised {raised && <RaisedCount {...raised} />}</NavLink>
         <NavLink area="inbox">
           Inbox {unread ? <Count tone="accent" text={unread} meaning="unread" /> : null}
+        </NavLink>
+        <NavLink area="builders">
+          Builders {grown ? <Count tone="" text={grown} meaning="new" /> : null}
         </NavLink>
         <NavLink area="traffic">Traffic</NavLink>
         <NavLink area="settings">Settings</NavLink>

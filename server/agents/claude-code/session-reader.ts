@@ -11,7 +11,7 @@ import { addUsage } from './usage';
 
 const MOST_IDS = 100_000;
 /** Most of a transcript is other rows, which are not worth parsing. */
-const MAY_MATTER = /"type":"(?:user|assistant|queued_command|lazy-session)"/;
+const MAY_MATTER = /"type": ?"(?:user|assistant|queued_command|lazy-session)"/;
 /** What the CLI itself writes in the person's name. */
 const NOT_TYPED =
   /^(?:<(?:local-command-|bash-std|system-reminder|task-notification)|\[Request interrupted)/;
@@ -24,7 +24,13 @@ const content = z.union([
 ]);
 const flag = lenient(z.boolean());
 const origin = lenient(z.object({ kind: z.string() }));
-const common = { uuid: z.string().max(100), timestamp: z.string(), isSidechain: flag };
+const common = {
+  uuid: z.string().max(100),
+  timestamp: z.string(),
+  isSidechain: flag,
+  sessionId: lenient(z.string().regex(SESSION_ID)),
+  cwd: lenient(z.string().max(4096)),
+};
 
 const row = z.discriminatedUnion('type', [
   z.object({ type: z.literal('lazy-session'), session: lenient(z.string().regex(SESSION_ID)) }),
@@ -52,9 +58,23 @@ const row = z.discriminatedUnion('type', [
   }),
 ]);
 type Row = z.infer<typeof row>;
+type SaidRow = Exclude<Row, { type: 'lazy-session' }>;
+
+/** What is known of a conversation apart from its messages, of which the earliest may be dropped. */
+export interface Outline {
+  opening: string;
+  /** The working folder at the first message. */
+  folder: string | null;
+  firstAt: number;
+  lastAt: number;
+  /** Of the last message, since a fork begins with the rows of its original. */
+  session: string | null;
+}
 
 /** Finds what was said from some time on in the files that Claude Code keeps of its sessions. */
 export class SessionReader {
+  /** Null until something has been said. */
+  outline: Outline | null = null;
   private readonly lines = new LineSplitter(8 * LIMITS.text);
   private readonly messages = new HeardMessages();
   /** By request, since each block of an answer has a row that repeats them. */
@@ -92,17 +112,22 @@ export class SessionReader {
     if (!(at >= this.since) || found.isSidechain === true || this.seen.has(found.uuid)) return;
     const hasRoom = this.seen.size < MOST_IDS;
     if (hasRoom) this.seen.add(found.uuid);
-    if (found.type !== 'assistant') return this.add('human', typedIn(found), at);
+    if (found.type !== 'assistant') return this.add('human', typedIn(found), at, found);
 
     const { id = found.uuid, model, usage } = found.message;
     // The CLI's own filler, or its report of a failed request.
     if (model === '<synthetic>') return;
     this.model = model === undefined ? this.model : plainText(model);
     if (hasRoom) this.usages.set(id, usage);
-    this.add('agent', textOf(found.message.content), at);
+    this.add('agent', textOf(found.message.content), at, found);
   }
 
-  private add(role: Utterance['role'], text: string, at: number): void {
+  private add(role: Utterance['role'], text: string, at: number, source: SaidRow): void {
+    const opening = plainText(text).trim();
+    if (opening === '') return;
+    const first = this.outline ?? { opening, folder: source.cwd ?? null, firstAt: at, lastAt: at };
+    const lastAt = Math.max(first.lastAt, at);
+    this.outline = { ...first, lastAt, session: source.sessionId ?? null };
     this.messages.add({ role, text, at, session: this.session });
   }
 }

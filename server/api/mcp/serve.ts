@@ -13,6 +13,7 @@ import { raisedReadingTools, raisedTools } from './raised-tools';
 import { clusterTools } from './cluster-tools';
 import { reportTools } from './report-tools';
 import { artifactTools } from './artifact-tools';
+import { conversationTools } from './conversation-tools';
 import { denialTools } from './denial-tools';
 import { journalTools } from './journal-tools';
 import { memoryTools } from './memory-tools';
@@ -57,6 +58,7 @@ const TOOLS = [
   memoryTools,
   waitTool,
   clusterTools,
+  conversationTools,
   whyTools,
   searchTools,
   statsTools,

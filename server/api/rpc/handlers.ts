@@ -54,6 +54,8 @@ import { terminalHandlers } from './areas/terminals';
 import { builderHandlers } from './areas/builder';
 import { serviceHandlers } from './areas/services';
 import { commitHandlers } from './areas/commits';
+import { conversationHandlers } from './areas/conversations';
+import { digestHandlers } from './areas/digest';
 import { pairingHandlers } from './areas/pairing';
 import { auditHandlers } from './areas/audit';
 import { choiceHandlers } from './areas/choices';
@@ -129,6 +131,8 @@ export function rpcHandlers(services: Services, streams: Streams, daemon: Daemon
     ...usageLimitHandlers(services, streams),
     ...commitHandlers(services, streams),
     ...pairingHandlers(services, streams),
+    ...conversationHandlers(services, streams),
+    ...digestHandlers(services, streams),
     ...choiceHandlers(services, streams),
     ...statsHandlers(services, streams),
     ...searchHandlers(services, streams),

@@ -1,7 +1,7 @@
 import { hasProfile, resolveProfile } from '../../agents/profiles';
 import { sumUsage } from '../../agents/sum-usage';
 import type { Config } from '../../config/schema';
-import { summaryOf } from '../../review/timeline/turn-outline';
+import { summaryOf } from '../../../shared/summary-line';
 import type { Environment } from '../../runner/environment';
 import type { Store } from '../../store/store';
 import { readConversation } from '../pairing/hear';

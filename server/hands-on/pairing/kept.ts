@@ -1,19 +1,15 @@
 import { randomUUID } from 'node:crypto';
 import type { Call } from '../../../shared/call';
 import type { Params, Result } from '../../../shared/protocol/methods';
-import type { ConversationView } from '../../../shared/protocol/pairing';
 import { Refusal } from '../../../shared/refusal';
+import { summaryOf } from '../../../shared/summary-line';
 import { resolveProfile } from '../../agents/profiles';
 import type { ConfigFile } from '../../config/config-file';
 import { DEFAULT_PROFILE } from '../../config/schema';
-import { summaryOf } from '../../review/timeline/turn-outline';
-import type { Conversation } from '../../store/conversation-table';
+import { type Conversation, conversationNotFound } from '../../store/conversation-table';
 import type { Store } from '../../store/store';
-import { actorFields, isoTime } from '../../tasks/summary';
 import { readConversation } from './hear';
 import { programsOnHost } from './run-program';
-
-const PAGE_SIZE = 200;
 
 /** A pairing in the person's own checkout. It holds nothing, and lazy only keeps what is said. */
 export function beginWithoutTask(
@@ -59,38 +55,8 @@ export async function keepOpenConversations(store: Store): Promise<void> {
   );
 }
 
-export function listConversations(
-  store: Store,
-  { cursor }: Params<'lazy/conversations/list'>,
-): Result<'lazy/conversations/list'> {
-  const found = store.conversations.kept(
-    cursor === undefined ? null : Number(cursor),
-    PAGE_SIZE + 1,
-  );
-  const items = found.slice(0, PAGE_SIZE).map(viewOf);
-  return { items, next: found.length > PAGE_SIZE ? String(items.at(-1)?.id) : null };
-}
-
-export function showConversation(store: Store, id: number): Result<'lazy/conversations/get'> {
-  const conversation = findConversation(store, id);
-  if (conversation.title === null) throw notFound(id);
-  return { ...viewOf(conversation), messages: store.conversations.messagesOf(id) };
-}
-
 export function findConversation(store: Store, id: number): Conversation {
   const conversation = store.conversations.find(id);
-  if (conversation === null) throw notFound(id);
+  if (conversation === null) throw conversationNotFound(id);
   return conversation;
-}
-
-function viewOf({ id, title, actor, setting, usage, startedAt }: Conversation): ConversationView {
-  const folder = setting.host?.folder ?? '';
-  return { id, title: title ?? '', folder, ...actorFields(actor), usage, at: isoTime(startedAt) };
-}
-
-function notFound(id: number): Refusal {
-  return new Refusal('conversation_not_found', `There is no conversation ${id}.`, {
-    next: 'Look its number up. A pairing or a chat on a task is among the turns of that task.',
-    command: 'lazy conversations',
-  });
 }

@@ -2,7 +2,8 @@ import { type Actor, reviewerOf } from '../../../shared/call';
 import type { TimelineEvent } from '../../../shared/protocol/timeline';
 import type { OwnCommit } from '../../git/own-commits';
 import { actorFields, isoTime } from '../../tasks/summary';
-import { summaryOf, type TurnOutline } from './turn-outline';
+import { summaryOf } from '../../../shared/summary-line';
+import type { TurnOutline } from './turn-outline';
 
 export interface TaskRecord {
   turns: readonly TurnOutline[];

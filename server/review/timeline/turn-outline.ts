@@ -1,11 +1,9 @@
 import { setImmediate as breathe } from 'node:timers/promises';
 import type { Actor } from '../../../shared/call';
 import type { CommitId, TaskId } from '../../../shared/ids';
-import { oneLine } from '../../../shared/plain-text';
+import { summaryOf } from '../../../shared/summary-line';
 import type { TurnKind, TurnOutcome } from '../../../shared/turn';
 import type { Store } from '../../store/store';
-
-const SUMMARY_CHARACTERS = 200;
 
 /** A turn without its long texts. */
 export interface TurnOutline {
@@ -49,15 +47,6 @@ export async function outlineTurns(store: Store, task: TaskId): Promise<TurnOutl
     more = page.more;
   }
   return withResumers([...turns.values()], store, task);
-}
-
-/** The start of the first line that says something. */
-export function summaryOf(text: string): string {
-  const line = oneLine(/\S.{0,1000}/.exec(text)?.[0] ?? '').replace(/^#+ /, '');
-  const characters = Array.from(line);
-  return characters.length > SUMMARY_CHARACTERS
-    ? `${characters.slice(0, SUMMARY_CHARACTERS - 1).join('')}…`
-    : line;
 }
 
 /** A resume has no words of its own, so only the status history says who asked for it. */

@@ -17,6 +17,7 @@ import { Empty } from '../../ui/empty';
 import { Icon } from '../../ui/icon';
 import { Loaded } from '../../ui/loaded';
 import { ProblemPanel } from '../../ui/problem-panel';
+import { saveFile } from '../../ui/save-file';
 import { Time } from '../../ui/time';
 import { ImageViewer } from '../screenshots';
 
@@ -57,7 +58,7 @@ function ArtifactRow({ artifact }: { artifact: ArtifactInfo }): JSX.Element {
   };
   const download = (): Promise<void> =>
     read().then(
-      (blob) => save(blob, name),
+      (blob) => saveFile(blob, name),
       (error: unknown) => toast.set({ text: problemOf(error).message }),
     );
   return (
@@ -191,10 +192,4 @@ function base64Of(file: File): Promise<string> {
       );
     reader.readAsDataURL(file);
   });
-}
-
-function save(blob: Blob, name: string): void {
-  const href = URL.createObjectURL(blob);
-  Object.assign(document.createElement('a'), { href, download: name }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }

@@ -1,5 +1,4 @@
 import type { pairingMethods } from '../../../../shared/protocol/pairing';
-import { listConversations, showConversation } from '../../../hands-on/pairing/kept';
 import { HostPairings } from '../../../hands-on/pairing/on-host';
 import type { AreaHandlers } from '../dispatcher';
 
@@ -13,7 +12,5 @@ export const pairingHandlers: AreaHandlers<typeof pairingMethods> = (services) =
     },
     'lazy/pairing/stopped': ({ conversation }, call) => pairings.stopped(conversation, call),
     'lazy/pairing/end': ({ conversation }) => pairings.end(conversation),
-    'lazy/conversations/list': (params) => listConversations(services.store, params),
-    'lazy/conversations/get': ({ id }) => showConversation(services.store, id),
   };
 };
