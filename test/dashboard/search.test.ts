@@ -26,10 +26,10 @@ describeIf('vscode', 'Search', () => {
 
   it('allows typos when asked', async () => {
     const { page } = dashboard;
-    await dashboard.open('/search?q=descrbie&in=tasks');
+    await dashboard.open('/search?q=prcies&in=tasks');
     await sees(page, 'Nothing matches');
     await page.getByLabel('Allow typos').check();
-    await expect.poll(() => results().first().innerText()).toContain('write-docs');
+    await expect.poll(() => results().first().innerText()).toContain(GOAL);
   });
 
   it('marks the mistake in a query', async () => {

@@ -100,7 +100,7 @@ function Hits({ hits, hasMore, onMore }: Found & { onMore: () => void }): JSX.El
   if (hits.length === 0 && !hasMore) {
     return (
       <Empty icon={SearchX} title="Nothing matches">
-        Try fewer words, or allow typos.
+        Try fewer words, or another spelling.
       </Empty>
     );
   }
