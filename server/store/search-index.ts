@@ -38,6 +38,8 @@ export interface SearchedTask {
 }
 
 const SELECT_TASKS = 'SELECT id, code, goal, status, updated_at AS updatedAt FROM tasks';
+/** What the view `search_entries` puts in the place of a text that is too long to index. */
+const UNINDEXED = '"\x01\x01\x01"';
 /** The driver binds a number as a real, which FTS5 does not take as a bound. */
 const WHOLE = 'CAST(? AS INTEGER)';
 
@@ -56,11 +58,13 @@ export class SearchIndex {
     return this.connection.transaction(work).deferred();
   }
 
-  /** The ids, from `from` downwards, of the texts that satisfy an FTS5 expression of trigrams. */
+  /** The ids, from `from` downwards, of the texts that may satisfy an FTS5 expression of trigrams. */
   candidates(expression: string, from: number): Iterable<number> {
     const sql = `SELECT rowid FROM search_index WHERE search_index MATCH ? AND rowid <= ${WHOLE}
       ORDER BY rowid DESC`;
-    return this.statement(sql).pluck().iterate(expression, from) as Iterable<number>;
+    return this.statement(sql)
+      .pluck()
+      .iterate(`(${expression}) OR ${UNINDEXED}`, from) as Iterable<number>;
   }
 
   /** The same for all texts. */

@@ -23,11 +23,7 @@ function sayEverywhere(store: Store) {
   store.tasks.update(id, { goal: say('goal') });
   addTurn(store, id, 1, { prompt: say('request'), reply: say('reply') });
   const sections = [{ kind: 'commentary' as const, body: say('report') }];
-  store.reports.put(
-    id,
-    { turn: 1, sections, groups: [], steps: [], screenshots: [] },
-    PERSON,
-  );
+  store.reports.put(id, { turn: 1, sections, groups: [], steps: [], screenshots: [] }, PERSON);
   const thread = store.threads.open(id, { lines: null, prose: null });
   const comment = { thread, task: id, intent: 'comment', actor: PERSON } as const;
   const message = store.threads.add({ ...comment, body: say('thread') });
@@ -119,10 +115,12 @@ describe('what is found', () => {
     const body = `${'lorem ipsum '.repeat(LIMITS.text / 12 - 1)}finale`;
     store.notes.add(addTask(store, 'long').id, body, PERSON);
 
-    const [hit] = searchOf(store)('finale');
+    const search = searchOf(store);
+    const [hit] = search('finale');
 
     expect(hit.excerpt).toMatch(/^…(lorem |ipsum ){20,34}finale$/);
     expect(marked(hit)).toEqual(['finale']);
+    expect(['fi', 'finally'].map((query) => search(query).length)).toEqual([1, 0]);
   });
 });
 

@@ -8,7 +8,7 @@ const TRIGRAMS_PER_WORD = 8;
 const EXPANSIONS = 600;
 /** FTS5's parser has a small stack. */
 const DEEPEST = 8;
-/** Stands for a word that is in no text. It is made of noncharacters. */
+/** Stands for a word that is in no indexed text. It is made of noncharacters. */
 const NOTHING = '"\ufffe\ufffe\ufffe"';
 
 /**

@@ -90,15 +90,19 @@ CREATE VIRTUAL TABLE search_index USING fts5 (
 CREATE VIRTUAL TABLE search_trigrams USING fts5vocab (search_index, instance);
 
 -- The two spaces make a text's last characters the start of a trigram, as all the others are.
-INSERT INTO search_index (rowid, text)
-SELECT source << 40 | key, text || '  ' FROM search_texts;
+-- Indexing a very long text would stall the daemon, so it gets a mark that every search asks for.
+CREATE VIEW search_entries (source, key, text) AS
+SELECT source, key, iif(octet_length(text) > 128 * 1024, char(1, 1, 1), text || '  ')
+FROM search_texts;
+
+INSERT INTO search_index (rowid, text) SELECT source << 40 | key, text FROM search_entries;
 
 -- Inserting a text's source and key here brings the index up to date with it.
 CREATE VIEW search_refresh (source, key) AS SELECT NULL, NULL WHERE FALSE;
 CREATE TRIGGER search_refresh INSTEAD OF INSERT ON search_refresh BEGIN
   DELETE FROM search_index WHERE rowid = new.source << 40 | new.key;
   INSERT INTO search_index (rowid, text)
-  SELECT source << 40 | key, text || '  ' FROM search_texts
+  SELECT source << 40 | key, text FROM search_entries
   WHERE source = new.source AND key = new.key;
 END;
 
