@@ -40,6 +40,9 @@ export interface SearchedTask {
 const SELECT_TASKS = 'SELECT id, code, goal, status, updated_at AS updatedAt FROM tasks';
 /** What the view `search_entries` puts in the place of a text that is too long to index. */
 const UNINDEXED = '"\x01\x01\x01"';
+const SAMPLE = 32;
+/** A sample cannot tell smaller shares apart. */
+const LEAST_SHARE = 0.001;
 /** The driver binds a number as a real, which FTS5 does not take as a bound. */
 const WHOLE = 'CAST(? AS INTEGER)';
 
@@ -108,6 +111,14 @@ export class SearchIndex {
       from = `${trigram}\x01`;
     }
     return null;
+  }
+
+  /** Roughly what share of texts satisfy an expression, going by the oldest turns. */
+  shareOf(expression: string): number {
+    const sql = `SELECT rowid FROM search_index WHERE search_index MATCH ?
+      ORDER BY rowid LIMIT 1 OFFSET ${SAMPLE - 1}`;
+    const last = this.statement(sql).pluck().get(expression) as number | undefined;
+    return Math.max(SAMPLE / (last ?? Infinity), LEAST_SHARE);
   }
 
   task(id: TaskId): SearchedTask {

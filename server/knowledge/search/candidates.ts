@@ -1,10 +1,12 @@
 import type { TaskId } from '../../../shared/ids';
 import { type SearchIndex, SOURCE_KINDS, SOURCE_SPAN, sourceOf } from '../../store/search-index';
-import { IndexExpressions } from './index-expression';
+import { IndexExpressions, type Thoroughness } from './index-expression';
 import type { Judge } from './judge';
 
 /** Reading all that so few tasks hold is quicker than sifting the index for them. */
 const FEW_TASKS = 100;
+/** So many candidates mean that the word is common, or that its rarest trigrams are another's too. */
+const READ_BEFORE_FULL_PLANS = 64;
 /** With so many candidates read, it pays to go through the tasks and see whether they are few. */
 const READ_BEFORE_NARROWING = 1000;
 
@@ -12,7 +14,7 @@ export const HIGHEST_ID = SOURCE_KINDS.length * SOURCE_SPAN - 1;
 
 /** The ids of the texts that may match, from `start` downwards. None that matches is left out. */
 export function* candidatesOf(index: SearchIndex, judge: Judge, start: number): Generator<number> {
-  const plans = plansOf(index, judge);
+  let plans = plansOf(index, judge, 'lean');
   let tasks: TaskId[] | null = null;
   let read = 0;
   for (let from = Math.min(start, HIGHEST_ID); from >= 0;) {
@@ -24,10 +26,13 @@ export function* candidatesOf(index: SearchIndex, judge: Judge, start: number): 
     for (const id of idsOf(plan, from)) {
       if (id <= next) break;
       yield id;
-      if (++read === READ_BEFORE_NARROWING && (tasks = fewTasks(index, judge)) !== null) {
-        next = id - 1;
-        break;
-      }
+      read++;
+      if (read === READ_BEFORE_FULL_PLANS) plans = plansOf(index, judge, 'full');
+      else if (read === READ_BEFORE_NARROWING) tasks = fewTasks(index, judge);
+      else continue;
+      // On from here, in the new way.
+      next = id - 1;
+      break;
     }
     from = next;
   }
@@ -42,8 +47,8 @@ export function* candidatesOf(index: SearchIndex, judge: Judge, start: number): 
 /** How a source is read: through an expression, whole (null), or not at all (undefined). */
 type Plan = string | null | undefined;
 
-function plansOf(index: SearchIndex, judge: Judge): Plan[] {
-  const expressions = new IndexExpressions(index, (term) => judge.finderOf(term));
+function plansOf(index: SearchIndex, judge: Judge, thoroughness: Thoroughness): Plan[] {
+  const expressions = new IndexExpressions(index, (term) => judge.finderOf(term), thoroughness);
   const required = expressions.of(judge.query);
   const parts = judge.wantedTerms;
   const withWords =

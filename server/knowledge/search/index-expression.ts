@@ -4,12 +4,20 @@ import type { Query, Term } from './query';
 
 /** More than these rule out few more texts, and each costs a look-up. */
 const TRIGRAMS_PER_WORD = 8;
+/** A lean expression stops adding trigrams when, if unrelated, they would leave this share of texts. */
+const LEAN_SHARE = 1e-6;
 /** For all of a query's words of one or two characters together. */
 const EXPANSIONS = 600;
 /** FTS5's parser has a small stack. */
 const DEEPEST = 8;
 /** Stands for a word that is in no indexed text. It is made of noncharacters. */
 const NOTHING = '"\ufffe\ufffe\ufffe"';
+
+/**
+ * A lean expression has only a word's rarest trigrams. The common ones have long lists to read, and
+ * seldom rule out anything more.
+ */
+export type Thoroughness = 'lean' | 'full';
 
 /**
  * Writes FTS5 expressions that every match satisfies, and most other texts do not. Null stands for
@@ -20,8 +28,9 @@ export class IndexExpressions {
   private expansionsLeft = EXPANSIONS;
 
   constructor(
-    private readonly index: Pick<SearchIndex, 'trigramsFrom'>,
+    private readonly index: Pick<SearchIndex, 'trigramsFrom' | 'shareOf'>,
     private readonly finderOf: (term: Term) => Finder,
+    private readonly thoroughness: Thoroughness,
   ) {}
 
   of(query: Query, depth = 0): string | null {
@@ -35,8 +44,24 @@ export class IndexExpressions {
 
   private ofWords(words: readonly string[]): string | null {
     const long = words.filter((word) => Array.from(word).length >= 3);
-    if (long.length > 0) return allOf(long.flatMap(trigramsOf).map(quoted));
-    return allOf(words.map((word) => this.ofShortWord(word)));
+    if (long.length === 0) return allOf(words.map((word) => this.ofShortWord(word)));
+    const trigrams = [...new Set(long.flatMap(trigramsOf))].map(quoted);
+    return allOf(this.thoroughness === 'lean' ? this.rarestOf(trigrams) : trigrams);
+  }
+
+  private rarestOf(trigrams: readonly string[]): readonly string[] {
+    if (trigrams.length <= 2) return trigrams;
+    const rarestFirst = trigrams
+      .map((trigram) => ({ trigram, share: this.index.shareOf(trigram) }))
+      .sort((a, b) => a.share - b.share);
+    const chosen: string[] = [];
+    let left = 1;
+    for (const { trigram, share } of rarestFirst) {
+      chosen.push(trigram);
+      left *= share;
+      if (left <= LEAN_SHARE) break;
+    }
+    return chosen;
   }
 
   /** It is the start of some trigram wherever it occurs. */
