@@ -200,6 +200,7 @@ describe('a caller', () => {
         'lazy/attempts/check': { agents: [{ agent: 'script' }, { agent: 'missing' }] },
         'lazy/conversations/importable': { variables: { HOME: p.env.HOME } },
         'lazy/messages/get': { id: 1 },
+        'lazy/search/query': { query: 'Seen OR t' },
         'lazy/services/direct': { task: 't', service: 'web' },
         'lazy/system/leftovers': { kind: 'worktrees' },
         'lazy/why/line': { task: 't', file: 'c', line: 1 },
