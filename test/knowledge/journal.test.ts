@@ -97,7 +97,8 @@ describe('the journal', () => {
     await p.lazy('create', '--code', 'long', '--goal', 'Say much');
     const builder = await mcpClient(p);
     const messages = ['First.', 'a'.repeat(45_000), 'b'.repeat(20_001), 'Next.', 'Last.'];
-    for (const message of messages) await builder.call('lazy_journal', { task_id: 'long', message });
+    for (const message of messages)
+      await builder.call('lazy_journal', { task_id: 'long', message });
     const read = new Map<number, string>();
     let cursor: string | undefined;
     do {

@@ -111,6 +111,8 @@ describe('memory', () => {
     expect((await builder.call('lazy_memory_recall')).items).toContainEqual(
       expect.objectContaining({ name: 'long' }),
     );
+    const hits = await (await p.connect()).call('lazy/search/query', { query: 'in:memories Long' });
+    expect(hits.items).toMatchObject([{ memory: 'long' }]);
     const parts: string[] = [];
     let cursor: string | undefined;
     do {
