@@ -3,6 +3,7 @@ import { MOST_ATTEMPTS } from '../attempt';
 import { EFFORTS } from '../turn';
 import { method, PERSON_OR_BUILDER, problem, shortText, taskName, time } from './method';
 import { reviewMode, taskSummary } from './tasks';
+import { usage } from './turns';
 
 const entrant = z.object({ agent: shortText, model: shortText.optional() });
 export type Entrant = z.infer<typeof entrant>;
@@ -20,8 +21,6 @@ const check = z.object({
   detail: z.string().nullable(),
 });
 export type AttemptCheck = z.infer<typeof check>;
-
-const tokens = z.number().nullable();
 
 const comparedAttempt = z.object({
   task: taskSummary,
@@ -56,14 +55,7 @@ const comparedAttempt = z.object({
   }),
   tokens: z.object({
     /** Null is "not recorded". */
-    usage: z
-      .object({
-        inputTokens: tokens,
-        outputTokens: tokens,
-        cacheReadTokens: tokens,
-        cacheWriteTokens: tokens,
-      })
-      .nullable(),
+    usage: usage.nullable(),
     /** Turns that ended with no figure. */
     unknownTurns: z.number(),
   }),

@@ -1,9 +1,9 @@
 import { z } from 'zod';
 import { cursor, method, page, PERSON_OR_BUILDER, taskName, time } from './method';
 import { since } from './stats';
+import { usage } from './turns';
 
 export const AUDIT_KINDS = ['request', 'denial', 'egress'] as const;
-const tokens = z.number().nullable();
 
 const auditEntry = z.object({
   id: z.number(),
@@ -26,14 +26,7 @@ const auditEntry = z.object({
       isFallback: z.boolean(),
       firstByteMs: z.number().nullable(),
       totalMs: z.number(),
-      usage: z
-        .object({
-          inputTokens: tokens,
-          outputTokens: tokens,
-          cacheReadTokens: tokens,
-          cacheWriteTokens: tokens,
-        })
-        .nullable(),
+      usage: usage.nullable(),
     })
     .nullable(),
 });
