@@ -1,10 +1,8 @@
 import { z } from 'zod';
-import { LIMITS } from '../../../shared/limits';
 import { plainText } from '../../../shared/plain-text';
 import type { Usage } from '../../../shared/turn';
-import { HeardMessages } from '../heard-messages';
-import type { Heard, Utterance } from '../interactive';
-import { LineSplitter } from '../line-splitter';
+import type { Utterance } from '../interactive';
+import { SessionFileReader } from '../session-file-reader';
 import { lenient, parseRow, SESSION_ID } from '../output-fields';
 import { messageUsage } from './events';
 import { addUsage } from './usage';
@@ -72,36 +70,22 @@ export interface Outline {
 }
 
 /** Finds what was said from some time on in the files that Claude Code keeps of its sessions. */
-export class SessionReader {
+export class SessionReader extends SessionFileReader {
   /** Null until something has been said. */
   outline: Outline | null = null;
-  private readonly lines = new LineSplitter(8 * LIMITS.text);
-  private readonly messages = new HeardMessages();
   /** By request, since each block of an answer has a row that repeats them. */
   private readonly usages = new Map<string, z.infer<typeof messageUsage> | undefined>();
   /** A forked session repeats the rows of its original. */
   private readonly seen = new Set<string>();
-  private model: string | null = null;
   private session: string | null = null;
 
-  constructor(private readonly since: number) {}
-
-  read(chunk: string): void {
-    for (const line of this.lines.push(chunk)) this.readLine(line);
-  }
-
-  end(): Heard {
-    for (const line of this.lines.end()) this.readLine(line);
+  protected totalUsage(): Usage | null {
     let usage: Usage | null = null;
     for (const each of this.usages.values()) usage = addUsage(usage, { usage: each });
-    return {
-      ...this.messages.end(),
-      usage: this.seen.size < MOST_IDS ? usage : null,
-      model: this.model,
-    };
+    return this.seen.size < MOST_IDS ? usage : null;
   }
 
-  private readLine(line: string): void {
+  protected readLine(line: string): void {
     const found = MAY_MATTER.test(line) ? parseRow(row, line) : null;
     if (found === null) return;
     if (found.type === 'lazy-session') {

@@ -1,11 +1,8 @@
 import { z } from 'zod';
-import { LIMITS } from '../../../shared/limits';
 import type { Usage } from '../../../shared/turn';
 import { briefLine } from '../brief-line';
 import { lenient, parseRow } from '../output-fields';
-import { HeardMessages } from '../heard-messages';
-import type { Heard } from '../interactive';
-import { LineSplitter } from '../line-splitter';
+import { SessionFileReader } from '../session-file-reader';
 import { sumUsage } from '../sum-usage';
 import { THREAD_ID } from './messages';
 import { usageOf } from './usage';
@@ -51,26 +48,16 @@ const row = z.discriminatedUnion('type', [
 type Row = z.infer<typeof row>;
 
 /** Finds what was said from some time on in the files that Codex keeps of its sessions. */
-export class SessionReader {
-  private readonly lines = new LineSplitter(8 * LIMITS.text);
-  private readonly said = new HeardMessages();
+export class SessionReader extends SessionFileReader {
   private usage: Usage | null = null;
-  private model: string | null = null;
   /** Null in the file of a helper, whose tokens count but whose words are not for the person. */
   private session: string | null = null;
 
-  constructor(private readonly since: number) {}
-
-  read(chunk: string): void {
-    for (const line of this.lines.push(chunk)) this.readLine(line);
+  protected totalUsage(): Usage | null {
+    return this.usage;
   }
 
-  end(): Heard {
-    for (const line of this.lines.end()) this.readLine(line);
-    return { ...this.said.end(), usage: this.usage, model: this.model };
-  }
-
-  private readLine(line: string): void {
+  protected readLine(line: string): void {
     const found = MAY_MATTER.test(line) ? parseRow(row, line) : null;
     if (found === null) return;
     if (found.type === 'lazy-file' || found.type === 'session_meta') {
@@ -85,7 +72,7 @@ export class SessionReader {
     const { type, content } = found.payload.item;
     const text = content.flatMap((part) => part.text ?? []).join('\n\n');
     const role = type === 'UserMessage' ? 'human' : 'agent';
-    this.said.add({ role, text, at, session: this.session });
+    this.messages.add({ role, text, at, session: this.session });
   }
 
   private count({ model, usage }: Extract<Row, { type: 'token_usage_record' }>['payload']): void {

@@ -1,10 +1,9 @@
 import { z } from 'zod';
-import { LIMITS } from '../../../shared/limits';
+import type { Usage } from '../../../shared/turn';
 import { briefLine } from '../brief-line';
 import { lenient, parseRow, SESSION_ID } from '../output-fields';
-import { HeardMessages } from '../heard-messages';
-import type { Heard, Utterance } from '../interactive';
-import { LineSplitter } from '../line-splitter';
+import type { Utterance } from '../interactive';
+import { SessionFileReader } from '../session-file-reader';
 import { assistantMessage, content, hasFailed, piUsage, textOf, TokenCount } from './messages';
 
 const MOST_IDS = 100_000;
@@ -33,28 +32,17 @@ const row = z.discriminatedUnion('type', [
 ]);
 
 /** Finds what was said from some time on in the files that Pi keeps of its sessions. */
-export class SessionReader {
-  private readonly lines = new LineSplitter(8 * LIMITS.text);
-  private readonly messages = new HeardMessages();
+export class SessionReader extends SessionFileReader {
   private readonly tokens = new TokenCount();
   /** A forked session repeats the rows of its original. */
   private readonly seen = new Set<string>();
-  private model: string | null = null;
   private session: string | null = null;
 
-  constructor(private readonly since: number) {}
-
-  read(chunk: string): void {
-    for (const line of this.lines.push(chunk)) this.readLine(line);
+  protected totalUsage(): Usage | null {
+    return this.seen.size < MOST_IDS ? this.tokens.total() : null;
   }
 
-  end(): Heard {
-    for (const line of this.lines.end()) this.readLine(line);
-    const usage = this.seen.size < MOST_IDS ? this.tokens.total() : null;
-    return { ...this.messages.end(), usage, model: this.model };
-  }
-
-  private readLine(line: string): void {
+  protected readLine(line: string): void {
     const found = parseRow(row, line);
     if (found === null) return;
     if (found.type === 'session') {
