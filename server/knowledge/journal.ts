@@ -21,10 +21,9 @@ export function addJournalEntry(
 export function listJournal(
   store: Store,
   params: Params<'lazy/journal/list'>,
-  maxCharacters?: number,
 ): Result<'lazy/journal/list'> {
   const task = findTask(store, params.task);
-  const { items, more } = store.journal.page(task.id, Number(params.cursor ?? 0), maxCharacters);
+  const { items, more } = store.journal.page(task.id, Number(params.cursor ?? 0));
   return { items: items.map(viewEntry), next: more ? String(items.at(-1)?.id) : null };
 }
 

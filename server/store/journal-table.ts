@@ -25,13 +25,9 @@ export class JournalTable {
   }
 
   /** Oldest first. */
-  page(
-    task: TaskId,
-    after: number,
-    maxCharacters = PAGE_CHARACTERS,
-  ): { items: JournalEntry[]; more: boolean } {
+  page(task: TaskId, after: number): { items: JournalEntry[]; more: boolean } {
     const { rows, more } = this.database.upTo<Stored<JournalEntry>>(
-      maxCharacters,
+      PAGE_CHARACTERS,
       (row) => row.body,
       `${SELECT} AND id > ? ORDER BY id`,
       ...[task, after],

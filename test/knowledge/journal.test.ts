@@ -99,14 +99,15 @@ describe('the journal', () => {
     const messages = ['First.', 'a'.repeat(45_000), 'b'.repeat(20_001), 'Next.', 'Last.'];
     for (const message of messages)
       await builder.call('lazy_journal', { task_id: 'long', message });
-    const read = new Map<number, string>();
+    const read: string[] = [];
     let cursor: string | undefined;
     do {
       const page = await builder.call('lazy_journal', { task_id: 'long', cursor });
-      expect(JSON.stringify(page).length).toBeLessThan(21_000);
-      for (const { id, body } of page.items) read.set(id, (read.get(id) ?? '') + body);
+      expect(JSON.stringify(page).length).toBeLessThan(17_000);
+      // Only the first part of an entry has its id.
+      for (const { id, body = '' } of page.items) read.push((id ? '' : read.pop()) + body);
       cursor = page.next ?? undefined;
     } while (cursor !== undefined);
-    expect([...read.values()]).toEqual(messages);
+    expect(read).toEqual(messages);
   });
 });

@@ -120,7 +120,7 @@ describe('memory', () => {
       parts.push(page.body);
       cursor = page.next ?? undefined;
     } while (cursor !== undefined);
-    expect(parts).toHaveLength(3);
+    expect(parts).toHaveLength(4);
     expect(parts.join('')).toBe(body);
 
     await p.lazy('memory', 'compact', '--undo');

@@ -1,12 +1,9 @@
-import { z } from 'zod';
 import { taskName, words } from '../../../shared/protocol/method';
 import { Refusal } from '../../../shared/refusal';
 import { addJournalEntry, listJournal } from '../../knowledge/journal';
-import type { Store } from '../../store/store';
+import { pageCursor, pageOf } from './paging';
 import { taskToActOn, taskToRead } from './scope';
 import type { RegisterTools } from './tool-kit';
-
-const PAGE_CHARACTERS = 20_000;
 
 export const journalTools: RegisterTools = (kit) => {
   const { store } = kit.services;
@@ -22,17 +19,16 @@ export const journalTools: RegisterTools = (kit) => {
         task_id:
           kit.turn === null ? taskName : taskName.optional().describe('Leave out for this task.'),
         message: words.optional().describe('The entry to add, in Markdown.'),
-        cursor: z
-          .string()
-          .regex(/^\d{1,15}(\.\d{1,9})?$/, 'must be the "next" of an earlier page')
-          .optional()
-          .describe('The "next" of the page before.'),
+        cursor: pageCursor,
       },
       annotations: { readOnlyHint: !kit.mayAct },
     },
-    ({ task_id: name, message, cursor = '0' }, extra) =>
+    ({ task_id: name, message, cursor }, extra) =>
       kit.answer(() => {
-        if (message === undefined) return readPage(store, taskToRead(kit, name).code, cursor);
+        if (message === undefined) {
+          const task = taskToRead(kit, name).code;
+          return pageOf((from) => listJournal(store, { task, cursor: from }), cursor);
+        }
         if (!kit.mayAct) {
           throw new Refusal('read_only_turn', 'This turn can read a journal, and not add to one.', {
             next: 'Say it in your reply.',
@@ -44,18 +40,3 @@ export const journalTools: RegisterTools = (kit) => {
       }),
   );
 };
-
-/** An entry longer than a page comes alone and in parts, for which the cursor has an offset. */
-function readPage(store: Store, task: string, cursor: string): object {
-  const [after = '0', offset = '0'] = cursor.split('.');
-  const { items, next } = listJournal(store, { task, cursor: after }, PAGE_CHARACTERS);
-  const [first] = items;
-  if (first === undefined || first.body.length <= PAGE_CHARACTERS) return { task, items, next };
-  const end = Number(offset) + PAGE_CHARACTERS;
-  const continues = end < first.body.length;
-  return {
-    task,
-    items: [{ ...first, body: first.body.slice(Number(offset), end), continues }],
-    next: continues ? `${after}.${end}` : next,
-  };
-}

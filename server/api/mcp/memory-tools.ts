@@ -1,12 +1,11 @@
 import { z } from 'zod';
-import { cursor, longText, shortText, words } from '../../../shared/protocol/method';
+import { longText, shortText, words } from '../../../shared/protocol/method';
 import { compactIndex } from '../../knowledge/memory/compact';
 import { LONGEST_DESCRIPTION } from '../../knowledge/memory/index-line';
 import { getMemory, listMemories, saveMemory } from '../../knowledge/memory/memories';
 import type { Store } from '../../store/store';
+import { inParts, pageCursor, pageOf } from './paging';
 import type { RegisterTools } from './tool-kit';
-
-const PAGE = { characters: 20_000, memories: 80 };
 
 export const memoryTools: RegisterTools = ({ server, services: { store }, turn, call, answer }) => {
   server.registerTool(
@@ -16,12 +15,16 @@ export const memoryTools: RegisterTools = ({ server, services: { store }, turn, 
         "Reads one of the project's memories in full. Without a name, it lists them all, each with its description. To find one by its words, use lazy_search with in:memories.",
       inputSchema: {
         name: shortText.optional().describe('As the index or the list gives it.'),
-        cursor: cursor.optional().describe('The "next" of the page before.'),
+        cursor: pageCursor,
       },
       annotations: { readOnlyHint: true },
     },
     ({ name, cursor }) =>
-      answer(() => (name === undefined ? listPage(store, cursor) : textPage(store, name, cursor))),
+      answer(() =>
+        name === undefined
+          ? pageOf((from) => headings(store, from), cursor)
+          : inParts(getMemory(store, name), cursor),
+      ),
   );
   if (turn !== null) return;
 
@@ -66,17 +69,10 @@ export const memoryTools: RegisterTools = ({ server, services: { store }, turn, 
   );
 };
 
-function listPage(store: Store, cursor: string | undefined): object {
-  const { items, next } = listMemories(store, { filter: 'current', cursor, limit: PAGE.memories });
+function headings(
+  store: Store,
+  cursor: string | undefined,
+): { items: object[]; next: string | null } {
+  const { items, next } = listMemories(store, { filter: 'current', cursor, limit: 200 });
   return { items: items.map(({ name, description }) => ({ name, description })), next };
-}
-
-function textPage(store: Store, name: string, cursor = '0'): object {
-  const { body, description, actor, at, ...memory } = getMemory(store, name);
-  const end = Number(cursor) + PAGE.characters;
-  return {
-    ...{ name: memory.name, description, actor, at },
-    body: body.slice(Number(cursor), end),
-    next: end < body.length ? String(end) : null,
-  };
 }
