@@ -176,6 +176,8 @@ describe('a caller', () => {
     await p.lazy('close', 'gone', '--yes', '--reason', 'Not wanted.');
     await expect.poll(() => p.lazy('messages')).toMatchObject([{ id: 1 }]);
     const client = await p.connect();
+    await client.call('lazy/memory/save', { name: 'tabs', body: 'Use tabs.' });
+    await client.call('lazy/journal/add', { task: 't', body: 'Chosen.' });
     const [{ id }] = await client.all('lazy/raised/list', { task: 't' });
     const params = {
       task: 't',
@@ -199,6 +201,8 @@ describe('a caller', () => {
       const own = {
         'lazy/attempts/check': { agents: [{ agent: 'script' }, { agent: 'missing' }] },
         'lazy/conversations/importable': { variables: { HOME: p.env.HOME } },
+        'lazy/memory/get': { name: 'tabs' },
+        'lazy/memory/versions': { name: 'tabs' },
         'lazy/messages/get': { id: 1 },
         'lazy/search/query': { query: 'Seen OR t' },
         'lazy/services/direct': { task: 't', service: 'web' },
