@@ -91,7 +91,10 @@ async function presentDescription(app: App, { root, name, isNew }: Unsaved): Pro
 
 async function remove(project: Project): Promise<void> {
   const rows = await rowsOf(project);
-  if (rows.length === 0) return tell('There are no memories.');
+  if (rows.length === 0) {
+    tell('There are no memories.');
+    return;
+  }
   const options = { placeHolder: 'Choose the memory to remove', matchOnDetail: true };
   const name = (await window.showQuickPick(rows, options))?.name;
   if (!name) return;

@@ -1,4 +1,3 @@
-import { z } from 'zod';
 import { longText, shortText, words } from '../../../shared/protocol/method';
 import { compactIndex } from '../../knowledge/memory/compact';
 import { LONGEST_DESCRIPTION } from '../../knowledge/memory/index-line';
