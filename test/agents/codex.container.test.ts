@@ -269,6 +269,7 @@ describeIf('codex', 'what is peculiar to the real Codex', () => {
     await hasEnded(3);
     expect(model.last()).toMatchObject({ reasoning: { effort: 'medium' } });
     expect(model.told()).toMatch(/It is renewed.*Read-only file system/);
+    expect(declaredTools(model.last())).toContain('mcp__lazy.lazy_diff');
     expect(declaredTools(model.last())).not.toContain('mcp__lazy.lazy_commit');
     await send('/exit', /The chat is turn 3/);
     expect(sessionsOf(task)[0]).toBe(own);

@@ -212,7 +212,9 @@ describeIf('pi', 'what is particular to the real Pi', () => {
     expect(model.requests.at(-1)!.body).not.toHaveProperty('reasoning_effort');
     expect(told()).toContain('It is red now.');
     const tools = model.requests.at(-1)!.body.tools!.map((tool) => tool.function.name);
-    expect(tools).toEqual(expect.arrayContaining(['read', 'grep', 'mcp__lazy__lazy_status']));
+    expect(tools).toEqual(
+      expect.arrayContaining(['read', 'grep', 'mcp__lazy__lazy_status', 'mcp__lazy__lazy_diff']),
+    );
     expect(tools.filter((name) => ['bash', 'edit', 'write', COMMIT].includes(name))).toEqual([]);
     await send('/quit', /The chat is turn 3/);
     expect(textOf(join(task.worktree, 'c'))).toBe('red\n');

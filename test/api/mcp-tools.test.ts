@@ -127,6 +127,28 @@ describe('reading', () => {
     expect(await builder.refusal('lazy_show', { task_id: 'big', cursor: 'x' })).toContain('next');
   });
 
+  test("show has a cluster's progress and the end of its journal", async () => {
+    await p.lazy('create', '--code', 'group', '--goal', 'G', '--type', 'cluster');
+    for (const code of ['now', 'later'])
+      await builder.call('lazy_create', { goal: 'G', code, parent: 'group' });
+    await builder.call('lazy_defer', { task_id: 'later', reason: 'Not yet.' });
+    const entries = ['one', 'two', 'three', 'four', 'five'];
+    for (const message of entries)
+      await builder.call('lazy_journal', { task_id: 'group', message });
+    const bodies = (all: string[]) => all.map((body) => ({ body, actor: 'builder' }));
+
+    expect(await builder.call('lazy_show', { task_id: 'group' })).toMatchObject({
+      cluster: { accepted: 0, expected: 1, summary: '0 of 1 accepted · deferred later' },
+      journal: { count: 5, items: bodies(entries.slice(1)) },
+    });
+    const whole = await builder.call('lazy_show', { task_id: 'group', section: 'journal' });
+    expect(whole.items).toMatchObject(bodies(entries));
+    expect((await builder.call('lazy_list', { parent: 'group' })).items).toMatchObject([
+      { code: 'now' },
+      { code: 'later', deferred: true },
+    ]);
+  });
+
   test("the pages of a diff add up to git's, with the task's variables masked", async () => {
     const all = await pages('lazy_diff', { task_id: 'big' });
     const ofGit = p.git('diff', 'main...lazy/big');
@@ -209,7 +231,7 @@ describe('writing', () => {
     expect(reply).not.toContain('Half a thought');
 
     expect(await p.lazy('artifact', 'list', 'helper')).toMatchObject([
-      { name: 'data', actor: 'agent', actorName: 'script' },
+      { name: 'data', actor: 'agent', actorName: 'agent of lead' },
     ]);
     await p.lazy('start', 'helper');
     expect(p.prompt(await p.settled('helper'), 1)).toContain(

@@ -85,6 +85,7 @@ describe('secret paths', () => {
     ['write_stdin', { session_id: 1, chars: 'cat .env\n' }],
     ['mcp__files__read_multiple_files', { paths: ['a', '.env'] }],
     ['WebFetch', { url: 'file:///root/.ssh/id_rsa' }],
+    ['mcp__lazy__lazy_diff', { files: ['.env'] }],
   ])('denies %s with %j', (name, input) => {
     expect(check(name, input)?.setting).toBe(SECRETS);
   });

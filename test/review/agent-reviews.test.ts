@@ -296,7 +296,9 @@ describeIf('claude', 'the real Claude Code', () => {
     expect(kinds(task)).toBe(isOwn ? 'work review revise' : 'work review work');
     const [review, , last] = model.requests.slice(4).map(({ body }) => body);
     const tools = review.tools!.map(({ name }) => name);
-    expect(tools).toEqual(expect.arrayContaining(['Read', 'mcp__lazy__lazy_submit_review']));
+    expect(tools).toEqual(
+      expect.arrayContaining(['Read', 'mcp__lazy__lazy_submit_review', 'mcp__lazy__lazy_diff']),
+    );
     expect(tools.filter((name) => /^(Bash|Edit|Write)$|lazy_commit/.test(name))).toEqual([]);
     expect(JSON.stringify(review.messages).includes("The writer's reply.")).toBe(isOwn);
     expect(JSON.stringify(last.messages)).toMatch(/The writer's reply\..*The first line is wrong/);

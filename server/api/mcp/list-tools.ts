@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { progressText } from '../../../shared/cluster';
 import { cursor, taskName } from '../../../shared/protocol/method';
 import { tagNames } from '../../../shared/protocol/tasks';
 import {
@@ -108,6 +109,8 @@ function briefOf({ store, layout, maskerOf }: Services, task: Task): object {
     ...(tags.length > 0 && { tags }),
     ...(waiting !== null && { waiting }),
     ...(progress !== null && { progress: clipped(progress, LINE_BYTES) }),
+    ...(summary.cluster !== null && { cluster: progressText(summary.cluster) }),
+    ...(summary.deferred !== null && { deferred: true }),
     ...(summary.final !== null && { final: true }),
     ...(problem !== null && { problem: clipped(problem.message, LINE_BYTES) }),
     ...(blockingItems > 0 && { blockingItems }),

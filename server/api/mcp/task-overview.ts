@@ -1,3 +1,4 @@
+import { progressText } from '../../../shared/cluster';
 import { openReview } from '../../review/agent-reviews/standing';
 import type { Task } from '../../store/task-table';
 import { describeTask } from '../../tasks/describe';
@@ -30,6 +31,12 @@ export async function overviewOf(services: Services, found: Task): Promise<objec
   return {
     ...{ id, code, goal, status, type, parent, branch, target, base, head, landed, behind },
     ...{ waiting, after, origin, tags, agent, model, effort, turnCount, progress },
+    ...(task.cluster !== null && {
+      cluster: { ...task.cluster, summary: progressText(task.cluster, 'names') },
+    }),
+    ...(task.deferred !== null && {
+      deferred: { reason: clipped(masker.text(task.deferred.reason), ROOM.entry) },
+    }),
     final: task.final && { note: clipped(masker.text(task.final.note), ROOM.list) },
     stopped: task.stopped && { reason: cut(task.stopped.reason, 'history') },
     problem:

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { execFile } from 'node:child_process';
 import { describe, it } from 'mocha';
-import type { McpStdioServerDefinition } from 'vscode';
+import { commands, lm, type McpStdioServerDefinition } from 'vscode';
 import {
   activated,
   anotherProject,
@@ -25,6 +25,17 @@ describe("VS Code's chat", () => {
     assert.equal(server.label, 'lazy');
     assert.equal(server.command, process.execPath);
     assert.deepEqual(await listedBy(server), ['listed']);
+  });
+
+  it('starts the server, and has its tools', async () => {
+    await activated();
+    await until(async () => {
+      await commands.executeCommand(
+        'workbench.mcp.startServer',
+        `${extension.id.toLowerCase()}/lazy`,
+      );
+      return lm.tools.some(({ name }) => name.endsWith('lazy_list'));
+    });
   });
 
   it('gets a server for each project that is opened, and loses it with the folder', async () => {
