@@ -15,7 +15,7 @@ import type { Digest } from '../../shared/protocol/digest';
 import { problemOf } from '../../shared/refusal';
 import { withQuery } from '../app/router';
 import { useAddress, useServices } from '../app/services';
-import { useRead } from '../data/use-read';
+import { useOpenTasks, useRead } from '../data/use-read';
 import { Markdown } from '../markdown/markdown';
 import { Button } from '../ui/button';
 import { Empty } from '../ui/empty';
@@ -34,10 +34,15 @@ const DAY = /^\d{4}-\d\d-\d\d$/;
 /** What `lazy report` prints. The address has its `since` and `until`. */
 export function DigestPage(): JSX.Element {
   const { query } = useAddress();
-  const reading = useRead('lazy/digest/get', {
+  const period = {
     since: inOwnZone(query.get('since'), '00:00:00'),
     until: inOwnZone(query.get('until'), '23:59:59.999'),
-  });
+  };
+  // A change of status counts, and not each line of an agent's progress.
+  const version = useOpenTasks()
+    .value?.map(({ code, status }) => `${code} ${status}`)
+    .join();
+  const reading = useRead('lazy/digest/get', period, { version });
   return (
     <Page title="Report" actions={reading.value && <Downloads digest={reading.value} />}>
       <PeriodChoice />
