@@ -31,7 +31,8 @@ export async function saveDigest(project: Project): Promise<void> {
   if (uri === undefined) return;
   if (!/\.pdf$/i.test(uri.path)) {
     await workspace.fs.writeFile(uri, Buffer.from(`${digestMarkdown(digestOutline(digest))}\n`));
-    return tell(`Saved ${uri.fsPath}.`);
+    tell(`Saved ${uri.fsPath}.`);
+    return;
   }
   const params = { since, until: digest.until, timeZone: localTimeZone() };
   const { stream, undrawn } = await perform(project, 'Making the PDF', 'lazy/digest/pdf', params);
