@@ -4,6 +4,7 @@ import { z } from 'zod';
 import { formatMib, LIMITS } from '../../../shared/limits';
 import { longText, shortText } from '../../../shared/protocol/method';
 import { Refusal } from '../../../shared/refusal';
+import { agentActor } from '../../review/agent-actor';
 import { fileFromEnvironment } from '../../review/artifacts/agent-artifacts';
 import { locateBytes, placeForAgent } from '../../review/artifacts/artifact-files';
 import { addArtifact, describeArtifact, findArtifact } from '../../review/artifacts/artifacts';
@@ -100,7 +101,9 @@ export const artifactTools: RegisterTools = (kit) => {
       answer(async () => {
         const task = taskToActOn(kit, wanted, 'itself_or_subtasks');
         const file = { ...(await fileOf(kit, source)), isAttachment };
-        return describeArtifact(await addArtifact(services, task, file, kit.call(extra)));
+        const call = kit.call(extra);
+        const actor = turn?.task === task.id ? agentActor(store, turn) : call.actor;
+        return describeArtifact(await addArtifact(services, task, file, { ...call, actor }));
       }),
   );
 };
