@@ -18,7 +18,7 @@ export async function overviewOf(services: Services, found: Task): Promise<objec
   // Masked first, since half of a value would no longer be recognised.
   const cut = (text: string, section: string, room = ROOM.entry): string =>
     clipped(masker.text(text), room, `Section "${section}" has them.`);
-  const some = <Item>(items: Item[]): object => ({
+  const some = (items: object[]): object => ({
     count: items.length,
     items: fitting(items, ROOM.list),
   });
