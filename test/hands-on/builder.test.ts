@@ -340,6 +340,34 @@ test('on the host runner it says that nothing is enforced, and keeps several con
   expect(readdirSync(p.layout().builders).sort()).toEqual(['1', '2']);
 });
 
+test('an imported conversation goes on from its messages', async () => {
+  const { p, seen } = hostProject();
+  const file = join(p.box.folder, '0b0b0b0b-1111-4222-8333-444444444444.jsonl');
+  const rows = [
+    ['user', 'Shall we cache it?'],
+    ['assistant', 'Only the index.'],
+  ].map(([type, content], at) => {
+    const row = { type, uuid: `u${at}`, timestamp: `2026-01-01T00:00:0${at}Z`, cwd: p.root };
+    return `${JSON.stringify({ ...row, message: { content } })}\n`;
+  });
+  writeFiles('/', { [file]: rows.join('') });
+  await p.lazy('import-conversation', file);
+
+  const term = terminal(p);
+  term.type('lazy builder --resume 1 --yes');
+  await term.shows(/no session to continue[^]*Listening/);
+  expect(seen().prompt).toMatch(/Shall we cache it\?[^]*Only the index\./);
+  await send(term, 'Why', /Heard Why/);
+  await send(term, 'bye', KEPT);
+  expect(await saidIn(p, 1)).toEqual(['Shall we cache it?', 'Only the index.', 'Why', 'Heard Why']);
+
+  // The new session was only told the beginning, and so is told it again.
+  await afresh(term, 'lazy builder --resume --yes', /Listening/);
+  expect(seen().args.join(' ')).toContain('--resume=');
+  expect(seen().prompt).toContain('Only the index.');
+  expect(seen().prompt).not.toContain('Heard Why');
+});
+
 test('refuses what cannot be opened, before anything starts', async () => {
   const { p } = hostProject();
   expect(await p.refusal('builder')).toMatchObject({ code: 'no_terminal' });
