@@ -24,6 +24,8 @@ export interface Setting {
    * until its agent has been launched.
    */
   earlier?: { messages: number; untold: number; usage: Usage | null };
+  /** The session on the person's machine from which a builder's began. */
+  origin?: string | null;
 }
 
 export interface NewConversation {
@@ -142,8 +144,11 @@ export class ConversationTable {
 
   /** The one without a task that is of this session of an agent. */
   ofSession(session: string): Conversation | null {
-    const where = "WHERE task_id IS NULL AND setting ->> 'session' = ? ORDER BY id DESC LIMIT 1";
-    return this.select(where, session)[0] ?? null;
+    const by = (key: 'session' | 'origin'): Conversation | undefined => {
+      const where = `WHERE task_id IS NULL AND setting ->> '${key}' = ? ORDER BY id DESC LIMIT 1`;
+      return this.select(where, session)[0];
+    };
+    return by('session') ?? by('origin') ?? null;
   }
 
   /** The builder's in which something was said last. */

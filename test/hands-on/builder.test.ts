@@ -361,6 +361,9 @@ test('an imported conversation goes on from its messages', async () => {
   await send(term, 'bye', KEPT);
   expect(await saidIn(p, 1)).toEqual(['Shall we cache it?', 'Only the index.', 'Why', 'Heard Why']);
 
+  await p.lazy('import-conversation', file);
+  expect((await p.run(['conversations', '2'])).code).toBe(1);
+
   // The new session was only told the beginning, and so is told it again.
   await afresh(term, 'lazy builder --resume --yes', /Listening/);
   expect(seen().args.join(' ')).toContain('--resume=');

@@ -325,7 +325,10 @@ describeIf('vscode', 'terminals and services in the workbench', () => {
 
       it('opens the builder after its posture, and resumes it', { timeout: 300_000 }, async () => {
         const model = await scriptedModel([say('Let us plan.')]);
-        code.project.configure({ agents: { 'claude-code': { endpoint: model.url } } });
+        code.project.configure({
+          agents: { 'claude-code': { endpoint: model.url } },
+          runner: { network: 'none' },
+        });
         await code.palette('lazy: Open Builder');
         expect(await code.dialog.textContent()).toContain('read-only copy');
         await code.screenshot('builder-posture');

@@ -138,7 +138,9 @@ async function talk(
     });
 
     signal.throwIfAborted();
-    store.conversations.reopen(id, { ...settingOf(plan, found.now, session), earlier });
+    // So that importing that session again does not make a second conversation of it.
+    const origin = stored?.kind === 'builder' ? stored.setting.origin : stored?.setting.session;
+    store.conversations.reopen(id, { ...settingOf(plan, found.now, session), earlier, origin });
     openBuilders.set(owner, { signal: over.signal, catchUp });
     await offer({ environment, request });
   } finally {
