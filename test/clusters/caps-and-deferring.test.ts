@@ -1,8 +1,12 @@
 import { beforeEach, expect, test } from 'vitest';
+import { mcpClient } from '../support/mcp-client';
+import { shellAgent } from '../support/project';
 import { suiteProject } from '../support/suite-project';
 import { AGENTS, puppet } from './puppet';
 
 const p = suiteProject({ config: { agents: AGENTS } });
+
+const FINDING = { severity: 'high', file: 'solo', body: 'It is wrong.' };
 
 beforeEach(() => p.resetConfig({ agents: AGENTS }));
 
@@ -39,6 +43,36 @@ test.each([
   await p.lazy('stop', code);
 });
 
+test('the builder waits, and is held to the cap even by way of a review that would fix', async () => {
+  const finding = {
+    verdict: 'needs_work',
+    security: 'Fine.',
+    data_integrity: 'Fine.',
+    findings: [FINDING],
+  };
+  const script = `[ $LAZY_TURN_KIND != review ] || exec lazy-agent call lazy_submit_review '${JSON.stringify(finding)}'
+    echo $turn > solo; commit Work`;
+  p.configure({
+    agents: { faulted: shellAgent(script) },
+    limits: { max_turns_without_human: 1 },
+    review: { auto_fix: true },
+  });
+  const builder = await mcpClient(p);
+  const named = { task_id: 'solo' };
+  await p.lazy('create', '--goal', 'Alone', '--code', 'solo', '--agent', 'faulted');
+  await builder.call('lazy_start', named);
+  expect((await builder.call('lazy_wait', named)).task).toMatchObject({ status: 'blocked' });
+
+  expect(await builder.refusal('lazy_resume', named)).toContain('lazy unblock solo');
+  expect(await builder.call('lazy_review', named)).toMatchObject({ verdict: 'needs_work' });
+  expect(await p.settled('solo')).toMatchObject({ turnCount: 2 });
+
+  await p.lazy('resume', 'solo');
+  await p.settled('solo');
+  await builder.call('lazy_resume', named);
+  expect(await p.settled('solo')).toMatchObject({ turnCount: 4 });
+});
+
 test('a cluster finishes without a deferred subtask, which moves up with its work', async () => {
   const lead = await puppet(p, 'whole', '--type', 'cluster');
   for (const code of ['kept', 'hard']) await lead.startSubtask(code);
@@ -60,7 +94,7 @@ test('a cluster finishes without a deferred subtask, which moves up with its wor
   const progress = { accepted: 1, expected: 1, closed: 1, running: [], deferred: ['hard'] };
   expect((await p.settled('whole')).cluster).toEqual(progress);
   expect(await p.text('show', 'whole')).toContain('1 of 1 accepted · deferred hard · 1 closed');
-  expect(await p.text('show', 'hard')).toMatch(/Deferred +by puppet: Needs a decision/);
+  expect(await p.text('show', 'hard')).toMatch(/Deferred +by agent of whole: Needs a decision/);
   expect((await p.lazy('status', 'whole')).warnings).toEqual([
     expect.stringMatching(/1 deferred subtask.*main.*hard/),
   ]);

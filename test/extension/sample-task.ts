@@ -8,7 +8,14 @@ export function sampleTask(code: string, fields: Partial<TaskSummary> = {}): Tas
     ...{ parent: null, branch: `lazy/${code}`, target: 'main', worktree: `/worktrees/${code}` },
     ...{ head: 'a'.repeat(40), behind: 0, waiting: null, after: null, origin: null, tags: [] },
     ...{ agent: null, model: null, effort: null, review: null, turnCount: 1, progress: null },
-    ...{ final: null, stopped: null, problem: null },
+    ...{
+      final: null,
+      stopped: null,
+      problem: null,
+      cluster: null,
+      deferred: null,
+      withCluster: false,
+    },
     ...{ createdAt: '2020-01-01T00:00:00.000Z', updatedAt: '2020-01-01T00:00:00.000Z' },
     ...fields,
   } as TaskSummary;

@@ -32,6 +32,22 @@ function tree(parts: Partial<TaskTree>) {
   });
 }
 
+test("a cluster's row has its progress, and its subtasks say who they are with", () => {
+  const cluster = { accepted: 1, expected: 3, closed: 1, running: ['busy'], deferred: ['later'] };
+  const deferred = { reason: 'Next week', actor: 'human', actorName: null } as const;
+  const waiting = { reason: 'subtasks', until: null } as const;
+  const open = [
+    sampleTask('whole', { type: 'cluster', status: 'working', waiting, cluster }),
+    sampleTask('back', { parent: 'whole', withCluster: true }),
+    sampleTask('later', { parent: 'whole', deferred }),
+  ];
+  expect(outline(tree({ open }))).toEqual([
+    'whole | waiting for its subtasks · 1 of 3 accepted, 1 running, 1 deferred, 1 closed · Do whole',
+    '  back | with its cluster · Do back',
+    '  later | deferred · Do later',
+  ]);
+});
+
 test("a task's contextValue lists its actions and then its status", () => {
   expect(taskContextValue({ actions: ['edit', 'start'], status: 'backlog' })).toBe(
     'task:can-edit:can-start:is-backlog:',

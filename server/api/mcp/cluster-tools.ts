@@ -1,4 +1,3 @@
-import { z } from 'zod';
 import { deferralReason } from '../../../shared/protocol/clusters';
 import { taskName } from '../../../shared/protocol/method';
 import { deferTask, undeferTask } from '../../tasks/clusters/defer';

@@ -8,6 +8,7 @@ import { chargesOf } from '../../tasks/clusters/subtasks';
 import { awaitTasks, type WaitOutcome } from '../../turns/clusters/await-tasks';
 import { needOf } from '../../turns/clusters/need';
 import { act } from './acting';
+import { maskAnswer } from './mask-answer';
 import type { RegisterTools, ToolKit } from './tool-kit';
 
 /** lazy sets these harnesses' time-outs to a day. Others may drop a call after a minute. */
@@ -46,7 +47,7 @@ export const waitTool: RegisterTools = (kit) => {
         const request = { names: [named].flat(), timeoutSeconds: given ?? defaultSeconds(kit) };
         const outcome = await awaitTasks(services, turn, request, call);
         return {
-          ...viewOutcome(store, outcome),
+          ...viewOutcome(services, outcome),
           ...(turn !== null && { subtasks: viewSubtasks(store, store.tasks.get(turn.task)) }),
         };
       }),
@@ -59,12 +60,12 @@ function defaultSeconds({ services: { store, configFile }, turn }: ToolKit): num
   return PATIENT_HARNESSES.includes(harnessName) ? PATIENT_SECONDS : CAUTIOUS_SECONDS;
 }
 
-function viewOutcome(store: Store, outcome: WaitOutcome): object {
+function viewOutcome({ store, maskerOf }: ToolKit['services'], outcome: WaitOutcome): object {
   switch (outcome.kind) {
     case 'settled':
       return {
         timed_out: false,
-        task: viewTask(store, outcome.task),
+        task: maskAnswer(viewTask(store, outcome.task), maskerOf(outcome.task.id)),
         next: needOf(outcome.task).next,
       };
     case 'timed_out':

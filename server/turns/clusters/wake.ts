@@ -12,8 +12,8 @@ interface Collaborators {
   queue: JobQueue;
 }
 
-/** For a change that no event told of, such as one just before a crash. */
-const LOOK_AGAIN_MS = 60_000;
+/** For a change that no event told of. */
+const LOOK_AGAIN_MS = 5 * 60_000;
 
 /** Has a cluster wait for its subtasks, with no agent running. Call it in a transaction. */
 export function sleepUntilSubtask(
