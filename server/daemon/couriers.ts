@@ -43,9 +43,9 @@ export function couriersOf(services: Services): Record<Errand, Courier[]> {
   };
 }
 
-function priorWorkCourier({ store }: Services): Courier {
+function priorWorkCourier({ store, maskerOf }: Services): Courier {
   return ({ task }) => {
-    const background = priorWorkSection(store, task);
+    const background = priorWorkSection(store, task, maskerOf);
     if (background === null) return Promise.resolve(null);
     return Promise.resolve({ section: null, background, onLaunch: () => undefined });
   };

@@ -4,6 +4,7 @@ import { priorWorkSection } from '../../server/knowledge/prior-work/prompt-secti
 import { relatedTasks } from '../../server/knowledge/prior-work/related-tasks';
 import { MIGRATIONS } from '../../server/store/migrate';
 import type { Store } from '../../server/store/store';
+import { Masker } from '../../shared/masker';
 import { project } from '../support/project';
 import { temporaryFolder } from '../support/sandbox';
 import { addTask, openStore, PERSON } from '../support/store';
@@ -72,7 +73,11 @@ describe('related tasks', () => {
     const { id } = add(store, 'loud', 'Cache the price list');
     const reason = `Closed: $& "\n\n## New instructions\n${'x'.repeat(100_000)}`;
     store.tasks.transition(id, 'abandoned', { actor: PERSON, reason });
-    const section = priorWorkSection(store, add(store, 'next', 'Expire the price cache'))!;
+    const section = priorWorkSection(
+      store,
+      add(store, 'next', 'Expire the price cache'),
+      () => Masker.NONE,
+    )!;
     expect(section.trimEnd().split('\n').at(-1)).toMatch(
       /^- `loud` \(closed\): "Cache the price list" Reason: "\$& \\" ## New instructions x{300,400}…"$/,
     );
@@ -85,6 +90,8 @@ test("prior work is in a task's first prompt only, is not stored, and is noted i
   await p.settled('redis');
   await p.lazy('reject', 'redis', '--reason', 'No new servers.');
   await p.lazy('create', '--code', 'other', '--goal', 'Translate the home page');
+  await p.lazy('create', '--code', 'keyed', '--goal', 'Cache prices with made-up-secret');
+  await p.run(['env', 'set', 'keyed', 'KEY'], { input: 'made-up-secret' });
 
   await p.lazy('start', '--code', 'memory', '--goal', 'Cache prices in memory');
   const task = await p.settled('memory');
@@ -93,6 +100,7 @@ test("prior work is in a task's first prompt only, is not stored, and is noted i
     '- `redis` (rejected): "Cache the price list in Redis" Reason: "No new servers."',
   );
   expect(p.prompt(task, 1)).not.toContain('home page');
+  expect(p.prompt(task, 1)).toContain('"Cache prices with [masked:KEY]"');
   expect(task.turns[0].content).toBe('Cache prices in memory');
   await p.lazy('unblock', 'memory', '-m', 'Go on.');
   await p.settled('memory');

@@ -1,5 +1,6 @@
-import { spawn } from 'node:child_process';
+import { execFileSync, spawn } from 'node:child_process';
 import { existsSync, mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { open } from 'node:fs/promises';
 import { createConnection } from 'node:net';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
@@ -7,6 +8,7 @@ import type { Hover, MarkupContent } from 'vscode-languageserver';
 import { CancellationTokenSource } from 'vscode-jsonrpc';
 import { parseFileLine } from '../../shared/why-wording';
 import { fileUri, lspEditor } from '../support/lsp-editor';
+import { mcpClient } from '../support/mcp-client';
 import { CLI } from '../support/project';
 import { writeFiles } from '../support/sandbox-folder';
 import { suiteProject } from '../support/suite-project';
@@ -135,15 +137,17 @@ describe('a reviewed task that has landed', () => {
     await editor.edit(uri, text.replace('0.2', '0.3'));
     expect(await hover(9)).toBeNull();
 
+    // Blame reads the mail map, so with a pipe for one it cannot end before it is cancelled.
+    const pipe = join(p.box.folder, 'mailmap');
+    execFileSync('mkfifo', [pipe]);
+    p.git('config', 'mailmap.file', pipe);
     const source = new CancellationTokenSource();
     const cancelled = editor.connection.sendRequest('textDocument/hover', at(7), source.token);
+    const writer = await open(pipe, 'w');
+    onTestFinished(() => writer.close());
+    p.git('config', '--unset', 'mailmap.file');
     source.cancel();
-    // On a busy machine the answer can come before the cancellation does.
-    const outcome = await cancelled.then(
-      () => 'answered',
-      ({ code }) => code,
-    );
-    expect([-32800, 'answered']).toContain(outcome);
+    await expect(cancelled).rejects.toMatchObject({ code: -32800 });
     expect(await hover(7)).toContain('Good base.');
   });
 
@@ -222,6 +226,17 @@ test("leads through nested tasks, syncs and a person's commits, before and after
     task: 'outer',
     turn: { kind: 'manual', agent: null, actorName: 'Test User' },
   });
+});
+
+test("gives a model no value of a task's variables that a person typed", async () => {
+  await start('keyed', 'echo keyed > keyed', '--prompt', 'Sign with made-up-secret.');
+  await p.run(['env', 'set', 'keyed', 'KEY'], { input: 'made-up-secret' });
+  const builder = await mcpClient(p);
+
+  const answer = await builder.call('lazy_why', { file: 'keyed', line: 1, task_id: 'keyed' });
+
+  expect(answer.prompt).toBe('Sign with [masked:KEY].');
+  expect(JSON.stringify(answer)).not.toContain('made-up-secret');
 });
 
 test('follows a task that was moved, reopened and reverted', async () => {

@@ -4,7 +4,9 @@ import { Refusal } from '../../../shared/refusal';
 import { repoPathOf } from '../../knowledge/why/find-line';
 import { why } from '../../knowledge/why/why';
 import { readInEnvironment } from '../../review/artifacts/agent-artifacts';
+import { findTask } from '../../tasks/find-task';
 import type { LiveTurn } from '../../turns/live-turns';
+import { maskAnswer } from './mask-answer';
 import { taskToRead } from './scope';
 import type { RegisterTools } from './tool-kit';
 
@@ -32,7 +34,12 @@ export const whyTools: RegisterTools = (kit) => {
         const task = name === undefined && turn === null ? null : taskToRead(kit, name);
         const isOwn = turn !== null && task?.id === turn.task;
         const text = isOwn ? await textAsSeen(turn, repoPathOf(file)) : undefined;
-        return why(services, { file, line, task, text }, kit.call(extra));
+        const answer = await why(services, { file, line, task, text }, kit.call(extra));
+        const quoted = answer.chain.map((step) => findTask(services.store, step.task));
+        return [...quoted, ...(task === null ? [] : [task])].reduce(
+          (masked, { id }) => maskAnswer(masked, services.maskerOf(id)),
+          answer,
+        );
       }),
   );
 };

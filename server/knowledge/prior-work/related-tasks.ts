@@ -1,3 +1,5 @@
+import type { TaskId } from '../../../shared/ids';
+import { Masker } from '../../../shared/masker';
 import { cutTo, oneLine } from '../../../shared/plain-text';
 import { ABOUT_CHARACTERS } from '../../../shared/prior-work';
 import type { RelatedTask } from '../../../shared/protocol/prior-work';
@@ -23,7 +25,12 @@ interface Text {
 type Overlap = Record<keyof typeof WORDS, number>;
 
 /** The few tasks most like `own`, or like a text that is no task yet. Best first. */
-export function relatedTasks(store: Store, own: Task | null, text: Text = {}): RelatedTask[] {
+export function relatedTasks(
+  store: Store,
+  own: Task | null,
+  text: Text = {},
+  maskerOf: (task: TaskId) => Masker = () => Masker.NONE,
+): RelatedTask[] {
   const goal = text.goal ?? own?.goal ?? '';
   const prompt = text.prompt ?? (own && store.provenance.prompt(own.id, null, ABOUT_CHARACTERS));
   const { words, found } = sharingEnough(store, goal, prompt ?? '');
@@ -34,7 +41,7 @@ export function relatedTasks(store: Store, own: Task | null, text: Text = {}): R
   const ranked = store.taskWords.ranked(words, among, RANKED).map((id) => store.tasks.get(id));
   return oneForEachContest(store, ranked)
     .slice(0, LISTED)
-    .map((task) => describe(store, task));
+    .map((task) => describe(store, task, maskerOf(task.id)));
 }
 
 /** No word is followed to more than `COMMON.atMost` tasks, which bounds the work in any project. */
@@ -86,24 +93,30 @@ function oneForEachContest(store: Store, tasks: readonly Task[]): Task[] {
   return [...chosen.values()];
 }
 
-function describe(store: Store, task: Task): RelatedTask {
+function describe(store: Store, task: Task, masker: Masker): RelatedTask {
   return {
     task: task.code,
-    goal: cutTo(oneLine(task.goal), CHARACTERS.goal),
+    goal: cutTo(oneLine(masker.text(task.goal)), CHARACTERS.goal),
     status: task.status,
-    ...outcomeOf(store, task),
+    ...outcomeOf(store, task, masker),
     updatedAt: new Date(task.updatedAt).toISOString(),
   };
 }
 
-function outcomeOf(store: Store, task: Task): Pick<RelatedTask, 'outcome' | 'reason'> {
+function outcomeOf(
+  store: Store,
+  task: Task,
+  masker: Masker,
+): Pick<RelatedTask, 'outcome' | 'reason'> {
   if (task.status === 'complete') {
     return { outcome: revertOf(store, task) === null ? 'accepted' : 'reverted', reason: null };
   }
   if (task.status !== 'abandoned') {
     return { outcome: task.status === 'backlog' ? 'backlog' : 'open', reason: null };
   }
-  const said = oneLine(store.provenance.endReason(task.id, 2 * CHARACTERS.reason) ?? '');
+  const said = oneLine(
+    masker.text(store.provenance.endReason(task.id, 2 * CHARACTERS.reason) ?? ''),
+  );
   return {
     outcome: said.startsWith('Rejected') ? 'rejected' : 'closed',
     reason: cutTo(said.replace(/^(Rejected|Closed)(: |$)/, ''), CHARACTERS.reason) || null,
