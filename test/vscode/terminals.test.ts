@@ -288,7 +288,10 @@ describeIf('vscode', 'terminals and services in the workbench', () => {
 
       it('pairs and chats, and says which turn each became', { timeout: 300_000 }, async () => {
         const model = await scriptedModel([say('Nothing to do.')]);
-        code.project.configure({ agents: { 'claude-code': { endpoint: model.url } } });
+        code.project.configure({
+          agents: { 'claude-code': { endpoint: model.url } },
+          runner: { network: 'none' },
+        });
         const task = await code.project.work('talk', '--agent', 'claude-code');
         const sessions = code.project.homeFile(task, '.claude/projects/-workspace');
         const transcripts = () =>
