@@ -57,6 +57,7 @@ describeIf('root', 'handed to a user who is not root', () => {
         config: {
           agent: { agent_id: 'claude-code' },
           agents: { 'claude-code': { endpoint: model.url, credential: 'none' } },
+          runner: { network: 'none' },
         },
       });
       const { run, lazy } = await handOver(p);

@@ -287,6 +287,7 @@ describeIf('claude', 'the real Claude Code', () => {
       config: {
         agent: { agent_id: 'claude-code' },
         agents: { 'claude-code': { endpoint: model.url, credential: 'none' } },
+        runner: { network: 'none' },
         review: { mode, auto_fix: true },
       },
     });
