@@ -42,13 +42,17 @@ export async function stopTask(
   return endTurn(collaborators, findTaskTo(store, 'stop', task.code).id, params.reason ?? '', call);
 }
 
-/** A person's stop holds against the agent above, which would otherwise undo it at once. */
-export function requireNotStoppedByPerson(store: Store, task: Task): void {
-  if (task.stopReason === null) return;
+export function isStoppedByPerson(store: Store, task: Task): boolean {
+  if (task.stopReason === null) return false;
   const stop = store.tasks
     .history(task.id)
     .findLast(({ from }) => from === 'working' || from === 'interrupted');
-  if (stop === undefined || isModel(stop.actor) || stop.actor.kind === 'system') return;
+  return stop !== undefined && !isModel(stop.actor) && stop.actor.kind !== 'system';
+}
+
+/** A person's stop holds against the agent above, which would otherwise undo it at once. */
+export function requireNotStoppedByPerson(store: Store, task: Task): void {
+  if (!isStoppedByPerson(store, task)) return;
   const reason = task.stopReason === '' ? '.' : `: ${task.stopReason}`;
   throw new Refusal('stopped_by_person', `A person has stopped ${task.code}${reason}`, {
     next: 'Leave it to them to set it going again, and say so in your reply.',

@@ -29,7 +29,7 @@ export const turnTools: RegisterTools = (kit) => {
     },
     ({ task_id: name }, extra) =>
       act(kit, extra, async (call) =>
-        standing(await requestTurn(services, 'start', { task: codeOf(name) }, call)),
+        standing(await requestTurn(services, 'start', { task: toSetGoing(name) }, call)),
       ),
   );
 

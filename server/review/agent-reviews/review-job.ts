@@ -12,6 +12,7 @@ import type { Store } from '../../store/store';
 import { changeRange } from '../../tasks/change-range';
 import { countTurn, turnRefusal } from '../../tasks/clusters/turn-caps';
 import { withCurrentHead, type WorkspaceOf } from '../../tasks/current-head';
+import { isStoppedByPerson } from '../../tasks/stop';
 import type { RunReadingTurn } from '../../turns/reading-turn';
 import type { Admission } from '../../usage/limits/admission';
 import { reviewPrompt } from './review-prompt';
@@ -111,6 +112,7 @@ function goOn(collaborators: Collaborators, job: Job<'review'>, review: Review):
   const task = store.tasks.get(job.task);
   const isIdle = task.waiting === null && legalActions(task).includes('resume');
   if (!autoFix || !isIdle || review.submission?.verdict !== 'needs_work') return;
+  if (job.actor.kind === 'agent' && isStoppedByPerson(store, task)) return;
   if (turnRefusal(collaborators, task, 'unblock', job.actor) !== null) return;
   countTurn(store, task, 'unblock', job.actor);
   const by = { actor: job.actor, reason: 'Fixing what the review found' };

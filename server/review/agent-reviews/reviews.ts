@@ -1,4 +1,4 @@
-import type { Call } from '../../../shared/call';
+import { type Call, isModel } from '../../../shared/call';
 import { taskLane } from '../../../shared/jobs';
 import type { Params, Result } from '../../../shared/protocol/methods';
 import type { ReviewView } from '../../../shared/protocol/reviews';
@@ -46,6 +46,7 @@ export async function requestReview(
   }
   collaborators.meter.requireRoom(task);
   const job = store.transaction(() => {
+    if (isModel(call.actor)) requireNoneToReplace(collaborators, task);
     store.requests.claim(call);
     const payload = { round: null, autoFix: params.fix ?? config.review.auto_fix };
     return queue.enqueue({
@@ -61,6 +62,23 @@ export async function requestReview(
   const review = reviewsOf(collaborators, task).findLast(({ source }) => source === 'requested');
   if (review === undefined) throw new Error(`The review of ${task.code} left no record.`);
   return review;
+}
+
+/** The newest review is the one that counts, so asking until one is clean would open the gate. */
+function requireNoneToReplace({ store, queue, configFile }: Collaborators, task: Task): void {
+  if (queue.has(task.id, 'review')) {
+    throw new Refusal('reader_running', `A review of ${task.code} is under way already.`, {
+      next: 'Read it when it has ended.',
+      command: `lazy review ${task.code} --list`,
+    });
+  }
+  const open = openReview(store, task);
+  if (open === null || !holdsAccept(open, configFile.read().config.review.gate)) return;
+  const message = `The last review of ${task.code} holds its accept, and only a person can replace it with another.`;
+  throw new Refusal('review_issues', message, {
+    next: 'Send the findings to its agent first.',
+    command: `lazy unblock ${task.code}`,
+  });
 }
 
 export function listReviews(
