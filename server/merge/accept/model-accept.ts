@@ -1,4 +1,5 @@
 import type { RepoPath } from '../../../shared/ids';
+import { plainText } from '../../../shared/plain-text';
 import type { Params } from '../../../shared/protocol/methods';
 import { Refusal } from '../../../shared/refusal';
 import { nameSome } from '../../git/explain-output';
@@ -6,6 +7,7 @@ import { protectedFilesOf } from '../../review/protected/protected-files';
 import type { Task } from '../../store/task-table';
 import { withCurrentHead } from '../../tasks/current-head';
 import type { AcceptCollaborators } from './accept';
+import { quoteTrailers } from './squash-message';
 
 /** All that an agent or the builder may say in an accept. */
 export interface ModelAccept {
@@ -18,9 +20,10 @@ export interface ModelAccept {
 export async function modelAcceptParams(
   collaborators: AcceptCollaborators,
   task: Task,
-  { reason, approveFiles: named }: ModelAccept,
+  { reason: said, approveFiles: named }: ModelAccept,
 ): Promise<Params<'lazy/merge/accept'>> {
   const approveFiles = await undecidedAmong(collaborators, task, named);
+  const reason = said && quoteTrailers(plainText(said));
   const waived = { allowQueuedComments: false, allowReviewIssues: false };
   return { task: task.code, reason, approveFiles, ...waived };
 }

@@ -80,6 +80,6 @@ function withoutTrailer(text: string, id: string): string {
 }
 
 /** Forges and tools read lines like these anywhere in a message, so an agent's are made inert. */
-function quoteTrailers(text: string): string {
+export function quoteTrailers(text: string): string {
   return text.replace(/^[ \t]*(?=[A-Za-z]+(?:-[A-Za-z]+)+[ \t]*:|---)/gm, '> ');
 }
