@@ -1,6 +1,7 @@
 import { taskName, words } from '../../../shared/protocol/method';
 import { Refusal } from '../../../shared/refusal';
 import { addJournalEntry, listJournal } from '../../knowledge/journal';
+import { maskAnswer } from './mask-answer';
 import { pageCursor, pageOf } from './paging';
 import { taskToActOn, taskToRead } from './scope';
 import type { RegisterTools } from './tool-kit';
@@ -26,8 +27,12 @@ export const journalTools: RegisterTools = (kit) => {
     ({ task_id: name, message, cursor }, extra) =>
       kit.answer(() => {
         if (message === undefined) {
-          const task = taskToRead(kit, name).code;
-          return pageOf((from) => listJournal(store, { task, cursor: from }), cursor);
+          const { id, code: task } = taskToRead(kit, name);
+          const masker = kit.services.maskerOf(id);
+          return pageOf(
+            (from) => maskAnswer(listJournal(store, { task, cursor: from }), masker),
+            cursor,
+          );
         }
         if (!kit.mayAct) {
           throw new Refusal('read_only_turn', 'This turn can read a journal, and not add to one.', {
