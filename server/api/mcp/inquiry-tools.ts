@@ -7,9 +7,13 @@ import { waitForAnswer } from '../../review/threads/asks';
 import { postMessage } from '../../review/threads/post-message';
 import type { Task } from '../../store/task-table';
 import { act } from './acting';
+import { clipped, fitting, PAGE_BYTES } from './paging';
 import { taskToActOn } from './scope';
 import { taskField } from './task-fields';
 import type { RegisterTools } from './tool-kit';
+
+/** Of one finding or statement, so that a page has room for several. */
+const STATEMENT_BYTES = 2000;
 
 /** The tools that have another agent read a task's work, and wait for what it says. */
 export const inquiryTools: RegisterTools = (kit) => {
@@ -30,7 +34,9 @@ export const inquiryTools: RegisterTools = (kit) => {
         const task = found.code;
         const { id: message } = await postMessage(services, { task, intent: 'ask', body }, call);
         const { ask, answer } = await waitForAnswer(services.store, { task, message }, call);
-        if (answer !== null) return { code: task, answer: answer.body };
+        if (answer !== null) {
+          return { code: task, answer: clipped(answer.body, PAGE_BYTES, restIn('threads')) };
+        }
         if (ask.problem) throw Refusal.from(ask.problem);
         throw new Refusal('ask_withdrawn', 'A person has withdrawn the question.', {
           next: 'Go on without the answer.',
@@ -42,23 +48,35 @@ export const inquiryTools: RegisterTools = (kit) => {
     'lazy_review',
     {
       description:
-        "Has a fresh, read-only agent review a task whose turn has ended, and returns its verdict and findings. Serious findings hold the accept until the task's agent has worked on them; lazy_unblock takes them along.",
+        "Has a fresh, read-only agent review a task whose turn has ended, and returns its verdict and findings. Serious findings hold the accept until the task's agent has worked on them; lazy_unblock takes them along, and no new review can be had before that.",
       inputSchema: { task_id: taskField(kit) },
     },
     ({ task_id: name }, extra) =>
       act(kit, extra, async (call) => {
         const { code } = taskToActOn(kit, name, 'subtasks');
         const review = await requestReview(services, { task: code }, call);
-        const { head, verdict, failure, findings, security } = review;
+        const { head, verdict, failure, findings } = review;
+        const cut = (text: string | null): string | null =>
+          text && clipped(text, STATEMENT_BYTES, restIn('reviews'));
+        const shown = fitting(
+          findings.map((finding) => ({ ...finding, body: cut(finding.body) })),
+          PAGE_BYTES - 2 * STATEMENT_BYTES,
+        );
         return {
           ...{ code, status: services.store.tasks.withCode(code)?.status, head },
-          ...{ verdict, failure, findings, security },
-          data_integrity: review.dataIntegrity,
+          ...{ verdict, failure: cut(failure), findings: shown, finding_count: findings.length },
+          ...(shown.length < findings.length && { more: `There are more. ${restIn('reviews')}` }),
+          security: cut(review.security),
+          data_integrity: cut(review.dataIntegrity),
           holds_accept: review.holdsAccept,
         };
       }),
   );
 };
+
+function restIn(section: string): string {
+  return `lazy_show has them, in section "${section}".`;
+}
 
 /** A person's question can queue for hours. An agent's would hold its turn, and its slot, that long. */
 function requireFreeToAnswer(task: Task): void {

@@ -8,6 +8,9 @@ const NEXT: Partial<Record<string, string>> = {
     'Only a person can answer or dismiss it. Tell them that it is waiting, and go on with other work.',
   protected_undecided:
     'Read each change with lazy_diff. Name those that are needed in approved_files, or send the task back with lazy_unblock.',
+  not_protected: 'Leave these out of approved_files.',
+  not_only_docs:
+    'Have its agent undo that, with lazy_unblock. Only a person can change its type instead.',
   review_issues:
     'Send the findings to its agent with lazy_unblock. Only a person can accept in spite of them.',
   queued_comments:
