@@ -79,6 +79,9 @@ test("no reading tool gives an agent another task's variable, or an unsent comme
     expect.soft(answer, tool).toContain('[masked:TOKEN]');
     expect.soft(answer, tool).not.toContain('wombat');
   }
+  expect
+    .soft(await boss.call('artifact_get', { ...other, artifact: 'env' }))
+    .not.toHaveProperty('path');
 
   const comment = { intent: 'comment', body: 'Half a thought', prose: { quote: 'Done' } };
   await p.call('threads/post', 'other', comment);

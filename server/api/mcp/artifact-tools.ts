@@ -55,10 +55,14 @@ export const artifactTools: RegisterTools = (kit) => {
       const result = await answer(async () => {
         const artifact = findArtifact(store, taskToRead(kit, name), wanted);
         const { mediaType: mimeType, size } = artifact;
-        const path = turn && (await placeForAgent(layout, artifact, turn.workplace.attachments));
+        const read = mimeType === 'text/plain' ? await textOf(kit, artifact, cursor) : null;
+        // A copy would have the values that the text masks.
+        const getsCopy = turn !== null && (artifact.task === turn.task || read?.isMasked !== true);
+        const path = getsCopy
+          ? await placeForAgent(layout, artifact, turn.workplace.attachments)
+          : null;
         const about = { ...describeArtifact(artifact), ...(path !== null && { path }) };
-        if (mimeType === 'text/plain')
-          return { ...about, ...(await textOf(kit, artifact, cursor)) };
+        if (read !== null) return { ...about, ...read.page };
         if (path !== null) return about;
         if (!isRaster(mimeType) || size > LARGEST_IMAGE) {
           return { ...about, note: 'It cannot be shown here. A person can download it.' };
@@ -112,12 +116,14 @@ async function textOf(
   { services }: ToolKit,
   artifact: Artifact,
   cursor: string | undefined,
-): Promise<object> {
+): Promise<{ page: object; isMasked: boolean }> {
   const stored = await readFile(await locateBytes(services.layout, artifact), 'utf8');
   const start = parseInt(cursor ?? '0');
-  const rest = services.maskerOf(artifact.task).text(stored).slice(start);
+  const masked = services.maskerOf(artifact.task).text(stored);
+  const rest = masked.slice(start);
   const text = startOf(rest);
-  return { text, ...onward(text === rest ? null : String(start + text.length)) };
+  const page = { text, ...onward(text === rest ? null : String(start + text.length)) };
+  return { page, isMasked: masked !== stored };
 }
 
 async function fileOf(
