@@ -22,6 +22,8 @@ export function parseFileLine(text: string): { file: string; line: number } | nu
 export function speakerOf(by: { actor: Actor['kind']; actorName: string | null }): string {
   if (by.actor === 'system') return 'lazy';
   const name = oneLine(by.actorName ?? '');
+  // A task's own agent is named by its profile, and one that directs it by that agent's task.
+  if (by.actor === 'agent' && name.startsWith('agent of ')) return `the ${name}`;
   return (by.actor !== 'agent' && name) || (by.actor === 'human' ? 'a person' : `the ${by.actor}`);
 }
 

@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import type { Hover, MarkupContent } from 'vscode-languageserver';
 import { CancellationTokenSource } from 'vscode-jsonrpc';
-import { parseFileLine } from '../../shared/why-wording';
+import { parseFileLine, speakerOf } from '../../shared/why-wording';
 import { fileUri, lspEditor } from '../support/lsp-editor';
 import { mcpClient } from '../support/mcp-client';
 import { CLI } from '../support/project';
@@ -297,4 +297,9 @@ test.each([
   [':3', null],
 ])('%s is read as %j', (text, place) => {
   expect(parseFileLine(text)).toEqual(place);
+});
+
+test("tells the agent that directed a task from the task's own", () => {
+  expect(speakerOf({ actor: 'agent', actorName: 'agent of shop' })).toBe('the agent of shop');
+  expect(speakerOf({ actor: 'agent', actorName: 'codex' })).toBe('the agent');
 });
