@@ -55,6 +55,18 @@ describe('related tasks', () => {
     expect(like(store, 'Expire the price cache')).toEqual(['a']);
   });
 
+  test('leave out the tasks that a subtask is part of, and not those beside it', () => {
+    const store = openStore();
+    const [, middle, own, peer] = ['top', 'middle', 'own', 'peer'].map((code) =>
+      add(store, code, 'Cache the price list'),
+    );
+    store.tasks.moveUnder(middle.id, { parent: 'top', target: 'lazy/top' });
+    for (const { id } of [own, peer]) {
+      store.tasks.moveUnder(id, { parent: 'middle', target: 'lazy/middle' });
+    }
+    expect(relatedTasks(store, store.tasks.get(own.id)).map(({ task }) => task)).toEqual(['peer']);
+  });
+
   test('are found in a store from before the index, and by the latest words only', () => {
     const path = join(temporaryFolder(), 'store.db');
     const old = openStore(path, MIGRATIONS.slice(0, 25));

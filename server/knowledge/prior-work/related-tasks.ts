@@ -34,7 +34,10 @@ export function relatedTasks(
   const goal = text.goal ?? own?.goal ?? '';
   const prompt = text.prompt ?? (own && store.provenance.prompt(own.id, null, ABOUT_CHARACTERS));
   const { words, found } = sharingEnough(store, goal, prompt ?? '');
-  const excluded = own === null ? [] : [own, ...membersOf(store, store.attempts.contestOf(own.id))];
+  const excluded =
+    own === null
+      ? []
+      : [...withAncestors(store, own), ...membersOf(store, store.attempts.contestOf(own.id))];
   const among = found.filter((seq) => !excluded.some((task) => task.seq === seq));
   if (among.length === 0) return [];
 
@@ -42,6 +45,12 @@ export function relatedTasks(
   return oneForEachContest(store, ranked)
     .slice(0, LISTED)
     .map((task) => describe(store, task, maskerOf(task.id)));
+}
+
+/** A subtask is there to do its parent's work, so it must not be told to leave that alone. */
+function withAncestors(store: Store, task: Task): Task[] {
+  const parent = task.parent === null ? null : store.tasks.withCode(task.parent);
+  return parent ? [task, ...withAncestors(store, parent)] : [task];
 }
 
 /** No word is followed to more than `COMMON.atMost` tasks, which bounds the work in any project. */
