@@ -200,6 +200,24 @@ test('the excerpt is the stretch with the most terms, as one harmless line', () 
   expect(marked(hit)).toEqual(['red', 'fox']);
 });
 
+test('a short word is marked inside another only when nothing else can be', () => {
+  const search = notes('A tax rate can leave half a cent');
+
+  expect(search('half a cent').flatMap(marked)).toEqual(['A', 'half', 'a', 'cent']);
+  expect(search('ax').flatMap(marked)).toEqual(['ax']);
+});
+
+test("a commit's excerpt has its id only when that is what was found", () => {
+  const store = openStore();
+  sayEverywhere(store);
+  const excerpts = (query: string) =>
+    searchOf(store)(`in:commits ${query}`).map(({ excerpt }) => excerpt);
+
+  for (const query of ['', 'squash', 'squash d'])
+    expect(excerpts(query)).toEqual(['The zebra squash']);
+  expect(excerpts('squash f00df00')).toEqual([`The zebra squash ${SQUASH}`]);
+});
+
 test('pages give each hit once, across batches, and an old task comes before new turns', () => {
   const store = openStore();
   const { id } = addTask(store, 'common');

@@ -1,17 +1,42 @@
 import { plainText } from '../../../shared/plain-text';
 import type { SearchHit } from '../../../shared/protocol/search';
-import type { Occurrence } from './occurrences';
+import { isBoundary, type Occurrence } from './occurrences';
 
 const CHARACTERS = 200;
 const LEAD_CHARACTERS = 50;
 /** How far an end is moved to spare a word. */
 const SLACK = 15;
+/** A term of up to so many characters is inside many words by chance. */
+const SHORT_TERM = 2;
 
-/** The stretch of `text` that has the most of the terms. `occurrences` has a list for each. */
-export function excerptOf(
+export interface Found {
+  text: string;
+  /** A list for each term. */
+  occurrences: readonly (readonly Occurrence[])[];
+}
+
+/** Leaves out a short term inside a word, unless there would be nothing to mark. */
+export function worthMarking(
   text: string,
-  occurrences: readonly (readonly Occurrence[])[],
-): Pick<SearchHit, 'excerpt' | 'highlights'> {
+  occurrences: Found['occurrences'],
+): Found['occurrences'] {
+  const isTelling = ({ start, end }: Occurrence): boolean =>
+    end - start > SHORT_TERM || (isBoundary(text, start) && isBoundary(text, end));
+  const telling = occurrences.map((some) => some.filter(isTelling));
+  return telling.some((some) => some.length > 0) ? telling : occurrences;
+}
+
+/** A commit's text ends in a line with its id, which is shown only for a term that nothing else has. */
+export function withoutCommitId({ text, occurrences }: Found): Found {
+  const message = text.slice(0, text.lastIndexOf('\n'));
+  const isInMessage = ({ end }: Occurrence): boolean => end <= message.length;
+  if (occurrences.some((some) => some.length > 0 && !some.some(isInMessage)))
+    return { text, occurrences };
+  return { text: message, occurrences: occurrences.map((some) => some.filter(isInMessage)) };
+}
+
+/** The stretch of the text that has the most of the terms. */
+export function excerptOf({ text, occurrences }: Found): Pick<SearchHit, 'excerpt' | 'highlights'> {
   const all = occurrences.flat().sort((a, b) => a.start - b.start);
   const { from, to } = stretchAround(text, bestOf(all, occurrences));
   const highlights: SearchHit['highlights'] = [];

@@ -1,7 +1,7 @@
 import type { SearchHit } from '../../../shared/protocol/search';
 import type { SearchIndex } from '../../store/search-index';
 import { candidatesOf, HIGHEST_ID } from './candidates';
-import { excerptOf } from './excerpt';
+import { excerptOf, type Found, withoutCommitId, worthMarking } from './excerpt';
 import { Judge, type Match } from './judge';
 import type { Query } from './query';
 import { bestFirst, type Rank, rankOf } from './rank';
@@ -73,12 +73,13 @@ function matchOf(index: SearchIndex, judge: Judge, id: number): Match | null {
 }
 
 function hitOf({ text, task, occurrences }: Match): SearchHit {
+  const found: Found = { text: text.text, occurrences: worthMarking(text.text, occurrences) };
   return {
     kind: text.kind,
     task: task?.code ?? null,
     goal: task?.goal ?? null,
     status: task?.status ?? null,
-    ...excerptOf(text.text, occurrences),
+    ...excerptOf(text.kind === 'commit' ? withoutCommitId(found) : found),
     at: new Date(text.at).toISOString(),
     ...(JSON.parse(text.address) as Partial<SearchHit>),
   };
