@@ -212,12 +212,12 @@ export class ConversationTable {
     const same = firstNew === -1 ? messages.length : firstNew;
     const sql = 'DELETE FROM conversation_messages WHERE conversation_id = ? AND position >= ?';
     this.database.run(sql, id, same);
-    for (const [offset, { role, text }] of messages.slice(same).entries()) {
-      this.database.run(
-        'INSERT INTO conversation_messages (conversation_id, position, role, text) VALUES (?, ?, ?, ?)',
-        ...[id, same + offset, role, text],
-      );
-    }
+    // In one statement, since the search index writes a segment for each, at five times the cost.
+    this.database.run(
+      `INSERT INTO conversation_messages (conversation_id, position, role, text)
+       SELECT ?, ? + key, value ->> 'role', value ->> 'text' FROM json_each(?)`,
+      ...[id, same, JSON.stringify(messages.slice(same))],
+    );
     return stored.length + messages.length - 2 * same;
   }
 

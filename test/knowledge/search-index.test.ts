@@ -110,6 +110,25 @@ describe('what is found', () => {
     expect(kinds('unicorn')).toEqual([]);
   });
 
+  test('the messages of a conversation that grows, exactly as they were said', () => {
+    const store = openStore();
+    const { id } = store.conversations.open({
+      task: null,
+      kind: 'builder',
+      actor: PERSON,
+      setting: SETTING,
+    });
+    const said = ['null', '"\\ \0 😀', '[1]', 'An okapi'].map((text) => ({
+      role: 'human' as const,
+      text,
+    }));
+
+    for (const count of [2, 4]) store.conversations.keep(id, 'Odd', said.slice(0, count), null);
+
+    expect(store.conversations.messagesOf(id)).toEqual(said);
+    expect(searchOf(store)('okapi')).toMatchObject([{ conversation: id, position: 3 }]);
+  });
+
   test('the end of the longest text', () => {
     const store = openStore();
     const body = `${'lorem ipsum '.repeat(LIMITS.text / 12 - 1)}finale`;
