@@ -1,5 +1,15 @@
+import type { TaskId } from './ids';
 import { plainText } from './plain-text';
 import { VARIABLE_LIMITS } from './variable-rules';
+
+type Values = (readonly [name: string, value: string])[];
+
+/** What another process needs to make any task's masker. */
+export interface MaskedValues {
+  /** For a task that has none of its own. */
+  project: Values;
+  tasks: Map<TaskId, Values>;
+}
 
 export function isMaskable(value: string): boolean {
   return value.trim().length >= VARIABLE_LIMITS.maskedCharacters;

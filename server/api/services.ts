@@ -1,5 +1,5 @@
 import type { TaskId } from '../../shared/ids';
-import type { Masker } from '../../shared/masker';
+import type { MaskedValues, Masker } from '../../shared/masker';
 import type { ConfigFile } from '../config/config-file';
 import type { Config } from '../config/schema';
 import type { Repository } from '../git/repository';
@@ -69,6 +69,7 @@ export interface Services {
   credentials: Credentials;
   variableFile: VariableFile;
   maskerOf: (task: TaskId) => Masker;
+  maskedValues: () => MaskedValues;
   outputLogs: OutputLogs;
   liveAnswers: LiveAnswers;
   confirmationCodes: ConfirmationCodes;

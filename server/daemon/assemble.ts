@@ -209,6 +209,7 @@ export function assemble(foundations: Foundations): { services: Services; jobs: 
     admission: new Admission({ store, queue, configFile, credentials, meter, watchedFiles, log }),
     variableFile,
     maskerOf: (task) => variables.maskerOf(task),
+    maskedValues: () => variables.maskedValues(),
     outputLogs: new OutputLogs(layout),
     liveAnswers: new LiveAnswers(),
     confirmationCodes: new ConfirmationCodes(),

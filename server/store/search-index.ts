@@ -12,6 +12,9 @@ export const SOURCE_KINDS: readonly HitKind[] = [
   ...(['raised', 'raised', 'memory', 'task'] as const),
 ];
 
+const THREAD_MESSAGES = 8;
+const RAISED_ITEMS = 13;
+
 /** A text's id is its source times this, plus its key. */
 export const SOURCE_SPAN = 2 ** 40;
 
@@ -97,6 +100,26 @@ export class SearchIndex {
       Omit<SearchText, 'id' | 'kind'> | undefined;
     const kind = SOURCE_KINDS[source];
     return row === undefined || kind === undefined ? null : { ...row, id, kind };
+  }
+
+  /** Whether a text is a comment that a person has yet to send, and can still take back. */
+  isQueuedComment(id: number): boolean {
+    if (sourceOf(id) !== THREAD_MESSAGES) return false;
+    const sql = `SELECT 1 FROM thread_messages
+      WHERE id = ${WHOLE} AND state = 'pending' AND actor ->> 'kind' != 'agent'`;
+    return this.statement(sql).get(id % SOURCE_SPAN) !== undefined;
+  }
+
+  /** What follows a line break at the end of a raised item's text, while that can still be undone. */
+  pendingDecision(id: number): string | null {
+    if (sourceOf(id) !== RAISED_ITEMS) return null;
+    const sql = `SELECT decision ->> 'text' FROM raised_items AS r JOIN tasks AS t ON t.id = r.task_id
+      WHERE r.seq = ${WHOLE} AND delivered_in_turn IS NULL AND status NOT IN ('complete', 'abandoned')`;
+    return (
+      (this.statement(sql)
+        .pluck()
+        .get(id % SOURCE_SPAN) as string | null | undefined) ?? null
+    );
   }
 
   /** The trigrams that begin with one or two folded characters. Null if there are over `limit`. */

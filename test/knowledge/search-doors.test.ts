@@ -13,7 +13,7 @@ import { anyTyping } from './search-queries';
 const p = suiteProject({
   agent: `echo "$turn" >> "file-$LAZY_TASK"
     commit 'Cache the walrus\\n\\nIts tusks were fetched twice.'
-    lazy-agent call lazy_search '{"query": "in:prompts narwhal"}' > "$HOME/found"
+    lazy-agent call lazy_search '{"query": "narwhal"}' > "$HOME/found"
     echo "\\033[31mTaught\\033[0m the pelican to 重新连接."`,
 });
 
@@ -83,6 +83,25 @@ test('an agent and a builder search, a page at a time', async () => {
   expect(await builder.refusal('lazy_search', { query: 'a )' })).toContain('a )\n  ^\n');
   const found = textOf(p.homeFile(await p.lazy('show', 'sea'), 'found'));
   expect(found).toContain('Mind the narwhal.');
+});
+
+test("a model finds no variable's value, and an agent nothing that can still be taken back", async () => {
+  await p.work('keyed', '--prompt', 'Sign with made-up-secret.');
+  await p.run(['env', 'set', 'keyed', 'KEY'], { input: 'made-up-secret' });
+  await p.lazy('comment', 'keyed', '--file', 'file-keyed', '--line', '1', '-m', 'A queued narwhal');
+  const builder = await mcpClient(p);
+  const found = async (query: string) => (await builder.call('lazy_search', { query })).items;
+
+  expect(await found('in:prompts "sign with"')).toMatchObject([
+    { excerpt: 'Sign with [masked:KEY].' },
+  ]);
+  expect(await found('made-up-s')).toEqual([]);
+  expect(await search('made-up-s in:prompts')).toHaveLength(1);
+
+  expect(await found('queued narwhal')).toHaveLength(1);
+  const seen = textOf(p.homeFile(await p.work('curious'), 'found'));
+  expect(seen).toContain('Mind the narwhal.');
+  expect(seen).not.toContain('queued narwhal');
 });
 
 test("finds an agent's commits, a person's and the accept, but not the target's", async () => {

@@ -129,6 +129,30 @@ describe('what is found', () => {
     expect(searchOf(store)('okapi')).toMatchObject([{ conversation: id, position: 3 }]);
   });
 
+  test('by a model, no decision that can still be undone, and no value in a goal', () => {
+    const store = openStore();
+    const { id } = addTask(store, 'open');
+    store.tasks.update(id, { goal: 'Use made-up-secret' });
+    const proposal = { proposedCode: null, proposedPrompt: null, options: [] };
+    const item = { task: id, turn: 1, blocking: false, content: 'Which animal?', ...proposal };
+    const decision = { kind: 'respond', goal: null, code: null, actor: PERSON, at: 1 } as const;
+    store.raised.decide(store.raised.find(store.raised.add(item, PERSON))!, {
+      ...decision,
+      text: 'An okapi',
+    });
+    const search = searchOf(store, {
+      values: { project: [['KEY', 'made-up-secret']], tasks: new Map() },
+      queuedComments: true,
+    });
+
+    expect(search('animal')).toMatchObject([
+      { excerpt: 'Which animal?', goal: 'Use [masked:KEY]' },
+    ]);
+    expect(search('okapi OR goal:made-up')).toEqual([]);
+    store.tasks.transition(id, 'abandoned', { actor: PERSON });
+    expect(search('okapi')).toMatchObject([{ excerpt: 'Which animal? An okapi' }]);
+  });
+
   test('the end of the longest text', () => {
     const store = openStore();
     const body = `${'lorem ipsum '.repeat(LIMITS.text / 12 - 1)}finale`;

@@ -1,4 +1,5 @@
 import { onTestFinished } from 'vitest';
+import type { Withheld } from '../../server/knowledge/search/model-view';
 import { parseQuery } from '../../server/knowledge/search/parse';
 import { runQuery } from '../../server/knowledge/search/run-query';
 import { SearchIndex } from '../../server/store/search-index';
@@ -8,14 +9,14 @@ import type { SearchHit } from '../../shared/protocol/search';
 import { DRIVER, PERSON } from '../support/store';
 
 /** Searches a store in this process, and gives every page of hits. */
-export function searchOf(store: Store) {
+export function searchOf(store: Store, withheld?: Withheld) {
   const index = new SearchIndex(DRIVER, store.path);
   onTestFinished(() => index.close());
   return (text: string, { fuzzy = false, limit = 200 } = {}) => {
     const query = parseQuery(text, Date.now());
     const hits: SearchHit[] = [];
     for (let cursor: string | undefined; ;) {
-      const { items, next } = runQuery(index, { query, fuzzy, limit, cursor });
+      const { items, next } = runQuery(index, { query, fuzzy, limit, cursor, withheld });
       hits.push(...items);
       if (next === null) return hits;
       cursor = next;

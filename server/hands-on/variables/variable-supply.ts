@@ -1,5 +1,5 @@
 import type { TaskId } from '../../../shared/ids';
-import { Masker } from '../../../shared/masker';
+import { type MaskedValues, Masker } from '../../../shared/masker';
 import { Refusal } from '../../../shared/refusal';
 import type { Variables } from '../../home/pick-environment';
 import type { VariableFile } from '../../home/variable-file';
@@ -26,9 +26,7 @@ export class VariableSupply {
   }
 
   maskerOf(task: TaskId): Masker {
-    const given = [...(this.given.get(task) ?? [])];
-    const from = given.map(([value, name]): [string, string] => [name, value]);
-    from.push(...this.current(task));
+    const from = this.valuesOf(task);
     if (from.length === 0) return Masker.NONE;
     const kept = this.maskers.get(task);
     const isCurrent =
@@ -40,14 +38,34 @@ export class VariableSupply {
     return masker;
   }
 
+  maskedValues(): MaskedValues {
+    const tasks = [...this.given.keys(), ...unlessDamaged(() => this.file.tasks())];
+    return {
+      project: unlessDamaged(() => [...this.file.of(null)]),
+      tasks: new Map(tasks.map((task) => [task, this.valuesOf(task)])),
+    };
+  }
+
+  private valuesOf(task: TaskId): [string, string][] {
+    const given = [...(this.given.get(task) ?? [])];
+    return [
+      ...given.map(([value, name]): [string, string] => [name, value]),
+      ...this.current(task),
+    ];
+  }
+
   /** These count even if no process got them, since an agent's session outlives the daemon. */
   private current(task: TaskId): [string, string][] {
-    try {
-      return [...this.file.of(null), ...this.file.of(task)];
-    } catch (error) {
-      // `give` refuses too while the file is damaged, and a turn's end must still be recorded.
-      if (error instanceof Refusal) return [];
-      throw error;
-    }
+    return unlessDamaged(() => [...this.file.of(null), ...this.file.of(task)]);
+  }
+}
+
+function unlessDamaged<Item>(read: () => Item[]): Item[] {
+  try {
+    return read();
+  } catch (error) {
+    // `give` refuses too while the file is damaged, and a turn's end must still be recorded.
+    if (error instanceof Refusal) return [];
+    throw error;
   }
 }

@@ -1,6 +1,7 @@
 import type { TaskId } from '../../../shared/ids';
 import { type HitKind, SEARCH_SCOPES } from '../../../shared/search-syntax';
 import type { SearchedTask, SearchIndex, SearchText } from '../../store/search-index';
+import { ModelView, type Withheld } from './model-view';
 import { exactFinder, type Finder, type Occurrence, patternOf } from './occurrences';
 import { evaluate, type Filter, leavesOf, type Query, type Term, type Verdict } from './query';
 import { fuzzyFinder } from './typos';
@@ -30,12 +31,14 @@ export class Judge {
   private readonly patterns = new Map<string, RegExp>();
   private readonly tasks = new Map<TaskId, SearchedTask>();
   private readonly listed = new Set<HitKind>(['task']);
+  private readonly view: ModelView | undefined;
 
   constructor(
     private readonly index: SearchIndex,
     readonly query: Query,
-    { fuzzy }: { fuzzy: boolean },
+    { fuzzy, withheld }: { fuzzy: boolean; withheld?: Withheld | undefined },
   ) {
+    this.view = withheld && new ModelView(index, withheld);
     for (const { leaf, isWanted } of leavesOf(query)) {
       if (!isWanted) continue;
       if (leaf.is === 'in') this.listed.add(SEARCH_SCOPES[leaf.scope][0]);
@@ -64,7 +67,9 @@ export class Judge {
     return verdict !== false;
   }
 
-  match(text: SearchText): Match | null {
+  match(stored: SearchText): Match | null {
+    const text = this.view === undefined ? stored : this.view.of(stored);
+    if (text === null) return null;
     const task = text.task === null ? null : this.taskOf(text.task);
     const facts = { kind: text.kind, at: text.at, task };
     const found = new Map<Term, Occurrence[]>();
@@ -114,9 +119,13 @@ export class Judge {
   }
 
   private taskOf(id: TaskId): SearchedTask {
-    const task = this.tasks.get(id) ?? this.index.task(id);
+    const task = this.tasks.get(id) ?? this.masked(this.index.task(id));
     this.tasks.set(id, task);
     return task;
+  }
+
+  private masked(task: SearchedTask): SearchedTask {
+    return { ...task, goal: this.view?.mask(task.id, task.goal) ?? task.goal };
   }
 }
 

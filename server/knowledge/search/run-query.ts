@@ -3,6 +3,7 @@ import type { SearchIndex } from '../../store/search-index';
 import { candidatesOf, HIGHEST_ID } from './candidates';
 import { excerptOf, type Found, withoutCommitId, worthMarking } from './excerpt';
 import { Judge, type Match } from './judge';
+import type { Withheld } from './model-view';
 import type { Query } from './query';
 import { bestFirst, type Rank, rankOf } from './rank';
 import { TIME_LIMIT_MS, tooSlow } from './time-limit';
@@ -16,6 +17,8 @@ export interface SearchRequest {
   /** The id at which a batch of matches begins, and how many of the batch have been given. */
   cursor?: string | undefined;
   limit: number;
+  /** Set when a model searches. */
+  withheld?: Withheld | undefined;
 }
 
 export interface HitPage {

@@ -1,6 +1,7 @@
 import type { Call } from '../../../shared/call';
 import type { Params, Result } from '../../../shared/protocol/methods';
 import type { CommitRecorder } from './commit-recorder';
+import type { Withheld } from './model-view';
 import { parseQuery } from './parse';
 import type { Searcher } from './searcher';
 
@@ -13,9 +14,10 @@ export async function search(
   { searcher, commitRecorder }: Collaborators,
   params: Params<'lazy/search/query'>,
   { signal }: Pick<Call, 'signal'>,
+  withheld?: Withheld,
 ): Promise<Result<'lazy/search/query'>> {
   const query = parseQuery(params.query, Date.now());
   const lacksOldCommits = (await commitRecorder.catchUp()) === 'more';
-  const page = await searcher.run({ ...params, query }, signal);
+  const page = await searcher.run({ ...params, query, withheld }, signal);
   return lacksOldCommits ? { ...page, lacksOldCommits } : page;
 }
