@@ -173,6 +173,9 @@ describeIf('vscode', 'each page of a busy project', () => {
     const { id } = await project.lazy('show', 'prices');
     const linked = new Set([
       '/search',
+      '/report',
+      '/why',
+      '/tasks/new?type=cluster',
       '/tasks/link',
       '/tasks/prices/edit',
       '/tasks/prices/summary',
@@ -203,7 +206,7 @@ describeIf('vscode', 'each page of a busy project', () => {
     const reached = [];
     for (const name of titles) {
       await page.getByRole('option', { name, exact: true }).click();
-      reached.push(await page.evaluate('location.pathname'));
+      reached.push(await page.evaluate('location.pathname + location.search'));
       await page.goBack();
       await page.getByRole('heading', { name: GOAL }).waitFor();
       await openCommands();

@@ -1,6 +1,8 @@
 import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { defaultConfig } from '../../server/config/schema';
+import { beyondDocs } from '../../server/tasks/docs-only';
 import { project } from '../support/project';
 
 const ECHOES = 'printf "%s" "$prompt"';
@@ -72,4 +74,14 @@ test("lazy system prompts prints each of the daemon's Markdown files", async () 
   expect(await p.text('system', 'prompts')).toMatch(/^turns\/types\/fix +This is a fix/m);
   expect(await p.text('show', 'turns/types/fix')).toContain('Reproduce the fault');
   expect((await p.run(['system', 'prompts', 'fix'])).stderr).toContain('turns/types/fix');
+});
+
+test('a folder that is named like a document is none', () => {
+  const paths = ['src/x.md', 'docs/a/b.png', 'x.md/run.js', 'README/run.js', 'src/docs/run.js'];
+  expect(
+    beyondDocs(
+      defaultConfig(),
+      paths.map((path) => ({ path })),
+    ),
+  ).toEqual(paths.slice(2));
 });
