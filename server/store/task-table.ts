@@ -102,6 +102,10 @@ type Row = Omit<Task, TextColumn | FlagColumn> &
 const IS_ACTIVE = `(other.status IN ('working', 'pairing', 'merging', 'zombie')
   OR (other.status = 'interrupted' AND other.waiting IS NOT NULL))`;
 
+/** `isOverOwnBudget`, for the same. */
+const IS_OVER_OWN_BUDGET = `(other.waiting ->> 'reason' IS 'budget'
+  AND other.waiting ->> 'until' IS NULL)`;
+
 /** Only a cluster pays for counting, and only a subtask for looking at its parent. */
 const CLUSTER_COLUMNS = `CASE WHEN type = 'cluster' THEN (SELECT json_object(
       'accepted', count(*) FILTER (WHERE other.status = 'complete'),
@@ -112,7 +116,7 @@ const CLUSTER_COLUMNS = `CASE WHEN type = 'cluster' THEN (SELECT json_object(
     FROM tasks AS other WHERE other.parent = tasks.code) END AS cluster,
   CASE WHEN parent IS NULL OR deferral IS NOT NULL THEN 0 ELSE EXISTS (SELECT 1 FROM tasks AS other
     WHERE other.code = tasks.parent AND other.type = 'cluster' AND ${IS_ACTIVE}
-      AND other.status IN ('working', 'interrupted')) END AS withCluster,
+      AND other.status IN ('working', 'interrupted') AND NOT ${IS_OVER_OWN_BUDGET}) END AS withCluster,
   deferral, is_unreported AS isUnreported, agent_turns AS agentTurns, fix_rounds AS fixRounds`;
 
 const SELECT = `SELECT seq, id, code, goal, type, status, parent, branch, target, base,

@@ -1,5 +1,6 @@
 import { progressText } from '../../../shared/cluster';
 import { oneLine } from '../../../shared/plain-text';
+import { isOverOwnBudget } from '../../../shared/task-status';
 import type { Store } from '../../store/store';
 import type { Task } from '../../store/task-table';
 import { chargesOf } from '../../tasks/clusters/subtasks';
@@ -33,7 +34,8 @@ export function subtaskCourier({ store }: { store: Store }): Courier {
         for (const { id, turnCount } of back.slice(0, SUBTASKS_LISTED)) {
           // It may have been set going again while this turn was prepared.
           const now = store.tasks.get(id);
-          if (now.turnCount === turnCount && now.status !== 'working') store.tasks.markReported(id);
+          const isStillBack = now.status !== 'working' || isOverOwnBudget(now);
+          if (now.turnCount === turnCount && isStillBack) store.tasks.markReported(id);
         }
       },
     });
