@@ -142,3 +142,13 @@ test('a subtask that came back between two waits is not missed, and is with its 
   expect(await p.settled('tender')).toMatchObject({ status: 'blocked', turnCount: 1 });
   expect(await queued()).toEqual(expect.arrayContaining(['tender', 'quick', 'tardy']));
 });
+
+test("a cluster is not told the value of a subtask's variable", async () => {
+  const value = 'a-made-up-secret-value';
+  await p.lazy('create', '--code', 'outer', '--goal', 'G', '--agent', 'puppet', ...CLUSTER);
+  await p.lazy('create', '--code', 'keyed', '--goal', `Use ${value}`, '--parent', 'outer');
+  await p.run(['env', 'set', 'keyed', 'KEY'], { input: value });
+  const outer = await p.lazy('start', 'outer');
+  await expect.poll(() => p.prompt(outer, 1)).toContain('not been started: Use [masked:KEY]');
+  await p.lazy('stop', 'outer');
+});

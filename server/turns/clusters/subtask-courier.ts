@@ -1,4 +1,6 @@
 import { progressText } from '../../../shared/cluster';
+import type { TaskId } from '../../../shared/ids';
+import type { Masker } from '../../../shared/masker';
 import { oneLine } from '../../../shared/plain-text';
 import { isOverOwnBudget } from '../../../shared/task-status';
 import type { Store } from '../../store/store';
@@ -9,17 +11,22 @@ import { fill } from '../compose-prompt';
 import template from '../prompts/subtasks.md?raw';
 import { needOf } from './need';
 
+interface Collaborators {
+  store: Store;
+  maskerOf: (task: TaskId) => Masker;
+}
+
 const SUBTASKS_LISTED = 100;
 
 /** Tells a cluster's agent where its subtasks stand. */
-export function subtaskCourier({ store }: { store: Store }): Courier {
+export function subtaskCourier({ store, maskerOf }: Collaborators): Courier {
   return ({ task }) => {
     if (task.cluster === null || store.tasks.children(task.code, 1).length === 0) {
       return Promise.resolve(null);
     }
     const { running, back, unstarted } = chargesOf(store, task);
     const line = (each: Task, standing: string): string =>
-      `- \`${each.code}\` ${standing}: ${oneLine(each.goal)}`;
+      `- \`${each.code}\` ${standing}: ${oneLine(maskerOf(each.id).text(each.goal))}`;
     const lines = [
       ...back.map((each) => line(each, needOf(each).standing)),
       ...running.map((each) => line(each, 'is running')),
