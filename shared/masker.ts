@@ -83,6 +83,13 @@ export class Masker {
   }
 }
 
+/** For a text that belongs to no task, such as a conversation, and may quote the values of any. */
+export function maskerOfAll({ project, tasks }: MaskedValues): Masker {
+  // Each task repeats the project's.
+  const names = new Map([project, ...tasks.values()].flat().map(([name, value]) => [value, name]));
+  return new Masker([...names].map(([value, name]) => [name, value] as const));
+}
+
 /** Passes a text on masked, however it is cut into pieces. */
 export class MaskedStream {
   private held = '';

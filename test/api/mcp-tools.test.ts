@@ -202,6 +202,34 @@ describe('reading', () => {
       expect(text).not.toContain(SECRET);
     }
   });
+
+  test("nor is one task's own value, by a search, a journal or a conversation", async () => {
+    const value = 'staple  battery horse zebra';
+    await p.lazy('create', '--code', 'keyed', '--goal', 'G', '--prompt', `Unlock with ${value}.`);
+    await p.run(['env', 'set', 'keyed', 'PHRASE'], { input: value });
+    await builder.call('lazy_journal', { task_id: 'keyed', message: `Unlock with ${value}.` });
+    const file = join(p.box.folder, '0b0b0b0b-1111-4222-8333-444444444444.jsonl');
+    // The title is cut inside one of these.
+    const content = `Unlock with ${`${SECRET} `.repeat(20)}or ${value}.`;
+    const row = { type: 'user', uuid: 'u', timestamp: '2026-01-01T00:00:00Z', cwd: p.root };
+    writeFiles('/', { [file]: `${JSON.stringify({ ...row, message: { content } })}\n` });
+    await p.lazy('import-conversation', file);
+
+    const search = (query: string) => builder.call('lazy_search', { query });
+    const answers = [
+      await search('unlock'),
+      await builder.call('lazy_journal', { task_id: 'keyed' }),
+      await builder.call('lazy_conversations'),
+      await builder.call('lazy_conversation_read', { conversation_id: 1 }),
+    ];
+    expect(answers[0].items).toHaveLength(3);
+    for (const text of answers.map((answer) => JSON.stringify(answer))) {
+      expect(text).toContain('[masked:');
+      expect(text).not.toMatch(/staple|zebra|a-made/);
+    }
+    expect((await search('zebra')).items).toEqual([]);
+    expect(await p.text('search', 'zebra')).toContain('keyed');
+  });
 });
 
 describe('writing', () => {

@@ -1,11 +1,14 @@
 import { z } from 'zod';
+import { type Masker, maskerOfAll } from '../../../shared/masker';
 import type { ConversationView } from '../../../shared/protocol/conversations';
 import { cursor } from '../../../shared/protocol/method';
 import { findKept, listConversations, viewOf } from '../../knowledge/conversations/read';
+import { maskAnswer } from './mask-answer';
 import { fitting, NEXT_OF_LAST, onward, PAGE_BYTES, pageCursor, pageOf } from './paging';
 import type { RegisterTools } from './tool-kit';
 
-export const conversationTools: RegisterTools = ({ server, answer, services: { store } }) => {
+export const conversationTools: RegisterTools = ({ server, answer, services }) => {
+  const { store } = services;
   server.registerTool(
     'lazy_conversations',
     {
@@ -20,7 +23,8 @@ export const conversationTools: RegisterTools = ({ server, answer, services: { s
     (params) =>
       answer(() => {
         const { items, next } = listConversations(store, params);
-        const conversations = fitting(items.map(brief));
+        const masker = maskerOfAll(services.maskedValues());
+        const conversations = fitting(items.map((item) => brief(item, masker)));
         const last = conversations.length < items.length ? items[conversations.length - 1] : null;
         return { conversations, ...onward(last ? String(last.id) : next) };
       }),
@@ -39,10 +43,12 @@ export const conversationTools: RegisterTools = ({ server, answer, services: { s
     },
     ({ conversation_id: id, cursor: from }) =>
       answer(async () => {
-        const conversation = brief(viewOf(findKept(store, id)));
+        const masker = maskerOfAll(services.maskedValues());
+        const conversation = brief(viewOf(findKept(store, id)), masker);
         const { items, ...onwards } = await pageOf((start = '0') => {
           const { rows, more } = store.conversations.messagesFrom(id, Number(start), PAGE_BYTES);
-          return { items: rows, next: more ? String(Number(start) + rows.length) : null };
+          const next = more ? String(Number(start) + rows.length) : null;
+          return { items: maskAnswer(rows, masker), next };
         }, from);
         return { ...conversation, messages: items, ...onwards };
       }),
@@ -50,7 +56,12 @@ export const conversationTools: RegisterTools = ({ server, answer, services: { s
 };
 
 /** Without the folder, which is a path on the person's machine. */
-function brief({ id, kind, title, messageCount, isCut, at, saidAt }: ConversationView): object {
+function brief(view: ConversationView, masker: Masker): object {
+  const { id, kind, messageCount, isCut, at, saidAt } = view;
+  // A title that was cut may end in the start of a value.
+  const title = view.title.endsWith('…')
+    ? `${masker.part(view.title.slice(0, -1)).masked}…`
+    : masker.text(view.title);
   return {
     ...{ id, kind, title, message_count: messageCount, began_at: at, last_said_at: saidAt },
     ...(isCut && { earliest_left_out: true }),

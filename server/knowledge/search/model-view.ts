@@ -1,5 +1,5 @@
 import type { TaskId } from '../../../shared/ids';
-import { Masker, type MaskedValues } from '../../../shared/masker';
+import { Masker, type MaskedValues, maskerOfAll } from '../../../shared/masker';
 import type { SearchIndex, SearchText } from '../../store/search-index';
 
 /** What is kept from a model that searches, as the other tools keep it. */
@@ -11,7 +11,7 @@ export interface Withheld {
 
 /** Applied before a text is matched, since a hit alone would tell what the text holds. */
 export class ModelView {
-  private readonly maskers = new Map<TaskId, Masker>();
+  private readonly maskers = new Map<TaskId | null, Masker>();
 
   constructor(
     private readonly index: SearchIndex,
@@ -23,12 +23,14 @@ export class ModelView {
     if (this.withheld.queuedComments && this.index.isQueuedComment(whole.id)) return null;
     const decision = this.index.pendingDecision(whole.id);
     const text = whole.text.slice(0, decision === null ? undefined : -(decision.length + 1));
-    return { ...whole, text: whole.task === null ? text : this.mask(whole.task, text) };
+    return { ...whole, text: this.mask(whole.task, text) };
   }
 
-  mask(task: TaskId, text: string): string {
-    const { project, tasks } = this.withheld.values;
-    const masker = this.maskers.get(task) ?? new Masker(tasks.get(task) ?? project);
+  mask(task: TaskId | null, text: string): string {
+    const { values } = this.withheld;
+    const masker =
+      this.maskers.get(task) ??
+      (task === null ? maskerOfAll(values) : new Masker(values.tasks.get(task) ?? values.project));
     this.maskers.set(task, masker);
     return masker.text(text);
   }
