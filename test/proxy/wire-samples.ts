@@ -248,7 +248,7 @@ export const chat: WireFormat = {
     '[DONE]',
   ],
   readEvents(events) {
-    const choice = { message: { content: '', tool_calls: [] as any[] }, finish_reason: null };
+    const choice = { message: { content: '', tool_calls: [] as unknown[] }, finish_reason: null };
     for (const { delta, finish_reason } of events.flatMap((event) => event.choices ?? [])) {
       choice.message.content += delta.content ?? '';
       choice.finish_reason ??= finish_reason;

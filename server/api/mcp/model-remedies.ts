@@ -1,6 +1,7 @@
 import { Refusal } from '../../../shared/refusal';
 
-const WHEN_THEY_HAVE_LEFT = 'Try again when that person has left.';
+const WHEN_THEY_HAVE_LEFT =
+  'Go on when that person has left. If you sent feedback, it is saved, and lazy_resume then delivers it.';
 
 /** For the refusals whose own remedy is a flag or a command that only a person has. */
 const NEXT: Partial<Record<string, string>> = {
