@@ -79,6 +79,16 @@ const unicodeTableInside = {
   },
 };
 
+/** zod's messages in other languages are an eighth of what a starting daemon would read. */
+const zodInEnglish = {
+  name: 'zod-in-english',
+  setup(plugin) {
+    plugin.onLoad({ filter: /zod.v4.locales.index\.js$/ }, () => ({
+      contents: "export { default as en } from './en.js';",
+    }));
+  },
+};
+
 const common = {
   absWorkingDir: root,
   bundle: true,
@@ -89,7 +99,7 @@ const common = {
   outdir,
   write: false,
   metafile: true,
-  plugins: [rawText],
+  plugins: [rawText, zodInEnglish],
   // Optional accelerators of dockerode's SSH transport, which works without them.
   external: ['cpu-features', '*.node'],
   logLevel: 'warning',
