@@ -237,8 +237,7 @@ describeIf('codex', 'what is peculiar to the real Codex', () => {
     const term = terminal(p);
     async function begin(command: string) {
       term.type(`clear; ${command}`);
-      await term.shows(/Open restricted/);
-      term.type('');
+      await term.confirm(/Open restricted/);
       await term.shows(/First is in\./);
     }
     /** As a marked paste, since Codex takes an Enter that follows fast typing for part of one. */

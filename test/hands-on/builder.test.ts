@@ -225,8 +225,7 @@ describeIf('codex', 'the builder with the real Codex', () => {
       await term.shows(answer);
     }
     term.type('lazy builder --agent codex --yes');
-    await term.shows(/Open restricted/);
-    term.type('');
+    await term.confirm(/Open restricted/);
     await term.shows(/OpenAI Codex/);
     model.push(
       responses.callTool('lazy_create', { goal: 'Do t', code: 't' }, 'mcp__lazy'),
@@ -240,7 +239,7 @@ describeIf('codex', 'the builder with the real Codex', () => {
     await paste('/quit', KEPT);
 
     await afresh(term, 'lazy builder --resume --yes', /Open restricted/);
-    term.type('');
+    await term.confirm(/Open restricted/);
     await term.shows(/It is planned/);
   }, 600_000);
 });

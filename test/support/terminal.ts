@@ -48,6 +48,16 @@ export function terminal(
     /** Types without pressing Enter. */
     write: (text: string) => void tmux('send-keys', '-l', text),
     shows: (pattern: RegExp) => expect.poll(() => screen()).toMatch(pattern),
+    /** Enter at a question, for as long as it stands: a program that starts may drop early keys. */
+    async confirm(question: RegExp) {
+      await expect.poll(() => screen()).toMatch(question);
+      function standing() {
+        if (!question.test(screen())) return false;
+        type('');
+        return true;
+      }
+      await expect.poll(standing, { interval: 1000 }).toBe(false);
+    },
     /** One key, by tmux's name for it. */
     press: (key: string, pattern: RegExp) => exchange(() => tmux('send-keys', key), pattern),
     enter: (line: string, pattern: RegExp) => exchange(() => type(line), pattern),
