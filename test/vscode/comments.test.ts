@@ -93,7 +93,7 @@ describeIf('vscode', 'comments in a diff', () => {
     await expect.poll(() => thread.innerText()).toMatch(/Answered in turn[^]*ends is a risk/);
     await code.page.keyboard.type('reply');
 
-    expect(await typedIn(thread)).toBe('Half a reply');
+    await expect.poll(() => typedIn(thread)).toBe('Half a reply');
   });
 
   it('keeps a half-typed reply while another file is in front', async () => {
