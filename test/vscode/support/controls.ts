@@ -110,11 +110,17 @@ export function controlsOf(page: Page) {
       });
     },
 
+    /** A right click is dropped in the same way. */
     async contextMenu(on: Locator, name: Text) {
-      await on.click({ button: 'right' });
       const item = page.getByRole('menuitem', { name }).filter({ visible: true }).first();
-      // A menu ignores a click that comes right after it opened, but not a key.
-      await item.hover();
+      await on.waitFor();
+      await retrying(async (timeout) => {
+        const menus = page.locator('.monaco-menu').filter({ visible: true });
+        if ((await menus.count()) > 0) await page.keyboard.press('Escape');
+        await on.click({ button: 'right', timeout });
+        // A menu ignores a click that comes right after it opened, but not a key.
+        await item.hover({ timeout: 2 * timeout });
+      });
       await page.keyboard.press('Enter');
     },
 
