@@ -59,9 +59,12 @@ export function hasBegun({ turnCount, seedHead }: Beginnings): boolean {
 }
 
 /** Where a task goes when lazy has nothing more to do for it. */
-export function restingStatus(task: Beginnings & { undecidedFiles: number }): TaskStatus {
+export function restingStatus(
+  task: Beginnings & { undecidedFiles: number; pullRequest: { state: string } | null },
+): TaskStatus {
   if (!hasBegun(task)) return 'backlog';
-  return task.undecidedFiles > 0 ? 'conflict' : 'blocked';
+  if (task.undecidedFiles > 0) return 'conflict';
+  return task.pullRequest?.state === 'open' ? 'submitted' : 'blocked';
 }
 
 export const WAITING_REASONS = [

@@ -28,6 +28,9 @@ import clusters from './migrations/025-clusters.sql?raw';
 import provenance from './migrations/026-provenance.sql?raw';
 import search from './migrations/027-search.sql?raw';
 import builderSpending from './migrations/028-builder-spending.sql?raw';
+import pullRequests from './migrations/029-pull-requests.sql?raw';
+import forgeComments from './migrations/030-forge-comments.sql?raw';
+import forgeMerges from './migrations/031-forge-merges.sql?raw';
 import type { Connection } from './sqlite';
 
 /** A store's format is the number of these that it has had. A released one is never edited. */
@@ -60,6 +63,9 @@ export const MIGRATIONS: readonly string[] = [
   provenance,
   search,
   builderSpending,
+  pullRequests,
+  forgeComments,
+  forgeMerges,
 ];
 
 export function migrate(connection: Connection, migrations: readonly string[]): void {

@@ -21,6 +21,7 @@ import { PostTurnTable } from './post-turn-table';
 import { PeriodReads } from './period-reads';
 import { PromptTable } from './prompt-table';
 import { ProvenanceQueries } from './provenance-queries';
+import { PullRequestTable } from './pull-request-table';
 import { TaskWords } from './task-words';
 import { RequestTable } from './request-table';
 import { ThreadTable } from './thread-table';
@@ -57,6 +58,7 @@ export class Store {
   readonly accepts: AcceptTable;
   readonly jobs: JobTable;
   readonly provenance: ProvenanceQueries;
+  readonly pullRequests: PullRequestTable;
   readonly taskWords: TaskWords;
   readonly requests: RequestTable;
   readonly threads: ThreadTable;
@@ -103,6 +105,7 @@ export class Store {
     this.accepts = new AcceptTable(database);
     this.jobs = new JobTable(database);
     this.provenance = new ProvenanceQueries(database);
+    this.pullRequests = new PullRequestTable(database);
     this.taskWords = new TaskWords(database);
     this.requests = new RequestTable(database);
     this.threads = new ThreadTable(database);

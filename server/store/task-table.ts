@@ -8,6 +8,7 @@ import { canBecome, ENDED, OPEN, type TaskStatus, type Waiting } from '../../sha
 import type { TaskType } from '../../shared/task-type';
 import type { Effort, ReviewMode } from '../../shared/turn';
 import { type Database, fromJson, type Stored, toJson, withActor } from './database';
+import { PULL_REQUEST_JSON, type PullRequest } from './pull-request-table';
 
 export interface Task extends TaskFields {
   /** The order of creation. */
@@ -21,6 +22,8 @@ export interface Task extends TaskFields {
   target: BranchName;
   origin: Origin | null;
   attempt: AttemptPlace | null;
+  /** Its latest, open or not. */
+  pullRequest: PullRequest | null;
   /** In alphabetical order. */
   tags: string[];
   /** A chat holds the task, and leaves its status as it is. */
@@ -92,7 +95,15 @@ export interface StatusChange {
 }
 
 type TextColumn =
-  'session' | 'waiting' | 'problem' | 'origin' | 'attempt' | 'tags' | 'cluster' | 'deferral';
+  | 'session'
+  | 'waiting'
+  | 'problem'
+  | 'origin'
+  | 'attempt'
+  | 'tags'
+  | 'cluster'
+  | 'deferral'
+  | 'pullRequest';
 type FlagColumn = 'isChatting' | 'withCluster' | 'isUnreported';
 type Row = Omit<Task, TextColumn | FlagColumn> &
   Record<TextColumn, string | null> &
@@ -131,6 +142,8 @@ const SELECT = `SELECT seq, id, code, goal, type, status, parent, branch, target
     WHERE task_id = tasks.id AND NOT has_left) AS attempt,
   EXISTS (SELECT 1 FROM conversations
     WHERE task_id = tasks.id AND ended_at IS NULL AND kind = 'chat') AS isChatting,
+  (SELECT ${PULL_REQUEST_JSON} FROM pull_requests AS request
+    WHERE request.task_id = tasks.id ORDER BY request.id DESC LIMIT 1) AS pullRequest,
   ${CLUSTER_COLUMNS},
   stop_reason AS stopReason, created_at AS createdAt, updated_at AS updatedAt FROM tasks`;
 
@@ -351,6 +364,7 @@ function toTask(row: Row): Task {
     ...row,
     origin: fromJson(row.origin) as Task['origin'],
     attempt: fromJson(row.attempt) as Task['attempt'],
+    pullRequest: fromJson(row.pullRequest) as Task['pullRequest'],
     tags: row.tags?.split(',').sort() ?? [],
     isChatting: row.isChatting === 1,
     cluster: fromJson(row.cluster) as Task['cluster'],

@@ -32,6 +32,7 @@ export function summarize(layout: ProjectLayout, task: Task): TaskSummary {
     cluster: task.cluster,
     deferred: deferredView(task),
     withCluster: task.withCluster,
+    pullRequest: pullRequestView(task),
     tags: task.tags,
     agent: task.agent,
     model: task.model,
@@ -57,6 +58,16 @@ export function summarizeForMenus(layout: ProjectLayout, config: Config, task: T
 
 export function subtaskView(task: Task): Subtask {
   return { code: task.code, goal: task.goal, status: task.status, deferred: deferredView(task) };
+}
+
+function pullRequestView({ pullRequest }: Task): TaskSummary['pullRequest'] {
+  if (pullRequest === null) return null;
+  const { forge, number, url, state, isDraft, base, head, ci, hold, problem, retryAt } =
+    pullRequest;
+  return {
+    ...{ forge, number, url, state, draft: isDraft, base, head, ci, hold, problem },
+    retryAt: retryAt === null ? null : isoTime(retryAt),
+  };
 }
 
 function deferredView({ deferral }: Task): TaskSummary['deferred'] {

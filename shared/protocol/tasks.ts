@@ -7,6 +7,7 @@ import { TAGS_PER_TASK } from '../task-tag';
 import { TASK_TYPES } from '../task-type';
 import { EFFORTS, REVIEW_MODES } from '../turn';
 import { pendingStep } from './follow-through';
+import { pullRequest } from './forge';
 import {
   cursor,
   longText,
@@ -83,6 +84,8 @@ export const taskSummary = z.object({
   deferred: z.object({ reason: z.string(), ...byActor }).nullable(),
   /** Its parent is a working cluster, whose agent reviews it, so it is not in a person's queue. */
   withCluster: z.boolean(),
+  /** Its latest pull request, open or not. */
+  pullRequest: pullRequest.nullable(),
   tags: z.array(z.string()),
   agent: z.string().nullable(),
   model: z.string().nullable(),
