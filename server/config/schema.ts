@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { FORGE_KINDS } from '../../shared/forge';
 import { TASK_TYPES, type TaskType } from '../../shared/task-type';
 import { EFFORTS } from '../../shared/turn';
 import { MODEL_APIS } from '../agents/model-api';
@@ -298,6 +299,16 @@ export const configSchema = z.object({
       3,
       "The most turns of fixes, and the most for conflicts, that lazy starts by itself on a task between two of a person's actions.",
     ),
+    auto_react_comments: setting(
+      types.flag,
+      true,
+      "Whether a comment on a submitted task's pull request starts a turn.",
+    ),
+    auto_react_ci: setting(
+      types.flag,
+      false,
+      "Whether a failed check on a submitted task's pull request starts a turn.",
+    ),
   }),
   serve: table({
     services: setting(servicePorts, {}, "A name for each port that a task's servers listen on."),
@@ -318,8 +329,22 @@ export const configSchema = z.object({
     ),
   }),
   remote: table({
+    driver: setting(
+      types.choice(['local', ...FORGE_KINDS]),
+      'local',
+      'The forge that tasks are submitted to. "gitea" also serves Forgejo, and "local" is none.',
+    ),
     git_remote: optional(types.refName, 'The remote to fetch from. Unset, it is detected.'),
-    push_on_accept: setting(types.flag, false, 'Whether the target is pushed after an accept.'),
+    api_url: optional(
+      types.endpointUrl,
+      "The address of the forge's API. Unset, it follows from the remote.",
+    ),
+    push_on_accept: optional(
+      types.flag,
+      'Whether the target is pushed after an accept. Unset, it is on with a forge and off without.',
+    ),
+    react_to_bots: setting(types.names, [], 'Logins of the bots whose comments may start a turn.'),
+    poll_interval: setting(types.seconds, 60, 'Seconds between looks at each open pull request.'),
     fetch_interval: setting(
       types.secondsOrOff,
       300,
@@ -362,4 +387,8 @@ export type ProfileConfig = z.output<typeof profile>;
 
 export function defaultConfig(): Config {
   return configSchema.parse({});
+}
+
+export function pushesOnAccept({ driver, push_on_accept }: Config['remote']): boolean {
+  return push_on_accept ?? driver !== 'local';
 }

@@ -91,7 +91,7 @@ async function push(
 ): Promise<void> {
   const settings = configFile.require().remote;
   // Turning the setting off is the way out of a push that can never work.
-  if (!settings.push_on_accept) return;
+  if (!pushesOnAccept(settings)) return;
   const remote = settings.git_remote ?? (await detectRemote(repository));
   if (remote === null) {
     throw new Refusal('no_remote', `There is no remote to push ${step.target} to.`, {
