@@ -3,6 +3,7 @@ import { STEP_NAMES, type StepName, waitsFor } from '../../../shared/follow-thro
 import { type Lane, taskLane } from '../../../shared/jobs';
 import { OPEN } from '../../../shared/task-status';
 import type { ConfigFile } from '../../config/config-file';
+import { pushesOnAccept } from '../../config/schema';
 import type { JobQueue } from '../../jobs/queue';
 import type { Accept } from '../../store/accept-table';
 import type { Step } from '../../store/step-table';
@@ -32,7 +33,7 @@ export function planFollowThrough(
   const applies: Partial<Record<StepName, boolean>> = {
     reparent: hasSubtasks,
     close_attempts: losers.length > 0,
-    push: parent === null && wasAskedFor && configFile.read().config.remote.push_on_accept,
+    push: parent === null && wasAskedFor && pushesOnAccept(configFile.read().config.remote),
     notify_parent: parent !== null,
     start_dependents: store.tasks.dependents(code).length > 0,
     sync_siblings: hasSubtasks || store.tasks.list(OPEN).some((other) => other.target === target),

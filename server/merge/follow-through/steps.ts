@@ -4,6 +4,7 @@ import type { CommitId } from '../../../shared/ids';
 import { oneLine } from '../../../shared/plain-text';
 import { Refusal } from '../../../shared/refusal';
 import { tagAccept } from '../../git/accept-tag';
+import { pushesOnAccept } from '../../config/schema';
 import { detectRemote } from '../../git/detect';
 import { pushBranch } from '../../git/push';
 import type { JobRun } from '../../jobs/queue';
