@@ -1,0 +1,18 @@
+import type { ForgeKind } from '../../../shared/forge';
+import type { Forge } from './forge';
+import type { ForgeSite } from './site';
+
+/** Each is loaded when a project first uses it. */
+const DRIVERS: Partial<Record<ForgeKind, (site: ForgeSite) => Promise<Forge>>> = {
+  // github
+
+  // gitlab
+
+  // gitea
+};
+
+export function driverFor(kind: ForgeKind, site: ForgeSite): Promise<Forge> {
+  const load = DRIVERS[kind];
+  if (!load) throw new Error(`There is no driver for ${kind}.`);
+  return load(site);
+}
