@@ -58,6 +58,10 @@ export interface JobPayloads {
   follow_through: { accept: number };
   /** Moves a task, with its own work, onto another target. */
   reparent: { move: number };
+  /** Pushes a task's branch and opens its pull request. */
+  submit: { title: string; isDraft: boolean };
+  /** Closes the pull request of a task that was abandoned. */
+  close_request: { request: number };
   /** Looks whether the targets of open tasks have moved, here or on the remote. */
   watch_targets: Record<string, never>;
   /** Runs `daemon.notify_command` for a system message. */
@@ -80,8 +84,11 @@ export type Lane =
   | `target:${string}`
   | `follow:${string}`
   | `push:${string}`
+  | `forge:${string}`
   | 'leftovers'
   | `project:${ProjectJobKind}`;
 
 export const taskLane = (task: TaskId): Lane => `task:${task}`;
+/** For whatever talks to the forge about a task, so that the task's own lane never waits for it. */
+export const forgeLane = (task: TaskId): Lane => `forge:${task}`;
 export const targetLane = (target: BranchName): Lane => `target:refs/heads/${target}`;

@@ -9,6 +9,7 @@ export const TASK_ACTIONS = [
   'stop',
   'review',
   'sync',
+  'submit',
   'accept',
   'reject',
   'close',
@@ -33,6 +34,7 @@ const RULES: Record<TaskAction, { from: readonly TaskStatus[]; participle: strin
   stop: { from: ['working', 'interrupted', 'pairing'], participle: 'stopped' },
   review: { from: PAUSED, participle: 'reviewed' },
   sync: { from: PAUSED, participle: 'synced' },
+  submit: { from: PAUSED, participle: 'submitted' },
   accept: { from: PAUSED, participle: 'accepted' },
   reject: { from: ['backlog', 'working', ...PAUSED], participle: 'rejected' },
   close: { from: ['backlog', 'working', ...PAUSED], participle: 'closed' },
@@ -129,7 +131,7 @@ function isLegal(task: Subject, action: TaskAction): boolean {
   // That calls off its wait for another task.
   if (action === 'stop' && task.status === 'backlog') return task.waiting !== null;
   // Its agent is about to run again, so the work is not yet what a reviewer would see.
-  if (['review', 'sync', 'accept'].includes(action) && task.waiting !== null) return false;
+  if (['review', 'sync', 'submit', 'accept'].includes(action) && task.waiting !== null) return false;
   return RULES[action].from.includes(task.status);
 }
 

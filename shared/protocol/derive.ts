@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { method, nothing, PERSON, PERSON_OR_BUILDER, shortText, taskName } from './method';
+import { method, nothing, PERSON, PERSON_OR_BUILDER, taskName } from './method';
 import { newTask, tagNames, taskSummary } from './tasks';
 
 const fromTask = newTask.extend({ task: taskName });
@@ -35,7 +35,10 @@ export const deriveMethods = {
       'Makes a task, ready for review, of a local or remote branch. The branch itself is only ever read.',
     effect: 'write',
     callers: PERSON_OR_BUILDER,
-    params: newTask.extend({ branch: shortText }),
+    params: newTask.extend({
+      /** A branch, or the URL of a pull request. */
+      branch: z.string().trim().min(1, 'must not be blank').max(2000),
+    }),
     result: taskSummary,
   }),
   'lazy/tags/add': method({

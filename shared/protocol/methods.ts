@@ -44,6 +44,7 @@ import { choiceMethods } from './choices';
 import { searchMethods } from './search';
 import { builderMethods } from './builder';
 import { statsMethods } from './stats';
+import { submitMethods } from './submit';
 
 export const METHODS = {
   ...taskMethods,
@@ -61,6 +62,7 @@ export const METHODS = {
   ...syncMethods,
   ...reviewMethods,
   ...mergeMethods,
+  ...submitMethods,
   ...abandonMethods,
   ...treeMethods,
   ...clusterMethods,
