@@ -2,6 +2,7 @@ import type { TaskId } from '../../shared/ids';
 import type { MaskedValues, Masker } from '../../shared/masker';
 import type { ConfigFile } from '../config/config-file';
 import type { Config } from '../config/schema';
+import type { Forges } from '../forge/forges';
 import type { Repository } from '../git/repository';
 import type { OpenBuilders } from '../hands-on/builder/open-builders';
 import type { DirectPorts } from '../hands-on/services/direct-ports';
@@ -42,6 +43,7 @@ export interface Services {
   layout: ProjectLayout;
   configFile: ConfigFile;
   repository: Repository;
+  forges: Forges;
   workspaceOf: WorkspaceOf;
   environments: Environments;
   /** The environments of asks, reviews and builders. */

@@ -7,6 +7,8 @@ import { ConfirmationCodes } from '../api/mcp/confirmation/codes';
 import { WebListener } from '../api/web/listener';
 import { type ReadAuthorities, readCaFile } from '../config/ca-file';
 import type { ConfigFile } from '../config/config-file';
+import { Forges } from '../forge/forges';
+import type { FindLogin } from '../git/remote-git';
 import { Repository } from '../git/repository';
 import type { OpenBuilders } from '../hands-on/builder/open-builders';
 import { DirectPorts } from '../hands-on/services/direct-ports';
@@ -84,7 +86,10 @@ export function assemble(foundations: Foundations): { services: Services; jobs: 
     readCaFile(record.root, configFile.read().config.proxy.ca_file);
   const trust = trustOf(authorities, env);
   const caBundle = { authorities, path: layout.caBundle };
-  const repository = new Repository({ ...record, env, caBundle });
+  const storedCredentials = new StoredCredentials(layout.home, { env });
+  const findLogin: FindLogin = () => forges.gitLogin();
+  const repository = new Repository({ ...record, env, caBundle, findLogin });
+  const forges = new Forges({ configFile, repository, storedCredentials, env, trust });
   const workspaceOf: WorkspaceOf = ({ id, code, branch }) =>
     new Workspace(repository, {
       task: id,
@@ -117,7 +122,6 @@ export function assemble(foundations: Foundations): { services: Services; jobs: 
   });
   traffic.on('request', (event) => audit.noteRequest(event));
   traffic.on('denial', (event) => audit.noteDenial(event));
-  const storedCredentials = new StoredCredentials(layout.home, { env });
   const credentials = new Credentials(storedCredentials, env);
   const taskSockets = new TaskSockets();
   const links: EnvironmentsOptions = {
@@ -185,6 +189,7 @@ export function assemble(foundations: Foundations): { services: Services; jobs: 
     layout,
     configFile,
     repository,
+    forges,
     workspaceOf,
     environments,
     readers,

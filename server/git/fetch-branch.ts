@@ -4,6 +4,7 @@ import type { Variables } from '../home/pick-environment';
 import { branchRef } from './branch-name';
 import { explainOutput } from './explain-output';
 import type { Repository } from './repository';
+import type { Git } from './run-git';
 
 export type FetchOutcome =
   { kind: 'fetched' } | { kind: 'not_on_remote' } | { kind: 'failed'; reason: string };
@@ -64,8 +65,11 @@ async function runFetch(
   signal: AbortSignal,
 ): Promise<FetchOutcome> {
   const deadline = AbortSignal.timeout(TOTAL_SECONDS * 1000);
-  try {
-    const [{ simpleGit }, env] = await Promise.all([import('simple-git'), fetchVariables(repo)]);
+  const fetchWith = async (git: Git): Promise<void> => {
+    const [{ simpleGit }, env] = await Promise.all([
+      import('simple-git'),
+      fetchVariables(repo, git),
+    ]);
     await simpleGit({
       baseDir: repo.root,
       abort: AbortSignal.any([signal, deadline]),
@@ -88,6 +92,14 @@ async function runFetch(
         remote,
         `+${branchRef(branch)}:${trackingRef(remote, branch)}`,
       ]);
+  };
+  try {
+    const git = await repo.remoteGit();
+    await fetchWith(git).catch(async (error: unknown) => {
+      const signedIn = await git.signedInAfter(messageOf(error));
+      if (signedIn === null) throw error;
+      await fetchWith(signedIn);
+    });
     return { kind: 'fetched' };
   } catch (error) {
     const message = messageOf(error);
@@ -101,8 +113,7 @@ async function runFetch(
 }
 
 /** simple-git ends only git itself, so its transports get time-outs of their own. */
-async function fetchVariables(repo: Repository): Promise<Variables> {
-  const { env } = await repo.remoteGit();
+async function fetchVariables(repo: Repository, { env }: Git): Promise<Variables> {
   const seconds = SILENCE_SECONDS + 1;
   const ownSsh =
     env.GIT_SSH_COMMAND ?? env.GIT_SSH ?? (await repo.settings()).get('core.sshcommand');

@@ -9,6 +9,7 @@ import { type CaBundle, trusting } from './ca-bundle';
 import { gitEnvironment } from './environment';
 import { userIdentity, type Identity } from './identity';
 import { looseRef } from './loose-ref';
+import { type FindLogin, RemoteGit } from './remote-git';
 import { Git, GitError } from './run-git';
 import { SettingsCache, type Settings } from './settings';
 
@@ -21,6 +22,7 @@ export class Repository {
   /** Git with the fixed guards only. `git()` adds the ones that depend on the settings. */
   readonly baseGit: Git;
   private readonly caBundle: CaBundle | undefined;
+  private readonly findLogin: FindLogin;
   private readonly ancestry: Ancestry;
   private readonly settingsCache: SettingsCache;
   private supportedVersion: string | null = null;
@@ -31,7 +33,9 @@ export class Repository {
     commonDir: string;
     env: NodeJS.ProcessEnv;
     caBundle?: CaBundle;
+    findLogin?: FindLogin;
   }) {
+    this.findLogin = options.findLogin ?? (() => Promise.resolve(null));
     this.caBundle = options.caBundle;
     this.root = options.root;
     this.commonDir = options.commonDir;
@@ -130,9 +134,10 @@ export class Repository {
   }
 
   /** Like `git`, for commands that reach a remote. */
-  async remoteGit(): Promise<Git> {
+  async remoteGit(): Promise<RemoteGit> {
     const git = await this.git();
-    return this.caBundle ? trusting(git, await this.settings(), this.caBundle) : git;
+    const trusted = this.caBundle ? trusting(git, await this.settings(), this.caBundle) : git;
+    return new RemoteGit(trusted, this.findLogin);
   }
 
   /** The git dir of `root`, which is not the common dir when `root` is a linked worktree. */
