@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, expect, it } from 'vitest';
-import { createSandbox } from '../sandbox';
+import { sandbox } from '../sandbox';
 import { type GitHost, startGitHost } from './git-host';
 
 let host: GitHost;
@@ -18,7 +18,7 @@ afterAll(() => host.stop());
 
 async function withRequest() {
   const hosted = await host.newRepository();
-  const { git, commit } = createSandbox().repository();
+  const { git, commit } = sandbox().repository();
   const push = (...refs: string[]) => git('push', hosted.colleagueUrl, ...refs);
   git('switch', '-c', 'topic');
   commit({ c: 'c\n' }, 'Add c');
