@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import type { TestProject } from 'vitest/node';
 import { messageOf } from '../../shared/refusal';
 import { whyNoWorkbench } from '../vscode/support/programs';
+import { whyNoGitea } from './forges/gitea/program';
 import { installMissing } from './test-engine/debian-packages';
 import { announce, findProgram, isRoot, isRootOnDebian } from './test-engine/programs';
 import { startTestEngine, type TestEngine } from './test-engine/start';
@@ -15,6 +16,7 @@ export type Requirement =
   | 'codex'
   | 'pi'
   | 'git-lfs'
+  | 'gitea'
   | 'zsh'
   | 'tmux'
   | 'root'
@@ -77,6 +79,7 @@ export default async function setUp(project: TestProject) {
     unzip: whyNoProgram('unzip'),
     'secret-service': Object.keys(SECRET_SERVICE).map(whyNoProgram).find(Boolean) ?? null,
     vscode: whyNoWorkbench(),
+    gitea: whyNoGitea(),
     root: isRoot() ? null : 'The tests are not running as root.',
   });
 

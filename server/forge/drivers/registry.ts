@@ -8,7 +8,7 @@ const DRIVERS: Partial<Record<ForgeKind, (site: ForgeSite) => Promise<Forge>>> =
 
   // gitlab
 
-  // gitea
+  gitea: async (site) => (await import('./gitea/gitea')).giteaForge(site),
 };
 
 export function driverFor(kind: ForgeKind, site: ForgeSite): Promise<Forge> {

@@ -83,9 +83,13 @@ export class Reply {
         command: 'lazy doctor',
       });
     }
-    return new ForgeFailure('forge_refused', `${host} declined ${this.request} (${status})${said}`, {
-      next: 'Put right what the forge names, and try again.',
-    });
+    return new ForgeFailure(
+      'forge_refused',
+      `${host} declined ${this.request} (${status})${said}`,
+      {
+        next: 'Put right what the forge names, and try again.',
+      },
+    );
   }
 
   private notAnApi(): ForgeFailure {

@@ -6,11 +6,12 @@ const STARTERS: Partial<Record<ForgeKind, () => Promise<TestForge>>> = {
 
   // gitlab
 
-  // gitea
+  gitea: async () => (await import('./gitea/gitea')).startGitea(),
 };
 
 export const TEST_FORGES = Object.keys(STARTERS) as ForgeKind[];
 
+/** Start it in a `describeForge`, which skips the suite on a machine without Gitea. */
 export function startForge(kind: ForgeKind): Promise<TestForge> {
   return STARTERS[kind]!();
 }

@@ -1,0 +1,42 @@
+import { z } from 'zod';
+import { ForgeFailure } from '../forge-failure';
+import { ForgeHttp, type Query } from '../http';
+import type { ForgeSite } from '../site';
+
+/** The most that a Gitea gives in one page, unless it is set up otherwise. */
+export const PAGE = { limit: 50, page: 1 };
+
+/** The API, with the path that all of one repository's start with. */
+export class GiteaApi extends ForgeHttp {
+  readonly root: string;
+
+  constructor(site: ForgeSite) {
+    super(site, { authorization: `token ${site.token}` });
+    this.root = `/repos/${inPath(site.repository)}`;
+  }
+
+  /** Go writes some empty lists as `null`. */
+  override list<T>(path: string, item: z.ZodType<T>, query?: Query): Promise<T[]> {
+    const page = z.array(item).nullable();
+    return this.listIn(
+      path,
+      page.transform((items) => items ?? []),
+      { ...PAGE, ...query },
+    );
+  }
+}
+
+export function inPath(name: string): string {
+  return name.split('/').map(encodeURIComponent).join('/');
+}
+
+/** Null for what the token may not see, or what this version of the forge does not have. */
+export async function ifOffered<T>(asking: Promise<T>): Promise<T | null> {
+  try {
+    return await asking;
+  } catch (error) {
+    const code = error instanceof ForgeFailure && error.code;
+    if (code === 'forge_forbidden' || code === 'forge_not_found') return null;
+    throw error;
+  }
+}

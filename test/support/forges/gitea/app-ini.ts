@@ -1,0 +1,55 @@
+/** A Gitea that reaches nothing but itself, and does nothing slowly on purpose. */
+export function appIni({ folder, user, port }: { folder: string; user: string; port: number }) {
+  return `
+RUN_USER = ${user}
+WORK_PATH = ${folder}
+
+[server]
+HTTP_ADDR = 127.0.0.1
+HTTP_PORT = ${port}
+ROOT_URL = http://127.0.0.1:${port}/
+DISABLE_SSH = true
+OFFLINE_MODE = true
+
+[database]
+DB_TYPE = sqlite3
+SQLITE_JOURNAL_MODE = WAL
+SQLITE_TIMEOUT = 60000
+
+[security]
+INSTALL_LOCK = true
+PASSWORD_HASH_ALGO = pbkdf2$1$50
+
+[oauth2]
+ENABLED = false
+
+[picture]
+DISABLE_GRAVATAR = true
+ENABLE_FEDERATED_AVATAR = false
+
+[mirror]
+ENABLED = false
+
+[repository]
+DISABLE_MIGRATIONS = true
+
+[packages]
+ENABLED = false
+
+[cron.update_checker]
+ENABLED = false
+
+[indexer]
+ISSUE_INDEXER_TYPE = db
+
+[queue]
+TYPE = channel
+
+[git.config]
+core.fsync = none
+
+[log]
+LEVEL = Info
+logger.router.MODE =
+`;
+}

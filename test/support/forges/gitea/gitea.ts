@@ -1,0 +1,28 @@
+import type { TestForge } from '../test-forge';
+import { giteaApi } from './api';
+import { giteaRepository, LOGINS } from './repository';
+import { ADMIN, PASSWORD, startGiteaServer } from './server';
+
+export type TestGitea = Awaited<ReturnType<typeof startGitea>>;
+
+/** A real Gitea. `url` and `api` are for tests of what only Gitea does. */
+export async function startGitea() {
+  const { url, stop } = await startGiteaServer();
+  const api = giteaApi(url);
+  for (const username of [LOGINS.owner, LOGINS.colleague, LOGINS.stranger]) {
+    await api.call(ADMIN, 'POST', '/admin/users', {
+      username,
+      email: `${username}@example.test`,
+      password: PASSWORD,
+      must_change_password: false,
+    });
+  }
+  let count = 0;
+  const forge: TestForge = {
+    kind: 'gitea',
+    newRepository: ({ isPublic = false } = {}) =>
+      giteaRepository({ url, api, name: `repo-${++count}`, isPublic }),
+    stop,
+  };
+  return { ...forge, url, api };
+}
