@@ -1,0 +1,74 @@
+import { execFile } from 'node:child_process';
+import { setTimeout } from 'node:timers/promises';
+import { promisify } from 'node:util';
+import type { Forge, NewRequest, Squash } from '../../../server/forge/drivers/forge';
+import { forgeNetwork } from '../../../server/forge/drivers/network';
+import { driverFor } from '../../../server/forge/drivers/registry';
+import type { ForgeSite } from '../../../server/forge/drivers/site';
+import type { TestForge } from '../../support/forges/test-forge';
+import { sandbox } from '../../support/sandbox';
+
+export const LINES = 'one\ntwo\nthree\nfour\nfive\n';
+
+/** A repository on `server` whose `main` has the file `a`, a clone of it, and its driver. */
+export async function drivenRepository(server: TestForge, options?: { isPublic?: boolean }) {
+  const remote = await server.newRepository(options);
+  const box = sandbox();
+  const local = box.repository({ files: { a: LINES } });
+  const network = forgeNetwork({ env: {} });
+  const connect = (changes?: Partial<ForgeSite>) =>
+    driverFor(server.kind, {
+      apiUrl: remote.apiUrl,
+      repository: remote.path,
+      token: remote.token,
+      network,
+      ...changes,
+    });
+  const forge = await connect();
+  // A stand-in answers from this process, so git must not block it.
+  const git = async (...args: string[]) => {
+    const { stdout } = await promisify(execFile)('git', args, { cwd: local.root, env: box.env });
+    return stdout.trimEnd();
+  };
+  await git('push', remote.colleagueUrl, 'main');
+
+  /** Commits on `branch`, which starts at `main` if it is new, and gives its head. */
+  async function push(branch: string, files: Record<string, string>) {
+    const isNew = local.git('branch', '--list', branch) === '';
+    local.git('checkout', '--quiet', ...(isNew ? ['-b', branch, 'main'] : [branch]));
+    const head = local.commit(files);
+    await git('push', remote.colleagueUrl, branch);
+    return head;
+  }
+
+  /** The driver's request from a new branch, by default one that changes the second line of `a`. */
+  async function open(
+    request: Partial<NewRequest> = {},
+    files: Record<string, string> = { a: LINES.replace('two', 'TWO') },
+  ) {
+    const { branch = 'lazy/fix' } = request;
+    await push(branch, files);
+    const usual = { base: 'main', title: 'Fix it', body: 'Because.', isDraft: false };
+    return forge.openRequest({ ...usual, branch, ...request });
+  }
+
+  /** The commit that a ref of the forge's points at, fetched. */
+  async function fetch(ref: string) {
+    await git('fetch', remote.colleagueUrl, ref);
+    return local.git('rev-parse', 'FETCH_HEAD');
+  }
+
+  return { remote, local, git, forge, connect, push, open, fetch };
+}
+
+/** The outcome once the forge has made up its mind. */
+export async function settledMerge(
+  forge: Forge,
+  { number, head }: { number: number; head: string },
+  message: Omit<Squash, 'head'> = { subject: 'Fix it', body: '' },
+) {
+  for (; ; await setTimeout(200)) {
+    const outcome = await forge.merge(number, { head, ...message });
+    if (outcome.kind !== 'busy') return outcome;
+  }
+}
