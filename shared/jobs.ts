@@ -62,6 +62,8 @@ export interface JobPayloads {
   submit: { title: string; isDraft: boolean };
   /** Closes the pull request of a task that was abandoned. */
   close_request: { request: number };
+  /** Keeps a task and its open pull request in step. `failures` counts the looks in a row that failed. */
+  follow_request: { failures: number };
   /** Looks whether the targets of open tasks have moved, here or on the remote. */
   watch_targets: Record<string, never>;
   /** Runs `daemon.notify_command` for a system message. */

@@ -7,6 +7,7 @@ import { ConfirmationCodes } from '../api/mcp/confirmation/codes';
 import { WebListener } from '../api/web/listener';
 import { type ReadAuthorities, readCaFile } from '../config/ca-file';
 import type { ConfigFile } from '../config/config-file';
+import { followRequestJob } from '../forge/follow/follow-job';
 import { Forges } from '../forge/forges';
 import type { FindLogin } from '../git/remote-git';
 import { Repository } from '../git/repository';
@@ -249,6 +250,7 @@ export function assemble(foundations: Foundations): { services: Services; jobs: 
     cleanup: (job, run) => cleanUpJob(forJobs, job, run),
     follow_through: (job, run) => followThroughJob(forJobs, job, run),
     reparent: (job, run) => reparentJob(forJobs, job, run),
+    follow_request: (job, run) => followRequestJob(forJobs, job, run),
     watch_targets: (job, run) => watchTargetsJob(forJobs, job, run),
     notify: (job, run) => notifyJob(forJobs, job, run),
   };

@@ -7,6 +7,7 @@ import { type DaemonControl, rpcHandlers } from '../api/rpc/handlers';
 import { Streams } from '../api/rpc/streams';
 import { socketTransport } from '../api/rpc/transport';
 import { ConfigFile } from '../config/config-file';
+import { beginWatchingRequests } from '../forge/follow/watch-requests';
 import { recoverBuilders } from '../hands-on/builder/recovery';
 import { expireVariables } from '../hands-on/variables/expiry';
 import { readBuild } from '../home/build-info';
@@ -182,7 +183,11 @@ export async function startDaemon(
     );
     if (isShuttingDown) return;
     queue.start(jobs);
-    const watches = [beginWatchingTargets(services), beginWatchingBranches(services)];
+    const watches = [
+      beginWatchingTargets(services),
+      beginWatchingBranches(services),
+      beginWatchingRequests(services),
+    ];
     stopWatching = () => watches.forEach((stop) => stop());
   });
   return { shutDown };

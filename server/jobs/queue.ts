@@ -20,6 +20,8 @@ interface Running {
 
 /** Timers stand still while a machine sleeps, so a long wait looks at the clock this often. */
 const LONGEST_TIMER_MS = 30_000;
+/** An idle daemon runs these too, so they are no reason to keep it, and would fill its log. */
+const POLLS: readonly JobKind[] = ['watch_targets', 'follow_request'];
 const STORE_RETRY_MS = 3000;
 const STORE_UNAVAILABLE = /^SQLITE_(BUSY|FULL|IOERR|READONLY|CANTOPEN|NOMEM)/;
 
@@ -119,8 +121,8 @@ export class JobQueue {
   }
 
   get busyLanes(): number {
-    // Looking at the targets is no reason to keep a daemon.
-    return this.lanes.held - (this.lanes.isFree('project:watch_targets') ? 0 : 1);
+    const polls = [...this.running.values()].filter(({ job }) => POLLS.includes(job.kind));
+    return this.lanes.held - polls.length;
   }
 
   async stop(): Promise<void> {
@@ -182,8 +184,7 @@ export class JobQueue {
       amend: (payload) => this.table.postpone(job.id, { notBefore: 0, waitingFor: null, payload }),
       insist: (write) => this.insist(write),
     };
-    // An idle daemon would fill its log with these.
-    if (job.kind !== 'watch_targets') this.log.info(`Running the ${nameOf(job)}.`);
+    if (!POLLS.includes(job.kind)) this.log.info(`Running the ${nameOf(job)}.`);
     try {
       await (async () => handlers[job.kind](job, run))();
       if (state.postponement === null) this.table.delete(job.id);

@@ -78,6 +78,11 @@ export class JobTable {
     this.database.run('UPDATE jobs SET not_before = 0 WHERE id = ?', id);
   }
 
+  /** Whether it has been made due since it was last postponed. */
+  isHurried(id: number): boolean {
+    return this.database.get('SELECT 1 FROM jobs WHERE id = ? AND not_before = 0', id) !== undefined;
+  }
+
   delete(id: number): void {
     this.database.run('DELETE FROM jobs WHERE id = ?', id);
   }

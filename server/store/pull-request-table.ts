@@ -72,6 +72,8 @@ export class PullRequestTable {
   update(id: number, fields: Partial<PullRequestFields>): PullRequest {
     const before = this.get(id);
     const after = { ...before, ...fields };
+    // The checks of an earlier head say nothing about this one.
+    if (after.ci?.head !== after.head) after.ci = null;
     if (JSON.stringify(after) === JSON.stringify(before)) return before;
     this.database.run(
       `UPDATE pull_requests SET state = ?, is_draft = ?, base = ?, head = ?, pushed_head = ?,

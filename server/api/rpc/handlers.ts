@@ -46,6 +46,7 @@ import { attemptHandlers } from './areas/attempts';
 import { deriveHandlers } from './areas/derive';
 import { messageHandlers } from './areas/messages';
 import { protectionHandlers } from './areas/protection';
+import { followHandlers } from './areas/follow';
 import { forecastHandlers } from './areas/forecast';
 import { whyHandlers } from './areas/why';
 import { priorWorkHandlers } from './areas/prior-work';
@@ -125,6 +126,7 @@ export function rpcHandlers(services: Services, streams: Streams, daemon: Daemon
     ...attemptHandlers(services, streams),
     ...messageHandlers(services, streams),
     ...protectionHandlers(services, streams),
+    ...followHandlers(services, streams),
     ...forecastHandlers(services, streams),
     ...whyHandlers(services, streams),
     ...priorWorkHandlers(services, streams),

@@ -1,0 +1,15 @@
+import type { LookCollaborators, Step } from './look';
+
+export type StepCollaborators = LookCollaborators;
+
+/** These bring the store's state of a request to the forge's, whichever that is. */
+export const STATE_STEPS: Step<StepCollaborators>[] = [
+  // noticeMerge
+];
+
+/** These follow, in order, for as long as the request is open both here and on the forge. */
+export const OPEN_STEPS: Step<StepCollaborators>[] = [
+  // retarget, pushChanges, keepDescription
+
+  // takeComments, takeChecks
+];
