@@ -1,7 +1,9 @@
+import type { ForgeOrigin } from './forge';
 import type { TaskId } from './ids';
 import type { ReportProgress } from './progress';
 
-export const ACTOR_KINDS = ['human', 'member', 'builder', 'agent', 'system'] as const;
+/** `forge` is whoever wrote a comment on a pull request. No connection is ever one. */
+export const ACTOR_KINDS = ['human', 'member', 'builder', 'agent', 'system', 'forge'] as const;
 export type ActorKind = (typeof ACTOR_KINDS)[number];
 
 /** Who did something. It comes from the connection, never from a call's params. */
@@ -11,6 +13,8 @@ export interface Actor {
   name: string | null;
   /** The task whose agent this is, where it acts on another task. */
   task?: TaskId;
+  /** Set for the kind `forge`, whose name is like "octocat on GitHub". */
+  forge?: ForgeOrigin;
 }
 
 export const SYSTEM: Actor = { kind: 'system', name: null };

@@ -36,3 +36,11 @@ export interface Ci {
   state: CiState;
   checks: CiCheck[];
 }
+
+/** Where a comment that came from a pull request was written. */
+export interface ForgeOrigin {
+  kind: ForgeKind;
+  /** The login of whoever wrote it. */
+  author: string;
+  url: string | null;
+}

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { ANCHOR_SIDES, ANCHOR_STATES } from '../anchor';
+import { FORGE_KINDS } from '../forge';
 import { ANSWER_SOURCES, MESSAGE_INTENTS, MESSAGE_STATES } from '../thread';
 import { objectId } from './diff';
 import {
@@ -20,11 +21,17 @@ const id = z.number().int().positive();
 const lineNumber = z.number().int().positive();
 const side = z.enum(ANCHOR_SIDES);
 
+/** Present on a comment that came from the task's pull request, whose `actor` is `forge`. */
+const forge = z
+  .object({ kind: z.enum(FORGE_KINDS), author: z.string(), url: z.string().nullable() })
+  .optional();
+
 const threadMessage = z.object({
   id: z.number(),
   thread: z.number(),
   intent: z.enum(MESSAGE_INTENTS),
   ...byActor,
+  forge,
   body: z.string(),
   state: z.enum(MESSAGE_STATES),
   /** The turn that carried these words, and when that was recorded. */
@@ -110,6 +117,7 @@ export type AskRoute = z.infer<typeof askRoute>;
 const note = z.object({
   id: z.number(),
   ...byActor,
+  forge,
   body: z.string(),
   state: z.enum(['queued', 'seen']),
   turn: z.number().nullable(),

@@ -48,6 +48,7 @@ export function viewMessage(store: Store, { code }: Task, message: Message): Thr
   return {
     ...{ id, thread, intent, body, state, problem, source },
     ...actorFields(message.actor),
+    ...(message.actor.forge && { forge: message.actor.forge }),
     turn: state === 'asking' ? null : message.turn,
     deliveredAt: deliveredAt === null ? null : isoTime(deliveredAt),
     earlier: message.version === 1 ? [] : store.threads.earlierWordings(id),

@@ -52,5 +52,6 @@ function signed(store: Store, { body, actor }: Note): string {
 
 function viewNote({ id, body, actor, turn, at }: Note): NoteView {
   const state = turn === null ? 'queued' : 'seen';
-  return { id, body, state, turn, ...actorFields(actor), at: isoTime(at) };
+  const origin = actor.forge && { forge: actor.forge };
+  return { id, body, state, turn, ...actorFields(actor), ...origin, at: isoTime(at) };
 }
