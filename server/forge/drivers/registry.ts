@@ -6,7 +6,7 @@ import type { ForgeSite } from './site';
 const DRIVERS: Partial<Record<ForgeKind, (site: ForgeSite) => Promise<Forge>>> = {
   // github
 
-  // gitlab
+  gitlab: async (site) => (await import('./gitlab/gitlab')).gitlabDriver(site),
 
   gitea: async (site) => (await import('./gitea/gitea')).giteaForge(site),
 };

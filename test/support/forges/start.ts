@@ -4,7 +4,7 @@ import type { TestForge } from './test-forge';
 const STARTERS: Partial<Record<ForgeKind, () => Promise<TestForge>>> = {
   // github
 
-  // gitlab
+  gitlab: async () => (await import('./gitlab/gitlab')).startGitLab(),
 
   gitea: async () => (await import('./gitea/gitea')).startGitea(),
 };
