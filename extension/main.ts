@@ -14,6 +14,7 @@ import { Drafts } from './drafts/drafts';
 import { draftsFeature } from './drafts/feature';
 import { editingFeature } from './editing/feature';
 import { firstRunFeature } from './first-run/feature';
+import { forgeFeature } from './forge/feature';
 import { memoryFeature } from './memory/feature';
 import { mcpFeature } from './mcp/feature';
 import { protectedFeature } from './protected/feature';
@@ -36,6 +37,7 @@ const FEATURES = [
   draftsFeature,
   commandsFeature,
   attemptsFeature,
+  forgeFeature,
   variablesFeature,
   memoryFeature,
   mcpFeature,

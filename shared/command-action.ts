@@ -30,6 +30,7 @@ const ON_TASK = new Map<string, Offer>([
   ['start', ['Start', 'lazy/turns/start']],
   ['status', ['Show', 'lazy/tasks/get']],
   ['stop', ['Stop', 'lazy/tasks/stop']],
+  ['submit', ['Submit', 'lazy/forge/submit']],
   ['sync', ['Sync', 'lazy/sync/run']],
   ['threads', ['Review', 'lazy/threads/list']],
   ['unblock', ['Unblock', 'lazy/turns/unblock']],

@@ -1,6 +1,8 @@
+import { isForgeToken } from './forge-tokens';
+
 export type CredentialKind = 'api_key' | 'oauth';
 
-export const CREDENTIAL_KIND_NAMES: Record<CredentialKind, string> = {
+const CREDENTIAL_KIND_NAMES: Record<CredentialKind, string> = {
   api_key: 'API key',
   oauth: 'subscription token',
 };
@@ -28,6 +30,10 @@ export const NO_CREDENTIAL = 'none';
 /** A key that was pasted in place of its name does not pass, so it is never shown as a name. */
 export function isCredentialName(name: string): boolean {
   return /^[a-z0-9][a-z0-9._-]{0,39}$/.test(name) && !name.startsWith('sk-');
+}
+
+export function describeKind({ name, kind }: { name: string; kind: CredentialKind }): string {
+  return isForgeToken(name) ? 'forge token' : CREDENTIAL_KIND_NAMES[kind];
 }
 
 /** Where a listed credential comes from, as every client says it. */

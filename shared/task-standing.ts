@@ -12,5 +12,5 @@ export function standingOf(tasks: readonly TaskSummary[], code: string): string 
     .filter((each) => each.parent === code || each.code === parent)
     .map((each) => [each.code, each.status, each.deferred]);
   const own = [status, head, behind, target, waiting, problem, turnCount, task.deferred];
-  return JSON.stringify([...own, relatives]);
+  return JSON.stringify([...own, relatives, task.pullRequest]);
 }

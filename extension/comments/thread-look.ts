@@ -1,7 +1,9 @@
+import { originText } from '../../shared/forge-wording';
 import { fenced, quoted } from '../../shared/markdown-blocks';
 import { oneLine, revealControls } from '../../shared/plain-text';
 import type { NoteView, ThreadMessageView, ThreadView } from '../../shared/protocol/threads';
 import { deliveryText, editedText, excerptLines } from '../../shared/thread-wording';
+import { webLink } from '../ui/markdown-text';
 import { capitalized, type CommentLook, contextValue, type ThreadLook } from './look';
 
 /** The editor renders an answer anew for each piece, so only the end of a long one is shown. */
@@ -49,7 +51,7 @@ export function notesLook(notes: readonly NoteView[]): ThreadLook {
     comments: notes.map((note) => ({
       ...bylineOf(note),
       key: `note ${note.id}`,
-      body: note.body,
+      body: withOrigin(note),
       label: note.turn === null ? 'Queued for the next turn' : `Seen in turn ${note.turn}`,
       contextValue: contextValue('note', {}),
     })),
@@ -96,7 +98,8 @@ function withSubject(body: string, { original, prose, anchor }: ThreadView): str
 }
 
 function messageLook(message: ThreadMessageView, facts: ThreadFacts): CommentLook {
-  const { intent, state, problem, refusals, body } = message;
+  const { intent, state, problem, refusals } = message;
+  const body = withOrigin(message);
   const delivery = intent === 'answer' ? null : deliveryText(message, facts);
   const failure = state === 'failed' && problem !== null ? problem.message : null;
   return {
@@ -127,6 +130,10 @@ function liveAnswerLook(ask: ThreadMessageView, facts: ThreadFacts): CommentLook
   };
 }
 
+function withOrigin({ body, forge }: NoteView | ThreadMessageView): string {
+  return forge === undefined ? body : `${body}\n\n${webLink(originText(forge), forge.url)}`;
+}
+
 function bylineOf({
   actor,
   actorName,
@@ -134,5 +141,5 @@ function bylineOf({
 }: NoteView | ThreadMessageView): Pick<CommentLook, 'author' | 'avatar' | 'at'> {
   const isPerson = actor === 'human';
   const author = oneLine(actorName ?? (isPerson ? 'You' : actor));
-  return { author, avatar: isPerson ? 'person' : 'agent', at };
+  return { author, avatar: isPerson || actor === 'forge' ? 'person' : 'agent', at };
 }

@@ -1,12 +1,15 @@
 import { type QuickPickItem, ThemeIcon, window } from 'vscode';
 import {
-  CREDENTIAL_KIND_NAMES,
   CREDENTIAL_VARIABLES,
   describeKeychainFault,
+  describeKind,
   describeSource,
   isCredentialName,
   NO_CREDENTIAL,
 } from '../../shared/credential-variables';
+import { FORGE_KINDS } from '../../shared/forge';
+import { FORGE_TOKEN_GUIDES, isForgeToken } from '../../shared/forge-tokens';
+import { FORGE_NAMES } from '../../shared/forge-wording';
 import { problemOf } from '../../shared/refusal';
 import type { App } from '../app';
 import { tell } from '../ui/ask';
@@ -38,8 +41,8 @@ export async function setCredential(store: CredentialStore, given?: unknown): Pr
   if (name === undefined) return false;
   const outcome = await askAndStore(store, name);
   if (outcome === null) return false;
-  const { kind, keychainFault } = outcome;
-  const stored = `Stored the ${CREDENTIAL_KIND_NAMES[kind]} as ${name}, for all of your projects.`;
+  const { keychainFault } = outcome;
+  const stored = `Stored the ${describeKind(outcome)} as ${name}, for all of your projects.`;
   tell(keychainFault ? `${stored} ${describeKeychainFault(keychainFault)}` : stored);
   return true;
 }
@@ -79,24 +82,27 @@ export async function removeCredential(store: CredentialStore): Promise<void> {
 }
 
 function rowOf(credential: ListedCredential): QuickPickItem & { credential: ListedCredential } {
-  const { name, kind } = credential;
+  const { name } = credential;
   return {
     label: label(name),
     iconPath: new ThemeIcon('key'),
-    description: label(`${CREDENTIAL_KIND_NAMES[kind]}, ${describeSource(credential)}`),
+    description: label(`${describeKind(credential)}, ${describeSource(credential)}`),
     credential,
   };
 }
 
 async function chooseName(known: ListedCredential[]): Promise<string | undefined> {
   const stored = known.filter(({ source }) => source === 'stored').map(({ name }) => name);
-  const rows = [...new Set([...Object.keys(CREDENTIAL_VARIABLES), ...stored])].map((name) => ({
-    label: label(name),
-    description: [
-      ...(name === 'anthropic' ? ['for Claude Code, the default agent'] : []),
-      ...(stored.includes(name) ? ['replaces the stored one'] : []),
-    ].join('; '),
-  }));
+  const rows = [...new Set([...Object.keys(CREDENTIAL_VARIABLES), ...FORGE_KINDS, ...stored])].map(
+    (name) => ({
+      label: label(name),
+      description: [
+        ...(name === 'anthropic' ? ['for Claude Code, the default agent'] : []),
+        ...(isForgeToken(name) ? [`for submitting tasks to ${FORGE_NAMES[name]}`] : []),
+        ...(stored.includes(name) ? ['replaces the stored one'] : []),
+      ].join('; '),
+    }),
+  );
   const title = 'Store Credential';
   const chosen = await window.showQuickPick([...rows, OTHER_NAME], {
     title,
@@ -118,7 +124,7 @@ async function chooseName(known: ListedCredential[]): Promise<string | undefined
 function askAndStore(store: CredentialStore, name: string): Promise<StoringOutcome | null> {
   const box = window.createInputBox();
   box.title = label(`Store Credential: ${name}`);
-  box.prompt = `${name === 'anthropic' ? ANTHROPIC_PROMPT : 'Paste the key.'} Agents never see it.`;
+  box.prompt = `${promptFor(name)} Agents never see it.`;
   box.password = true;
   // The person usually has to fetch the key from a browser.
   box.ignoreFocusOut = true;
@@ -144,8 +150,15 @@ function askAndStore(store: CredentialStore, name: string): Promise<StoringOutco
   });
 }
 
+function promptFor(name: string): string {
+  if (isForgeToken(name)) return FORGE_TOKEN_GUIDES[name];
+  return name === 'anthropic' ? ANTHROPIC_PROMPT : 'Paste the key.';
+}
+
 async function confirmRemoval(store: CredentialStore, name: string): Promise<void> {
-  const detail = 'Agents that use it, in any of your projects, cannot run until you store another.';
+  const detail = isForgeToken(name)
+    ? 'Your projects on that forge need another token to follow their pull requests.'
+    : 'Agents that use it, in any of your projects, cannot run until you store another.';
   const question = notice(`Remove the credential ${name}?`);
   if (!(await window.showWarningMessage(question, { modal: true, detail }, 'Remove'))) return;
   const outcome = (await store.remove(name)) ? `Removed ${name}.` : `${name} was gone already.`;

@@ -8,6 +8,7 @@ import { ENDED } from '../../shared/task-status';
 import type { ChangeList } from '../diffs/change-lists';
 import { lineCounts } from '../../shared/change-wording';
 import { scopeName } from '../diffs/change-text';
+import { type RequestRow, requestRows } from '../forge/request-rows';
 import { serviceRows } from '../services/service-rows';
 import { contextValue, taskContextValue } from '../sidebar/context-value';
 import { taskLook } from '../sidebar/tasks/task-look';
@@ -51,6 +52,7 @@ export function topRows(review: Review, arrangement: Arrangement): Row[] {
   return [
     taskRow(ref, task),
     ...(canLand ? [gatesRow(ref, review.gates, snapshot)] : []),
+    ...requestRows(ref, task).map((row) => requestRow(ref, row)),
     ...denialRows(ref, snapshot.denials),
     // One region is the whole change.
     ...(regions.length > 1 ? [regionsRow(ref, regions, review.scope)] : []),
@@ -73,6 +75,27 @@ function taskRow(ref: TaskRef, task: TaskSummary): Row {
     command: { title: 'Show Task', command: 'lazy.showTask', arguments: [ref] },
   };
   return { key: 'task', ref, item: () => item };
+}
+
+function requestRow(ref: TaskRef, row: RequestRow): Row {
+  const { id, icon, onClick, children, isExpanded } = row;
+  const item = {
+    label: label(row.label.slice(0, LONGEST_TITLE)),
+    description: label(row.description ?? ''),
+    tooltip: plainText(row.explanation.slice(0, LONGEST_TOOLTIP)),
+    iconPath: icon && new ThemeIcon(icon.id, icon.color ? new ThemeColor(icon.color) : undefined),
+    collapsibleState: children.length === 0 ? None : isExpanded ? Expanded : Collapsed,
+    contextValue: row.contextValue,
+    command: onClick && { title: 'Open', command: onClick.command, arguments: [onClick.argument] },
+  };
+  // VS Code keeps a row folded if it first came that way.
+  const key = isExpanded ? `${id} open` : id;
+  return {
+    key,
+    ref,
+    item: () => item,
+    children: () => children.map((each) => requestRow(ref, each)),
+  };
 }
 
 function gatesRow(ref: TaskRef, gates: Review['gates'], snapshot: Snapshot): Row {

@@ -2,7 +2,7 @@ import type { TaskSummary } from '../../shared/protocol/tasks';
 
 /** Menus match its parts, as in `viewItem =~ /:can-accept:/`. */
 export function taskContextValue(
-  task: Pick<TaskSummary, 'actions' | 'status' | 'isInteractive' | 'attempt'>,
+  task: Pick<TaskSummary, 'actions' | 'status' | 'isInteractive' | 'attempt' | 'pullRequest'>,
 ): string {
   return contextValue(
     'task',
@@ -10,6 +10,8 @@ export function taskContextValue(
     `is-${task.status}`,
     task.isInteractive === true && 'interactive',
     Boolean(task.attempt) && 'attempt',
+    Boolean(task.pullRequest) && 'request',
+    task.pullRequest?.state === 'open' && 'followed',
   );
 }
 

@@ -1,3 +1,4 @@
+import { webUrl } from '../../shared/forge-wording';
 import { oneLine, plainText } from '../../shared/plain-text';
 import type { Problem } from '../../shared/refusal';
 import { safeBlock } from './safe-markdown';
@@ -17,6 +18,14 @@ export function literalLines(text: string): string {
 /** Someone's Markdown for a preview, in a quote that marks where it ends. */
 export function blockquote(text: string): string {
   return text.trim() === '' ? '' : `<blockquote>${safeBlock(text)}</blockquote>`;
+}
+
+/** A link to an address that a forge gave, or only its words if that is not on the web. */
+export function webLink(text: string, url: string | null): string {
+  const href = webUrl(url);
+  if (href === null) return literal(text);
+  // A URL keeps a backslash in its query, and Markdown would read that as an escape.
+  return `[${literal(text)}](<${href.replaceAll('\\', '%5C')}>)`;
 }
 
 export function blocks(...parts: (string | null | undefined | false)[]): string {

@@ -33,6 +33,7 @@ export const COMMAND_FOR_METHOD: Partial<Record<MethodName, string>> = {
   'lazy/daemon/stop': 'lazy.restartDaemon',
   'lazy/diff/files': 'lazy.showNewWork',
   'lazy/forecast/list': 'lazy.showForecast',
+  'lazy/forge/submit': 'lazy.submit',
   'lazy/merge/accept': 'lazy.accept',
   'lazy/passphrase/set': 'lazy.setPassphrase',
   'lazy/protected/list': 'lazy.reviewTask',

@@ -1,16 +1,18 @@
+import type { Detection } from '../../shared/protocol/setup';
 import type { SetupProposal } from './setup-proposal';
 import { tomlLiteral } from './toml-edit';
 
 export interface InitialChoices {
   defaultBranch: string;
   remote: string | null;
+  forge?: Detection['forge'];
   runner: 'docker' | 'podman';
   setup: SetupProposal | null;
 }
 
 /** The lazy.toml that `lazy init` writes. */
 export function renderInitialConfig(choices: InitialChoices): string {
-  const { defaultBranch, remote, runner, setup } = choices;
+  const { defaultBranch, remote, forge, runner, setup } = choices;
   const sections = [
     [
       '# Settings for lazy. An edit applies to the next operation.',
@@ -23,7 +25,12 @@ export function renderInitialConfig(choices: InitialChoices): string {
     ],
     remote === null
       ? []
-      : ['[remote]', '# Fetched before a task starts.', `git_remote = ${tomlLiteral(remote)}`],
+      : [
+          '[remote]',
+          '# Fetched before a task starts.',
+          `git_remote = ${tomlLiteral(remote)}`,
+          ...forgeLines(forge),
+        ],
     ['[runner]', '# Each task gets a container of its own.', `type = ${tomlLiteral(runner)}`],
     ['[automation]', ...setupLines(setup)],
     [
@@ -34,6 +41,22 @@ export function renderInitialConfig(choices: InitialChoices): string {
   ];
   const written = sections.filter((lines) => lines.length > 0).map((lines) => lines.join('\n'));
   return `${written.join('\n\n')}\n`;
+}
+
+function forgeLines(forge: InitialChoices['forge']): string[] {
+  if (!forge) return [];
+  if (forge.driver === null) {
+    return [
+      '# To submit tasks as pull requests, name the forge: github, gitlab or gitea (also for Forgejo).',
+      '# driver = "gitlab"',
+    ];
+  }
+  return [
+    '# Tasks can be submitted to this forge as pull requests. "local" turns that off.',
+    `driver = ${tomlLiteral(forge.driver)}`,
+    '# With a forge, an accept also pushes the branch that it lands on.',
+    '# push_on_accept = false',
+  ];
 }
 
 function setupLines(setup: SetupProposal | null): string[] {

@@ -42,8 +42,20 @@ export async function forgeAddress(
   return hostname.includes('.') ? address : { ...address, hostname: real };
 }
 
-/** Null when the name does not tell. */
-export function forgeKindOf(hostname: string): ForgeKind | null {
+/** Null for a remote on no host. `driver` is null when the host's name does not tell. */
+export async function detectForge(
+  repo: Repository,
+  remote: string | null,
+): Promise<{ host: string; driver: ForgeKind | null } | null> {
+  const address = remote === null ? null : await forgeAddress(repo, remote);
+  if (address === null) return null;
+  const { hostname, origin } = address;
+  // A token goes over plain http only to an address that the user has set.
+  const isPlain = origin?.startsWith('http:') === true && !SERVICES.has(hostname);
+  return { host: hostname, driver: isPlain ? null : forgeKindOf(hostname) };
+}
+
+function forgeKindOf(hostname: string): ForgeKind | null {
   if (hostname.endsWith('.ghe.com')) return 'github';
   return SERVICES.get(hostname) ?? USUAL_LABELS.get(hostname.split('.')[0] ?? '') ?? null;
 }

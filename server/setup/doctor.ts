@@ -29,6 +29,7 @@ interface Collaborators {
   credentials: Credentials;
   site: RunnerSite;
   web: { address(): Promise<DashboardAddress> };
+  forgeChecks: (depth: 'quick' | 'full') => Promise<Check[]>;
 }
 
 type Finding = Omit<Check, 'name'>;
@@ -54,7 +55,7 @@ export async function runDoctor(
 }
 
 async function runChecks(
-  { store, configFile, repository, credentials, site, web }: Collaborators,
+  { store, configFile, repository, credentials, site, web, forgeChecks }: Collaborators,
   depth: 'quick' | 'full',
 ): Promise<Check[]> {
   const { config, warnings } = configFile.read();
@@ -85,6 +86,7 @@ async function runChecks(
         files: [configFile.path],
       });
     }),
+    forgeChecks(depth),
     check('store', () => ok(`${store.path}, format ${store.format}`)),
     check('dashboard', async () => ok(describeDashboard(await web.address()))),
     runnerChecks(site, config, depth),

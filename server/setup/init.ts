@@ -6,6 +6,7 @@ import type { ConfigFile } from '../config/config-file';
 import { proposeSetup } from '../config/setup-proposal';
 import { renderInitialConfig } from '../config/template';
 import { detectDefaultBranch, detectRemote } from '../git/detect';
+import { detectForge } from '../git/forge-address';
 import type { Repository } from '../git/repository';
 import { errorCode } from '../home/error-code';
 import { findEngine } from '../runner/docker/find-engine';
@@ -33,8 +34,9 @@ export async function detectProject({
   const { exists, config } = configFile.read();
   const { type } = config.runner;
   const remote = await detectRemote(repository);
-  const [defaultBranch, setup, engine] = await Promise.all([
+  const [defaultBranch, forge, setup, engine] = await Promise.all([
     detectDefaultBranch(repository, remote),
+    detectForge(repository, remote),
     proposeSetup(repository.root),
     type === 'host' ? null : findEngine({ type, env: site.env }).catch(noteRefusal),
     repository.requireUsable().catch(noteRefusal),
@@ -44,6 +46,7 @@ export async function detectProject({
     exists,
     defaultBranch,
     remote,
+    forge,
     engine: engine?.name ?? null,
     runner: engine?.flavour ?? 'docker',
     setup,

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { FORGE_KINDS } from '../forge';
 import { LEFTOVER_KINDS } from '../leftover-kinds';
 import {
   method,
@@ -16,6 +17,8 @@ const detection = z.object({
   exists: z.boolean(),
   defaultBranch: z.string(),
   remote: z.string().nullable(),
+  /** Null unless the remote is on a host. `driver` is null when that host's name does not tell. */
+  forge: z.object({ host: z.string(), driver: z.enum(FORGE_KINDS).nullable() }).nullable(),
   engine: z.string().nullable(),
   runner: z.enum(['docker', 'podman']),
   setup: z

@@ -4,6 +4,7 @@ import type { ThreadMessageView } from '../../shared/protocol/threads';
 import { ENDED } from '../../shared/task-status';
 import { deliveryText, editedText } from '../../shared/thread-wording';
 import { useCellPart } from '../data/cell';
+import { OriginBadge } from '../forge/forge-link';
 import { Markdown } from '../markdown/markdown';
 import { Outcome } from '../operations/outcome';
 import { RemedyPanel } from '../operations/remedy-panel';
@@ -48,6 +49,7 @@ export function Message({ message }: { message: ThreadMessageView }): JSX.Elemen
             {{ ask: 'asked', comment: 'commented', answer: 'answered' }[intent]}{' '}
             <Time at={message.at} />
           </span>
+          {message.forge && <OriginBadge origin={message.forge} />}
           {intent !== 'answer' && (
             <span class={`badge ${TONES[state] ?? ''}`}>
               {delivery.charAt(0).toUpperCase() + delivery.slice(1)}

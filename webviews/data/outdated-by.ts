@@ -20,6 +20,7 @@ export const OUTDATED_BY: Partial<Record<MethodName, readonly Change['area'][]>>
   'lazy/denials/list': ['denial'],
   'lazy/digest/get': ['accept', 'turn', 'raised'],
   'lazy/env/list': ['env'],
+  'lazy/forge/submitPreview': ['config', 'auth'],
   'lazy/journal/list': ['journal'],
   'lazy/maintained/list': ['report', 'config'],
   'lazy/memory/index': ['memory'],

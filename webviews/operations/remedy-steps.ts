@@ -10,7 +10,7 @@ export type RemedyStep = { title: string } & (
 );
 
 const PROJECT_PAGES: Partial<Record<MethodName, string>> = {
-  'lazy/auth/set': '/settings',
+  'lazy/auth/set': '/settings/credentials',
   'lazy/config/get': '/settings',
   'lazy/forecast/list': '/tasks',
   'lazy/queue/list': '/',
@@ -33,6 +33,7 @@ const TASK_TABS: Partial<Record<MethodName, string>> = {
 
 /** These open their dialog on the task's page, unless the remedy brings the named param. */
 const TASK_DIALOGS: Partial<Record<MethodName, [action: string, param?: string]>> = {
+  'lazy/forge/submit': ['submit'],
   'lazy/merge/accept': ['accept'],
   'lazy/tasks/close': ['close', 'allowDirty'],
   'lazy/tasks/redo': ['redo'],

@@ -10,6 +10,7 @@ import { isHeldBack, isOverOwnBudget } from '../../shared/task-status';
 import { linkedName } from '../../shared/task-origin';
 import { inTreeOrder } from '../../shared/task-tree';
 import { taskHref } from '../app/router';
+import { RequestBadge } from '../forge/forge-link';
 import { Icon } from '../ui/icon';
 import { StatusBadge } from '../ui/status-badge';
 import { Time } from '../ui/time';
@@ -78,6 +79,7 @@ export function TaskTitle({
             {detail}
           </span>
         )}
+        {task.pullRequest && <RequestBadge request={task.pullRequest} />}
         {task.attempt && (
           <a class="badge" href={taskHref(code, 'compare')}>
             {attemptLabel(task.attempt)}

@@ -1,7 +1,8 @@
 import { KeyRound } from 'lucide';
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import { describeSource } from '../../shared/credential-variables';
+import { describeKind, describeSource } from '../../shared/credential-variables';
+import { FORGE_TOKEN_GUIDES, isForgeToken } from '../../shared/forge-tokens';
 import { useRead } from '../data/use-read';
 import { ActionDialog } from '../operations/action-dialog';
 import { Button } from '../ui/button';
@@ -17,7 +18,8 @@ export function Credentials(): JSX.Element {
     <>
       <div class="page-header">
         <p class="muted">
-          Agents never get these. The daemon adds them to requests for models and registries.
+          Agents never get these. The daemon adds them to requests for models, registries and
+          forges.
         </p>
         <Button onClick={() => setAdding(true)}>Add a credential</Button>
       </div>
@@ -26,14 +28,16 @@ export function Credentials(): JSX.Element {
           credentials.length === 0 ? (
             <Empty icon={KeyRound} title="No credentials">
               Claude Code and Pi look for one named anthropic, Codex for openai, and Cursor for
-              cursor.
+              cursor. A forge's token is named github, gitlab or gitea.
             </Empty>
           ) : (
             <ul class="rows">
               {credentials.map(({ name, kind, source, keptIn }) => (
                 <li key={`${name} ${source}`} class="row">
                   <strong>{name}</strong>
-                  <span class="badge">{kind === 'oauth' ? 'OAuth token' : 'API key'}</span>
+                  <span class="badge">
+                    {kind === 'oauth' ? 'OAuth token' : describeKind({ name, kind })}
+                  </span>
                   <span class="grow muted small">{describeSource({ source, keptIn })}</span>
                   <Button
                     look="small danger"
@@ -80,7 +84,14 @@ function AddDialog({ onClose }: { onClose: () => void }): JSX.Element {
       params={{ name, secret }}
       onClose={onClose}
     >
-      <Field label="Name">
+      <Field
+        label="Name"
+        hint={
+          isForgeToken(name)
+            ? FORGE_TOKEN_GUIDES[name]
+            : 'For a forge: github, gitlab, gitea, or its host.'
+        }
+      >
         {(control) => (
           <input
             {...control}

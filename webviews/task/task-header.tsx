@@ -7,6 +7,7 @@ import { statusDetail } from '../../shared/status-detail';
 import { linkedName } from '../../shared/task-origin';
 import { isActive } from '../../shared/task-status';
 import { taskHref } from '../app/router';
+import { RequestBadge } from '../forge/forge-link';
 import { useTask, useTaskAll } from '../review/task-scope';
 import { CopyButton } from '../ui/copy-button';
 import { Icon } from '../ui/icon';
@@ -33,6 +34,7 @@ export function TaskHeader({ children }: { children?: ComponentChildren }): JSX.
           <Icon of={GitBranch} size={14} /> <code>{branch}</code> → <code>{target}</code>
           <CopyButton text={branch} label="Copy the branch's name" />
         </span>
+        {task.pullRequest && <RequestBadge request={task.pullRequest} />}
         <RunsOn />
         {behind !== null && behind > 0 && (
           <span class="badge warn">{counted(behind, 'commit')} behind</span>

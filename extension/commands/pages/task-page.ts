@@ -1,4 +1,5 @@
 import { formatSize } from '../../../shared/artifact-size';
+import { originText } from '../../../shared/forge-wording';
 import { counted, revealControls } from '../../../shared/plain-text';
 import type { ArtifactInfo } from '../../../shared/protocol/artifacts';
 import type { Report } from '../../../shared/protocol/reports';
@@ -11,7 +12,8 @@ import { linkedName } from '../../../shared/task-origin';
 import { REVIEW_TITLES, SECTION_TITLES, usageText } from '../../../shared/task-words';
 import { clockTime } from '../../../shared/time-text';
 import { describeEnding } from '../../../shared/task-ending';
-import { blocks, bullets } from '../../ui/markdown-text';
+import { requestSection } from '../../forge/request-section';
+import { blocks, bullets, webLink } from '../../ui/markdown-text';
 import { taskLook } from '../../sidebar/tasks/task-look';
 import { safeBlock, safeInline } from '../../ui/safe-markdown';
 import { artifactPage, type Page, pagePath } from './page-path';
@@ -31,6 +33,7 @@ export function taskPage({ task, report, reviews, turns, notes, artifacts }: Tas
     `\`${task.code}\` · **${safeInline(taskLook(task).words)}**`,
     task.problem === null ? '' : problemBlock(task.problem),
     facts(task),
+    requestSection(task),
     section('## Declared done', prose(task.final?.note)),
     section('## Stopped', prose(task.stopped?.reason)),
     section('## Outcome', prose(describeEnding(task))),
@@ -180,9 +183,13 @@ function turnSection(entry: TurnEntry): string {
   );
 }
 
-function noteSection({ actor, actorName, at, turn, body }: NoteView): string {
+function noteSection({ actor, actorName, at, turn, body, forge }: NoteView): string {
   const state = turn === null ? 'waits for the next turn' : `given to the agent in turn ${turn}`;
-  return blocks(aside(actorName ?? actor, clockTime(at), state), prose(body));
+  return blocks(
+    aside(actorName ?? actor, clockTime(at), state),
+    prose(body),
+    forge && webLink(originText(forge), forge.url),
+  );
 }
 
 function artifactLine(task: string, artifact: ArtifactInfo): string {

@@ -15,7 +15,7 @@ const LOOKS: Record<TaskStatus, Look> = {
   working: { icon: { id: 'loading~spin', color: 'charts.blue' }, words: 'working' },
   blocked: { icon: { id: 'comment-discussion', color: 'charts.yellow' }, words: 'needs you' },
   conflict: { icon: { id: 'shield', color: 'charts.yellow' }, words: 'protected files' },
-  submitted: { icon: { id: 'cloud-upload', color: 'charts.green' }, words: 'pull request open' },
+  submitted: { icon: { id: 'cloud-upload', color: 'charts.green' }, words: 'submitted' },
   interrupted: { icon: { id: 'debug-disconnect', color: 'charts.red' }, words: 'interrupted' },
   pairing: { icon: { id: 'organization', color: 'charts.blue' }, words: 'pairing' },
   merging: { icon: { id: 'git-merge', color: 'charts.blue' }, words: 'merging' },

@@ -1,10 +1,12 @@
 import { attemptLabel } from '../../../shared/attempt';
 import { progressText } from '../../../shared/cluster';
+import { requestBrief } from '../../../shared/forge-wording';
 import { counted } from '../../../shared/plain-text';
 import type { TaskForecast } from '../../../shared/protocol/forecast';
 import type { QueueEntry } from '../../../shared/protocol/merge';
 import type { TaskSummary } from '../../../shared/protocol/tasks';
 import { ago } from '../../../shared/time-text';
+import { requestFacts } from '../../forge/request-rows';
 import { taskContextValue } from '../context-value';
 import { blocks, bullets, literal, literalLines, problemMarkdown } from '../../ui/markdown-text';
 import { dotted, type Row, rowId } from '../tree/row';
@@ -30,6 +32,7 @@ export function taskRow(root: string, task: TaskSummary, extras: TaskExtras = {}
     label: task.code,
     description: dotted(
       words,
+      task.pullRequest && requestBrief(task.pullRequest),
       task.cluster && progressText(task.cluster),
       task.attempt && attemptLabel(task.attempt),
       ...(extras.remarks ?? []),
@@ -52,6 +55,7 @@ function tooltipOf(
   const agent = [task.agent, task.model, task.effort && `${task.effort} effort`].filter(Boolean);
   const facts = [
     `${branch} → ${target}${behind ? `, ${counted(behind, 'commit')} behind` : ''}`,
+    ...(task.pullRequest ? requestFacts(task.pullRequest) : []),
     task.cluster && progressText(task.cluster, 'names'),
     after !== null && `Starts when ${after} has landed`,
     agent.length > 0 && `Agent: ${agent.join(', ')}`,

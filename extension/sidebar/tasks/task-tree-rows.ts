@@ -3,6 +3,8 @@ import type { TaskForecast } from '../../../shared/protocol/forecast';
 import type { QueueEntry } from '../../../shared/protocol/merge';
 import type { TaskSummary } from '../../../shared/protocol/tasks';
 import { ago } from '../../../shared/time-text';
+import { type RequestRow, requestRows } from '../../forge/request-rows';
+import { literalLines } from '../../ui/markdown-text';
 import { moreRows, rowsOrReason } from '../tree/frame-rows';
 import { mapReading, type Page, type Reading } from '../tree/reading';
 import { type Row, rowId } from '../tree/row';
@@ -58,11 +60,16 @@ function withDetails(tree: TaskTree, task: TaskSummary, subtasks: Row[]): Row {
     ...taskRow(tree.root, task, { remarks, forecast, entry: tree.entries.find(isIts) }),
     children: [
       ...troubleRows(ref, task, steps),
+      ...requestRows(ref, task).map(withTooltip),
       ...(forecast ? forecastRows(ref, task, forecast) : []),
       ...subtasks,
     ],
     isExpanded: subtasks.length > 0 || steps.some(({ problem }) => problem !== null),
   };
+}
+
+function withTooltip({ explanation, children, ...row }: RequestRow): Row {
+  return { ...row, tooltip: literalLines(explanation), children: children.map(withTooltip) };
 }
 
 /** Without this, a forecast that failed would look like one that found nothing. */

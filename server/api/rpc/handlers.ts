@@ -4,8 +4,9 @@ import type { Params, Result } from '../../../shared/protocol/methods';
 import type { TaskSummary } from '../../../shared/protocol/tasks';
 import { readPrompts } from '../../home/prompt-list';
 import { createAndFollow, startTask } from '../../merge/follow-through/start-dependents';
-import { removeCredential, storeCredential } from '../../setup/auth';
+import { listCredentials, removeCredential, storeCredential } from '../../setup/auth';
 import { buildRunnerImage } from '../../setup/build-image';
+import { forgeChecks } from '../../forge/connection/forge-checks';
 import { runDoctor } from '../../setup/doctor';
 import { lastReport } from '../../setup/doctor-report';
 import { detectProject, initProject } from '../../setup/init';
@@ -159,10 +160,15 @@ export function rpcHandlers(services: Services, streams: Streams, daemon: Daemon
     'lazy/config/init': (params) => initProject(services, params),
     'lazy/config/get': () => viewConfig(services.configFile),
     'lazy/config/set': (params) => changeSetting(services, params),
-    'lazy/auth/list': () => ({ credentials: services.credentials.describe() }),
+    'lazy/auth/list': () => listCredentials(services),
     'lazy/auth/set': (params) => storeCredential(services, params),
     'lazy/auth/remove': (params) => removeCredential(services, params),
-    'lazy/system/doctor': async (params) => ({ checks: await runDoctor(services, params) }),
+    'lazy/system/doctor': async (params) => ({
+      checks: await runDoctor(
+        { ...services, forgeChecks: (depth) => forgeChecks(services, depth) },
+        params,
+      ),
+    }),
     'lazy/system/lastDoctor': () => ({ report: lastReport(layout) }),
     'lazy/system/prompts': () => ({ prompts: readPrompts(dirname(services.supervisor)) }),
     ...leftoverHandlers(services),

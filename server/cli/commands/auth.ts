@@ -1,9 +1,11 @@
 import {
-  CREDENTIAL_KIND_NAMES,
   CREDENTIAL_VARIABLES,
   describeKeychainFault,
+  describeKind,
   describeSource,
 } from '../../../shared/credential-variables';
+import { FORGE_KINDS } from '../../../shared/forge';
+import { FORGE_TOKEN_GUIDES, isForgeToken } from '../../../shared/forge-tokens';
 import { nearestName } from '../../../shared/nearest-name';
 import type { Input, Result } from '../../../shared/protocol/methods';
 import { Refusal } from '../../../shared/refusal';
@@ -27,12 +29,15 @@ Credentials serve all of your projects. They are kept in the system's keychain o
 with LAZY_KEYCHAIN=off, in a file that only you can read. An agent never gets one: it holds a
 placeholder, which the daemon swaps on the way to the provider. Without a stored one, the daemon
 uses ANTHROPIC_API_KEY, CLAUDE_CODE_OAUTH_TOKEN, OPENAI_API_KEY or CURSOR_API_KEY if it started
-with them.`;
+with them.
+
+A forge's token is named github, gitlab or gitea, or else after the forge's host. Without a stored
+one, the daemon uses its GH_TOKEN, GITLAB_TOKEN, GITEA_TOKEN and the like, then asks gh or glab.`;
 
 export const authCommands: Register = (program, action) => {
   const auth = program
     .command('auth')
-    .description('store the credentials that agents spend')
+    .description('store the credentials that agents spend, and the tokens of forges')
     .addHelpText('after', HELP);
   auth
     .command('list', { isDefault: true })
@@ -43,7 +48,7 @@ export const authCommands: Register = (program, action) => {
     .description('store a credential, from a hidden prompt or stdin')
     .argument(
       '[name]',
-      'what the credential key of an agent profile or a registry calls it',
+      'a forge, or what the credential key of an agent profile or a registry calls it',
       'anthropic',
     )
     .option('--oauth', 'it is a subscription token, whatever it looks like')
@@ -71,7 +76,7 @@ async function list(session: Session): Promise<void> {
           ['NAME', 'KIND', 'SOURCE'],
           credentials.map((each) => [
             each.name,
-            CREDENTIAL_KIND_NAMES[each.kind],
+            describeKind(each),
             each.source === 'stored' ? describeSource(each) : each.source,
           ]),
         ),
@@ -79,15 +84,17 @@ async function list(session: Session): Promise<void> {
 }
 
 async function set(session: Session, name: string, options: { oauth?: boolean }): Promise<void> {
-  if (/^sk-|^.{41}/.test(name)) {
+  if (/^(sk-|gh[pousr]_|github_pat_|glpat-|[\da-f]{40}$)|^.{41}/.test(name)) {
     throw new UsageError('That looks like the credential itself, where its name belongs.', {
       next: "Remove it from your shell's history, and paste it when you are asked.",
       command: 'lazy auth set anthropic',
     });
   }
-  const usual = nearestName(name, Object.keys(CREDENTIAL_VARIABLES));
+  const usual = nearestName(name, [...Object.keys(CREDENTIAL_VARIABLES), ...FORGE_KINDS]);
   if (usual !== undefined && usual !== name) {
-    const message = `Agents look for "${usual}", and will use "${name}" only if their profile names it.`;
+    const message = isForgeToken(usual)
+      ? `lazy looks for a forge's token under "${usual}", or under its host's name.`
+      : `Agents look for "${usual}", and will use "${name}" only if their profile names it.`;
     session.progress.show({ kind: 'notice', message });
   }
   const secret = await secretFor(session, name);
@@ -95,7 +102,7 @@ async function set(session: Session, name: string, options: { oauth?: boolean })
   if (stored.keychainFault) {
     session.progress.show({ kind: 'notice', message: describeKeychainFault(stored.keychainFault) });
   }
-  await session.print(stored, () => `Stored the ${CREDENTIAL_KIND_NAMES[stored.kind]} as ${name}.`);
+  await session.print(stored, () => `Stored the ${describeKind(stored)} as ${name}.`);
 }
 
 async function store(
@@ -110,6 +117,7 @@ async function store(
 async function secretFor(session: Session, name: string): Promise<string> {
   if (session.isInteractive) {
     if (name === 'anthropic') process.stderr.write(`${ANTHROPIC_GUIDE}\n`);
+    if (isForgeToken(name)) process.stderr.write(`${FORGE_TOKEN_GUIDES[name]}\n`);
     return askSecret(`Paste the credential for ${name}`);
   }
   const piped = await pipedText();

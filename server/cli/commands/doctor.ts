@@ -34,7 +34,9 @@ type DoctorOptions = Partial<Record<(typeof CLEAN_OPTIONS)[LeftoverKind] | 'dryR
 export const doctorCommands: Register = (program, action) => {
   const doctor = program
     .command('doctor')
-    .description('check git, the configuration, the credential, the engine and the image')
+    .description(
+      'check git, the configuration, the credential, the forge, the engine and the image',
+    )
     .action(action(checkOrCleanUp));
   for (const kind of LEFTOVER_KINDS) {
     const others = Object.values(CLEAN_OPTIONS).filter((name) => name !== CLEAN_OPTIONS[kind]);

@@ -24,6 +24,7 @@ async function init(session: Session, options: { setup: boolean }): Promise<void
   const { credentials } = await session.call('lazy/auth/list', {});
   const next = [
     ...(credentials.some(({ name }) => name === 'anthropic') ? [] : ['lazy auth set anthropic']),
+    ...(result.forge?.driver ? ['lazy doctor'] : []),
     'lazy start --goal "…"',
   ];
   await session.print(result, () =>

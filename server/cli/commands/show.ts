@@ -8,6 +8,7 @@ import { describeEnding } from '../../../shared/task-ending';
 import { renderDenials } from '../output/audit-text';
 import { renderGates } from '../output/gate-text';
 import { renderReport } from '../output/report-text';
+import { renderRequest } from '../output/request-text';
 import { renderReview } from '../output/review-text';
 import { renderSince } from '../output/since-text';
 import { renderPendingSteps } from '../output/step-text';
@@ -73,6 +74,7 @@ async function taskStatus(session: Session, name: string): Promise<void> {
     paragraphs(
       taskHeader(task, task.followThrough),
       taskFacts(task),
+      renderRequest(task),
       section(
         counted(uncommitted.total, 'uncommitted file'),
         uncommitted.files.map(fileName).join('\n'),
@@ -107,6 +109,7 @@ async function show(session: Session, name: string, options: { history?: boolean
     return paragraphs(
       taskHeader(task, task.followThrough),
       taskFacts(task),
+      renderRequest(task),
       isPromptInTurns ? '' : section('Prompt', plainText(task.prompt)),
       ...turns.map(renderEntry),
       report === null ? '' : renderReport(report),

@@ -1,5 +1,6 @@
 import { attemptLabel } from '../../../shared/attempt';
 import { progressText } from '../../../shared/cluster';
+import { requestBrief } from '../../../shared/forge-wording';
 import { counted, oneLine, plainText } from '../../../shared/plain-text';
 import type { PendingStep } from '../../../shared/protocol/follow-through';
 import type { TaskSummary } from '../../../shared/protocol/tasks';
@@ -36,7 +37,8 @@ export function taskTable(tasks: TaskSummary[]): Promise<string> {
       String(task.turnCount),
       ...(isAnyBehind ? [String(task.behind ?? '-')] : []),
       ago(task.updatedAt),
-      (task.cluster ? `(${progressText(task.cluster)}) ` : '') +
+      (task.pullRequest ? `(${requestBrief(task.pullRequest)}) ` : '') +
+        (task.cluster ? `(${progressText(task.cluster)}) ` : '') +
         (task.attempt ? `(${attemptLabel(task.attempt)}) ` : '') +
         [task.goal, hashTags(task), task.progress === null ? '' : `[${task.progress}]`].join(' '),
     ]),

@@ -1,3 +1,4 @@
+import { originText, webUrl } from '../../../shared/forge-wording';
 import { fileName, oneLine, plainText, revealControls } from '../../../shared/plain-text';
 import type { NoteView, ThreadMessageView, ThreadView } from '../../../shared/protocol/threads';
 import { ago } from '../../../shared/time-text';
@@ -20,7 +21,7 @@ export function notesText(notes: NoteView[]): string {
   if (notes.length === 0) return '';
   const entries = notes.map((note) => {
     const state = note.turn === null ? paint('yellow', 'queued') : `seen in turn ${note.turn}`;
-    return `${byline(note)} · ${state}\n${indent(plainText(note.body).trimEnd())}`;
+    return `${byline(note)} · ${state}\n${indent([plainText(note.body).trimEnd(), ...originLine(note)].join('\n'))}`;
   });
   return `${paint('bold', 'Notes')}\n${indent(entries.join('\n'))}`;
 }
@@ -64,7 +65,7 @@ function messageText(message: ThreadMessageView, task: Standing): string {
   if (intent !== 'answer') facts.push(stateText(message, task));
   const edited = editedText(message);
   if (edited !== null) facts.push(edited);
-  const lines = [plainText(message.body).trimEnd()];
+  const lines = [plainText(message.body).trimEnd(), ...originLine(message)];
   if (state === 'failed' && problem !== null) lines.push(renderProblem(problem, paint));
   return `${facts.join(' · ')}\n${indent(lines.join('\n'))}`;
 }
@@ -77,4 +78,9 @@ function stateText(message: ThreadMessageView, task: Standing): string {
 
 function byline({ actor, actorName, at }: NoteView | ThreadMessageView): string {
   return `${oneLine(actorName ?? actor)}, ${ago(at)}`;
+}
+
+function originLine({ forge }: NoteView | ThreadMessageView): string[] {
+  if (forge === undefined) return [];
+  return [paint('dim', [originText(forge), webUrl(forge.url)].filter(Boolean).join(': '))];
 }

@@ -3,6 +3,7 @@ import { useEffect, useState } from 'preact/hooks';
 import { withQuery } from '../../app/router';
 import { useAddress, useServices } from '../../app/services';
 import { UndeferDialog } from '../../clusters/undefer-dialog';
+import { SubmitDialog } from '../../forge/submit-dialog';
 import { AcceptDialog } from './accept-dialog';
 import { type Action, actionNamed, type DialogProps, OpenAction } from './actions';
 import { CommitDialog } from './commit-dialog';
@@ -25,6 +26,7 @@ const DIALOGS: Record<Action, ComponentType<DialogProps>> = {
   ask: AskDialog,
   review: AgentReviewDialog,
   sync: SyncDialog,
+  submit: SubmitDialog,
   accept: AcceptDialog,
   stop: (props) => <ReasonDialog action="stop" {...props} />,
   reject: (props) => <ReasonDialog action="reject" {...props} />,

@@ -8,7 +8,15 @@ import { Menu } from '../../ui/menu';
 import type { TabId } from '../tabs';
 import { type Action, ACTION_TITLES, OpenAction, refusalOf } from './actions';
 
-const AT_HAND: readonly Action[] = ['start', 'stop', 'resume', 'sync', 'reopen', 'undefer'];
+const AT_HAND: readonly Action[] = [
+  'start',
+  'stop',
+  'resume',
+  'sync',
+  'submit',
+  'reopen',
+  'undefer',
+];
 const IN_THE_MENU: readonly Action[] = [
   'review',
   'commit',

@@ -13,6 +13,7 @@ export const ACTION_TITLES: Record<Action, string> = {
   stop: 'Stop',
   review: 'Agent review',
   sync: 'Sync',
+  submit: 'Submit',
   reject: 'Reject',
   close: 'Close',
   reopen: 'Reopen',

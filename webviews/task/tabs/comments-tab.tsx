@@ -1,6 +1,7 @@
 import { MessageSquare } from 'lucide';
 import type { JSX } from 'preact';
 import { ENDED } from '../../../shared/task-status';
+import { OriginBadge } from '../../forge/forge-link';
 import { Markdown } from '../../markdown/markdown';
 import { Card } from '../../review/card';
 import { useTask, useTaskAll } from '../../review/task-scope';
@@ -21,7 +22,7 @@ export function CommentsTab(): JSX.Element {
               Comments on lines and passages are under Current review.
             </Empty>
           )}
-          {notes.map(({ id, actor, actorName, body, state, turn, at }) => (
+          {notes.map(({ id, actor, actorName, forge, body, state, turn, at }) => (
             <Card
               key={id}
               id={`note-${id}`}
@@ -30,6 +31,7 @@ export function CommentsTab(): JSX.Element {
               facts={
                 <>
                   <Time at={at} />
+                  {forge && <OriginBadge origin={forge} />}
                   {state === 'seen' ? (
                     <span class="badge good">Delivered{turn !== null && ` in turn ${turn}`}</span>
                   ) : (

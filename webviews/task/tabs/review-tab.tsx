@@ -13,6 +13,7 @@ import { UnsentComments } from '../../comments/strays';
 import { Thread } from '../../comments/thread';
 import { useThreads } from '../../comments/use-discussion';
 import { useCellPart } from '../../data/cell';
+import { RequestCard } from '../../forge/request-card';
 import { Markdown } from '../../markdown/markdown';
 import { RemedyPanel } from '../../operations/remedy-panel';
 import { Card } from '../../review/card';
@@ -26,7 +27,7 @@ import { SinceCard } from '../since-card';
 import { Checklist } from './checklist';
 import { RaisedCard } from './raised-tab';
 
-const ACTIONS: readonly Action[] = ['unblock', 'ask', 'accept', 'sync', 'reject'];
+const ACTIONS: readonly Action[] = ['unblock', 'ask', 'accept', 'submit', 'sync', 'reject'];
 
 /** The review in progress, and the one place where it ends. */
 export function ReviewTab(): JSX.Element {
@@ -46,6 +47,7 @@ export function ReviewTab(): JSX.Element {
     <div class="review-columns">
       <div class="stack">
         <SinceCard />
+        <RequestCard />
         {isOpen && <ProtectedFiles />}
         {isOpen && questions.map((item) => <RaisedCard key={item.id} item={item} />)}
         <LastCheck />

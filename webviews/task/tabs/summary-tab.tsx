@@ -6,6 +6,7 @@ import { taskHref } from '../../app/router';
 import { Prose } from '../../comments/passage';
 import { hashOf } from '../../comments/place';
 import { StrayThreads, UnsentComments } from '../../comments/strays';
+import { RequestCard } from '../../forge/request-card';
 import { HeadingLink } from '../../markdown/markdown';
 import { Outcome } from '../../operations/outcome';
 import { useOperation } from '../../operations/use-operation';
@@ -38,6 +39,7 @@ export function SummaryTab(): JSX.Element {
           {followThrough.length > 0 && <FollowThrough steps={followThrough} />}
           <UnsentComments wanted={(place) => place.on === 'prose' && isOfSummary(place.section)} />
           <SinceCard />
+          <RequestCard />
           {report && report.screenshots.length > 0 && (
             <ScreenshotsCard screenshots={report.screenshots} />
           )}
