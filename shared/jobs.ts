@@ -59,7 +59,17 @@ export interface JobPayloads {
   /** Moves a task, with its own work, onto another target. */
   reparent: { move: number };
   /** Pushes a task's branch and opens its pull request. */
-  submit: { title: string; isDraft: boolean };
+  submit: {
+    title: string;
+    isDraft: boolean;
+    /** The target that was confirmed, or the deleted one of the request that this replaces. */
+    target: BranchName;
+    /** The task's latest request when it was asked for. */
+    after: number | null;
+    replaces?: { body: string };
+    /** A run got as far as the push, so the request may be there. */
+    hasBegun?: true;
+  };
   /** Closes the pull request of a task that was abandoned. */
   close_request: { request: number };
   /** Keeps a task and its open pull request in step. `failures` counts the looks in a row that failed. */

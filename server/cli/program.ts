@@ -33,6 +33,7 @@ import { browseCommands } from './commands/browse';
 import { loopCommands } from './commands/loop';
 import { journalCommand } from './commands/journal';
 import { memoryCommands } from './commands/memory';
+import { submitCommand } from './commands/submit';
 import { syncCommands } from './commands/sync';
 import { abandonCommands } from './commands/abandon';
 import { deferCommands } from './commands/defer';
@@ -115,6 +116,7 @@ export function buildProgram(bundles: string, format: 'json' | 'text'): Command 
       treeCommands,
       deferCommands,
       syncCommands,
+      submitCommand,
       forecastCommands,
       protectCommands,
     ],

@@ -9,6 +9,8 @@ import { type ReadAuthorities, readCaFile } from '../config/ca-file';
 import type { ConfigFile } from '../config/config-file';
 import { followRequestJob } from '../forge/follow/follow-job';
 import { Forges } from '../forge/forges';
+import { closeRequestJob } from '../forge/submit/close-job';
+import { submitJob } from '../forge/submit/submit-job';
 import type { FindLogin } from '../git/remote-git';
 import { Repository } from '../git/repository';
 import type { OpenBuilders } from '../hands-on/builder/open-builders';
@@ -251,6 +253,8 @@ export function assemble(foundations: Foundations): { services: Services; jobs: 
     follow_through: (job, run) => followThroughJob(forJobs, job, run),
     reparent: (job, run) => reparentJob(forJobs, job, run),
     follow_request: (job, run) => followRequestJob(forJobs, job, run),
+    submit: (job, run) => submitJob(forJobs, job, run),
+    close_request: (job, run) => closeRequestJob(forJobs, job, run),
     watch_targets: (job, run) => watchTargetsJob(forJobs, job, run),
     notify: (job, run) => notifyJob(forJobs, job, run),
   };

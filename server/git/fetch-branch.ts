@@ -18,6 +18,14 @@ interface SharedFetch {
   waiters: number;
 }
 
+interface FetchRequest {
+  remote: string;
+  branch: BranchName;
+  /** The remote's ref, if it is not that branch. */
+  ref?: string;
+  signal: AbortSignal;
+}
+
 /** Tasks that start together share one fetch; several would fight over the ref's lock. */
 const running = new Map<string, SharedFetch>();
 
@@ -28,13 +36,13 @@ export function trackingRef(remote: string, branch: BranchName): string {
 /** Updates the branch's tracking ref and nothing else. Rejects only when `signal` aborts. */
 export async function fetchBranch(
   repo: Repository,
-  { remote, branch, signal }: { remote: string; branch: BranchName; signal: AbortSignal },
+  { remote, branch, ref = branchRef(branch), signal }: FetchRequest,
 ): Promise<FetchOutcome> {
   signal.throwIfAborted();
-  const key = JSON.stringify([repo.commonDir, remote, branch]);
+  const key = JSON.stringify([repo.commonDir, remote, ref]);
   const stop = new AbortController();
   const fetch = running.get(key) ?? {
-    outcome: runFetch(repo, remote, branch, stop.signal),
+    outcome: runFetch(repo, remote, `+${ref}:${trackingRef(remote, branch)}`, stop.signal),
     stop,
     waiters: 0,
   };
@@ -61,7 +69,7 @@ export async function fetchBranch(
 async function runFetch(
   repo: Repository,
   remote: string,
-  branch: BranchName,
+  refspec: string,
   signal: AbortSignal,
 ): Promise<FetchOutcome> {
   const deadline = AbortSignal.timeout(TOTAL_SECONDS * 1000);
@@ -90,7 +98,7 @@ async function runFetch(
         '--refmap=',
         '--',
         remote,
-        `+${branchRef(branch)}:${trackingRef(remote, branch)}`,
+        refspec,
       ]);
   };
   try {

@@ -28,6 +28,11 @@ export function pushRefusal(push: Push, report: string, stderr: string): Refusal
       command: `git pull --no-rebase ${shellQuote(remote)} ${shellQuote(branch)}`,
     });
   }
+  if (verdict.includes('(stale info)')) {
+    return new Refusal('push_stale', failure(push, 'someone else has just pushed to it'), {
+      next: 'Nothing of theirs was overwritten. Try again.',
+    });
+  }
   if (verdict.includes('shallow update not allowed')) {
     const reason = 'this is a shallow clone, and the remote lacks the history that was cut off';
     return new Refusal('push_shallow', failure(push, reason), {

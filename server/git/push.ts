@@ -12,6 +12,10 @@ import type { Settings } from './settings';
 export interface PushRequest {
   remote: string;
   branch: BranchName;
+  /** What to send, if not the local branch's tip. */
+  commit?: CommitId;
+  /** The remote's tip, which is replaced even if that drops commits. Null if it must have no such branch. */
+  lease?: CommitId | null;
   signal: AbortSignal;
   /** How long the remote may say nothing. A push that makes progress has no limit. */
   silenceMs?: number;
@@ -21,12 +25,15 @@ export interface PushRequest {
 const SILENCE_MS = 120_000;
 
 /**
- * Sends one branch to the branch of that name on the remote, and nothing else. It never forces and
- * never prompts. Repeatable. Rejects with a `Refusal`, or with the reason of an aborted `signal`.
+ * Sends one branch to the branch of that name on the remote, and nothing else. It never prompts, and
+ * forces only over `lease`. Repeatable. Rejects with a `Refusal`, or with the reason of an aborted `signal`.
  */
 export async function pushBranch(repo: Repository, request: PushRequest): Promise<void> {
-  const { remote, branch, signal, silenceMs = SILENCE_MS } = request;
-  const [settings, commit] = await Promise.all([repo.settings(), repo.branchTip(branch)]);
+  const { remote, branch, lease, signal, silenceMs = SILENCE_MS } = request;
+  const [settings, commit] = await Promise.all([
+    repo.settings(),
+    request.commit ?? repo.branchTip(branch),
+  ]);
   if (!settings.namesIn('remote').includes(remote)) throw noSuchRemote(request);
   if (commit === null) throw noSuchBranch(request);
 
@@ -44,6 +51,7 @@ export async function pushBranch(repo: Repository, request: PushRequest): Promis
     const { code, stdout, stderr } = await git.run(
       [
         ...['push', '--porcelain', '--progress', '--no-verify', '--no-follow-tags'],
+        ...(lease === undefined ? [] : [`--force-with-lease=${branchRef(branch)}:${lease ?? ''}`]),
         ...['--', remote, `${commit}:${branchRef(branch)}`],
       ],
       { ...limits, expect: [0, 1, 128] },

@@ -41,6 +41,7 @@ import { StepTable } from './step-table';
 import { CheckTable } from './check-table';
 import { MoveTable } from './move-table';
 import { RevertTable } from './revert-table';
+import { SubmissionTable } from './submission-table';
 import { TagTable } from './tag-table';
 import { type Connection, openSqlite } from './sqlite';
 import { TaskCommitTable } from './task-commit-table';
@@ -81,6 +82,7 @@ export class Store {
   readonly checks: CheckTable;
   readonly moves: MoveTable;
   readonly reverts: RevertTable;
+  readonly submissions: SubmissionTable;
   readonly tags: TagTable;
   readonly taskCommits: TaskCommitTable;
   readonly accounts: AccountTable;
@@ -128,6 +130,7 @@ export class Store {
     this.checks = new CheckTable(database);
     this.moves = new MoveTable(database);
     this.reverts = new RevertTable(database);
+    this.submissions = new SubmissionTable(database);
     this.tags = new TagTable(database);
     this.taskCommits = new TaskCommitTable(database);
     this.accounts = new AccountTable(database);

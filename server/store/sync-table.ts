@@ -27,6 +27,8 @@ export interface Sync {
 export interface SyncRequest {
   /** The branch that the task was linked to, its own branch on the remote, or its target. */
   source: 'link' | 'branch' | 'target';
+  /** What to merge, if it has been fetched already. */
+  tip?: TargetTip;
   thenUnblock?: boolean;
 }
 

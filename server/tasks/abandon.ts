@@ -10,6 +10,7 @@ import type { Store } from '../store/store';
 import type { Task } from '../store/task-table';
 import { releaseDependents } from './after';
 import { enqueueCleanup } from './cleanup';
+import { enqueueClose } from './close-request';
 import { withCurrentHead } from './current-head';
 import { abortMerge, type MergeCollaborators, uncommittedBesideMerge } from './end-merge';
 import { findTaskTo } from './find-task';
@@ -65,6 +66,7 @@ export async function abandonTask(
     passToRival(store, task);
     releaseDependents(collaborators, task);
     enqueueCleanup(queue, task, call.actor);
+    enqueueClose(collaborators, task, call.actor);
     return releaseSubtasks(collaborators, task, call.actor);
   });
   const moved = awaitMoves(collaborators, moving, call);

@@ -42,6 +42,8 @@ interface Row {
   needs?: State;
   /** Of the reading turns, only this kind has it. */
   onlyIn?: 'review';
+  /** What it answers within its scope, since this project lacks something that it needs. */
+  lacks?: RegExp;
 }
 
 const READS: Row['reach'] = ['any', 'any', 'any'];
@@ -128,6 +130,7 @@ const TABLE: Record<string, Row> = {
   lazy_redo: { reach: BUILDER, needs: 'resting' },
   lazy_reparent: { reach: BUILDER, needs: 'backlog', input: { parent: 'stranger' } },
   lazy_reopen: { reach: BUILDER, needs: 'ended' },
+  lazy_submit: { reach: BUILDER, needs: 'resting', lacks: /connected to no forge/ },
   lazy_raised_promote: {
     reach: BUILDER,
     needs: 'resting',
@@ -271,7 +274,8 @@ function tryEveryTool(stage: Stage, kind: string, callerOf: () => Caller) {
         if (isOnce || REACHES[reach].allows.some((allowed) => allowed === relative)) {
           const fresh = row.needs && (await stage.make(row.needs, relatives.itself ?? 'parent'));
           const { isError, text } = await callOn(fresh ? fresh.code : task);
-          expect(isError, `on its ${relative}: ${text}`).toBe(false);
+          expect(isError, `on its ${relative}: ${text}`).toBe(row.lacks !== undefined);
+          if (row.lacks) expect(text).toMatch(row.lacks);
         } else {
           const before = await stage.recordOf(task);
           const refusal = { isError: true, text: expect.stringMatching(OUT_OF_SCOPE) };

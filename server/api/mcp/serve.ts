@@ -23,6 +23,7 @@ import { reviewTools } from './review-tools';
 import { searchTools } from './search-tools';
 import { statsTools } from './stats-tools';
 import { builderTaskTools } from './builder-task-tools';
+import { submitTool } from './submit-tool';
 import { createTools } from './create-tools';
 import { endingTools } from './ending-tools';
 import { inquiryTools } from './inquiry-tools';
@@ -54,6 +55,7 @@ const TOOLS = [
   inquiryTools,
   endingTools,
   builderTaskTools,
+  submitTool,
   journalTools,
   memoryTools,
   waitTool,

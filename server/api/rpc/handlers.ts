@@ -34,6 +34,7 @@ import { draftHandlers } from './areas/drafts';
 import { timelineHandlers } from './areas/timeline';
 import { journalHandlers } from './areas/journal';
 import { memoryHandlers } from './areas/memory';
+import { submitHandlers } from './areas/submit';
 import { syncHandlers } from './areas/sync';
 import { reviewHandlers } from './areas/reviews';
 import { diffHandlers } from './areas/diff';
@@ -122,6 +123,7 @@ export function rpcHandlers(services: Services, streams: Streams, daemon: Daemon
     ...treeHandlers(services, streams),
     ...clusterHandlers(services, streams),
     ...mergeHandlers(services, streams),
+    ...submitHandlers(services, streams),
     ...followThroughHandlers(services, streams),
     ...deriveHandlers(services, streams),
     ...attemptHandlers(services, streams),

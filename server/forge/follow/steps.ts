@@ -1,15 +1,23 @@
+import { keepDescription } from '../description/keep-description';
+import type { TextCollaborators } from '../description/task-text';
+import { pushChanges, type PushCollaborators } from '../push/push-changes';
+import { replaceIfOrphaned, retarget } from '../stack/retarget';
 import type { LookCollaborators, Step } from './look';
 
-export type StepCollaborators = LookCollaborators;
+export type StepCollaborators = LookCollaborators & PushCollaborators & TextCollaborators;
 
 /** These bring the store's state of a request to the forge's, whichever that is. */
 export const STATE_STEPS: Step<StepCollaborators>[] = [
+  replaceIfOrphaned,
+
   // noticeMerge
 ];
 
 /** These follow, in order, for as long as the request is open both here and on the forge. */
 export const OPEN_STEPS: Step<StepCollaborators>[] = [
-  // retarget, pushChanges, keepDescription
+  retarget,
+  pushChanges,
+  keepDescription,
 
   // takeComments, takeChecks
 ];

@@ -20,6 +20,7 @@ export async function findIncoming(
   run: Run,
 ): Promise<TargetTip | null> {
   if (sync.request.source === 'target') {
+    if (sync.request.tip !== undefined) return sync.request.tip;
     // An automatic sync follows a move that has been seen, so it never waits for the network.
     const tip = isAutomatic(sync)
       ? await knownTip(collaborators, task)
@@ -27,7 +28,7 @@ export async function findIncoming(
     if (tip === null) throw targetGone(task);
     return tip;
   }
-  const tip = await copyOfBranch(collaborators, task, sync, run);
+  const tip = sync.request.tip ?? (await copyOfBranch(collaborators, task, sync, run));
   if (tip === null || (await wasMovedFrom(collaborators, task, tip.commit))) return null;
   if (!(await hasWorkLeftBehind(collaborators, task, tip.commit))) return tip;
   const message = `${tip.name} is built on work that ${task.code} was moved off, so it is not merged. Rebase it onto ${task.target}, then sync again.`;

@@ -20,3 +20,13 @@ CREATE TABLE pull_requests (
 ) STRICT;
 CREATE INDEX pull_requests_by_task ON pull_requests (task_id, id);
 CREATE INDEX pull_requests_open ON pull_requests (id) WHERE state = 'open';
+
+-- What lazy has sent to the forge for a task, or is about to. It exists before the request does.
+CREATE TABLE submissions (
+  task_id TEXT PRIMARY KEY REFERENCES tasks (id),
+  title TEXT,
+  sent_head TEXT,
+  target TEXT,
+  section_hash TEXT,
+  last_intake TEXT
+) STRICT;

@@ -1,0 +1,19 @@
+import type { submitMethods } from '../../../../shared/protocol/submit';
+import { previewSubmit, submitTask } from '../../../forge/submit/request-submit';
+import { summarize } from '../../../tasks/summary';
+import type { AreaHandlers } from '../dispatcher';
+
+type SubmitMethods = Omit<typeof submitMethods, 'lazy/forge/refresh'>;
+
+export const submitHandlers: AreaHandlers<SubmitMethods> = (services) => ({
+  'lazy/forge/submitPreview': async (params, call) => {
+    const { task, ...preview } = await previewSubmit(services, params.task, call.signal);
+    return { task: summarize(services.layout, task), ...preview };
+  },
+  'lazy/forge/submit': async (params, call) => {
+    const submitted = await submitTask(services, params, call);
+    const task = summarize(services.layout, submitted.task);
+    if (task.pullRequest === null) throw new Error(`Submitting ${task.code} opened no request.`);
+    return { ...submitted, task, pullRequest: task.pullRequest };
+  },
+});

@@ -1,0 +1,82 @@
+import { problemOf, Refusal } from '../../../shared/refusal';
+import { RESTING, restingStatus } from '../../../shared/task-status';
+import { backOffMs, FAILURES_BEFORE_MESSAGE } from '../../jobs/back-off';
+import type { JobQueue, JobRun } from '../../jobs/queue';
+import type { Job } from '../../store/job-table';
+import type { PullRequest } from '../../store/pull-request-table';
+import type { Store } from '../../store/store';
+import { postMessage } from '../../tasks/messages/post';
+import { ForgeFailure } from '../drivers/forge-failure';
+import type { Forges } from '../forges';
+
+interface Collaborators {
+  store: Store;
+  queue: JobQueue;
+  forges: Forges;
+}
+
+/** Closes the request of an abandoned task, however long the forge is away. Its branch stays. */
+export async function closeRequestJob(
+  collaborators: Collaborators,
+  job: Job<'close_request'>,
+  run: JobRun,
+): Promise<void> {
+  const { store, forges } = collaborators;
+  const request = store.pullRequests.get(job.payload.request);
+  const subject = `close-request:${request.id}`;
+  const isWanted = (): boolean => store.tasks.get(job.task).status === 'abandoned';
+  try {
+    const connection = request.state === 'open' && isWanted() && (await forges.connect(run.signal));
+    // On another forge or repository, its number would be some other request's.
+    const forge = connection ? connection.forge : null;
+    if (forge?.kind === request.forge && forge.repository === request.repository) {
+      let seen = await forge.getRequest(request.number);
+      if (seen.state === 'open' && isWanted()) {
+        seen = await forge.updateRequest(request.number, { state: 'closed' });
+      }
+      // A task that was reopened meanwhile is completed by the job that follows its request.
+      if (seen.state === 'closed' || isWanted()) record(collaborators, job, request, seen.state);
+    }
+    store.messages.resolve(subject);
+  } catch (error) {
+    if (run.signal.aborted || !(error instanceof Refusal)) throw error;
+    const asked = error instanceof ForgeFailure ? error.retryAt : null;
+    const retryAt = Math.max(asked ?? 0, Date.now() + backOffMs(job.attempts));
+    const problem = problemOf(error);
+    store.transaction(() => {
+      run.postpone({ notBefore: retryAt, waitingFor: 'retry', attempts: job.attempts + 1 });
+      store.pullRequests.update(request.id, { problem, retryAt });
+      if (job.attempts < FAILURES_BEFORE_MESSAGE) return;
+      const title = `The request of ${store.tasks.get(job.task).code} is still open`;
+      postMessage(collaborators, { task: job.task, subject, title, problem });
+    });
+  }
+}
+
+function record(
+  collaborators: Collaborators,
+  job: Job<'close_request'>,
+  { id, url }: PullRequest,
+  state: PullRequest['state'],
+): void {
+  const { store } = collaborators;
+  store.transaction(() => {
+    store.pullRequests.update(id, { state, hold: null, problem: null, retryAt: null });
+    const task = store.tasks.get(job.task);
+    if (RESTING.includes(task.status) && restingStatus(task) !== task.status) {
+      const reason = 'Its pull request was closed';
+      store.tasks.transition(task.id, restingStatus(task), { actor: job.actor, reason });
+    }
+    if (state !== 'merged') return;
+    postMessage(collaborators, {
+      task: task.id,
+      subject: `merged-request:${id}`,
+      title: `${task.code} is closed, but its request was merged`,
+      problem: {
+        code: 'request_merged',
+        message: `${url} was merged before lazy could close it.`,
+        remedy: { next: 'If that work is not wanted, revert it on the forge.' },
+      },
+    });
+  });
+}
