@@ -4,10 +4,8 @@ import type { ForgeSite } from './site';
 
 /** Each is loaded when a project first uses it. */
 const DRIVERS: Partial<Record<ForgeKind, (site: ForgeSite) => Promise<Forge>>> = {
-  // github
-
+  github: async (site) => (await import('./github/github')).gitHubDriver(site),
   gitlab: async (site) => (await import('./gitlab/gitlab')).gitlabDriver(site),
-
   gitea: async (site) => (await import('./gitea/gitea')).giteaForge(site),
 };
 

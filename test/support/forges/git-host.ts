@@ -92,7 +92,7 @@ function send(call: ApiCall, reply: ApiReply, response: ServerResponse) {
   if (call.method === 'GET' && reply.status === 200) {
     headers.etag = `W/"${createHash('sha1').update(body).digest('hex')}"`;
     if (call.headers['if-none-match'] === headers.etag) {
-      response.writeHead(304, { etag: headers.etag }).end();
+      response.writeHead(304, { ...reply.headers, etag: headers.etag }).end();
       return 304;
     }
   }

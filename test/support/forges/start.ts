@@ -2,10 +2,8 @@ import type { ForgeKind } from '../../../shared/forge';
 import type { TestForge } from './test-forge';
 
 const STARTERS: Partial<Record<ForgeKind, () => Promise<TestForge>>> = {
-  // github
-
+  github: async () => (await import('./github/github')).startGitHub(),
   gitlab: async () => (await import('./gitlab/gitlab')).startGitLab(),
-
   gitea: async () => (await import('./gitea/gitea')).startGitea(),
 };
 
