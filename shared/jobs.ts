@@ -4,7 +4,7 @@ import type { BranchName, TaskId } from './ids';
 export type FailureCounts = Partial<Record<'provider' | 'usage_limit' | 'crash', number>>;
 
 /** Why a turn that may write is run. The first two are a person's doing, and a sync may be. */
-export type Errand = 'go_on' | 'unblock' | 'nudge' | 'revise' | 'fix' | 'sync' | 'wake';
+export type Errand = 'go_on' | 'unblock' | 'nudge' | 'revise' | 'fix' | 'sync' | 'wake' | 'react';
 
 /** What lazy has done by itself since a person last set the task going. */
 export interface Round {

@@ -1,5 +1,7 @@
 import type { Errand } from '../../shared/jobs';
 import type { Services } from '../api/services';
+import { failedCheckCourier } from '../forge/checks/courier';
+import { requestCommentCourier } from '../forge/comments/courier';
 import { pairingCourier } from '../hands-on/pairing/courier';
 import { priorWorkSection } from '../knowledge/prior-work/prompt-section';
 import { findingsCourier } from '../review/agent-reviews/courier';
@@ -18,6 +20,7 @@ import { subtaskCourier } from '../turns/clusters/subtask-courier';
 export function couriersOf(services: Services): Record<Errand, Courier[]> {
   const findings = findingsCourier(services);
   const subtasks = subtaskCourier(services);
+  const fromForge = [requestCommentCourier(services), failedCheckCourier(services)];
   const requested = [
     // First, so that it marks the head that the person saw, and not one with files restored.
     reviewMarkCourier(services),
@@ -30,6 +33,8 @@ export function couriersOf(services: Services): Record<Errand, Courier[]> {
     raisedCourier(services),
     subtasks,
     findings,
+    // Before the threads are filed, which leaves open any that has something to deliver.
+    ...fromForge,
     threadCourier(services),
   ];
   return {
@@ -40,6 +45,7 @@ export function couriersOf(services: Services): Record<Errand, Courier[]> {
     fix: [findings],
     sync: [],
     wake: [subtasks],
+    react: fromForge,
   };
 }
 

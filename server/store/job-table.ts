@@ -80,7 +80,9 @@ export class JobTable {
 
   /** Whether it has been made due since it was last postponed. */
   isHurried(id: number): boolean {
-    return this.database.get('SELECT 1 FROM jobs WHERE id = ? AND not_before = 0', id) !== undefined;
+    return (
+      this.database.get('SELECT 1 FROM jobs WHERE id = ? AND not_before = 0', id) !== undefined
+    );
   }
 
   delete(id: number): void {

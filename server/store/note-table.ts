@@ -42,9 +42,24 @@ export class NoteTable {
     return { items: rows.map(withActor<Note>), more };
   }
 
+  reword(task: TaskId, id: number, body: string): void {
+    const sql = 'UPDATE notes SET body = ? WHERE id = ? AND body != ?';
+    if (this.database.run(sql, body, id, body).changes > 0) {
+      this.database.changed({ area: 'note', task });
+    }
+  }
+
+  /** Only for the copy of a comment that has been deleted on the forge. */
+  delete(task: TaskId, id: number): void {
+    this.database.run('DELETE FROM notes WHERE id = ?', id);
+    this.database.changed({ area: 'note', task });
+  }
+
+  /** One that has been reworded since it was read stays queued. */
   markSeen(task: TaskId, notes: readonly Note[], turn: number): void {
-    for (const { id } of notes) {
-      this.database.run('UPDATE notes SET seen_in_turn = ? WHERE id = ?', turn, id);
+    for (const { id, body } of notes) {
+      const sql = 'UPDATE notes SET seen_in_turn = ? WHERE id = ? AND body = ?';
+      this.database.run(sql, turn, id, body);
     }
     this.database.changed({ area: 'note', task });
   }

@@ -12,6 +12,7 @@ export const SOURCE_KINDS: readonly HitKind[] = [
   ...(['raised', 'raised', 'memory', 'task'] as const),
 ];
 
+const NOTES = 7;
 const THREAD_MESSAGES = 8;
 const RAISED_ITEMS = 13;
 
@@ -102,8 +103,13 @@ export class SearchIndex {
     return row === undefined || kind === undefined ? null : { ...row, id, kind };
   }
 
-  /** Whether a text is a comment that a person has yet to send, and can still take back. */
+  /** Whether a text is a comment that a person has yet to send, or one from a forge that no turn has had. */
   isQueuedComment(id: number): boolean {
+    if (sourceOf(id) === NOTES) {
+      const sql = `SELECT 1 FROM notes
+        WHERE id = ${WHOLE} AND seen_in_turn IS NULL AND actor ->> 'kind' = 'forge'`;
+      return this.statement(sql).get(id % SOURCE_SPAN) !== undefined;
+    }
     if (sourceOf(id) !== THREAD_MESSAGES) return false;
     const sql = `SELECT 1 FROM thread_messages
       WHERE id = ${WHOLE} AND state = 'pending' AND actor ->> 'kind' != 'agent'`;

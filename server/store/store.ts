@@ -13,6 +13,8 @@ import { Database } from './database';
 import { DenialTable } from './denial-table';
 import { FactTable } from './fact-table';
 import { FeedbackTable } from './feedback-table';
+import { ForgeCommentTable } from './forge-comment-table';
+import { CheckFailureTable } from './check-failure-table';
 import { JobTable } from './job-table';
 import { JournalTable } from './journal-table';
 import { MemoryTable } from './memory-table';
@@ -56,6 +58,8 @@ export class Store {
   readonly prompts: PromptTable;
   readonly turns: TurnTable;
   readonly feedback: FeedbackTable;
+  readonly forgeComments: ForgeCommentTable;
+  readonly checkFailures: CheckFailureTable;
   readonly accepts: AcceptTable;
   readonly jobs: JobTable;
   readonly provenance: ProvenanceQueries;
@@ -104,6 +108,8 @@ export class Store {
     this.prompts = new PromptTable(database);
     this.turns = new TurnTable(database);
     this.feedback = new FeedbackTable(database);
+    this.forgeComments = new ForgeCommentTable(database);
+    this.checkFailures = new CheckFailureTable(database);
     this.accepts = new AcceptTable(database);
     this.jobs = new JobTable(database);
     this.provenance = new ProvenanceQueries(database);

@@ -242,9 +242,19 @@ export class TaskTable {
   resetTurnCounts(code: string): TaskId[] {
     const sql = `WITH RECURSIVE below (code) AS (
         SELECT ? UNION SELECT tasks.code FROM tasks JOIN below ON tasks.parent = below.code
-      ) UPDATE tasks SET agent_turns = 0, fix_rounds = 0
-      WHERE code IN below AND agent_turns > 0 RETURNING id`;
+      ) UPDATE tasks SET agent_turns = 0, fix_rounds = 0, auto_turns = 0
+      WHERE code IN below AND agent_turns + auto_turns > 0 RETURNING id`;
     return this.database.all<{ id: TaskId }>(sql, code).map(({ id }) => id);
+  }
+
+  /** The reactions to its pull request, and the fixes meanwhile, since a person last acted. */
+  autoTurns(id: TaskId): number {
+    const sql = 'SELECT auto_turns AS count FROM tasks WHERE id = ?';
+    return this.database.get<{ count: number }>(sql, id)?.count ?? 0;
+  }
+
+  countAutoTurn(id: TaskId): void {
+    this.database.run('UPDATE tasks SET auto_turns = auto_turns + 1 WHERE id = ?', id);
   }
 
   /** The open tasks that have open subtasks, with how many, newest first. */

@@ -122,9 +122,11 @@ export class ThreadTable {
     return this.messagesWhere('thread_id = ?', thread);
   }
 
+  /** A bare "LGTM" from the forge asks for nothing, so it is not counted. */
   pendingCommentCount(task: TaskId, since = 0): number {
     const sql = `SELECT count(*) AS count FROM thread_messages
-      WHERE ${PENDING_COMMENTS} AND created_at > ?`;
+      WHERE ${PENDING_COMMENTS} AND created_at > ? AND NOT EXISTS
+        (SELECT 1 FROM forge_comments WHERE message_id = thread_messages.id AND is_praise)`;
     return this.database.get<{ count: number }>(sql, task, since)?.count ?? 0;
   }
 

@@ -14,6 +14,8 @@ export interface Cargo {
 
 export interface Departure {
   task: Task;
+  /** The system, for a turn of lazy's own. */
+  requestedBy: Actor;
   /** Whoever's unblock this turn carries out. It ends their review, and nobody else's. */
   unblockedBy: readonly Actor[];
   context: TurnContext;

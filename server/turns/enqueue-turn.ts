@@ -37,7 +37,7 @@ export function enqueueTurn(
       stopReason: null,
       deferral,
     });
-    const round = { ...(errand === 'sync' ? syncRound(actor) : NEW_ROUND), ignoresPause };
+    const round = { ...roundOf(store, task, errand, actor), ignoresPause };
     const ticket = held === null ? undefined : ticketOf(held);
     const sync = store.syncs.unfinishedMerge(task.id)?.id;
     return queue.enqueue({
@@ -54,6 +54,12 @@ export function enqueueTurn(
 function untoldStop(held: AgentJob | null): string | undefined {
   if (held === null || 'hasLaunched' in held.payload) return undefined;
   return 'stoppedFor' in held.payload ? held.payload.stoppedFor : undefined;
+}
+
+function roundOf(store: Store, task: Task, errand: Errand, actor: Actor): Round {
+  if (errand === 'sync') return syncRound(actor);
+  // Reactions and the fixes that follow them share one cap.
+  return errand === 'react' ? { ...NEW_ROUND, fixes: store.tasks.autoTurns(task.id) } : NEW_ROUND;
 }
 
 /** The task's own work has had its reminders and its review, so a merge brings neither again. */

@@ -50,7 +50,7 @@ export async function runTurnJob(
   if (status !== 'working' && status !== 'interrupted') return;
   // One is open only if an earlier run of this job could not record its end.
   closeUnfinishedTurns(store, 'lazy could not record how the turn ended.', job.task);
-  if (sleepsOn(store, job.task, run)) return;
+  if (sleepsOn(store, job.task, run) || hasLostItsCause(store, job, run)) return;
   if (!admission.admit(job, run) || awaitsParent(store, job, run)) return;
   const by = { actor: SYSTEM, reason: 'Resumed' };
   const task = store.tasks.transition(job.task, 'working', by, { problem: null });
@@ -61,6 +61,20 @@ export async function runTurnJob(
   } finally {
     output.close();
   }
+}
+
+/** What a reaction is for can be withdrawn while it waits for a slot. The task then rests again. */
+function hasLostItsCause(store: Store, { task: id, payload }: Job<'turn'>, run: JobRun): boolean {
+  if (payload.errand !== 'react' || payload.hasLaunched) return false;
+  const task = store.tasks.get(id);
+  const hasComment = store.forgeComments.queued(id).some(({ isTrusted }) => isTrusted);
+  if (hasComment || store.checkFailures.queued(task) !== null) return false;
+  store.transaction(() => {
+    const by = { actor: SYSTEM, reason: 'Nothing is left to react to' };
+    store.tasks.transition(id, restingStatus(task), by, { problem: null });
+    run.finish();
+  });
+  return true;
 }
 
 /** A subtask's turn can come long after it was asked for, when its parent is landing or gone. */

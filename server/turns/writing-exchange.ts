@@ -21,6 +21,7 @@ const KINDS: Record<Errand, TurnKind> = {
   unblock: 'work',
   fix: 'work',
   wake: 'work',
+  react: 'work',
   nudge: 'nudge',
   revise: 'revise',
   sync: 'sync',
@@ -55,7 +56,7 @@ export async function writingExchange(
   }
   // What a turn that was cut short had been given is restated from its stored prompt.
   for (const courier of payload.hasLaunched ? [] : couriers[errand]) {
-    const departure = { unblockedBy, context, workplace };
+    const departure = { requestedBy: actor, unblockedBy, context, workplace };
     const found = await courier({ task: store.tasks.get(id), ...departure });
     if (found !== null) cargo.push(found);
   }

@@ -47,7 +47,12 @@ const DOCUMENTS = {
 const LISTS = {
   turns: ({ kit, task }, cursor) => listTurns(kit.services.store, { task: task.code, cursor }),
   reviews: ({ kit, task }, cursor) => listReviews(kit.services, { task: task.code, cursor }),
-  comments: ({ kit, task }, cursor) => listNotes(kit.services.store, { task: task.code, cursor }),
+  comments: ({ kit, task }, cursor) => {
+    const { items, next } = listNotes(kit.services.store, { task: task.code, cursor });
+    // A stranger's words reach an agent only in a turn that a person asks for.
+    const shown = items.filter(({ forge, state }) => !forge || state === 'seen' || !kit.turn);
+    return { items: shown, next };
+  },
   threads: async ({ kit, task }, cursor) => {
     const { items, next } = await listThreads(kit.services, { task: task.code, cursor });
     return { items: items.flatMap((thread) => readable(kit, thread)), next };

@@ -63,6 +63,8 @@ export async function overviewOf(services: Services, found: Task): Promise<objec
     comments: some(
       store.notes
         .queued(found.id)
+        // A stranger's words reach an agent only in a turn that a person asks for.
+        .filter(({ actor }) => actor.kind !== 'forge')
         .map(({ body, actor }) => ({ body: cut(body, 'comments'), ...actorFields(actor) })),
     ),
     journal: {

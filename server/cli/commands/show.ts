@@ -23,10 +23,15 @@ export const showCommands: Register = (program, action) => {
     .command('status')
     .description('say where a task stands, or the whole project')
     .argument('[task]')
+    .option(
+      '--refresh',
+      "ask the forge first about the task's pull request, or about all open ones",
+    )
     .action(
-      action((session, task: string | undefined) =>
-        task === undefined ? projectStatus(session) : taskStatus(session, task),
-      ),
+      action(async (session, task: string | undefined, { refresh }: { refresh?: true }) => {
+        if (refresh) await refreshRequests(session, task);
+        await (task === undefined ? projectStatus(session) : taskStatus(session, task));
+      }),
     );
   program
     .command('show')
@@ -35,6 +40,15 @@ export const showCommands: Register = (program, action) => {
     .option('--history', 'add every change of status and every version of the prompt')
     .action(action(show));
 };
+
+async function refreshRequests(session: Session, name: string | undefined): Promise<void> {
+  const client = await session.connect();
+  const open = name === undefined ? await client.all('lazy/tasks/list', {}) : [];
+  const submitted = open.filter(({ pullRequest }) => pullRequest?.state === 'open');
+  for (const task of name === undefined ? submitted.map(({ id }) => id) : [name]) {
+    await session.call('lazy/forge/refresh', { task });
+  }
+}
 
 async function projectStatus(session: Session): Promise<void> {
   const client = await session.connect();

@@ -1,10 +1,17 @@
+import { takeChecks } from '../checks/take-checks';
+import { takeComments } from '../comments/take-comments';
 import { keepDescription } from '../description/keep-description';
 import type { TextCollaborators } from '../description/task-text';
 import { pushChanges, type PushCollaborators } from '../push/push-changes';
 import { replaceIfOrphaned, retarget } from '../stack/retarget';
 import type { LookCollaborators, Step } from './look';
+import { react } from './react';
 
-export type StepCollaborators = LookCollaborators & PushCollaborators & TextCollaborators;
+export type StepCollaborators = LookCollaborators &
+  PushCollaborators &
+  TextCollaborators &
+  Parameters<typeof takeComments>[0] &
+  Parameters<typeof takeChecks>[0];
 
 /** These bring the store's state of a request to the forge's, whichever that is. */
 export const STATE_STEPS: Step<StepCollaborators>[] = [
@@ -19,5 +26,7 @@ export const OPEN_STEPS: Step<StepCollaborators>[] = [
   pushChanges,
   keepDescription,
 
-  // takeComments, takeChecks
+  takeComments,
+  takeChecks,
+  react,
 ];

@@ -45,7 +45,11 @@ export async function takeLook(
     seen,
     signal,
   };
-  store.pullRequests.update(request.id, { isDraft: seen.isDraft, base: seen.base, head: seen.head });
+  store.pullRequests.update(request.id, {
+    isDraft: seen.isDraft,
+    base: seen.base,
+    head: seen.head,
+  });
 
   const troubles: Trouble[] = [];
   const limit = (): Trouble | undefined =>

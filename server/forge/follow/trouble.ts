@@ -12,7 +12,7 @@ export interface Trouble {
   notBefore: number | null;
 }
 
-const PASSING = ['forge_unreachable', 'forge_rate_limited', 'remote_unreachable'];
+const PASSING = ['forge_unreachable', 'forge_rate_limited', 'push_timed_out'];
 const OF_THE_TOKEN = ['forge_token_missing', 'forge_token_rejected'];
 /** The first retry comes after 4 s. */
 const HEAD_START = 2;

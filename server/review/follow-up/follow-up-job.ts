@@ -116,6 +116,7 @@ export async function followUpJob(
     } else if (next.step === 'review') {
       queue.enqueue({ ...common, kind: 'review', payload: { round: next.round, autoFix: false } });
     } else {
+      if (next.step === 'fix' && task.pullRequest?.state === 'open') store.tasks.countAutoTurn(id);
       queue.enqueue({
         ...common,
         kind: 'turn',

@@ -7,14 +7,14 @@ import type { Message } from '../../store/thread-table';
 import { findTask } from '../../tasks/find-task';
 import { findMessage } from './find-thread';
 import { viewMessage } from './list-threads';
-import { whyFixed } from './message-rules';
+import { whyFixed, whyNoEdit } from './message-rules';
 
 export function editMessage(
   store: Store,
   params: Params<'lazy/threads/edit'>,
   call: Call,
 ): ThreadMessageView {
-  return amend(store, params, call, (message) =>
+  return amend(store, params, call, whyNoEdit, (message) =>
     message.body === params.body ? message : store.threads.reword(message, params.body, call.actor),
   );
 }
@@ -24,18 +24,21 @@ export function withdrawMessage(
   params: Params<'lazy/threads/withdraw'>,
   call: Call,
 ): ThreadMessageView {
-  return amend(store, params, call, (message) => store.threads.withdraw(message, call.actor));
+  return amend(store, params, call, whyFixed, (message) =>
+    store.threads.withdraw(message, call.actor),
+  );
 }
 
 function amend(
   store: Store,
   params: { task: string; message: number },
   call: Call,
+  whyNot: typeof whyNoEdit,
   change: (message: Message) => Message,
 ): ThreadMessageView {
   const task = findTask(store, params.task);
   const message = findMessage(store, task, params.message);
-  const problem = whyFixed(task.code, message);
+  const problem = whyNot(task.code, message);
   if (problem !== null) throw Refusal.from(problem);
   // Withdrawing a person's comment would open the gate that it holds.
   if (isModel(call.actor) && message.actor.kind !== call.actor.kind) {

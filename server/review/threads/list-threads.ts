@@ -7,7 +7,7 @@ import type { Task } from '../../store/task-table';
 import type { Message, Thread } from '../../store/thread-table';
 import { findTask } from '../../tasks/find-task';
 import { actorFields, isoTime } from '../../tasks/summary';
-import { whyFixed, whyNoPromotion, whyNoRetry } from './message-rules';
+import { whyFixed, whyNoEdit, whyNoPromotion, whyNoRetry } from './message-rules';
 import { positionsOf, type ThreadCollaborators } from './positions';
 
 export const THREADS_PER_PAGE = 200;
@@ -44,6 +44,7 @@ export async function listThreads(
 export function viewMessage(store: Store, { code }: Task, message: Message): ThreadMessageView {
   const { id, thread, intent, body, state, deliveredAt, problem, source } = message;
   const fixed = whyFixed(code, message);
+  const edit = whyNoEdit(code, message);
   const retry = whyNoRetry(code, message);
   return {
     ...{ id, thread, intent, body, state, problem, source },
@@ -52,7 +53,7 @@ export function viewMessage(store: Store, { code }: Task, message: Message): Thr
     turn: state === 'asking' ? null : message.turn,
     deliveredAt: deliveredAt === null ? null : isoTime(deliveredAt),
     earlier: message.version === 1 ? [] : store.threads.earlierWordings(id),
-    refusals: { ...(fixed && { edit: fixed, withdraw: fixed }), ...(retry && { retry }) },
+    refusals: { ...(edit && { edit }), ...(fixed && { withdraw: fixed }), ...(retry && { retry }) },
     at: isoTime(message.at),
   };
 }

@@ -29,6 +29,20 @@ export function whyFixed(code: string, message: Subject): Problem | null {
   }
 }
 
+/** A comment from a forge can be withdrawn here, but its words are its author's. */
+export function whyNoEdit(code: string, message: Subject & Pick<Message, 'actor'>): Problem | null {
+  const fixed = whyFixed(code, message);
+  if (fixed !== null || message.actor.kind !== 'forge') return fixed;
+  return {
+    code: 'not_your_message',
+    message: `Message ${message.id} was written on the pull request.`,
+    remedy: {
+      next: 'Reply in its thread, or withdraw it.',
+      command: `lazy comment ${code} --reply ${message.thread}`,
+    },
+  };
+}
+
 /** Null for a failed ask, and for one under way, which a retry leaves as it is. */
 export function whyNoRetry(code: string, message: Subject): Problem | null {
   const { id, thread, intent, state } = message;

@@ -31,10 +31,10 @@ export function listNotes(
   return { items: items.map(viewNote), next: more ? String(items.at(-1)?.id) : null };
 }
 
-/** Takes the queued notes with a start, an unblock or a resume. */
+/** Takes the queued notes with a start, an unblock or a resume. A forge's have their own courier. */
 export function noteCourier({ store }: { store: Store }): Courier {
   return ({ task, context }) => {
-    const notes = store.notes.queued(task.id);
+    const notes = store.notes.queued(task.id).filter(({ actor }) => actor.kind !== 'forge');
     if (notes.length === 0) return Promise.resolve(null);
     const message = `Also delivering ${counted(notes.length, 'note')}.`;
     context.progress({ kind: 'notice', message });

@@ -49,7 +49,11 @@ function seedOf(store: Store, task: Task, thread: Thread): Result<'lazy/threads/
   if (problem !== null) throw Refusal.from(problem);
   const question = messages.find(({ state }) => state === 'answered')?.body ?? '';
   const goal = firstSentence(question) || `Follow up on ${task.code}`;
-  const exchange = messages.map(({ intent, body }) => `### ${SPEAKERS[intent]}\n\n${body.trim()}`);
+  const exchange = messages.map(({ intent, body, actor }) =>
+    actor.kind === 'forge'
+      ? `### From ${String(actor.name)}, outside lazy\n\n${quoted(body)}`
+      : `### ${SPEAKERS[intent]}\n\n${body.trim()}`,
+  );
   const discussion = [...subjectOf(thread), ...exchange].join('\n\n');
   return {
     goal,

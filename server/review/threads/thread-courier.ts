@@ -11,6 +11,7 @@ import { describeThread } from './thread-text';
 /**
  * Takes every pending comment with a person's unblock. A bare resume leaves a half-written review
  * be, and so does the unblock of an agent or the builder, which takes only its own comments.
+ * Those from a forge have their own courier.
  */
 export function threadCourier(collaborators: ThreadCollaborators): Courier {
   const { store } = collaborators;
@@ -18,7 +19,7 @@ export function threadCourier(collaborators: ThreadCollaborators): Courier {
     if (unblockedBy.length === 0) return null;
     const endsReview = !unblockedBy.every(isModel);
     const isSent = ({ kind }: Actor): boolean =>
-      endsReview || unblockedBy.some((sender) => sender.kind === kind);
+      kind !== 'forge' && (endsReview || unblockedBy.some((sender) => sender.kind === kind));
     const threads = store.threads.withPendingComments(task.id);
     const positions = await positionsOf(collaborators, store.tasks.get(task.id), threads);
     const batch = threads.flatMap((thread) => {

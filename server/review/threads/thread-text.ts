@@ -2,7 +2,7 @@ import type { AnchorPosition, LineAnchor } from '../../../shared/anchor';
 import { fenced, quoted } from '../../../shared/markdown-blocks';
 import type { Message, Thread } from '../../store/thread-table';
 
-type Said = Pick<Message, 'id' | 'intent' | 'state' | 'body'>;
+type Said = Pick<Message, 'id' | 'intent' | 'state' | 'body'> & Partial<Pick<Message, 'actor'>>;
 
 export interface ThreadFacts {
   thread: Pick<Thread, 'lines' | 'prose'>;
@@ -27,9 +27,13 @@ export function describeThread({ thread, position, messages, sending }: ThreadFa
   const earlier = messages.filter((message) => !isNew(message) && wasExchanged(message));
   return [
     ...describePlace(thread, position),
-    ...earlier.map(({ intent, body }) => `${LABELS[intent]}, earlier:\n\n${quoted(cut(body))}`),
-    ...sending.map(({ intent, body }) => `${LABELS[intent]}, new:\n\n${quoted(body)}`),
+    ...earlier.map((said) => `${labelOf(said)}, earlier:\n\n${quoted(cut(said.body))}`),
+    ...sending.map((said) => `${labelOf(said)}, new:\n\n${quoted(said.body)}`),
   ].join('\n\n');
+}
+
+function labelOf({ intent, actor }: Said): string {
+  return actor?.kind === 'forge' ? `From ${String(actor.name)}` : LABELS[intent];
 }
 
 function describePlace(

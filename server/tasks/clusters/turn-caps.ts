@@ -16,6 +16,8 @@ interface Collaborators {
   configFile: ConfigFile;
 }
 
+const REACTIONS_SPENT = 'auto_turns_spent';
+
 /** Refuses a turn that an agent or a builder may no longer start, and tells the person. */
 export function requireTurnLeft(
   collaborators: Collaborators,
@@ -75,6 +77,29 @@ export function claimWake(collaborators: Collaborators, task: Task): Problem | n
   if (task.agentTurns >= limit) return report(collaborators, task, turnsSpent(task, limit));
   collaborators.store.tasks.update(task.id, { agentTurns: task.agentTurns + 1 });
   return null;
+}
+
+/** Counts a turn for what a pull request has, such as "failed checks". If none is left, the task says so. */
+export function claimReaction(collaborators: Collaborators, task: Task, causes: string): boolean {
+  const { store, configFile } = collaborators;
+  const limit = configFile.read().config.daemon.max_auto_turns;
+  if (store.tasks.autoTurns(task.id) < limit) {
+    clearReactionCap(store, task);
+    store.tasks.countAutoTurn(task.id);
+    return true;
+  }
+  const message = `The pull request of ${task.code} has ${causes}, but daemon.max_auto_turns allows ${counted(limit, 'turn')} that no person asked for.`;
+  const problem = report(collaborators, task, { code: REACTIONS_SPENT, message });
+  const mayReplace = task.problem === null || task.problem.code === REACTIONS_SPENT;
+  if (mayReplace && task.problem?.message !== message) store.tasks.update(task.id, { problem });
+  return false;
+}
+
+/** For when nothing waits for a reaction any more. */
+export function clearReactionCap(store: Store, task: Task): void {
+  if (task.problem?.code !== REACTIONS_SPENT) return;
+  store.tasks.update(task.id, { problem: null });
+  store.messages.resolve(capSubject(task.id));
 }
 
 /** A person who acts on a task has seen to all below it too, so those counts start again. */

@@ -1,0 +1,48 @@
+import { SYSTEM } from '../../../shared/call';
+import { counted } from '../../../shared/plain-text';
+import type { Store } from '../../store/store';
+import type { Task } from '../../store/task-table';
+import { claimReaction, clearReactionCap } from '../../tasks/clusters/turn-caps';
+import { enqueueTurn } from '../../turns/enqueue-turn';
+import type { Look, LookCollaborators } from './look';
+
+/**
+ * Starts one turn for all the new comments and the failed checks of a submitted task. Each starts a
+ * turn only once, so a launch that fails leaves them queued, and is not tried again at every look.
+ */
+export function react(collaborators: LookCollaborators, look: Look): Promise<void> {
+  const { store, configFile } = collaborators;
+  const { auto_react_comments, auto_react_ci } = configFile.read().config.daemon;
+  store.transaction(() => {
+    const task = look.task();
+    if (!isFree(store, task)) return;
+    const comments = (auto_react_comments ? store.forgeComments.queued(task.id) : []).filter(
+      ({ isTrusted, isNew, isPraise }) => isTrusted === true && isNew && !isPraise,
+    );
+    const failure = auto_react_ci ? store.checkFailures.queued(task) : null;
+    const causes = [
+      ...(comments.length > 0 ? [counted(comments.length, 'new comment')] : []),
+      ...(failure?.isNew ? ['failed checks'] : []),
+    ].join(' and ');
+    if (causes === '') return clearReactionCap(store, task);
+    if (!claimReaction(collaborators, task, causes)) return;
+
+    for (const { id } of comments) store.forgeComments.update(id, { isNew: false });
+    if (failure !== null) store.checkFailures.markStarted(task.id, failure.head);
+    const by = { actor: SYSTEM, reason: `Its pull request has ${causes}` };
+    enqueueTurn(collaborators, task, 'react', by);
+  });
+  return Promise.resolve();
+}
+
+/** Not while it is stopped, set aside, in a chat or a merge, or in the forge's merge queue. */
+function isFree(store: Store, task: Task): boolean {
+  return (
+    task.status === 'submitted' &&
+    task.stopReason === null &&
+    task.deferral === null &&
+    !task.isChatting &&
+    task.pullRequest?.hold?.kind !== 'queue' &&
+    store.syncs.unfinishedMerge(task.id) === null
+  );
+}
