@@ -4,8 +4,7 @@ import { startForge, TEST_FORGES } from '../support/forges/start';
 import type { TestForge } from '../support/forges/test-forge';
 import { drivenRepository, LINES, settledMerge } from './drivers/driven-repository';
 
-/** More than one page on every forge. */
-const MANY = 101;
+const PAGE_SIZES = { github: 100, gitlab: 100, gitea: 50 };
 
 for (const kind of TEST_FORGES) {
   describeForge(kind, `the ${kind} driver`, () => {
@@ -253,11 +252,11 @@ for (const kind of TEST_FORGES) {
     it('reads lists past their first page, also when a full page was the last before', async () => {
       const { forge, remote, open } = await drivenRepository(server);
       const { number, head } = await open();
-      const names = Array.from({ length: MANY }, (_, index) => `item ${index}`);
+      const names = Array.from({ length: PAGE_SIZES[kind] + 1 }, (_, index) => `item ${index}`);
       for (const name of names) {
         if (name === names.at(-1)) {
-          expect(await forge.comments(number)).toHaveLength(MANY - 1);
-          expect(await forge.checks(head)).toHaveLength(MANY - 1);
+          expect(await forge.comments(number)).toHaveLength(PAGE_SIZES[kind]);
+          expect(await forge.checks(head)).toHaveLength(PAGE_SIZES[kind]);
         }
         await remote.comment(number, { by: 'colleague', body: name });
         await remote.setCheck(head, { name, state: 'passed' });

@@ -6,7 +6,7 @@ import { readTail } from './log-tail';
 import { endsOnFullPage, nextPage } from './paging';
 import { rateLimitedUntil } from './rate-limit';
 import { Reply } from './reply';
-import type { ForgeSite } from './site';
+import { type ForgeSite, tokenRemedy } from './site';
 
 export type { ForgeSite, Reply };
 
@@ -20,6 +20,7 @@ export interface Asking {
   allow?: number[];
 }
 
+const USER_AGENT = { 'user-agent': 'lazy' };
 const MOST_REDIRECTS = 5;
 const MOST_PAGES = 200;
 const LOG_TAIL_BYTES = 256 * 1024;
@@ -43,7 +44,7 @@ export class ForgeHttp {
     this.headers = {
       accept: 'application/json',
       authorization: `Bearer ${site.token}`,
-      'user-agent': 'lazy',
+      ...USER_AGENT,
       ...headers,
     };
   }
@@ -120,10 +121,15 @@ export class ForgeHttp {
     let isAway = false;
     let range: Record<string, string> = { range: `bytes=-${limit}` };
     for (let count = 0; ; count++) {
-      const request = { method: 'GET', url, read: (body) => readTail(body, limit) } as RawRequest;
-      const raw: RawReply = isAway
-        ? await exchange(this.site, { ...request, headers: { 'user-agent': 'lazy', ...range } })
-        : await this.exchangeWithForge({ ...request, headers: { ...this.headers, ...range } });
+      const request: RawRequest = {
+        method: 'GET',
+        url,
+        headers: { ...(isAway ? USER_AGENT : this.headers), ...range },
+        read: (body) => readTail(body, limit),
+      };
+      const raw = await (isAway ? exchange(this.site, request) : this.exchangeWithForge(request));
+      // A sign-in page is no log.
+      if (raw.status < 300 && raw.headers['content-type']?.startsWith('text/html')) return null;
       if (raw.status < 300) return withoutToken(raw.text, this.site.token) || null;
       const target = redirectOf(raw, url);
       const mayFollow = target?.protocol === 'https:' || target?.protocol === url.protocol;
@@ -143,6 +149,13 @@ export class ForgeHttp {
 
   private async exchangeWithForge(request: RawRequest): Promise<RawReply> {
     const { replies, limitedUntil } = this.site.network;
+    if (/[^!-~]/.test(this.site.token)) {
+      throw new ForgeFailure(
+        'forge_token_rejected',
+        'The forge token has a space or another character that no token has.',
+        tokenRemedy(this.site),
+      );
+    }
     const waitingUntil = limitedUntil.get(this.account) ?? 0;
     if (waitingUntil > this.site.network.now()) throw this.rateLimited(waitingUntil);
     limitedUntil.delete(this.account);

@@ -3,7 +3,7 @@ import { oneLine } from '../../../shared/plain-text';
 import { type RawReply, withoutToken } from './exchange';
 import { ForgeFailure } from './forge-failure';
 import { retryAfter } from './rate-limit';
-import type { ForgeSite } from './site';
+import { type ForgeSite, tokenRemedy } from './site';
 
 const CHECK_ADDRESS = {
   next: "Check that remote.api_url in lazy.toml is the forge's API, and that the network needs no sign-in.",
@@ -59,7 +59,7 @@ export class Reply {
       return new ForgeFailure(
         'forge_token_rejected',
         `${host} rejected the token, which may have expired${said}`,
-        site.tokenRemedy ?? { next: 'Give lazy a new token with lazy auth.' },
+        tokenRemedy(site),
       );
     }
     if (status === 407 || status === 408 || status >= 500) {
@@ -93,11 +93,14 @@ export class Reply {
   }
 
   private notAnApi(): ForgeFailure {
-    const isRedirect = this.status >= 300 && this.status < 400;
-    const what = isRedirect ? 'a redirect that lazy does not follow' : 'something other than JSON';
+    const { location = '' } = this.headers;
+    const body = this.isPage ? 'a web page' : 'something other than JSON';
+    const what = URL.canParse(location)
+      ? `a redirect to ${new URL(location).origin}, which lazy does not follow`
+      : body;
     return new ForgeFailure(
       'forge_unreachable',
-      `${this.host} answered ${this.request} with ${this.isPage && !isRedirect ? 'a web page' : what} (${this.status}).`,
+      `${this.host} answered ${this.request} with ${what} (${this.status}).`,
       CHECK_ADDRESS,
     );
   }

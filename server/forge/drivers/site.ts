@@ -14,3 +14,7 @@ export interface ForgeSite {
   /** Ends every request with the signal's own reason, which is no `ForgeFailure`. */
   signal?: AbortSignal;
 }
+
+export function tokenRemedy(site: ForgeSite): Remedy {
+  return site.tokenRemedy ?? { next: 'Give lazy a new token with lazy auth.' };
+}

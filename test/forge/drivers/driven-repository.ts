@@ -31,6 +31,7 @@ export async function drivenRepository(server: TestForge, options?: { isPublic?:
     return stdout.trimEnd();
   };
   await git('push', remote.colleagueUrl, 'main');
+  await remote.untilNotEmpty?.();
 
   /** Commits on `branch`, which starts at `main` if it is new, and gives its head. */
   async function push(branch: string, files: Record<string, string>) {

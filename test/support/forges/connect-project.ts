@@ -15,6 +15,7 @@ export async function connectProject(
   const git = (...args: string[]) => promisify(execFile)('git', args, { cwd: root, env });
   await git('remote', 'add', 'origin', origin.cloneUrl);
   await git('push', '--quiet', origin.colleagueUrl, 'main');
+  await origin.untilNotEmpty?.();
   await git('update-ref', 'refs/remotes/origin/main', 'main');
   return {
     /** The table of lazy.toml. Nothing is polled while a test runs, unless the test asks. */

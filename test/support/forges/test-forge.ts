@@ -22,6 +22,8 @@ export interface TestRepository {
   colleagueUrl: string;
   token: string;
   login(person: Person): string;
+  /** Gitea learns of the first push in the background, and takes no request until then. */
+  untilNotEmpty?(): Promise<void>;
 
   /** In any state, oldest first. */
   requests(): Promise<SeenRequest[]>;

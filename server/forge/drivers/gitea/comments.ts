@@ -1,3 +1,4 @@
+import { z } from 'zod';
 import type { Author, ForgeComment } from '../forge';
 import type { GiteaApi } from './api';
 import * as schemas from './schemas';
@@ -14,7 +15,8 @@ const DELETED_USER = { id: -1, login: 'Ghost' };
 const BOT_LOGIN = /(?:^|[-_.])bot$|\[bot\]$|^(?:renovate|dependabot)$/i;
 
 export async function commentsOn(api: GiteaApi, number: number): Promise<ForgeComment[]> {
-  const plain = await api.list(`${api.root}/issues/${number}/comments`, schemas.comment);
+  // Of the three lists here, only that of the reviews has pages.
+  const plain = await api.get(`${api.root}/issues/${number}/comments`, z.array(schemas.comment));
   const comments = plain.map((comment) => commentOf(`comment-${comment.id}`, comment));
 
   const reviews = `${api.root}/pulls/${number}/reviews`;
@@ -35,7 +37,7 @@ async function lineComments(
   path: string,
   review: schemas.Review,
 ): Promise<ForgeComment[]> {
-  const comments = await api.list(path, schemas.lineComment);
+  const comments = await api.get(path, z.array(schemas.lineComment));
   return comments.map((comment) => {
     const side = comment.original_position > 0 ? 'old' : 'new';
     const line = comment.original_position || comment.position || null;

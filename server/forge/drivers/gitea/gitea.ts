@@ -25,6 +25,7 @@ export function giteaForge(site: ForgeSite): Forge {
       };
     },
     async isProtected(branch) {
+      if (await api.isEmpty()) return null;
       const path = `${api.root}/branches/${inPath(branch)}`;
       return (await ifOffered(api.get(path, schemas.branch)))?.protected ?? null;
     },

@@ -1,6 +1,6 @@
 import type { MergeHold } from '../../../../shared/forge';
 import type { ForgeRequest, MergeOutcome, Squash } from '../forge';
-import type { GiteaApi } from './api';
+import { type GiteaApi, PAGE } from './api';
 import { getRequest } from './requests';
 import * as schemas from './schemas';
 
@@ -43,6 +43,10 @@ export async function merge(api: GiteaApi, number: number, squash: Squash): Prom
     if (/out of date|already/i.test(message)) return { kind: 'busy' };
     return /reject|unrelated/i.test(message) ? held('rule', `Gitea says: ${message}`) : CONFLICT;
   }
+  // A squash that meets a conflict before the check has found it ends in a bare 500.
+  if (status === 500 && (await lastActivity(api, request)).quietMs < LONG_CHECK_MS) {
+    return { kind: 'busy' };
+  }
   if (status !== 405) throw reply.failure();
   if (/try again later/i.test(message)) {
     return (await isStillChecking(api, request)) ? { kind: 'busy' } : CONFLICT;
@@ -58,21 +62,32 @@ function held(kind: MergeHold['kind'], reason: string): MergeOutcome {
 
 /**
  * Gitea answers the same for a conflict as while it looks for one, which it does after each push.
- * What tells them apart is how long ago that was, and whether both sides changed the same file.
+ * What tells them apart is whether both sides changed the same file, and how long ago.
  */
 async function isStillChecking(api: GiteaApi, request: ForgeRequest): Promise<boolean> {
-  const path = `${api.root}/pulls/${request.number}`;
-  const reply = await api.ask('GET', path);
-  const { mergeable, updated_at, base } = reply.parse(schemas.pull);
-  const forgesNow = Date.parse(reply.headers.date ?? '') || Date.now();
-  const quietMs = forgesNow - Math.max(updated_at, base.repo?.updated_at ?? 0);
-  if (mergeable || quietMs < SHORT_CHECK_MS) return true;
+  const { pull, quietMs } = await lastActivity(api, request);
+  if (pull.mergeable || quietMs < SHORT_CHECK_MS) return true;
+  const newOnBase = await api.get(`${api.root}/commits`, schemas.commits, {
+    ...PAGE,
+    sha: pull.base.sha,
+    not: request.head,
+    stat: false,
+    verification: false,
+  });
+  if (newOnBase.length === 0) return true;
   if (quietMs > LONG_CHECK_MS) return false;
-
-  const range = `${request.head}...${base.sha}`;
-  const { commits } = await api.get(`${api.root}/compare/${range}`, schemas.comparison);
-  const theirs = new Set(commits?.flatMap(({ files }) => files ?? []).map((it) => it.filename));
-  if (theirs.size === 0) return true;
-  const ours = await api.list(`${path}/files`, schemas.changedFile);
+  const theirs = new Set(newOnBase.flatMap(({ files }) => files ?? []).map((it) => it.filename));
+  const ours = await api.list(`${api.root}/pulls/${request.number}/files`, schemas.changedFile);
   return !ours.some((file) => theirs.has(file.filename) || theirs.has(file.previous_filename));
+}
+
+/** `quietMs` is the time since the request or its repository changed, by the forge's clock. */
+async function lastActivity(
+  api: GiteaApi,
+  request: ForgeRequest,
+): Promise<{ pull: schemas.Pull; quietMs: number }> {
+  const reply = await api.ask('GET', `${api.root}/pulls/${request.number}`);
+  const pull = reply.parse(schemas.pull);
+  const now = Date.parse(reply.headers.date ?? '') || Date.now();
+  return { pull, quietMs: now - Math.max(pull.updated_at, pull.base.repo?.updated_at ?? 0) };
 }

@@ -8,8 +8,7 @@ import * as schemas from './schemas';
 const DRAFT_TITLE = /^(?:WIP:|\[WIP\])/i;
 
 export async function findRequest(api: GiteaApi, branch: BranchName): Promise<ForgeRequest | null> {
-  // Gitea has no list for a repository that is empty, or was until a moment ago.
-  if ((await api.get(api.root, schemas.repository)).empty) return null;
+  if (await api.isEmpty()) return null;
   const query = { ...PAGE, state: 'open' };
   for await (const pulls of api.pages(
     `${api.root}/pulls`,

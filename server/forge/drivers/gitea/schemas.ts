@@ -10,7 +10,6 @@ export const user = z.object({ id: z.number(), login: z.string() });
 export type User = z.infer<typeof user>;
 
 export const repository = z.object({
-  owner: user,
   private: z.boolean(),
   empty: z.boolean(),
   default_branch: z.string(),
@@ -18,7 +17,8 @@ export const repository = z.object({
 });
 
 export const branch = z.object({ protected: z.boolean() });
-export const permission = z.object({ permission: z.string(), user: user.nullish() });
+export const permission = z.object({ permission: z.string() });
+export const standing = z.object({ is_owner: z.boolean() });
 export const team = z.object({
   id: z.number(),
   permission: z.string(),
@@ -53,9 +53,7 @@ export const pull = z.object({
 export type Pull = z.infer<typeof pull>;
 
 export const changedFile = z.object({ filename: z.string(), previous_filename: text });
-export const comparison = z.object({
-  commits: z.array(z.object({ files: z.array(changedFile).nullish() })).nullish(),
-});
+export const commits = z.array(z.object({ files: z.array(changedFile).nullish() }));
 
 export const comment = z.object({
   id: z.number(),

@@ -88,6 +88,9 @@ export async function giteaRepository(options: {
     colleagueUrl: `${url.replace('//', `//${LOGINS.colleague}:${PASSWORD}@`)}/${path}.git`,
     token: await newToken(),
     login: (person) => LOGINS[person],
+    async untilNotEmpty() {
+      while ((await call<{ empty: boolean }>('owner', 'GET', '')).empty) await setTimeout(50);
+    },
 
     async requests() {
       const pulls = await api.list<Pull>(`${root}/pulls?state=all`);

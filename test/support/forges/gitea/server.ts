@@ -37,6 +37,8 @@ export async function startGiteaServer() {
       PATH: '/usr/local/bin:/usr/bin:/bin:/opt/homebrew/bin',
       HOME: folder,
       USER: account.username,
+      // Each push starts the program three times, and collecting garbage slows its start.
+      GOGC: '400',
     },
   };
   const run = (words: string) =>
@@ -71,7 +73,6 @@ export async function startGiteaServer() {
     }
     return {
       url,
-      log: () => log,
       async stop() {
         keeper.stdin.destroy();
         await ended;
