@@ -39,7 +39,7 @@ it.each([
   'javascript:alert(1)',
   'command:lazy.accept',
   'file:///etc/passwd',
-  '//forge.test',
+  '//other.test',
   '/tasks/fix?do=accept',
   'https://forge.test@other.test/',
 ])('makes no link of %s', (url) => {
@@ -47,13 +47,15 @@ it.each([
   const task = sampleTask('fix', { pullRequest: { ...OPEN, ci: failing('lint', url) } });
   const [row] = requestRows({ project: '/p', task: 'fix' }, task);
   expect(row.children).toMatchObject([{ label: 'lint', onClick: undefined }]);
-  expect(requestSection(task) + renderRequest(task)).not.toContain(url === '//forge.test' ? ` ${url}` : url);
+  expect(requestSection(task) + renderRequest(task)).not.toContain(url);
 });
 
 it("shows a forge's words as text, on a page and in a terminal", () => {
   const words = '[x](command:lazy.accept) <img src=x> \x1b[2J';
   const ci = failing(words, 'https://ci.test/a)?b=\\>![i](x)');
-  const task = sampleTask('fix', { pullRequest: { ...OPEN, ci, hold: { kind: 'rule', reason: words } } });
+  const task = sampleTask('fix', {
+    pullRequest: { ...OPEN, ci, hold: { kind: 'rule', reason: words } },
+  });
   const html = new MarkdownIt({ html: true }).render(requestSection(task));
   expect(html.match(/<a href="\w+:\/\/[\w.]+|<a |<img/g)).toEqual([
     '<a href="https://forge.test',

@@ -2,6 +2,7 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { createRequire, SourceMap } from 'node:module';
 import { join, resolve } from 'node:path';
 import { build } from 'esbuild';
+import { provideGitea, whyNoGitea } from '../../../support/forges/gitea/program';
 import { writeFiles } from '../../../support/sandbox-folder';
 import { CHECKOUT } from '../checkout';
 import type { WindowProject } from '../window-project';
@@ -15,6 +16,8 @@ export interface HostSetting {
   bundles: string;
   results: string;
   grep: string | null;
+  /** The program, if a chosen spec needs it and this machine has it. */
+  gitea: string | null;
 }
 
 export interface HostResult {
@@ -37,6 +40,7 @@ export async function prepareHostSuite(project: WindowProject, extension: string
     bundles: join(extension, 'dist'),
     results: join(folder, 'results.jsonl'),
     grep: process.env.LAZY_TEST_GREP || null,
+    gitea: chosenSpecs().includes('forge') && whyNoGitea() === null ? await provideGitea() : null,
   };
   const loaders = chosenSpecs().map((name) => `'${name}': () => require('./${name}.spec')`);
   await build({
