@@ -24,7 +24,7 @@ const IN_THE_PALETTE: Record<string, string> = {
   dashboard: 'openDashboard',
   commit: 'commitEdits',
   ...same('pair chat search'),
-  ...same('defer undefer'),
+  ...same('defer undefer submit'),
   shell: 'openShell',
   builder: 'openBuilder',
   url: 'copyServiceUrl',
