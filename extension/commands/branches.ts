@@ -1,6 +1,7 @@
 import { type Disposable, env, window } from 'vscode';
 import { counted } from '../../shared/plain-text';
 import type { MergeSummary } from '../../shared/protocol/sync';
+import { linkedName } from '../../shared/task-origin';
 import type { App } from '../app';
 import type { Project } from '../connection/project';
 import { tell } from '../ui/ask';
@@ -70,15 +71,22 @@ async function reparent(subject: Subject): Promise<void> {
 async function link(project: Project): Promise<void> {
   const { branches } = await project.call('lazy/branches/list', {});
   const branch = await choosePlace(
-    'Choose the branch to review as a task',
+    'Choose the branch or pull request to review as a task',
     branches.map(({ name, isRemote }) => branchItem(name, isRemote)),
+    'a Name or a Pull Request URL',
   );
   if (branch === undefined) return;
-  const { code, target } = await perform(project, `Linking ${branch}`, 'lazy/tasks/link', {
-    branch,
-  });
+  const { code, target, origin } = await perform(
+    project,
+    `Linking ${label(branch)}`,
+    'lazy/tasks/link',
+    {
+      branch,
+    },
+  );
   const ref = { project: project.root, task: code };
-  tell(`Linked ${branch} as ${code}, to land on ${target}.`, {
+  const name = origin?.kind === 'link' ? linkedName(origin) : branch;
+  tell(`Linked ${name} as ${code}, to land on ${target}.`, {
     Review: leadTo('lazy.reviewTask', ref),
   });
 }

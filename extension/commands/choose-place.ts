@@ -31,8 +31,9 @@ export function branchItem(name: string, isRemote = false): PlaceItem {
 export async function choosePlace(
   placeHolder: string,
   items: PlaceItem[],
+  toType = 'a Name',
 ): Promise<string | undefined> {
-  const other: PlaceItem = { label: '$(edit) Type a Name…', alwaysShow: true };
+  const other: PlaceItem = { label: `$(edit) Type ${toType}…`, alwaysShow: true };
   const picked = await window.showQuickPick([...items, other], { placeHolder });
   if (picked !== other) return picked?.name;
   const typed = await window.showInputBox({ prompt: placeHolder, ignoreFocusOut: true });

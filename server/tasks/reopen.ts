@@ -15,6 +15,7 @@ import type { WorkspaceOf } from './current-head';
 import { findTaskTo } from './find-task';
 import { awaitMoves, enqueueMove } from './release-subtasks';
 import { planReopening, type Reopening } from './reopening';
+import { requireFreeRequest } from './request-owner';
 import { openRevertOf } from './reverted';
 import { leaveDecidedContest } from './rivals';
 import { parentOf, placeOf, requireParentBranch } from './tree';
@@ -62,6 +63,7 @@ export function checkReopen(store: Store, name: string): Task {
   const task = findTaskTo(store, 'reopen', name);
   requireSteadyParent(store, task);
   requireNoOpenRevert(store, task);
+  if (task.pullRequest?.state === 'open') requireFreeRequest(store, task.pullRequest);
   return task;
 }
 

@@ -2,6 +2,9 @@ import { z } from 'zod';
 import { method, nothing, PERSON, PERSON_OR_BUILDER, taskName } from './method';
 import { newTask, tagNames, taskSummary } from './tasks';
 
+/** A branch, or the URL or number of a pull request. */
+export const linkSource = z.string().trim().min(1, 'must not be blank').max(2000);
+
 const fromTask = newTask.extend({ task: taskName });
 const tagChange = z.object({ task: taskName, tags: tagNames.min(1) });
 
@@ -32,13 +35,10 @@ export const deriveMethods = {
   }),
   'lazy/tasks/link': method({
     summary:
-      'Makes a task, ready for review, of a local or remote branch. The branch itself is only ever read.',
+      'Makes a task, ready for review, of a branch or of the pull request whose URL is given as `branch`. A branch is only ever read, unless it has an open request: that one is fast-forwarded to what the task adds.',
     effect: 'write',
     callers: PERSON_OR_BUILDER,
-    params: newTask.extend({
-      /** A branch, or the URL of a pull request. */
-      branch: z.string().trim().min(1, 'must not be blank').max(2000),
-    }),
+    params: newTask.extend({ branch: linkSource }),
     result: taskSummary,
   }),
   'lazy/tags/add': method({

@@ -31,7 +31,12 @@ export const tagNames = z.array(z.string().max(255)).max(TAGS_PER_TASK);
 
 const origin = z.union([
   z.object({ kind: z.enum(DERIVATIONS), task: z.string() }),
-  z.object({ kind: z.literal('link'), branch: z.string(), remote: z.string().nullable() }),
+  z.object({
+    kind: z.literal('link'),
+    branch: z.string(),
+    remote: z.string().nullable(),
+    request: z.object({ number: z.number(), forkRef: z.string().nullable() }).optional(),
+  }),
 ]);
 
 export const taskSummary = z.object({

@@ -16,10 +16,10 @@ export function LinkPage(): JSX.Element {
     value: name,
   }));
   return (
-    <Page title="Link a branch" isNarrow>
+    <Page title="Link a branch or pull request" isNarrow>
       <PageForm
         submit="Link"
-        whyNot={branch.trim() === '' ? 'Name a branch first.' : null}
+        whyNot={branch.trim() === '' ? 'Name a branch or a pull request first.' : null}
         method="lazy/tasks/link"
         params={{
           branch,
@@ -33,18 +33,30 @@ export function LinkPage(): JSX.Element {
         }}
       >
         <p class="muted">
-          Makes a task, ready for review, of a local or remote branch. The branch itself is only
-          ever read.
+          Makes a task, ready for review, of a branch or an open pull request. A branch without a
+          request is only ever read. A request's branch is fast-forwarded to what the task adds,
+          unless it is in a fork.
         </p>
-        <TextField form={form} name="branch" label="Branch" suggestions={branches} />
-        <TextField form={form} name="goal" label="Goal" placeholder="Taken from the branch" />
+        <TextField
+          form={form}
+          name="branch"
+          label="Branch"
+          placeholder="A name, or the URL of a pull request"
+          suggestions={branches}
+        />
+        <TextField
+          form={form}
+          name="goal"
+          label="Goal"
+          placeholder="Taken from the branch or the request"
+        />
         <div class="field-grid">
           <TextField form={form} name="code" label="Code" placeholder="Chosen for you" />
           <TextField
             form={form}
             name="parent"
             label="Parent"
-            placeholder="The default branch"
+            placeholder="The request's base, or the default branch"
             suggestions={useParents()}
           />
         </div>

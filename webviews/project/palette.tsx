@@ -36,7 +36,7 @@ const PAGES: (readonly [title: string, href: string])[] = [
   ['Traffic', '/traffic'],
   ['New task', '/tasks/new'],
   ['New cluster', '/tasks/new?type=cluster'],
-  ['Link a branch', '/tasks/link'],
+  ['Link a branch or pull request', '/tasks/link'],
   ['Search', '/search'],
   ['Why is this line here?', '/why'],
   ...Object.entries(SECTIONS).map(

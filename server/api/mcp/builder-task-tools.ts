@@ -1,8 +1,9 @@
 import { z } from 'zod';
 import { longText, shortText, taskName } from '../../../shared/protocol/method';
 import { raisedMethods } from '../../../shared/protocol/raised';
+import { linkSource } from '../../../shared/protocol/derive';
+import { linkTask } from '../../forge/link/link';
 import { cloneTask } from '../../merge/derive/clone';
-import { linkBranch } from '../../merge/derive/link';
 import { draftRedo, redoTask } from '../../merge/derive/redo';
 import { checkMove, requestMove } from '../../merge/trees/request-move';
 import { decideRaised, requireUndecided } from '../../review/raised/decide';
@@ -102,14 +103,16 @@ export const builderTaskTools: RegisterTools = (kit) => {
     'lazy_link',
     {
       description:
-        'Makes a task, ready for review, of an existing local or remote branch. The task gets a branch of its own, so that one is only read.',
+        'Makes a task, ready for review, of an existing branch or an open pull request. The task gets a branch of its own. What it adds is pushed to the pull request, if there is one and it is not from a fork.',
       inputSchema: {
-        branch: shortText.describe('Such as fix-login or origin/fix-login.'),
+        branch: linkSource.describe(
+          "Such as fix-login, origin/fix-login, or a pull request's URL.",
+        ),
         ...newTaskFields,
       },
     },
     (params, extra) =>
-      act(kit, extra, async (call) => standing(await linkBranch(services, params, call))),
+      act(kit, extra, async (call) => standing(await linkTask(services, params, call))),
   );
 
   server.registerTool(

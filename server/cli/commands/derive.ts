@@ -23,9 +23,12 @@ const OVERRIDES = "\nWhatever no option names is the old task's. --tag replaces 
 const LINK_HELP = `
 The task gets a branch of its own, so yours stays as it is, wherever it is checked out.
 "lazy sync" brings in the commits that you add to it later.
+With an open pull request, the task follows it, and what the task adds is pushed to its
+branch: only as a fast-forward, and never to a fork.
 
 Examples:
   lazy link feature/login
+  lazy link https://github.com/OWNER/REPOSITORY/pull/42
   lazy link origin/fix-42 --parent rel/1 --code fix-42`;
 
 export const deriveCommands: Register = (program, action) => {
@@ -43,8 +46,8 @@ export const deriveCommands: Register = (program, action) => {
     action(rework),
   );
   withCreateOptions(program.command('link'))
-    .description('make a task of a branch that exists, ready for review')
-    .argument('<branch>', 'a local branch, or one on the remote')
+    .description('make a task of a branch or a pull request, ready for review')
+    .argument('<branch>', "a local branch, one on the remote, or a pull request's URL")
     .addHelpText('after', LINK_HELP)
     .action(action(link));
 };

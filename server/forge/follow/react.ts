@@ -15,7 +15,8 @@ export function react(collaborators: LookCollaborators, look: Look): Promise<voi
   const { auto_react_comments, auto_react_ci } = configFile.read().config.daemon;
   store.transaction(() => {
     const task = look.task();
-    if (!isFree(store, task)) return;
+    // The fix could not be pushed to a fork, and its code is anyone's to choose.
+    if (look.seen.isFromFork || !isFree(store, task)) return;
     const comments = (auto_react_comments ? store.forgeComments.queued(task.id) : []).filter(
       ({ isTrusted, isNew, isPraise }) => isTrusted === true && isNew && !isPraise,
     );

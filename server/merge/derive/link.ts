@@ -1,11 +1,10 @@
 import type { Call } from '../../../shared/call';
 import type { CommitId } from '../../../shared/ids';
 import { oneLine } from '../../../shared/plain-text';
-import type { Params } from '../../../shared/protocol/methods';
+import type { NewTaskParams } from '../../../shared/protocol/tasks';
 import { Refusal } from '../../../shared/refusal';
 import { type LinkedBranch, linkedName } from '../../../shared/task-origin';
 import { OPEN } from '../../../shared/task-status';
-import { detectRemote } from '../../git/detect';
 import { listCommits } from '../../git/diff';
 import type { Repository } from '../../git/repository';
 import { chooseStartPoint } from '../../git/start-point';
@@ -15,39 +14,43 @@ import { choosePlace } from '../../tasks/choose-place';
 import { draftTask } from '../../tasks/draft';
 import { seedBranchTask, type SeedCollaborators } from '../../tasks/seed-branch';
 import { requireParentBranch } from '../../tasks/tree';
-import { findLinkedBranch } from './linked-branch';
+import { projectRemote } from '../sync/behind';
 
-const GOAL_CHARACTERS = 200;
+export const GOAL_CHARACTERS = 200;
 
-/** Makes a task of someone's branch. The task gets a branch of its own, so theirs is only read. */
+export interface Linked {
+  source: LinkedBranch;
+  tip: CommitId;
+  /** The remote's tip of the target, where that and not the local one says what the change is. */
+  upstream?: CommitId;
+  /** Runs in the transaction that stores the task. If it throws, no task is made. */
+  alongside?: (task: Task) => void;
+}
+
+/** Makes a task of someone's branch. The task gets a branch of its own. */
 export async function linkBranch(
   collaborators: SeedCollaborators,
-  params: Params<'lazy/tasks/link'>,
+  linked: Linked,
+  params: NewTaskParams,
   call: Call,
 ): Promise<Task> {
   const { store, repository, configFile } = collaborators;
   const { progress, signal } = call;
-  const config = configFile.require();
-  await repository.requireUsable();
-  const defaultRemote = config.remote.git_remote ?? (await detectRemote(repository));
-  const { parent, target } = await choosePlace(collaborators, config, params);
-  const { source, tip: head } = await findLinkedBranch(
-    repository,
-    { name: params.branch, defaultRemote },
-    call,
-  );
+  const { source, tip: head, upstream } = linked;
+  const { parent, target } = await choosePlace(collaborators, configFile.require(), params);
   const name = linkedName(source);
   requireLinkable(store, source, { parent, target });
 
-  const remote = parent === null ? defaultRemote : null;
+  const remote = parent === null ? await projectRemote(collaborators) : null;
   const start = await chooseStartPoint(repository, {
     target,
     remote,
     signal,
     opening: 'Comparing with',
   });
-  if (start.notice !== null) progress({ kind: 'notice', message: start.notice });
-  const base = await repository.mergeBase(start.commit, head);
+  const isByUpstream = upstream !== undefined && parent === null && upstream !== start.commit;
+  if (start.notice !== null && !isByUpstream) progress({ kind: 'notice', message: start.notice });
+  const base = await repository.mergeBase(isByUpstream ? upstream : start.commit, head);
   if (base === null) {
     throw new Refusal('unrelated_branch', `${name} has no history in common with ${target}.`, {
       next: 'Give the branch that it grew from as --parent. In a shallow clone, fetch more history first.',
@@ -60,15 +63,18 @@ export async function linkBranch(
   const draft = await draftTask(collaborators, {
     ...params,
     goal: params.goal ?? (await goalOf(repository, source, base, head)),
-    codeHint: source.branch,
+    // A fork's branch often has the target's name, which says nothing.
+    codeHint: source.branch === target && source.request ? undefined : source.branch,
     origin: { kind: 'link', ...source },
   });
   const alongside = (task: Task): void => {
     // Either may have changed during the fetches.
+    linked.alongside?.(task);
     requireLinkable(store, source, task);
     store.requests.claim(call);
   };
-  const seed = { head, base, baseSource: start.source, reason: `Linked to ${name}`, alongside };
+  const baseSource = isByUpstream ? 'remote' : start.source;
+  const seed = { head, base, baseSource, reason: `Linked to ${name}`, alongside };
   return seedBranchTask(collaborators, draft, seed, call);
 }
 

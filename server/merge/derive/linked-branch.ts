@@ -3,14 +3,12 @@ import { Refusal } from '../../../shared/refusal';
 import { type LinkedBranch, linkedName } from '../../../shared/task-origin';
 import { isBranchName } from '../../git/branch-name';
 import { fetchBranch, trackingRef } from '../../git/fetch-branch';
+import { linkedRef } from '../../git/linked-ref';
 import type { Repository } from '../../git/repository';
 import type { Call } from '../../../shared/call';
 import type { Store } from '../../store/store';
 import type { Task } from '../../store/task-table';
 import { wasMovedFrom } from '../trees/left-behind';
-
-const PULL_REQUEST =
-  /^(?:[a-z][a-z0-9+.-]*:\/\/|www\.|[#!]\d+$)|\/(?:pulls?|merge_requests)\/\d+(?:\/|$)/i;
 
 /** A local branch wins. `REMOTE/NAME`, or a name that no local branch has, is fetched. */
 export async function findLinkedBranch(
@@ -21,16 +19,6 @@ export async function findLinkedBranch(
   const local = name.replace(/^refs\/heads\//, '');
   const localTip = await repository.branchTip(local);
   if (localTip !== null) return { source: { branch: local, remote: null }, tip: localTip };
-  if (PULL_REQUEST.test(name)) {
-    throw new Refusal(
-      'pull_request_unsupported',
-      'lazy links branches, and not yet pull requests.',
-      {
-        next: "Give the name of the pull request's branch.",
-        command: 'lazy link BRANCH',
-      },
-    );
-  }
 
   const short = name.replace(/^(?:refs\/)?remotes\//, '');
   const remotes = (await repository.settings()).namesIn('remote');
@@ -59,10 +47,7 @@ export async function linkedBranchWarning(
 ): Promise<string | null> {
   const { repository } = collaborators;
   if (origin?.kind !== 'link' || head === null) return null;
-  const { branch, remote } = origin;
-  const tip = await (remote === null
-    ? repository.branchTip(branch)
-    : repository.resolve(trackingRef(remote, branch)));
+  const tip = await repository.resolve(linkedRef(origin));
   if (tip === null || (await repository.isAncestor(tip, head))) return null;
   if (await wasMovedFrom(collaborators, { id }, tip)) return null;
   return `${linkedName(origin)} has commits that ${code} lacks. "lazy sync ${code}" brings them in.`;

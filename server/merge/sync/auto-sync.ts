@@ -57,10 +57,16 @@ function offerTo(collaborators: AutoSyncCollaborators, id: TaskId, tip: CommitId
   store.syncs.setSeenTip(id, tip);
 
   const isOn = configFile.read().config.daemon.auto_sync !== 'off';
-  if (!isOn || task.base === tip) return;
+  if (!isOn || task.base === tip || isOthersRequest(task)) return;
   // This one takes the place of any that has not moved the branch, so landings share one merge.
   store.syncs.skipPending(id, isAutomatic);
   enqueueSync(collaborators, task, SYSTEM, { source: 'target' });
+}
+
+/** A sync would be pushed to it, or would leave a fork's behind, though nobody had asked for one. */
+function isOthersRequest({ origin, pullRequest }: Task): boolean {
+  if (origin?.kind !== 'link' || pullRequest?.state !== 'open') return false;
+  return origin.request?.number === pullRequest.number;
 }
 
 /** One whose first turn is being launched, or that is in the merge queue, is offered it afterwards. */

@@ -1,6 +1,6 @@
 import { Refusal } from '../../../shared/refusal';
 import { linkedName, type LinkedBranch } from '../../../shared/task-origin';
-import { fetchBranch, trackingRef } from '../../git/fetch-branch';
+import { fetchLinked, linkedRef } from '../../git/linked-ref';
 import { chooseStartPoint } from '../../git/start-point';
 import type { JobRun } from '../../jobs/queue';
 import type { Store } from '../../store/store';
@@ -58,23 +58,23 @@ async function copyOfBranch(
 /** Null when the remote cannot be reached. */
 async function branchTip(
   { repository }: TipCollaborators,
-  { branch, remote }: LinkedBranch,
+  source: LinkedBranch,
   { progress, signal }: Run,
 ): Promise<TargetTip | 'absent' | null> {
-  const name = linkedName({ branch, remote });
+  const { branch, remote } = source;
+  const name = linkedName(source);
   if (remote === null) {
     const commit = await repository.branchTip(branch);
     return commit === null ? 'absent' : { commit, name, source: 'local' };
   }
   progress({ kind: 'step', step: 'fetch', message: `Fetching ${branch} from ${remote}` });
-  const fetch = await fetchBranch(repository, { remote, branch, signal });
+  const fetch = await fetchLinked(repository, { ...source, remote }, signal);
   if (fetch.kind === 'failed') {
     const message = `Could not fetch ${branch} from ${remote}: ${fetch.reason}. Going on without it.`;
     progress({ kind: 'notice', message });
     return null;
   }
-  const commit =
-    fetch.kind === 'fetched' && (await repository.resolve(trackingRef(remote, branch)));
+  const commit = fetch.kind === 'fetched' && (await repository.resolve(linkedRef(source)));
   return commit ? { commit, name, source: 'remote' } : 'absent';
 }
 

@@ -1,6 +1,6 @@
 import type { deriveMethods } from '../../../../shared/protocol/derive';
+import { linkTask } from '../../../forge/link/link';
 import { cloneTask } from '../../../merge/derive/clone';
-import { linkBranch } from '../../../merge/derive/link';
 import { redoTask } from '../../../merge/derive/redo';
 import { reworkTask } from '../../../merge/derive/rework';
 import { summarize } from '../../../tasks/summary';
@@ -24,7 +24,7 @@ export const deriveHandlers: AreaHandlers<typeof deriveMethods> = (services) => 
     'lazy/tasks/rework': async (params, call) =>
       summarize(layout, await reworkTask(services, params, call)),
     'lazy/tasks/link': async (params, call) =>
-      summarize(layout, await linkBranch(services, params, call)),
+      summarize(layout, await linkTask(services, params, call)),
     'lazy/tags/add': (params, call) => summarize(layout, changeTags(store, 'add', params, call)),
     'lazy/tags/remove': (params, call) =>
       summarize(layout, changeTags(store, 'remove', params, call)),
