@@ -1,5 +1,7 @@
 /** What lazy does once an accept has landed, in the order in which it is shown. */
 export const STEP_NAMES = [
+  'update_target',
+  'update_parent',
   'reparent',
   'close_attempts',
   'push',
@@ -12,6 +14,8 @@ export const STEP_NAMES = [
 export type StepName = (typeof STEP_NAMES)[number];
 
 export const STEP_TITLES: Record<StepName, string> = {
+  update_target: 'Updating the local target',
+  update_parent: 'Bringing its parent up to date',
   reparent: 'Moving its subtasks',
   close_attempts: 'Closing the other attempts',
   push: 'Pushing the target',
@@ -22,10 +26,15 @@ export const STEP_TITLES: Record<StepName, string> = {
   cleanup: 'Removing the worktree',
 };
 
-/** Until they have moved, subtasks are not on the target, and they need their parent's branch. */
+/**
+ * Until they have moved, subtasks are not on the target, and they need their parent's branch.
+ * Nothing waits for `update_target`, since the remote's branch stands in for the local one.
+ */
 const PREREQUISITES: Partial<Record<StepName, readonly StepName[]>> = {
-  start_dependents: ['reparent'],
-  sync_siblings: ['reparent'],
+  reparent: ['update_parent'],
+  notify_parent: ['update_parent'],
+  start_dependents: ['update_parent', 'reparent'],
+  sync_siblings: ['update_parent', 'reparent'],
   cleanup: ['reparent'],
 };
 

@@ -52,6 +52,8 @@ export interface JobPayloads {
   /** Makes the merges that are waiting for a task's branch, up to this one. */
   sync: { sync: number };
   accept: { accept: number };
+  /** Has the forge merge a task's request, or records that it has. */
+  forge_accept: { accept: number };
   /** Removes an ended task's environment and worktree. */
   cleanup: Record<string, never>;
   /** Does what is left once an accept has landed. */
@@ -96,6 +98,8 @@ export type Lane =
   | `target:${string}`
   | `follow:${string}`
   | `push:${string}`
+  | `update:${string}`
+  | `merge:${string}`
   | `forge:${string}`
   | 'leftovers'
   | `project:${ProjectJobKind}`;
@@ -103,4 +107,6 @@ export type Lane =
 export const taskLane = (task: TaskId): Lane => `task:${task}`;
 /** For whatever talks to the forge about a task, so that the task's own lane never waits for it. */
 export const forgeLane = (task: TaskId): Lane => `forge:${task}`;
+/** The accepts that the forge merges queue apart, so that no local one waits for the forge. */
+export const forgeMergeLane = (target: BranchName): Lane => `merge:refs/heads/${target}`;
 export const targetLane = (target: BranchName): Lane => `target:refs/heads/${target}`;

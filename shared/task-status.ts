@@ -38,7 +38,8 @@ const TRANSITIONS: Record<TaskStatus, readonly TaskStatus[]> = {
   merging: ['complete', ...RESTING, 'interrupted'],
   zombie: ['complete'],
   complete: [...RESTING, 'backlog'],
-  abandoned: [...RESTING, 'backlog'],
+  // Its request can be merged before lazy has closed it.
+  abandoned: [...RESTING, 'backlog', 'zombie'],
 };
 
 export function canBecome(from: TaskStatus, to: TaskStatus): boolean {

@@ -31,11 +31,12 @@ export function registerCommitMessages(app: App): Disposable {
 
 export async function accept(subject: Subject, given: AcceptOptions): Promise<void> {
   const { app, project, ref, task } = subject;
-  const { allowReviewIssues, allowQueuedComments, commitMessage, appendReason } = given;
+  const { allowReviewIssues, allowQueuedComments, allowCiIssues, commitMessage, appendReason } =
+    given;
   const detail = await project.call('lazy/tasks/get', { task });
   const head = given.head ?? app.review.headOnScreen(ref) ?? detail.head ?? undefined;
   const reason = await savedReason(subject);
-  const waivers = { allowReviewIssues, allowQueuedComments };
+  const waivers = { allowReviewIssues, allowQueuedComments, allowCiIssues };
   const params: Params = { task, head, reason, commitMessage, appendReason, ...waivers };
   const found = await project.call('lazy/merge/gates', params);
   const gate = firstGate(found.gates);

@@ -16,6 +16,7 @@ import type { VariableFile } from '../home/variable-file';
 import type { JobQueue } from '../jobs/queue';
 import type { CommitRecorder } from '../knowledge/search/commit-recorder';
 import type { Searcher } from '../knowledge/search/searcher';
+import type { ForgeGates } from '../merge/accept/forge-gates';
 import type { Credentials } from '../proxy/credentials';
 import type { TaskSockets } from '../proxy/egress/task-sockets';
 import type { TurnGrants } from '../proxy/grants';
@@ -44,6 +45,7 @@ export interface Services {
   configFile: ConfigFile;
   repository: Repository;
   forges: Forges;
+  forgeGates: ForgeGates;
   workspaceOf: WorkspaceOf;
   environments: Environments;
   /** The environments of asks, reviews and builders. */

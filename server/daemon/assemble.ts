@@ -8,6 +8,8 @@ import { WebListener } from '../api/web/listener';
 import { type ReadAuthorities, readCaFile } from '../config/ca-file';
 import type { ConfigFile } from '../config/config-file';
 import { followRequestJob } from '../forge/follow/follow-job';
+import { forgeAcceptJob } from '../forge/landing/forge-accept-job';
+import { GateReader } from '../forge/landing/gate-reader';
 import { Forges } from '../forge/forges';
 import { closeRequestJob } from '../forge/submit/close-job';
 import { submitJob } from '../forge/submit/submit-job';
@@ -193,6 +195,7 @@ export function assemble(foundations: Foundations): { services: Services; jobs: 
     configFile,
     repository,
     forges,
+    forgeGates: new GateReader({ store, configFile, forges }),
     workspaceOf,
     environments,
     readers,
@@ -249,6 +252,7 @@ export function assemble(foundations: Foundations): { services: Services; jobs: 
     conversation: (job) => conversationJob(forJobs, job),
     sync: (job, run) => syncJob(forJobs, job, run),
     accept: (job, run) => land(forJobs, job, run),
+    forge_accept: (job, run) => forgeAcceptJob(forJobs, job, run),
     cleanup: (job, run) => cleanUpJob(forJobs, job, run),
     follow_through: (job, run) => followThroughJob(forJobs, job, run),
     reparent: (job, run) => reparentJob(forJobs, job, run),

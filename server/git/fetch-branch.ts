@@ -121,7 +121,7 @@ async function runFetch(
 }
 
 /** simple-git ends only git itself, so its transports get time-outs of their own. */
-async function fetchVariables(repo: Repository, { env }: Git): Promise<Variables> {
+export async function fetchVariables(repo: Repository, { env }: Git): Promise<Variables> {
   const seconds = SILENCE_SECONDS + 1;
   const ownSsh =
     env.GIT_SSH_COMMAND ?? env.GIT_SSH ?? (await repo.settings()).get('core.sshcommand');

@@ -12,18 +12,25 @@ export interface StartPoint {
   notice: string | null;
 }
 
+/** Merges that the local branch may lack, and what the task in question is built on. */
+export interface AwaitedMerges {
+  commits: readonly CommitId[];
+  base: CommitId | null;
+}
+
 interface StartRequest {
   target: BranchName;
   remote: string | null;
   signal: AbortSignal;
   /** The words with which a notice names the chosen tip. */
   opening?: string;
+  awaited?: AwaitedMerges;
 }
 
 /** Picks the commit that a task starts from. An existing local branch is never moved. */
 export async function chooseStartPoint(
   repo: Repository,
-  { target, remote, signal, opening = 'Starting from' }: StartRequest,
+  { target, remote, signal, opening = 'Starting from', awaited }: StartRequest,
 ): Promise<StartPoint> {
   if (!isBranchName(target)) throw unknownTarget(target, null);
   if (remote === null) return localOnly(target, await repo.branchTip(target), null, opening);
@@ -44,6 +51,10 @@ export async function chooseStartPoint(
     const notice = failure === null ? `${created}.` : `${failure} ${created}, as last fetched.`;
     return { commit: fetched, source: 'remote', notice };
   }
+  if (await standsIn(repo, { local, fetched }, awaited)) {
+    const notice = `${opening} ${theirs}, which has a merge that your local ${target} lacks.`;
+    return { commit: fetched, source: 'remote', notice };
+  }
   if (failure !== null || fetched === local) return localOnly(target, local, failure, opening);
 
   const git = await repo.git();
@@ -61,16 +72,34 @@ export async function chooseStartPoint(
 /** The same choice without a fetch or a notice. Null if there is no local branch. */
 export async function newestTip(
   repo: Repository,
-  { target, remote }: Pick<StartRequest, 'target' | 'remote'>,
+  { target, remote, awaited }: Pick<StartRequest, 'target' | 'remote' | 'awaited'>,
 ): Promise<(Omit<StartPoint, 'notice'> & { name: string }) | null> {
   const [local, fetched] = await Promise.all([
     repo.branchTip(target),
     remote === null ? null : repo.resolve(trackingRef(remote, target)),
   ]);
   if (local === null) return null;
-  return fetched !== null && fetched !== local && (await repo.isAncestor(local, fetched))
+  return fetched !== null &&
+    fetched !== local &&
+    ((await repo.isAncestor(local, fetched)) || (await standsIn(repo, { local, fetched }, awaited)))
     ? { commit: fetched, source: 'remote', name: `${remote ?? ''}/${target}` }
     : { commit: local, source: 'local', name: target };
+}
+
+/** Whether only the remote has an awaited merge. A task that is built on local commits keeps to them. */
+async function standsIn(
+  repo: Repository,
+  { local, fetched }: { local: CommitId; fetched: CommitId },
+  { commits, base }: AwaitedMerges = { commits: [], base: null },
+): Promise<boolean> {
+  const isOnlyOn = async (commit: CommitId, one: CommitId, other: CommitId): Promise<boolean> =>
+    (await repo.isAncestor(commit, one)) && !(await repo.isAncestor(commit, other));
+  for (const commit of commits) {
+    if (await isOnlyOn(commit, fetched, local)) {
+      return base === null || !(await isOnlyOn(base, local, fetched));
+    }
+  }
+  return false;
 }
 
 function localOnly(

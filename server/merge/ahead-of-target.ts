@@ -1,5 +1,6 @@
 import type { CommitId } from '../../shared/ids';
 import { Refusal } from '../../shared/refusal';
+import type { Store } from '../store/store';
 import type { TargetTip } from '../store/sync-table';
 import type { Task } from '../store/task-table';
 import { knownTip, type TipCollaborators } from './sync/behind';
@@ -11,7 +12,7 @@ import { moveAgain } from './trees/plan-move';
  * history, where git would see a deletion if the task's target ever came to have them.
  */
 export async function isAheadOfTarget(
-  collaborators: TipCollaborators,
+  collaborators: TipCollaborators & { store: Store },
   task: Task,
   head: CommitId,
   tip: TargetTip,

@@ -12,7 +12,11 @@ export interface Accept extends AcceptIntent {
   /** The target's tip that `squash` is to replace. */
   targetBefore: CommitId | null;
   squash: CommitId | null;
-  /** How many attempts lazy has begun with nobody waiting for the answer. */
+  request: number | null;
+  /**
+   * How many attempts lazy has begun with nobody waiting for the answer. For a request, how often
+   * the forge may have been told to merge it.
+   */
   attempts: number;
   createdAt: number;
 }
@@ -24,11 +28,23 @@ export interface AcceptIntent {
   reason: string | null;
   message: string;
   actor: Actor;
+  /** The pull request, if the forge makes the merge. */
+  request?: number | null;
+}
+
+/** What a forge has put on a request's base. */
+export interface ForgeMerge {
+  head: CommitId;
+  targetBefore: CommitId;
+  /** A squash, a merge commit, or the last commit of a rebase. */
+  squash: CommitId;
+  /** The other commits of a rebase. */
+  rebased: CommitId[];
 }
 
 const SELECT = `SELECT id, task_id AS task, state, head, base, from_status AS fromStatus, reason,
-  message, target_before AS targetBefore, squash, actor, attempts, created_at AS createdAt
-  FROM accepts`;
+  message, target_before AS targetBefore, squash, actor, attempts, created_at AS createdAt,
+  request_id AS request FROM accepts`;
 
 export class AcceptTable {
   constructor(private readonly database: Database) {}
@@ -36,10 +52,10 @@ export class AcceptTable {
   insert(intent: AcceptIntent): number {
     const { lastInsertRowid } = this.database.run(
       `INSERT INTO accepts (task_id, state, head, from_status, reason, message, actor, created_at,
-         base)
-       VALUES (?, 'pending', ?, ?, ?, ?, ?, ?, (SELECT base FROM tasks WHERE id = ?))`,
+         request_id, base)
+       VALUES (?, 'pending', ?, ?, ?, ?, ?, ?, ?, (SELECT base FROM tasks WHERE id = ?))`,
       ...[intent.task, intent.head, intent.fromStatus, intent.reason, intent.message],
-      ...[toJson(intent.actor), Date.now(), intent.task],
+      ...[toJson(intent.actor), Date.now(), intent.request ?? null, intent.task],
     );
     this.database.changed({ area: 'accept', task: intent.task });
     return Number(lastInsertRowid);
@@ -60,7 +76,8 @@ export class AcceptTable {
   /** Oldest first. Found through their jobs, which are few however long the history is. */
   pending(): Accept[] {
     const sql = `${SELECT} WHERE state = 'pending' AND id IN
-      (SELECT payload ->> 'accept' FROM jobs WHERE kind = 'accept') ORDER BY id`;
+      (SELECT payload ->> 'accept' FROM jobs WHERE kind IN ('accept', 'forge_accept'))
+      ORDER BY id`;
     return this.database.all<Stored<Accept>>(sql).map(withActor<Accept>);
   }
 
@@ -86,6 +103,17 @@ export class AcceptTable {
   setSquash(id: number, targetBefore: CommitId, squash: CommitId): void {
     const sql = 'UPDATE accepts SET target_before = ?, squash = ? WHERE id = ?';
     this.database.run(sql, targetBefore, squash, id);
+  }
+
+  setMerge(id: number, { head, targetBefore, squash, rebased }: ForgeMerge): void {
+    this.setSquash(id, targetBefore, squash);
+    this.database.run('UPDATE accepts SET head = ? WHERE id = ?', head, id);
+    for (const commit of rebased)
+      this.database.run('INSERT OR IGNORE INTO rebased_commits VALUES (?, ?)', commit, id);
+  }
+
+  setReason(id: number, reason: string): void {
+    this.database.run('UPDATE accepts SET reason = ? WHERE id = ?', reason, id);
   }
 
   settle(id: number, state: 'landed' | 'refused'): void {

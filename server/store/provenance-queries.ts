@@ -25,8 +25,9 @@ export class ProvenanceQueries {
 
   /** The id of the accept that landed as this commit. */
   acceptOf(squash: CommitId): number | null {
-    const sql = "SELECT id FROM accepts WHERE squash = ? AND state = 'landed' ORDER BY id";
-    return this.database.get<{ id: number }>(sql, squash)?.id ?? null;
+    const sql = `SELECT id FROM accepts WHERE squash = ? AND state = 'landed'
+      UNION ALL SELECT accept_id FROM rebased_commits WHERE commit_id = ? ORDER BY id`;
+    return this.database.get<{ id: number }>(sql, squash, squash)?.id ?? null;
   }
 
   /** The id of the accept that this task was made to take back. */

@@ -72,6 +72,7 @@ export class PullRequestTable {
   update(id: number, fields: Partial<PullRequestFields>): PullRequest {
     const before = this.get(id);
     const after = { ...before, ...fields };
+    if (fields.hold === undefined && isHoldStale(before, after)) after.hold = null;
     // The checks of an earlier head say nothing about this one.
     if (after.ci?.head !== after.head) after.ci = null;
     if (JSON.stringify(after) === JSON.stringify(before)) return before;
@@ -89,4 +90,12 @@ export class PullRequestTable {
     const rows = this.database.all<{ json: string }>(`${SELECT} WHERE ${condition}`, ...values);
     return rows.map(({ json }) => fromJson(json) as PullRequest);
   }
+}
+
+/** A hold is what the forge said of the request as it then was. */
+function isHoldStale(before: PullRequest, after: PullRequest): boolean {
+  if ((['state', 'head', 'base'] as const).some((key) => before[key] !== after[key])) return true;
+  if (before.hold?.kind === 'draft') return before.isDraft && !after.isDraft;
+  const hasNewChecks = JSON.stringify(before.ci) !== JSON.stringify(after.ci);
+  return before.hold?.kind === 'checks' && hasNewChecks && after.ci?.state === 'passed';
 }

@@ -23,6 +23,7 @@ import { PostTurnTable } from './post-turn-table';
 import { PeriodReads } from './period-reads';
 import { PromptTable } from './prompt-table';
 import { ProvenanceQueries } from './provenance-queries';
+import { ForgeBranchTable } from './forge-branch-table';
 import { PullRequestTable } from './pull-request-table';
 import { TaskWords } from './task-words';
 import { RequestTable } from './request-table';
@@ -64,6 +65,7 @@ export class Store {
   readonly jobs: JobTable;
   readonly provenance: ProvenanceQueries;
   readonly pullRequests: PullRequestTable;
+  readonly forgeBranches: ForgeBranchTable;
   readonly taskWords: TaskWords;
   readonly requests: RequestTable;
   readonly threads: ThreadTable;
@@ -114,6 +116,7 @@ export class Store {
     this.jobs = new JobTable(database);
     this.provenance = new ProvenanceQueries(database);
     this.pullRequests = new PullRequestTable(database);
+    this.forgeBranches = new ForgeBranchTable(database);
     this.taskWords = new TaskWords(database);
     this.requests = new RequestTable(database);
     this.threads = new ThreadTable(database);

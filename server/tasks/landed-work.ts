@@ -47,6 +47,11 @@ export async function whereIsWork(
   return parent.status === 'complete' && above !== null ? above : here;
 }
 
+/** Names the commit from just before an accept's work. A forge's rebase lands more than one. */
+export function filesBefore({ request, targetBefore }: Accept, squash: CommitId): string {
+  return request !== null && targetBefore !== null ? targetBefore : `${squash}^`;
+}
+
 /** A parent's branch goes when it ends, and a move can replace its commits. */
 function earlierHeads(store: Store, parent: Task | null): (CommitId | null)[] {
   if (parent === null) return [];

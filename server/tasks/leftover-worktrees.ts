@@ -74,7 +74,9 @@ function judge({ store, queue }: Collaborators, name: string, stray: Stray): Lef
 
   const whose = owners.length === 0 ? 'No task has this name.' : 'Its task has ended.';
   const leftover = { id: name, name, detail: `${whose} ${KEEPING}`, bytes: null };
-  const busy = owners.find((task) => queue.has(task.id, 'accept', 'cleanup', 'follow_through'));
+  const busy = owners.find((task) =>
+    queue.has(task.id, 'accept', 'forge_accept', 'cleanup', 'follow_through'),
+  );
   if (busy !== undefined) {
     const cause = busy.problem === null ? '' : ` ${busy.problem.message}`;
     return { ...leftover, staysBecause: `lazy is still cleaning up after its task.${cause}` };

@@ -6,7 +6,7 @@ import type { Accept } from '../store/accept-table';
 import type { Place } from '../store/move-table';
 import type { Store } from '../store/store';
 import type { Task } from '../store/task-table';
-import { whereIsWork } from './landed-work';
+import { filesBefore, whereIsWork } from './landed-work';
 import { undoingOf } from './reverted';
 
 interface Collaborators {
@@ -57,7 +57,7 @@ async function reopenAfterRevert(
   const { kind } = await whereIsWork(collaborators, reverter, undoing);
   if (revert === null || kind !== 'live') return null;
   const head = await makeCommit(repository, {
-    files: `${revert}^`,
+    files: filesBefore(undoing, revert),
     parents: [accept.head, revert],
     message: 'Reopen after revert',
   });

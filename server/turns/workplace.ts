@@ -13,6 +13,7 @@ import type { ContestStart } from '../store/attempt-table';
 import type { Store } from '../store/store';
 import type { WorkspaceOf } from '../tasks/current-head';
 import { agreeOnStart, sharedStart } from '../tasks/rivals';
+import { awaitedMerges } from '../tasks/awaited-merges';
 import { parentOf, requireParentBranch } from '../tasks/tree';
 import type { Workspace } from '../workspace/workspace';
 import { showHead } from './git-view';
@@ -130,7 +131,8 @@ async function chooseBase(
     if (remote !== null) {
       progress({ kind: 'step', step: 'fetch', message: `Fetching ${target} from ${remote}` });
     }
-    const { notice, ...start } = await chooseStartPoint(repository, { target, remote, signal });
+    const request = { target, remote, signal, awaited: awaitedMerges(store, task) };
+    const { notice, ...start } = await chooseStartPoint(repository, request);
     if (notice !== null) progress({ kind: 'notice', message: notice });
     return { ...start, target };
   };

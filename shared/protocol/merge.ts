@@ -17,6 +17,7 @@ const MOST_AT_ONCE = 1000;
 const waivers = z.object({
   allowReviewIssues: z.boolean().default(false),
   allowQueuedComments: z.boolean().default(false),
+  allowCiIssues: z.boolean().default(false),
 });
 
 const commitName = z.string().regex(/^[0-9a-f]{4,64}$/i, 'must be a commit id');

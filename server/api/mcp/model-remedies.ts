@@ -16,6 +16,8 @@ const NEXT: Partial<Record<string, string>> = {
     'Send the findings to its agent with lazy_unblock. Only a person can accept in spite of them.',
   queued_comments:
     "Your own feedback goes with lazy_resume. A person's comments go when that person unblocks the task, so leave it to them.",
+  ci_failed: 'Have its agent fix that, with lazy_unblock. Only a person can accept in spite of it.',
+  ci_pending: 'Try again when it has finished. Only a person can accept before that.',
   in_pairing: WHEN_THEY_HAVE_LEFT,
   in_chat: WHEN_THEY_HAVE_LEFT,
   reader_running: 'Try again when that has ended.',

@@ -37,6 +37,7 @@ const DOCUMENTS = {
       task: task.code,
       approveFiles: [],
       allowReviewIssues: false,
+      allowCiIssues: false,
       allowQueuedComments: false,
     };
     const { gates, warnings, check } = await listGates(kit.services, params, call.actor);

@@ -19,6 +19,7 @@ interface AcceptOptions {
   approveFile?: string[];
   allowReviewIssues?: boolean;
   allowQueuedComments?: boolean;
+  allowCiIssues?: boolean;
   dryRun?: boolean;
 }
 
@@ -37,12 +38,14 @@ export const acceptCommands: Register = (program, action) => {
     .option('--approve-file <file>', 'approve a protected file; repeat it for each', collect)
     .option('--allow-review-issues', "accept although a review's findings have not been worked on")
     .option('--allow-queued-comments', 'accept although the agent has not seen some comments')
+    .option('--allow-ci-issues', "accept although the request's checks have failed or not finished")
     .option('--dry-run', 'show what is in the way and the commit message; exits 1 if anything is')
     .action(action(accept));
 };
 
 async function accept(session: Session, names: string[], options: AcceptOptions): Promise<void> {
-  const { reason, commitMessage, head, edit, allowQueuedComments, allowReviewIssues } = options;
+  const { reason, commitMessage, head, edit } = options;
+  const { allowQueuedComments, allowReviewIssues, allowCiIssues } = options;
   const approveFiles = options.approveFile;
   if (names.length > 1 && (head ?? commitMessage ?? approveFiles ?? edit) !== undefined) {
     const message = '--head, --commit-message, --edit and --approve-file are about one task.';
@@ -58,7 +61,7 @@ async function accept(session: Session, names: string[], options: AcceptOptions)
       next: 'Leave one of them out.',
     });
   }
-  const shared = { reason, allowQueuedComments, allowReviewIssues };
+  const shared = { reason, allowQueuedComments, allowReviewIssues, allowCiIssues };
   const each = names.map((task) => ({ task, commitMessage, head, approveFiles, ...shared }));
   const [first] = each;
   if (options.dryRun) return dryRun(session, each);

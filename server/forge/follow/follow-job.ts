@@ -23,7 +23,10 @@ export async function followRequestJob(
   const before = store.tasks.get(job.task);
   const request = before.pullRequest;
   if (request === null) return;
-  const isWanted = isFollowed(before) || (run.isFollowed() && !ENDED.includes(before.status));
+  // A merge on the forge can reach the local target, and complete the task, before it is seen there.
+  const isOvertaken = before.status === 'complete' && request.state === 'open';
+  const isWanted =
+    isFollowed(before) || isOvertaken || (run.isFollowed() && !ENDED.includes(before.status));
   store.jobs.postpone(job.id, { notBefore: UNDER_WAY, waitingFor: null });
   const trouble = isWanted ? await takeLook(collaborators, request, run.signal) : null;
 

@@ -1,19 +1,15 @@
 import { problemOf, Refusal } from '../../../shared/refusal';
 import { RESTING, restingStatus } from '../../../shared/task-status';
 import { backOffMs, FAILURES_BEFORE_MESSAGE } from '../../jobs/back-off';
-import type { JobQueue, JobRun } from '../../jobs/queue';
+import type { JobRun } from '../../jobs/queue';
 import type { Job } from '../../store/job-table';
 import type { PullRequest } from '../../store/pull-request-table';
-import type { Store } from '../../store/store';
 import { postMessage } from '../../tasks/messages/post';
 import { ForgeFailure } from '../drivers/forge-failure';
 import type { Forges } from '../forges';
+import { type CompleteCollaborators, completeMerged } from '../landing/complete-merged';
 
-interface Collaborators {
-  store: Store;
-  queue: JobQueue;
-  forges: Forges;
-}
+type Collaborators = CompleteCollaborators & { forges: Forges };
 
 /** Closes the request of an abandoned task, however long the forge is away. Its branch stays. */
 export async function closeRequestJob(
@@ -29,13 +25,16 @@ export async function closeRequestJob(
     const connection = request.state === 'open' && isWanted() && (await forges.connect(run.signal));
     // On another forge or repository, its number would be some other request's.
     const forge = connection ? connection.forge : null;
-    if (forge?.kind === request.forge && forge.repository === request.repository) {
+    if (connection && forge?.kind === request.forge && forge.repository === request.repository) {
       let seen = await forge.getRequest(request.number);
       if (seen.state === 'open' && isWanted()) {
         seen = await forge.updateRequest(request.number, { state: 'closed' });
       }
-      // A task that was reopened meanwhile is completed by the job that follows its request.
-      if (seen.state === 'closed' || isWanted()) record(collaborators, job, request, seen.state);
+      if (seen.state === 'closed') record(collaborators, job, request);
+      if (seen.state === 'merged') {
+        const { remote } = connection;
+        await completeMerged(collaborators, request, seen, { remote, watcher: run });
+      }
     }
     store.messages.resolve(subject);
   } catch (error) {
@@ -56,27 +55,15 @@ export async function closeRequestJob(
 function record(
   collaborators: Collaborators,
   job: Job<'close_request'>,
-  { id, url }: PullRequest,
-  state: PullRequest['state'],
+  { id }: PullRequest,
 ): void {
   const { store } = collaborators;
   store.transaction(() => {
-    store.pullRequests.update(id, { state, hold: null, problem: null, retryAt: null });
+    store.pullRequests.update(id, { state: 'closed', hold: null, problem: null, retryAt: null });
     const task = store.tasks.get(job.task);
     if (RESTING.includes(task.status) && restingStatus(task) !== task.status) {
       const reason = 'Its pull request was closed';
       store.tasks.transition(task.id, restingStatus(task), { actor: job.actor, reason });
     }
-    if (state !== 'merged') return;
-    postMessage(collaborators, {
-      task: task.id,
-      subject: `merged-request:${id}`,
-      title: `${task.code} is closed, but its request was merged`,
-      problem: {
-        code: 'request_merged',
-        message: `${url} was merged before lazy could close it.`,
-        remedy: { next: 'If that work is not wanted, revert it on the forge.' },
-      },
-    });
   });
 }

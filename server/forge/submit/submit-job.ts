@@ -5,6 +5,7 @@ import type { JobRun } from '../../jobs/queue';
 import type { Job } from '../../store/job-table';
 import type { Task } from '../../store/task-table';
 import { enqueueClose } from '../../tasks/close-request';
+import { acceptSubject } from '../../tasks/accept-subject';
 import { postMessage } from '../../tasks/messages/post';
 import { fromTemplate, withSection } from '../description/section';
 import { sectionText } from '../description/task-text';
@@ -125,6 +126,8 @@ function record(
         sectionHash,
       });
       const task = store.tasks.get(job.task);
+      // That its last request was closed, or that it needs one to land.
+      store.messages.resolve(acceptSubject(task));
       if (RESTING.includes(task.status) && restingStatus(task) !== task.status) {
         const reason = `Submitted as ${url}`;
         store.tasks.transition(task.id, restingStatus(task), { actor: job.actor, reason });

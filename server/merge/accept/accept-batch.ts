@@ -131,10 +131,17 @@ class Batch {
   }
 
   private paramsFor(task: string): Params<'lazy/merge/accept'> {
-    const { allowQueuedComments, allowReviewIssues, heads = {}, reasons = {} } = this.params;
+    const {
+      allowQueuedComments,
+      allowReviewIssues,
+      allowCiIssues,
+      heads = {},
+      reasons = {},
+    } = this.params;
     const reason = Object.hasOwn(reasons, task) ? reasons[task] : this.params.reason;
     const head = Object.hasOwn(heads, task) ? heads[task] : undefined;
-    return { task, head, reason, allowQueuedComments, allowReviewIssues, approveFiles: [] };
+    const waivers = { allowQueuedComments, allowReviewIssues, allowCiIssues };
+    return { task, head, reason, ...waivers, approveFiles: [] };
   }
 
   /** For a task that was never queued, so that no job tells of it when the client has gone. */

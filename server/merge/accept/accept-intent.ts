@@ -1,12 +1,13 @@
 import type { Actor, Call } from '../../../shared/call';
 import type { CommitId, RepoPath, TaskId } from '../../../shared/ids';
-import { targetLane } from '../../../shared/jobs';
+import { forgeMergeLane, targetLane } from '../../../shared/jobs';
 import type { Params } from '../../../shared/protocol/methods';
 import { Refusal } from '../../../shared/refusal';
 import { decideProtected } from '../../review/protected/decide';
 import { protectedFilesOf } from '../../review/protected/protected-files';
 import type { Task } from '../../store/task-table';
 import { acceptSubject } from '../../tasks/accept-subject';
+import { requestToMerge } from './forge-gates';
 import { type GateCollaborators, gatherGateFacts } from './gate-facts';
 import { failedGates, type GateFacts, nothingToLand } from './gates';
 import { squashMessage } from './squash-message';
@@ -36,13 +37,13 @@ export async function clearGates(
   { actor, progress }: Call,
 ): Promise<Cleared> {
   progress({ kind: 'step', step: 'gates', message: `Checking the gates of ${task.code}` });
-  const [factsNow, warnings] = await Promise.all([
-    gatherGateFacts(collaborators, task, params, actor),
+  const [{ factsNow, warnings: ofForge }, warnings] = await Promise.all([
+    gatherGateFacts(collaborators, task, params, actor, 'accept'),
     acceptWarnings(collaborators, task),
     collaborators.repository.identity(),
   ]);
   const head = requireOpen(factsNow());
-  for (const message of warnings) progress({ kind: 'notice', message });
+  for (const message of [...warnings, ...ofForge]) progress({ kind: 'notice', message });
   return { task, head, factsNow };
 }
 
@@ -64,6 +65,8 @@ export function storeIntent(
     store.tasks.transition(task.id, 'merging', { actor });
     // While a message about the last accept stands, none can be filed about this one.
     store.messages.resolve(acceptSubject(task));
+    const request = requestToMerge(configFile, task)?.id ?? null;
+    if (request !== null) store.pullRequests.update(request, { hold: null });
     const accept = store.accepts.insert({
       task: task.id,
       head,
@@ -71,9 +74,11 @@ export function storeIntent(
       reason: params.reason ?? null,
       message,
       actor,
+      request,
     });
-    const lane = targetLane(task.target);
-    const job = queue.enqueue({ kind: 'accept', task: task.id, lane, payload: { accept }, actor });
+    const kind = request === null ? 'accept' : 'forge_accept';
+    const lane = request === null ? targetLane(task.target) : forgeMergeLane(task.target);
+    const job = queue.enqueue({ kind, task: task.id, lane, payload: { accept }, actor });
     return { accept, job };
   });
 }

@@ -6,7 +6,8 @@ import { findTask } from '../../tasks/find-task';
 import { lastCheckOf } from '../check/check-failure';
 import { type GateCollaborators, gatherGateFacts } from './gate-facts';
 import { failedGates } from './gates';
-import { queuedFor } from './merge-queue';
+import { requestToMerge } from './forge-gates';
+import { queuedAhead } from './merge-queue';
 import { protectionOf } from '../protection/gate';
 import { squashMessage } from './squash-message';
 import { acceptWarnings } from './warnings';
@@ -19,9 +20,10 @@ export async function listGates(
 ): Promise<Result<'lazy/merge/gates'>> {
   const { store, configFile } = collaborators;
   const found = findTask(store, params.task);
-  const gates = failedGates((await gatherGateFacts(collaborators, found, params, actor))());
+  const gathered = await gatherGateFacts(collaborators, found, params, actor, 'preview');
+  const gates = failedGates(gathered.factsNow());
   const task = store.tasks.get(found.id);
-  const warnings = await acceptWarnings(collaborators, task);
+  const warnings = [...(await acceptWarnings(collaborators, task)), ...gathered.warnings];
   if (ENDED.includes(task.status) || task.status === 'merging') {
     return { gates, warnings, check: null, ahead: [] };
   }
@@ -34,7 +36,7 @@ export async function listGates(
     gates: passphrase === null ? gates : [...gates, passphrase],
     warnings,
     check: command === undefined ? null : { command, lastFailure, hasChanged },
-    ahead: queuedFor(store, task.target),
+    ahead: queuedAhead(store, task.target, requestToMerge(configFile, task)?.id ?? null),
   };
 }
 

@@ -14,7 +14,8 @@ import {
   storeIntent,
 } from './accept-intent';
 import { awaitFollowThrough } from '../follow-through/pending';
-import { queuedFor, removedFromQueue, reportPlace } from './merge-queue';
+import { requestToMerge } from './forge-gates';
+import { queuedAhead, removedFromQueue, reportPlace } from './merge-queue';
 import { beginSquash } from './plan-squash';
 import { type ProtectionCollaborators, requirePassphrase } from '../protection/gate';
 import { squashMessage } from './squash-message';
@@ -110,6 +111,8 @@ function squashAhead(
   const { store, configFile } = collaborators;
   const message = squashMessage(task, params, configFile.read().config.git.commit_template);
   const { head } = task;
-  if (head === null || queuedFor(store, task.target).length > 0) return () => undefined;
+  const isOfNoUse =
+    requestToMerge(configFile, task) !== null || queuedAhead(store, task.target, null).length > 0;
+  if (head === null || isOfNoUse) return () => undefined;
   return beginSquash(collaborators, task, { head, message });
 }

@@ -5,6 +5,7 @@ import { READING_JOBS } from '../../../shared/jobs';
 import type { Params } from '../../../shared/protocol/methods';
 import type { ProtectedFile } from '../../../shared/protocol/protected';
 import { Refusal } from '../../../shared/refusal';
+import { whyNot } from '../../../shared/task-actions';
 import { ENDED } from '../../../shared/task-status';
 import type { ConfigFile } from '../../config/config-file';
 import type { JobQueue } from '../../jobs/queue';
@@ -18,6 +19,13 @@ import { beyondDocs } from '../../tasks/docs-only';
 import { pendingMergeProblem } from '../../tasks/pending-merge';
 import { parentOf } from '../../tasks/tree';
 import type { uncommittedFiles } from '../../tasks/uncommitted';
+import {
+  type ForgeFacts,
+  type ForgeGates,
+  type GatePurpose,
+  NO_FORGE_FACTS,
+  requestToMerge,
+} from './forge-gates';
 import type { GateFacts } from './gates';
 import { isAgentOf, treeGates } from './tree-gates';
 
@@ -26,10 +34,11 @@ export type GateCollaborators = Parameters<typeof uncommittedFiles>[0] &
     store: Store;
     queue: JobQueue;
     configFile: ConfigFile;
+    forgeGates: ForgeGates;
   };
 
 /**
- * Asks git what the gates need. The function that it returns adds what the store says, so call
+ * Asks git and the forge what the gates need. `factsNow` adds what the store says, so call
  * that in the transaction that acts on the answer.
  */
 export async function gatherGateFacts(
@@ -37,7 +46,8 @@ export async function gatherGateFacts(
   found: Task,
   params: Params<'lazy/merge/gates'>,
   actor: Actor,
-): Promise<() => GateFacts> {
+  purpose: GatePurpose,
+): Promise<{ factsNow: () => GateFacts; warnings: readonly string[] }> {
   const { store, queue, configFile, workspaceOf } = collaborators;
   const workspace = workspaceOf(found);
   const [{ seen, files, docsChanges }, uncommitted, isMidMerge] = await Promise.all([
@@ -50,12 +60,13 @@ export async function gatherGateFacts(
     params.approveFiles,
     files.map(({ path }) => path),
   );
+  const forge = await askForge(collaborators, seen, purpose);
   const withDecision = (decision: 'rejected' | null): RepoPath[] =>
     files
       .filter((file) => file.decision === decision && !params.approveFiles.includes(file.path))
       .map(({ path }) => path);
 
-  return () => {
+  const factsNow = (): GateFacts => {
     const task = store.tasks.get(found.id);
     const review = params.allowReviewIssues ? null : openReview(store, task);
     const holds = review !== null && holdsAccept(review, configFile.read().config.review.gate);
@@ -85,8 +96,22 @@ export async function gatherGateFacts(
       findings: holds ? review.submission.findings : [],
       queued: params.allowQueuedComments ? { comments: 0, feedback: 0 } : queued,
       staleHead: [params.head, seen.head].find(isStale) ?? null,
+      checks: params.allowCiIssues ? [] : forge.checks,
+      needsRequest: forge.protectsTarget && requestToMerge(configFile, task) === null,
     };
   };
+  return { factsNow, warnings: forge.warnings };
+}
+
+function askForge(
+  { configFile, forgeGates }: GateCollaborators,
+  task: Task,
+  purpose: GatePurpose,
+): Promise<ForgeFacts> {
+  const { config, errors } = configFile.read();
+  const isMoot = config.remote.driver === 'local' || errors.length > 0 || whyNot(task, 'accept');
+  if (isMoot || task.head === null) return Promise.resolve(NO_FORGE_FACTS);
+  return forgeGates.factsOf(task, task.head, purpose);
 }
 
 async function assessHead(

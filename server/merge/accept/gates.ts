@@ -1,3 +1,4 @@
+import type { CiCheck } from '../../../shared/forge';
 import type { RepoPath } from '../../../shared/ids';
 import { counted, oneLine } from '../../../shared/plain-text';
 import type { Problem, RemedyAction } from '../../../shared/refusal';
@@ -6,6 +7,7 @@ import { whyNot } from '../../../shared/task-actions';
 import type { Task } from '../../store/task-table';
 import { FILES_NAMED } from '../../tasks/uncommitted';
 import { mergeByHand } from '../sync/merge-by-hand';
+import { ciProblem, protectedOnForge } from './forge-gates';
 
 /** What the reviewer has waived or approved with this accept is already left out. */
 export interface GateFacts {
@@ -32,6 +34,10 @@ export interface GateFacts {
   findings: readonly { file: RepoPath }[];
   /** Comments and feedback that the agent has not been given. */
   queued: { comments: number; feedback: number };
+  /** The forge's, at the head of a task with an open request. */
+  checks: readonly CiCheck[];
+  /** The task has no open request, and the forge protects its target. */
+  needsRequest: boolean;
   /** The head that the reviewer named, if the task has moved on from it. */
   staleHead: string | null;
 }
@@ -110,6 +116,9 @@ export function failedGates(facts: GateFacts): Problem[] {
     );
   }
   if (facts.staleHead !== null) problems.push(headMoved(task, facts.staleHead));
+  const ci = ciProblem(code, facts.checks);
+  if (ci !== null) problems.push(ci);
+  if (facts.needsRequest) problems.push(protectedOnForge(code, task.target));
   return problems;
 }
 

@@ -1,5 +1,6 @@
 import type { Call } from '../../../shared/call';
 import type { BranchName } from '../../../shared/ids';
+import { forgeMergeLane, type Lane, targetLane } from '../../../shared/jobs';
 import type { ReportProgress } from '../../../shared/progress';
 import type { QueueEntry } from '../../../shared/protocol/merge';
 import { Refusal } from '../../../shared/refusal';
@@ -11,6 +12,7 @@ import type { Store } from '../../store/store';
 import type { Task } from '../../store/task-table';
 import { acceptSubject } from '../../tasks/accept-subject';
 import { findTask } from '../../tasks/find-task';
+import { isUnconfirmed, statusWithout } from '../recovery/hand-back';
 
 interface Queued {
   accept: Accept;
@@ -47,6 +49,13 @@ export function queuedFor(store: Store, target: BranchName): string[] {
     .map(({ task }) => task.code);
 }
 
+/** Those of them that an accept would wait for. The forge's merges and lazy's own are two lines. */
+export function queuedAhead(store: Store, target: BranchName, request: number | null): string[] {
+  return queued(store)
+    .filter(({ task, accept }) => lineOf(task.target, accept.request) === lineOf(target, request))
+    .map(({ task }) => task.code);
+}
+
 /** Hands a task back as it was, and ends its check if one is running. */
 export async function removeFromQueue(
   { store, queue }: { store: Store; queue: JobQueue },
@@ -70,9 +79,11 @@ export async function removeFromQueue(
     store.requests.claim(call);
     store.accepts.settle(accept.id, 'refused');
     const by = { actor: call.actor, reason: 'Taken out of the merge queue' };
-    store.tasks.transition(id, accept.fromStatus, by);
+    const task = store.tasks.get(id);
+    const problem = isUnconfirmed(task) ? null : undefined;
+    store.tasks.transition(id, statusWithout(task, accept), by, { problem });
     store.messages.resolve(acceptSubject({ id }));
-    return { wasBeingChecked, woundDown: queue.cancel(id, 'accept') };
+    return { wasBeingChecked, woundDown: queue.cancel(id, 'accept', 'forge_accept') };
   });
   // Any other run may be waiting for a lane, and ends by itself once it finds the accept settled.
   if (wasBeingChecked) {
@@ -119,18 +130,26 @@ async function findTarget(store: Store, repository: Repository, name: string): P
 }
 
 function queued(store: Store): Queued[] {
-  const lines = new Map<BranchName, string[]>();
+  const lines = new Map<string, string[]>();
   return store.accepts.pending().map((accept) => {
     const task = store.tasks.get(accept.task);
-    const ahead = lines.get(task.target) ?? [];
-    lines.set(task.target, [...ahead, task.code]);
+    const line = lineOf(task.target, accept.request);
+    const ahead = lines.get(line) ?? [];
+    lines.set(line, [...ahead, task.code]);
     return { accept, task, ahead };
   });
 }
 
+function lineOf(target: BranchName, request: number | null): Lane {
+  return request === null ? targetLane(target) : forgeMergeLane(target);
+}
+
 /** A squash is stored just before it is published, and a new check means that it did not land. */
 function isRemovable(store: Store, accept: Accept): boolean {
-  return accept.squash === null || isBeingChecked(store, accept);
+  if (isBeingChecked(store, accept)) return true;
+  if (accept.request === null || accept.attempts === 0) return accept.squash === null;
+  // A forge may stay away for good, and a merge that it did make is still noticed.
+  return accept.squash === null && isUnconfirmed(store.tasks.get(accept.task));
 }
 
 function isBeingChecked(store: Store, { task, id }: Accept): boolean {

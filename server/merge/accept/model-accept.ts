@@ -24,7 +24,7 @@ export async function modelAcceptParams(
 ): Promise<Params<'lazy/merge/accept'>> {
   const approveFiles = await undecidedAmong(collaborators, task, named);
   const reason = said && quoteTrailers(plainText(said));
-  const waived = { allowQueuedComments: false, allowReviewIssues: false };
+  const waived = { allowQueuedComments: false, allowReviewIssues: false, allowCiIssues: false };
   return { task: task.code, reason, approveFiles, ...waived };
 }
 

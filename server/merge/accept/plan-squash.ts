@@ -3,6 +3,8 @@ import { counted } from '../../../shared/plain-text';
 import { Refusal } from '../../../shared/refusal';
 import type { ConfigFile } from '../../config/config-file';
 import { ownBase } from '../../git/diff';
+import { makeCommit } from '../../git/make-commit';
+import { mergeOnBase } from '../../git/merge-trees';
 import { toRepoPath } from '../../git/raw-path';
 import type { Repository } from '../../git/repository';
 import { buildSquash } from '../../git/squash';
@@ -65,6 +67,23 @@ export async function planSquash(
   const plan =
     (await takeHeadStart(repository, task, work)) ?? (await build(repository, task, work));
   return vetted(collaborators, task, work, plan);
+}
+
+/** What a forge would make of the work on its own `tip`, to be checked and never published. */
+export async function planTrialSquash(
+  collaborators: Collaborators,
+  task: Task,
+  work: Work,
+  tip: CommitId,
+): Promise<SquashPlan> {
+  const { repository } = collaborators;
+  const base = (await repository.mergeBase(tip, work.head)) ?? tip;
+  const merged = await mergeOnBase(repository, { base, ours: tip, theirs: work.head });
+  if (!merged.isClean) throw conflict(task, merged.conflicts);
+  if (merged.tree === merged.oursTree) throw Refusal.from(nothingToLand(task.code));
+  const { message } = work;
+  const commit = await makeCommit(repository, { files: merged.tree, parents: [tip], message });
+  return vetted(collaborators, task, work, { tip, base, onto: tip, commit });
 }
 
 async function takeHeadStart(

@@ -13,6 +13,7 @@ export function treeGates(store: Store, task: Task, actor: Actor = SYSTEM): Prob
   const problems = [
     parentProblem(store, task, actor),
     openSubtasksProblem(store, task),
+    unmergedSubtaskProblem(store, task),
     rivalProblem(store, task),
   ];
   return problems.filter((problem) => problem !== null);
@@ -20,6 +21,28 @@ export function treeGates(store: Store, task: Task, actor: Actor = SYSTEM): Prob
 
 export function isAgentOf(task: Task | null, actor: Actor): boolean {
   return task !== null && actor.kind === 'agent' && actor.task === task.id;
+}
+
+/** Accepting the task now would leave out a subtask that counts as complete. */
+function unmergedSubtaskProblem(store: Store, { code }: Task): Problem | null {
+  const step = store.steps
+    .list(null)
+    .find(({ name, parent }) => name === 'update_parent' && parent === code);
+  if (step === undefined) return null;
+  const subtask = store.tasks.get(step.task).code;
+  return {
+    code: 'subtask_landing',
+    message: `${subtask} was merged into ${code} on the forge, and ${code} has yet to take that in.`,
+    remedy: {
+      next: 'Have it do that now, then try again.',
+      command: `lazy pending ${subtask} --retry`,
+      action: {
+        title: 'Take it in',
+        method: 'lazy/followThrough/retry',
+        params: { task: subtask },
+      },
+    },
+  };
 }
 
 /** Why the task's parent cannot take its work now. */

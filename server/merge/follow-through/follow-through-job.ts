@@ -9,6 +9,8 @@ import { postMessage } from '../../tasks/messages/post';
 import { releaseSteps } from './plan';
 import { type Landed, type StepCollaborators, STEPS } from './steps';
 
+const BUSY_PARENT_MS = 3000;
+
 /** Runs one step. Each has a job of its own, so one that fails holds up only those that need it. */
 export async function followThroughJob(
   collaborators: StepCollaborators,
@@ -27,6 +29,12 @@ export async function followThroughJob(
     await work.perform(collaborators, landed, run);
   } catch (error) {
     if (run.signal.aborted) throw error;
+    // A turn can take hours, and that is no failure.
+    if (error instanceof Refusal && error.code === 'parent_busy') {
+      run.postpone({ notBefore: Date.now() + BUSY_PARENT_MS, waitingFor: 'task' });
+      run.refuse(error);
+      return;
+    }
     log.error(`The ${step.name} step after accepting ${landed.task.code} failed`, error);
     retryLater(collaborators, landed, explain(landed, error), run);
     return;
@@ -57,9 +65,11 @@ function retryLater(
   });
 }
 
-/** Every accept onto a branch pushes the same thing, so they share one message. */
+/** Every accept onto a branch pushes or updates the same thing, so they share one message. */
 function subjectOf({ name, accept, target }: Step): string {
-  return name === 'push' ? `push:${target}` : `follow-through:${accept}:${name}`;
+  return name === 'push' || name === 'update_target'
+    ? `${name}:${target}`
+    : `follow-through:${accept}:${name}`;
 }
 
 function explain({ task, step }: Landed, error: unknown): Problem {

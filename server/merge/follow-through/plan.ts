@@ -30,10 +30,14 @@ export function planFollowThrough(
   const hasSubtasks = store.tasks.children(code).length > 0;
   // A merge by hand that lazy only noticed may be a trial, and is its maker's to publish.
   const wasAskedFor = accept.actor.kind !== 'system';
+  const isOnForge = accept.request !== null;
+  const mayPush = parent === null && wasAskedFor && !isOnForge;
   const applies: Partial<Record<StepName, boolean>> = {
+    update_target: isOnForge && parent === null,
+    update_parent: isOnForge && parent !== null,
     reparent: hasSubtasks,
     close_attempts: losers.length > 0,
-    push: parent === null && wasAskedFor && pushesOnAccept(configFile.read().config.remote),
+    push: mayPush && pushesOnAccept(configFile.read().config.remote),
     notify_parent: parent !== null,
     start_dependents: store.tasks.dependents(code).length > 0,
     sync_siblings: hasSubtasks || store.tasks.list(OPEN).some((other) => other.target === target),
@@ -70,6 +74,7 @@ export function releaseSteps(
 function laneOf({ name, task, target }: Step): Lane {
   // A reopen holds the task's lane, and undoes what these two assume.
   if (name === 'reparent' || name === 'cleanup') return taskLane(task);
+  if (name === 'update_target') return `update:${target}`;
   // A slow remote holds up only other pushes.
   return name === 'push' ? `push:${target}` : `follow:${task}`;
 }

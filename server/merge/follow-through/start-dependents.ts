@@ -8,6 +8,7 @@ import type { Store } from '../../store/store';
 import type { Task } from '../../store/task-table';
 import { reportUnstarted, waitFor } from '../../tasks/after';
 import { applyChoiceOrParents } from '../../tasks/agent-choice';
+import { awaitedMerges } from '../../tasks/awaited-merges';
 import { createTask } from '../../tasks/create';
 import { findTask, findTaskTo } from '../../tasks/find-task';
 import { revertOf } from '../../tasks/reverted';
@@ -112,6 +113,8 @@ export async function readiness(
   if (revertOf(store, awaited) !== null) return { step: 'refuse', problem: reverted(awaited) };
   const { parent, target } = placeOf(store, task);
   const squash = store.accepts.lastLanded(id)?.squash ?? null;
+  const onRemote = awaitedMerges(store, { target, base: null }).commits;
+  if (squash !== null && onRemote.includes(squash)) return { step: 'start' };
   // A start is from this tip, or from one on the remote that contains it.
   const tip = await repository.branchTip(target);
   if (squash === null || (tip !== null && (await repository.isAncestor(squash, tip)))) {

@@ -20,6 +20,8 @@ import { startDependents } from './start-dependents';
 import { refreshReview, type TaskBranchCollaborators } from '../task-branch';
 import { reparentChildren } from '../trees/reparent-children';
 import type { PlanCollaborators } from './plan';
+import { updateParent } from './update-parent';
+import { updateTarget } from './update-target';
 import subtaskLanded from './subtask-landed.md?raw';
 
 export type StepCollaborators = PlanCollaborators &
@@ -44,6 +46,15 @@ interface StepWork {
 }
 
 export const STEPS: Record<StepName, StepWork> = {
+  update_target: {
+    perform: (collaborators, { step, commit }) => updateTarget(collaborators, step.target, commit),
+  },
+  update_parent: {
+    async perform(collaborators, { step, commit }, run) {
+      const parent = parentAtLanding(collaborators.store, step);
+      if (parent !== null) await updateParent(collaborators, parent, commit, run);
+    },
+  },
   reparent: {
     async perform(collaborators, landed, { progress }) {
       if (isReopened(collaborators.store, landed)) return;

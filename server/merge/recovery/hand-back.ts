@@ -1,4 +1,5 @@
 import { type Problem, Refusal } from '../../../shared/refusal';
+import { restingStatus, type TaskStatus } from '../../../shared/task-status';
 import type { JobQueue, JobRun } from '../../jobs/queue';
 import type { Accept } from '../../store/accept-table';
 import type { Store } from '../../store/store';
@@ -27,13 +28,25 @@ export function handBack(
     const by = { actor: accept.actor, reason: problem.message };
     // After a restart nobody is there to be told, so the task and the inbox have to say it.
     const isTold = run.isFollowed();
-    const task = store.tasks.transition(accept.task, accept.fromStatus, by, {
-      problem: isTold ? undefined : problem,
+    const before = store.tasks.get(accept.task);
+    const ifTold = isUnconfirmed(before) ? null : undefined;
+    const task = store.tasks.transition(accept.task, statusWithout(before, accept), by, {
+      problem: isTold ? ifTold : problem,
     });
     store.messages.resolve(acceptSubject(task));
     if (!isTold) tellOfAccept(collaborators, task, `${task.code} was not accepted`, problem);
   });
   run.refuse(Refusal.from(problem));
+}
+
+/** Where a task goes back to. Its request may have been closed while it was `merging`. */
+export function statusWithout(task: Task, { fromStatus }: Accept): TaskStatus {
+  return fromStatus === 'submitted' ? restingStatus(task) : fromStatus;
+}
+
+/** The forge may have been told to merge the task's request, and has not said whether it did. */
+export function isUnconfirmed({ problem }: Task): boolean {
+  return problem?.code === 'merge_unconfirmed';
 }
 
 export function tellOfAccept(

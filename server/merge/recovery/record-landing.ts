@@ -13,12 +13,19 @@ import { moveUnstartedSubtasksUp, parentOf } from '../../tasks/tree';
 import { type PlanCollaborators, planFollowThrough } from '../follow-through/plan';
 import { leftBehind } from './left-behind';
 
+interface LandingFacts {
+  base?: CommitId;
+  trouble?: Problem;
+  /** What has not landed with the task, if not just what came to it in the merge queue. */
+  left?: Problem[];
+}
+
 /** One transaction makes the task `complete` and stores all that is to follow. */
 export async function recordLanding(
   collaborators: PlanCollaborators & { repository: Repository },
   task: Task,
   accept: Accept,
-  { base, trouble }: { base?: CommitId; trouble?: Problem },
+  { base, trouble, left }: LandingFacts,
   run: JobRun,
 ): Promise<void> {
   const { store, repository } = collaborators;
@@ -27,7 +34,8 @@ export async function recordLanding(
   const tip = await repository.branchTip(task.branch);
   store.transaction(() => {
     store.accepts.settle(accept.id, 'landed');
-    if (parent !== null) store.tasks.update(parent.id, { head: parentHead ?? parent.head });
+    if (parent !== null && accept.request === null)
+      store.tasks.update(parent.id, { head: parentHead ?? parent.head });
     fileThreads(store, task);
     settleRaisedOnAccept(store, task, accept.actor);
     clearAcceptDraft(store, task, accept.actor);
@@ -44,8 +52,8 @@ export async function recordLanding(
       const subject = `checkout:${task.target}`;
       postMessage(collaborators, { task: task.id, subject, title, problem: trouble });
     }
-    for (const problem of leftBehind(store, task, accept, tip)) {
-      const title = `${task.code} has landed as it was when it was accepted`;
+    for (const problem of left ?? leftBehind(store, task, accept, tip)) {
+      const title = `${task.code} has landed as it was when it was ${left ? 'merged' : 'accepted'}`;
       const subject = `${problem.code}:${accept.id}`;
       postMessage(collaborators, { task: task.id, subject, title, problem });
     }

@@ -7,6 +7,7 @@ import { RecentValues } from '../../../shared/recent-values';
 import type { Store } from '../../store/store';
 import type { TargetTip } from '../../store/sync-table';
 import type { Task } from '../../store/task-table';
+import { awaitedMerges } from '../../tasks/awaited-merges';
 
 export interface TipCollaborators {
   repository: Repository;
@@ -27,11 +28,12 @@ export async function projectRemote({
 
 /** The tip of a task's target, as last fetched. A parent's branch is only ever taken from here. */
 export async function knownTip(
-  collaborators: TipCollaborators,
-  { target, parent }: Pick<Task, 'target' | 'parent'>,
+  collaborators: TipCollaborators & { store: Store },
+  { target, parent, base }: Pick<Task, 'target' | 'parent' | 'base'>,
 ): Promise<TargetTip | null> {
   const remote = parent === null ? await projectRemote(collaborators) : null;
-  return newestTip(collaborators.repository, { target, remote });
+  const awaited = awaitedMerges(collaborators.store, { target, base });
+  return newestTip(collaborators.repository, { target, remote, awaited });
 }
 
 /** Stores how many commits of `tip` the task lacks, unless its head has moved on meanwhile. */

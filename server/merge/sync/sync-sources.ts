@@ -6,6 +6,7 @@ import type { JobRun } from '../../jobs/queue';
 import type { Store } from '../../store/store';
 import { isAutomatic, type Sync, type TargetTip } from '../../store/sync-table';
 import type { Task } from '../../store/task-table';
+import { awaitedMerges } from '../../tasks/awaited-merges';
 import { knownTip, projectRemote, type TipCollaborators } from './behind';
 import { hasWorkLeftBehind, wasMovedFrom } from '../trees/left-behind';
 import { targetGone } from '../target-gone';
@@ -80,7 +81,7 @@ async function branchTip(
 
 /** The tip that the task would start from now. A parent's branch is only ever taken from here. */
 async function fetchTarget(
-  collaborators: TipCollaborators,
+  collaborators: TipCollaborators & { store: Store },
   task: Task,
   { progress, signal }: Run,
 ): Promise<TargetTip | null> {
@@ -90,7 +91,8 @@ async function fetchTarget(
     progress({ kind: 'step', step: 'fetch', message: `Fetching ${target} from ${remote}` });
   }
   try {
-    const request = { target, remote, signal, opening: 'Using' };
+    const awaited = awaitedMerges(collaborators.store, task);
+    const request = { target, remote, signal, awaited, opening: 'Using' };
     const { commit, source, notice } = await chooseStartPoint(collaborators.repository, request);
     if (notice !== null) progress({ kind: 'notice', message: notice });
     const name = linkedName({ branch: target, remote: source === 'remote' ? remote : null });

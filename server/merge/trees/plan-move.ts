@@ -11,6 +11,7 @@ import type { MovePlan, Place, Wish } from '../../store/move-table';
 import type { Store } from '../../store/store';
 import type { TargetTip } from '../../store/sync-table';
 import type { Task } from '../../store/task-table';
+import { awaitedMerges } from '../../tasks/awaited-merges';
 import { revertOf } from '../../tasks/reverted';
 import { parentOf, placeOf } from '../../tasks/tree';
 import { FILES_NAMED } from '../../tasks/uncommitted';
@@ -96,7 +97,8 @@ async function findTip(
   { signal, progress }: JobRun,
 ): Promise<TargetTip> {
   const remote = parent === null ? await projectRemote(collaborators) : null;
-  const request = { target, remote, signal, opening: 'Using' };
+  const awaited = awaitedMerges(collaborators.store, { target, base: null });
+  const request = { target, remote, signal, awaited, opening: 'Using' };
   const { commit, source, notice } = await chooseStartPoint(collaborators.repository, request);
   if (notice !== null) progress({ kind: 'notice', message: notice });
   const name = source === 'remote' && remote !== null ? `${remote}/${target}` : target;

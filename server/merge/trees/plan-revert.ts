@@ -8,7 +8,7 @@ import type { Accept } from '../../store/accept-table';
 import type { Place } from '../../store/move-table';
 import type { Store } from '../../store/store';
 import type { Task } from '../../store/task-table';
-import { type Whereabouts, whereIsWork } from '../../tasks/landed-work';
+import { filesBefore, type Whereabouts, whereIsWork } from '../../tasks/landed-work';
 import { revertOf } from '../../tasks/reverted';
 import { targetGone } from '../target-gone';
 import { receivingProblem } from '../accept/tree-gates';
@@ -44,7 +44,7 @@ export async function planRevert(
     const message = `${task.code} has been reverted already, by ${reverted.task} (${reverted.commit.slice(0, 7)}).`;
     throw new Refusal('already_reverted', message, offerToReopen(task));
   }
-  if (squash === accept.head) throw mergedByHand(task);
+  if (squash === accept.head && accept.request === null) throw mergedByHand(task);
 
   const found = await whereIsWork(collaborators, task, accept);
   if (found.kind !== 'live') throw await notThere(repository, task, found);
@@ -56,7 +56,8 @@ export async function planRevert(
   if (tip === null) throw targetGone({ ...task, ...place });
 
   const message = `Revert ${task.code}`;
-  const head = await makeCommit(repository, { files: `${squash}^`, parents: [squash], message });
+  const files = filesBefore(accept, squash);
+  const head = await makeCommit(repository, { files, parents: [squash], message });
   const merged = await mergeOnBase(repository, { base: squash, ours: tip, theirs: head });
   if (merged.isClean && merged.tree === merged.oursTree) {
     throw nothingToRevert(task, `Later commits on ${place.target} have undone it.`);

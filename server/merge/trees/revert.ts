@@ -60,7 +60,9 @@ export async function revertTask(
   const reverter = open ?? (await makeRevertTask(collaborators, task, plan, quiet));
   const landed = await land(collaborators, { task, reverter, plan }, params, call).catch(
     async (error: unknown) => {
-      const stays = open !== null || params.resolve || !needsPerson(store.tasks.get(reverter.id));
+      const isToSubmit = problemOf(error).code === 'forge_protected';
+      const stays =
+        open !== null || isToSubmit || params.resolve || !needsPerson(store.tasks.get(reverter.id));
       throw stays ? error : await withdraw(collaborators, task, reverter, problemOf(error), quiet);
     },
   );
@@ -92,6 +94,7 @@ async function land(
     approveFiles: files.filter(({ decision }) => decision === null).map(({ path }) => path),
     allowQueuedComments: false,
     allowReviewIssues: false,
+    allowCiIssues: false,
   };
   return acceptTask(collaborators, params, call);
 }

@@ -29,7 +29,12 @@ export function AcceptDialog({ onClose }: DialogProps): JSX.Element {
           box.text.trim() !== '' && (name === FEEDBACK_BOX || placeOf(name, box) !== null),
       ).length,
   );
-  const [waived, setWaived] = useState({ head_moved: false, queued: false, review: false });
+  const [waived, setWaived] = useState({
+    head_moved: false,
+    queued: false,
+    review: false,
+    ci: false,
+  });
 
   // What lands is what the person has seen, and never a commit that arrives while this is open.
   const [atOpening] = useState(latest);
@@ -57,6 +62,7 @@ export function AcceptDialog({ onClose }: DialogProps): JSX.Element {
         reason: reason.trim() || undefined,
         allowQueuedComments: waived.queued,
         allowReviewIssues: waived.review,
+        allowCiIssues: waived.ci,
       }}
       before={() => drafts.sync()}
       onDone={({ commit }) =>
@@ -125,7 +131,7 @@ export function AcceptDialog({ onClose }: DialogProps): JSX.Element {
 
 function waiverOf(
   gate: Problem,
-): { name: 'head_moved' | 'queued' | 'review'; label: string; gate: Problem } | null {
+): { name: 'head_moved' | 'queued' | 'review' | 'ci'; label: string; gate: Problem } | null {
   if (gate.code === 'head_moved')
     return { name: 'head_moved', label: 'Accept the newer commits without opening them', gate };
   const { action, alternatives = [] } = gate.remedy;
@@ -135,5 +141,7 @@ function waiverOf(
     return { name: 'queued', label: 'Merge without delivering the queued comments', gate };
   if (offers('allowReviewIssues'))
     return { name: 'review', label: "Merge with the review's findings open", gate };
+  if (offers('allowCiIssues'))
+    return { name: 'ci', label: 'Merge although CI has not passed', gate };
   return null;
 }

@@ -1,0 +1,20 @@
+import { Refusal } from '../../../shared/refusal';
+import type { PullRequest } from '../../store/pull-request-table';
+import type { ForgeConnection, Forges } from '../forges';
+
+/** Refuses unless the project is still on the request's repository: elsewhere its number is another's. */
+export async function connectFor(
+  forges: Forges,
+  request: PullRequest,
+  signal?: AbortSignal,
+): Promise<ForgeConnection> {
+  const connection = await forges.connect(signal);
+  const { kind, repository } = connection?.forge ?? {};
+  const isSame = repository?.toLowerCase() === request.repository.toLowerCase();
+  if (connection !== null && kind === request.forge && isSame) return connection;
+  const message = `${request.url} is not in the repository that this project is connected to now.`;
+  throw new Refusal('forge_changed', message, {
+    next: 'Put the remote and its settings back, or set remote.driver to "local" to merge here.',
+    command: 'lazy doctor',
+  });
+}
