@@ -15,7 +15,6 @@ import {
 } from '../../shared/forge-wording';
 import { oneLine } from '../../shared/plain-text';
 import type { PullRequestView } from '../../shared/protocol/forge';
-import { Outcome } from '../operations/outcome';
 import { RemedyPanel } from '../operations/remedy-panel';
 import { useOperation } from '../operations/use-operation';
 import { Card } from '../review/card';
@@ -34,7 +33,7 @@ const CHECK_LOOKS: Record<CiState, [icon: IconNode, tone: string]> = {
 /** The task's pull request, as the forge last described it. */
 export function RequestCard(): JSX.Element | null {
   const task = useTask();
-  const [operation, { isRunning }] = useOperation();
+  const [operation, { isRunning, problem }] = useOperation();
   const { pullRequest: request } = task;
   if (!request) return null;
   const state = requestState(request);
@@ -58,7 +57,7 @@ export function RequestCard(): JSX.Element | null {
             whyNot={isRunning ? 'It is under way.' : null}
             onClick={() => operation.run('lazy/forge/refresh', { task: task.code })}
           >
-            Refresh
+            {isRunning ? 'Refreshing…' : 'Refresh'}
           </Button>
         )
       }
@@ -72,7 +71,7 @@ export function RequestCard(): JSX.Element | null {
         {unpushed && <p class="callout">{unpushed}</p>}
         {hold && <p class="callout warn">{hold}</p>}
         <Checks request={request} />
-        <Outcome operation={operation} />
+        {problem && <RemedyPanel problem={problem} />}
       </div>
     </Card>
   );
