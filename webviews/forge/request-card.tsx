@@ -24,9 +24,8 @@ import { Icon } from '../ui/icon';
 import { ForgeLink } from './forge-link';
 
 const STATE_TONES: Record<string, string> = { open: 'good', merged: 'done' };
-const CHECK_LOOKS: Record<CiState, [icon: IconNode, tone: string]> = {
+const CHECK_LOOKS: Partial<Record<CiState, [icon: IconNode, tone: string]>> = {
   failed: [CircleX, 'bad'],
-  pending: [CircleDashed, ''],
   passed: [CircleCheck, 'good'],
 };
 
@@ -85,8 +84,7 @@ function Checks({ request }: { request: PullRequestView }): JSX.Element {
       <summary>{summary}</summary>
       <ul class="request-checks" aria-label="Checks">
         {shownChecks(request).map(({ name, state, url }) => {
-          // A newer daemon may have a state that this page does not know.
-          const [icon, tone] = CHECK_LOOKS[state] ?? CHECK_LOOKS.pending;
+          const [icon, tone] = CHECK_LOOKS[state] ?? [CircleDashed, ''];
           return (
             <li class={`mark ${tone}`}>
               <Icon of={icon} />
