@@ -152,6 +152,22 @@ for (const kind of TEST_FORGES) {
       },
     );
 
+    it('retargets a stacked request once its parent has merged, and then merges it', async () => {
+      const { forge, local, open, fetch } = await drivenRepository(server);
+      const parent = await open();
+      local.git('branch', 'child', parent.branch);
+      const child = await open({ branch: 'child', base: parent.branch }, { b: 'b\n' });
+      await settledMerge(forge, parent);
+      expect(await forge.getRequest(child.number)).toEqual(child);
+      await forge.updateRequest(child.number, { base: 'main' });
+      expect(await settledMerge(forge, child)).toMatchObject({ request: { base: 'main' } });
+      expect(local.git('rev-list', '--count', await fetch('main'))).toBe('3');
+
+      // Closing a task can cross with a merge on the forge.
+      const closed = await forge.updateRequest(parent.number, { state: 'closed' });
+      expect(closed).toMatchObject({ state: 'merged' });
+    });
+
     it('is held by required reviews and checks until they are there', async () => {
       const { forge, remote, open } = await drivenRepository(server);
       const request = await open();

@@ -49,7 +49,12 @@ export async function updateRequest(
   changes: RequestChanges,
 ): Promise<ForgeRequest> {
   const path = `${api.root}/pulls/${number}`;
-  return requestOf(api, await api.send('PATCH', path, changes, schemas.pull));
+  const reply = await api.ask('PATCH', path, { body: changes, allow: [412] });
+  if (reply.isOk) return requestOf(api, reply.parse(schemas.pull));
+  // There is nothing left to close if it was merged meanwhile.
+  const request = await getRequest(api, number);
+  if (request.state === 'merged' && changes.state === 'closed') return request;
+  throw reply.failure();
 }
 
 export async function requestOf(api: GiteaApi, pull: schemas.Pull): Promise<ForgeRequest> {

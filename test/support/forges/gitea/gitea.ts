@@ -17,6 +17,9 @@ export async function startGitea() {
       must_change_password: false,
     });
   }
+  // Until this is off, a bot's own tokens are refused.
+  const bot = { login_name: LOGINS.bot, must_change_password: false };
+  await api.call(ADMIN, 'PATCH', `/admin/users/${LOGINS.bot}`, bot);
   let count = 0;
   const forge: TestForge = {
     kind: 'gitea',
