@@ -190,4 +190,22 @@ describe('linking', () => {
     expect(pullRequest).toMatchObject({ head: more, problem: { code: 'request_from_fork' } });
     expect(tipOf(p, 'main')).toBe(main);
   });
+
+  it('does not sync a linked request by itself, and accepts it through the forge', async () => {
+    const client = await p.connect();
+    const [first, second] = [await theirRequest(p, 'first'), await theirRequest(p, 'second')];
+    for (const { url } of [first, second]) await client.call('lazy/tasks/link', { branch: url });
+    await p.lazy('accept', 'first', '--yes');
+    expect(await client.call('lazy/tasks/get', { task: 'first' })).toMatchObject({
+      status: 'complete',
+      pullRequest: { state: 'merged' },
+    });
+    await expect
+      .poll(async () => (await client.call('lazy/tasks/get', { task: 'second' })).behind)
+      .toBeGreaterThan(0);
+    expect(await client.call('lazy/forge/refresh', { task: 'second' })).toMatchObject({
+      head: second.head,
+    });
+    expect([tipOf(p, 'first'), tipOf(p, 'second')]).toEqual([first.head, second.head]);
+  });
 });
