@@ -1,5 +1,6 @@
 import type { CommitId } from '../../../shared/ids';
 import { Refusal } from '../../../shared/refusal';
+import { shellQuote } from '../../../shared/shell-quote';
 import { hasBegun } from '../../../shared/task-status';
 import type { Log } from '../../home/log';
 import type { JobQueue } from '../../jobs/queue';
@@ -105,10 +106,11 @@ async function requireOwnBranch(
   const shared = await repository.mergeBase(tip, head);
   const hasTaskWork = shared !== null && !(await repository.isAncestor(shared, base));
   if (hasTaskWork) throw notTakenIn(task, task.branch);
+  const copy = `${task.code.slice(0, 61)}-2`;
   const message = `The forge already has a branch ${task.branch}, with someone else's commits.`;
   throw new Refusal('branch_taken', message, {
-    next: `Rename or delete that branch there. Or make a task with another code of this work, and submit that.`,
-    command: `lazy link refs/heads/${task.branch} --code ${task.code.slice(0, 61)}-2`,
+    next: 'Rename or delete that branch there. Or copy the work to a task with another code, and submit that.',
+    command: `git branch ${copy} ${shellQuote(task.branch)} && lazy link ${copy}`,
   });
 }
 

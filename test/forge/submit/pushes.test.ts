@@ -1,0 +1,126 @@
+import { expect, test } from 'vitest';
+import type { HostedRepository } from '../../support/forges/git-host/hosted-repository';
+import { submitStage } from './stage';
+
+const { p, requestOf, requestsOf, submitted, refresh, turn, tipOf, colleague, reaches } =
+  submitStage('gitlab');
+const problemOf = async (code: string) => (await refresh(code)).pullRequest.problem;
+
+test('a turn and an accepted subtask are pushed with nobody asking, and so is an amend', async () => {
+  const { worktree } = await submitted('moving');
+  await p.lazy('unblock', 'moving', '-m', 'More.');
+  await reaches('moving', { head: (await p.settled('moving')).head });
+  await p.work('part', '--parent', 'moving');
+  await p.lazy('accept', 'part', '--yes');
+  await reaches('moving', { head: p.git('rev-parse', 'lazy/moving') });
+
+  p.box.gitIn(worktree)('commit', '--amend', '--quiet', '--message', 'Reworded');
+  expect(await problemOf('moving')).toBeNull();
+  expect(tipOf('lazy/moving')).toBe(p.git('rev-parse', 'lazy/moving'));
+});
+
+test('a protected change is pushed only once it is approved, through a subtask too', async () => {
+  await p.work('guard', '--prompt', 'RUN echo first > guarded');
+  const refusal = { code: 'protected_unpushed', remedy: { files: ['guarded'] } };
+  expect(await p.refusal('submit', 'guard', '--yes')).toMatchObject(refusal);
+  expect(tipOf('lazy/guard')).toBe('');
+  await p.lazy('protected', 'guard', '--approve', 'guarded');
+  const { head } = await p.lazy('submit', 'guard', '--yes');
+
+  expect(await turn('guard', 'RUN echo second > guarded')).toMatchObject({
+    status: 'conflict',
+    pullRequest: { head, problem: refusal },
+  });
+  expect((await requestOf('guard')).body).not.toContain('turn 2');
+  await p.work('heir', '--parent', 'guard');
+  expect(await p.refusal('submit', 'heir', '--yes')).toMatchObject(refusal);
+  expect([tipOf('lazy/guard'), tipOf('lazy/heir')]).toEqual([head, '']);
+
+  await p.lazy('protected', 'guard', '--approve', 'guarded');
+  await reaches('guard', { head: p.git('rev-parse', 'lazy/guard') });
+  expect(await p.lazy('submit', 'heir', '--yes')).toMatchObject({ outcome: 'opened' });
+});
+
+test('a force-push is never overwritten, and has a way out', async () => {
+  await submitted('forced');
+  const theirs = colleague('lazy/forced');
+  theirs.git('commit', '--amend', '--quiet', '--message', 'Their words');
+  theirs.git('push', '--quiet', '--force');
+  const tip = theirs.git('rev-parse', 'HEAD');
+  expect(await problemOf('forced')).toMatchObject({
+    code: 'branch_force_pushed',
+    remedy: { command: 'lazy sync forced' },
+  });
+  expect(await p.refusal('submit', 'forced')).toMatchObject({ code: 'branch_force_pushed' });
+  expect(tipOf('lazy/forced')).toBe(tip);
+  await p.lazy('sync', 'forced');
+  expect(await problemOf('forced')).toBeNull();
+  const head = p.git('rev-parse', 'lazy/forced');
+  expect(tipOf('lazy/forced')).toBe(head);
+
+  theirs.git('push', '--quiet', '--force');
+  expect(await problemOf('forced')).toMatchObject({ code: 'branch_set_back' });
+  expect(tipOf('lazy/forced')).toBe(tip);
+  await p.lazy('submit', 'forced');
+  expect(tipOf('lazy/forced')).toBe(head);
+});
+
+test('commits of others that conflict stay on the forge, and the task says so', async () => {
+  const { worktree } = await submitted('clash');
+  const theirs = colleague('lazy/clash');
+  const tip = theirs.commit({ clash: 'theirs\n' });
+  p.box.repositoryAt(worktree).git('checkout', '--quiet', '--detach');
+  const mine = p.box.repositoryAt(worktree).commit({ clash: 'mine\n' });
+  await refresh('clash');
+  theirs.git('push', '--quiet');
+  p.box.gitIn(worktree)('checkout', '--quiet', '-B', 'lazy/clash', mine);
+  expect(await refresh('clash')).toMatchObject({
+    problem: { code: 'merge_conflict' },
+    pullRequest: { problem: { code: 'branch_ahead' } },
+  });
+  expect(tipOf('lazy/clash')).toBe(tip);
+});
+
+test('a rejected push is told, and retried', async () => {
+  const { head } = await submitted('rejected');
+  await p.origin.protect('lazy/rejected');
+  const { pullRequest } = await turn('rejected');
+  expect(pullRequest).toMatchObject({ head, problem: { code: 'push_rejected' } });
+  expect(pullRequest.problem.message).toContain('protected branches');
+  expect(pullRequest.retryAt).not.toBeNull();
+});
+
+test('a target chosen on the forge is left alone, and reported', async () => {
+  const { pullRequest } = await submitted('aimed');
+  p.git('push', '--quiet', p.origin.colleagueUrl, 'main:other');
+  (p.origin as HostedRepository).request(pullRequest.number).base = 'other';
+  expect(await problemOf('aimed')).toMatchObject({ code: 'retargeted_on_forge' });
+  expect(await requestOf('aimed')).toMatchObject({ base: 'other' });
+});
+
+test('a request that the forge closed with its deleted target is replaced', async () => {
+  await submitted('gone');
+  const { pullRequest } = await submitted('orphan', '--parent', 'gone');
+  await p.origin.editBody(pullRequest.number, 'My own words.');
+  await refresh('orphan');
+  await p.origin.merge((await requestOf('gone')).number);
+  p.git('push', '--quiet', p.origin.colleagueUrl, ':lazy/gone');
+  await p.origin.close(pullRequest.number);
+  await refresh('orphan');
+  await refresh('gone');
+  await reaches('orphan', { state: 'open', base: 'main', body: expect.stringMatching(/^My own/) });
+  expect(await requestsOf('orphan')).toHaveLength(2);
+});
+
+test('after "Update branch" the target\'s work is not the task\'s own', async () => {
+  await submitted('updated');
+  const theirs = colleague('main');
+  theirs.commit({ upstream: 'new\n' });
+  theirs.git('push', '--quiet');
+  theirs.git('checkout', '--quiet', 'lazy/updated');
+  theirs.git('merge', '--quiet', '--no-edit', 'main');
+  theirs.git('push', '--quiet');
+  const head = theirs.git('rev-parse', 'HEAD');
+  expect(await refresh('updated')).toMatchObject({ head, pullRequest: { problem: null } });
+  expect(await p.text('diff', 'updated', '--name-only')).toBe('updated\n');
+});
