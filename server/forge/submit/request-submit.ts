@@ -118,7 +118,7 @@ async function submitAgain(
   await refreshRequest(collaborators, { task: before.task }, call);
 
   const task = store.tasks.get(before.task);
-  const { state, problem, pushedHead, url } = task.pullRequest ?? before;
+  const { state, problem, head, pushedHead, url } = task.pullRequest ?? before;
   if (state === 'closed') return submitTask(collaborators, params, call);
   if (state === 'merged') {
     throw new Refusal('request_merged', `${url} has been merged.`, {
@@ -126,8 +126,10 @@ async function submitAgain(
       command: `lazy show ${task.code}`,
     });
   }
-  if (problem !== null) throw Refusal.from(problem);
+  const isPushed = head === task.head && pushedHead === task.head;
+  if (problem !== null && !isPushed) throw Refusal.from(problem);
   const warnings = [
+    ...(problem === null ? [] : [problem.message]),
     ...(params.title !== undefined || params.draft ? [UNCHANGED] : []),
     ...(pushedHead === task.head ? [] : [`${task.code} is changing, and is pushed once it rests.`]),
   ];

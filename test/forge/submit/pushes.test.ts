@@ -1,5 +1,8 @@
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import type { HostedRepository } from '../../support/forges/git-host/hosted-repository';
+import { describeIf } from '../../support/requirements';
 import { submitStage } from './stage';
 
 const { p, requestOf, requestsOf, submitted, refresh, turn, tipOf, colleague, reaches } =
@@ -123,4 +126,35 @@ test('after "Update branch" the target\'s work is not the task\'s own', async ()
   const head = theirs.git('rev-parse', 'HEAD');
   expect(await refresh('updated')).toMatchObject({ head, pullRequest: { problem: null } });
   expect(await p.text('diff', 'updated', '--name-only')).toBe('updated\n');
+});
+
+test("a linked request is only added to, and stays its author's", async () => {
+  const theirs = colleague('main');
+  theirs.commit({ feature: 'theirs\n' });
+  theirs.git('push', '--quiet', 'origin', 'HEAD:feature');
+  const opening = { branch: 'feature', base: 'main', title: 'Theirs', body: 'Their words.' };
+  const { url, number } = await p.origin.openRequest(opening);
+  const { worktree } = await p.lazy('link', url, '--code', 'linked');
+  const { head } = await turn('linked');
+  expect(tipOf('feature')).toBe(head);
+
+  p.box.gitIn(worktree)('commit', '--amend', '--quiet', '--message', 'Rewritten');
+  expect(await problemOf('linked')).toMatchObject({ code: 'linked_branch_diverged' });
+  await p.lazy('close', 'linked', '--yes', '--reason', 'Not mine.');
+  await refresh('linked');
+  const request = (await p.origin.requests()).find((each) => each.number === number);
+  expect(request).toMatchObject({ state: 'open', head, body: 'Their words.' });
+});
+
+describeIf('git-lfs', 'with Git LFS', () => {
+  test('the objects go with the branch', async () => {
+    const server = join(p.box.folder, 'lfs.git');
+    p.git('init', '--quiet', '--bare', server);
+    p.git('lfs', 'install', '--skip-repo');
+    p.git('config', 'lfs.url', `file://${server}`);
+    const write = "RUN echo '*.bin filter=lfs -text' > .gitattributes; echo large > large.bin";
+    await submitted('large', '--prompt', write);
+    const id = /sha256:(\w+)/.exec(p.git('show', `${tipOf('lazy/large')}:large.bin`))![1]!;
+    expect(readdirSync(join(server, 'lfs/objects', id.slice(0, 2), id.slice(2, 4)))).toEqual([id]);
+  });
 });
