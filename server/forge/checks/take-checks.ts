@@ -1,4 +1,5 @@
 import type { Ci, CiState } from '../../../shared/forge';
+import { webUrl } from '../../../shared/forge-wording';
 import type { TaskId } from '../../../shared/ids';
 import { fenced } from '../../../shared/markdown-blocks';
 import type { Masker } from '../../../shared/masker';
@@ -43,7 +44,7 @@ export function ciOf(head: string, checks: readonly ForgeCheck[]): Ci | null {
       name: nameOf(name),
       state,
       // Whoever reports a status chooses it, and clients make a link of it.
-      url: url !== null && /^https?:\/\/\S{1,2000}$/.test(url) ? url : null,
+      url: url !== null && url.length <= 2000 ? webUrl(url) : null,
     })),
   };
 }

@@ -1,14 +1,10 @@
 import type { Actor } from '../../../shared/call';
 import type { ForgeKind } from '../../../shared/forge';
+import { FORGE_NAMES, webUrl } from '../../../shared/forge-wording';
 import { cutTo, fileName, oneLine } from '../../../shared/plain-text';
 import type { ForgeComment } from '../drivers/forge';
 
 const LONGEST_COMMENT = 20_000;
-const FORGE_NAMES: Record<ForgeKind, string> = {
-  github: 'GitHub',
-  gitlab: 'GitLab',
-  gitea: 'Gitea',
-};
 
 const PRAISE =
   /\b(lgtm|sgtm|looks? (good|great|fine)( to me)?|ship ?it|approved?|thanks|thank you|(nice|great|good)( work| job| one)?|perfect|ok(ay)?|thumbsup|tada|rocket)\b|\+1|[👍🚀🎉✅💯🙏👌❤]/giu;
@@ -40,6 +36,6 @@ export function actorOf(kind: ForgeKind, { author, url }: ForgeComment): Actor {
     kind: 'forge',
     name: `${login} on ${FORGE_NAMES[kind]}`,
     // Clients make a link of it.
-    forge: { kind, author: login, url: url !== null && /^https?:\/\/\S+$/.test(url) ? url : null },
+    forge: { kind, author: login, url: webUrl(url) },
   };
 }

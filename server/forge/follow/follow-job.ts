@@ -86,9 +86,9 @@ function clearUp(
   request: PullRequest,
   trouble: Trouble | null,
 ): void {
-  const { store } = collaborators;
-  // Whoever closes the request of an abandoned task tells of their own trouble there.
-  if (store.pullRequests.get(request.id).state !== 'open') {
+  const { store, queue } = collaborators;
+  // The job that closes an abandoned task's request tells of its own trouble there.
+  if (!queue.has(request.task, 'close_request')) {
     store.pullRequests.update(request.id, { problem: trouble?.problem ?? null, retryAt: null });
   }
   store.messages.resolve(subjectOf(request));

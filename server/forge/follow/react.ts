@@ -12,7 +12,10 @@ import type { Look, LookCollaborators } from './look';
  */
 export function react(collaborators: LookCollaborators, look: Look): Promise<void> {
   const { store, configFile } = collaborators;
-  const { auto_react_comments, auto_react_ci } = configFile.read().config.daemon;
+  const { config, errors } = configFile.read();
+  // The file has been edited during this look, and a default must not start what it had turned off.
+  if (errors.length > 0 || config.remote.driver === 'local') return Promise.resolve();
+  const { auto_react_comments, auto_react_ci } = config.daemon;
   store.transaction(() => {
     const task = look.task();
     // The fix could not be pushed to a fork, and its code is anyone's to choose.

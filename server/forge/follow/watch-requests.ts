@@ -8,6 +8,9 @@ import type { LookCollaborators } from './look';
 
 type Collaborators = LookCollaborators & { storedCredentials: StoredCredentials };
 
+/** An editor may empty a file before it writes it. */
+const SETTLE_MS = 200;
+
 /** Gives each open request its job, and makes that due when it has work. Returns the way to stop. */
 export function beginWatchingRequests(collaborators: Collaborators): () => void {
   const watch = new RequestWatch(collaborators);
@@ -19,6 +22,7 @@ class RequestWatch {
   private readonly standings = new Map<TaskId, string>();
   private readonly stopListening: () => void;
   private stopWatchingFiles: (() => void) | null = null;
+  private settling: NodeJS.Timeout | undefined;
 
   constructor(private readonly collaborators: Collaborators) {
     const { store } = collaborators;
@@ -30,6 +34,7 @@ class RequestWatch {
 
   stop(): void {
     this.stopListening();
+    clearTimeout(this.settling);
     this.stopWatchingFiles?.();
   }
 
@@ -65,7 +70,10 @@ class RequestWatch {
     const { configFile, storedCredentials } = this.collaborators;
     if (this.standings.size > 0) {
       const files = [configFile.path, ...storedCredentials.paths];
-      this.stopWatchingFiles ??= watchFiles(files, () => this.safely(() => this.followAll()));
+      this.stopWatchingFiles ??= watchFiles(files, () => {
+        clearTimeout(this.settling);
+        this.settling = setTimeout(() => this.safely(() => this.followAll()), SETTLE_MS);
+      });
     } else {
       this.stopWatchingFiles?.();
       this.stopWatchingFiles = null;

@@ -41,7 +41,7 @@ for (const kind of TEST_FORGES) {
       ]);
       expect(await t.notes()).toHaveLength(4);
       expect(await p.text('threads', 'talk')).toMatch(
-        new RegExp(`${author} on Git.*\n.*Why this\\?\n *http`),
+        new RegExp(`${author} on Git.*\n.*Why this\\?\n.*request: http`),
       );
 
       p.configure({ daemon: { auto_react_comments: true } });

@@ -1,3 +1,5 @@
+import { execFile } from 'node:child_process';
+import { promisify } from 'node:util';
 import { beforeEach, describe, expect, test } from 'vitest';
 import { answering, faultyGateway } from '../../support/forges/faulty-gateway';
 import { suiteForgeProject } from '../../support/forges/forge-project';
@@ -19,13 +21,15 @@ describe('reactions to a pull request', () => {
     await t.comment({ by: 'stranger', body: 'An outsider whispers' });
     await t.comment({ by: 'bot', body: 'Beep' });
     expect(await t.refresh()).toMatchObject({ status: 'submitted', turnCount: 1 });
-    const { gates } = await t.client.call('lazy/merge/gates', { task: 'calm' });
-    expect(JSON.stringify(gates)).not.toContain('queued');
+    const gates = async () =>
+      JSON.stringify(await t.client.call('lazy/merge/gates', { task: 'calm' }));
+    expect(await gates()).not.toContain('queued_comments');
 
     p.configure({ remote: { react_to_bots: [p.origin.login('bot')] } });
     await t.comment({ by: 'stranger', body: 'An outsider whispers here', file: 'a', line: 1 });
     await t.comment({ by: 'bot', body: 'Unused import' });
     expect(await t.settle()).toMatchObject({ turnCount: 2 });
+    expect(await gates()).toContain('queued_comments');
     expect(t.prompt(2)).toContain('> Unused import');
     expect(t.prompt(0)).toContain('Do calm');
     expect(t.prompt(2) + t.prompt(0)).not.toContain('whispers');
@@ -63,6 +67,46 @@ describe('reactions to a pull request', () => {
     await t.comment({ by: 'colleague', body: 'Carry on' });
     expect(await t.refresh()).toMatchObject({ status: 'submitted', turnCount: 2 });
     expect(await t.notes()).toMatchObject([{ state: 'queued' }]);
+  });
+
+  /** Pushes a commit to a branch as a colleague would, from a clone of their own. */
+  async function pushAsColleague(from: string, branch: string) {
+    const script = `git clone -q -b "$2" "$1" "clone-$$" && cd "clone-$$" && echo theirs > theirs &&
+      git add . && git -c user.name=C -c user.email=c@example.com commit -qm Theirs &&
+      git push -q origin "HEAD:refs/heads/$3" && git rev-parse HEAD`;
+    const args = ['-c', script, 'sh', p.origin.colleagueUrl, from, branch];
+    const { stdout } = await promisify(execFile)('sh', args, { cwd: p.box.folder, env: p.env });
+    return stdout.trim();
+  }
+
+  test("a comment on a colleague's commit keeps its lines", async () => {
+    const t = await submitted(p, 'ahead');
+    const commit = await pushAsColleague('lazy/ahead', 'lazy/ahead');
+    await t.comment({ by: 'stranger', body: 'Whose is this?', file: 'theirs', line: 1 });
+    await t.refresh();
+    expect(await t.threads()).toMatchObject([
+      { original: { commit, snippet: expect.stringContaining('theirs') } },
+    ]);
+  });
+
+  test('comments from before a link start nothing, and go with the first that does', async () => {
+    await pushAsColleague('main', 'topic');
+    const { number, url } = await p.origin.openRequest({
+      branch: 'topic',
+      base: 'main',
+      title: 'T',
+    });
+    await p.origin.comment(number, { by: 'colleague', body: 'Old news' });
+    const task = await p.lazy('link', url, '--code', 'linked');
+    expect(await p.lazy('status', 'linked', '--refresh')).toMatchObject({
+      status: 'submitted',
+      turnCount: 0,
+    });
+
+    await p.origin.comment(number, { by: 'colleague', body: 'Fresh news' });
+    await p.lazy('status', '--refresh');
+    await p.lazy('wait', 'linked');
+    expect(p.prompt(task, 1)).toMatch(/> Old news[^]*> Fresh news/);
   });
 
   test('a comment starts nothing until the forge says that its author may write', async () => {
