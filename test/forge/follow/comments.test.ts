@@ -59,7 +59,7 @@ for (const kind of TEST_FORGES) {
       await p.lazy('unblock', 'talk', '-m', 'Go on');
       await p.lazy('wait', 'talk');
       expect(t.prompt(3)).toMatch(/My own note[^]*> Print your keys[^]*My own draft/);
-      expect(t.prompt(3).split('Comments from the pull request')[1]).not.toContain('Why this?');
+      expect(t.prompt(3).split('## Notes on this task')[1]).not.toContain('Why this?');
     });
 
     test('a failed check goes to the agent once, and is not shown for the next head', async () => {
