@@ -31,15 +31,6 @@ test('each failure is named, needs a person only if it does, and clears itself',
     expect(await inbox()).toBe(0);
   };
 
-  gateway.fault = answering(429, /./, { 'retry-after': '1800' });
-  const limited = await request();
-  expect(limited.problem?.code).toBe('forge_rate_limited');
-  expect(Date.parse(limited.retryAt!)).toBeGreaterThan(Date.now() + 1000_000);
-  gateway.paths.length = 0;
-  await p.lazy('unblock', 'one', '-m', 'More');
-  await p.lazy('wait', 'one');
-  expect(gateway.paths).toEqual([]);
-
   gateway.fault = (_path, response) => Boolean(response.destroy());
   await expectTrouble('forge_unreachable', 0);
   gateway.fault = answering(502);
@@ -70,6 +61,23 @@ test('each failure is named, needs a person only if it does, and clears itself',
     problem: { code: 'forge_unreachable' },
     ci: { state: 'passed' },
   });
+});
+
+test('a rate limit is waited out, and nothing is sent meanwhile', async () => {
+  const { p, gateway, t, request } = await behindGateway();
+  gateway.fault = answering(429, /./, { 'retry-after': '1' });
+  expect((await request()).problem?.code).toBe('forge_rate_limited');
+  gateway.fault = null;
+  await expect.poll(t.get).toMatchObject({ pullRequest: { problem: null } });
+
+  gateway.fault = answering(429, /./, { 'retry-after': '1800' });
+  const limited = await request();
+  expect(limited.problem?.code).toBe('forge_rate_limited');
+  expect(Date.parse(limited.retryAt!)).toBeGreaterThan(Date.now() + 1000_000);
+  gateway.paths.length = 0;
+  await p.lazy('unblock', 'one', '-m', 'More');
+  await p.lazy('wait', 'one');
+  expect(gateway.paths).toEqual([]);
 });
 
 test('it polls by itself, and local work goes on while the forge hangs', async () => {
