@@ -1,5 +1,6 @@
 import { type Call, SYSTEM } from '../../../shared/call';
 import { taskLane, WORK_JOBS } from '../../../shared/jobs';
+import { Refusal } from '../../../shared/refusal';
 import { isActive } from '../../../shared/task-status';
 import type { Watcher } from '../../jobs/queue';
 import { awaitFollowThrough } from '../../merge/follow-through/pending';
@@ -14,6 +15,8 @@ import { mergedBy, type RecordCollaborators, storeMerge } from './record-merge';
 
 export type CompleteCollaborators = RecordCollaborators & Parameters<typeof stopTask>[0];
 
+/** Someone can set the task going again while it is being stopped. */
+const MOST_STOPS = 5;
 const STOP_REASON = 'its request was merged';
 
 /**
@@ -30,10 +33,10 @@ export async function completeMerged(
   const current = (): Task => store.tasks.get(request.task);
   const merge = await fetchMerge(collaborators, current(), seen, { ...watcher, remote });
 
-  for (let task = current(); isBusy(collaborators, task); task = current()) {
-    if (isLanding(task)) break;
+  for (let stops = 0; isBusy(collaborators, current()); stops += 1) {
+    if (stops === MOST_STOPS) throw stillBusy(current());
     watcher.signal.throwIfAborted();
-    await stop(collaborators, task, { ...watcher, actor: SYSTEM, request: null });
+    await stop(collaborators, current(), { ...watcher, actor: SYSTEM, request: null });
   }
   // Nothing is awaited between that last look and this, so no turn can have begun.
   const task = current();
@@ -67,7 +70,7 @@ export async function completeMerged(
 }
 
 function isBusy({ queue }: CompleteCollaborators, task: Task): boolean {
-  if (task.status === 'complete') return false;
+  if (task.status === 'complete' || isLanding(task)) return false;
   return isActive(task) || task.isChatting || queue.has(task.id, ...WORK_JOBS);
 }
 
@@ -77,6 +80,17 @@ async function stop(collaborators: CompleteCollaborators, task: Task, call: Call
   } else {
     await endTurn(collaborators, task.id, STOP_REASON, call);
   }
+}
+
+function stillBusy({ code, status }: Task): Refusal {
+  return new Refusal(
+    'still_running',
+    `The request of ${code} is merged, but it is still ${status}.`,
+    {
+      next: 'lazy completes it once it has stopped.',
+      command: `lazy stop ${code}`,
+    },
+  );
 }
 
 /** An accept that is under way finds the merge itself, and one that awaits a retry does so now. */

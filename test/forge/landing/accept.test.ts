@@ -61,7 +61,7 @@ describeForge(kind, 'an accept with a forge', () => {
     await p.origin.setCheck(head, { name: 'unit', state: 'pending' });
     expect((await p.refused('merge/accept', 'red')).code).toBe('ci_pending');
     await p.origin.setCheck(head, { name: 'unit', state: 'failed' });
-    expect(await gatesOf('red')).toEqual(['ci_failed']);
+    await expect.poll(() => gatesOf('red')).toEqual(['ci_failed']);
     expect((await p.refused('merge/accept', 'red')).message).toBe('CI has failed on red: unit.');
     expect((await p.lazy('accept', 'red', '--allow-ci-issues')).status).toBe('complete');
   });
@@ -122,6 +122,8 @@ describeForge(kind, 'an accept with a forge', () => {
     await p.origin.protect('main', { approvals: 1 });
     await p.worked('guarded');
     const before = p.git('rev-parse', 'main');
+    // A slow answer is not waited for, but it is remembered.
+    await expect.poll(() => gatesOf('guarded')).toEqual(['forge_protected']);
     expect(await p.refused('merge/accept', 'guarded')).toMatchObject({
       code: 'forge_protected',
       remedy: { command: 'lazy submit guarded', action: { method: 'lazy/forge/submit' } },
