@@ -119,7 +119,11 @@ export class BareRepository {
       // With that parent, the merge base is the commit's own parent, as in a cherry-pick.
       const tree = this.mergedTree(this.commit(`${tip}^{tree}`, [`${commit}^`], 'Ours'), commit);
       if (tree === null) return null;
-      tip = this.commit(tree, [tip], this.git('log', '-1', '--format=%B', commit));
+      // A rebase keeps the author and the date.
+      const facts = this.git('log', '-1', '--format=%an%x00%ae%x00%aI%x00%B', commit);
+      const [name = '', email = '', date = '', message = ''] = facts.split('\0');
+      const author = { GIT_AUTHOR_NAME: name, GIT_AUTHOR_EMAIL: email, GIT_AUTHOR_DATE: date };
+      tip = this.run(['commit-tree', tree, '-p', tip, '-m', message], author).stdout.trim();
     }
     return tip;
   }
@@ -128,9 +132,9 @@ export class BareRepository {
     return this.git('commit-tree', tree, ...parents.flatMap((id) => ['-p', id]), '-m', message);
   }
 
-  private run(args: string[]) {
+  private run(args: string[], env = {}) {
     return spawnSync('git', args, {
-      env: { ...GIT_ENV, GIT_DIR: this.folder },
+      env: { ...GIT_ENV, ...env, GIT_DIR: this.folder },
       encoding: 'utf8',
     });
   }
