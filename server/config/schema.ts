@@ -297,7 +297,7 @@ export const configSchema = z.object({
     max_auto_turns: setting(
       types.countOrNone,
       3,
-      "The most turns of fixes, and the most for conflicts, that lazy starts by itself on a task between two of a person's actions.",
+      "The most turns of fixes and reactions, and the most for conflicts, that lazy starts by itself on a task between two of a person's actions.",
     ),
     auto_react_comments: setting(
       types.flag,
