@@ -47,7 +47,8 @@ export async function forgeAcceptJob(
     } catch (error) {
       if (accept().state !== 'pending') return;
       if (run.signal.aborted) throw error;
-      return askAgainLater(collaborators, context, error);
+      askAgainLater(collaborators, context, error);
+      return;
     }
   }
   if (accept().state === 'pending')
@@ -68,21 +69,26 @@ async function settle(collaborators: Collaborators, context: Run): Promise<void>
   } catch (error) {
     if (run.signal.aborted) throw error;
     const isFirstAnswer = error instanceof Held && accept.attempts === 0;
-    if (sent() === 0 || isFirstAnswer) return giveBack(collaborators, context, error);
+    if (sent() === 0 || isFirstAnswer) {
+      giveBack(collaborators, context, error);
+      return;
+    }
     seen = await (await connect()).forge.getRequest(request.number);
     if (seen.state === 'open') {
       const mayBeAtIt = UNANSWERED.includes(problemOf(error).code);
       if (mayBeAtIt && sent() < AUTOMATIC_ATTEMPTS) throw error;
-      return giveBack(collaborators, context, error);
+      giveBack(collaborators, context, error);
+      return;
     }
   }
 
   const task = store.tasks.get(job.task);
   if (seen.state === 'closed') {
-    return store.transaction(() => {
+    store.transaction(() => {
       noticeClose(collaborators, request);
       handBack(collaborators, accept, requestClosed(task.code, request), run);
     });
+    return;
   }
   const { remote } = await connect();
   const merge = await fetchMerge(collaborators, task, seen, { remote, signal: run.signal });

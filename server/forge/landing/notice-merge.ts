@@ -7,8 +7,9 @@ export async function noticeMerge(collaborators: CompleteCollaborators, look: Lo
   const { seen, remote, signal } = look;
   const request = look.request();
   if (request.state === seen.state || request.state === 'merged') return;
-  if (seen.state === 'closed') return noticeClose(collaborators, request);
-  if (seen.state === 'open') return noticeReopening(collaborators, request);
+  if (seen.state === 'closed') noticeClose(collaborators, request);
+  if (seen.state === 'open') noticeReopening(collaborators, request);
+  if (seen.state !== 'merged') return;
   const watcher = { signal, progress: () => undefined };
   await completeMerged(collaborators, request, seen, { remote, watcher });
 }

@@ -9,6 +9,7 @@ import { locateProject } from '../../../server/client/project';
 import { forgeNetwork } from '../../../server/forge/drivers/network';
 import { driverFor } from '../../../server/forge/drivers/registry';
 import type { ForgeKind } from '../../../shared/forge';
+import type { MethodName, Result } from '../../../shared/protocol/methods';
 import { refusalOf } from '../../git/project';
 import { forgeProjectIn } from '../../support/forges/forge-project';
 import { startForge } from '../../support/forges/start';
@@ -52,9 +53,13 @@ async function openSite(kind: ForgeKind) {
     return (await connectToDaemon(project, options)).client;
   };
   let client = await connect();
-  const send = (method: string, params: object): Promise<any> =>
+  const send = <Name extends string>(
+    method: Name,
+    params: object,
+  ): Promise<Result<`lazy/${Name}` & MethodName>> =>
     client.call(`lazy/${method}` as never, params as never);
-  const call = (method: string, task: string, more = {}) => send(method, { task, ...more });
+  const call = <Name extends string>(method: Name, task: string, more = {}) =>
+    send(method, { task, ...more });
   const show = (code: string) => call('tasks/get', code);
 
   // The forge and the relay are served by this process, which a synchronous git would block.
