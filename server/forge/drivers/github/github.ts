@@ -86,7 +86,7 @@ async function findRequest(api: GitHubApi, branch: BranchName): Promise<ForgeReq
 
 async function openRequest(api: GitHubApi, request: NewRequest): Promise<ForgeRequest> {
   const { branch, base, body, isDraft } = request;
-  const title = [...request.title].slice(0, LONGEST_TITLE).join('');
+  const title = Array.from(request.title).slice(0, LONGEST_TITLE).join('');
   const reply = await api.http.ask('POST', `${api.repo}/pulls`, {
     body: { head: branch, base, title, body, draft: isDraft },
     allow: [422],

@@ -1,4 +1,3 @@
-/* eslint-disable @typescript-eslint/require-await -- A real forge answers later, and this one at once. */
 import { randomBytes } from 'node:crypto';
 import { join } from 'node:path';
 import type { Person, SeenRequest, TestRepository } from '../test-forge';
