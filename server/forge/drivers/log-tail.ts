@@ -7,7 +7,10 @@ export async function readTail(body: Readable, limit: number): Promise<string> {
   for await (const chunk of body as AsyncIterable<Buffer>) {
     chunks.push(chunk);
     size += chunk.length;
-    while (size - chunks[0]!.length >= limit) size -= chunks.shift()!.length;
+    while (chunks[0] && size - chunks[0].length >= limit) {
+      size -= chunks[0].length;
+      chunks.shift();
+    }
   }
   const text = Buffer.concat(chunks).subarray(-limit).toString();
   // What was cut, here or by the server, begins in the middle of a line or of a character.

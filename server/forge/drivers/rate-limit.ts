@@ -29,7 +29,11 @@ export function retryAfter({ headers }: RawReply, now: number): number | null {
 }
 
 /** From seconds to wait, seconds since the epoch, or a date. */
-function waitFor(value: string | undefined, headers: RawReply['headers'], now: number) {
+function waitFor(
+  value: string | undefined,
+  headers: RawReply['headers'],
+  now: number,
+): number | null {
   if (value === undefined) return null;
   if (/^\d{1,8}$/.test(value)) return Number(value) * 1000;
   const time = /^\d+$/.test(value) ? Number(value) * 1000 : Date.parse(value);

@@ -15,7 +15,7 @@ export class GiteaApi extends ForgeHttp {
   constructor(site: ForgeSite) {
     super(site, { authorization: `token ${site.token}` });
     this.root = `/repos/${inPath(site.repository)}`;
-    this.owner = inPath(site.repository.split('/')[0]!);
+    this.owner = inPath(site.repository.replace(/\/.*/, ''));
   }
 
   /** It stays so for a moment after the first push, and questions about branches fail meanwhile. */

@@ -41,7 +41,7 @@ export async function checkLog(api: GiteaApi, check: ForgeCheck): Promise<string
 /** A status links to its job's page, whose numbers are not the ids that the API takes. */
 async function actionsJobOf(api: GiteaApi, check: ForgeCheck): Promise<number | null> {
   const [, runPage, jobPage] = /(\/actions\/runs\/\d+)(\/jobs\/\d+)$/.exec(check.url ?? '') ?? [];
-  if (runPage === undefined) return null;
+  if (runPage === undefined || jobPage === undefined) return null;
   const [head] = check.id.split('/');
   const path = `${api.root}/actions/runs`;
   const runs = await api.listIn(path, schemas.runs, { ...PAGE, head_sha: head });
