@@ -2,7 +2,7 @@ import type { ProgressEvent } from './progress';
 import type { Remedy } from './refusal';
 
 /** Raised when methods or fields are added. Nothing is ever removed. */
-export const PROTOCOL_VERSION = 3;
+export const PROTOCOL_VERSION = 4;
 
 /** The JSON-RPC error code of a refusal. */
 export const REFUSAL_CODE = -32803;
