@@ -43,7 +43,7 @@ function registerAccept(kit: ToolKit): void {
           .optional()
           .describe(
             turn === null
-              ? 'Protected files whose change you have read and approve. Only a person can approve lazy.toml and Dockerfile.lazy.'
+              ? 'Protected files whose change you have read and approve. Only a person can approve lazy.toml, Dockerfile.lazy and, with a forge, CI definitions.'
               : 'Protected files whose change you take on. Each is decided again, as a change of this task.',
           ),
         ...confirmationField(kit),

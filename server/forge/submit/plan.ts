@@ -91,7 +91,7 @@ export async function planOpening(
     });
   }
   if (tip !== null) await requireOwnBranch(collaborators, task, { base, head, tip });
-  const warnings = await submitWarnings(repository, task, { base, targetTip, changes });
+  const warnings = await submitWarnings(repository, task, { base, targetTip });
   return { head, tip, targetTip, warnings };
 }
 

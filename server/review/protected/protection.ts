@@ -6,6 +6,16 @@ import type { Config } from '../../config/schema';
 import { CONFIG_FILE_NAME, DEFAULT_DOCKERFILE } from '../../config/schema';
 import type { Protection } from './violations';
 
+/** A forge runs these with the repository's secrets as soon as they are pushed. */
+const CI_DEFINITIONS: readonly RepoPath[] = [
+  '.github/workflows',
+  '.github/actions',
+  '.gitea/workflows',
+  '.forgejo/workflows',
+  '.gitlab-ci.yml',
+  '.gitlab/ci',
+];
+
 /** What the project's checkout says is protected. A task's own copy of lazy.toml has no say. */
 export async function protectionOf(root: string, config: Config): Promise<Protection> {
   const named = [CONFIG_FILE_NAME, DEFAULT_DOCKERFILE, posix.normalize(config.docker.dockerfile)];
@@ -13,6 +23,7 @@ export async function protectionOf(root: string, config: Config): Promise<Protec
   const { ca_file } = config.proxy;
   const caFile = ca_file === undefined ? null : relative(root, caFilePath(root, ca_file));
   if (caFile !== null && !caFile.startsWith('../')) named.push(caFile);
+  if (config.remote.driver !== 'local') named.push(...CI_DEFINITIONS);
   const targets = await Promise.all(named.map((path) => linkTarget(root, path)));
   return { patterns: config.permissions.protected, always: [...new Set([...named, ...targets])] };
 }

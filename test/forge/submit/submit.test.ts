@@ -149,11 +149,31 @@ test('a close does not wait for the forge, and closes the request once that is b
   await reaches('typed', { state: 'closed' });
 });
 
-test('local commits of the target, and a changed pipeline, are warned of', async () => {
+test('a new CI definition is pushed only once a person has approved it', async () => {
+  const files = ['.github/workflows/new.yml', '.gitlab-ci.yml'];
+  const prompt = `RUN mkdir -p .github/workflows; echo x | tee ${files.join(' ')}`;
+  expect(await p.work('piped', '--prompt', prompt)).toMatchObject({ status: 'conflict' });
+  expect(await p.refusal('submit', 'piped', '--yes')).toMatchObject({
+    code: 'protected_unpushed',
+    remedy: { files },
+  });
+  const builder = await mcpClient(p);
+  expect(
+    await builder.refusal('lazy_accept', { task_id: 'piped', approved_files: files }),
+  ).toContain('only a person can approve');
+  expect(tipOf('lazy/piped')).toBe('');
+
+  p.configure({ remote: { driver: 'local' } });
+  const client = await p.connect();
+  expect((await client.call('lazy/protected/list', { task: 'piped' })).items).toEqual([]);
+  p.resetConfig();
+
+  await p.lazy('protected', 'piped', ...files.flatMap((file) => ['--approve', file]));
+  expect(await p.lazy('submit', 'piped', '--yes')).toMatchObject({ outcome: 'opened' });
+});
+
+test('local commits of the target are warned of', async () => {
   p.commit({ local: 'only here\n' });
-  const { warnings } = await submitted('carrier', '--prompt', 'RUN echo x > .gitlab-ci.yml');
-  expect(warnings).toEqual([
-    expect.stringContaining('1 commit of main that the forge lacks'),
-    expect.stringContaining('.gitlab-ci.yml'),
-  ]);
+  const { warnings } = await submitted('carrier');
+  expect(warnings).toEqual([expect.stringContaining('1 commit of main that the forge lacks')]);
 });
