@@ -5,7 +5,7 @@ import type { Accept } from '../../store/accept-table';
 import type { PullRequest } from '../../store/pull-request-table';
 import type { Task } from '../../store/task-table';
 import type { ForgeRequest } from '../drivers/forge';
-import { isApprovedHead } from '../push/approved-head';
+import { isApprovedHead, requireApprovedBase } from '../push/approved-head';
 import type { PushCollaborators } from '../push/push-changes';
 import { branchDeleted, fromFork, notFastForward, setBack } from '../push/push-problems';
 import { remoteTip } from '../push/remote-tip';
@@ -50,7 +50,9 @@ export async function pushAccepted(
     }
     if (!isBehind && isLinked(task, request)) throw notFastForward(task, request);
     // The gates have seen the task's own files, but not what it has of its parent's.
-    await isApprovedHead(collaborators, task, { head, remote });
+    if (!(await isApprovedHead(collaborators, task, { head, remote }))) {
+      await requireApprovedBase(collaborators, task, remote);
+    }
     await sendHead(collaborators, task, { remote, branch, commit: head, lease: tip, signal }).catch(
       async (error: unknown) => {
         // The job that follows the request may have been pushing the same commit.

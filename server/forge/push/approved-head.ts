@@ -32,9 +32,18 @@ export async function isApprovedHead(
       files: own.slice(0, FILES_NAMED),
     });
   }
+  await requireApprovedBase(collaborators, task, remote);
+  return true;
+}
 
+/** The part of that check which no commit on the task's own branch can outdate. */
+export async function requireApprovedBase(
+  collaborators: PatternCollaborators,
+  task: Task,
+  remote: string,
+): Promise<void> {
   const inherited = await inheritedFiles(collaborators, task, remote);
-  if (inherited.length === 0) return true;
+  if (inherited.length === 0) return;
   const message = `${task.code} is not pushed, because it has ${counted(inherited.length, 'unapproved protected change')} of ${task.parent} in it.`;
   throw new Refusal('protected_unpushed', message, {
     next: `Decide on them in ${task.parent}, and then run "lazy sync ${task.code}".`,
