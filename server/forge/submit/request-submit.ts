@@ -110,9 +110,13 @@ async function submitAgain(
   params: Params<'lazy/forge/submit'>,
   call: Call,
 ): Promise<Submitted> {
-  const { store } = collaborators;
-  if (before.problem?.code === 'branch_set_back') {
-    store.pullRequests.update(before.id, { pushedHead: before.head });
+  const { store, repository } = collaborators;
+  if (before.problem?.code === 'branch_set_back' && before.pushedHead !== null) {
+    // The problem may be older than the head, and whatever is marked as pushed can be overwritten.
+    const isKnown = (await repository.resolve(before.head)) !== null;
+    if (isKnown && (await repository.isAncestor(before.head, before.pushedHead))) {
+      store.pullRequests.update(before.id, { pushedHead: before.head });
+    }
   }
   call.progress({ kind: 'step', step: 'push', message: `Pushing ${before.branch}` });
   await refreshRequest(collaborators, { task: before.task }, call);
