@@ -1,10 +1,12 @@
 import type { Call } from '../../../shared/call';
 import { Refusal } from '../../../shared/refusal';
+import { nameSome } from '../../git/explain-output';
 import { findTask } from '../../tasks/find-task';
 import { parentOf } from '../../tasks/tree';
 import { showHead } from '../../turns/git-view';
 import type { LiveTurn } from '../../turns/live-turns';
 import { type AcceptCollaborators, type Accepted, acceptTask } from '../accept/accept';
+import { requestToMerge } from '../accept/forge-gates';
 import { type ModelAccept, modelAcceptParams } from '../accept/model-accept';
 import { notYourSubtask } from '../accept/tree-gates';
 
@@ -15,11 +17,19 @@ export async function acceptSubtask(
   request: ModelAccept,
   call: Call,
 ): Promise<Accepted> {
-  const { store } = collaborators;
+  const { store, configFile } = collaborators;
   const child = findTask(store, request.task);
   if (parentOf(store, child)?.id !== turn.task) throw Refusal.from(notYourSubtask(child));
 
   const params = await modelAcceptParams(collaborators, child, request);
+  // An agent's approval only passes the decision up to its own task, and a forge would not wait for that.
+  const files = params.approveFiles;
+  if (files.length > 0 && requestToMerge(configFile, store.tasks.get(child.id)) !== null) {
+    const message = `${child.code} lands through its pull request, so only a person can approve ${nameSome(files)}.`;
+    throw new Refusal('person_required', message, {
+      next: 'Ask a person to decide on that change, or send the subtask back with lazy_unblock.',
+    });
+  }
   // The accept goes on if the agent gives up on the call, and its git has to follow it.
   const accepted = await acceptTask(collaborators, params, { ...call, signal: turn.signal });
   turn.output.note(`Accepted ${child.code} as ${accepted.commit.slice(0, 7)}`);

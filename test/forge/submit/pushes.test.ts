@@ -1,6 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import type { GitHost } from '../../support/forges/git-host';
 import type { HostedRepository } from '../../support/forges/git-host/hosted-repository';
 import { describeIf } from '../../support/requirements';
 import { submitStage } from './stage';
@@ -42,6 +43,38 @@ test('a protected change is pushed only once it is approved, through a subtask t
   await p.lazy('protected', 'guard', '--approve', 'guarded');
   await reaches('guard', { head: p.git('rev-parse', 'lazy/guard') });
   expect(await p.lazy('submit', 'heir', '--yes')).toMatchObject({ outcome: 'opened' });
+});
+
+test("a parent's agent cannot approve what the forge would get before a person has", async () => {
+  await submitted('lead');
+  const { head } = await submitted('aide', '--parent', 'lead');
+  await turn('aide', 'RUN echo x > .gitlab-ci.yml');
+  const input = JSON.stringify({ task_id: 'aide', approved_files: ['.gitlab-ci.yml'] });
+  await turn('lead', `RUN lazy-agent call lazy_accept '${input}' > answer 2>&1 || true`);
+  expect(p.git('show', 'lazy/lead:answer')).toContain('only a person can approve');
+  expect(tipOf('lazy/aide')).toBe(head);
+});
+
+test('a submit that answers a set-back does not overwrite what was pushed since', async () => {
+  await submitted('stale');
+  const theirs = colleague('lazy/stale');
+  await turn('stale');
+  theirs.git('push', '--quiet', '--force');
+  expect(await problemOf('stale')).toMatchObject({ code: 'branch_set_back' });
+
+  const tip = theirs.commit({ theirs: 'theirs\n' });
+  theirs.git('push', '--quiet', '--force');
+  const { number } = await requestOf('stale');
+  const held = (p.forge as GitHost).faults.holdReply(
+    new RegExp(`/merge_requests/${number}/discussions`),
+  );
+  const client = await p.connect();
+  const looking = client.call('lazy/forge/refresh', { task: 'stale' });
+  await held.reached;
+  const again = client.call('lazy/forge/submit', { task: 'stale' }, () => held.release());
+  await expect(again).rejects.toMatchObject({ code: 'branch_force_pushed' });
+  await looking;
+  expect(tipOf('lazy/stale')).toBe(tip);
 });
 
 test('a force-push is never overwritten, and has a way out', async () => {
