@@ -1,4 +1,4 @@
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { answering, faultyGateway } from '../../support/forges/faulty-gateway';
 import { forgeProject } from '../../support/forges/forge-project';
 import { startForge } from '../../support/forges/start';
@@ -9,8 +9,8 @@ let forge: TestForge;
 beforeAll(async () => void (forge = await startForge('gitlab')));
 afterAll(() => forge.stop());
 
-async function behindGateway() {
-  const p = await forgeProject(forge, { agent: AGENT });
+async function behindGateway(host = forge) {
+  const p = await forgeProject(host, { agent: AGENT });
   const gateway = await faultyGateway(p.origin.apiUrl);
   p.configure({ remote: { api_url: gateway.apiUrl } });
   const t = await submitted(p, 'one');
@@ -94,4 +94,39 @@ test('it polls by itself, and local work goes on while the forge hangs', async (
   await p.lazy('sync', 'one');
   await p.lazy('close', 'one', '--reason', 'Enough');
   expect(await t.get()).toMatchObject({ status: 'abandoned' });
+});
+
+test('another task is started, reviewed and accepted while the forge hangs', async () => {
+  const { p, gateway, t } = await behindGateway();
+  const isHanging = new Promise<void>((resolve) => (gateway.fault = () => (resolve(), true)));
+  p.configure({ remote: { poll_interval: 1 } });
+  await isHanging;
+
+  await p.start('two');
+  await p.lazy('wait', 'two');
+  expect(await p.text('diff', 'two')).toContain('+turn 1');
+  await p.lazy('accept', 'two');
+  expect(await p.lazy('status', 'two')).toMatchObject({ status: 'complete' });
+  expect(await t.get()).toMatchObject({ status: 'submitted' });
+});
+
+test('comments over several pages come in once, also when a later page fails at first', async () => {
+  // Its pages hold three.
+  const github = await startForge('github');
+  onTestFinished(() => github.stop());
+  const { p, gateway, t, request } = await behindGateway(github);
+  p.configure({ daemon: { auto_react_comments: false } });
+  const bodies = Array.from({ length: 7 }, (_, index) => `Point ${index}`);
+  gateway.fault = answering(500, /comments.*[?&]page=2/);
+  for (const body of bodies) await t.comment({ by: 'colleague', body });
+  expect((await request()).problem?.code).toBe('forge_unreachable');
+
+  gateway.fault = null;
+  await request();
+  expect((await request()).problem).toBeNull();
+  expect((await t.notes()).map(({ body }) => body)).toEqual(bodies);
+
+  p.configure({ daemon: { auto_react_comments: true } });
+  expect(await t.settle()).toMatchObject({ turnCount: 2 });
+  expect(t.prompt(2).match(/Point \d/g)).toEqual(bodies);
 });
