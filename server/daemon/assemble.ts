@@ -7,12 +7,8 @@ import { ConfirmationCodes } from '../api/mcp/confirmation/codes';
 import { WebListener } from '../api/web/listener';
 import { type ReadAuthorities, readCaFile } from '../config/ca-file';
 import type { ConfigFile } from '../config/config-file';
-import { followRequestJob } from '../forge/follow/follow-job';
-import { forgeAcceptJob } from '../forge/landing/forge-accept-job';
 import { GateReader } from '../forge/landing/gate-reader';
 import { Forges } from '../forge/forges';
-import { closeRequestJob } from '../forge/submit/close-job';
-import { submitJob } from '../forge/submit/submit-job';
 import type { FindLogin } from '../git/remote-git';
 import { Repository } from '../git/repository';
 import type { OpenBuilders } from '../hands-on/builder/open-builders';
@@ -252,13 +248,16 @@ export function assemble(foundations: Foundations): { services: Services; jobs: 
     conversation: (job) => conversationJob(forJobs, job),
     sync: (job, run) => syncJob(forJobs, job, run),
     accept: (job, run) => land(forJobs, job, run),
-    forge_accept: (job, run) => forgeAcceptJob(forJobs, job, run),
+    forge_accept: async (job, run) =>
+      (await import('../forge/on-demand')).forgeAcceptJob(forJobs, job, run),
     cleanup: (job, run) => cleanUpJob(forJobs, job, run),
     follow_through: (job, run) => followThroughJob(forJobs, job, run),
     reparent: (job, run) => reparentJob(forJobs, job, run),
-    follow_request: (job, run) => followRequestJob(forJobs, job, run),
-    submit: (job, run) => submitJob(forJobs, job, run),
-    close_request: (job, run) => closeRequestJob(forJobs, job, run),
+    follow_request: async (job, run) =>
+      (await import('../forge/on-demand')).followRequestJob(forJobs, job, run),
+    submit: async (job, run) => (await import('../forge/on-demand')).submitJob(forJobs, job, run),
+    close_request: async (job, run) =>
+      (await import('../forge/on-demand')).closeRequestJob(forJobs, job, run),
     watch_targets: (job, run) => watchTargetsJob(forJobs, job, run),
     notify: (job, run) => notifyJob(forJobs, job, run),
   };

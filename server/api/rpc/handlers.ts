@@ -6,7 +6,6 @@ import { readPrompts } from '../../home/prompt-list';
 import { createAndFollow, startTask } from '../../merge/follow-through/start-dependents';
 import { listCredentials, removeCredential, storeCredential } from '../../setup/auth';
 import { buildRunnerImage } from '../../setup/build-image';
-import { forgeChecks } from '../../forge/connection/forge-checks';
 import { runDoctor } from '../../setup/doctor';
 import { lastReport } from '../../setup/doctor-report';
 import { detectProject, initProject } from '../../setup/init';
@@ -167,7 +166,11 @@ export function rpcHandlers(services: Services, streams: Streams, daemon: Daemon
     'lazy/auth/remove': (params) => removeCredential(services, params),
     'lazy/system/doctor': async (params) => ({
       checks: await runDoctor(
-        { ...services, forgeChecks: (depth) => forgeChecks(services, depth) },
+        {
+          ...services,
+          forgeChecks: async (depth) =>
+            (await import('../../forge/on-demand')).forgeChecks(services, depth),
+        },
         params,
       ),
     }),

@@ -1,5 +1,4 @@
 import type { deriveMethods } from '../../../../shared/protocol/derive';
-import { linkTask } from '../../../forge/link/link';
 import { cloneTask } from '../../../merge/derive/clone';
 import { redoTask } from '../../../merge/derive/redo';
 import { reworkTask } from '../../../merge/derive/rework';
@@ -23,8 +22,10 @@ export const deriveHandlers: AreaHandlers<typeof deriveMethods> = (services) => 
     },
     'lazy/tasks/rework': async (params, call) =>
       summarize(layout, await reworkTask(services, params, call)),
-    'lazy/tasks/link': async (params, call) =>
-      summarize(layout, await linkTask(services, params, call)),
+    'lazy/tasks/link': async (params, call) => {
+      const { linkTask } = await import('../../../forge/on-demand');
+      return summarize(layout, await linkTask(services, params, call));
+    },
     'lazy/tags/add': (params, call) => summarize(layout, changeTags(store, 'add', params, call)),
     'lazy/tags/remove': (params, call) =>
       summarize(layout, changeTags(store, 'remove', params, call)),

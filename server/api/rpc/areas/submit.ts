@@ -1,5 +1,4 @@
 import type { submitMethods } from '../../../../shared/protocol/submit';
-import { previewSubmit, submitTask } from '../../../forge/submit/request-submit';
 import { summarize } from '../../../tasks/summary';
 import type { AreaHandlers } from '../dispatcher';
 
@@ -7,10 +6,12 @@ type SubmitMethods = Omit<typeof submitMethods, 'lazy/forge/refresh'>;
 
 export const submitHandlers: AreaHandlers<SubmitMethods> = (services) => ({
   'lazy/forge/submitPreview': async (params, call) => {
+    const { previewSubmit } = await import('../../../forge/on-demand');
     const { task, ...preview } = await previewSubmit(services, params.task, call.signal);
     return { task: summarize(services.layout, task), ...preview };
   },
   'lazy/forge/submit': async (params, call) => {
+    const { submitTask } = await import('../../../forge/on-demand');
     const submitted = await submitTask(services, params, call);
     const task = summarize(services.layout, submitted.task);
     if (task.pullRequest === null) throw new Error(`Submitting ${task.code} opened no request.`);
