@@ -53,13 +53,14 @@ export function requestCommentCourier(collaborators: ThreadCollaborators): Couri
 }
 
 /** The latest trusted comments get their room first, so that no flood of others crowds them out. */
-function fitting(
+export function fitting(
   store: Store,
   task: Task,
   due: readonly TakenComment[],
-): { notes: Note[]; messages: Message[] } {
+): { records: TakenComment[]; notes: Note[]; messages: Message[] } {
   const queuedNotes = new Map(store.notes.queued(task.id).map((note) => [note.id, note]));
   const rank = ({ isTrusted, id }: TakenComment): number => (isTrusted ? -id : id);
+  const records: TakenComment[] = [];
   const notes: Note[] = [];
   const messages: Message[] = [];
   let size = 0;
@@ -68,9 +69,10 @@ function fitting(
     const message = record.message === null ? undefined : store.threads.message(record.message);
     size += (note ?? message)?.body.length ?? 0;
     if (size > ROOM) break;
+    records.push(record);
     if (note) notes.push(note);
     if (message) messages.push(message);
   }
   const byAge = (one: { id: number }, other: { id: number }): number => one.id - other.id;
-  return { notes: notes.sort(byAge), messages: messages.sort(byAge) };
+  return { records, notes: notes.sort(byAge), messages: messages.sort(byAge) };
 }

@@ -4,6 +4,7 @@ import type { Store } from '../../store/store';
 import type { Task } from '../../store/task-table';
 import { claimReaction, clearReactionCap } from '../../tasks/clusters/turn-caps';
 import { enqueueTurn } from '../../turns/enqueue-turn';
+import { fitting } from '../comments/courier';
 import type { Look, LookCollaborators } from './look';
 
 /**
@@ -20,8 +21,9 @@ export function react(collaborators: LookCollaborators, look: Look): Promise<voi
     const task = look.task();
     // The fix could not be pushed to a fork, and its code is anyone's to choose.
     if (look.seen.isFromFork || !isFree(store, task)) return;
-    const comments = (auto_react_comments ? store.forgeComments.queued(task.id) : []).filter(
-      ({ isTrusted, isNew, isPraise }) => isTrusted === true && isNew && !isPraise,
+    const trusted = store.forgeComments.queued(task.id).filter(({ isTrusted }) => isTrusted);
+    const comments = trusted.filter(
+      ({ isNew, isPraise }) => auto_react_comments && isNew && !isPraise,
     );
     const failure = auto_react_ci ? store.checkFailures.queued(task) : null;
     const causes = [
@@ -31,7 +33,11 @@ export function react(collaborators: LookCollaborators, look: Look): Promise<voi
     if (causes === '') return clearReactionCap(store, task);
     if (!claimReaction(collaborators, task, causes)) return;
 
-    for (const { id } of comments) store.forgeComments.update(id, { isNew: false });
+    // Those that this turn has no room for stay new, and so start the next.
+    const carried = new Set(fitting(store, task, trusted).records);
+    for (const comment of comments) {
+      if (carried.has(comment)) store.forgeComments.update(comment.id, { isNew: false });
+    }
     if (failure !== null) store.checkFailures.markStarted(task.id, failure.head);
     const by = { actor: SYSTEM, reason: `Its pull request has ${causes}` };
     enqueueTurn(collaborators, task, 'react', by);

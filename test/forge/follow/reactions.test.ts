@@ -60,6 +60,20 @@ describe('reactions to a pull request', () => {
     expect(t.prompt(4)).toContain('> And another');
   });
 
+  test('comments that one turn has no room for start the next', async () => {
+    p.configure({ daemon: { auto_react_comments: false } });
+    const t = await submitted(p, 'flood');
+    for (let count = 0; count < 11; count += 1) {
+      await t.comment({ by: 'colleague', body: `Point ${count}: ${'x'.repeat(19_000)}` });
+    }
+    await t.refresh();
+    p.configure({ daemon: { auto_react_comments: true } });
+    await t.settle();
+    expect(await t.settle()).toMatchObject({ status: 'submitted', turnCount: 3 });
+    expect(t.prompt(2)).not.toContain('Point 0:');
+    expect(t.prompt(3)).toContain('> Point 0:');
+  });
+
   test('a task that a person stopped stays stopped', async () => {
     const t = await submitted(p, 'halt');
     await p.lazy('unblock', 'halt', '-m', 'HOLD-ON');
