@@ -131,7 +131,8 @@ function isLegal(task: Subject, action: TaskAction): boolean {
   // That calls off its wait for another task.
   if (action === 'stop' && task.status === 'backlog') return task.waiting !== null;
   // Its agent is about to run again, so the work is not yet what a reviewer would see.
-  if (['review', 'sync', 'submit', 'accept'].includes(action) && task.waiting !== null) return false;
+  if (['review', 'sync', 'submit', 'accept'].includes(action) && task.waiting !== null)
+    return false;
   return RULES[action].from.includes(task.status);
 }
 

@@ -45,7 +45,10 @@ describeIf('vscode', 'pull requests in the dashboard', () => {
     await gone(dialog(page));
 
     const [request] = await origin.requests();
-    expect(request).toMatchObject({ isDraft: true, title: expect.stringContaining('Correct the greeting') });
+    expect(request).toMatchObject({
+      isDraft: true,
+      title: expect.stringContaining('Correct the greeting'),
+    });
     await link(card(page, 'Merge request !1'), request.url).waitFor();
   });
 
