@@ -34,7 +34,7 @@ export async function submit(subject: Subject): Promise<void> {
     const { pullRequest, outcome, warnings } = result;
     tell([submittedText(pullRequest, outcome), ...warnings].join(' '), {
       'Open in Browser': () => attempt(project, () => openOnForge(pullRequest.url)),
-      'Copy Link': () => env.clipboard.writeText(pullRequest.url),
+      'Copy Link': () => env.clipboard.writeText(oneLine(pullRequest.url)),
     });
   });
 }

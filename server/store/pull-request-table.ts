@@ -63,6 +63,17 @@ export class PullRequestTable {
     return request;
   }
 
+  /** Records that the repository runs CI on this request, so a head without checks is only early. */
+  noteChecks(id: number): void {
+    if (this.hasHadChecks(id)) return;
+    this.database.run('UPDATE pull_requests SET has_had_checks = 1 WHERE id = ?', id);
+  }
+
+  hasHadChecks(id: number): boolean {
+    const sql = 'SELECT 1 FROM pull_requests WHERE id = ? AND has_had_checks';
+    return this.database.get(sql, id) !== undefined;
+  }
+
   /** Oldest first. */
   open(): PullRequest[] {
     return this.where(`state = 'open' ORDER BY id`);

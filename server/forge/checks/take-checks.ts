@@ -21,6 +21,7 @@ export async function takeChecks(collaborators: Collaborators, look: Look): Prom
   const { store, configFile, maskerOf } = collaborators;
   const { id, task, head } = look.request();
   const checks = await look.forge.checks(head);
+  if (checks.length > 0) store.pullRequests.noteChecks(id);
   store.pullRequests.update(id, { ci: ciOf(head, checks) });
 
   const failed = checks.filter(({ state }) => state === 'failed');

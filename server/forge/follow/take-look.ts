@@ -1,6 +1,7 @@
 import { Refusal } from '../../../shared/refusal';
 import type { PullRequest } from '../../store/pull-request-table';
 import type { Forge, ForgeRequest } from '../drivers/forge';
+import { isHomeOf } from '../connection/same-repository';
 import type { ForgeConnection } from '../forges';
 import { isFollowed } from './follow-soon';
 import type { Look, Step } from './look';
@@ -76,10 +77,8 @@ function requireSameForge(
   request: PullRequest,
 ): ForgeConnection {
   if (connection === null) throw forgeChanged(request, 'remote.driver is now "local"');
+  if (isHomeOf(connection.forge, request)) return connection;
   const { kind, repository } = connection.forge;
-  if (kind === request.forge && repository.toLowerCase() === request.repository.toLowerCase()) {
-    return connection;
-  }
   throw forgeChanged(request, `the project now uses ${repository} on ${kind}`);
 }
 

@@ -1,4 +1,5 @@
 import { setTimeout as delay } from 'node:timers/promises';
+import type { CiCheck } from '../../../shared/forge';
 import type { BranchName, CommitId } from '../../../shared/ids';
 import { Refusal } from '../../../shared/refusal';
 import type { ConfigFile } from '../../config/config-file';
@@ -18,6 +19,12 @@ import { connectFor } from './connect-for';
 /** How long local work waits for an answer. One that comes later is remembered for the next time. */
 const PATIENCE_MS = 3000;
 
+const NOT_BEGUN: CiCheck = {
+  name: 'no check of its newest commit has begun',
+  state: 'pending',
+  url: null,
+};
+
 interface Collaborators {
   store: Store;
   configFile: ConfigFile;
@@ -33,12 +40,11 @@ export class GateReader implements ForgeGates {
 
   factsOf(task: Task, head: CommitId, purpose: GatePurpose): Promise<ForgeFacts> {
     const request = requestToMerge(this.collaborators.configFile, task);
-    if (request !== null) return this.ciOf(task, request, head, purpose);
+    if (request !== null) return this.ciOf(request, head, purpose);
     return task.parent === null ? this.protectionOf(task.target) : Promise.resolve(NO_FORGE_FACTS);
   }
 
   private async ciOf(
-    { code }: Task,
     request: PullRequest,
     head: CommitId,
     purpose: GatePurpose,
@@ -57,10 +63,11 @@ export class GateReader implements ForgeGates {
     const checks = fresh ?? (ci?.head === head ? ci.checks : []);
     const warnings = [];
     if (fresh === null) warnings.push('The forge did not answer, so CI is as it was last seen.');
-    if (checks.length === 0 && ci !== null && ci.head !== head) {
-      warnings.push(`CI has not run on the newest commit of ${code}. Its last state: ${ci.state}.`);
-    }
-    return { checks, protectsTarget: false, warnings };
+    const { pullRequests } = this.collaborators.store;
+    if (checks.length > 0) pullRequests.noteChecks(request.id);
+    // Or an accept just after a push would get in ahead of the checks that failed the head before.
+    const isEarly = checks.length === 0 && pullRequests.hasHadChecks(request.id);
+    return { checks: isEarly ? [NOT_BEGUN] : checks, protectsTarget: false, warnings };
   }
 
   private async protectionOf(target: BranchName): Promise<ForgeFacts> {

@@ -5,6 +5,7 @@ import type { JobRun } from '../../jobs/queue';
 import type { Job } from '../../store/job-table';
 import type { PullRequest } from '../../store/pull-request-table';
 import { postMessage } from '../../tasks/messages/post';
+import { isHomeOf } from '../connection/same-repository';
 import { ForgeFailure } from '../drivers/forge-failure';
 import type { Forges } from '../forges';
 import { type CompleteCollaborators, completeMerged } from '../landing/complete-merged';
@@ -23,9 +24,8 @@ export async function closeRequestJob(
   const isWanted = (): boolean => store.tasks.get(job.task).status === 'abandoned';
   try {
     const connection = request.state === 'open' && isWanted() && (await forges.connect(run.signal));
-    // On another forge or repository, its number would be some other request's.
-    const forge = connection ? connection.forge : null;
-    if (connection && forge?.kind === request.forge && forge.repository === request.repository) {
+    if (connection && isHomeOf(connection.forge, request)) {
+      const { forge } = connection;
       let seen = await forge.getRequest(request.number);
       if (seen.state === 'open' && isWanted()) {
         seen = await forge.updateRequest(request.number, { state: 'closed' });

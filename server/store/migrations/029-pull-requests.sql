@@ -13,6 +13,7 @@ CREATE TABLE pull_requests (
   head TEXT NOT NULL,
   pushed_head TEXT,
   ci TEXT,
+  has_had_checks INTEGER NOT NULL DEFAULT 0,
   hold TEXT,
   problem TEXT,
   retry_at INTEGER,

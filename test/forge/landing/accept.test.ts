@@ -63,6 +63,8 @@ describeForge(kind, 'an accept with a forge', () => {
     await p.origin.setCheck(head, { name: 'unit', state: 'failed' });
     await expect.poll(() => gatesOf('red')).toEqual(['ci_failed']);
     expect((await p.refused('merge/accept', 'red')).message).toBe('CI has failed on red: unit.');
+    await p.again('red');
+    expect((await p.refused('merge/accept', 'red')).message).toContain('no check of its newest');
     expect((await p.lazy('accept', 'red', '--allow-ci-issues')).status).toBe('complete');
   });
 
