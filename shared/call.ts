@@ -1,5 +1,5 @@
 import type { ForgeOrigin } from './forge';
-import type { TaskId } from './ids';
+import type { MemberId, TaskId } from './ids';
 import type { ReportProgress } from './progress';
 
 /** `forge` is whoever wrote a comment on a pull request. No connection is ever one. */

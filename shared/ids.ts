@@ -1,4 +1,5 @@
 export type TaskId = string & { readonly brand: 'TaskId' };
+export type MemberId = string & { readonly brand: 'MemberId' };
 export type ProjectId = string & { readonly brand: 'ProjectId' };
 
 /** A full git object id. */
