@@ -11,6 +11,8 @@ export interface Actor {
   kind: ActorKind;
   /** A person's git name, or an agent's profile. An agent with a `task` is named after that. */
   name: string | null;
+  /** In a team: who this is, or for whom a builder or an agent works. */
+  member?: MemberId;
   /** The task whose agent this is, where it acts on another task. */
   task?: TaskId;
   /** Set for the kind `forge`, whose name is like "octocat on GitHub". */
@@ -24,9 +26,14 @@ export function isModel({ kind }: Pick<Actor, 'kind'>): boolean {
   return kind === 'agent' || kind === 'builder';
 }
 
+/** Whoever holds the daemon's socket, or a member of its team. */
+export function isPerson({ kind }: Pick<Actor, 'kind'>): boolean {
+  return kind === 'human' || kind === 'member';
+}
+
 /** Whose drafts, ticks and marks these are. Whoever opens the socket is the same one person. */
-export function reviewerOf({ kind }: Actor): string {
-  return kind;
+export function reviewerOf({ kind, member }: Pick<Actor, 'kind' | 'member'>): string {
+  return member === undefined ? kind : `${kind}:${member}`;
 }
 
 /** What a use case knows about the call that it serves. */

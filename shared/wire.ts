@@ -60,8 +60,11 @@ export interface Change {
     | 'journal'
     | 'memory'
     | 'conversation'
+    | 'team'
     | 'auth';
   task: string | null;
+  /** Set when the change is private to one reviewer. */
+  reviewer?: string;
 }
 
 export interface DaemonNotifications {

@@ -31,6 +31,13 @@ import builderSpending from './migrations/028-builder-spending.sql?raw';
 import pullRequests from './migrations/029-pull-requests.sql?raw';
 import forgeComments from './migrations/030-forge-comments.sql?raw';
 import forgeMerges from './migrations/031-forge-merges.sql?raw';
+import members from './migrations/032-members.sql?raw';
+import teamAudit from './migrations/033-team-audit.sql?raw';
+import readMarks from './migrations/034-read-marks.sql?raw';
+import memberCredentials from './migrations/035-member-credentials.sql?raw';
+import identities from './migrations/036-identities.sql?raw';
+import savedSettings from './migrations/037-saved-settings.sql?raw';
+import memberSessions from './migrations/038-member-sessions.sql?raw';
 import type { Connection } from './sqlite';
 
 /** A store's format is the number of these that it has had. A released one is never edited. */
@@ -66,6 +73,13 @@ export const MIGRATIONS: readonly string[] = [
   pullRequests,
   forgeComments,
   forgeMerges,
+  members,
+  teamAudit,
+  readMarks,
+  memberCredentials,
+  identities,
+  savedSettings,
+  memberSessions,
 ];
 
 export function migrate(connection: Connection, migrations: readonly string[]): void {

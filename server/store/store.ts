@@ -17,6 +17,7 @@ import { ForgeCommentTable } from './forge-comment-table';
 import { CheckFailureTable } from './check-failure-table';
 import { JobTable } from './job-table';
 import { JournalTable } from './journal-table';
+import { MemberTable } from './member-table';
 import { MemoryTable } from './memory-table';
 import { migrate, MIGRATIONS } from './migrate';
 import { PostTurnTable } from './post-turn-table';
@@ -95,6 +96,7 @@ export class Store {
   readonly spending: SpendingTable;
   readonly attempts: AttemptTable;
   readonly postTurns: PostTurnTable;
+  readonly members: MemberTable;
   readonly browsers: BrowserTable;
   readonly conversations: ConversationTable;
   readonly denials: DenialTable;
@@ -146,6 +148,7 @@ export class Store {
     this.spending = new SpendingTable(database);
     this.attempts = new AttemptTable(database);
     this.postTurns = new PostTurnTable(database);
+    this.members = new MemberTable(database);
     this.browsers = new BrowserTable(database);
     this.conversations = new ConversationTable(database);
     this.denials = new DenialTable(database);

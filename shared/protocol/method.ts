@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { ActorKind } from '../call';
 import { formatMib, LIMITS } from '../limits';
+import type { Clearance } from '../team';
 
 export interface Method<
   Params extends z.ZodType = z.ZodType,
@@ -9,6 +10,8 @@ export interface Method<
   summary: string;
   effect: 'read' | 'write';
   callers: readonly ActorKind[];
+  /** The least role that a member needs, where the default of `clearanceOf` is wrong. */
+  role?: Clearance;
   params: Params;
   result: Result;
 }
@@ -18,6 +21,10 @@ export function method<Params extends z.ZodType, Result extends z.ZodType>(
   declaration: Method<Params, Result>,
 ): Method<Params, Result> {
   return declaration;
+}
+
+export function clearanceOf({ role, effect }: Method): Clearance {
+  return role ?? (effect === 'read' ? 'viewer' : 'member');
 }
 
 export const PERSON: readonly ActorKind[] = ['human'];

@@ -1,0 +1,69 @@
+import type { MemberId } from '../../shared/ids';
+import type { Role } from '../../shared/team';
+import type { Database, Value } from './database';
+
+export interface Member {
+  id: MemberId;
+  /** In lower case. */
+  email: string;
+  name: string;
+  role: Role;
+  createdAt: number;
+  /** Null until their first sign-in. */
+  joinedAt: number | null;
+  removedAt: number | null;
+}
+
+const SELECT = `SELECT id, email, name, role, created_at AS createdAt, joined_at AS joinedAt,
+  removed_at AS removedAt FROM members`;
+
+export class MemberTable {
+  constructor(private readonly database: Database) {}
+
+  isTeam(): boolean {
+    return this.database.get('SELECT 1 FROM members LIMIT 1') !== undefined;
+  }
+
+  /** Also one who has been removed. */
+  get(id: MemberId): Member | null {
+    return this.database.get<Member>(`${SELECT} WHERE id = ?`, id) ?? null;
+  }
+
+  /** Null once they have been removed. */
+  active(id: MemberId): Member | null {
+    return this.database.get<Member>(`${SELECT} WHERE id = ? AND removed_at IS NULL`, id) ?? null;
+  }
+
+  withEmail(email: string): Member | null {
+    const sql = `${SELECT} WHERE email = ? AND removed_at IS NULL`;
+    return this.database.get<Member>(sql, email.toLowerCase()) ?? null;
+  }
+
+  /** Those who have not been removed, the earliest first. */
+  list(): Member[] {
+    return this.database.all<Member>(`${SELECT} WHERE removed_at IS NULL ORDER BY rowid`);
+  }
+
+  insert({ id, email, name, role, createdAt, joinedAt }: Omit<Member, 'removedAt'>): void {
+    const sql = 'INSERT INTO members VALUES (?, ?, ?, ?, ?, ?, NULL)';
+    this.write(sql, id, email.toLowerCase(), name, role, createdAt, joinedAt);
+  }
+
+  join(id: MemberId, name: string, at: number): void {
+    const sql = 'UPDATE members SET name = ?, joined_at = coalesce(joined_at, ?) WHERE id = ?';
+    this.write(sql, name, at, id);
+  }
+
+  setRole(id: MemberId, role: Role): void {
+    this.write('UPDATE members SET role = ? WHERE id = ?', role, id);
+  }
+
+  remove(id: MemberId, at: number): void {
+    this.write('UPDATE members SET removed_at = ? WHERE id = ?', at, id);
+  }
+
+  private write(sql: string, ...values: Value[]): void {
+    this.database.run(sql, ...values);
+    this.database.changed({ area: 'team', task: null });
+  }
+}
