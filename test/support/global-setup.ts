@@ -6,6 +6,7 @@ import type { TestProject } from 'vitest/node';
 import { messageOf } from '../../shared/refusal';
 import { whyNoWorkbench } from '../vscode/support/programs';
 import { whyNoGitea } from './forges/gitea/program';
+import { whyNoNginx } from './nginx';
 import { installMissing } from './test-engine/debian-packages';
 import { announce, findProgram, isRoot, isRootOnDebian } from './test-engine/programs';
 import { startTestEngine, type TestEngine } from './test-engine/start';
@@ -17,6 +18,7 @@ export type Requirement =
   | 'pi'
   | 'git-lfs'
   | 'gitea'
+  | 'nginx'
   | 'zsh'
   | 'tmux'
   | 'root'
@@ -80,6 +82,7 @@ export default async function setUp(project: TestProject) {
     'secret-service': Object.keys(SECRET_SERVICE).map(whyNoProgram).find(Boolean) ?? null,
     vscode: whyNoWorkbench(),
     gitea: whyNoGitea(),
+    nginx: whyNoNginx(),
     root: isRoot() ? null : 'The tests are not running as root.',
   });
 
