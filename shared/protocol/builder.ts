@@ -19,6 +19,7 @@ export const builderMethods = {
       'Says what a builder would run with and what it could do, for its person to agree to. Refuses as opening it would.',
     effect: 'read',
     callers: PERSON,
+    role: 'member',
     params: wish,
     result: z.object({
       agent: z.string(),

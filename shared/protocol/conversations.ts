@@ -76,6 +76,7 @@ export const conversationMethods = {
       "Lists Claude Code's conversations in this project's folders, newest first. `variables` are the client's `HOME` and `CLAUDE_CONFIG_DIR`.",
     effect: 'read',
     callers: PERSON,
+    role: 'server',
     params: z.object({ variables: folderVariables, cursor: cursor.optional() }),
     result: page(importable),
   }),
@@ -84,6 +85,7 @@ export const conversationMethods = {
       "Adds a conversation of Claude Code's from a file on the daemon's machine, or by its session id or the start of that. One that lazy has already is brought up to date.",
     effect: 'write',
     callers: PERSON,
+    role: 'server',
     params: z.object({
       source: z.union([
         z.object({ file: hostPath.regex(/^\//, 'must be absolute') }),

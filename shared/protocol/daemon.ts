@@ -29,6 +29,7 @@ export const daemonMethods = {
     summary: 'Shuts the daemon down. Turns that it interrupts resume when it next starts.',
     effect: 'write',
     callers: PERSON,
+    role: 'server',
     params: z.object({ when: z.enum(['now', 'if_idle']).default('now') }),
     result: z.object({ stopping: z.boolean(), runningJobs: z.number() }),
   }),

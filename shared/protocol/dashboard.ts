@@ -40,6 +40,7 @@ export const dashboardMethods = {
       'Signs out the browser `id`, or else the one that asks. `all` signs out every one, and cancels unused links.',
     effect: 'write',
     callers: PERSON,
+    role: 'viewer',
     params: z.object({ id: z.string().min(1).max(255).optional(), all: z.boolean().optional() }),
     result: z.object({ signedOut: z.number() }),
   }),

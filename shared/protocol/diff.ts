@@ -127,6 +127,7 @@ export const diffMethods = {
     summary: 'Records that the caller has reviewed a task up to `head`, by default its newest.',
     effect: 'write',
     callers: PERSON_OR_BUILDER,
+    role: 'viewer',
     params: z.object({ task: taskName, head: commitName.optional() }),
     result: reviewMark,
   }),

@@ -27,6 +27,7 @@ export const envMethods = {
       "Names the variables that a task gets, or the project's if `task` is null. No method gives a value.",
     effect: 'read',
     callers: PERSON,
+    role: 'member',
     params: z.object({ task: taskOrProject.default(null) }),
     result: z.object({ variables: z.array(z.object({ name: z.string(), scope })) }),
   }),

@@ -9,6 +9,7 @@ export const mcpMethods = {
       "Answers one MCP request with the builder's tools. Each connection is a builder of its own.",
     effect: 'write',
     callers: ['builder'],
+    role: 'viewer',
     params: z.object({ method: z.string().min(1).max(200), params: anyObject.optional() }),
     /** One of the two, as in JSON-RPC. */
     result: z.object({

@@ -35,6 +35,7 @@ export const messageMethods = {
     summary: 'Marks messages as read: those in `ids`, or all of them.',
     effect: 'write',
     callers: PERSON,
+    role: 'viewer',
     params: z.object({ ids: z.array(z.int().min(1)).max(1000).optional() }),
     result: z.object({ marked: z.number(), unread: z.number() }),
   }),

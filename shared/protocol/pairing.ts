@@ -15,6 +15,7 @@ export const pairingMethods = {
       "Begins a pairing on the daemon's machine, and gives the command that the client is to run, and where. With a task it holds that task until `end`, or until this connection closes. `variables` are the client's `HOME`, `*_HOME` and `*_CONFIG_DIR`, which say where the agent keeps its sessions.",
     effect: 'write',
     callers: PERSON,
+    role: 'server',
     params: z.object({
       task: taskName.optional(),
       folder: hostPath,
@@ -32,6 +33,7 @@ export const pairingMethods = {
       'Answers when the client has to end the program of a pairing that holds a task, and says why.',
     effect: 'read',
     callers: PERSON,
+    role: 'server',
     params: z.object({ conversation }),
     result: problem,
   }),
@@ -39,6 +41,7 @@ export const pairingMethods = {
     summary: 'Records a pairing whose program has ended. `isKept` is false if nothing came of it.',
     effect: 'write',
     callers: PERSON,
+    role: 'server',
     params: z.object({ conversation }),
     result: z.object({ turn: z.number().nullable(), isKept: z.boolean() }),
   }),

@@ -20,6 +20,7 @@ export const protectionMethods = {
       'Protects a task, a branch or a pattern of branches in lazy.toml. Turning that off needs the passphrase.',
     effect: 'write',
     callers: PERSON,
+    role: 'server',
     params: z.object({ name: shortText, state, passphrase: passphrase.optional() }),
     result: z.object({
       kind: z.enum(['branch', 'task']),
@@ -34,6 +35,7 @@ export const protectionMethods = {
       "Sets the passphrase of all this user's projects to `next`. `passphrase` is the one that is set now.",
     effect: 'write',
     callers: PERSON,
+    role: 'server',
     params: z.object({ next: passphrase, passphrase: passphrase.optional() }),
     result: z.object({ hasPassphrase }),
   }),
@@ -41,6 +43,7 @@ export const protectionMethods = {
     summary: 'Removes the passphrase. Nothing lands on what is protected until another is set.',
     effect: 'write',
     callers: PERSON,
+    role: 'server',
     params: z.object({ passphrase: passphrase.optional() }),
     result: z.object({ hasPassphrase }),
   }),

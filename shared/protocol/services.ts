@@ -49,6 +49,7 @@ export const serviceMethods = {
       "Saves the project's Start services command, or clears it with null. Either wins over lazy.toml.",
     effect: 'write',
     callers: PERSON,
+    role: 'admin',
     params: z.object({
       command: z
         .string()
@@ -66,6 +67,7 @@ export const serviceMethods = {
     // The answer to a write can be kept in the store, and this one does not outlive the daemon.
     effect: 'read',
     callers: PERSON,
+    role: 'server',
     params: z.object({ task: taskName, service: shortText }),
     result: z.object({ port: z.number(), url: z.string() }),
   }),
@@ -81,6 +83,7 @@ export const serviceMethods = {
     summary: "Answers when the forward's task has ended.",
     effect: 'read',
     callers: PERSON,
+    role: 'member',
     params: z.object({ forward: id }),
     result: nothing,
   }),

@@ -31,6 +31,7 @@ export const submitMethods = {
       'Says what submitting a task would do and how it is confirmed. `plan` is null when `problem` says why it cannot run.',
     effect: 'read',
     callers: PERSON_OR_BUILDER,
+    role: 'member',
     params: z.object({ task: taskName }),
     result: z.object({
       task: taskSummary,

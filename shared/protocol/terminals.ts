@@ -53,6 +53,7 @@ export const terminalMethods = {
       "Gives the folder of a task's worktree on the daemon's machine, rebuilding it if it is gone.",
     effect: 'write',
     callers: PERSON,
+    role: 'server',
     params: z.object({ task: taskName }),
     result: z.object({ task: z.string(), worktree: z.string() }),
   }),
@@ -93,6 +94,7 @@ export const terminalMethods = {
       "Streams a terminal's output from `from`, or from the oldest byte that is kept. What precedes `live` was printed earlier. Only pipes have a `stderr`.",
     effect: 'read',
     callers: PERSON,
+    role: 'member',
     params: z.object({
       terminal,
       output: z.enum(['stdout', 'stderr']).default('stdout'),
@@ -123,6 +125,7 @@ export const terminalMethods = {
     summary: 'Answers when the terminal and its processes have ended, and its turn is recorded.',
     effect: 'read',
     callers: PERSON,
+    role: 'member',
     params: z.object({ terminal }),
     result: terminalEnd,
   }),

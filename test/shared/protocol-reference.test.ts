@@ -3,8 +3,8 @@ import { join } from 'node:path';
 import { format, resolveConfig } from 'prettier';
 import { expect, test } from 'vitest';
 import { z } from 'zod';
-import { problem, remedy } from '../../shared/protocol/method';
-import { METHODS } from '../../shared/protocol/methods';
+import { clearanceOf, problem, remedy } from '../../shared/protocol/method';
+import { type MethodName, METHODS } from '../../shared/protocol/methods';
 import { taskSummary } from '../../shared/protocol/tasks';
 
 const PAGE = join(import.meta.dirname, '../../docs/protocol.md');
@@ -40,7 +40,7 @@ test('docs/protocol.md is what the declarations say (update it with `npm test --
   const methods = Object.entries(METHODS).flatMap(
     ([name, { summary, effect, callers, params, result }]) => [
       `### ${name}`,
-      `${summary} A ${effect}, for: ${callers.join(', ')}.`,
+      `${summary} A ${effect}, for: ${callers.join(', ')}. Role: ${clearanceOf(METHODS[name as MethodName])}.`,
       code(
         `type Params = ${typeOf(z.toJSONSchema(params, { io: 'input' }))};`,
         `type Result = ${typeOf(z.toJSONSchema(result))};`,
