@@ -89,6 +89,17 @@ const zodInEnglish = {
   },
 };
 
+/** Only a command that reaches a team's daemon reads the code for TLS, proxies and WebSockets. */
+const networkApart = {
+  name: 'network-apart',
+  setup(plugin) {
+    plugin.onResolve({ filter: /^\.\/team-network$/ }, () => ({
+      path: './team-network.js',
+      external: true,
+    }));
+  },
+};
+
 const common = {
   absWorkingDir: root,
   bundle: true,
@@ -123,9 +134,13 @@ const bundles = [
     entryPoints: {
       cli: 'server/cli/loader.ts',
       commands: 'server/cli/main.ts',
+      'team-network': 'server/client/remote/team-network.ts',
       supervisor: 'server/supervisor/main.ts',
     },
     format: 'cjs',
+    plugins: [...common.plugins, networkApart],
+    // The loader gives the CLI a `require`, and no `import`.
+    supported: { 'dynamic-import': false },
   },
   {
     entryPoints: { extension: 'extension/main.ts' },

@@ -2,7 +2,7 @@ import { type CancellationToken, ResponseError } from 'vscode-jsonrpc';
 import { formatMib, LIMITS } from './limits';
 import type { ReportProgress } from './progress';
 import type { Input, MethodName, Result } from './protocol/methods';
-import { Refusal } from './refusal';
+import { type Problem, Refusal } from './refusal';
 import {
   type Change,
   type DaemonNotifications,
@@ -26,6 +26,8 @@ export interface Line<Bytes> {
   isClosed(): boolean;
   onClose(listener: () => void): { dispose(): void };
   fromBase64(data: string): Bytes;
+  /** Why it closed, for a line that knows more than that it did. */
+  whyLost?(): Problem;
 }
 
 type StreamEvent = DaemonNotifications['lazy/stream/data' | 'lazy/stream/close'];
@@ -97,7 +99,7 @@ export class ProtocolClient<Bytes extends Uint8Array> {
       const message = `The request is over the limit of ${formatMib(LIMITS.protocolMessage)}.`;
       throw new Refusal('message_too_large', message, { next: 'Send less in one request.' });
     }
-    if (this.line.isClosed()) throw connectionLost();
+    if (this.line.isClosed()) throw this.lost();
     const progressToken = progress && (this.nextToken += 1);
     if (progress && progressToken) this.progress.set(progressToken, progress);
     try {
@@ -129,7 +131,7 @@ export class ProtocolClient<Bytes extends Uint8Array> {
       while (!signal?.aborted) {
         const event = events.shift();
         if (event === undefined) await new Promise<void>((resolve) => (wake = resolve));
-        else if (event === 'lost') throw connectionLost();
+        else if (event === 'lost') throw this.lost();
         else if (!('data' in event)) {
           if (event.error === undefined) return;
           throw Refusal.from(event.error);
@@ -164,11 +166,17 @@ export class ProtocolClient<Bytes extends Uint8Array> {
     this.channel.notify(method, params).catch(() => undefined);
   }
 
+  /** What to tell a person once the connection has ended. */
+  lost(): Refusal {
+    const problem = this.line.whyLost?.();
+    return problem === undefined ? connectionLost() : Refusal.from(problem);
+  }
+
   private asRefusal(error: unknown): Refusal {
-    if (!(error instanceof ResponseError)) return connectionLost();
+    if (!(error instanceof ResponseError)) return this.lost();
     const data = error.data as RefusalData | undefined;
     if (data?.remedy !== undefined) return new Refusal(data.code, error.message, data.remedy);
-    if (this.line.isClosed()) return connectionLost();
+    if (this.line.isClosed()) return this.lost();
     return new Refusal('protocol_error', error.message, {
       next: 'docs/protocol.md has the rules.',
     });

@@ -12,7 +12,7 @@ import {
 import type { Channel } from '../../shared/protocol-client';
 
 /** How long the messages that came before a close get to pass through the library's queue. */
-const DRAIN_MS = 100;
+export const DRAIN_MS = 100;
 
 export interface Transports {
   reader: MessageReader;

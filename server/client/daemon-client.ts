@@ -1,26 +1,49 @@
 import type { Socket } from 'node:net';
 import { ProtocolClient } from '../../shared/protocol-client';
-import { type OpenChannel, plainChannel, transportsOver } from './channel';
+import type { Problem } from '../../shared/refusal';
+import { type OpenChannel, plainChannel, type Transports, transportsOver } from './channel';
 
-/** A connection over the daemon's socket. */
+/** What carries a connection: the daemon's socket, or a WebSocket to a team's daemon. */
+export interface Carrier {
+  transports: Transports;
+  closed: Promise<void>;
+  isClosed: () => boolean;
+  close: () => void;
+  whyLost?: () => Problem;
+}
+
+/** A connection to a daemon. */
 export class DaemonClient extends ProtocolClient<Buffer> {
   /** Resolves when the connection has ended, for whatever reason. */
   readonly closed: Promise<void>;
+  readonly isClosed: () => boolean;
   readonly close: () => void;
 
-  constructor(socket: Socket, openChannel: OpenChannel = plainChannel) {
-    let isLeaving = false;
-    const transports = transportsOver(socket, () => isLeaving);
+  constructor(over: Socket | Carrier, openChannel: OpenChannel = plainChannel) {
+    const { transports, closed, isClosed, close, whyLost } =
+      'transports' in over ? over : carrierOver(over);
     super({
       channel: openChannel(transports),
-      isClosed: () => socket.destroyed,
+      isClosed,
       onClose: (listener) => transports.reader.onClose(listener),
       fromBase64: (data) => Buffer.from(data, 'base64'),
+      whyLost,
     });
-    this.closed = new Promise((resolve) => socket.once('close', () => resolve()));
-    this.close = () => {
+    this.closed = closed;
+    this.isClosed = isClosed;
+    this.close = close;
+  }
+}
+
+function carrierOver(socket: Socket): Carrier {
+  let isLeaving = false;
+  return {
+    transports: transportsOver(socket, () => isLeaving),
+    closed: new Promise((resolve) => socket.once('close', () => resolve())),
+    isClosed: () => socket.destroyed,
+    close: () => {
       isLeaving = true;
       socket.destroy();
-    };
-  }
+    },
+  };
 }

@@ -11,3 +11,10 @@ export const STEADY_MS = 60_000;
 export function retryDelay(problem: Problem, failures: number): number | null {
   return FOR_A_PERSON.includes(problem.code) ? null : (DELAYS_MS[failures] ?? null);
 }
+
+/** Nothing announces that a team's daemon is back, so the tries go on. A dead login waits for a new one. */
+export function teamRetryDelay(problem: Problem, failures: number): number | null {
+  if (['login_revoked', 'not_logged_in', 'keychain_unavailable'].includes(problem.code))
+    return null;
+  return DELAYS_MS[Math.min(failures, DELAYS_MS.length - 1)] ?? null;
+}

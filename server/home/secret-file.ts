@@ -7,7 +7,7 @@ import { replaceFile } from './replace-file';
 
 interface Form<Entry> {
   /** The start of its refusals' codes. */
-  holds: 'credentials' | 'variables';
+  holds: 'credentials' | 'variables' | 'logins';
   isEntry: (value: unknown) => value is Entry;
   /** What to do when it is damaged. */
   repair: string;

@@ -1,6 +1,6 @@
 import type { SecureContext } from 'node:tls';
 import { Agent, type Dispatcher, ProxyAgent } from 'undici';
-import { hostProxyFor } from './egress/host-proxy';
+import { hostProxyFor } from '../home/host-proxy';
 import type { Trust } from './trust';
 
 export type ChooseDispatcher = (origin: string) => Dispatcher;

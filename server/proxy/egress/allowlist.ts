@@ -1,5 +1,5 @@
 import { isIP } from 'node:net';
-import { parseAuthority, type Destination } from './destination';
+import { parseAuthority, type Destination } from '../../home/destination';
 
 /** A null port stands for every port. */
 export type AllowlistEntry =

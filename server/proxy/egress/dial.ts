@@ -4,7 +4,7 @@ import { connect, isIP, type Socket } from 'node:net';
 import { unescape } from 'node:querystring';
 import { connect as connectTls } from 'node:tls';
 import type { Trust } from '../trust';
-import { formatDestination, type Destination } from './destination';
+import { formatDestination, type Destination } from '../../home/destination';
 import type { Route } from './route';
 
 export type OpenRoute = Exclude<Route, { kind: 'refused' }>;

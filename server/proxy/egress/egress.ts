@@ -7,9 +7,9 @@ import { messageOf } from '../../../shared/refusal';
 import { errorCode } from '../../home/error-code';
 import type { Trust } from '../trust';
 import { carryRequest, carryTunnel, turnAway, type Exchange } from './carry';
-import { formatDestination, parseAuthority, type Destination } from './destination';
+import { formatDestination, parseAuthority, type Destination } from '../../home/destination';
 import { dial, dialProxy, proxyCredentials, secure, type OpenRoute } from './dial';
-import { hostProxyFor } from './host-proxy';
+import { hostProxyFor } from '../../home/host-proxy';
 import { chooseRoute } from './route';
 
 const DEFAULT_PORTS = { tunnel: 443, http: 80, https: 443 };

@@ -1,7 +1,7 @@
 import { isIP } from 'node:net';
 import { classifyAddress } from './address-rules';
 import { standingOf } from './allowlist';
-import { formatDestination, type Destination } from './destination';
+import { formatDestination, type Destination } from '../../home/destination';
 
 const SETTING = 'proxy.policy.egress_allowlist in lazy.toml';
 

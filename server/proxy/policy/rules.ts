@@ -1,6 +1,6 @@
 import { oneLine } from '../../../shared/plain-text';
 import { standingOf } from '../egress/allowlist';
-import { parseAuthority } from '../egress/destination';
+import { parseAuthority } from '../../home/destination';
 import type { DenialEvent } from '../traffic';
 import { targetsOf } from './call-targets';
 import { coveringGlob } from './denied-globs';

@@ -4,7 +4,7 @@ import { isBuilder, type OwnerId } from '../../../shared/owner';
 import { oneLine } from '../../../shared/plain-text';
 import type { ConfigFile } from '../../config/config-file';
 import type { Log } from '../../home/log';
-import { formatDestination } from '../../proxy/egress/destination';
+import { formatDestination } from '../../home/destination';
 import type { EgressAuditEntry } from '../../proxy/egress/egress';
 import type { DenialEvent, ModelRequestEvent } from '../../proxy/traffic';
 import type { AuditFile, AuditFilter, AuditRow } from '../../store/audit-file';

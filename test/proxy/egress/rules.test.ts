@@ -2,8 +2,8 @@ import fc from 'fast-check';
 import { describe, expect, test, vi } from 'vitest';
 import { classifyAddress } from '../../../server/proxy/egress/address-rules';
 import { parseAllowlistEntry, standingOf } from '../../../server/proxy/egress/allowlist';
-import { parseAuthority } from '../../../server/proxy/egress/destination';
-import { hostProxyFor } from '../../../server/proxy/egress/host-proxy';
+import { parseAuthority } from '../../../server/home/destination';
+import { hostProxyFor } from '../../../server/home/host-proxy';
 import { chooseRoute, type Surroundings } from '../../../server/proxy/egress/route';
 
 // Nothing here opens a connection: the addresses are only values.

@@ -1,0 +1,55 @@
+import { Refusal } from '../../../shared/refusal';
+import { PROTOCOL_VERSION } from '../../../shared/wire';
+import type { OpenChannel } from '../channel';
+import type { Connected } from '../connect';
+import { DaemonClient } from '../daemon-client';
+import { teamUrl } from './address';
+import { Logins } from './logins';
+import { loginEnded, refusalOf, unreachable } from './problems';
+import { webSocketCarrier } from './web-socket-carrier';
+
+export interface TeamOptions {
+  /** lazy's home on this machine. */
+  home: string;
+  env: NodeJS.ProcessEnv;
+  channel?: OpenChannel;
+  /** Ends the attempt, which then rejects, or the connection that it has made. */
+  signal?: AbortSignal;
+}
+
+/** Connects as the member who logged in to `origin`. It never starts, stops or replaces a daemon. */
+export async function connectToTeam(origin: string, options: TeamOptions): Promise<Connected> {
+  const { home, env, channel, signal } = options;
+  const url = new URL('/rpc', teamUrl(origin));
+  const token = await new Logins(home, env).token(url.origin);
+  const { openWebSocket } = await import('./team-network');
+  const socket = await openWebSocket(url, { env, token, signal }).catch((error: unknown) => {
+    signal?.throwIfAborted();
+    throw unreachable(origin, error);
+  });
+  if ('status' in socket) {
+    const isRevoked = socket.status === 401 && socket.body !== null;
+    throw isRevoked ? Refusal.from(loginEnded(origin)) : refusalOf(origin, socket);
+  }
+
+  const client = new DaemonClient(webSocketCarrier(socket, origin), channel);
+  const hangUp = (): void => client.close();
+  signal?.addEventListener('abort', hangUp);
+  void client.closed.then(() => signal?.removeEventListener('abort', hangUp));
+  try {
+    signal?.throwIfAborted();
+    const daemon = await client.initialize();
+    if (daemon.protocol >= PROTOCOL_VERSION) return { client, daemon };
+    throw new Refusal(
+      'daemon_outdated',
+      `${origin} runs lazy ${daemon.version}, which speaks protocol ${daemon.protocol}, and this lazy needs ${PROTOCOL_VERSION}.`,
+      {
+        next: `Ask an admin to update lazy on the server, or install lazy ${daemon.version} here.`,
+      },
+    );
+  } catch (error) {
+    client.close();
+    signal?.throwIfAborted();
+    throw error;
+  }
+}
