@@ -61,6 +61,7 @@ export interface Change {
     | 'memory'
     | 'conversation'
     | 'team'
+    | 'team_audit'
     | 'auth';
   task: string | null;
   /** Set when the change is private to one reviewer. */

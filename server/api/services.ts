@@ -28,6 +28,7 @@ import type { RunnerSite } from '../runner/select-runner';
 import type { SignIns } from '../setup/sign-ins';
 import type { Store } from '../store/store';
 import type { WorkspaceOf } from '../tasks/current-head';
+import type { Team } from '../team/team';
 import type { LiveTurns } from '../turns/live-turns';
 import type { OutputLogs } from '../turns/output-log';
 import type { AuditTrail } from '../usage/audit/audit-trail';
@@ -81,5 +82,6 @@ export interface Services {
   commitRecorder: CommitRecorder;
   web: WebListener;
   signIns: SignIns;
+  team: Team;
   log: Log;
 }

@@ -53,6 +53,7 @@ import { AuditFile } from '../store/audit-file';
 import type { Store } from '../store/store';
 import { cleanUpJob } from '../tasks/cleanup';
 import type { WorkspaceOf } from '../tasks/current-head';
+import { Team } from '../team/team';
 import type { LiveTurns } from '../turns/live-turns';
 import { OutputLogs } from '../turns/output-log';
 import type { ReadingOutcome, ReadingRequest } from '../turns/reading-turn';
@@ -180,6 +181,8 @@ export function assemble(foundations: Foundations): { services: Services; jobs: 
       { path: store.path, what: "lazy's store" },
     ],
   };
+  const signIns = new SignIns(store);
+  const team = new Team(store, signIns, log);
   const queue = new JobQueue(store.jobs, log);
   const meter = new Meter({ store, configFile, credentials, log });
   traffic.on('request', (event) => meter.observe(event));
@@ -227,7 +230,8 @@ export function assemble(foundations: Foundations): { services: Services; jobs: 
     }),
     commitRecorder: new CommitRecorder(store, repository, log),
     web: new WebListener(layout, configFile, log),
-    signIns: new SignIns(store),
+    signIns,
+    team,
     log,
   };
 

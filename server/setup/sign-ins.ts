@@ -1,7 +1,9 @@
-import { createHash, randomBytes } from 'node:crypto';
+import { randomBytes } from 'node:crypto';
+import type { MemberId } from '../../shared/ids';
 import type { Params, Result } from '../../shared/protocol/methods';
 import { Refusal } from '../../shared/refusal';
-import type { Browser } from '../store/browser-table';
+import { hashOf, newSecret } from '../home/random-secret';
+import type { Browser, SignInKind } from '../store/browser-table';
 import type { Store } from '../store/store';
 import { browserName } from './browser-name';
 
@@ -11,66 +13,75 @@ export const TICKET_MS = 15 * 60_000;
 const SEEN_EVERY_MS = 60_000;
 const MAX_TICKETS = 1000;
 
+interface Ticket {
+  /** Null for the single user. */
+  member: MemberId | null;
+  expiry: number;
+}
+
 /** Who may use the dashboard: one-time tickets, and the browsers that have traded one in. */
 export class SignIns {
-  /** From a ticket's hash to its expiry, oldest first. */
-  private readonly tickets = new Map<string, number>();
+  /** By their hashes, oldest first. */
+  private readonly tickets = new Map<string, Ticket>();
 
   constructor(
     private readonly store: Store,
     private readonly now = Date.now,
   ) {}
 
-  issueTicket(): string {
+  issueTicket(member: MemberId | null = null): string {
     const [oldest] = this.tickets.keys();
     if (oldest !== undefined && this.tickets.size >= MAX_TICKETS) this.tickets.delete(oldest);
     const ticket = newSecret();
-    this.tickets.set(hashOf(ticket), this.now() + TICKET_MS);
+    this.tickets.set(hashOf(ticket), { member, expiry: this.now() + TICKET_MS });
     return ticket;
   }
 
-  /** Whether the ticket was good. It never is again. */
-  spendTicket(ticket: string): boolean {
+  /** Whom the ticket signs in, if it was good. It never is again. */
+  spendTicket(ticket: string): Pick<Ticket, 'member'> | null {
     const hash = hashOf(ticket);
-    const expiry = this.tickets.get(hash) ?? 0;
+    const { member = null, expiry = 0 } = this.tickets.get(hash) ?? {};
     this.tickets.delete(hash);
-    return this.now() < expiry;
+    return this.now() < expiry && this.mayEnter(member) ? { member } : null;
   }
 
-  /** Returns the new browser's secret, which is kept nowhere but in its cookie. */
-  admit(userAgent: string): string {
+  /** Returns the new browser's secret, which is kept nowhere but in its cookie. `Team.admit` is for members. */
+  admit(label: string, member: MemberId | null = null, kind: SignInKind = 'browser'): string {
     const secret = newSecret();
     const at = this.now();
     const id = randomBytes(4).toString('hex');
     const { browsers } = this.store;
     this.store.transaction(() => {
       for (const old of browsers.list()) if (!this.isLive(old)) browsers.remove(old.id);
-      const name = browserName(userAgent);
-      browsers.insert({ id, name, createdAt: at, lastSeenAt: at }, hashOf(secret));
+      const name = kind === 'browser' ? browserName(label) : label;
+      browsers.insert({ id, name, kind, member, createdAt: at, lastSeenAt: at }, hashOf(secret));
     });
     return secret;
   }
 
-  /** The id of the browser whose secret this is. Being recognised counts as use. */
-  recognise(secret: string): string | null {
+  /** The sign-in whose secret this is. Being recognised counts as use. */
+  recognise(secret: string, kind: SignInKind = 'browser'): Browser | null {
     const browser = this.store.browsers.withSecret(hashOf(secret));
-    if (browser === null || !this.isLive(browser)) return null;
+    if (browser?.kind !== kind || !this.isLive(browser)) return null;
     const at = this.now();
     if (at - browser.lastSeenAt >= SEEN_EVERY_MS) this.store.browsers.see(browser.id, at);
-    return browser.id;
+    return browser;
   }
 
   isSignedIn(id: string): boolean {
-    return this.live().some((browser) => browser.id === id);
+    const browser = this.store.browsers.get(id);
+    return browser !== null && this.isLive(browser);
   }
 
-  list(current: string | undefined): Result<'lazy/dashboard/sessions'> {
-    const sessions = this.live().map(({ id, name, createdAt, lastSeenAt }) => ({
+  /** `only` confines it to one member's sign-ins. */
+  list(current: string | undefined, only?: MemberId): Result<'lazy/dashboard/sessions'> {
+    const sessions = this.live(only).map(({ id, name, member, createdAt, lastSeenAt }) => ({
       id,
       browser: name,
       createdAt: new Date(createdAt).toISOString(),
       lastSeenAt: new Date(lastSeenAt).toISOString(),
       isCurrent: id === current,
+      ...(member !== null && { member: this.store.members.get(member)?.email }),
     }));
     return { sessions };
   }
@@ -78,10 +89,11 @@ export class SignIns {
   signOut(
     { id: named, all }: Params<'lazy/dashboard/signOut'>,
     current: string | undefined,
+    only?: MemberId,
   ): Result<'lazy/dashboard/signOut'> {
     const id = named ?? current;
-    const leaving = this.live().filter((browser) => all === true || browser.id === id);
-    if (all === true) this.tickets.clear();
+    const leaving = this.live(only).filter((browser) => all === true || browser.id === id);
+    if (all === true) this.cancelTickets(only);
     else if (leaving.length === 0) {
       const message =
         id === undefined ? 'No browser was named.' : `No browser is signed in as "${id}".`;
@@ -96,19 +108,28 @@ export class SignIns {
     return { signedOut: leaving.length };
   }
 
-  private live(): Browser[] {
-    return this.store.browsers.list().filter((browser) => this.isLive(browser));
+  signOutEveryone(): void {
+    this.signOut({ all: true }, undefined);
   }
 
-  private isLive({ lastSeenAt }: Browser): boolean {
-    return this.now() - lastSeenAt < SESSION_MS;
+  private cancelTickets(only: MemberId | undefined): void {
+    for (const [hash, { member }] of this.tickets)
+      if (only === undefined || member === only) this.tickets.delete(hash);
   }
-}
 
-function newSecret(): string {
-  return randomBytes(32).toString('base64url');
-}
+  private live(only: MemberId | undefined): Browser[] {
+    return this.store.browsers
+      .list()
+      .filter((browser) => (only === undefined || browser.member === only) && this.isLive(browser));
+  }
 
-function hashOf(secret: string): string {
-  return createHash('sha256').update(secret).digest('hex');
+  private isLive({ lastSeenAt, member }: Browser): boolean {
+    return this.now() - lastSeenAt < SESSION_MS && this.mayEnter(member);
+  }
+
+  /** In a team, nobody comes in as the single user. */
+  private mayEnter(member: MemberId | null): boolean {
+    const { members } = this.store;
+    return member === null ? !members.isTeam() : members.active(member) !== null;
+  }
 }

@@ -17,6 +17,9 @@ export interface Member {
 const SELECT = `SELECT id, email, name, role, created_at AS createdAt, joined_at AS joinedAt,
   removed_at AS removedAt FROM members`;
 
+/** The tables whose rows are private to their `reviewer`. */
+const PRIVATE_TABLES = ['drafts', 'side_messages', 'ticks', 'review_marks'];
+
 export class MemberTable {
   constructor(private readonly database: Database) {}
 
@@ -39,6 +42,12 @@ export class MemberTable {
     return this.database.get<Member>(sql, email.toLowerCase()) ?? null;
   }
 
+  /** The latest to have had this address or id, even if they have been removed. */
+  lastWith(name: string): Member | null {
+    const sql = `${SELECT} WHERE ? IN (email, id) ORDER BY rowid DESC`;
+    return this.database.get<Member>(sql, name.toLowerCase()) ?? null;
+  }
+
   /** Those who have not been removed, the earliest first. */
   list(): Member[] {
     return this.database.all<Member>(`${SELECT} WHERE removed_at IS NULL ORDER BY rowid`);
@@ -52,6 +61,17 @@ export class MemberTable {
   join(id: MemberId, name: string, at: number): void {
     const sql = 'UPDATE members SET name = ?, joined_at = coalesce(joined_at, ?) WHERE id = ?';
     this.write(sql, name, at, id);
+  }
+
+  rename(id: MemberId, name: string): void {
+    this.write('UPDATE members SET name = ? WHERE id = ?', name, id);
+  }
+
+  /** Gives all that is private to one reviewer to another, who has nothing yet. */
+  handOver(from: string, to: string): void {
+    for (const table of PRIVATE_TABLES)
+      this.database.run(`UPDATE ${table} SET reviewer = ? WHERE reviewer = ?`, to, from);
+    this.database.changed({ area: 'draft', task: null });
   }
 
   setRole(id: MemberId, role: Role): void {

@@ -17,6 +17,8 @@ import { ForgeCommentTable } from './forge-comment-table';
 import { CheckFailureTable } from './check-failure-table';
 import { JobTable } from './job-table';
 import { JournalTable } from './journal-table';
+import { InvitationTable } from './invitation-table';
+import { TeamAuditTable } from './team-audit-table';
 import { MemberTable } from './member-table';
 import { MemoryTable } from './memory-table';
 import { migrate, MIGRATIONS } from './migrate';
@@ -96,6 +98,8 @@ export class Store {
   readonly spending: SpendingTable;
   readonly attempts: AttemptTable;
   readonly postTurns: PostTurnTable;
+  readonly invitations: InvitationTable;
+  readonly teamAudit: TeamAuditTable;
   readonly members: MemberTable;
   readonly browsers: BrowserTable;
   readonly conversations: ConversationTable;
@@ -148,6 +152,8 @@ export class Store {
     this.spending = new SpendingTable(database);
     this.attempts = new AttemptTable(database);
     this.postTurns = new PostTurnTable(database);
+    this.invitations = new InvitationTable(database);
+    this.teamAudit = new TeamAuditTable(database);
     this.members = new MemberTable(database);
     this.browsers = new BrowserTable(database);
     this.conversations = new ConversationTable(database);

@@ -10,6 +10,8 @@ const browserSession = z.object({
   lastSeenAt: time,
   /** Whether it is the browser that asks. */
   isCurrent: z.boolean(),
+  /** In a team: the email address of the member whose sign-in it is. */
+  member: z.string().optional(),
 });
 export type BrowserSession = z.infer<typeof browserSession>;
 
@@ -25,11 +27,13 @@ export const dashboardMethods = {
         .max(2000)
         .refine(isDashboardPath, 'must be a path of the dashboard, such as "/tasks"')
         .default('/'),
+      /** At the server of a team: the member to sign in, instead of the earliest admin. */
+      as: z.string().trim().min(1).max(254).optional(),
     }),
     result: z.object({ url: z.string() }),
   }),
   'lazy/dashboard/sessions': method({
-    summary: 'Lists the browsers that are signed in, the last seen first.',
+    summary: 'Lists the browsers that are signed in, the last seen first. A member who is not an admin sees only their own.',
     effect: 'read',
     callers: PERSON,
     params: nothing,
@@ -40,6 +44,7 @@ export const dashboardMethods = {
       'Signs out the browser `id`, or else the one that asks. `all` signs out every one, and cancels unused links.',
     effect: 'write',
     callers: PERSON,
+    role: 'viewer',
     role: 'viewer',
     params: z.object({ id: z.string().min(1).max(255).optional(), all: z.boolean().optional() }),
     result: z.object({ signedOut: z.number() }),

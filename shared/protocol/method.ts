@@ -12,6 +12,8 @@ export interface Method<
   callers: readonly ActorKind[];
   /** The least role that a member needs, where the default of `clearanceOf` is wrong. */
   role?: Clearance;
+  /** Its answer is never stored, so a repeat with the same `requestId` runs again. */
+  hasSecretAnswer?: true;
   params: Params;
   result: Result;
 }
@@ -27,8 +29,8 @@ export function clearanceOf({ role, effect }: Method): Clearance {
   return role ?? (effect === 'read' ? 'viewer' : 'member');
 }
 
-export const PERSON: readonly ActorKind[] = ['human'];
-export const PERSON_OR_BUILDER: readonly ActorKind[] = ['human', 'builder'];
+export const PERSON: readonly ActorKind[] = ['human', 'member'];
+export const PERSON_OR_BUILDER: readonly ActorKind[] = ['human', 'member', 'builder'];
 
 /** Accepted beside the params of any method. */
 export const envelope = z.object({

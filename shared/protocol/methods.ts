@@ -8,6 +8,7 @@ import type { envelope } from './method';
 import { setupMethods } from './setup';
 import { streamMethods } from './streams';
 import { taskMethods } from './tasks';
+import { teamMethods } from './team';
 import { turnMethods } from './turns';
 import { threadMethods } from './threads';
 import { whyMethods } from './why';
@@ -91,6 +92,7 @@ export const METHODS = {
   ...envMethods,
   ...setupMethods,
   ...dashboardMethods,
+  ...teamMethods,
   ...daemonMethods,
 };
 

@@ -16,9 +16,9 @@ test('a link lasts 15 minutes', () => {
   const { clock, signIns } = onAClock();
   const [early, late] = [signIns.issueTicket(), signIns.issueTicket()];
   clock.now = 15 * MINUTE - 1;
-  expect(signIns.spendTicket(early)).toBe(true);
+  expect(signIns.spendTicket(early)).toEqual({ member: null });
   clock.now += 1;
-  expect(signIns.spendTicket(late)).toBe(false);
+  expect(signIns.spendTicket(late)).toBeNull();
 });
 
 test('a session lasts for 30 days after each use, and is then forgotten', () => {
@@ -26,7 +26,7 @@ test('a session lasts for 30 days after each use, and is then forgotten', () => 
   const secret = signIns.admit('');
   for (const day of [29, 58, 87]) {
     clock.now = day * DAY;
-    expect(signIns.recognise(secret)).toBe(signIns.list(undefined).sessions[0].id);
+    expect(signIns.recognise(secret)?.id).toBe(signIns.list(undefined).sessions[0].id);
   }
   clock.now += 30 * DAY;
   expect(signIns.recognise(secret)).toBeNull();

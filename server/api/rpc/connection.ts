@@ -77,6 +77,7 @@ export function serveConnection(transport: Transport, services: ConnectionServic
   const peer: Peer = {
     notify,
     browser: transport.browser,
+    member: transport.member,
     onClose(listener) {
       if (transport.isClosed()) queueMicrotask(listener);
       else closeListeners.add(listener);
@@ -109,11 +110,14 @@ export function serveConnection(transport: Transport, services: ConnectionServic
       const rule = 'initialize is sent once, and initializationOptions.as is "human" or "builder".';
       throw new ResponseError(ErrorCodes.InvalidRequest, rule);
     }
-    const kind = parsed.data.initializationOptions?.as ?? 'human';
+    const { member } = transport;
+    const as = parsed.data.initializationOptions?.as ?? 'human';
+    const kind = as === 'human' && member !== undefined ? 'member' : as;
     let name: Promise<string | null> | undefined;
     caller = {
       kind,
       peer,
+      member: () => (member === undefined ? null : services.project.team.current(member)),
       name: () => (name ??= kind === 'human' ? services.userName() : Promise.resolve(null)),
     };
     const offered = parsed.data.capabilities;
@@ -144,6 +148,9 @@ export function serveConnection(transport: Transport, services: ConnectionServic
     const cancellation = token?.onCancellationRequested(() => abort.abort());
     calls.add(abort);
     try {
+      // Its socket closes a moment after a sign-out, and calls may be waiting in it.
+      const { browser } = transport;
+      if (browser !== undefined && !services.project.signIns.isSignedIn(browser)) throw signedOut();
       return await dispatcher.dispatch(method, params, caller, abort.signal);
     } catch (error) {
       if (!(error instanceof Refusal) && !abort.signal.aborted)
@@ -200,6 +207,10 @@ export function serveConnection(transport: Transport, services: ConnectionServic
     connection.dispose();
   });
   connection.listen();
+}
+
+function signedOut(): Refusal {
+  return new Refusal('not_signed_in', 'You have been signed out.', { next: 'Sign in again.' });
 }
 
 function responseErrorOf(error: unknown): ResponseError<RefusalData> {

@@ -1,5 +1,5 @@
 import { type Actor, type Call, isModel } from '../../../shared/call';
-import { envelope, type Method } from '../../../shared/protocol/method';
+import { clearanceOf, envelope, type Method } from '../../../shared/protocol/method';
 import {
   type MethodName,
   METHODS,
@@ -7,6 +7,8 @@ import {
   type Result,
 } from '../../../shared/protocol/methods';
 import { Refusal } from '../../../shared/refusal';
+import { isCleared } from '../../../shared/team';
+import type { Member } from '../../store/member-table';
 import type { RequestTable } from '../../store/request-table';
 import { parseParams } from './params';
 import type { Services } from '../services';
@@ -29,6 +31,8 @@ export type AreaHandlers<Methods> = (
 /** One connection, once it has shaken hands. */
 export interface Caller {
   kind: Actor['kind'];
+  /** Who is signed in, with the role that they have now. Null on the daemon's socket. */
+  member(): Member | null;
   /** Asked for writes only, since it costs a run of git. */
   name(): Promise<string | null>;
   peer: Peer;
@@ -59,14 +63,24 @@ export class Dispatcher {
         next: 'Ask a person to do this.',
       });
     }
+    const member = caller.member();
+    if (member !== null && !isCleared(member.role, clearanceOf(declaration))) {
+      throw new Refusal('not_allowed', `The role ${member.role} may not call ${name}.`, {
+        next: 'Ask an admin.',
+      });
+    }
     const { requestId, progressToken: token } = parseParams(envelope, raw ?? {});
     const params = parseParams(declaration.params, raw ?? {});
     const isWrite = declaration.effect === 'write';
     if (isWrite && isModel(caller)) requireFullReview(params);
+    const isKept = isWrite && declaration.hasSecretAnswer !== true;
     const call: Call = {
-      actor: { kind: caller.kind, name: isWrite ? await caller.name() : null },
+      actor:
+        member === null
+          ? { kind: caller.kind, name: isWrite ? await caller.name() : null }
+          : { kind: caller.kind, name: isModel(caller) ? null : member.name, member: member.id },
       signal,
-      request: isWrite && requestId !== undefined ? { id: requestId, method: name } : null,
+      request: isKept && requestId !== undefined ? { id: requestId, method: name } : null,
       progress: (event) => {
         if (token !== undefined) caller.peer.notify('lazy/progress/report', { token, event });
       },

@@ -64,6 +64,7 @@ import { choiceHandlers } from './areas/choices';
 import { searchHandlers } from './areas/search';
 import { statsHandlers } from './areas/stats';
 import { envHandlers } from './areas/env';
+import { teamHandlers } from './areas/team';
 import { dashboardHandlers } from './areas/dashboard';
 import { leftoverHandlers } from './areas/leftovers';
 import type { Handlers } from './dispatcher';
@@ -182,6 +183,7 @@ export function rpcHandlers(services: Services, streams: Streams, daemon: Daemon
     'lazy/system/build': (params, call) => buildRunnerImage(services, params, call),
 
     ...dashboardHandlers(services, streams),
+    ...teamHandlers(services, streams),
     'lazy/daemon/status': () => daemon.status(),
     'lazy/daemon/stop': (params) => daemon.stop(params),
   };

@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import type { MemberId } from '../../../shared/ids';
 import { problemOf, Refusal } from '../../../shared/refusal';
 import type { DaemonNotifications } from '../../../shared/wire';
 
@@ -10,6 +11,8 @@ const KEPT_DETACHED_MS = 30_000;
 export interface Peer {
   /** The id of the browser at the other end, if it is one. */
   readonly browser?: string | undefined;
+  /** In a team, set for everyone but whoever holds the daemon's socket. */
+  readonly member?: MemberId | undefined;
   notify<Name extends keyof DaemonNotifications>(
     name: Name,
     params: DaemonNotifications[Name],

@@ -1,5 +1,6 @@
 import type { Socket } from 'node:net';
 import { type MessageReader, type MessageWriter, StreamMessageWriter } from 'vscode-jsonrpc/node';
+import type { MemberId } from '../../../shared/ids';
 import { LIMITS } from '../../../shared/limits';
 import { BoundedReader, type Unreadable } from './bounded-reader';
 
@@ -7,6 +8,8 @@ import { BoundedReader, type Unreadable } from './bounded-reader';
 export interface Transport {
   /** The id of the browser at the other end, if it is one. */
   browser?: string;
+  /** In a team, set for everyone but whoever holds the daemon's socket. */
+  member?: MemberId | undefined;
   writer: MessageWriter;
   createReader(onUnreadable: (cause: Unreadable) => void): MessageReader;
   isClosed(): boolean;

@@ -8,6 +8,7 @@ import { parseServiceHost } from '../../../shared/service';
 import { type ConnectionServices, serveConnection } from '../rpc/connection';
 import { admit } from './admission';
 import { AppGateway } from './app-gateway';
+import { bearerSession } from './bearer-token';
 import { GUARD_HEADERS } from './headers';
 import type { WebDoor } from './listener';
 import { PROBLEMS, type ProblemStatus } from './problems';
@@ -21,9 +22,9 @@ const PINGS_UNANSWERED = 2;
 
 /** What answers a browser: pages over HTTP, the protocol over a WebSocket, and tasks' apps. */
 export function openDoor(connection: ConnectionServices, assets: Site['assets']): WebDoor {
-  const { web, signIns, layout, log } = connection.project;
+  const { web, signIns, store, team, layout, log } = connection.project;
   const cookie = new SessionCookie(layout.id, signIns);
-  const app = routes({ web, signIns, log, cookie, assets });
+  const app = routes({ web, signIns, store, team, log, cookie, assets });
   // The model proxy shares this process, and needs Node's own Request and Response.
   const answer = getRequestListener(app.fetch, { overrideGlobalObjects: false });
   const apps = new AppGateway(connection.project);
@@ -33,8 +34,12 @@ export function openDoor(connection: ConnectionServices, assets: Site['assets'])
   async function judge({ headers, url }: IncomingMessage): Promise<Session | ProblemStatus> {
     const { outcome } = admit('may_change', headers, await web.address());
     if (outcome !== 'admitted') return outcome === 'wrong_host' ? 421 : 403;
-    const session = cookie.sessionIn(headers.cookie);
-    if (session === null) return 401;
+    const session = bearerSession(signIns, headers.authorization) ?? cookie.sessionIn(headers.cookie);
+    if (session === null) {
+      if (headers.authorization !== undefined)
+        team.recordFailedSignIn('token_invalid', { by: 'token' });
+      return 401;
+    }
     return url?.split('?')[0] === '/rpc' ? session : 404;
   }
 
@@ -43,10 +48,11 @@ export function openDoor(connection: ConnectionServices, assets: Site['assets'])
     if (host !== null) return apps.upgrade(host, request, socket, head);
     const verdict = await judge(request);
     if (typeof verdict === 'number') refuse(socket, verdict);
-    else sockets.handleUpgrade(request, socket, head, (opened) => serve(opened, verdict.browser));
+    else sockets.handleUpgrade(request, socket, head, (opened) => serve(opened, verdict));
   }
 
-  function serve(socket: WebSocket, browser: string): void {
+  function serve(socket: WebSocket, session: Session): void {
+    const { browser } = session;
     const stopListening = connection.onChange((changes) => {
       if (!changes.some(({ area }) => area === 'dashboard') || signIns.isSignedIn(browser)) return;
       // After the answer to the request that signed it out, if that was its own.
@@ -63,7 +69,7 @@ export function openDoor(connection: ConnectionServices, assets: Site['assets'])
       stopListening();
       clearInterval(pings);
     });
-    serveConnection(webSocketTransport(socket, browser), connection);
+    serveConnection(webSocketTransport(socket, session), connection);
   }
 
   return {

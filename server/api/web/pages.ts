@@ -24,12 +24,17 @@ addEventListener('focus', resume);
 resume();
 `;
 
-export const NOTICE_POLICY = policy(
-  `style-src '${digestOf(noticeStyle)}'`,
-  `script-src '${digestOf(RESUME_SCRIPT)}'`,
-  'img-src data:',
-  "connect-src 'self'",
-);
+export const NOTICE_POLICY = noticePolicy(RESUME_SCRIPT);
+
+/** For a page made by `notice` whose one script is this. */
+export function noticePolicy(script: string): string {
+  return policy(
+    `style-src '${digestOf(noticeStyle)}'`,
+    `script-src '${digestOf(script)}'`,
+    'img-src data:',
+    "connect-src 'self'",
+  );
+}
 
 export const APP_PAGE = page(
   'lazy',
@@ -77,7 +82,7 @@ function signInPage(heading: string, lead: string): string {
   );
 }
 
-function notice(heading: string, content: string): string {
+export function notice(heading: string, content: string): string {
   const logo = `<img src="${ICON}" alt="" width="40" height="40">`;
   const body = `<main>\n${logo}\n<h1>${heading}</h1>\n${content}\n</main>`;
   return page(heading, `<style>${noticeStyle}</style>`, body);

@@ -5,17 +5,18 @@ import type { Services } from '../services';
 import { admit } from './admission';
 import { readAsset } from './assets';
 import { appPolicy } from './headers';
+import { joinRoutes } from './join-routes';
 import { APP_PAGE, NOTICE_POLICY, SIGN_IN_PAGE, SPENT_LINK_PAGE, wrongHostPage } from './pages';
 import { PROBLEMS, type ProblemStatus } from './problems';
 import type { Session, SessionCookie } from './session-cookie';
 
-export interface Site extends Pick<Services, 'web' | 'signIns' | 'log'> {
+export interface Site extends Pick<Services, 'web' | 'signIns' | 'store' | 'team' | 'log'> {
   cookie: SessionCookie;
   /** The folder of the built UI, and the hash of the build. */
   assets: { folder: string; hash: string };
 }
 
-interface Env {
+export interface Env {
   Bindings: HttpBindings;
   Variables: { origin: string; session: Session | null };
 }
@@ -23,7 +24,8 @@ interface Env {
 const NOT_A_PAGE = /^\/(?:api\/|assets\/|rpc$)/;
 
 /** Each step lets through only what the steps after it may see. */
-export function routes({ web, signIns, log, cookie, assets }: Site): Hono<Env> {
+export function routes(site: Site): Hono<Env> {
+  const { web, signIns, team, log, cookie, assets } = site;
   const app = new Hono<Env>();
 
   app.use(async (c, next) => {
@@ -41,15 +43,27 @@ export function routes({ web, signIns, log, cookie, assets }: Site): Hono<Env> {
   app.get(SIGN_IN_PATH, (c) => {
     const { ticket, to = '/' } = c.req.query();
     // A link checker asks with HEAD, and must not use the link up.
-    const isGood = c.req.method === 'GET' && ticket !== undefined && signIns.spendTicket(ticket);
+    const isTried = c.req.method === 'GET' && ticket !== undefined;
+    const holder = isTried ? signIns.spendTicket(ticket) : null;
     const { origin, session } = c.var;
-    if (session === null) {
-      if (!isGood) return refuse(c, 401, ticket === undefined ? SIGN_IN_PAGE : SPENT_LINK_PAGE);
-      const secret = signIns.admit(c.req.header('User-Agent') ?? '');
+    if (holder === null && session === null) {
+      if (isTried) team.recordFailedSignIn('link_invalid', { by: 'link' });
+      return refuse(c, 401, ticket === undefined ? SIGN_IN_PAGE : SPENT_LINK_PAGE);
+    }
+    if (holder !== null && holder.member !== session?.member) {
+      const label = c.req.header('User-Agent') ?? '';
+      const secret =
+        holder.member === null
+          ? signIns.admit(label)
+          : team.admit(holder.member, { kind: 'browser', label, by: 'link' });
+      // The browser was someone else's, whose cookie is about to be replaced.
+      if (session !== null) signIns.signOut({}, session.browser);
       c.header('Set-Cookie', cookie.header(secret, origin));
     }
     return c.redirect(new URL(isDashboardPath(to) ? to : '/', origin), 303);
   });
+
+  app.route('/', joinRoutes(site));
 
   app.use(async (c, next) => (c.var.session === null ? refuse(c, 401, SIGN_IN_PAGE) : next()));
 

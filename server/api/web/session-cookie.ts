@@ -1,8 +1,10 @@
-import type { ProjectId } from '../../../shared/ids';
+import type { MemberId, ProjectId } from '../../../shared/ids';
 import { SESSION_MS, type SignIns } from '../../setup/sign-ins';
 
 export interface Session {
   browser: string;
+  /** Null for the single user. */
+  member: MemberId | null;
   secret: string;
 }
 
@@ -23,7 +25,7 @@ export class SessionCookie {
       if (!cookie.startsWith(this.prefix)) continue;
       const secret = cookie.slice(this.prefix.length);
       const browser = this.signIns.recognise(secret);
-      if (browser !== null) return { browser, secret };
+      if (browser !== null) return { browser: browser.id, member: browser.member, secret };
     }
     return null;
   }

@@ -8,13 +8,15 @@ import {
 import type { RawData, WebSocket } from 'ws';
 import { deliverJson, type Unreadable } from '../rpc/bounded-reader';
 import type { Transport } from '../rpc/transport';
+import type { Session } from './session-cookie';
 
 /** One JSON-RPC message to a frame. */
-export function webSocketTransport(socket: WebSocket, browser: string): Transport {
+export function webSocketTransport(socket: WebSocket, { browser, member }: Session): Transport {
   // The library has begun to close the socket by then, with a code that says why.
   socket.on('error', () => undefined);
   return {
     browser,
+    member: member ?? undefined,
     writer: new FrameWriter(socket),
     createReader: (onUnreadable) => new FrameReader(socket, onUnreadable),
     isClosed: () => socket.readyState !== socket.OPEN,
