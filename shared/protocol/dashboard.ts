@@ -45,7 +45,6 @@ export const dashboardMethods = {
     effect: 'write',
     callers: PERSON,
     role: 'viewer',
-    role: 'viewer',
     params: z.object({ id: z.string().min(1).max(255).optional(), all: z.boolean().optional() }),
     result: z.object({ signedOut: z.number() }),
   }),
