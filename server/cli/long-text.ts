@@ -90,6 +90,7 @@ export function fromRevision(session: Session, initial: string): Words {
 function edit(session: Session, initial: string, isWanted: (text: string) => boolean): Words {
   const savedAt = save(session, initial);
   const editor = [process.env.VISUAL, process.env.EDITOR].find((name) => name?.trim()) ?? 'vi';
+  session.beforeBlocking();
   const { status } = spawnSync('sh', ['-c', `${editor} "$1"`, 'sh', savedAt], { stdio: [0, 2, 2] });
   const text = decodeText(readFileSync(savedAt), savedAt);
   const isUntouched = text === initial || text.trim() === '';

@@ -17,7 +17,8 @@ export async function withPassphrase<Result>(
     try {
       return await call(given.get(session));
     } catch (error) {
-      if (!(error instanceof Refusal)) throw error;
+      // The passphrase is typed at the server's terminal, and never travels.
+      if (!(error instanceof Refusal) || session.login !== null) throw error;
       const mayRetry = error.code === 'wrong_passphrase' && session.isInteractive && tries < TRIES;
       if (error.code === 'wrong_passphrase') given.delete(session);
       if (!mayRetry && (error.code !== 'passphrase_required' || given.has(session))) throw error;

@@ -14,6 +14,7 @@ import { doctorCommands } from './commands/doctor';
 import { envCommands } from './commands/env';
 import { initCommand } from './commands/init';
 import { listCommands } from './commands/list';
+import { loginCommands } from './commands/login';
 import { lspCommand } from './commands/lsp';
 import { mcpCommand } from './commands/mcp';
 import { playgroundCommand } from './commands/playground';
@@ -134,6 +135,7 @@ export function buildProgram(bundles: string, format: 'json' | 'text'): Command 
     'Set up:': [
       initCommand,
       playgroundCommand,
+      loginCommands,
       authCommands,
       envCommands,
       configCommands,

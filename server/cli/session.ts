@@ -1,9 +1,12 @@
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
 import type { Input, MethodName, Result } from '../../shared/protocol/methods';
+import type { Remedy } from '../../shared/refusal';
 import { connectToDaemon } from '../client/connect';
 import type { DaemonClient } from '../client/daemon-client';
 import { locateProject, type Lookup, type Project } from '../client/project';
+import { findLogin, type Login } from '../client/remote/logins';
+import { notRemotely } from '../client/remote/problems';
 import { lazyHome } from '../home/lazy-home';
 import { toJson } from './output/json';
 import { ProgressDisplay } from './output/progress';
@@ -38,6 +41,8 @@ export class Session {
   readonly yes: boolean;
   readonly progress = new ProgressDisplay();
   private client: DaemonClient | null = null;
+  private foundLogin: Login | null | undefined;
+  private reaching: Promise<DaemonClient> | null = null;
 
   constructor(
     readonly bundles: string,
@@ -53,11 +58,26 @@ export class Session {
     return process.stdin.isTTY && process.stderr.isTTY;
   }
 
+  /** The team's daemon that this command works with, or null for the folder's own. */
+  get login(): Login | null {
+    if (this.foundLogin === undefined) {
+      this.foundLogin = findLogin(this.home, this.folder, process.env);
+    }
+    return this.foundLogin;
+  }
+
+  /** Refuses when the daemon is a team's, on another machine. `why` completes "…, and". */
+  requireLocal(why: string, remedy?: Remedy): void {
+    if (this.login !== null) throw notRemotely(this.login.origin, why, remedy);
+  }
+
   project(lookup: Lookup = 'existing'): Project {
+    this.requireLocal("this needs the project's files, which are on that server");
     return locateProject(this.home, this.folder, lookup);
   }
 
   async connect(lookup: Lookup = 'existing', reach = connectToDaemon): Promise<DaemonClient> {
+    if (this.login !== null) return this.connectRemotely(this.login);
     if (this.client !== null) return this.client;
     const { client } = await reach(this.project(lookup), {
       bundles: this.bundles,
@@ -96,7 +116,22 @@ export class Session {
     });
   }
 
+  /** A team's daemon hangs up on a process that answers no pings, so the next call connects anew. */
+  beforeBlocking(): void {
+    if (this.login !== null) this.close();
+  }
+
   close(): void {
     this.client?.close();
+  }
+
+  /** A review can outlast a connection, as when a laptop sleeps between two keys. */
+  private async connectRemotely({ origin }: Login): Promise<DaemonClient> {
+    if (this.client?.isClosed() === false) return this.client;
+    this.reaching ??= import('../client/remote/connect-to-team')
+      .then(({ connectToTeam }) => connectToTeam(origin, { home: this.home, env: process.env }))
+      .then(({ client }) => (this.client = client))
+      .finally(() => (this.reaching = null));
+    return this.reaching;
   }
 }

@@ -1,16 +1,20 @@
 import type { CancellationToken } from 'vscode-jsonrpc/node';
 import type { Input, Result } from '../../shared/protocol/methods';
 import { Refusal } from '../../shared/refusal';
+import { lazyHome } from '../home/lazy-home';
 import { type OpenChannel, plainChannel } from './channel';
 import { connectIfRunning, connectToDaemon } from './connect';
 import type { DaemonClient } from './daemon-client';
 import { DIED } from './daemon-link';
 import type { Project } from './project';
+import type { Login } from './remote/logins';
 
 export interface BuilderLineOptions {
   bundles: string;
   env: NodeJS.ProcessEnv;
   locate: () => Project;
+  /** The team's daemon, if that is the one to use. */
+  findLogin: () => Login | null;
 }
 
 /** A connection with the builder's rights, made when it is first needed and again once it is lost. */
@@ -44,7 +48,13 @@ export class BuilderLine {
   }
 
   private async connect(): Promise<DaemonClient> {
-    const { bundles, env, locate } = this.options;
+    const { bundles, env, locate, findLogin } = this.options;
+    const login = findLogin();
+    if (login !== null) {
+      const { connectToTeam } = await import('./remote/connect-to-team');
+      const options = { home: lazyHome(env), env, channel: asBuilder };
+      return (await connectToTeam(login.origin, options)).client;
+    }
     const project = locate();
     // Replacing an outdated daemon takes a person's rights. Nobody can be asked about a busy one.
     const mayInterrupt = (): Promise<boolean> => Promise.resolve(false);

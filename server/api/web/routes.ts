@@ -4,6 +4,7 @@ import { isDashboardPath, SIGN_IN_PATH } from '../../../shared/dashboard-address
 import type { Services } from '../services';
 import { admit } from './admission';
 import { readAsset } from './assets';
+import { deviceRoutes } from './device-routes';
 import { appPolicy } from './headers';
 import { joinRoutes } from './join-routes';
 import { APP_PAGE, NOTICE_POLICY, SIGN_IN_PAGE, SPENT_LINK_PAGE, wrongHostPage } from './pages';
@@ -64,6 +65,7 @@ export function routes(site: Site): Hono<Env> {
   });
 
   app.route('/', joinRoutes(site));
+  app.route('/', deviceRoutes(site));
 
   app.use(async (c, next) => (c.var.session === null ? refuse(c, 401, SIGN_IN_PAGE) : next()));
 

@@ -64,8 +64,9 @@ export async function ask(session: Session, task: string, about: Subject): Promi
   if (typeof words === 'string') return;
   const params = { task, intent: 'ask', body: words.text, ...about.place } as const;
   // Its only progress is a notice that would repeat those.
-  const client = await session.connect();
-  const { id } = await deliver(words, () => client.call('lazy/threads/post', params));
+  const { id } = await deliver(words, async () =>
+    (await session.connect()).call('lazy/threads/post', params),
+  );
 
   session.progress.show({ kind: 'step', step: 'ask', message: 'Asking the agent' });
   const { ask: asked, answer } = await session.call('lazy/threads/wait', { task, message: id });

@@ -147,6 +147,7 @@ function storedHere({ home }: Session): StoredCredentials {
 
 /** Credentials belong to the user, so they can be managed where there is no daemon to ask. */
 function isInProject(session: Session): boolean {
+  if (session.login !== null) return true;
   try {
     session.project();
     return true;

@@ -57,12 +57,14 @@ async function requireEdits(session: Session, task: string): Promise<string> {
   const { code, refusals, worktree } = await session.call('lazy/tasks/get', { task });
   if (refusals.commit !== undefined) throw Refusal.from(refusals.commit);
   if ((await session.call('lazy/diff/uncommitted', { task })).total > 0) return '';
+  const place = session.login === null ? (worktree ?? 'its worktree') : `"lazy shell ${code}"`;
   throw new Refusal('nothing_to_commit', `${code} has no changes to commit.`, {
-    next: `Edit and save files in ${worktree ?? 'its worktree'} first.`,
+    next: `Edit and save files in ${place} first.`,
   });
 }
 
 async function fromRoot(session: Session, task: string, names: string[]): Promise<string[]> {
+  if (session.login !== null) return names;
   const { worktree } = await session.call('lazy/tasks/get', { task });
   if (worktree === null || !existsSync(worktree)) return names;
   const folder = relative(realpathSync(worktree), realpathSync(session.folder));

@@ -1,8 +1,9 @@
 import { basename } from 'node:path';
 import { Argument, type Command, type Option } from 'commander';
 import { TASK_ACTIONS } from '../../../shared/task-actions';
-import { connectIfRunning } from '../../client/connect';
+import { type Connected, connectIfRunning } from '../../client/connect';
 import { locateProject } from '../../client/project';
+import { findLogin } from '../../client/remote/logins';
 import type { Register, Session } from '../session';
 import { UsageError } from '../usage-error';
 
@@ -24,6 +25,7 @@ compdef _lazy lazy`,
 complete -c lazy -l prompt-file -r -F`,
 };
 const SHELLS = Object.keys(SCRIPTS);
+const REMOTE_PATIENCE_MS = 5000;
 
 export const completionCommands: Register = (program, action) => {
   const completion = program
@@ -101,10 +103,7 @@ async function candidates(
 
 /** Pressing Tab never starts a daemon. */
 async function taskCodes(session: Session, folder: string, verb: string): Promise<string[]> {
-  const found = await connectIfRunning(
-    locateProject(session.home, folder, 'existing').layout,
-    1000,
-  );
+  const found = await reach(session.home, folder);
   if (found === null) return [];
   try {
     const tasks = await found.client.all('lazy/tasks/list', {
@@ -117,4 +116,16 @@ async function taskCodes(session: Session, folder: string, verb: string): Promis
   } finally {
     found.client.close();
   }
+}
+
+async function reach(home: string, folder: string): Promise<Connected | null> {
+  const { env } = process;
+  const login = findLogin(home, folder, env);
+  if (login === null) return connectIfRunning(locateProject(home, folder, 'existing').layout, 1000);
+  const { connectToTeam } = await import('../../client/remote/connect-to-team');
+  return connectToTeam(login.origin, {
+    home,
+    env,
+    signal: AbortSignal.timeout(REMOTE_PATIENCE_MS),
+  });
 }

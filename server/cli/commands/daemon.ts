@@ -41,10 +41,12 @@ export const daemonCommands: Register = (program, action) => {
 };
 
 async function start(session: Session): Promise<void> {
+  session.requireLocal('a client cannot start that');
   await printStatus(session, await session.call('lazy/daemon/status', {}));
 }
 
 async function stop(session: Session): Promise<void> {
+  session.requireLocal('a client cannot stop that');
   const pid = await stopDaemon(session.project().layout);
   await session.print({ running: false, stopped: pid }, () =>
     pid === null ? 'The daemon was not running.' : `Stopped the daemon (process ${pid}).`,
@@ -52,6 +54,7 @@ async function stop(session: Session): Promise<void> {
 }
 
 async function restart(session: Session): Promise<void> {
+  session.requireLocal('a client cannot restart that');
   await session.connect('existing', restartDaemon);
   await start(session);
 }
@@ -73,6 +76,7 @@ function health(session: Session): Promise<void> {
 }
 
 async function logs(session: Session, options: { lines: number }): Promise<void> {
+  session.requireLocal('its log is on that server');
   const { log, stderr } = session.project().layout;
   const text = [`${log}.1`, log].map((path) => readOptionalFile(path) ?? '').join('');
   const lines = text
@@ -125,6 +129,7 @@ async function killStray(session: Session): Promise<void> {
 
 /** Neither starts nor replaces a daemon. */
 async function inspect(session: Session): Promise<DaemonStatus | null> {
+  if (session.login !== null) return session.call('lazy/daemon/status', {});
   const found = await connectIfRunning(session.project().layout);
   if (found === null) return null;
   try {
@@ -143,7 +148,9 @@ function printStatus(session: Session, daemon: DaemonStatus): Promise<void> {
   ];
   return session.print({ running: true, ...daemon }, () =>
     [
-      `lazy ${daemon.version} is serving ${daemon.root} as process ${daemon.pid}.`,
+      session.login === null
+        ? `lazy ${daemon.version} is serving ${daemon.root} as process ${daemon.pid}.`
+        : `lazy ${daemon.version} is serving the team at ${session.login.origin}.`,
       load.join(', '),
       ...(daemon.dashboardUrl === null ? [] : [`Dashboard: ${daemon.dashboardUrl}`]),
     ].join('\n'),

@@ -75,18 +75,23 @@ async function checkOrCleanUp(session: Session, options: DoctorOptions): Promise
 
 export async function examine(session: Session, depth: 'quick' | 'full'): Promise<Check[]> {
   const { pid, version } = await session.call('lazy/daemon/status', {});
-  const { checks } = await session.call('lazy/system/doctor', { depth });
-  const detail = `lazy ${version}, process ${pid}`;
+  const { checks } = await session.call('lazy/system/doctor', { depth }).catch((error: unknown) => {
+    // The server's health is an admin's business, and reaching it is everyone's.
+    if (error instanceof Refusal && error.code === 'role_required') return { checks: [] };
+    throw error;
+  });
+  const detail = `lazy ${version}, ${session.login?.origin ?? `process ${pid}`}`;
   return [...checks, { name: 'daemon', state: 'ok', detail, remedy: null }];
 }
 
 /** Prints the checks, and exits 1 if one failed. A daemon out of reach is one such check. */
 export async function reportChecks(session: Session, look: () => Promise<Check[]>): Promise<void> {
-  session.project();
+  if (session.login === null) session.project();
   const checks = await look().catch((error: unknown): Check[] => {
     if (!(error instanceof Refusal)) throw error;
     const { message: detail, remedy } = error;
-    return [shellCredentials(session), { name: 'daemon', state: 'failed', detail, remedy }];
+    const own = session.login === null ? [shellCredentials(session)] : [];
+    return [...own, { name: 'daemon', state: 'failed', detail, remedy }];
   });
   const ok = checks.every(({ state }) => state !== 'failed');
   await session.print({ ok, checks }, () => checks.map(renderCheck).join('\n'));

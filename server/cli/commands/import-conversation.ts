@@ -37,6 +37,7 @@ export const importConversationCommand: Register = (program, action) => {
 };
 
 async function run(session: Session, names: string[], options: Options): Promise<void> {
+  session.requireLocal('that daemon cannot read the conversations on this machine');
   if (names.length > 0) {
     if (options.all === true || options.list === true) {
       throw new UsageError('--all and --list take no file or session.', {

@@ -16,6 +16,10 @@ export const initCommand: Register = (program, action) => {
 };
 
 async function init(session: Session, options: { setup: boolean }): Promise<void> {
+  session.requireLocal('the project is set up there already', {
+    next: 'To have a daemon of your own in this folder, log out first.',
+    command: 'lazy logout',
+  });
   await session.connect('adopt');
   const wantsSetup = options.setup && (session.yes || (await agreesToSetup(session)));
   const result = await session.call('lazy/config/init', {

@@ -1,6 +1,8 @@
 import { type Command, Option } from 'commander';
 import { relayLsp } from '../../client/lsp-relay';
-import { locateProject } from '../../client/project';
+import { locateProject, type Project } from '../../client/project';
+import { findLogin } from '../../client/remote/logins';
+import { notRemotely } from '../../client/remote/problems';
 import type { Register } from '../session';
 
 export const lspCommand: Register = (program, action) => {
@@ -22,14 +24,18 @@ export const lspCommand: Register = (program, action) => {
           offersHovers: options.hover,
           report: (line) => process.stderr.write(`${line}\n`),
           locate: (root) =>
-            locateProject(
-              session.home,
-              isNamed ? session.folder : (root ?? session.folder),
-              'existing',
-            ),
+            locate(session.home, isNamed ? session.folder : (root ?? session.folder)),
         });
         // A daemon that does not answer would keep this process waiting after the editor has gone.
         process.stdout.write('', () => process.exit(status));
       }),
     );
 };
+
+function locate(home: string, folder: string): Project {
+  const login = findLogin(home, folder, process.env);
+  if (login === null) return locateProject(home, folder, 'existing');
+  throw notRemotely(login.origin, 'the worktrees that this would annotate are on that server', {
+    next: 'Review in VS Code, in the dashboard or with "lazy browse". For a line, there is "lazy why".',
+  });
+}

@@ -15,6 +15,7 @@ export const mcpCommand: Register = (program, action) => {
           env: process.env,
           report: (line) => process.stderr.write(`${line}\n`),
           locate: () => session.project(),
+          findLogin: () => session.login,
         });
         // Leaving is what cancels the calls that the daemon still has.
         process.stdout.write('', () => process.exit(0));

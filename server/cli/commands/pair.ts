@@ -39,6 +39,12 @@ async function pair(
       command: 'lazy pair --host',
     });
   }
+  if (host === true) {
+    session.requireLocal("the project's files are not on this machine", {
+      next: 'Leave out --host, and pair in a container on the server.',
+      command: `lazy pair ${task ?? 'TASK'}`,
+    });
+  }
   requireTerminal(session, 'pair', `lazy unblock ${task ?? 'TASK'} -m TEXT`);
   if (task === undefined) return withoutTask(session);
   if (host === true) return onHost(session, task);

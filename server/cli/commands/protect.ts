@@ -83,9 +83,12 @@ async function list(session: Session): Promise<void> {
   );
 }
 
+const KEPT_THERE = 'its passphrase is kept on that server';
+
 // The passphrase belongs to the user and to no project, so these need no daemon.
 
 async function showStatus(session: Session): Promise<void> {
+  session.requireLocal(KEPT_THERE);
   const hasPassphrase = new PassphraseFile(session.home).isSet();
   await session.print({ hasPassphrase }, () =>
     hasPassphrase ? 'A passphrase is set.' : 'No passphrase is set.',
@@ -93,6 +96,7 @@ async function showStatus(session: Session): Promise<void> {
 }
 
 async function setPassphrase(session: Session): Promise<void> {
+  session.requireLocal(KEPT_THERE);
   const file = new PassphraseFile(session.home);
   const { current, next } = await (session.isInteractive ? askForBoth(file) : readBoth(file));
   await file.set(next, current);
@@ -100,6 +104,7 @@ async function setPassphrase(session: Session): Promise<void> {
 }
 
 async function removePassphrase(session: Session): Promise<void> {
+  session.requireLocal(KEPT_THERE);
   await withPassphrase(session, (current) => new PassphraseFile(session.home).remove(current));
   await session.print({ hasPassphrase: false }, () => 'No passphrase is set now.');
 }

@@ -88,6 +88,10 @@ function codeOf({ code, problem }: TerminalEnd): number {
 }
 
 async function onHost(session: Session, name: string, command?: string[]): Promise<number> {
+  session.requireLocal("the task's worktree is not on this machine", {
+    next: 'Leave out --host, and work in a container on the server.',
+    command: `lazy shell ${name}`,
+  });
   if (session.json) {
     throw new UsageError('--host hands its output to the program, so it cannot print JSON.', {
       next: 'Leave out --json.',

@@ -59,7 +59,7 @@ async function projectStatus(session: Session): Promise<void> {
     client.all('lazy/tasks/list', { filter: 'following' }),
     client.call('lazy/messages/list', { limit: 1 }),
   ]);
-  const { root } = session.project();
+  const root = session.login?.origin ?? session.project().root;
   await session.print({ root, counts, active, blocked, following, unread }, async () => {
     const tally = TASK_STATUSES.flatMap((status) =>
       counts[status] ? `${counts[status]} ${status}` : [],
@@ -87,7 +87,7 @@ async function taskStatus(session: Session, name: string): Promise<void> {
   await session.print({ ...task, uncommitted, since, denials, ...gates }, () =>
     paragraphs(
       taskHeader(task, task.followThrough),
-      taskFacts(task),
+      taskFacts(task, session.login),
       renderRequest(task),
       section(
         counted(uncommitted.total, 'uncommitted file'),
@@ -122,7 +122,7 @@ async function show(session: Session, name: string, options: { history?: boolean
     const isPromptInTurns = turns.length > 0 && task.promptVersion === 1;
     return paragraphs(
       taskHeader(task, task.followThrough),
-      taskFacts(task),
+      taskFacts(task, session.login),
       renderRequest(task),
       isPromptInTurns ? '' : section('Prompt', plainText(task.prompt)),
       ...turns.map(renderEntry),

@@ -1,5 +1,6 @@
 import type { ServicesView } from '../../../shared/protocol/services';
 import { Refusal } from '../../../shared/refusal';
+import { isLoopback } from '../../client/remote/address';
 import type { Register, Session } from '../session';
 
 export const urlCommand: Register = (program, action) => {
@@ -19,8 +20,15 @@ async function printUrls(
   { direct }: { direct?: boolean },
 ): Promise<void> {
   const view = await session.call('lazy/services/list', { task, service });
+  const [first] = view.services;
+  if (first !== undefined && (direct === true || isLoopback(new URL(first.url)))) {
+    session.requireLocal("a service's address leads to it only on that server", {
+      next: 'Bring its port to this machine.',
+      command: `lazy forward ${view.task} ${first.port}`,
+    });
+  }
   // The daemon goes on with the last good file, so an edit would seem to have been ignored.
-  const { errors } = await session.call('lazy/config/get', {});
+  const errors = session.login ? [] : (await session.call('lazy/config/get', {})).errors;
   for (const { message } of errors) session.progress.show({ kind: 'notice', message });
   if (view.services.length === 0 && view.branchPorts.length === 0) {
     throw new Refusal('no_services', 'This project declares no services.', {

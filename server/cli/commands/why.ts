@@ -37,7 +37,8 @@ async function why(session: Session, given: string, { task }: { task?: string })
     });
   }
   const path = withoutLinks(resolve(withoutLinks(session.folder), wanted.file));
-  const place = placeOf(session.project(), path);
+  const { login } = session;
+  const place = login === null ? placeOf(session.project(), path) : placeUnder(login.folder, path);
   const params = task === undefined ? { ...place, text: textOf(path) } : { file: place.file, task };
   const answer = await session.call('lazy/why/line', { ...params, line: wanted.line });
   await session.print(answer, () => renderWhy(answer));
@@ -64,6 +65,16 @@ function placeOf({ root, layout }: Project, path: string): Place {
   }
   throw new Refusal('outside_project', `${fileName(path)} is not a file of this project.`, {
     next: `Name one in ${root} or in a task's worktree, and not in a submodule.`,
+  });
+}
+
+/** A team's repository is on its server, so a clone stands for it, or else the login's folder. */
+function placeUnder(folder: string, path: string): Place {
+  const root = findCheckout(withoutLinks(folder))?.root ?? withoutLinks(folder);
+  const file = relative(root, path) || '.';
+  if (file.split('/')[0] !== '..') return { file };
+  throw new Refusal('outside_project', `${fileName(path)} is not a file of this project.`, {
+    next: `Name it as if ${root} were the root of the team's repository.`,
   });
 }
 

@@ -3,13 +3,14 @@ import { counted, oneLine, plainText } from '../../../shared/plain-text';
 import type { TaskDetail } from '../../../shared/protocol/tasks';
 import { linkedName } from '../../../shared/task-origin';
 import { ago } from '../../../shared/time-text';
+import type { Login } from '../../client/remote/logins';
 import { paint } from './style';
 import { hashTags } from './task-text';
 
 const RELATIVES_NAMED = 20;
 
 /** One line for each fact that the task has. */
-export function taskFacts(task: TaskDetail): string {
+export function taskFacts(task: TaskDetail, login: Login | null): string {
   const agent = [task.agent, task.model, task.effort && `${task.effort} effort`].filter(Boolean);
   const head = task.head === null ? '' : `, at ${task.head.slice(0, 7)}`;
   const facts: [name: string, value: string | null][] = [
@@ -40,7 +41,7 @@ export function taskFacts(task: TaskDetail): string {
     ['Branch', `${task.branch} → ${task.target}${head}`],
     ['Moving', task.moving ? 'to another target, as soon as it is idle' : null],
     ['Behind', task.behind ? `${counted(task.behind, 'commit')} of ${task.target}` : null],
-    ['Worktree', task.worktree],
+    ['Worktree', task.worktree && login ? `on the server: lazy shell ${task.code}` : task.worktree],
     ['Agent', agent.length > 0 ? agent.join(', ') : "the project's default"],
     ['Turns', `${counted(task.turnCount, 'turn')}, updated ${ago(task.updatedAt)}`],
   ];

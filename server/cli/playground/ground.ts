@@ -66,6 +66,8 @@ export class Ground {
         ? pickEnvironment(process.env, ['*'])
         : { ...pickEnvironment(process.env, TERMINAL_VARIABLES), HOME: this.folder };
     this.env.LAZY_HOME = this.home;
+    // The playground's commands must never reach a team's daemon.
+    delete this.env.LAZY_URL;
     this.env.ELECTRON_RUN_AS_NODE = '1';
     this.env.PATH = `${dirname(process.execPath)}:${this.env.PATH ?? '/usr/bin:/bin'}`;
   }

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { hostname } from 'node:os';
 import type { CredentialPlace } from '../../../shared/credential-variables';
 import { DEVICE_PATHS, type DeviceChallenge } from '../../../shared/device-login';
+import { JOIN_API_PATH, JOIN_PATH } from '../../../shared/invitation-link';
 import { problemOf, Refusal } from '../../../shared/refusal';
 import { teamUrl } from './address';
 import { connectToTeam, type TeamOptions } from './connect-to-team';
@@ -12,6 +13,8 @@ import type { Answer, Approach } from './team-network';
 export interface LogInOptions extends Omit<TeamOptions, 'channel'> {
   /** The login applies to the checkout that holds it, or else to the folder. */
   folder: string;
+  /** What the sign-in is listed as, in front of this machine's name. */
+  program?: string;
   /** Shows what the person has to confirm in a browser. Not called for an invitation. */
   onCode(challenge: { code: string; url: string; expiresInSeconds: number }): void;
 }
@@ -46,9 +49,10 @@ export async function logIn(address: string, options: LogInOptions): Promise<Log
     return { ...logins.bind(folder, origin), keptIn: null, keychainFault: null };
   }
 
+  const client = `${options.program ?? 'lazy'} on ${hostname().slice(0, 60)}`;
   const answer = await (invitation === null
-    ? approvalInBrowser(origin, options)
-    : send(origin, '/api/join', { code: invitation, device: hostname() }, options));
+    ? approvalInBrowser(origin, client, options)
+    : send(origin, JOIN_API_PATH, { code: invitation, client }, options));
   const token = (answer.body as { token?: unknown } | null)?.token;
   if (answer.status >= 300 || typeof token !== 'string') throw refusalOf(origin, answer);
   // Nobody will hold the token that this one replaces.
@@ -67,7 +71,7 @@ export async function logOut(
 }
 
 function invitationIn(url: URL): string | null {
-  return url.pathname === '/join' ? (url.searchParams.get('code') ?? '') : null;
+  return url.pathname === JOIN_PATH ? url.hash.slice(1) : null;
 }
 
 async function stillWorks(origin: string, options: TeamOptions): Promise<boolean> {
@@ -80,8 +84,12 @@ async function stillWorks(origin: string, options: TeamOptions): Promise<boolean
   }
 }
 
-async function approvalInBrowser(origin: string, options: LogInOptions): Promise<Answer> {
-  const begun = await send(origin, DEVICE_PATHS.begin, { device: hostname() }, options);
+async function approvalInBrowser(
+  origin: string,
+  client: string,
+  options: LogInOptions,
+): Promise<Answer> {
+  const begun = await send(origin, DEVICE_PATHS.begin, { client }, options);
   if (begun.status !== 200) throw refusalOf(origin, begun);
   const { code, secret, expiresInSeconds = 0 } = (begun.body ?? {}) as Partial<DeviceChallenge>;
   if (typeof code !== 'string' || !/^[A-Z-]{1,20}$/.test(code)) throw notATeam(origin);

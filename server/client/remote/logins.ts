@@ -48,6 +48,11 @@ export class Logins {
     return this.tokens.revisionOf(nameOf(origin)) !== null;
   }
 
+  /** Whether there is anything to forget. */
+  knows(origin: string): boolean {
+    return this.has(origin) || [...this.folders.read().values()].includes(origin);
+  }
+
   async token(origin: string): Promise<string> {
     const stored = await this.tokens.get(nameOf(origin));
     if (stored === null) throw notLoggedIn(origin);

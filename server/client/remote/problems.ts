@@ -1,5 +1,5 @@
 import { oneLine } from '../../../shared/plain-text';
-import { messageOf, type Problem, Refusal } from '../../../shared/refusal';
+import { messageOf, type Problem, Refusal, type Remedy } from '../../../shared/refusal';
 import { errorCode } from '../../home/error-code';
 import type { Answer } from './team-network';
 
@@ -100,4 +100,13 @@ function problemIn(body: unknown): Problem | null {
   return typeof code === 'string' && typeof message === 'string' && typeof remedy?.next === 'string'
     ? { code, message, remedy }
     : null;
+}
+
+/** For what only makes sense on the daemon's own machine. `why` completes "…, and". */
+export function notRemotely(origin: string, why: string, remedy?: Remedy): Refusal {
+  return new Refusal(
+    'not_remotely',
+    `Here lazy works with the team's daemon at ${origin}, and ${why}.`,
+    remedy ?? { next: 'Whoever runs the server can do it at its terminal.' },
+  );
 }
