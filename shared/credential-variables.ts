@@ -7,11 +7,12 @@ const CREDENTIAL_KIND_NAMES: Record<CredentialKind, string> = {
   oauth: 'subscription token',
 };
 
-export type CredentialPlace = 'keychain' | 'file';
+export type CredentialPlace = 'keychain' | 'file' | 'team';
 
 const PLACE_NAMES: Record<CredentialPlace, string> = {
   keychain: 'the keychain',
   file: 'credentials.json',
+  team: "the team's store, encrypted",
 };
 
 /** The variables that can supply each credential that is not stored. The first one set wins. */
@@ -37,7 +38,12 @@ export function describeKind({ name, kind }: { name: string; kind: CredentialKin
 }
 
 /** Where a listed credential comes from, as every client says it. */
-export function describeSource(listed: { source: string; keptIn?: CredentialPlace }): string {
+export function describeSource(listed: {
+  source: string;
+  keptIn?: CredentialPlace;
+  isLost?: boolean;
+}): string {
+  if (listed.isLost) return 'unreadable, since the server has lost its key: connect it again';
   if (listed.source !== 'stored') return `from the daemon's ${listed.source}`;
   return `stored in ${PLACE_NAMES[listed.keptIn ?? 'file']}`;
 }

@@ -1,4 +1,5 @@
 import type { BranchName, TaskId } from './ids';
+import type { Problem } from './refusal';
 
 /** A turn's earlier failures that count against it. Each class has a budget of its own. */
 export type FailureCounts = Partial<Record<'provider' | 'usage_limit' | 'crash', number>>;
@@ -38,6 +39,8 @@ export interface JobPayloads {
   follow_up: {
     round: Round;
     review: number | null;
+    /** The review could not be paid for, so the task rests with this. */
+    unpaid?: Problem | undefined;
     /** It is chosen already: the task rests, after the syncs that have been waiting for it. */
     rest?: { reason: string | null };
   };

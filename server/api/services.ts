@@ -34,6 +34,7 @@ import type { OutputLogs } from '../turns/output-log';
 import type { AuditTrail } from '../usage/audit/audit-trail';
 import type { Admission } from '../usage/limits/admission';
 import type { Meter } from '../usage/limits/meter';
+import type { Payers } from '../usage/payers/payers';
 import type { ToolRecorder } from '../usage/stats/tool-recorder';
 import type { ConfirmationCodes } from './mcp/confirmation/codes';
 import type { WebListener } from './web/listener';
@@ -72,6 +73,7 @@ export interface Services {
   meetings: Meetings;
   storedCredentials: StoredCredentials;
   credentials: Credentials;
+  payers: Payers;
   variableFile: VariableFile;
   maskerOf: (task: TaskId) => Masker;
   maskedValues: () => MaskedValues;

@@ -18,6 +18,7 @@ import { Meetings } from '../hands-on/pairing/meetings';
 import { conversationJob } from '../hands-on/pairing/record';
 import { Terminals } from '../hands-on/terminals/terminals';
 import { VariableSupply } from '../hands-on/variables/variable-supply';
+import { SealingKey } from '../home/sealing-key';
 import { StoredCredentials } from '../home/stored-credentials';
 import type { ProjectLayout } from '../home/layout';
 import type { Log } from '../home/log';
@@ -62,6 +63,7 @@ import { runTurnJob } from '../turns/turn-job';
 import { AuditTrail } from '../usage/audit/audit-trail';
 import { Admission } from '../usage/limits/admission';
 import { Meter } from '../usage/limits/meter';
+import { Payers } from '../usage/payers/payers';
 import { TokenCounter } from '../usage/stats/token-counter';
 import { ToolRecorder } from '../usage/stats/tool-recorder';
 import { Workspace } from '../workspace/workspace';
@@ -125,6 +127,8 @@ export function assemble(foundations: Foundations): { services: Services; jobs: 
   traffic.on('request', (event) => audit.noteRequest(event));
   traffic.on('denial', (event) => audit.noteDenial(event));
   const credentials = new Credentials(storedCredentials, env);
+  const payers = new Payers(store, credentials, new SealingKey(layout.sealingKey, { env }));
+  payers.guard(grants);
   const taskSockets = new TaskSockets();
   const links: EnvironmentsOptions = {
     services: {
@@ -184,7 +188,7 @@ export function assemble(foundations: Foundations): { services: Services; jobs: 
   const signIns = new SignIns(store);
   const team = new Team(store, signIns, log);
   const queue = new JobQueue(store.jobs, log);
-  const meter = new Meter({ store, configFile, credentials, log });
+  const meter = new Meter({ store, configFile, payers, log });
   traffic.on('request', (event) => meter.observe(event));
   const watchedFiles = [configFile.path, ...storedCredentials.paths];
   const services: Services = {
@@ -215,8 +219,9 @@ export function assemble(foundations: Foundations): { services: Services; jobs: 
     meetings: new Meetings(),
     storedCredentials,
     credentials,
+    payers,
     meter,
-    admission: new Admission({ store, queue, configFile, credentials, meter, watchedFiles, log }),
+    admission: new Admission({ store, queue, configFile, payers, meter, watchedFiles, log }),
     variableFile,
     maskerOf: (task) => variables.maskerOf(task),
     maskedValues: () => variables.maskedValues(),

@@ -25,6 +25,8 @@ export class ProjectLayout {
   readonly dashboardPort: string;
   readonly doctorReport: string;
   readonly variables: string;
+  /** Holds the key to a team's members' credentials, or says where in the keychain it is. */
+  readonly sealingKey: string;
   /** The usual roots and `proxy.ca_file`, for git. */
   readonly caBundle: string;
   readonly cache: string;
@@ -48,6 +50,7 @@ export class ProjectLayout {
     this.dashboardPort = join(this.folder, 'dashboard-port');
     this.doctorReport = join(this.folder, 'doctor.json');
     this.variables = join(this.folder, 'variables.json');
+    this.sealingKey = join(this.folder, 'sealing-key');
     this.caBundle = join(this.folder, 'ca-bundle.pem');
     this.cache = join(this.folder, 'cache');
     this.worktrees = join(this.folder, 'worktrees');

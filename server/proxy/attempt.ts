@@ -94,7 +94,7 @@ export async function attempt(exchange: Exchange, sending: Sending): Promise<Out
     wasCancelled: outcome.kind === 'cancelled',
     ...{ task: grant.task, turn: grant.turn, profile: upstream.profile, isSideRequest },
     ...{ endpoint: to.endpoint, credential: to.credentialName, isFallback: to !== upstream },
-    ...{ startedAt, totalMs, ...seen, ...observed },
+    ...{ payer: grant.payer, startedAt, totalMs, ...seen, ...observed },
   });
   return outcome;
 }

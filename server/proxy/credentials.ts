@@ -21,8 +21,15 @@ export interface CredentialDescription {
 /** Who needs a credential: an agent profile's name, a fallback of one, or a registry. */
 export type CredentialUser = string | { fallbackOf: string } | { registry: string };
 
+/** One payer's credentials. Only `require` may open a keychain. */
+export interface CredentialSource {
+  require(name: string, user: CredentialUser): Promise<Credential>;
+  requirePresent(name: string, user: CredentialUser): unknown;
+  revisionOf(name: string): string | null;
+}
+
 /** The credentials that the daemon can see: stored ones first, then its own environment. */
-export class Credentials {
+export class Credentials implements CredentialSource {
   constructor(
     private readonly stored: Pick<StoredCredentials, 'get' | 'list' | 'revisionOf'>,
     private readonly env: NodeJS.ProcessEnv,
@@ -100,7 +107,7 @@ function missingCredential(name: string, user: CredentialUser): Refusal {
   );
 }
 
-function describeUser(user: CredentialUser): string {
+export function describeUser(user: CredentialUser): string {
   if (typeof user === 'string') return `agent profile "${user}"`;
   return 'registry' in user
     ? `registry "${user.registry}"`

@@ -105,6 +105,7 @@ async function trade(exchange: Exchange, key: Credential): Promise<Trade> {
     ...{ task: grant.task, turn: grant.turn, profile: upstream.profile, isSideRequest: true },
     ...{ endpoint: upstream.endpoint, credential: upstream.credentialName, isFallback: false },
     ...{ startedAt, totalMs: performance.now() - start, wasCancelled, ...NOTHING_OBSERVED },
+    payer: grant.payer,
     ...(began ?? { status: null, firstByteMs: null }),
     failure: 'detail' in outcome && !wasCancelled ? outcome : null,
     // They may repeat the token.

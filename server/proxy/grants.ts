@@ -2,6 +2,8 @@ import { createHash, randomBytes } from 'node:crypto';
 import { setMaxListeners } from 'node:events';
 import type { CredentialKind } from '../../shared/credential-variables';
 import type { OwnerId } from '../../shared/owner';
+import type { Payer } from '../../shared/payer';
+import type { Problem } from '../../shared/refusal';
 import type { AgentFailure } from '../agents/harness';
 import type { Credential } from './credentials';
 
@@ -30,9 +32,13 @@ export interface GrantRequest {
   task: OwnerId;
   /** Null for a builder. */
   turn: number | null;
+  /** Whose credentials `upstream` has, and for whom the agent's tools act. */
+  payer: Payer;
   upstream: Upstream | null;
   /** Called as model bytes flow. */
   onActivity: () => void;
+  /** Called once the grant has been revoked because of its payer. */
+  onWithdrawn?: (problem: Problem) => void;
 }
 
 /** What one turn may do over its environment's link, for as long as it runs. */
@@ -41,6 +47,7 @@ export interface TurnGrant {
   readonly token: string;
   readonly task: OwnerId;
   readonly turn: number | null;
+  readonly payer: Payer;
   readonly modelAccess: CredentialKind | null;
   /** How the last model request failed, or null if it succeeded. */
   lastFailure(): AgentFailure | null;
@@ -52,6 +59,7 @@ export interface TurnGrant {
 export interface ModelGrant {
   readonly task: OwnerId;
   readonly turn: number | null;
+  readonly payer: Payer;
   /** The size of its requests that are in memory. */
   heldBytes: number;
   readonly upstream: Upstream | null;
@@ -60,10 +68,17 @@ export interface ModelGrant {
   record(failure: AgentFailure | null): void;
 }
 
-export class TurnGrants {
-  private readonly live = new Map<string, { turn: TurnGrant; model: ModelGrant }>();
+interface LiveGrant {
+  turn: TurnGrant;
+  model: ModelGrant;
+  onWithdrawn: GrantRequest['onWithdrawn'];
+}
 
-  issue({ environment, task, turn, upstream, onActivity }: GrantRequest): TurnGrant {
+export class TurnGrants {
+  private readonly live = new Map<string, LiveGrant>();
+
+  issue(request: GrantRequest): TurnGrant {
+    const { environment, task, turn, payer, upstream, onActivity, onWithdrawn } = request;
     const token = publicPrefix(upstream?.credential ?? null) + randomBytes(48).toString('hex');
     const key = keyOf(environment, token);
     const revocation = new AbortController();
@@ -75,6 +90,7 @@ export class TurnGrants {
       token,
       task,
       turn,
+      payer,
       modelAccess: upstream === null ? null : (upstream.credential?.kind ?? 'api_key'),
       lastFailure: () => lastFailure,
       revoke: () => {
@@ -87,9 +103,24 @@ export class TurnGrants {
     };
     this.live.set(key, {
       turn: grant,
-      model: { task, turn, heldBytes: 0, upstream, revoked: revocation.signal, onActivity, record },
+      model: {
+        ...{ task, turn, payer, upstream, onActivity, record },
+        heldBytes: 0,
+        revoked: revocation.signal,
+      },
+      onWithdrawn,
     });
     return grant;
+  }
+
+  /** Revokes each grant whose payer has a problem. */
+  withdraw(problemOf: (payer: Payer) => Problem | null): void {
+    for (const { turn, onWithdrawn } of [...this.live.values()]) {
+      const problem = problemOf(turn.payer);
+      if (problem === null) continue;
+      turn.revoke();
+      onWithdrawn?.(problem);
+    }
   }
 
   find(environment: string, token: string): TurnGrant | null {

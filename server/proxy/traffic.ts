@@ -1,4 +1,5 @@
 import type { OwnerId } from '../../shared/owner';
+import type { Payer } from '../../shared/payer';
 import type { Usage } from '../../shared/turn';
 import type { AgentFailure } from '../agents/harness';
 import type { Log } from '../home/log';
@@ -23,6 +24,7 @@ export interface ModelRequestEvent extends Observation {
   endpoint: string;
   /** The name of the credential that went with it. */
   credential: string | null;
+  payer: Payer;
   isFallback: boolean;
   /** A probe or a token count. */
   isSideRequest: boolean;

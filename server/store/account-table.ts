@@ -1,7 +1,9 @@
+import type { Payer } from '../../shared/payer';
 import { type Database, fromJson, toJson } from './database';
 
 /** What a provider's limits apply to. */
 export interface Account {
+  payer: Payer;
   /** The endpoint, or for a profile that has none, what stands for it. */
   place: string;
   /** The credential's name. Empty without one. */
@@ -26,10 +28,11 @@ export interface AccountState {
 export class AccountTable {
   constructor(private readonly database: Database) {}
 
-  get({ place, credential, fingerprint }: Account): AccountState {
+  get({ payer, place, credential, fingerprint }: Account): AccountState {
     const row = this.database.get<{ windows: string; pause: string | null }>(
-      'SELECT windows, pause FROM accounts WHERE place = ? AND credential = ? AND fingerprint = ?',
-      ...[place, credential, fingerprint],
+      `SELECT windows, pause FROM accounts
+       WHERE payer = ? AND place = ? AND credential = ? AND fingerprint = ?`,
+      ...[payer ?? '', place, credential, fingerprint],
     );
     return {
       windows: (fromJson(row?.windows ?? null) as UsageWindow[] | null) ?? [],
@@ -39,14 +42,17 @@ export class AccountTable {
 
   /** Every account of which something is known, under whichever secret. */
   all(): Account[] {
-    return this.database.all<Account>('SELECT place, credential, fingerprint FROM accounts');
+    return this.database.all<Account>(
+      "SELECT nullif(payer, '') AS payer, place, credential, fingerprint FROM accounts",
+    );
   }
 
   update(account: Account, fields: Partial<AccountState>): void {
     const { windows, pause } = { ...this.get(account), ...fields };
     this.database.run(
-      'INSERT OR REPLACE INTO accounts VALUES (?, ?, ?, ?, ?)',
+      'INSERT OR REPLACE INTO accounts VALUES (?, ?, ?, ?, ?, ?)',
       ...[account.place, account.credential, account.fingerprint, toJson(windows), toJson(pause)],
+      account.payer ?? '',
     );
     this.database.changed({ area: 'usage', task: null });
   }

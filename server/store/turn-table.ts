@@ -1,6 +1,7 @@
 import type { Actor } from '../../shared/call';
 import type { CommitId, TaskId } from '../../shared/ids';
 import { Masker } from '../../shared/masker';
+import type { Payer } from '../../shared/payer';
 import {
   type Effort,
   READING_KINDS,
@@ -19,6 +20,7 @@ export interface NewTurn {
   effort: Effort | null;
   promptVersion: number;
   commitBefore: CommitId;
+  payer: Payer;
 }
 
 export interface TurnEnd {
@@ -57,7 +59,7 @@ type EntryRow = Omit<Entry, 'usage' | 'actor'> & { usage: string | null; actor: 
 
 const COLUMNS = `task_id AS task, number, kind, agent, model, effort,
   prompt_version AS promptVersion, commit_before AS commitBefore, commit_after AS commitAfter,
-  usage, outcome, cause`;
+  usage, outcome, cause, payer`;
 /** Asks, reviews, syncs and a person's commits say nothing of how far the agent has got. */
 const WRITES = `kind NOT IN (${[...READING_KINDS, 'sync', 'manual'].map((kind) => `'${kind}'`).join()})`;
 /** A pairing may commit, but it is not given what is due to the agent, and so answers none of it. */
@@ -80,9 +82,9 @@ export class TurnTable {
     this.database.transaction(() => {
       this.database.run(
         `INSERT INTO turns (task_id, number, kind, agent, model, effort, prompt_version,
-           commit_before, started_at) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+           commit_before, started_at, payer) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
         ...[turn.task, turn.number, turn.kind, turn.agent, turn.model, turn.effort],
-        ...[turn.promptVersion, turn.commitBefore, at],
+        ...[turn.promptVersion, turn.commitBefore, at, turn.payer],
       );
       this.addEntry(turn, 'human', prompt.actor, prompt.content, at);
     });
@@ -106,7 +108,8 @@ export class TurnTable {
     account: { actor: Actor; content: string },
   ): void {
     this.database.transaction(() => {
-      this.begin({ ...turn, kind: 'manual', agent: '', model: null, effort: null }, account);
+      const nobody = { agent: '', model: null, effort: null, payer: null };
+      this.begin({ ...turn, kind: 'manual', ...nobody }, account);
       this.database.run(
         `UPDATE turns SET outcome = 'completed', commit_after = ?, ended_at = started_at
          WHERE task_id = ? AND number = ?`,

@@ -4,6 +4,7 @@ import type { Task } from '../store/task-table';
 import { waitFor } from './after';
 import { type DraftCollaborators, draftTask, storeDraft } from './draft';
 import { findTask } from './find-task';
+import { chargeTo } from './payer';
 
 /** If `after` has landed already, starting the task is left to the caller. */
 export async function createTask(
@@ -18,6 +19,8 @@ export async function createTask(
   return store.transaction(() => {
     const task = storeDraft(store, draft, call);
     const awaited = params.after === undefined ? null : findTask(store, params.after);
-    return awaited === null || awaited.status === 'complete' ? task : waitFor(store, task, awaited);
+    if (awaited === null || awaited.status === 'complete') return task;
+    chargeTo(store, task.id, call.actor);
+    return waitFor(store, task, awaited);
   });
 }

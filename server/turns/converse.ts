@@ -43,6 +43,7 @@ export async function converse(
     agent: profile.name,
     model: task.model ?? profile.model,
     commitBefore: workplace.head,
+    payer: context.plan.payer,
   };
 
   const canResume =

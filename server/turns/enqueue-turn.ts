@@ -5,6 +5,7 @@ import type { Store } from '../store/store';
 import type { Task, TaskFields } from '../store/task-table';
 import { forgetUnstarted } from '../tasks/after';
 import { countTurn } from '../tasks/clusters/turn-caps';
+import { chargeTo } from '../tasks/payer';
 import { syncSubject } from '../tasks/pending-merge';
 import { type AgentJob, heldJobOf, ticketOf } from '../usage/limits/agent-jobs';
 
@@ -30,6 +31,7 @@ export function enqueueTurn(
     const stoppedFor =
       task.stopReason && lastTurn?.outcome !== 'stopped' ? task.stopReason : untoldStop(held);
     countTurn(store, task, errand, actor);
+    chargeTo(store, task.id, actor);
     const deferral = errand === 'sync' ? undefined : null;
     store.tasks.transition(task.id, 'working', by, {
       ...fields,

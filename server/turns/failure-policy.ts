@@ -12,6 +12,13 @@ export interface BudgetCut {
   problem: Problem;
 }
 
+/** lazy ended the turn, because its payer was removed or made a viewer. */
+export interface PayerCut {
+  kind: 'payer';
+  detail: string;
+  problem: Problem;
+}
+
 export interface FailureContext {
   code: string;
   /** The name of the profile's credential. */

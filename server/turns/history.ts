@@ -1,6 +1,7 @@
 import type { Params, Result } from '../../shared/protocol/methods';
 import type { Store } from '../store/store';
 import { findTask } from '../tasks/find-task';
+import { payerName } from '../tasks/payer';
 import { actorFields, isoTime } from '../tasks/summary';
 
 export function listTurns(
@@ -18,6 +19,7 @@ export function listTurns(
       content: entry.content,
       // On the reply alone, so that adding up the entries counts each turn once.
       usage: entry.role === 'agent' ? entry.usage : null,
+      payer: entry.kind === 'manual' ? undefined : payerName(store, entry.payer),
       model: entry.model,
       effort: entry.effort,
       commitBefore: entry.commitBefore,

@@ -2,16 +2,13 @@ import type { TaskId } from '../../shared/ids';
 import { type Problem, problemOf } from '../../shared/refusal';
 import type { ConfigFile } from '../config/config-file';
 import type { JobRun } from '../jobs/queue';
-import type { Credentials } from '../proxy/credentials';
 import { runHook } from './automation';
 import type { OutputLogs } from './output-log';
 import { progressTo } from './turn-context';
-import { planTurn } from './turn-plan';
 import { openWorkplace, type WorkplaceCollaborators } from './workplace';
 
 export interface PostTurnCollaborators extends WorkplaceCollaborators {
   configFile: ConfigFile;
-  credentials: Credentials;
   outputLogs: OutputLogs;
 }
 
@@ -31,7 +28,7 @@ export async function runPostTurn(
     if (head !== null) store.postTurns.put(id, { head, failure });
   };
   try {
-    const plan = planTurn(collaborators, task);
+    const plan = { config: configFile.require() };
     const context = { task, plan, output, signal: run.signal, progress: progressTo(run, output) };
     const workplace = await openWorkplace(collaborators, context);
     await runHook(store, 'post_turn', command, context, workplace).finally(() =>

@@ -1,5 +1,6 @@
 import type { Actor } from '../../shared/call';
 import type { TaskId } from '../../shared/ids';
+import type { Payer } from '../../shared/payer';
 import type { Problem } from '../../shared/refusal';
 import type { Effort } from '../../shared/turn';
 import type { JobRun } from '../jobs/queue';
@@ -7,6 +8,7 @@ import type { JobRun } from '../jobs/queue';
 export interface ReadingRequest {
   task: TaskId;
   kind: 'ask' | 'review';
+  payer: Payer;
   /** What the agent is sent, after the task's goal. */
   prompt: string;
   /** What is stored as the turn's prompt. */

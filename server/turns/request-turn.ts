@@ -1,19 +1,20 @@
-import type { Call } from '../../shared/call';
+import { type Call, isPerson } from '../../shared/call';
 import type { Errand } from '../../shared/jobs';
 import { Refusal } from '../../shared/refusal';
 import { ENDED } from '../../shared/task-status';
 import type { ReviewMode } from '../../shared/turn';
 import type { ConfigFile } from '../config/config-file';
 import type { JobQueue } from '../jobs/queue';
-import type { Credentials } from '../proxy/credentials';
 import type { Store } from '../store/store';
 import type { Task } from '../store/task-table';
 import { type AgentChoice, applyChoice, applyChoiceOrParents } from '../tasks/agent-choice';
 import { requireTurnLeft } from '../tasks/clusters/turn-caps';
 import { findTask, findTaskTo } from '../tasks/find-task';
+import { chargeTo, payerFor } from '../tasks/payer';
 import { isOnlySyncing } from '../tasks/pending-merge';
 import type { Admission } from '../usage/limits/admission';
 import { type AgentJob, heldJobOf } from '../usage/limits/agent-jobs';
+import type { Payers } from '../usage/payers/payers';
 import { enqueueTurn } from './enqueue-turn';
 import { planTurn } from './turn-plan';
 
@@ -22,7 +23,7 @@ interface Collaborators {
   queue: JobQueue;
   admission: Admission;
   configFile: ConfigFile;
-  credentials: Credentials;
+  payers: Payers;
 }
 
 type Action = 'start' | 'unblock' | 'resume';
@@ -84,13 +85,14 @@ async function queueTurn(
   const config = configFile.require();
   // The parent may have had no agent yet when the task was made.
   const chosen = applyChoiceOrParents(store, config, task, choice);
-  planTurn(collaborators, { ...task, ...chosen });
+  const payer = payerFor(store, task.id, call.actor);
+  planTurn(collaborators, { ...task, ...chosen }, payer);
   for (const message of configFile.read().warnings) call.progress({ kind: 'notice', message });
 
   const { actor } = call;
   const isTry = action === 'resume' || task.problem?.code === 'usage_limit';
   const ignoresPause =
-    (isTry && actor.kind === 'human' && admission.isPaused({ ...task, ...chosen })) || undefined;
+    (isTry && isPerson(actor) && admission.isPaused({ ...task, ...chosen }, payer)) || undefined;
   const held = action === 'resume' ? heldJobOf(store, task) : null;
   const job = store.transaction(() => {
     store.requests.claim(call);
@@ -101,6 +103,7 @@ async function queueTurn(
       return enqueueTurn(collaborators, task, errand, { actor }, fields, { ignoresPause });
     }
     store.tasks.update(task.id, fields);
+    chargeTo(store, task.id, actor);
     return tryAgain(queue, held, ignoresPause);
   });
   if (queue.has(task.id, 'ask') || (held === null && queue.has(task.id, 'review'))) {

@@ -9,7 +9,7 @@ import type { RemoteProcess } from '../runner/environment';
 import { budgetRefusal } from '../usage/limits/hold-wording';
 import type { Meter } from '../usage/limits/meter';
 import { AwakeTimer } from './awake-timer';
-import type { BudgetCut, TurnFailure } from './failure-policy';
+import type { BudgetCut, PayerCut, TurnFailure } from './failure-policy';
 import type { LiveTurns } from './live-turns';
 import readingPrompt from './prompts/system-reading.md?raw';
 import writingPrompt from './prompts/system.md?raw';
@@ -19,7 +19,7 @@ import type { TurnContext, Workplace } from './turn-context';
 /** For an agent that is winding up to save its session. */
 const GRACE_MS = 2000;
 
-const KILLINGS = ['crash', 'watchdog', 'out_of_memory'];
+const KILLINGS = ['crash', 'watchdog', 'out_of_memory', 'payer'];
 
 export interface AgentCollaborators {
   configFile: ConfigFile;
@@ -41,7 +41,7 @@ export interface AgentRequest extends Pick<
 }
 
 export interface AgentResult extends Omit<RunResult, 'failure'> {
-  failure: TurnFailure | BudgetCut | null;
+  failure: TurnFailure | BudgetCut | PayerCut | null;
   slept: boolean;
 }
 
@@ -62,6 +62,7 @@ export async function runAgent(
     wentSilent: false,
     wasCut: false,
     overBudget: null as BudgetCut | null,
+    unpaid: null as PayerCut | null,
     hasCompleted: false,
     stderrTail: '',
   };
@@ -79,7 +80,7 @@ export async function runAgent(
     kill();
   });
   const touch = (): void => watchdog.reset();
-  const metered = meter.follow(task.id, profile, ignoresPause);
+  const metered = meter.follow(task.id, plan, ignoresPause);
   // Only as a further answer comes in, so an agent gets to finish a tool call, or its turn.
   const onActivity = (): void => {
     touch();
@@ -95,8 +96,13 @@ export async function runAgent(
     environment: environment.id,
     task: task.id,
     turn: request.turn,
+    payer: plan.payer,
     upstream,
     onActivity,
+    onWithdrawn(problem) {
+      state.unpaid = { kind: 'payer', detail: problem.message, problem };
+      kill();
+    },
   });
   liveTurns.set(task.id, {
     task: task.id,
@@ -130,7 +136,7 @@ export async function runAgent(
     state.child = child;
     state.run = run;
     request.onLaunch();
-    if (signal.aborted || state.wentSilent) kill();
+    if (signal.aborted || state.wentSilent || state.unpaid !== null) kill();
 
     // Stdout is masked once it is parsed: a value may be a word of the harness's own protocol.
     const printed = new MaskedStream(environment.masker, (text) => output.write(text));
@@ -168,7 +174,9 @@ export async function runAgent(
       }),
       slept: watchdog.slept,
     };
-    if (state.overBudget !== null) {
+    if (state.unpaid !== null) {
+      result.failure = state.unpaid;
+    } else if (state.overBudget !== null) {
       result.failure = state.overBudget;
     } else if (exit.kind === 'out_of_memory') {
       const limit = config.docker.memory;

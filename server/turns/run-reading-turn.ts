@@ -2,9 +2,9 @@ import { problemOf } from '../../shared/refusal';
 import type { TurnOutcome } from '../../shared/turn';
 import type { ConfigFile } from '../config/config-file';
 import type { JobRun } from '../jobs/queue';
-import type { Credentials } from '../proxy/credentials';
 import type { NewTurn } from '../store/turn-table';
 import { memoryIndex } from '../tasks/memory-index';
+import type { Payers } from '../usage/payers/payers';
 import { composeAside } from './compose-prompt';
 import { converse } from './converse';
 import { LIMIT_WITHOUT_RESET_MS, problemOfFailure } from './failure-policy';
@@ -18,7 +18,7 @@ import { planTurn } from './turn-plan';
 
 interface Collaborators extends ReadingRoomCollaborators, AgentCollaborators {
   configFile: ConfigFile;
-  credentials: Credentials;
+  payers: Payers;
   outputLogs: OutputLogs;
 }
 
@@ -30,7 +30,7 @@ export async function runReadingTurn(
 ): Promise<ReadingOutcome> {
   const { store, meter, outputLogs } = collaborators;
   const task = store.tasks.get(request.task);
-  const plan = planTurn(collaborators, task);
+  const plan = planTurn(collaborators, task, request.payer);
   meter.requireRoom(task);
   const output = outputLogs.writer(task.id);
   const { ignoresPause } = request;
@@ -41,7 +41,7 @@ export async function runReadingTurn(
     const subject = { code: task.code, credential: plan.profile.credential };
     const { failure } = result;
     const problem =
-      failure?.kind === 'budget' ? failure.problem : failure && problemOfFailure(failure, subject);
+      failure && ('problem' in failure ? failure.problem : problemOfFailure(failure, subject));
     const source = result.hadSession ? 'session' : 'record';
     const outcome: ReadingOutcome = { turn: turn.number, reply: result.reply, source, problem };
 

@@ -86,6 +86,12 @@ export async function settleTurn(
       // It is due at once, so that admission has it wait and says why.
       const payload = { ...job.payload, hasLaunched: true } as const;
       run.postpone({ notBefore: 0, waitingFor: 'budget', payload });
+    } else if (failure.kind === 'payer') {
+      const { problem } = failure;
+      end('failed', problem.message);
+      const by = { actor: SYSTEM, reason: problem.message };
+      store.tasks.transition(id, restingStatus(task), by, { problem, finalNote: null });
+      if (round.isAutomaticSync) reportSync({ store, queue }, task, problem);
     } else {
       const { status, problem, retry } = consequenceOf(failure, {
         code: task.code,

@@ -5,7 +5,6 @@ import { hasBegun, restingStatus } from '../../shared/task-status';
 import type { ConfigFile } from '../config/config-file';
 import type { Log } from '../home/log';
 import type { JobAbort, JobQueue, JobRun } from '../jobs/queue';
-import type { Credentials } from '../proxy/credentials';
 import type { Job } from '../store/job-table';
 import type { Store } from '../store/store';
 import type { Task } from '../store/task-table';
@@ -13,9 +12,11 @@ import type { NewTurn } from '../store/turn-table';
 import { reportUnstarted } from '../tasks/after';
 import { recordDropped, unfinishedMerge } from '../tasks/end-merge';
 import { noticeHandCommits } from '../tasks/hand-commits';
+import { payerOfTask } from '../tasks/payer';
 import { filesOf, reportSync } from '../tasks/pending-merge';
 import { isLanding, parentOf, placeOf } from '../tasks/tree';
 import type { Admission } from '../usage/limits/admission';
+import type { Payers } from '../usage/payers/payers';
 import { sleepsOn } from './clusters/wake';
 import { converse } from './converse';
 import type { OutputLogs, OutputWriter } from './output-log';
@@ -32,7 +33,7 @@ interface Collaborators extends WorkplaceCollaborators, AgentCollaborators, Exch
   queue: JobQueue;
   admission: Admission;
   configFile: ConfigFile;
-  credentials: Credentials;
+  payers: Payers;
   outputLogs: OutputLogs;
   log: Log;
 }
@@ -109,7 +110,7 @@ async function attemptTurn(
       skipTurn(collaborators, job, run);
       return;
     }
-    const plan = planTurn(collaborators, task);
+    const plan = planTurn(collaborators, task, payerOfTask(store, task.id));
     ({ credential } = plan.profile);
     const { ignoresPause } = job.payload.round;
     const context: TurnContext = { task, plan, signal: run.signal, progress, output, ignoresPause };

@@ -21,6 +21,8 @@ const auditEntry = z.object({
   request: z
     .object({
       agent: z.string(),
+      /** In a team: the member whose credential it spent, or null for the project's. */
+      payer: z.string().nullable().optional(),
       model: z.string().nullable(),
       status: z.number().nullable(),
       isFallback: z.boolean(),

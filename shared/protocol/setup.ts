@@ -56,7 +56,7 @@ export type ConfigView = z.infer<typeof configView>;
 
 const credentialKind = z.enum(['api_key', 'oauth']);
 
-const credentialPlace = z.enum(['keychain', 'file']);
+const credentialPlace = z.enum(['keychain', 'file', 'team']);
 
 const check = z.object({
   name: z.string(),
@@ -123,10 +123,10 @@ export const setupMethods = {
     result: configView,
   }),
   'lazy/auth/list': method({
-    summary: 'Lists the credentials that the daemon can see, and never their values.',
+    summary:
+      'Lists the credentials that the daemon can see, and never their values. A member gets only their own.',
     effect: 'read',
     callers: PERSON,
-    role: 'server',
     params: nothing,
     result: z.object({
       credentials: z.array(
@@ -136,15 +136,16 @@ export const setupMethods = {
           source: z.string(),
           /** Only when the source is `stored`. */
           keptIn: credentialPlace.optional(),
+          /** A member's, when the key that encrypted it is gone. */
+          isLost: z.boolean().optional(),
         }),
       ),
     }),
   }),
   'lazy/auth/set': method({
-    summary: "Stores a credential for all of this user's projects.",
+    summary: "Stores a credential for all of this user's projects, or a member's own for this one.",
     effect: 'write',
     callers: PERSON,
-    role: 'server',
     params: z.object({
       name: shortText,
       secret: z.string().max(100_000),
@@ -159,10 +160,11 @@ export const setupMethods = {
     }),
   }),
   'lazy/auth/remove': method({
-    summary: 'Removes a stored credential.',
+    summary: "Removes a stored credential, or a member's own.",
     effect: 'write',
+    // Someone who has been made a viewer can still take theirs back.
+    role: 'viewer',
     callers: PERSON,
-    role: 'server',
     params: z.object({ name: shortText }),
     result: z.object({ removed: z.boolean() }),
   }),

@@ -29,6 +29,8 @@ const turnEntry = z.object({
   ...byActor,
   content: z.string(),
   usage: usage.nullable(),
+  /** In a team: the member who pays for the turn, or null for the project. */
+  payer: z.string().nullable().optional(),
   model: z.string().nullable(),
   effort: z.enum(EFFORTS).nullable(),
   commitBefore: z.string(),

@@ -106,6 +106,7 @@ export async function claudeInContainer({
     model.push(...steps);
     const firstRequest = model.requests.length;
     const grant = grants.issue({
+      payer: null,
       environment: environment.id,
       task,
       turn: 1,

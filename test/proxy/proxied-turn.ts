@@ -40,6 +40,7 @@ export async function proxiedTurn(
   const grants = new TurnGrants();
   const state = { activity: 0, log: '', environment: 'own' };
   const grant = grants.issue({
+    payer: null,
     environment: 'own',
     task: 'task' as TaskId,
     turn: 1,

@@ -3,11 +3,13 @@ import { stringify } from 'smol-toml';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { resolveProfile } from '../../server/agents/profiles';
 import { ConfigFile } from '../../server/config/config-file';
+import { SealingKey } from '../../server/home/sealing-key';
 import { type JobHandlers, JobQueue } from '../../server/jobs/queue';
 import { Credentials } from '../../server/proxy/credentials';
 import { enqueueTurn } from '../../server/turns/enqueue-turn';
 import { Admission } from '../../server/usage/limits/admission';
 import { Meter } from '../../server/usage/limits/meter';
+import { Payers } from '../../server/usage/payers/payers';
 import { quietConfig } from '../support/project-driver';
 import { temporaryFolder, writeFiles } from '../support/sandbox';
 import { addTask, openStore, PERSON } from '../support/store';
@@ -26,7 +28,8 @@ function limited(limits: object) {
   const log = { info() {}, error: (_, error) => errors.push(error) } as never;
   const configFile = new ConfigFile(folder);
   const none = { get: async () => null, list: () => [], revisionOf: () => null };
-  const parts = { store, configFile, log, credentials: new Credentials(none, {}) };
+  const payers = new Payers(store, new Credentials(none, {}), new SealingKey(folder, { env: {} }));
+  const parts = { store, configFile, log, payers };
   const queue = new JobQueue(store.jobs, log);
   const meter = new Meter(parts);
   const admission = new Admission({ ...parts, queue, meter, watchedFiles: [] });
@@ -47,7 +50,7 @@ function limited(limits: object) {
   const profile = resolveProfile(configFile.require(), { agent: null, type: 'task' });
   return {
     ...{ store, meter, launched },
-    follow: ({ id }) => meter.follow(id, profile, false),
+    follow: ({ id }) => meter.follow(id, { profile, payer: null }, false),
     spend: (task, tokens: number) =>
       meter.observe(request(task, { usage: usage(tokens), endpoint: '', headers: {} })),
     async start(...codes: string[]) {

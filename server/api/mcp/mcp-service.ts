@@ -1,8 +1,8 @@
 import type { Http2ServerRequest, Http2ServerResponse } from 'node:http2';
 import { formatMib, LIMITS } from '../../../shared/limits';
-import { isBuilder, type OwnerId } from '../../../shared/owner';
+import { isBuilder } from '../../../shared/owner';
 import type { OpenBuilders } from '../../hands-on/builder/open-builders';
-import type { TurnGrants } from '../../proxy/grants';
+import type { TurnGrant, TurnGrants } from '../../proxy/grants';
 import type { LinkService } from '../../runner/environment';
 import type { Services } from '../services';
 import type { LiveTurns } from '../../turns/live-turns';
@@ -29,7 +29,7 @@ export function mcpService(collaborators: Collaborators): LinkService {
   return async ({ environment, request, response }) => {
     const token = /^Bearer (.+)$/i.exec(request.headers.authorization ?? '')?.[1];
     const grant = token === undefined ? null : grants.find(environment, token);
-    const visitor = grant && visitorOf(collaborators, grant.task);
+    const visitor = grant && visitorOf(collaborators, grant);
     if (visitor === null) {
       refuse(response, 403, 'This token belongs to no running turn.');
       return;
@@ -60,14 +60,17 @@ export function mcpService(collaborators: Collaborators): LinkService {
   };
 }
 
-function visitorOf({ liveTurns, openBuilders }: Collaborators, owner: OwnerId): Visitor | null {
+function visitorOf(
+  { liveTurns, openBuilders }: Collaborators,
+  { task: owner, payer }: TurnGrant,
+): Visitor | null {
   if (!isBuilder(owner)) {
     const turn = liveTurns.get(owner);
-    return turn === undefined ? null : { caller: { kind: 'agent', turn } };
+    return turn === undefined ? null : { caller: { kind: 'agent', turn, payer } };
   }
   const builder = openBuilders.get(owner);
   if (builder === undefined || builder === 'waiting') return null;
-  const caller = { kind: 'builder', session: owner, signal: builder.signal } as const;
+  const caller = { kind: 'builder', session: owner, signal: builder.signal, payer } as const;
   // So that git shows the builder whatever the answer tells it of.
   return { caller, beforeAnswer: builder.catchUp };
 }

@@ -2,6 +2,7 @@ import type { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
 import type { Call } from '../../../shared/call';
 import { markedPlace } from '../../../shared/marked-place';
+import type { Payer } from '../../../shared/payer';
 import { problemOf, Refusal } from '../../../shared/refusal';
 import { READING_KINDS } from '../../../shared/turn';
 import { directingActor } from '../../review/agent-actor';
@@ -9,10 +10,11 @@ import type { LiveTurn } from '../../turns/live-turns';
 import type { Services } from '../services';
 
 /** It comes from the link and the token, or from the connection, and never from a tool's input. */
-export type ToolCaller =
+export type ToolCaller = { payer: Payer } & (
   | { kind: 'agent'; turn: LiveTurn }
   /** `session` tells one builder from another. `signal` is aborted when it goes away. */
-  | { kind: 'builder'; session: string; signal: AbortSignal };
+  | { kind: 'builder'; session: string; signal: AbortSignal }
+);
 
 export interface ToolKit {
   server: McpServer;
@@ -38,7 +40,11 @@ export function toolKit(server: McpServer, services: Services, caller: ToolCalle
   const turn = caller.kind === 'agent' ? caller.turn : null;
   const gone = caller.kind === 'agent' ? caller.turn.signal : caller.signal;
   const call: ToolKit['call'] = ({ signal }) => ({
-    actor: turn === null ? { kind: 'builder', name: null } : directingActor(services.store, turn),
+    actor: {
+      ...(turn === null ? { kind: 'builder', name: null } : directingActor(services.store, turn)),
+      // So that what it sets going is paid for as it is itself.
+      ...(caller.payer === null ? {} : { member: caller.payer }),
+    },
     progress: () => turn?.touch(),
     signal: AbortSignal.any([signal, gone]),
     request: null,

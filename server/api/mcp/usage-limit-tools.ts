@@ -3,7 +3,7 @@ import { usageLimits } from '../../usage/limits/overview';
 import { inParts, pageCursor } from './paging';
 import type { RegisterTools } from './tool-kit';
 
-export const usageLimitTools: RegisterTools = ({ server, answer, services, turn }) => {
+export const usageLimitTools: RegisterTools = ({ server, answer, call, services, turn }) => {
   server.registerTool(
     'lazy_usage_limits',
     {
@@ -19,7 +19,7 @@ export const usageLimitTools: RegisterTools = ({ server, answer, services, turn 
       },
       annotations: { readOnlyHint: true },
     },
-    ({ task_id: task = turn?.task, cursor }) =>
-      answer(() => inParts(usageLimits(services, { task }), cursor)),
+    ({ task_id: task = turn?.task, cursor }, extra) =>
+      answer(() => inParts(usageLimits(services, { task }, call(extra).actor), cursor)),
   );
 };

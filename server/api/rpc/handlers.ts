@@ -4,7 +4,6 @@ import type { Params, Result } from '../../../shared/protocol/methods';
 import type { TaskSummary } from '../../../shared/protocol/tasks';
 import { readPrompts } from '../../home/prompt-list';
 import { createAndFollow, startTask } from '../../merge/follow-through/start-dependents';
-import { listCredentials, removeCredential, storeCredential } from '../../setup/auth';
 import { buildRunnerImage } from '../../setup/build-image';
 import { runDoctor } from '../../setup/doctor';
 import { lastReport } from '../../setup/doctor-report';
@@ -24,6 +23,7 @@ import { listTurns } from '../../turns/history';
 import { requestTurn } from '../../turns/request-turn';
 import { watchOutput } from '../../turns/watch';
 import type { Services } from '../services';
+import { authHandlers } from './areas/auth';
 import { threadHandlers } from './areas/threads';
 import { raisedHandlers } from './areas/raised';
 import { reportHandlers } from './areas/reports';
@@ -162,9 +162,7 @@ export function rpcHandlers(services: Services, streams: Streams, daemon: Daemon
     'lazy/config/init': (params) => initProject(services, params),
     'lazy/config/get': () => viewConfig(services.configFile),
     'lazy/config/set': (params) => changeSetting(services, params),
-    'lazy/auth/list': () => listCredentials(services),
-    'lazy/auth/set': (params) => storeCredential(services, params),
-    'lazy/auth/remove': (params) => removeCredential(services, params),
+    ...authHandlers(services),
     'lazy/system/doctor': async (params) => ({
       checks: await runDoctor(
         {

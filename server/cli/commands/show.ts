@@ -1,3 +1,4 @@
+import { paidBy } from '../../../shared/payer';
 import { counted, fileName, oneLine, plainText } from '../../../shared/plain-text';
 import type { TaskDetail } from '../../../shared/protocol/tasks';
 import type { TurnEntry } from '../../../shared/protocol/turns';
@@ -166,7 +167,7 @@ function renderEntry(entry: TurnEntry): string {
   const facts = [clockTime(entry.at)];
   if (entry.role === 'agent')
     facts.push(
-      ...[entry.model, entry.effort].filter((fact) => fact !== null),
+      ...[entry.model, entry.effort, paidBy(entry.payer)].filter((fact) => fact !== null),
       usageText(entry.usage),
     );
   const title = `${paint('bold', `Turn ${entry.number}${kind}, ${who}`)}  ${paint('dim', oneLine(facts.join(', ')))}`;

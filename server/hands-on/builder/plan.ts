@@ -1,3 +1,4 @@
+import type { Actor } from '../../../shared/call';
 import { builderId } from '../../../shared/owner';
 import type { Params } from '../../../shared/protocol/methods';
 import { Refusal } from '../../../shared/refusal';
@@ -6,17 +7,18 @@ import type { Interactive } from '../../agents/interactive';
 import { hasProfile, resolveProfile } from '../../agents/profiles';
 import type { ConfigFile } from '../../config/config-file';
 import { type Config, DEFAULT_PROFILE } from '../../config/schema';
-import type { Credentials } from '../../proxy/credentials';
 import type { Conversation } from '../../store/conversation-table';
 import type { Store } from '../../store/store';
+import { payerOf } from '../../tasks/payer';
 import { planTurn, type TurnPlan } from '../../turns/turn-plan';
 import type { Meter } from '../../usage/limits/meter';
+import type { Payers } from '../../usage/payers/payers';
 import type { OpenBuilders } from './open-builders';
 
 export interface PlanCollaborators {
   store: Store;
   configFile: ConfigFile;
-  credentials: Credentials;
+  payers: Payers;
   meter: Meter;
   openBuilders: OpenBuilders;
 }
@@ -33,7 +35,11 @@ export interface BuilderPlan extends TurnPlan {
 }
 
 /** Refuses whatever can be known before a container starts. Changes nothing. */
-export function planBuilder(collaborators: PlanCollaborators, wish: BuilderWish): BuilderPlan {
+export function planBuilder(
+  collaborators: PlanCollaborators,
+  wish: BuilderWish,
+  actor: Actor,
+): BuilderPlan {
   const config = collaborators.configFile.require();
   const earlier = wish.resume === undefined ? null : resumable(collaborators, wish.resume);
   const before = earlier?.kind === 'builder' ? earlier.setting : null;
@@ -52,7 +58,7 @@ export function planBuilder(collaborators: PlanCollaborators, wish: BuilderWish)
       command: `lazy builder --no-autonomous --agent ${DEFAULT_PROFILE}`,
     });
   }
-  const plan = planTurn(collaborators, { agent, type: 'task' });
+  const plan = planTurn(collaborators, { agent, type: 'task' }, payerOf(actor));
   collaborators.meter.requireDailyRoom();
   const kept = before?.agent === agent ? before : null;
   return {

@@ -36,7 +36,7 @@ export function prepareBuilder(
 ): Promise<Occupant> {
   return occupy(async (offer: Offer) => {
     const { store, openBuilders } = collaborators;
-    const plan = planBuilder(collaborators, wish);
+    const plan = planBuilder(collaborators, wish, call.actor);
     const { id } =
       plan.earlier ??
       store.conversations.open({
@@ -104,11 +104,11 @@ async function talk(
       ),
   });
   const grant = grants.issue({
-    ...{ environment: environment.id, task: owner, turn: null, upstream },
+    ...{ environment: environment.id, task: owner, turn: null, payer: plan.payer, upstream },
     onActivity: pauses.touch,
   });
   // It counts, but a person who is at the keyboard is never cut off.
-  const metered = meter.follow(owner, profile, false);
+  const metered = meter.follow(owner, plan, false);
   const over = new AbortController();
   try {
     const { token, modelAccess } = grant;

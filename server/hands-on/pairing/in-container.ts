@@ -2,10 +2,10 @@ import type { Call } from '../../../shared/call';
 import { problemOf } from '../../../shared/refusal';
 import type { Effort } from '../../../shared/turn';
 import type { Heard } from '../../agents/interactive';
-import type { Credentials } from '../../proxy/credentials';
 import type { ProcessExit } from '../../runner/environment';
 import type { Conversation } from '../../store/conversation-table';
 import { noticeHandCommits } from '../../tasks/hand-commits';
+import { payerOf } from '../../tasks/payer';
 import type { OutputLogs } from '../../turns/output-log';
 import { prepareWorktree } from '../../turns/prepare-merge';
 import { inReadingRoom } from '../../turns/reading-room';
@@ -13,6 +13,7 @@ import type { AgentCollaborators } from '../../turns/run-agent';
 import { progressTo, type TurnContext, type Workplace } from '../../turns/turn-context';
 import { planTurn } from '../../turns/turn-plan';
 import { openWorkplace } from '../../turns/workplace';
+import type { Payers } from '../../usage/payers/payers';
 import type { Occupant, Program } from '../terminals/program';
 import { briefing, type BriefingCollaborators } from './briefing';
 import { readConversation } from './hear';
@@ -26,7 +27,7 @@ import { programsIn } from './run-program';
 
 type Collaborators = HoldCollaborators &
   AgentCollaborators &
-  BriefingCollaborators & { credentials: Credentials; outputLogs: OutputLogs };
+  BriefingCollaborators & { payers: Payers; outputLogs: OutputLogs };
 
 type Kind = 'pair' | 'chat';
 
@@ -62,7 +63,7 @@ async function meet(
   call: Call,
 ): Promise<number | null> {
   const { task, kind, stopped } = sitting;
-  const plan = planTurn(collaborators, task);
+  const plan = planTurn(collaborators, task, payerOf(call.actor));
   collaborators.meter.requireRoom(task);
   const output = collaborators.outputLogs.writer(task.id);
   const signal = AbortSignal.any([call.signal, stopped]);
@@ -124,10 +125,11 @@ async function talk(
   const touch = (): void => undefined;
   const grant = grants.issue({
     ...{ environment: environment.id, task: task.id, turn: number, onActivity: touch },
+    payer: plan.payer,
     upstream,
   });
   // It counts, but a person who is at the keyboard is never cut off.
-  const metered = collaborators.meter.follow(task.id, profile, false);
+  const metered = collaborators.meter.follow(task.id, plan, false);
   const over = new AbortController();
   let conversation: Conversation;
   let exit: ProcessExit | null;

@@ -11,6 +11,7 @@ import type { Job } from '../../store/job-table';
 import type { Store } from '../../store/store';
 import type { Task } from '../../store/task-table';
 import { unfinishedMerge } from '../../tasks/end-merge';
+import { payerOf } from '../../tasks/payer';
 import { pendingMergeProblem, startWaitingSyncs } from '../../tasks/pending-merge';
 import { uncommittedFiles } from '../../tasks/uncommitted';
 import { catchUp, type CatchUpCollaborators } from '../commits/catch-up';
@@ -125,7 +126,10 @@ function addTurn(
 
   const number = task.turnCount + 1;
   const promptVersion = store.prompts.latest(task.id).version;
-  const turn = { task: task.id, number, kind, agent, model, effort, promptVersion, commitBefore };
+  const turn = {
+    ...{ task: task.id, number, kind, agent, model, effort, promptVersion, commitBefore },
+    payer: payerOf(actor),
+  };
   const sides = sidesOf(heard);
   const left = work?.uncommitted ?? [];
   const note =

@@ -1,4 +1,4 @@
-import type { Call } from '../../../shared/call';
+import type { Actor, Call } from '../../../shared/call';
 import type { Entrant } from '../../../shared/protocol/attempts';
 import type { Params } from '../../../shared/protocol/methods';
 import { type Problem, problemOf, Refusal } from '../../../shared/refusal';
@@ -10,6 +10,7 @@ import type { Task } from '../../store/task-table';
 import { waitFor } from '../../tasks/after';
 import { draftTask, type TaskDraft } from '../../tasks/draft';
 import { findTask, findTaskTo } from '../../tasks/find-task';
+import { chargeTo, payerOf } from '../../tasks/payer';
 import { parentOf, requireParentBranch } from '../../tasks/tree';
 import { enqueueTurn } from '../../turns/enqueue-turn';
 import { planTurn } from '../../turns/turn-plan';
@@ -29,9 +30,11 @@ export interface Launch {
 export function checkAgents(
   collaborators: Parameters<typeof planTurn>[0],
   agents: readonly Entrant[],
+  actor: Actor,
 ): Problem | null {
   try {
-    for (const { agent } of agents) planTurn(collaborators, { agent, type: 'task' });
+    for (const { agent } of agents)
+      planTurn(collaborators, { agent, type: 'task' }, payerOf(actor));
     return null;
   } catch (error) {
     if (error instanceof Refusal) return error.toProblem();
@@ -47,7 +50,7 @@ export async function startAttempts(
 ): Promise<Launch[]> {
   const { store, configFile, variableFile } = collaborators;
   const task = findUntried(store, params.task);
-  const refusal = checkAgents(collaborators, params.agents);
+  const refusal = checkAgents(collaborators, params.agents, call.actor);
   if (refusal !== null) throw Refusal.from(refusal);
 
   const source = sourceOf(store, task);
@@ -80,6 +83,7 @@ export async function startAttempts(
       const attempt = store.tasks.update(id, choices[at] ?? {});
       if (awaited === null)
         return { id, job: enqueueTurn(collaborators, attempt, 'go_on', { actor }) };
+      chargeTo(store, id, actor);
       waitFor(store, attempt, store.tasks.get(awaited.id));
       return { id, job: null };
     });

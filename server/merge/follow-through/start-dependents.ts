@@ -11,9 +11,11 @@ import { applyChoiceOrParents } from '../../tasks/agent-choice';
 import { awaitedMerges } from '../../tasks/awaited-merges';
 import { createTask } from '../../tasks/create';
 import { findTask, findTaskTo } from '../../tasks/find-task';
+import { chargeTo, payerOf } from '../../tasks/payer';
 import { revertOf } from '../../tasks/reverted';
 import { lineOf, parentOf, placeOf } from '../../tasks/tree';
 import { requestTurn } from '../../turns/request-turn';
+import { planTurn } from '../../turns/turn-plan';
 
 interface Collaborators {
   store: Store;
@@ -76,7 +78,11 @@ export async function startTask(
     const task = findTaskTo(store, 'start', params.task);
     const config = configFile.require();
     const chosen = applyChoiceOrParents(store, config, task, params);
+    const payer = payerOf(call.actor);
+    // The project's credentials may yet be stored by anyone, but a member's only by that member.
+    if (payer !== null) planTurn(collaborators, { ...task, ...chosen }, payer);
     store.requests.claim(call);
+    chargeTo(store, task.id, call.actor);
     store.tasks.update(task.id, { ...chosen, reviewMode: params.review });
     return waitFor(store, task, store.tasks.get(next.task.id));
   });

@@ -3,22 +3,23 @@ import { counted } from '../../../shared/plain-text';
 import { Refusal } from '../../../shared/refusal';
 import { keepCommit } from '../../git/keep-commit';
 import type { JobQueue } from '../../jobs/queue';
-import type { Credentials } from '../../proxy/credentials';
 import { isAutomatic, type Sync, type SyncPlan } from '../../store/sync-table';
 import type { Task } from '../../store/task-table';
 import { postMessage } from '../../tasks/messages/post';
+import { payerFor } from '../../tasks/payer';
 import { filesOf, syncSubject } from '../../tasks/pending-merge';
 import { FILES_NAMED, overwriteProblem } from '../../tasks/uncommitted';
 import { enqueueTurn } from '../../turns/enqueue-turn';
 import { planTurn } from '../../turns/turn-plan';
 import type { Meter } from '../../usage/limits/meter';
+import type { Payers } from '../../usage/payers/payers';
 import { syncRemedy } from './merge-by-hand';
 import { timing, turnFacts, whyNoTurn } from './sync-rules';
 import type { TaskBranchCollaborators } from '../task-branch';
 
 export interface SyncCollaborators extends TaskBranchCollaborators {
   queue: JobQueue;
-  credentials: Credentials;
+  payers: Payers;
   meter: Meter;
 }
 
@@ -35,7 +36,7 @@ export async function beginResolving(
 ): Promise<void> {
   const { store, repository, environments, workspaceOf } = collaborators;
   requireLeave(collaborators, sync, plan, files);
-  planTurn(collaborators, task);
+  planTurn(collaborators, task, payerFor(store, task.id, sync.actor));
   const merge = filesOf({ plan, conflict: { files, uncommitted: [], finalNote: null } });
   const uncommitted = await environments
     .whilePaused(task.id, () => workspaceOf(task).requireRoomFor(merge))

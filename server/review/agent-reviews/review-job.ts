@@ -12,9 +12,11 @@ import type { Store } from '../../store/store';
 import { changeRange } from '../../tasks/change-range';
 import { countTurn, turnRefusal } from '../../tasks/clusters/turn-caps';
 import { withCurrentHead, type WorkspaceOf } from '../../tasks/current-head';
+import { chargeTo, payerFor } from '../../tasks/payer';
 import { isStoppedByPerson } from '../../tasks/stop';
 import type { RunReadingTurn } from '../../turns/reading-turn';
 import type { Admission } from '../../usage/limits/admission';
+import { isUnpaid } from '../../usage/payers/standing';
 import { reviewPrompt } from './review-prompt';
 
 interface Collaborators {
@@ -59,10 +61,13 @@ export async function reviewJob(
     const head = store.tasks.get(task.id).head ?? '';
     return store.reviews.end({ task: task.id, turn, source, head, failure, actor: job.actor });
   };
-  const conclude = (turn: number | null, failure: string | null): void => {
+  const conclude = (turn: number | null, failure: string | null, problem: Problem | null): void => {
     const review = record(turn, failure);
     // Whoever cancelled the job decides what the task becomes.
-    if (run.signal.reason !== 'cancelled') goOn(collaborators, job, review);
+    if (run.signal.reason !== 'cancelled') {
+      const unpaid = problem !== null && isUnpaid(problem) ? problem : undefined;
+      goOn(collaborators, job, review, unpaid);
+    }
     run.finish();
   };
   try {
@@ -72,6 +77,7 @@ export async function reviewJob(
       {
         task: task.id,
         kind: 'review',
+        payer: payerFor(store, task.id, job.actor),
         prompt: await reviewPrompt(repository, range, source),
         entry: { actor: job.actor, content: `Review the work at ${range.to.slice(0, 7)}.` },
         session: source === 'low_high' ? 'own' : 'fresh',
@@ -83,7 +89,7 @@ export async function reviewJob(
           const silence = store.reviews.hasSubmission(task.id, turn)
             ? null
             : 'The reviewer submitted nothing.';
-          conclude(turn, problem?.message ?? silence);
+          conclude(turn, problem?.message ?? silence, problem);
         },
       },
       run,
@@ -92,11 +98,16 @@ export async function reviewJob(
     if (run.signal.reason === 'shutdown') throw error;
     if (!run.signal.aborted && waitsFor(problemOf(error))) return;
     const cause = run.signal.aborted ? 'It was stopped.' : problemOf(error).message;
-    await run.insist(() => store.transaction(() => conclude(null, cause)));
+    await run.insist(() => store.transaction(() => conclude(null, cause, problemOf(error))));
   }
 }
 
-function goOn(collaborators: Collaborators, job: Job<'review'>, review: Review): void {
+function goOn(
+  collaborators: Collaborators,
+  job: Job<'review'>,
+  review: Review,
+  unpaid?: Problem,
+): void {
   const { store, queue } = collaborators;
   const { round, autoFix } = job.payload;
   const next = {
@@ -106,7 +117,7 @@ function goOn(collaborators: Collaborators, job: Job<'review'>, review: Review):
     onBehalfOf: job.onBehalfOf,
   };
   if (round !== null) {
-    queue.enqueue({ ...next, kind: 'follow_up', payload: { round, review: review.id } });
+    queue.enqueue({ ...next, kind: 'follow_up', payload: { round, review: review.id, unpaid } });
     return;
   }
   const task = store.tasks.get(job.task);
@@ -115,6 +126,7 @@ function goOn(collaborators: Collaborators, job: Job<'review'>, review: Review):
   if (job.actor.kind === 'agent' && isStoppedByPerson(store, task)) return;
   if (turnRefusal(collaborators, task, 'unblock', job.actor) !== null) return;
   countTurn(store, task, 'unblock', job.actor);
+  chargeTo(store, task.id, job.actor);
   const by = { actor: job.actor, reason: 'Fixing what the review found' };
   store.tasks.transition(task.id, 'working', by, {
     problem: null,

@@ -5,14 +5,15 @@ import type { ReviewView } from '../../../shared/protocol/reviews';
 import { Refusal } from '../../../shared/refusal';
 import type { ConfigFile } from '../../config/config-file';
 import type { JobQueue } from '../../jobs/queue';
-import type { Credentials } from '../../proxy/credentials';
 import type { Store } from '../../store/store';
 import type { Task } from '../../store/task-table';
 import { withCurrentHead, type WorkspaceOf } from '../../tasks/current-head';
 import { findTask, findTaskTo } from '../../tasks/find-task';
+import { payerFor } from '../../tasks/payer';
 import { actorFields, isoTime } from '../../tasks/summary';
 import { planTurn } from '../../turns/turn-plan';
 import type { Meter } from '../../usage/limits/meter';
+import type { Payers } from '../../usage/payers/payers';
 import { holdsAccept, openReview } from './standing';
 
 const REVIEWS_PER_PAGE = 20;
@@ -22,7 +23,7 @@ interface Collaborators {
   queue: JobQueue;
   meter: Meter;
   configFile: ConfigFile;
-  credentials: Credentials;
+  payers: Payers;
   workspaceOf: WorkspaceOf;
 }
 
@@ -37,7 +38,7 @@ export async function requestReview(
     findTaskTo(store, 'review', params.task),
   );
   const task = findTaskTo(store, 'review', params.task);
-  const { config } = planTurn(collaborators, task);
+  const { config } = planTurn(collaborators, task, payerFor(store, task.id, call.actor));
   if (head === base) {
     throw new Refusal('no_changes', `${task.code} has no committed change to review.`, {
       next: 'See where it stands.',

@@ -48,7 +48,7 @@ export async function followUpJob(
   const { round, review, rest } = job.payload;
   const id = job.task;
   let isNudgeDue = false;
-  let failure: Problem | undefined;
+  let failure = job.payload.unpaid;
   const merge = await unfinishedMerge(collaborators, store.tasks.get(id));
   if (merge !== null) {
     failure =

@@ -1,9 +1,11 @@
+import type { Payer } from '../../../shared/payer';
 import { type Problem, problemOf, Refusal } from '../../../shared/refusal';
 import type { Log } from '../../home/log';
 import type { JobAbort, JobRun } from '../../jobs/queue';
 import type { Job } from '../../store/job-table';
 import type { Store } from '../../store/store';
 import type { Message } from '../../store/thread-table';
+import { payerFor } from '../../tasks/payer';
 import { fill } from '../../turns/compose-prompt';
 import type { ReadingOutcome, RunReadingTurn } from '../../turns/reading-turn';
 import { askRoute } from './ask-route';
@@ -51,7 +53,7 @@ export async function askJob(
   const timer = setTimeout(() => limit.abort('cancelled' satisfies JobAbort), LIMIT_MINUTES * 60e3);
   try {
     const signal = AbortSignal.any([run.signal, limit.signal]);
-    await putQuestion(collaborators, ask, { ...run, signal });
+    await putQuestion(collaborators, ask, payerFor(store, job.task, job.actor), { ...run, signal });
   } catch (error) {
     // The job stays for the next daemon.
     if (run.signal.reason === 'shutdown') throw error;
@@ -69,6 +71,7 @@ export async function askJob(
 async function putQuestion(
   collaborators: Collaborators,
   queued: Message,
+  payer: Payer,
   run: JobRun,
 ): Promise<void> {
   const { store, runReadingTurn, liveAnswers } = collaborators;
@@ -87,6 +90,7 @@ async function putQuestion(
     {
       task: task.id,
       kind: 'ask',
+      payer,
       prompt: fill(askSection, { thread: text }),
       entry: { actor: ask.actor, content: ask.body },
       session: route === 'session' ? 'own' : 'fresh',

@@ -10,6 +10,7 @@ import type { DenialEvent, ModelRequestEvent } from '../../proxy/traffic';
 import type { AuditFile, AuditFilter, AuditRow } from '../../store/audit-file';
 import type { StoredDenial } from '../../store/denial-table';
 import type { Store } from '../../store/store';
+import { payerName } from '../../tasks/payer';
 
 interface Collaborators {
   file: AuditFile;
@@ -37,6 +38,7 @@ export class AuditTrail {
     const { task, turn, status, isFallback, usage, failure, firstByteMs } = event;
     const request = {
       ...{ agent: event.profile, status, isFallback, usage },
+      payer: payerName(this.collaborators.store, event.payer),
       model: event.model && this.safe(task, event.model),
       firstByteMs: firstByteMs && Math.round(firstByteMs),
       totalMs: Math.round(event.totalMs),

@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { SYSTEM } from '../../../shared/call';
 import type { TaskId } from '../../../shared/ids';
+import type { Payer } from '../../../shared/payer';
 import { isHeldBack, isOverOwnBudget } from '../../../shared/task-status';
 import type { Change } from '../../../shared/wire';
 import type { ConfigFile } from '../../config/config-file';
@@ -8,8 +9,10 @@ import type { Config } from '../../config/schema';
 import type { Log } from '../../home/log';
 import type { JobQueue, JobRun } from '../../jobs/queue';
 import type { Postponement } from '../../store/job-table';
+import type { Store } from '../../store/store';
 import type { Task } from '../../store/task-table';
 import { postMessage } from '../../tasks/messages/post';
+import { payerOfTask } from '../../tasks/payer';
 import { decide, type Hold, pauseOf, slotUsers } from './decide';
 import { watchFiles } from './file-watch';
 import { standingOf } from './hold-wording';
@@ -113,9 +116,9 @@ export class Admission {
     this.collaborators.store.tasks.update(id, { waiting: null });
   }
 
-  isPaused(task: Pick<Task, 'agent' | 'type'>): boolean {
+  isPaused(task: Pick<Task, 'agent' | 'type'>, payer: Payer): boolean {
     const { config } = this.collaborators.configFile.read();
-    const account = accountStates(this.collaborators, config)(task);
+    const account = accountStates(this.collaborators, config)(task, payer);
     return account !== null && pauseOf(config, account, Date.now()) !== null;
   }
 
@@ -150,7 +153,7 @@ export class Admission {
     const holds = decide(situationOf(this.collaborators, config, this.holding, candidates));
     const decided = inOrder.map((entrant, index) => ({ ...entrant, hold: holds[index] ?? null }));
     const changed = decided.filter(({ task, hold }) =>
-      hold === null ? isHeldBack(task) : !isShown(task, hold),
+      hold === null ? isHeldBack(task) : !isShown(store, task, hold),
     );
     if (changed.length > 0) {
       store.transaction(() => changed.forEach((each) => this.record(each, each.hold)));
@@ -166,7 +169,7 @@ export class Admission {
       queue.reschedule(job.id, { notBefore: 0, waitingFor: null });
       return;
     }
-    const { waiting, problem } = standingOf(hold, task.code);
+    const { waiting, problem } = standingOf(hold, task.code, payerOfTask(store, task.id));
     const by = { actor: SYSTEM, reason: 'Resumed' };
     store.tasks.transition(task.id, 'working', by, { waiting, problem, progress: null });
     queue.reschedule(job.id, postponementFor(hold));
@@ -182,7 +185,7 @@ export class Admission {
   private notice(changes: Change[]): void {
     const { store } = this.collaborators;
     for (const { area, task: changed } of changes) {
-      if (area === 'config' || area === 'auth' || (area === 'usage' && changed === null)) {
+      if (['config', 'auth', 'team'].includes(area) || (area === 'usage' && changed === null)) {
         this.lookSoon();
       }
       if (area !== 'task' || changed === null) continue;
@@ -235,8 +238,8 @@ function keepsSlot({ status, waiting }: Task): boolean {
   return waiting === null ? status === 'working' : waiting.reason === 'restart';
 }
 
-function isShown(task: Task, hold: Hold): boolean {
-  const { waiting, problem } = standingOf(hold, task.code);
+function isShown(store: Store, task: Task, hold: Hold): boolean {
+  const { waiting, problem } = standingOf(hold, task.code, payerOfTask(store, task.id));
   return isDeepStrictEqual(task.waiting, waiting) && task.problem?.message === problem?.message;
 }
 

@@ -1,3 +1,4 @@
+import type { Payer } from '../../../shared/payer';
 import { counted } from '../../../shared/plain-text';
 import type { Problem, Remedy } from '../../../shared/refusal';
 import type { Waiting } from '../../../shared/task-status';
@@ -7,6 +8,7 @@ import type { BudgetHold, Hold, Pause } from './decide';
 export function standingOf(
   hold: Hold,
   code: string,
+  payer: Payer = null,
 ): { waiting: Waiting; problem: Problem | null } {
   const { until } = hold;
   switch (hold.kind) {
@@ -14,7 +16,10 @@ export function standingOf(
       return { waiting: { reason: 'slot', until, position: hold.position }, problem: null };
     case 'provider':
     case 'threshold':
-      return { waiting: { reason: 'usage_limit', until }, problem: pauseProblem(hold, code) };
+      return {
+        waiting: { reason: 'usage_limit', until },
+        problem: pauseProblem(hold, code, payer),
+      };
     case 'task_budget':
     case 'daily_budget': {
       const rest = `To take its work as it is, run "lazy stop ${code}".`;
@@ -42,10 +47,14 @@ export function pauseMessage(pause: Pause): string {
     : `The account has used ${pause.usedPercent}% of its ${pause.window} window, and usage_pause.threshold_percent is ${pause.threshold}.`;
 }
 
-function pauseProblem(pause: Pause, code: string): Problem {
+/** The whole team reads a task's problem, so it says nothing of a member's account. */
+function pauseProblem(pause: Pause, code: string, payer: Payer): Problem {
   return {
     code: pause.kind === 'provider' ? 'usage_limit' : 'usage_threshold',
-    message: pauseMessage(pause),
+    message:
+      payer === null
+        ? pauseMessage(pause)
+        : 'The account of the member who set it going is paused for a usage limit.',
     remedy: {
       next: 'It goes on at the reset. To try now, resume the task.',
       command: `lazy resume ${code}`,

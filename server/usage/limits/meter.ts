@@ -1,17 +1,18 @@
 import type { TaskId } from '../../../shared/ids';
 import { isBuilder, type OwnerId } from '../../../shared/owner';
+import type { Payer } from '../../../shared/payer';
 import { Refusal } from '../../../shared/refusal';
 import type { Usage } from '../../../shared/turn';
 import type { Profile } from '../../agents/profiles';
 import { sumUsage } from '../../agents/sum-usage';
 import type { ConfigFile } from '../../config/config-file';
 import type { Log } from '../../home/log';
-import type { Credentials } from '../../proxy/credentials';
 import type { ModelRequestEvent } from '../../proxy/traffic';
 import type { Account } from '../../store/account-table';
 import type { Spending, Spent } from '../../store/spending-table';
 import type { Store } from '../../store/store';
 import type { Task } from '../../store/task-table';
+import type { Payers } from '../payers/payers';
 import { accountNameOf, currentAccount, endpointAccountName, isSameName } from './accounts';
 import { type BudgetHold, spentBudget } from './decide';
 import { budgetRefusal } from './hold-wording';
@@ -21,7 +22,7 @@ import { windowsIn, withNews } from './windows';
 interface Collaborators {
   store: Store;
   configFile: ConfigFile;
-  credentials: Credentials;
+  payers: Payers;
   log: Log;
 }
 
@@ -63,8 +64,8 @@ export class Meter {
       if (Math.abs(now - this.writtenAt) >= WRITE_EVERY_MS) this.write();
     }
 
-    const { store, credentials } = this.collaborators;
-    const name = endpointAccountName(event.endpoint, event.credential);
+    const { store, payers } = this.collaborators;
+    const name = endpointAccountName(event.endpoint, event.credential, event.payer);
     const live = this.live.get(event.task);
     if (live !== undefined && event.usage !== null && !event.wasCancelled) {
       live.usage = sumUsage(live.usage, event.usage);
@@ -76,13 +77,17 @@ export class Meter {
 
     const seen = windowsIn(event.headers, now);
     if (seen.length === 0) return;
-    const account = own?.account ?? currentAccount(credentials, name);
+    const account = own?.account ?? currentAccount(payers, name);
     const windows = withNews(store.accounts.get(account).windows, seen);
     if (windows !== null) store.accounts.update(account, { windows });
   }
 
-  follow(task: OwnerId, profile: Profile, isTrial: boolean): MeteredTurn {
-    const account = currentAccount(this.collaborators.credentials, accountNameOf(profile));
+  follow(
+    task: OwnerId,
+    { profile, payer }: { profile: Profile; payer: Payer },
+    isTrial: boolean,
+  ): MeteredTurn {
+    const account = currentAccount(this.collaborators.payers, accountNameOf(profile, payer));
     const live: LiveAccount = { account, isTrial, usage: null };
     this.live.set(task, live);
     // The budget may have been spent since the turn was admitted, while it was being set up.

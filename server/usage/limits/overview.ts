@@ -1,3 +1,5 @@
+import type { Actor } from '../../../shared/call';
+import type { Payer } from '../../../shared/payer';
 import type { Params } from '../../../shared/protocol/methods';
 import type { AccountUsage, Budget, UsageLimits } from '../../../shared/protocol/usage-limits';
 import { isHeldBack, isOverOwnBudget, OPEN } from '../../../shared/task-status';
@@ -7,6 +9,7 @@ import type { Spent } from '../../store/spending-table';
 import type { Task } from '../../store/task-table';
 import { listAgents } from '../../tasks/choices';
 import { findTask } from '../../tasks/find-task';
+import { payerOf, payerOfTask } from '../../tasks/payer';
 import { isoTime } from '../../tasks/summary';
 import { type AccountName, currentAccount, isSameName } from './accounts';
 import type { Admission } from './admission';
@@ -22,10 +25,11 @@ interface Collaborators extends SituationCollaborators {
 
 const MOST_TASKS = 20;
 
-/** Every limit, how much of it is used, and who waits for it. */
+/** Every limit, how much of it is used, and who waits for it. Of the accounts, only the caller's. */
 export function usageLimits(
   collaborators: Collaborators,
   params: Params<'lazy/usage/limits'>,
+  actor: Actor,
 ): UsageLimits {
   const { store, configFile, admission, meter } = collaborators;
   const { config } = configFile.read();
@@ -50,7 +54,7 @@ export function usageLimits(
         .sort((one, other) => one.position - other.position),
     },
     thresholdPercent: config.usage_pause.threshold_percent ?? null,
-    accounts: accountsOf(collaborators, config, held),
+    accounts: accountsOf(collaborators, config, held, payerOf(actor)),
     daily: {
       limit: limits.daily_tokens ?? null,
       ...budgetOf(meter.today(), limits.daily_tokens),
@@ -72,23 +76,29 @@ function budgetOf({ used, uncountedTurns }: Spent, limit: number | undefined): B
 }
 
 /** Those of the profiles that lazy.toml names, and any other that a provider has spoken of. */
-function accountsOf(collaborators: Collaborators, config: Config, held: Task[]): AccountUsage[] {
-  const { store, credentials } = collaborators;
+function accountsOf(
+  collaborators: Collaborators,
+  config: Config,
+  allHeld: Task[],
+  payer: Payer,
+): AccountUsage[] {
+  const { store, payers } = collaborators;
+  const held = allHeld.filter(({ id }) => payerOfTask(store, id) === payer);
   const now = Date.now();
   const isOn = (task: Pick<Task, 'agent' | 'type'>, name: AccountName): boolean => {
-    const own = accountNameOfTask(config, task);
+    const own = accountNameOfTask(config, task, payer);
     return own !== null && isSameName(own, name);
   };
   const { agents } = listAgents(collaborators);
   const inUse = agents
     .filter(({ name, isConfigured }) => isConfigured || name === config.agent.agent_id)
     .filter(({ endpoint }) => endpoint !== null)
-    .flatMap(({ name }) => accountNameOfTask(config, { agent: name, type: 'task' }) ?? []);
+    .flatMap(({ name }) => accountNameOfTask(config, { agent: name, type: 'task' }, payer) ?? []);
 
-  return [...inUse, ...store.accounts.all()]
+  return [...inUse, ...store.accounts.all().filter((each) => each.payer === payer)]
     .filter((name, index, all) => all.findIndex((each) => isSameName(each, name)) === index)
     .flatMap((name): AccountUsage[] => {
-      const state = store.accounts.get(currentAccount(credentials, name));
+      const state = store.accounts.get(currentAccount(payers, name));
       const pause = pauseOf(config, state, now);
       // Past its reset, nobody knows how full a window is.
       const windows = state.windows.filter(({ resetsAt }) => (resetsAt ?? Infinity) > now);

@@ -1,19 +1,21 @@
 import type { TaskId } from '../../../shared/ids';
+import type { Payer } from '../../../shared/payer';
 import { Refusal } from '../../../shared/refusal';
 import { resolveProfile } from '../../agents/profiles';
 import type { Config } from '../../config/schema';
-import type { Credentials } from '../../proxy/credentials';
 import type { AccountState } from '../../store/account-table';
 import type { Store } from '../../store/store';
 import type { Task } from '../../store/task-table';
+import { payerOfTask } from '../../tasks/payer';
 import { parentOf } from '../../tasks/tree';
+import type { Payers } from '../payers/payers';
 import { type AccountName, accountNameOf, currentAccount, isSameName } from './accounts';
 import type { Member, Situation } from './decide';
 import type { Meter } from './meter';
 
 export interface SituationCollaborators {
   store: Store;
-  credentials: Credentials;
+  payers: Payers;
   meter: Meter;
 }
 
@@ -36,7 +38,7 @@ export function situationOf(
     candidates: candidates.map(({ task, ignoresPause }) => ({
       ...(slots === undefined ? { code: task.code, ancestors: [] } : memberOf(store, task)),
       taskTokens: task_tokens === undefined ? 0 : (meter.ofTask(task.id).used ?? 0),
-      account: ignoresPause ? null : accountOf(task),
+      account: ignoresPause ? null : accountOf(task, payerOfTask(store, task.id)),
     })),
   };
 }
@@ -51,16 +53,16 @@ export function memberOf(store: Store, task: Task): Member {
 
 /** Looks tasks' accounts up, and reads a credential only if something is known under its name. */
 export function accountStates(
-  { store, credentials }: Pick<SituationCollaborators, 'store' | 'credentials'>,
+  { store, payers }: Pick<SituationCollaborators, 'store' | 'payers'>,
   config: Config,
-): (task: Pick<Task, 'agent' | 'type'>) => AccountState | null {
+): (task: Pick<Task, 'agent' | 'type'>, payer: Payer) => AccountState | null {
   const known = store.accounts.all();
   const found = new Map<object, AccountState>();
-  return (task) => {
-    const name = known.length === 0 ? null : accountNameOfTask(config, task);
+  return (task, payer) => {
+    const name = known.length === 0 ? null : accountNameOfTask(config, task, payer);
     const row = name === null ? undefined : known.find((each) => isSameName(each, name));
     if (row === undefined) return null;
-    const state = found.get(row) ?? store.accounts.get(currentAccount(credentials, row));
+    const state = found.get(row) ?? store.accounts.get(currentAccount(payers, row));
     found.set(row, state);
     return state;
   };
@@ -69,9 +71,10 @@ export function accountStates(
 export function accountNameOfTask(
   config: Config,
   task: Pick<Task, 'agent' | 'type'>,
+  payer: Payer,
 ): AccountName | null {
   try {
-    return accountNameOf(resolveProfile(config, task));
+    return accountNameOf(resolveProfile(config, task), payer);
   } catch (error) {
     // Its launch says that the profile is gone.
     if (!(error instanceof Refusal)) throw error;

@@ -1,6 +1,7 @@
 import { Bot } from 'lucide';
 import type { JSX } from 'preact';
 import { useEffect } from 'preact/hooks';
+import { paidBy } from '../../../shared/payer';
 import { oneLine, plainText } from '../../../shared/plain-text';
 import type { TurnReport } from '../../../shared/protocol/reports';
 import type { Chunk } from '../../../shared/protocol/timeline';
@@ -124,7 +125,9 @@ function Turn({
         <strong>Turn {number}</strong> <span class="badge">{kind}</span>{' '}
         {outcome !== null && outcome !== 'completed' && <span class="badge bad">{outcome}</span>}{' '}
         <span class="muted small">
-          {[model, effort, reply && usageText(reply.usage)].filter(Boolean).join(' · ')}
+          {[model, effort, reply && usageText(reply.usage), paidBy(prompt.payer)]
+            .filter(Boolean)
+            .join(' · ')}
         </span>
       </summary>
       <div class="stack tight">

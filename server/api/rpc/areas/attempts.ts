@@ -5,7 +5,9 @@ import { summarize } from '../../../tasks/summary';
 import type { AreaHandlers } from '../dispatcher';
 
 export const attemptHandlers: AreaHandlers<typeof attemptMethods> = (services) => ({
-  'lazy/attempts/check': ({ agents }) => ({ refusal: checkAgents(services, agents) }),
+  'lazy/attempts/check': ({ agents }, { actor }) => ({
+    refusal: checkAgents(services, agents, actor),
+  }),
   'lazy/attempts/start': async (params, call) => ({
     attempts: (await startAttempts(services, params, call)).map(({ task, refusal }) => ({
       task: summarize(services.layout, task),

@@ -13,9 +13,9 @@ export const builderHandlers: AreaHandlers<typeof builderMethods> = (services) =
       () => null,
     );
   return {
-    'lazy/builder/plan': async (wish) => {
+    'lazy/builder/plan': async (wish, call) => {
       await terminals.buildersRecovered();
-      return describePlan(layout, planBuilder(services, wish));
+      return describePlan(layout, planBuilder(services, wish, call.actor));
     },
     'lazy/builder/open': async ({ size, ...wish }, call, peer) => {
       const terminal = await terminals.startBuilder(size, call, (own) =>

@@ -3,5 +3,5 @@ import { usageLimits } from '../../../usage/limits/overview';
 import type { AreaHandlers } from '../dispatcher';
 
 export const usageLimitHandlers: AreaHandlers<typeof usageLimitMethods> = (services) => ({
-  'lazy/usage/limits': (params) => usageLimits(services, params),
+  'lazy/usage/limits': (params, { actor }) => usageLimits(services, params, actor),
 });
