@@ -26,6 +26,7 @@ import { takeInstanceLock } from './instance-lock';
 import { Listener } from './listener';
 import { recoverSurroundings } from './recovery';
 import { settleStoreLocation } from './store-location';
+import { forMembers } from '../api/rpc/for-members';
 
 /** After this a shutdown stops waiting for its jobs. They are all repeatable. */
 const SHUTDOWN_LIMIT_MS = 20_000;
@@ -104,7 +105,8 @@ export async function startDaemon(
     },
   };
   const streams = new Streams();
-  const dispatcher = new Dispatcher(rpcHandlers(services, streams, control), store.requests);
+  const handlers = forMembers(rpcHandlers(services, streams, control), store, streams);
+  const dispatcher = new Dispatcher(handlers, store.requests);
   const connection: ConnectionServices = {
     project: services,
     dispatcher,

@@ -77,7 +77,7 @@ export class StatsQueries {
   turnCounts(tasks: readonly TaskId[]): { requested: number; manual: number }[] {
     return this.database.all(
       `SELECT total(kind = 'manual') AS manual,
-         total(kind != 'manual' AND actor ->> 'kind' IN ('human', 'builder')) AS requested
+         total(kind != 'manual' AND actor ->> 'kind' IN ('human', 'member', 'builder')) AS requested
        FROM turn_entries JOIN turns USING (task_id, number) WHERE ${IN_TASKS} AND role = 'human'`,
       JSON.stringify(tasks),
     );

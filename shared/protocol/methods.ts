@@ -23,6 +23,7 @@ import { journalMethods } from './journal';
 import { memoryMethods } from './memory';
 import { syncMethods } from './sync';
 import { reviewMethods } from './reviews';
+import { accessMethods } from './access';
 import { abandonMethods } from './abandon';
 import { clusterMethods } from './clusters';
 import { treeMethods } from './trees';
@@ -88,6 +89,7 @@ export const METHODS = {
   ...conversationMethods,
   ...digestMethods,
   ...mcpMethods,
+  ...accessMethods,
   ...streamMethods,
   ...envMethods,
   ...setupMethods,

@@ -25,6 +25,8 @@ const servicesView = z.object({
   command: z.string().nullable(),
   /** Why neither the container nor the command can be started. */
   whyNoStart: problem.nullable(),
+  /** Set when the addresses lead nowhere, as on a team's server behind a proxy. */
+  whyNoAddress: problem.optional(),
 });
 export type ServicesView = z.infer<typeof servicesView>;
 

@@ -16,7 +16,7 @@ const TITLES: Record<DecisionCommand, string> = {
 };
 
 /** The state, the commands, and last the reason, since an editor cuts off what does not fit. */
-export function lensesOf(shown: ShownDecision, project: string): CodeLens[] {
+export function lensesOf(shown: ShownDecision, project: string | null): CodeLens[] {
   const words = (title: string): Command => ({ title, command: '' });
   const row = [words(stateOf(shown)), ...commandsOf(shown, project), words(reasonOf(shown))];
   return row.map((command, character) => {
@@ -27,14 +27,16 @@ export function lensesOf(shown: ShownDecision, project: string): CodeLens[] {
 }
 
 /** The same commands for an editor without lenses, where each title has to stand alone. */
-export function actionsOf(shown: ShownDecision, project: string): Command[] {
+export function actionsOf(shown: ShownDecision, project: string | null): Command[] {
   return commandsOf(shown, project).map((command) => ({
     ...command,
     title: `${command.title}: ${stateOf(shown)}. ${reasonOf(shown)}`,
   }));
 }
 
-function commandsOf(shown: ShownDecision, project: string): Command[] {
+/** `project` is null for someone who may not decide. */
+function commandsOf(shown: ShownDecision, project: string | null): Command[] {
+  if (project === null) return [];
   const argument: DecisionArgument = {
     project,
     task: shown.task,

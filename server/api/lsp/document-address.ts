@@ -1,10 +1,12 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { fromUriParts, URI_SCHEME } from '../../../shared/diff-document';
+import type { Actor } from '../../../shared/call';
 import type { RepoPath } from '../../../shared/ids';
 import { objectId } from '../../../shared/protocol/diff';
 import { Refusal } from '../../../shared/refusal';
 import type { ShownFile } from '../../review/editor/shown-file';
+import { isForMember } from '../../tasks/clearance';
 import { findTask } from '../../tasks/find-task';
 import type { Services } from '../services';
 
@@ -22,12 +24,12 @@ export function shownFileAt(services: Services, uri: string): ShownFile | null {
 }
 
 /** The path of a file in the project's own checkout. Null for any other address. */
-export function checkoutFileAt({ repository: { root } }: Services, uri: string): RepoPath | null {
+export function checkoutFileAt({ repository: { root } }: Services, uri: string, actor: Actor): RepoPath | null {
   let path: string;
   try {
     path = fileURLToPath(uri);
-    // An editor may have opened the project through a link.
-    if (existsSync(path)) path = realpathSync(path);
+    // An editor may have opened the project through a link. A member's paths are not the server's.
+    if (!isForMember(actor) && existsSync(path)) path = realpathSync(path);
   } catch {
     // The address is malformed, or is not a file's.
     return null;

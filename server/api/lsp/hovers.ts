@@ -1,6 +1,7 @@
 import type { Hover, MarkupKind } from 'vscode-languageserver';
 import { z } from 'zod';
 import type { Why } from '../../../shared/protocol/why';
+import type { Actor } from '../../../shared/call';
 import { Refusal } from '../../../shared/refusal';
 import type { Change } from '../../../shared/wire';
 import { findLine, type LineRequest } from '../../knowledge/why/find-line';
@@ -31,6 +32,7 @@ export class Hovers {
   constructor(
     private readonly services: Services,
     offered: unknown,
+    private readonly actor: Actor,
   ) {
     const formats = namesFormats.safeParse(offered).data?.textDocument.hover.contentFormat;
     this.format = formats?.includes('markdown') === false ? 'plaintext' : 'markdown';
@@ -69,7 +71,7 @@ export class Hovers {
     const text = this.texts.get(uri);
     const shown = shownFileAt(this.services, uri);
     if (shown === null) {
-      const file = checkoutFileAt(this.services, uri);
+      const file = checkoutFileAt(this.services, uri, this.actor);
       return file === null ? null : { file, task: null, text };
     }
     const { file } = shown;
@@ -83,7 +85,7 @@ export class Hovers {
     if (found.kind !== 'committed') return null;
     const { answers } = this;
     const key = JSON.stringify([request.task?.id, found.commit, found.file, found.line]);
-    const asker = { signal, actor: { kind: 'human' } } as const;
+    const asker = { signal, actor: this.actor };
     const answer = answers.get(key) ?? (await explainLine(this.services, request, found, asker));
     answers.set(key, answer);
     const [oldest] = answers.keys();

@@ -1,11 +1,13 @@
 import type { Command, ServerCapabilities } from 'vscode-languageserver';
 import { z } from 'zod';
 import { Coalescer } from '../../../shared/coalescer';
+import type { Actor } from '../../../shared/call';
 import type { TaskId } from '../../../shared/ids';
 import { DECISION_COMMANDS, type DecisionCommand } from '../../../shared/lsp-commands';
 import type { MethodName } from '../../../shared/protocol/methods';
 import type { Change } from '../../../shared/wire';
 import { decisionOn, type ShownDecision } from '../../review/editor/shown-decision';
+import { clearanceProblem, requireClearance } from '../../tasks/clearance';
 import { parseParams } from '../rpc/params';
 import type { Services } from '../services';
 import { actionsOf, lensesOf } from './decision-commands';
@@ -32,6 +34,7 @@ const execution = z.object({
 
 /** The connection's side of a session. */
 export interface Editor {
+  actor: Actor;
   notify(method: string, params: object): void;
   request(method: string): Promise<void>;
   /** Calls one of lazy's methods with the connection's own rights. */
@@ -72,7 +75,7 @@ export class LanguageSession {
     this.documents = new OpenDocuments(services, (uri, diagnostics) =>
       editor.notify('textDocument/publishDiagnostics', { uri, diagnostics }),
     );
-    this.hovers = new Hovers(services, offered);
+    this.hovers = new Hovers(services, offered, editor.actor);
     this.lensRefreshes = new Coalescer(
       () => editor.request('workspace/codeLens/refresh'),
       // The editor has gone, or keeps its old lenses, whose commands are checked when they are run.
@@ -86,6 +89,7 @@ export class LanguageSession {
   }
 
   async answer(method: string, params: unknown, signal: AbortSignal): Promise<unknown> {
+    requireClearance(this.services.store, this.editor.actor, 'viewer', method);
     return this.requests.get(method)?.(params, signal);
   }
 
@@ -132,11 +136,14 @@ export class LanguageSession {
 
   private async offer<Item>(
     params: unknown,
-    itemsOf: (decision: ShownDecision, project: string) => Item[],
+    itemsOf: (decision: ShownDecision, project: string | null) => Item[],
   ): Promise<Item[]> {
     const shown = this.documents.get(parseParams(aboutDocument, params).textDocument.uri);
     const decision = shown && (await decisionOn(this.services, shown));
-    return decision === null ? [] : itemsOf(decision, this.services.repository.root);
+    if (decision === null) return [];
+    const { store, repository } = this.services;
+    const mayDecide = clearanceProblem(store, this.editor.actor, 'member', 'Deciding') === null;
+    return itemsOf(decision, mayDecide ? repository.root : null);
   }
 
   private async execute(params: unknown): Promise<null> {

@@ -24,7 +24,7 @@ const newTaskFields = { ...taskFields, parent: parent.optional() };
 
 /** What rearranges the project's tasks is left to the builder, which sees all of them. */
 export const builderTaskTools: RegisterTools = (kit) => {
-  if (kit.turn !== null) return;
+  if (kit.turn !== null || !kit.mayAct) return;
   const { server, services } = kit;
   const { store } = services;
   const confirmable = { task_id: taskField(kit), ...confirmationField(kit) };

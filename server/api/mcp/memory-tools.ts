@@ -6,7 +6,9 @@ import type { Store } from '../../store/store';
 import { inParts, pageCursor, pageOf } from './paging';
 import type { RegisterTools } from './tool-kit';
 
-export const memoryTools: RegisterTools = ({ server, services: { store }, turn, call, answer }) => {
+export const memoryTools: RegisterTools = (kit) => {
+  const { server, turn, call, answer } = kit;
+  const { store } = kit.services;
   server.registerTool(
     'lazy_memory_recall',
     {
@@ -25,7 +27,7 @@ export const memoryTools: RegisterTools = ({ server, services: { store }, turn, 
           : inParts(getMemory(store, name), cursor),
       ),
   );
-  if (turn !== null) return;
+  if (turn !== null || !kit.mayAct) return;
 
   server.registerTool(
     'lazy_memory_save',

@@ -14,7 +14,7 @@ import type { RegisterTools } from './tool-kit';
 const LEVELS = { none: 'none', yes_no: 'standard', typed: 'stern' } as const;
 
 export const submitTool: RegisterTools = (kit) => {
-  if (kit.turn !== null) return;
+  if (kit.turn !== null || !kit.mayAct) return;
   const { server, services } = kit;
 
   server.registerTool(

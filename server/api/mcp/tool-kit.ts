@@ -1,11 +1,12 @@
 import type { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
-import type { Call } from '../../../shared/call';
+import type { Actor, Call } from '../../../shared/call';
 import { markedPlace } from '../../../shared/marked-place';
 import type { Payer } from '../../../shared/payer';
 import { problemOf, Refusal } from '../../../shared/refusal';
 import { READING_KINDS } from '../../../shared/turn';
 import { directingActor } from '../../review/agent-actor';
+import { clearanceProblem } from '../../tasks/clearance';
 import type { LiveTurn } from '../../turns/live-turns';
 import type { Services } from '../services';
 
@@ -22,7 +23,7 @@ export interface ToolKit {
   caller: ToolCaller;
   /** Null for a builder. */
   turn: LiveTurn | null;
-  /** False in an ask, a review or a chat. */
+  /** False in an ask, a review or a chat, and for whatever works for a viewer. */
   mayAct: boolean;
   /** For a use case. It is aborted with the tool's call, and when the caller goes away. */
   call: (extra: { signal: AbortSignal }) => Call;
@@ -39,12 +40,13 @@ export type RegisterTurnTools = (kit: ToolKit & { turn: LiveTurn }) => void;
 export function toolKit(server: McpServer, services: Services, caller: ToolCaller): ToolKit {
   const turn = caller.kind === 'agent' ? caller.turn : null;
   const gone = caller.kind === 'agent' ? caller.turn.signal : caller.signal;
+  const actor: Actor = {
+    ...(turn === null ? { kind: 'builder', name: null } : directingActor(services.store, turn)),
+    // So that what it sets going is paid for as it is itself.
+    ...(caller.payer === null ? {} : { member: caller.payer }),
+  };
   const call: ToolKit['call'] = ({ signal }) => ({
-    actor: {
-      ...(turn === null ? { kind: 'builder', name: null } : directingActor(services.store, turn)),
-      // So that what it sets going is paid for as it is itself.
-      ...(caller.payer === null ? {} : { member: caller.payer }),
-    },
+    actor,
     progress: () => turn?.touch(),
     signal: AbortSignal.any([signal, gone]),
     request: null,
@@ -62,7 +64,8 @@ export function toolKit(server: McpServer, services: Services, caller: ToolCalle
       turn?.touch();
     }
   };
-  const mayAct = turn === null || !READING_KINDS.includes(turn.kind);
+  const isCleared = clearanceProblem(services.store, actor, 'member', 'Acting') === null;
+  const mayAct = isCleared && (turn === null || !READING_KINDS.includes(turn.kind));
   return { server, services, caller, turn, mayAct, call, answer };
 }
 

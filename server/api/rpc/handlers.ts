@@ -37,6 +37,7 @@ import { submitHandlers } from './areas/submit';
 import { syncHandlers } from './areas/sync';
 import { reviewHandlers } from './areas/reviews';
 import { diffHandlers } from './areas/diff';
+import { accessHandlers } from './areas/access';
 import { abandonHandlers } from './areas/abandon';
 import { clusterHandlers } from './areas/clusters';
 import { treeHandlers } from './areas/trees';
@@ -106,6 +107,7 @@ export function rpcHandlers(services: Services, streams: Streams, daemon: Daemon
       return { ...streams.add(source), from };
     },
 
+    ...accessHandlers(services, streams),
     ...diffHandlers(services, streams),
 
     ...threadHandlers(services, streams),
@@ -145,16 +147,16 @@ export function rpcHandlers(services: Services, streams: Streams, daemon: Daemon
     ...terminalHandlers(services, streams),
     ...builderHandlers(services, streams),
     ...serviceHandlers(services, streams),
-    'lazy/stream/attach': ({ stream, offset }, _call, peer) => {
-      streams.attach(stream, peer, offset);
+    'lazy/stream/attach': ({ stream, offset }, { actor }, peer) => {
+      streams.attach(stream, peer, offset, actor.member);
       return {};
     },
-    'lazy/stream/ack': ({ stream, offset }) => {
-      streams.acknowledge(stream, offset);
+    'lazy/stream/ack': ({ stream, offset }, { actor }) => {
+      if (streams.isOf(stream, actor.member)) streams.acknowledge(stream, offset);
       return {};
     },
-    'lazy/stream/close': ({ stream }) => {
-      streams.close(stream);
+    'lazy/stream/close': ({ stream }, { actor }) => {
+      if (streams.isOf(stream, actor.member)) streams.close(stream);
       return {};
     },
 

@@ -37,8 +37,18 @@ export class Streams {
     return { stream: id };
   }
 
-  attach(id: string, peer: Peer, offset: number): void {
+  giveTo(id: string, member: MemberId): void {
     const stream = this.open.get(id);
+    if (stream !== undefined) stream.member = member;
+  }
+
+  /** One that was given to no member belongs to whoever holds the daemon's socket. */
+  isOf(id: string, member: MemberId | undefined): boolean {
+    return this.open.get(id)?.member === member;
+  }
+
+  attach(id: string, peer: Peer, offset: number, member?: MemberId): void {
+    const stream = this.isOf(id, member) ? this.open.get(id) : undefined;
     if (stream?.attach(peer, offset) === true) return;
     throw new Refusal(
       'stream_gone',
@@ -67,6 +77,7 @@ export class Streams {
 }
 
 class Stream {
+  member: MemberId | undefined;
   private readonly abort = new AbortController();
   /** Sent or waiting to be, and not acknowledged. */
   private chunks: { offset: number; bytes: Buffer }[] = [];

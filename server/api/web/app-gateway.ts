@@ -21,6 +21,7 @@ import { deadServicePage, NOTICE_POLICY } from './pages';
 const SHORTEST_ID = 8;
 /** As much as a browser takes, where Node's own limit would refuse an app's large cookies. */
 const ANSWER_HEAD_BYTES = 256 * 1024;
+const LOOPBACK = /^(::1$|(::ffff:)?127\.)/;
 const PROXY_HEADERS = ['forwarded', 'x-forwarded-for', 'x-forwarded-host', 'x-real-ip', 'via'];
 
 /** Carries what comes for `SERVICE.TASK.lazy.localhost` to that task's server. It starts nothing. */
@@ -124,7 +125,11 @@ export class AppGateway {
     const { port, isProxied } = await web.address();
     // An app has no sign-in, so neither a task nor the dashboard's reverse proxy may lead to it.
     if (taskSockets.leadsTo(request.socket)) return null;
-    if (isProxied && PROXY_HEADERS.some((name) => name in request.headers)) return null;
+    const isTeam = store.members.isTeam();
+    // A team's proxy need not say that it is one, and may pass any name on.
+    if (isTeam && (isProxied || !LOOPBACK.test(request.socket.remoteAddress ?? ''))) return null;
+    const isForwarded = PROXY_HEADERS.some((name) => name in request.headers);
+    if ((isProxied || isTeam) && isForwarded) return null;
     const task = taskNamed(store, host.task);
     const service = findService(configFile, host.service);
     if (task === null || service === null) return null;

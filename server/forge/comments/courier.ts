@@ -1,3 +1,4 @@
+import { isPerson } from '../../../shared/call';
 import { quoted } from '../../../shared/markdown-blocks';
 import { counted } from '../../../shared/plain-text';
 import { positionsOf, type ThreadCollaborators } from '../../review/threads/positions';
@@ -18,7 +19,7 @@ const ROOM = 200_000;
 export function requestCommentCourier(collaborators: ThreadCollaborators): Courier {
   const { store } = collaborators;
   return async ({ task, requestedBy, context }) => {
-    const isPersons = requestedBy.kind === 'human' || requestedBy.kind === 'member';
+    const isPersons = isPerson(requestedBy);
     const due = store.forgeComments.queued(task.id).filter((each) => isPersons || each.isTrusted);
     if (due.length === 0) return null;
     const { notes, messages } = fitting(store, task, due);

@@ -14,6 +14,7 @@ import { planTurn, type TurnPlan } from '../../turns/turn-plan';
 import type { Meter } from '../../usage/limits/meter';
 import type { Payers } from '../../usage/payers/payers';
 import type { OpenBuilders } from './open-builders';
+import { requireServer } from '../../tasks/clearance';
 
 export interface PlanCollaborators {
   store: Store;
@@ -41,6 +42,10 @@ export function planBuilder(
   actor: Actor,
 ): BuilderPlan {
   const config = collaborators.configFile.require();
+  // Without a container, its terminal is a shell on the server.
+  if (config.runner.type === 'host') {
+    requireServer(actor, 'With runner.type = "host", a builder', 'lazy builder');
+  }
   const earlier = wish.resume === undefined ? null : resumable(collaborators, wish.resume);
   const before = earlier?.kind === 'builder' ? earlier.setting : null;
   const agent =

@@ -10,7 +10,17 @@ import { enterTask, type EntryCollaborators, requireEntry } from '../enter-task'
 import { CookieGuard } from './cookie-guard';
 import { onTaskEnd } from './task-end';
 
+type Opener = Call['actor']['member'];
+
+interface Connection {
+  member: Opener;
+  stream: Duplex;
+  guard: CookieGuard;
+}
+
 interface Forward {
+  /** Who opened it. For anyone else it does not exist. */
+  member: Opener;
   task: Task;
   port: number;
   lease: Lease;
@@ -22,7 +32,7 @@ interface Forward {
 /** The daemon's half of `lazy forward`. The client listens, so the port is on the client's machine. */
 export class Forwards {
   private readonly open = new Map<string, Forward>();
-  private readonly connections = new Map<string, { stream: Duplex; guard: CookieGuard }>();
+  private readonly connections = new Map<string, Connection>();
 
   constructor(private readonly collaborators: EntryCollaborators) {}
 
@@ -42,7 +52,7 @@ export class Forwards {
     const id = randomUUID();
     let onClosed = (): void => undefined;
     const forward: Forward = {
-      ...{ task, port, lease },
+      ...{ task, port, lease, member: call.actor.member },
       streams: new Set(),
       closed: new Promise((resolve) => (onClosed = resolve)),
       close: () => {
@@ -62,13 +72,13 @@ export class Forwards {
     this.open.get(id)?.close();
   }
 
-  async whenClosed(id: string): Promise<void> {
-    await this.open.get(id)?.closed;
+  async whenClosed(id: string, call: Call): Promise<void> {
+    await ownIn(this.open, id, call)?.closed;
   }
 
   async connect(id: string, call: Call): Promise<{ connection: string; stream: Duplex }> {
-    const forward = this.get(id);
-    const { task, port } = forward;
+    const forward = this.get(id, call);
+    const { task, port, member } = forward;
     // A turn under changed settings replaces the container, and a container can die.
     if (this.collaborators.environments.running(task.id) !== forward.lease.environment) {
       const lease = await enterTask(this.collaborators, task.id, call);
@@ -85,7 +95,7 @@ export class Forwards {
     }
     const connection = randomUUID();
     if (stream.destroyed || !this.open.has(id)) return { connection, stream: stream.destroy() };
-    this.connections.set(connection, { stream, guard: new CookieGuard() });
+    this.connections.set(connection, { member, stream, guard: new CookieGuard() });
     forward.streams.add(stream);
     stream.once('close', () => {
       this.connections.delete(connection);
@@ -95,8 +105,8 @@ export class Forwards {
   }
 
   /** Resolves when there is room for more. */
-  async write(connection: string, bytes: Buffer, then: 'more' | 'end'): Promise<void> {
-    const { stream, guard } = this.connections.get(connection) ?? {};
+  async write(connection: string, bytes: Buffer, then: 'more' | 'end', call: Call): Promise<void> {
+    const { stream, guard } = ownIn(this.connections, connection, call) ?? {};
     if (guard?.allows(bytes) === false) stream?.destroy();
     if (stream?.writable !== true) {
       throw new Refusal('connection_closed', 'That connection has closed.', {
@@ -107,17 +117,26 @@ export class Forwards {
     if (then === 'end') stream.end();
   }
 
-  disconnect(connection: string): void {
-    this.connections.get(connection)?.stream.destroy();
+  disconnect(connection: string, call: Call): void {
+    ownIn(this.connections, connection, call)?.stream.destroy();
   }
 
-  private get(id: string): Forward {
-    const forward = this.open.get(id);
+  private get(id: string, call: Call): Forward {
+    const forward = ownIn(this.open, id, call);
     if (forward !== undefined) return forward;
     throw new Refusal('forward_gone', 'That forward has ended, with its task or its connection.', {
       next: 'Open a new one.',
     });
   }
+}
+
+function ownIn<Owned extends { member: Opener }>(
+  all: ReadonlyMap<string, Owned>,
+  id: string,
+  { actor }: Call,
+): Owned | undefined {
+  const found = all.get(id);
+  return found?.member === actor.member ? found : undefined;
 }
 
 function drained(stream: Duplex): Promise<void> {

@@ -3,7 +3,7 @@ import { LIMITS } from '../../../shared/limits';
 import type { Params } from '../../../shared/protocol/methods';
 import type { ServicesView } from '../../../shared/protocol/services';
 import { RecentValues } from '../../../shared/recent-values';
-import { Refusal } from '../../../shared/refusal';
+import { type Problem, Refusal } from '../../../shared/refusal';
 import { serviceUrl } from '../../../shared/service';
 import { ENDED } from '../../../shared/task-status';
 import { parseConfig } from '../../config/parse-config';
@@ -18,7 +18,7 @@ import { startCommand } from './start-command';
 
 interface Collaborators extends EntryCollaborators {
   liveness: Liveness;
-  web: { address(): Promise<{ port: number }> };
+  web: { address(): Promise<{ port: number; isProxied?: boolean }> };
 }
 
 const servicesByCommit = new RecentValues<Service[]>(1000, (services) => services.length + 1);
@@ -51,6 +51,7 @@ export async function listServices(
     branchPorts: onBranch.filter(({ port }) => declared.every((known) => known.port !== port)),
     command: startCommand(collaborators),
     whyNoStart: whyNoEntry(task) ?? noContainer,
+    ...(address.isProxied === true && store.members.isTeam() && { whyNoAddress: noAddress(task) }),
   };
 }
 
@@ -69,6 +70,17 @@ export async function startContainer(
   } finally {
     lease.release();
   }
+}
+
+function noAddress({ code }: Task): Problem {
+  return {
+    code: 'no_service_address',
+    message: "An app has no sign-in, so a team's server does not serve it by name.",
+    remedy: {
+      next: 'Bring its port to your own machine.',
+      command: `lazy forward ${code} PORT`,
+    },
+  };
 }
 
 async function servicesOnBranch(repository: Repository, { head }: Task): Promise<Service[]> {

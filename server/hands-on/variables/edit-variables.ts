@@ -1,4 +1,5 @@
 import { isMaskable } from '../../../shared/masker';
+import type { Actor } from '../../../shared/call';
 import type { Params, Result } from '../../../shared/protocol/methods';
 import { Refusal } from '../../../shared/refusal';
 import {
@@ -13,6 +14,9 @@ import type { VariableFile } from '../../home/variable-file';
 import type { Store } from '../../store/store';
 import type { Task } from '../../store/task-table';
 import { findTask } from '../../tasks/find-task';
+import { requireClearance } from '../../tasks/clearance';
+
+const FOR_EVERY_TASK = "Changing the project's variables";
 
 interface Collaborators {
   store: Store;
@@ -22,7 +26,9 @@ interface Collaborators {
 export function setVariable(
   collaborators: Collaborators,
   { task: named, name, value }: Params<'lazy/env/set'>,
+  actor: Actor,
 ): Result<'lazy/env/set'> {
+  if (named === null) requireClearance(collaborators.store, actor, 'admin', FOR_EVERY_TASK);
   const task = named === null ? null : findTask(collaborators.store, named);
   if (task !== null) requireKeeper(task);
   requireSettableName(name);
@@ -36,8 +42,10 @@ export function setVariable(
 export function unsetVariable(
   collaborators: Collaborators,
   { task: named, name }: Params<'lazy/env/unset'>,
+  actor: Actor,
 ): Result<'lazy/env/unset'> {
   const { store, variableFile } = collaborators;
+  if (named === null) requireClearance(store, actor, 'admin', FOR_EVERY_TASK);
   const task = named === null ? null : findTask(store, named);
   requireVariableName(name);
   const values = new Map(variableFile.of(task?.id ?? null));

@@ -28,7 +28,7 @@ export async function listGates(
     return { gates, warnings, check: null, ahead: [] };
   }
 
-  const passphrase = await protectionOf(collaborators, task);
+  const passphrase = await protectionOf(collaborators, task, actor);
   const command = configFile.read().config.automation.accept_check;
   const last = lastCheckOf(store, task);
   const [lastFailure, hasChanged] = [last?.failure ?? null, last?.isCurrent === false];

@@ -1,6 +1,7 @@
-import type { Actor } from '../../../shared/call';
+import { type Actor, isPerson } from '../../../shared/call';
 import type { BranchName } from '../../../shared/ids';
 import { type Problem, Refusal } from '../../../shared/refusal';
+import { serverOnly } from '../../../shared/role-refusal';
 import type { ConfigFile } from '../../config/config-file';
 import type { Config } from '../../config/schema';
 import { realBranch } from '../../git/checkouts';
@@ -9,6 +10,7 @@ import type { ProjectLayout } from '../../home/layout';
 import { PassphraseFile, passphraseRequired } from '../../home/passphrase-file';
 import type { Store } from '../../store/store';
 import type { Task } from '../../store/task-table';
+import { isForMember, requireServer } from '../../tasks/clearance';
 
 export interface ProtectionCollaborators {
   store: Store;
@@ -17,29 +19,34 @@ export interface ProtectionCollaborators {
   repository: Repository;
 }
 
-type Landing = Pick<Task, 'target'>;
+type Landing = Pick<Task, 'target' | 'code'>;
 
 /** Says so if whatever lands on this target needs the passphrase. */
 export async function protectionOf(
   collaborators: Omit<ProtectionCollaborators, 'layout'>,
-  { target }: Landing,
+  { target, code }: Landing,
+  actor: Actor,
 ): Promise<Problem | null> {
   const name = await protectedName(collaborators, collaborators.configFile.read().config, target);
-  return name === null ? null : passphraseRequired(purposeOf(name)).toProblem();
+  if (name === null) return null;
+  return isForMember(actor)
+    ? serverOnly(purposeOf(name), `lazy accept ${code}`)
+    : passphraseRequired(purposeOf(name)).toProblem();
 }
 
-/** Refuses unless the target is not protected, or a person has given the passphrase. */
+/** Refuses unless the target is not protected, or the passphrase was given on the daemon's socket. */
 export async function requirePassphrase(
   collaborators: ProtectionCollaborators,
-  { target }: Landing,
+  { target, code }: Landing,
   passphrase: string | undefined,
   actor: Actor,
+  verb: 'accept' | 'revert' = 'accept',
 ): Promise<void> {
   const { configFile, layout } = collaborators;
   // A file with errors may have been meant to protect anything.
   const name = await protectedName(collaborators, configFile.require(), target);
   if (name === null) return;
-  if (actor.kind !== 'human') {
+  if (!isPerson(actor)) {
     throw new Refusal(
       'person_required',
       `${name} is protected, so only a person can accept into it.`,
@@ -48,6 +55,8 @@ export async function requirePassphrase(
       },
     );
   }
+  // Before the check, so that a member can neither guess the passphrase nor use up its tries.
+  requireServer(actor, purposeOf(name), `lazy ${verb} ${code}`);
   await new PassphraseFile(layout.home).check(passphrase, purposeOf(name));
 }
 

@@ -56,7 +56,8 @@ export async function revertTask(
     return { task, revert: store.tasks.get(id), commit: null, pending: [], offer: null };
   }
 
-  await requirePassphrase(collaborators, plan.place, params.passphrase, call.actor);
+  const landing = { target: plan.place.target, code: task.code };
+  await requirePassphrase(collaborators, landing, params.passphrase, call.actor, 'revert');
   const reverter = open ?? (await makeRevertTask(collaborators, task, plan, quiet));
   const landed = await land(collaborators, { task, reverter, plan }, params, call).catch(
     async (error: unknown) => {

@@ -9,12 +9,15 @@ import { toRepoPath } from '../../git/raw-path';
 import type { Repository } from '../../git/repository';
 import { treeChanges } from '../../git/tree-changes';
 import type { Task } from '../../store/task-table';
+import { isForMember, requireServer } from '../../tasks/clearance';
 import { FILES_NAMED } from '../../tasks/uncommitted';
 import type { LiveTurn } from '../../turns/live-turns';
 import { agentActor } from '../agent-actor';
 import type { PatternCollaborators } from '../patterns/maintained';
 import { amendStandings, assessBranch, type Assessed } from './assess';
 import { settleTask } from './protected-files';
+import { ofTheHost, protectionOf } from './protection';
+import { isAlwaysProtected } from './violations';
 
 /** Decides all of `files` or none, and returns the whole list. Null takes a decision back. */
 export async function decideProtected(
@@ -36,6 +39,7 @@ export async function decideProtected(
       files: unknown.slice(0, FILES_NAMED),
     });
   }
+  if (decision === 'approved') await requireApprover(collaborators, task, named, actor);
   const now = { id: task.id, head: named[0]?.range.to ?? null };
   if (head !== undefined && !store.syncs.followsCleanly(now, head)) {
     await requireUnchangedSince(repository, task, named, head);
@@ -82,6 +86,20 @@ function pick(
   );
   const found = new Set(named.flatMap(({ change }) => [change.path, change.oldPath]));
   return { named, unknown: names.filter((name) => !found.has(posix.normalize(name))) };
+}
+
+/** Once it has landed, a change to lazy.toml runs on the server as `lazy config set` would. */
+async function requireApprover(
+  { repository, configFile }: PatternCollaborators,
+  { code }: Task,
+  named: readonly Assessed[],
+  actor: Actor,
+): Promise<void> {
+  if (!isForMember(actor)) return;
+  const hosts = ofTheHost(await protectionOf(repository.root, configFile.readForProtection()));
+  const files = named.flatMap(({ change }) => (isAlwaysProtected(change, hosts) ? change.path : []));
+  if (files.length === 0) return;
+  requireServer(actor, `Approving a change to ${nameSome(files)}`, `lazy protected ${code} --approve FILE`);
 }
 
 async function requireUnchangedSince(

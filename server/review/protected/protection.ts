@@ -28,6 +28,11 @@ export async function protectionOf(root: string, config: Config): Promise<Protec
   return { patterns: config.permissions.protected, always: [...new Set([...named, ...targets])] };
 }
 
+/** Those of the files that the daemon itself reads or builds from. */
+export function ofTheHost({ always }: Protection): Protection {
+  return { patterns: [], always: always.filter((path) => !CI_DEFINITIONS.includes(path)) };
+}
+
 /** If one of them is a link, the file that it leads to is the one that lazy reads. */
 async function linkTarget(root: string, path: RepoPath): Promise<RepoPath> {
   try {

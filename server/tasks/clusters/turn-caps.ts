@@ -1,4 +1,4 @@
-import type { Actor } from '../../../shared/call';
+import { type Actor, isPerson } from '../../../shared/call';
 import type { Errand } from '../../../shared/jobs';
 import { counted } from '../../../shared/plain-text';
 import { type Problem, Refusal } from '../../../shared/refusal';
@@ -103,8 +103,8 @@ export function clearReactionCap(store: Store, task: Task): void {
 }
 
 /** A person who acts on a task has seen to all below it too, so those counts start again. */
-export function noticePerson(store: Store, task: Task, { kind }: Actor): void {
-  if (kind !== 'human' && kind !== 'member') return;
+export function noticePerson(store: Store, task: Task, actor: Actor): void {
+  if (!isPerson(actor)) return;
   for (const id of store.tasks.resetTurnCounts(task.code)) store.messages.resolve(capSubject(id));
 }
 

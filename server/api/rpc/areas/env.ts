@@ -7,7 +7,7 @@ import {
 import type { AreaHandlers } from '../dispatcher';
 
 export const envHandlers: AreaHandlers<typeof envMethods> = (services) => ({
-  'lazy/env/set': (params) => setVariable(services, params),
-  'lazy/env/unset': (params) => unsetVariable(services, params),
+  'lazy/env/set': (params, { actor }) => setVariable(services, params, actor),
+  'lazy/env/unset': (params, { actor }) => unsetVariable(services, params, actor),
   'lazy/env/list': (params) => listVariables(services, params),
 });

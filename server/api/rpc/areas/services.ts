@@ -20,8 +20,8 @@ export const serviceHandlers: AreaHandlers<typeof serviceMethods> = (services, s
       peer.onClose(() => forwards.close(opened.forward));
       return opened;
     },
-    'lazy/forwards/wait': async ({ forward }) => {
-      await forwards.whenClosed(forward);
+    'lazy/forwards/wait': async ({ forward }, call) => {
+      await forwards.whenClosed(forward, call);
       return {};
     },
     'lazy/forwards/connect': async ({ forward }, call) => {
@@ -33,12 +33,12 @@ export const serviceHandlers: AreaHandlers<typeof serviceMethods> = (services, s
       );
       return { connection, ...opened };
     },
-    'lazy/forwards/write': async ({ connection, data, end }) => {
-      await forwards.write(connection, Buffer.from(data, 'base64'), end ? 'end' : 'more');
+    'lazy/forwards/write': async ({ connection, data, end }, call) => {
+      await forwards.write(connection, Buffer.from(data, 'base64'), end ? 'end' : 'more', call);
       return {};
     },
-    'lazy/forwards/disconnect': ({ connection }) => {
-      forwards.disconnect(connection);
+    'lazy/forwards/disconnect': ({ connection }, call) => {
+      forwards.disconnect(connection, call);
       return {};
     },
   };
