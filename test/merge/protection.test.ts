@@ -92,7 +92,10 @@ it('takes the passphrase from no agent, however right it is', async () => {
   const configFile = { require: () => ({ protection }) };
   const collaborators = { layout: { home }, configFile, repository };
   const by = (kind) =>
-    requirePassphrase(collaborators as never, { target: 'main', code: 'fix' }, PHRASE, { kind, name: null });
+    requirePassphrase(collaborators as never, { target: 'main', code: 'fix' }, PHRASE, {
+      kind,
+      name: null,
+    });
 
   await expect(by('human')).resolves.toBeUndefined();
   for (const kind of ['agent', 'builder', 'system']) {

@@ -24,7 +24,11 @@ export function shownFileAt(services: Services, uri: string): ShownFile | null {
 }
 
 /** The path of a file in the project's own checkout. Null for any other address. */
-export function checkoutFileAt({ repository: { root } }: Services, uri: string, actor: Actor): RepoPath | null {
+export function checkoutFileAt(
+  { repository: { root } }: Services,
+  uri: string,
+  actor: Actor,
+): RepoPath | null {
   let path: string;
   try {
     path = fileURLToPath(uri);

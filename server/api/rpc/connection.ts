@@ -6,6 +6,7 @@ import {
   type ResponseMessage,
 } from 'vscode-jsonrpc/node';
 import { z } from 'zod';
+import type { Actor } from '../../../shared/call';
 import { formatMib, LIMITS } from '../../../shared/limits';
 import { problemOf, Refusal } from '../../../shared/refusal';
 import {
@@ -18,6 +19,7 @@ import type { Log } from '../../home/log';
 import type { LanguageSession } from '../lsp/language-session';
 import type { Services } from '../services';
 import type { Unreadable } from './bounded-reader';
+import { ChangeFeed } from './change-feed';
 import { type Caller, type Dispatcher, isMethodName } from './dispatcher';
 import type { Peer, Streams } from './streams';
 import type { Transport } from './transport';
@@ -62,6 +64,7 @@ export function serveConnection(transport: Transport, services: ConnectionServic
   const connection = createMessageConnection(reader, writer);
   const calls = new Set<AbortController>();
   let caller: Caller | null = null;
+  let feed: ChangeFeed | null = null;
   let language: Promise<LanguageSession> | null = null;
   let unsent = 0;
 
@@ -85,7 +88,8 @@ export function serveConnection(transport: Transport, services: ConnectionServic
     },
   };
   const stopListening = services.onChange((changes) => {
-    if (caller !== null) peer.notify('lazy/events/changed', { changes });
+    const told = feed?.filter(changes) ?? [];
+    if (told.length > 0) peer.notify('lazy/events/changed', { changes: told });
     tellLanguage((session) => session.hear(changes));
   });
 
@@ -95,9 +99,10 @@ export function serveConnection(transport: Transport, services: ConnectionServic
   }
 
   /** Loaded for the first editor, so that a daemon which serves only commands never reads it. */
-  async function startLanguage(capabilities: unknown): Promise<LanguageSession> {
+  async function startLanguage(capabilities: unknown, actor: Actor): Promise<LanguageSession> {
     const { LanguageSession } = await import('../lsp/language-session');
     return new LanguageSession(services.project, capabilities, {
+      actor,
       notify,
       request: (method) => connection.sendRequest(method),
       call,
@@ -120,8 +125,10 @@ export function serveConnection(transport: Transport, services: ConnectionServic
       member: () => (member === undefined ? null : services.project.team.current(member)),
       name: () => (name ??= kind === 'human' ? services.userName() : Promise.resolve(null)),
     };
+    const actor: Actor = { kind, name: null, member };
+    feed = new ChangeFeed(services.project.store, actor);
     const offered = parsed.data.capabilities;
-    if (ofEditor.safeParse(offered).success) language = startLanguage(offered);
+    if (ofEditor.safeParse(offered).success) language = startLanguage(offered, actor);
     const capabilities = (await language)?.capabilities ?? {};
     return { capabilities, serverInfo: { name: 'lazy', version: about.version }, lazy: about };
   }

@@ -7,7 +7,7 @@ import {
   type Result,
 } from '../../../shared/protocol/methods';
 import { Refusal } from '../../../shared/refusal';
-import { isCleared } from '../../../shared/team';
+import { roleProblem } from '../../../shared/role-refusal';
 import type { Member } from '../../store/member-table';
 import type { RequestTable } from '../../store/request-table';
 import { parseParams } from './params';
@@ -64,23 +64,22 @@ export class Dispatcher {
       });
     }
     const member = caller.member();
-    if (member !== null && !isCleared(member.role, clearanceOf(declaration))) {
-      throw new Refusal('not_allowed', `The role ${member.role} may not call ${name}.`, {
-        next: 'Ask an admin.',
-      });
-    }
+    const problem = member && roleProblem(member.role, clearanceOf(declaration), name);
+    if (problem !== null) throw Refusal.from(problem);
     const { requestId, progressToken: token } = parseParams(envelope, raw ?? {});
     const params = parseParams(declaration.params, raw ?? {});
     const isWrite = declaration.effect === 'write';
     if (isWrite && isModel(caller)) requireFullReview(params);
     const isKept = isWrite && declaration.hasSecretAnswer !== true;
+    // Clients choose these ids, so each member has a set of their own.
+    const scope = member === null ? '' : `${caller.kind}:${member.id}:`;
     const call: Call = {
       actor:
         member === null
           ? { kind: caller.kind, name: isWrite ? await caller.name() : null }
           : { kind: caller.kind, name: isModel(caller) ? null : member.name, member: member.id },
       signal,
-      request: isKept && requestId !== undefined ? { id: requestId, method: name } : null,
+      request: isKept && requestId !== undefined ? { id: scope + requestId, method: name } : null,
       progress: (event) => {
         if (token !== undefined) caller.peer.notify('lazy/progress/report', { token, event });
       },

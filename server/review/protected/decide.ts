@@ -97,9 +97,15 @@ async function requireApprover(
 ): Promise<void> {
   if (!isForMember(actor)) return;
   const hosts = ofTheHost(await protectionOf(repository.root, configFile.readForProtection()));
-  const files = named.flatMap(({ change }) => (isAlwaysProtected(change, hosts) ? change.path : []));
+  const files = named.flatMap(({ change }) =>
+    isAlwaysProtected(change, hosts) ? change.path : [],
+  );
   if (files.length === 0) return;
-  requireServer(actor, `Approving a change to ${nameSome(files)}`, `lazy protected ${code} --approve FILE`);
+  requireServer(
+    actor,
+    `Approving a change to ${nameSome(files)}`,
+    `lazy protected ${code} --approve FILE`,
+  );
 }
 
 async function requireUnchangedSince(
