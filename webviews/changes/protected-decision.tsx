@@ -7,10 +7,10 @@ import type { ProtectedDecision as Decision, ProtectedFile } from '../../shared/
 import { useServices } from '../app/services';
 import { useOperation } from '../operations/use-operation';
 import { useReview, useTask } from '../review/task-scope';
-import { Button } from '../ui/button';
 import { Dialog } from '../ui/dialog';
 import { ProblemPanel } from '../ui/problem-panel';
 import { useSeenHead } from './seen-head';
+import { RoleButton } from '../operations/by-role';
 
 interface Props {
   file: ProtectedFile;
@@ -49,7 +49,8 @@ export function ProtectedDecision({ file, head, change }: Props): JSX.Element {
   return (
     <>
       <span class="segments" role="group" aria-label={`Decision on ${fileName(file.path)}`}>
-        <Button
+        <RoleButton
+          needs="lazy/protected/decide"
           look="small"
           icon={Check}
           shortcut="a"
@@ -58,8 +59,9 @@ export function ProtectedDecision({ file, head, change }: Props): JSX.Element {
           onClick={() => press('approved')}
         >
           Approve
-        </Button>
-        <Button
+        </RoleButton>
+        <RoleButton
+          needs="lazy/protected/decide"
           look="small"
           icon={X}
           shortcut="r"
@@ -68,7 +70,7 @@ export function ProtectedDecision({ file, head, change }: Props): JSX.Element {
           onClick={() => press('rejected')}
         >
           Reject
-        </Button>
+        </RoleButton>
       </span>
       {problem && (
         <Dialog title="The decision was not saved" onClose={() => operation.reset()}>

@@ -15,13 +15,16 @@ import { Page } from '../ui/page';
 import { StatusBadge } from '../ui/status-badge';
 import { ProgressLine } from './progress-line';
 import { SubtaskRows } from './subtask-rows';
+import { IfCleared } from '../operations/by-role';
 
 export function ClustersPage(): JSX.Element {
   const create = (
-    <a class="button primary" href="/tasks/new?type=cluster">
-      <Icon of={Plus} />
-      New cluster
-    </a>
+    <IfCleared needs="lazy/tasks/create">
+      <a class="button primary" href="/tasks/new?type=cluster">
+        <Icon of={Plus} />
+        New cluster
+      </a>
+    </IfCleared>
   );
   return (
     <Page title="Clusters" actions={create}>

@@ -16,6 +16,7 @@ import { OnLineInstead, type ShownIn } from './on-line-instead';
 import { OnTaskInstead } from './on-task-instead';
 import { anchorOf, boxOf, draftPlaceOf, linesText, type Place } from './place';
 import { useShownInPlace, useThreads } from './use-discussion';
+import { RoleButton } from '../operations/by-role';
 
 interface Props {
   place: Place;
@@ -139,12 +140,16 @@ export function CommentBox({ place, isStray = false, shownIn, onEnd }: Props): J
       {route?.notice && <p class="muted small">{route.notice}</p>}
       <Outcome operation={operation} />
       <div class="row">
-        <Button whyNot={whyNot ?? route?.problem?.message} onClick={() => send('ask')}>
+        <RoleButton
+          needs="lazy/threads/post"
+          whyNot={whyNot ?? route?.problem?.message}
+          onClick={() => send('ask')}
+        >
           Ask agent
-        </Button>
-        <Button type="submit" look="primary" whyNot={whyNot}>
+        </RoleButton>
+        <RoleButton needs="lazy/threads/post" type="submit" look="primary" whyNot={whyNot}>
           Add comment
-        </Button>
+        </RoleButton>
         <Button whyNot={refusals.unblock?.message ?? whyNot} onClick={unblock}>
           Unblock
         </Button>

@@ -14,6 +14,7 @@ import type { ShownIn } from './on-line-instead';
 import { lineId, linesText } from './place';
 import { PromoteDialog } from './promote-dialog';
 import { useOpenBox, useOpenPlaces, useShownInPlace } from './use-discussion';
+import { RoleButton } from '../operations/by-role';
 
 interface Props {
   thread: ThreadView;
@@ -38,13 +39,14 @@ export function Thread({ thread, isStray = false, shownIn }: Props): JSX.Element
         <CommentBox place={reply} shownIn={shownIn} />
       ) : (
         <div class="thread-footer row">
-          <Button
+          <RoleButton
+            needs="lazy/threads/post"
             look="quiet small"
             icon={Reply}
             onClick={() => openBox({ on: 'thread', thread: id })}
           >
             Reply
-          </Button>
+          </RoleButton>
           {promotedTo !== null && (
             <p class="muted small">
               Promoted to <a href={taskHref(promotedTo)}>{promotedTo}</a>

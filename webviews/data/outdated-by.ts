@@ -6,6 +6,7 @@ import type { Change } from '../../shared/wire';
  * agent's progress, so a read of one task leaves it out, and follows the task's standing instead.
  */
 export const OUTDATED_BY: Partial<Record<MethodName, readonly Change['area'][]>> = {
+  'lazy/access/refusals': ['team'],
   'lazy/agents/list': ['config', 'auth'],
   'lazy/artifacts/list': ['artifact'],
   'lazy/attempts/check': ['config', 'auth'],

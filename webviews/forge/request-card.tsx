@@ -19,9 +19,9 @@ import { RemedyPanel } from '../operations/remedy-panel';
 import { useOperation } from '../operations/use-operation';
 import { Card } from '../review/card';
 import { useTask } from '../review/task-scope';
-import { Button } from '../ui/button';
 import { Icon } from '../ui/icon';
 import { ForgeLink } from './forge-link';
+import { RoleButton } from '../operations/by-role';
 
 const STATE_TONES: Record<string, string> = { open: 'good', merged: 'done' };
 const CHECK_LOOKS: Partial<Record<CiState, [icon: IconNode, tone: string]>> = {
@@ -51,13 +51,14 @@ export function RequestCard(): JSX.Element | null {
       }
       actions={
         request.state !== 'merged' && (
-          <Button
+          <RoleButton
+            needs="lazy/forge/refresh"
             look="quiet small"
             whyNot={isRunning ? 'It is under way.' : null}
             onClick={() => operation.run('lazy/forge/refresh', { task: task.code })}
           >
             {isRunning ? 'Refreshing…' : 'Refresh'}
-          </Button>
+          </RoleButton>
         )
       }
     >

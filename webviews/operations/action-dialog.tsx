@@ -6,6 +6,7 @@ import { Button } from '../ui/button';
 import { Dialog } from '../ui/dialog';
 import { Outcome } from './outcome';
 import { useOperation } from './use-operation';
+import { useRoleRefusal } from '../data/use-access';
 
 interface Props<Name extends MethodName> {
   title: string;
@@ -28,7 +29,9 @@ interface Props<Name extends MethodName> {
 
 /** Runs one call and shows its steps. It closes on success, and stays open with a refusal. */
 export function ActionDialog<Name extends MethodName>(props: Props<Name>): JSX.Element {
-  const { title, submit, look = 'primary', whyNot = null, method, params, onClose } = props;
+  const { title, submit, look = 'primary', method, params, onClose } = props;
+  const roleRefusal = useRoleRefusal(method);
+  const whyNot = roleRefusal ?? props.whyNot ?? null;
   const { toast } = useServices();
   const [operation, { isRunning }] = useOperation();
   const isOpen = useRef(true);
@@ -74,6 +77,7 @@ export function ActionDialog<Name extends MethodName>(props: Props<Name>): JSX.E
           if (key === 'Enter' && (ctrlKey || metaKey)) void run();
         }}
       >
+        {roleRefusal !== null && <p class="callout">{roleRefusal}</p>}
         {props.children}
         <Outcome operation={operation} form={props} onRepeated={finish} onLeave={onClose} />
         <div class="dialog-buttons">

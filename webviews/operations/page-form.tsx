@@ -4,6 +4,7 @@ import type { Input, MethodName, Result } from '../../shared/protocol/methods';
 import { Button } from '../ui/button';
 import { Outcome } from './outcome';
 import { useOperation } from './use-operation';
+import { useRoleRefusal } from '../data/use-access';
 
 interface Props<Name extends MethodName> {
   submit: string;
@@ -18,7 +19,9 @@ interface Props<Name extends MethodName> {
 
 /** A form that runs one call. A refusal is shown under the fields, which keep what was typed. */
 export function PageForm<Name extends MethodName>(props: Props<Name>): JSX.Element {
-  const { submit, whyNot, method, params, onDone, extras, children } = props;
+  const { submit, method, params, onDone, extras, children } = props;
+  const roleRefusal = useRoleRefusal(method);
+  const whyNot = roleRefusal ?? props.whyNot;
   const [operation, { isRunning }] = useOperation();
   const element = useRef<HTMLFormElement>(null);
   useLayoutEffect(() => element.current?.querySelector('input')?.focus(), []);
@@ -38,6 +41,7 @@ export function PageForm<Name extends MethodName>(props: Props<Name>): JSX.Eleme
         key === 'Enter' && (ctrlKey || metaKey) && void run()
       }
     >
+      {roleRefusal !== null && <p class="callout">{roleRefusal}</p>}
       {children}
       <Outcome
         operation={operation}

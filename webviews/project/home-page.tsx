@@ -8,13 +8,13 @@ import { taskHref } from '../app/router';
 import { useAll, useOpenTasks, useRead } from '../data/use-read';
 import { Outcome } from '../operations/outcome';
 import { useOperation } from '../operations/use-operation';
-import { Button } from '../ui/button';
 import { Empty } from '../ui/empty';
 import { Loaded } from '../ui/loaded';
 import { Page } from '../ui/page';
 import { TaskRows, WaitingMarks } from './task-rows';
 import { Throughput } from './throughput';
 import { UsageLimits } from './usage-limits';
+import { IfCleared, RoleButton } from '../operations/by-role';
 
 const MOST_ROWS = 8;
 
@@ -29,9 +29,11 @@ export function HomePage(): JSX.Element {
           tasks.length === 0 && ended?.length === 0 ? (
             <Empty icon={Sparkles} title="No tasks yet">
               Write one, and an agent works on it on a branch of its own.
-              <a class="button primary" href="/tasks/new">
-                Write the first task
-              </a>
+              <IfCleared needs="lazy/tasks/create">
+                <a class="button primary" href="/tasks/new">
+                  Write the first task
+                </a>
+              </IfCleared>
             </Empty>
           ) : (
             <div class="home-columns">
@@ -123,9 +125,13 @@ function MergeQueue(): JSX.Element | null {
             </div>
             <span class="badge done">{stage}</span>
             {isRemovable && (
-              <Button look="small" onClick={() => operation.run('lazy/queue/remove', { task })}>
+              <RoleButton
+                needs="lazy/queue/remove"
+                look="small"
+                onClick={() => operation.run('lazy/queue/remove', { task })}
+              >
                 Take out
-              </Button>
+              </RoleButton>
             )}
           </li>
         ))}

@@ -13,6 +13,7 @@ import { Loaded } from '../ui/loaded';
 import { Page } from '../ui/page';
 import { TaskRows } from './task-rows';
 import { hasWords, useEnded } from './task-search';
+import { IfCleared } from '../operations/by-role';
 
 export const FILTERS = {
   open: 'Open',
@@ -42,9 +43,11 @@ export function TasksPage(): JSX.Element {
     <Page
       title="Tasks"
       actions={
-        <a class="button" href="/tasks/link">
-          Link a branch
-        </a>
+        <IfCleared needs="lazy/tasks/link">
+          <a class="button" href="/tasks/link">
+            Link a branch
+          </a>
+        </IfCleared>
       }
     >
       <div class="page-header">

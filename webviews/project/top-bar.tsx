@@ -8,6 +8,7 @@ import { useCell } from '../data/cell';
 import { useOpenTasks, useRead } from '../data/use-read';
 import { Icon } from '../ui/icon';
 import { PaletteButton } from './palette';
+import { IfCleared } from '../operations/by-role';
 
 const LOGO: IconNode = [['path', { d: 'M3 11h9l-9 10h9M15 3h6l-6 7h6' }]];
 
@@ -50,10 +51,12 @@ export function TopBar(): JSX.Element {
       </nav>
       <div class="top-actions">
         <PaletteButton />
-        <a class="button" href="/tasks/new">
-          <Icon of={Plus} />
-          New task
-        </a>
+        <IfCleared needs="lazy/tasks/create">
+          <a class="button" href="/tasks/new">
+            <Icon of={Plus} />
+            New task
+          </a>
+        </IfCleared>
       </div>
     </header>
   );

@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import { problemOf } from '../../shared/refusal';
 import { useServices } from '../app/services';
-import { Button } from '../ui/button';
+import { RoleButton } from '../operations/by-role';
 
 interface Props {
   /** `recurring` is the size of the group that the item stands for. */
@@ -17,9 +17,9 @@ export function FlagToggle({ item: { id, blocking, recurring = 1 } }: Props): JS
     });
   return (
     <span title={recurring > 1 ? `Changes one of the ${recurring} in this group` : undefined}>
-      <Button look="quiet small" onClick={flip}>
+      <RoleButton needs="lazy/raised/flag" look="quiet small" onClick={flip}>
         Make {recurring > 1 ? 'this one' : 'it'} {blocking ? 'an FYI' : 'blocking'}
-      </Button>
+      </RoleButton>
     </span>
   );
 }

@@ -9,11 +9,11 @@ import { useServices } from '../app/services';
 import { useKept } from '../data/use-kept';
 import { Outcome } from '../operations/outcome';
 import { useOperation } from '../operations/use-operation';
-import { Button } from '../ui/button';
 import { Field } from '../ui/field';
 import { DecisionState } from './decision-state';
 import { FlagToggle } from './flag-toggle';
 import { PromoteDialog } from './promote-dialog';
+import { RoleButton } from '../operations/by-role';
 
 interface Props {
   item: RaisedItem;
@@ -60,9 +60,9 @@ export function RaisedDecision({ item, now = false }: Props): JSX.Element {
       {decision !== null ? (
         <DecisionState item={item} decision={decision}>
           {decision.canUndo && (
-            <Button look="small" whyNot={busy} onClick={undo}>
+            <RoleButton needs="lazy/raised/decide" look="small" whyNot={busy} onClick={undo}>
               Undo
-            </Button>
+            </RoleButton>
           )}
         </DecisionState>
       ) : (
@@ -70,12 +70,13 @@ export function RaisedDecision({ item, now = false }: Props): JSX.Element {
           {options.length > 0 && (
             <div class="raised-options" role="group" aria-label="The agent's options">
               {options.map((option) => (
-                <Button
+                <RoleButton
+                  needs="lazy/raised/decide"
                   whyNot={busy}
                   onClick={() => decide('respond', `${option}\n\n${fields.text}`.trim())}
                 >
                   {oneLine(option)}
-                </Button>
+                </RoleButton>
               ))}
             </div>
           )}
@@ -96,21 +97,30 @@ export function RaisedDecision({ item, now = false }: Props): JSX.Element {
             )}
           </Field>
           <div class="row">
-            <Button
+            <RoleButton
+              needs="lazy/raised/decide"
               look="primary"
               whyNot={fields.text.trim() === '' ? 'Write a response first.' : busy}
               onClick={() => decide('respond')}
             >
               Respond
-            </Button>
-            <Button onClick={() => setPromotion('promote_subtask')}>Promote to subtask</Button>
-            <Button onClick={() => setPromotion('promote_peer')}>Promote to task</Button>
-            <Button whyNot={busy} onClick={() => decide('acknowledge')}>
+            </RoleButton>
+            <RoleButton needs="lazy/raised/decide" onClick={() => setPromotion('promote_subtask')}>
+              Promote to subtask
+            </RoleButton>
+            <RoleButton needs="lazy/raised/decide" onClick={() => setPromotion('promote_peer')}>
+              Promote to task
+            </RoleButton>
+            <RoleButton
+              needs="lazy/raised/decide"
+              whyNot={busy}
+              onClick={() => decide('acknowledge')}
+            >
               Acknowledge
-            </Button>
-            <Button whyNot={busy} onClick={() => decide('dismiss')}>
+            </RoleButton>
+            <RoleButton needs="lazy/raised/decide" whyNot={busy} onClick={() => decide('dismiss')}>
               Dismiss
-            </Button>
+            </RoleButton>
             <FlagToggle item={item} />
           </div>
         </>

@@ -8,13 +8,15 @@ import { Doctor } from './doctor';
 import { Memories } from './memories/memories';
 import { Prompts } from './prompts';
 import { Variables } from './variables';
+import { RoleSection } from '../operations/by-role';
+import type { Need } from '../data/use-access';
 
-export const SECTIONS: Record<string, { title: string; Body: ComponentType }> = {
-  '': { title: 'Configuration', Body: Configuration },
+export const SECTIONS: Record<string, { title: string; Body: ComponentType; needs?: Need }> = {
+  '': { title: 'Configuration', Body: Configuration, needs: 'lazy/config/get' },
   memories: { title: 'Memories', Body: Memories },
-  credentials: { title: 'Credentials', Body: Credentials },
-  variables: { title: 'Variables', Body: Variables },
-  doctor: { title: 'Doctor', Body: Doctor },
+  credentials: { title: 'Credentials', Body: Credentials, needs: 'lazy/auth/list' },
+  variables: { title: 'Variables', Body: Variables, needs: 'lazy/env/list' },
+  doctor: { title: 'Doctor', Body: Doctor, needs: 'lazy/system/doctor' },
   browsers: { title: 'Browsers', Body: Browsers },
   prompts: { title: 'Prompts', Body: Prompts },
 };
@@ -35,7 +37,9 @@ export function SettingsPage({ section }: { section: string }): JSX.Element {
           </a>
         ))}
       </nav>
-      <Body />
+      <RoleSection key={section} needs={SECTIONS[section]?.needs ?? 'viewer'}>
+        <Body />
+      </RoleSection>
     </Page>
   );
 }

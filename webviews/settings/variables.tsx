@@ -5,10 +5,10 @@ import { describeSet, type VariableScope } from '../../shared/variable-rules';
 import { useServices } from '../app/services';
 import { useRead } from '../data/use-read';
 import { ActionDialog } from '../operations/action-dialog';
-import { Button } from '../ui/button';
 import { Empty } from '../ui/empty';
 import { Field } from '../ui/field';
 import { Loaded } from '../ui/loaded';
+import { RoleButton } from '../operations/by-role';
 
 /** The project's, by name. A value is never read back, and never kept by the page. */
 export function Variables(): JSX.Element {
@@ -20,7 +20,9 @@ export function Variables(): JSX.Element {
         <p class="muted">
           Every task's agent, set-up, terminals and accept check get these, and can read them.
         </p>
-        <Button onClick={() => setAdding(true)}>Set a variable</Button>
+        <RoleButton needs="admin" onClick={() => setAdding(true)}>
+          Set a variable
+        </RoleButton>
       </div>
       <Loaded reading={useRead('lazy/env/list', { task: null })}>
         {({ variables }) =>
@@ -70,9 +72,14 @@ export function VariableRows({ variables, own, onRemove }: RowsProps): JSX.Eleme
         <li key={name} class="row">
           <strong class="grow">{name}</strong>
           {scope === own ? (
-            <Button look="small danger" label={`Remove ${name}`} onClick={() => onRemove(name)}>
+            <RoleButton
+              needs={own === 'project' ? 'admin' : 'lazy/env/unset'}
+              look="small danger"
+              label={`Remove ${name}`}
+              onClick={() => onRemove(name)}
+            >
               Remove
-            </Button>
+            </RoleButton>
           ) : (
             <span class="badge">From the project</span>
           )}

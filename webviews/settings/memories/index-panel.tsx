@@ -7,8 +7,8 @@ import { useServices } from '../../app/services';
 import { useKept } from '../../data/use-kept';
 import { useRead } from '../../data/use-read';
 import { ActionDialog } from '../../operations/action-dialog';
-import { Button } from '../../ui/button';
 import { TextField } from '../../ui/text-field';
+import { RoleButton } from '../../operations/by-role';
 
 /** What the memories cost each prompt, and the way to make that less. */
 export function IndexPanel(): JSX.Element | null {
@@ -22,8 +22,14 @@ export function IndexPanel(): JSX.Element | null {
     <section class="panel stack tight" aria-label="The index">
       <div class="row">
         <h2 class="grow">The index adds {counted(index.characters, 'character')} to each prompt</h2>
-        {index.isCompacted && <Button onClick={() => setDialog('undo')}>Undo compaction</Button>}
-        <Button onClick={() => setDialog('compact')}>Compact…</Button>
+        {index.isCompacted && (
+          <RoleButton needs="lazy/memory/compact" onClick={() => setDialog('undo')}>
+            Undo compaction
+          </RoleButton>
+        )}
+        <RoleButton needs="lazy/memory/compact" onClick={() => setDialog('compact')}>
+          Compact…
+        </RoleButton>
       </div>
       <details>
         <summary>Show it</summary>

@@ -10,6 +10,7 @@ import { MEMORIES, memoryHref } from './address';
 import { IndexPanel } from './index-panel';
 import { MemoryForm } from './memory-form';
 import { MemoryPage } from './memory-page';
+import { IfCleared } from '../../operations/by-role';
 
 const FILTERS = { current: 'Current', removed: 'Removed' };
 
@@ -28,9 +29,11 @@ function MemoryList(): JSX.Element {
         <p class="muted">
           Every prompt has a line for each, and an agent reads those that it needs.
         </p>
-        <a class="button" href={`${MEMORIES}?do=add`}>
-          Add a memory
-        </a>
+        <IfCleared needs="lazy/memory/save">
+          <a class="button" href={`${MEMORIES}?do=add`}>
+            Add a memory
+          </a>
+        </IfCleared>
       </div>
       <IndexPanel />
       <FilterLinks label="Which memories" name="show" choices={FILTERS} />

@@ -5,11 +5,11 @@ import { useAll } from '../../data/use-read';
 import { Markdown } from '../../markdown/markdown';
 import { Outcome } from '../../operations/outcome';
 import { useOperation } from '../../operations/use-operation';
-import { Button } from '../../ui/button';
 import { Loaded } from '../../ui/loaded';
 import { Time } from '../../ui/time';
 import { memoryHref } from './address';
 import { MemoryForm } from './memory-form';
+import { IfCleared, RoleButton } from '../../operations/by-role';
 
 /** One memory, removed or not, with its earlier versions. */
 export function MemoryPage({ name }: { name: string }): JSX.Element {
@@ -34,17 +34,25 @@ function Shown({ last, earlier }: { last: MemoryView; earlier: MemoryView[] }): 
         <h2 class="grow">{name}</h2>
         {removedAt === null ? (
           <>
-            <a class="button" href={`${memoryHref(name)}&do=edit`}>
-              Edit
-            </a>
-            <Button look="danger" onClick={() => operation.run('lazy/memory/remove', { name })}>
+            <IfCleared needs="lazy/memory/save">
+              <a class="button" href={`${memoryHref(name)}&do=edit`}>
+                Edit
+              </a>
+            </IfCleared>
+            <RoleButton
+              needs="lazy/memory/save"
+              look="danger"
+              onClick={() => operation.run('lazy/memory/remove', { name })}
+            >
               Remove
-            </Button>
+            </RoleButton>
           </>
         ) : (
           <>
             <span class="badge warn">Removed, and in no prompt</span>
-            <Button onClick={() => restore(last)}>Restore</Button>
+            <RoleButton needs="lazy/memory/save" onClick={() => restore(last)}>
+              Restore
+            </RoleButton>
           </>
         )}
       </div>
@@ -68,9 +76,13 @@ function Shown({ last, earlier }: { last: MemoryView; earlier: MemoryView[] }): 
                   <div class="stack tight">
                     <Markdown text={memory.body} />
                     <div class="row">
-                      <Button look="small" onClick={() => restore(memory)}>
+                      <RoleButton
+                        needs="lazy/memory/save"
+                        look="small"
+                        onClick={() => restore(memory)}
+                      >
                         Restore this version
-                      </Button>
+                      </RoleButton>
                     </div>
                   </div>
                 </details>

@@ -7,6 +7,8 @@ import { Button } from '../../ui/button';
 import { Menu } from '../../ui/menu';
 import type { TabId } from '../tabs';
 import { type Action, ACTION_TITLES, OpenAction, refusalOf } from './actions';
+import { useRoleRefusal } from '../../data/use-access';
+import { RoleButton } from '../../operations/by-role';
 
 const AT_HAND: readonly Action[] = [
   'start',
@@ -36,6 +38,7 @@ export function ActionRow({ tab, onWatch }: { tab: TabId; onWatch: () => void })
   const task = useTask();
   const open = useContext(OpenAction);
   const { code, status, turnCount } = task;
+  const roleRefusal = useRoleRefusal('member');
   const isAllowed = (action: Action): boolean =>
     action === 'variables' ? !ENDED.includes(status) : refusalOf(task, action) === null;
   return (
@@ -51,15 +54,21 @@ export function ActionRow({ tab, onWatch }: { tab: TabId; onWatch: () => void })
       {(turnCount > 0 || status === 'working') && !ENDED.includes(status) && (
         <Button onClick={onWatch}>Watch</Button>
       )}
-      <Menu label="More actions">
-        {task.actions.includes('edit') && <a href={taskHref(code, 'edit')}>Edit task</a>}
-        {!ENDED.includes(status) && <a href={`/tasks/new?parent=${code}`}>New subtask</a>}
-        {IN_THE_MENU.filter(isAllowed).map((action) => (
-          <button key={action} type="button" onClick={() => open(action)}>
-            {ACTION_TITLES[action]}
-          </button>
-        ))}
-      </Menu>
+      {roleRefusal !== null ? (
+        <span class="badge" title={roleRefusal}>
+          View only
+        </span>
+      ) : (
+        <Menu label="More actions">
+          {task.actions.includes('edit') && <a href={taskHref(code, 'edit')}>Edit task</a>}
+          {!ENDED.includes(status) && <a href={`/tasks/new?parent=${code}`}>New subtask</a>}
+          {IN_THE_MENU.filter(isAllowed).map((action) => (
+            <button key={action} type="button" onClick={() => open(action)}>
+              {ACTION_TITLES[action]}
+            </button>
+          ))}
+        </Menu>
+      )}
     </div>
   );
 }
@@ -67,8 +76,13 @@ export function ActionRow({ tab, onWatch }: { tab: TabId; onWatch: () => void })
 export function ActionButton({ action, look }: { action: Action; look?: string }): JSX.Element {
   const open = useContext(OpenAction);
   return (
-    <Button look={look} whyNot={refusalOf(useTask(), action)} onClick={() => open(action)}>
+    <RoleButton
+      needs="member"
+      look={look}
+      whyNot={refusalOf(useTask(), action)}
+      onClick={() => open(action)}
+    >
       {ACTION_TITLES[action]}
-    </Button>
+    </RoleButton>
   );
 }

@@ -20,6 +20,7 @@ import { ProblemPanel } from '../../ui/problem-panel';
 import { saveFile } from '../../ui/save-file';
 import { Time } from '../../ui/time';
 import { ImageViewer } from '../screenshots';
+import { RoleButton } from '../../operations/by-role';
 
 const MOST_SHOWN = 200_000;
 
@@ -156,9 +157,13 @@ function Upload(): JSX.Element {
       {problem && <ProblemPanel problem={problem} />}
       <Outcome operation={operation} />
       <div class="row">
-        <Button icon={Paperclip} onClick={() => input.current?.click()}>
+        <RoleButton
+          needs="lazy/artifacts/add"
+          icon={Paperclip}
+          onClick={() => input.current?.click()}
+        >
           Add files
-        </Button>
+        </RoleButton>
         <Checkbox checked={attach} onChange={setAttach}>
           Give them to the agent in its next turn
         </Checkbox>

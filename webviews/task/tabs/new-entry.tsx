@@ -4,7 +4,7 @@ import { useOperation } from '../../operations/use-operation';
 import { DraftField } from '../../review/draft-field';
 import { useReview, useTask } from '../../review/task-scope';
 import { useDraft } from '../../review/use-drafts';
-import { Button } from '../../ui/button';
+import { RoleButton } from '../../operations/by-role';
 
 interface Props {
   box: string;
@@ -35,13 +35,14 @@ export function NewEntry({ box, method, noun, placeholder }: Props): JSX.Element
       <DraftField box={box} label={`New ${noun}`} placeholder={placeholder} />
       <Outcome operation={operation} />
       <div class="row">
-        <Button
+        <RoleButton
+          needs="lazy/notes/add"
           look="primary"
           whyNot={body.trim() === '' ? 'Write something first.' : null}
           onClick={add}
         >
           Add {noun}
-        </Button>
+        </RoleButton>
       </div>
     </div>
   );

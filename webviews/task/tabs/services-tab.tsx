@@ -18,6 +18,7 @@ import { CommandLine } from '../../ui/command-line';
 import { Empty } from '../../ui/empty';
 import { Loaded } from '../../ui/loaded';
 import { TextField } from '../../ui/text-field';
+import { RoleButton } from '../../operations/by-role';
 
 export function ServicesTab(): JSX.Element {
   return (
@@ -31,6 +32,7 @@ export function ServicesTab(): JSX.Element {
               every task.
             </p>
           )}
+          {view.whyNoAddress && <p class="callout">{inWords(view.whyNoAddress)}</p>}
           {view.services.length === 0 ? (
             <Empty icon={Globe} title="No services are declared">
               Name a port under [serve.services] in lazy.toml, and each task gets its own address
@@ -88,7 +90,8 @@ function ServiceRow({ service, view }: { service: ServiceView; view: ServicesVie
         <div class="muted">
           {state === 'stopped' && `port ${port}`}
           {state === 'silent' && `nothing listening on port ${port}`}
-          {state === 'listening' && (
+          {state === 'listening' && view.whyNoAddress && `listening on port ${port}`}
+          {state === 'listening' && !view.whyNoAddress && (
             <>
               <a
                 href={url}
@@ -109,7 +112,11 @@ function ServiceRow({ service, view }: { service: ServiceView; view: ServicesVie
           )}
         </div>
       </div>
-      <CommandLine command={`lazy url ${view.task} ${name}`} />
+      <CommandLine
+        command={
+          view.whyNoAddress ? `lazy forward ${view.task} ${port}` : `lazy url ${view.task} ${name}`
+        }
+      />
     </li>
   );
 }
@@ -157,15 +164,20 @@ function StartServices({ view: { command, whyNoStart } }: { view: ServicesView }
           <span class="grow service-note">
             <code>{revealControls(command)}</code>
           </span>
-          <Button look="small" onClick={() => setEditing(true)}>
+          <RoleButton
+            needs="lazy/services/setCommand"
+            look="small"
+            onClick={() => setEditing(true)}
+          >
             Change command
-          </Button>
-          <Button
+          </RoleButton>
+          <RoleButton
+            needs="lazy/services/setCommand"
             look="small"
             onClick={() => clearing.run('lazy/services/setCommand', { command: null })}
           >
             Clear command
-          </Button>
+          </RoleButton>
         </div>
       )}
       <Outcome operation={clearing} />
@@ -201,9 +213,13 @@ function CommandForm({ saved, onDone }: { saved: string | null; onDone: () => vo
       />
       <Outcome operation={operation} />
       <div class="row">
-        <Button type="submit" whyNot={isRunning ? 'It is being saved.' : null}>
+        <RoleButton
+          needs="lazy/services/setCommand"
+          type="submit"
+          whyNot={isRunning ? 'It is being saved.' : null}
+        >
           Save command
-        </Button>
+        </RoleButton>
         {saved !== null && (
           <Button look="quiet" onClick={leave}>
             Cancel

@@ -5,15 +5,18 @@ import { ProgressLine } from '../../clusters/progress-line';
 import { SubtaskRows } from '../../clusters/subtask-rows';
 import { useTask } from '../../review/task-scope';
 import { Empty } from '../../ui/empty';
+import { IfCleared } from '../../operations/by-role';
 
 export function SubtasksTab(): JSX.Element {
   const { code, status, subtasks, cluster } = useTask();
   const accepted = subtasks.filter((subtask) => subtask.status === 'complete').length;
   const closed = subtasks.filter((subtask) => subtask.status === 'abandoned').length;
   const add = !ENDED.includes(status) && (
-    <a class="button" href={`/tasks/new?parent=${code}`}>
-      New subtask
-    </a>
+    <IfCleared needs="lazy/tasks/create">
+      <a class="button" href={`/tasks/new?parent=${code}`}>
+        New subtask
+      </a>
+    </IfCleared>
   );
   if (subtasks.length === 0)
     return (

@@ -12,13 +12,13 @@ import { Outcome } from '../../operations/outcome';
 import { useOperation } from '../../operations/use-operation';
 import { Card } from '../../review/card';
 import { useReview, useTask, useTaskAll, useTaskRead } from '../../review/task-scope';
-import { Button } from '../../ui/button';
 import { Loaded } from '../../ui/loaded';
 import { Time } from '../../ui/time';
 import { DenialsCard } from '../denials-card';
 import { ScreenshotsCard } from '../screenshots';
 import { SinceCard } from '../since-card';
 import { DetailsCard, PromptCard } from './task-cards';
+import { RoleButton } from '../../operations/by-role';
 
 export function SummaryTab(): JSX.Element {
   const { code, followThrough, reverted } = useTask();
@@ -128,9 +128,12 @@ function FollowThrough({ steps }: { steps: PendingStep[] }): JSX.Element {
       ))}
       {steps.some(({ problem }) => problem !== null) && (
         <div class="row">
-          <Button onClick={() => operation.run('lazy/followThrough/retry', { task })}>
+          <RoleButton
+            needs="lazy/followThrough/retry"
+            onClick={() => operation.run('lazy/followThrough/retry', { task })}
+          >
             Retry now
-          </Button>
+          </RoleButton>
         </div>
       )}
       <Outcome operation={operation} />
