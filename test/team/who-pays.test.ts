@@ -1,0 +1,196 @@
+import { readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { always, fail, say, scriptedModel } from '../support/scripted-model';
+import { addMember } from '../support/team';
+import { keyOf, payingTeam, PROJECT_KEY, WORKS } from './paying-team';
+
+const refusalOf = (call: Promise<unknown>) =>
+  call.then(
+    () => Promise.reject(new Error('It was not refused.')),
+    ({ code, message, remedy }) => ({ code, message, remedy }),
+  );
+
+test("the model sees each member's key on exactly their turns", async () => {
+  const { p, model, ada, bo, begin, create, get, rested, spent, restart } = await payingTeam({
+    daemon: { auto_sync: 'always' },
+  });
+  const task = 't';
+  await create(bo, task, WORKS);
+  await ada.call('lazy/turns/start', { task });
+  await rested(task);
+  await bo.call('lazy/turns/unblock', { task, message: `RUN ${WORKS}; echo t > a; commit A` });
+  await rested(task);
+  const ask = await ada.call('lazy/threads/post', { task, intent: 'ask', body: 'Why?' });
+  await ada.call('lazy/threads/wait', { task, message: ask.id });
+  await ada.call('lazy/reviews/run', { task });
+  expect(spent()).toEqual(['t work: Ada', 't work: Bo', 't ask: Ada', 't review: Ada']);
+
+  await begin(ada, 'auto', `${WORKS}; echo auto > a; commit A`, {
+    agent: 'nudged',
+    review: 'separate',
+  });
+  const { head } = await rested('auto');
+  expect(spent()).toEqual(['auto work: Ada', 'auto nudge: Ada', 'auto review: Ada']);
+
+  // Neither its author nor whoever accepts pays for a dependent, or for another task's conflict.
+  await create(ada, 'next', WORKS);
+  await bo.call('lazy/turns/start', { task: 'next', after: 'auto' });
+  await ada.call('lazy/merge/accept', { task: 'auto', head: head! });
+  await rested('next');
+  await expect.poll(() => get(task)).toMatchObject({ status: 'blocked', turnCount: 5 });
+  expect(spent().sort()).toEqual(['next work: Bo', 't sync: Bo']);
+
+  const delegates = `${WORKS}; tool create '{"goal": "Part", "code": "sub"}'; tool start '{"task_id": "sub"}'`;
+  await begin(bo, 'parent', delegates);
+  await rested('parent');
+  await rested('sub');
+  expect(spent()).toEqual(['parent work: Bo', 'sub work: Bo']);
+
+  const asked = model.requests.length;
+  const cut = await begin(ada, 'cut', '[ "$turn" != 1 ] || await_file never');
+  await expect.poll(() => model.requests.length).toBe(asked + 1);
+  await restart();
+  p.release(cut, 'never');
+  await expect.poll(() => get('cut')).toMatchObject({ status: 'blocked', turnCount: 2 });
+  expect(spent()).toEqual(['cut work: Ada', 'cut work: Ada']);
+
+  await p.lazy('unblock', 'next', '-m', 'RUN true');
+  await rested('next');
+  expect(spent()).toEqual(['next work: the-project']);
+  expect(await p.text('show', 'next')).toMatch(/paid by Bo[^]*paid by the project/);
+  const server = await p.connect();
+  const { items } = await server.call('lazy/stats/audit', { task: 'cut', kind: 'request' });
+  expect(items[0]?.request?.payer).toBe('Ada');
+
+  const { folder } = p.layout();
+  const files = (readdirSync(folder, { recursive: true }) as string[])
+    .map((name) => join(folder, name))
+    .filter((path) => statSync(path, { throwIfNoEntry: false })?.isFile());
+  expect(files.some((path) => path.endsWith('.db'))).toBe(true);
+  expect(files.filter((path) => readFileSync(path).includes(keyOf('')))).toEqual([]);
+});
+
+test("a member reaches only their own credentials, and never spends the project's", async () => {
+  const { p, ada, bo, begin, create, get, rested, spent } = await payingTeam();
+  const cy = await addMember(p, 'member', 'Cy');
+  const own = { name: 'anthropic', kind: 'api_key', source: 'stored', keptIn: 'team' };
+  expect(await ada.call('lazy/auth/list', {})).toEqual({ credentials: [own] });
+  expect(await cy.call('lazy/auth/list', {})).toEqual({ credentials: [] });
+  expect(await cy.call('lazy/auth/remove', { name: 'anthropic' })).toEqual({ removed: false });
+  const setting = (name: string, secret: string) =>
+    refusalOf(ada.call('lazy/auth/set', { name, secret }));
+  expect((await setting('github', 'made-up')).code).toBe('project_credential');
+  expect((await setting('anthropic', 'two words')).code).toBe('invalid_credential');
+  expect(await p.lazy('auth', 'list')).toMatchObject([{ source: 'ANTHROPIC_API_KEY' }]);
+
+  const missing = {
+    code: 'missing_credential',
+    remedy: { command: 'lazy auth set anthropic', action: { method: 'lazy/auth/set' } },
+  };
+  await begin(bo, 't');
+  await rested('t');
+  await create(cy, 'new', WORKS);
+  const agents = [{ agent: 'script' }, { agent: 'nudged' }];
+  for (const call of [
+    () => cy.call('lazy/turns/start', { task: 'new' }),
+    () => cy.call('lazy/turns/start', { task: 'new', after: 't' }),
+    () => cy.call('lazy/attempts/start', { task: 'new', agents }),
+    () => cy.call('lazy/turns/unblock', { task: 't', message: 'Kept words' }),
+    () => cy.call('lazy/reviews/run', { task: 't' }),
+    () => cy.call('lazy/builder/plan', {}),
+  ]) {
+    expect(await refusalOf(call())).toMatchObject(missing);
+  }
+  const ask = await cy.call('lazy/threads/post', { task: 't', intent: 'ask', body: 'Why?' });
+  expect((await cy.call('lazy/threads/wait', { task: 't', message: ask.id })).ask).toMatchObject({
+    ...{ body: 'Why?', state: 'failed', problem: missing },
+  });
+  expect(await get('new')).toMatchObject({ status: 'backlog', waiting: null });
+  await cy.call('lazy/turns/start', { task: 'new', agent: 'free' });
+  expect((await rested('new')).problem).toBeNull();
+  await bo.call('lazy/turns/resume', { task: 't' });
+  expect(p.prompt(await rested('t'), 2)).toContain('Kept words');
+  expect(spent()).toEqual(['t work: Bo', 't work: Bo']);
+
+  const key = join(p.layout().sealingKey, 'credentials.json');
+  expect(statSync(key).mode & 0o777).toBe(0o600);
+  rmSync(key);
+  await ada.call('lazy/auth/set', { name: 'anthropic', secret: keyOf('Ada') });
+  expect(await bo.call('lazy/auth/list', {})).toEqual({ credentials: [{ ...own, isLost: true }] });
+  const lost = await refusalOf(bo.call('lazy/turns/resume', { task: 't' }));
+  expect(lost).toMatchObject({ ...missing, remedy: { next: 'Connect it again.' } });
+  await ada.call('lazy/turns/resume', { task: 't' });
+  await rested('t');
+  expect(spent()).toEqual(['t work: Ada']);
+});
+
+test("a fallback endpoint gets the member's own key for it, or the turn is refused", async () => {
+  const spare = await scriptedModel([always(say('Fine'))]);
+  const fallback = [{ endpoint: spare.url, credential: 'spare' }];
+  const { p, model, bo, begin, rested } = await payingTeam({ proxy: { fallback } });
+  await (await p.connect()).call('lazy/auth/set', { name: 'spare', secret: PROJECT_KEY });
+  expect((await refusalOf(begin(bo, 't'))).remedy.command).toBe('lazy auth set spare');
+
+  await bo.call('lazy/auth/set', { name: 'spare', secret: 'spare-key' });
+  model.push(always(fail(529)));
+  await bo.call('lazy/turns/start', { task: 't' });
+  await rested('t');
+  expect(spare.requests.map(({ headers }) => headers['x-api-key'])).toEqual(['spare-key']);
+});
+
+test('a task rests when its payer has no credential left, or may run nothing more', async () => {
+  const { p, model, ada, bo, begin, rested, spent } = await payingTeam();
+  const untilAsked = (count: number) => expect.poll(() => model.requests.length).toBe(count);
+  const finishes = `await_file go; ${WORKS}; tool final '{}'`;
+  const reviewed = await begin(bo, 'reviewed', finishes, { review: 'separate' });
+  const nudged = await begin(bo, 'nudged', `await_file go; ${WORKS}`, { agent: 'nudged' });
+  await untilAsked(2);
+  await bo.call('lazy/auth/remove', { name: 'anthropic' });
+  for (const task of [reviewed, nudged]) {
+    p.release(task, 'go');
+    expect((await rested(task.code)).problem).toMatchObject({
+      code: 'missing_credential',
+      message: expect.stringContaining('Bo has not connected one'),
+    });
+  }
+
+  await bo.call('lazy/auth/set', { name: 'anthropic', secret: keyOf('Bo') });
+  await begin(bo, 'demoted', 'await_file never');
+  const others = await begin(ada, 'others', 'await_file go; ask');
+  await untilAsked(4);
+  await ada.call('lazy/team/role', { member: bo.id, role: 'viewer' });
+  expect((await rested('demoted')).problem?.message).toContain('Bo is now a viewer');
+
+  await ada.call('lazy/team/role', { member: bo.id, role: 'member' });
+  const back = await bo.connect();
+  await begin({ call: back.call.bind(back) }, 'removed', 'await_file never');
+  await untilAsked(5);
+  spent();
+  await ada.call('lazy/team/remove', { member: bo.id });
+  expect((await rested('removed')).problem).toMatchObject({ code: 'payer_gone' });
+
+  p.release(others, 'go');
+  expect((await rested('others')).problem).toBeNull();
+  await ada.call('lazy/turns/unblock', { task: 'removed', message: 'RUN true' });
+  expect((await rested('removed')).problem).toBeNull();
+  expect(spent()).toEqual(['others work: Ada', 'removed work: Ada']);
+});
+
+test("one member's rate limit pauses only their tasks, and only they see their account", async () => {
+  const { model, ada, bo, begin, get, rested, spent } = await payingTeam();
+  model.push(fail(429, { headers: { 'retry-after': '7200' } }), always(say('Fine')));
+  const paused = { waiting: { reason: 'usage_limit' } };
+  await begin(bo, 'met');
+  await expect.poll(() => get('met')).toMatchObject(paused);
+  expect(await begin(bo, 'held')).toMatchObject(paused);
+  await begin(ada, 'apart');
+  await rested('apart');
+
+  const accountsOf = async ({ call }) => (await call('lazy/usage/limits', {})).accounts;
+  expect(await accountsOf(ada)).toMatchObject([{ pause: null, waiting: [] }]);
+  await ada.call('lazy/turns/resume', { task: 'held' });
+  await rested('held');
+  expect(await accountsOf(bo)).toMatchObject([{ pause: { cause: 'provider' }, waiting: ['met'] }]);
+  expect(spent()).toEqual(['met work: Bo', 'apart work: Ada', 'held work: Ada']);
+});
