@@ -1,3 +1,4 @@
+import { paidBy } from './payer';
 import { oneLine } from './plain-text';
 import type { AuditEntry, Denial } from './protocol/audit';
 import { usageText } from './task-words';
@@ -23,6 +24,7 @@ export function auditDetail({ request, reason }: AuditEntry): string {
           request.model,
           millisecondsText(request.totalMs),
           request.usage && usageText(request.usage),
+          paidBy(request.payer),
         ];
   return oneLine([reason, ...facts].filter((fact) => fact !== null).join(', '));
 }

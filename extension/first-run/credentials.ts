@@ -42,7 +42,8 @@ export async function setCredential(store: CredentialStore, given?: unknown): Pr
   const outcome = await askAndStore(store, name);
   if (outcome === null) return false;
   const { keychainFault } = outcome;
-  const stored = `Stored the ${describeKind(outcome)} as ${name}, for all of your projects.`;
+  const reach = outcome.keptIn === 'team' ? 'your own turns in this team' : 'all of your projects';
+  const stored = `Stored the ${describeKind(outcome)} as ${name}, for ${reach}.`;
   tell(keychainFault ? `${stored} ${describeKeychainFault(keychainFault)}` : stored);
   return true;
 }

@@ -61,7 +61,7 @@ async function runChecks(
   const { config, warnings } = configFile.read();
   const caFile = config.proxy.ca_file;
   const checks = await Promise.all([
-    check('credential', () => credentialFinding(config, credentials, depth)),
+    check('credential', () => credentialFinding(store, config, credentials, depth)),
     ...config.registries.map((registry) =>
       check('registry', () => registryFinding(registry, config, credentials, depth)),
     ),
@@ -110,12 +110,20 @@ async function check(name: string, look: () => Finding | Promise<Finding>): Prom
 }
 
 async function credentialFinding(
+  store: Store,
   config: Config,
   credentials: Credentials,
   depth: 'quick' | 'full',
 ): Promise<Finding> {
   const profile = resolveProfile(config, { agent: null, type: 'task' });
   if (profile.credential === null) return ok(`The agent "${profile.name}" needs none`);
+  const isOwn = ({ name }: { name: string }): boolean => name === profile.credential;
+  // Only what the server's own terminal sets going would miss it.
+  if (store.members.isTeam() && !credentials.describe().some(isOwn)) {
+    return ok(
+      `Each member connects their own ${profile.credential}, for the agent "${profile.name}"`,
+    );
+  }
   const found = await presenceOf(credentials, profile.credential, profile.name, depth);
   return ok(`${found}, for the agent "${profile.name}"`);
 }

@@ -9,9 +9,18 @@ import { Button } from '../ui/button';
 import { Empty } from '../ui/empty';
 import { Field } from '../ui/field';
 import { Loaded } from '../ui/loaded';
+import { OwnCredentials } from './own-credentials';
 
 /** Their names only. A secret is never read back, and never kept by the page. */
 export function Credentials(): JSX.Element {
+  return (
+    <Loaded reading={useRead('lazy/team/me', {})}>
+      {({ member }) => (member === null ? <ProjectCredentials /> : <OwnCredentials me={member} />)}
+    </Loaded>
+  );
+}
+
+function ProjectCredentials(): JSX.Element {
   const [isAdding, setAdding] = useState(false);
   const [removed, setRemoved] = useState<string | null>(null);
   return (

@@ -32,7 +32,10 @@ uses ANTHROPIC_API_KEY, CLAUDE_CODE_OAUTH_TOKEN, OPENAI_API_KEY or CURSOR_API_KE
 with them.
 
 A forge's token is named github, gitlab or gitea, or else after the forge's host. Without a stored
-one, the daemon uses its GH_TOKEN, GITLAB_TOKEN, GITEA_TOKEN and the like, then asks gh or glab.`;
+one, the daemon uses its GH_TOKEN, GITLAB_TOKEN, GITEA_TOKEN and the like, then asks gh or glab.
+
+Logged in to a team, these commands act on your own credentials there, which only your turns spend.
+The project's, and the tokens of forges and registries, are stored at the server.`;
 
 export const authCommands: Register = (program, action) => {
   const auth = program
