@@ -22,6 +22,7 @@ import { rpcCommand } from './commands/rpc';
 import { searchCommand } from './commands/search';
 import { showCommands } from './commands/show';
 import { statsCommands } from './commands/stats';
+import { teamCommands } from './commands/team';
 import { turnCommands } from './commands/turns';
 import { unblockCommand } from './commands/unblock';
 import { threadsCommands } from './commands/threads';
@@ -139,6 +140,7 @@ export function buildProgram(bundles: string, format: 'json' | 'text'): Command 
       authCommands,
       envCommands,
       configCommands,
+      teamCommands,
       doctorCommands,
     ],
     'Operate and script:': [daemonCommands, completionCommands, rpcCommand, mcpCommand, lspCommand],

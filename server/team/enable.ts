@@ -27,7 +27,7 @@ export async function enableTeam(
   if (email === undefined) {
     throw new Refusal('no_admin_email', 'Git has no email address here for the first admin.', {
       next: 'Name the address.',
-      command: 'lazy team enable --email EMAIL',
+      command: 'lazy team enable EMAIL',
     });
   }
   const name = params.name ?? personName.safeParse(identity?.name).data;

@@ -18,6 +18,7 @@ import { SearchPage } from '../search/search-page';
 import { MEMORIES, memoryHref } from '../settings/memories/address';
 import { SettingsPage } from '../settings/settings-page';
 import { TaskPage } from '../task/task-page';
+import { TeamPage } from '../team/team-page';
 import { NotFound } from '../ui/not-found';
 import { WhyPage } from '../why/why-page';
 import { taskHref } from './router';
@@ -34,6 +35,7 @@ export function Routes(): JSX.Element {
   }
   if (rest.length > 0) return <NotFound />;
   if (area === 'settings') return <SettingsPage section={name ?? ''} />;
+  if (area === 'members') return <TeamPage section={name} />;
   if (area === 'memory') return <Redirect to={name === undefined ? MEMORIES : memoryHref(name)} />;
   if (area === 'raised')
     return name === undefined ? <RaisedPage /> : <RaisedItemPage key={name} id={name} />;

@@ -15,6 +15,7 @@ import { SECTIONS } from '../settings/settings-page';
 import { ACTION_TITLES, actionNamed } from '../task/actions/actions';
 import { tabOf, TABS } from '../task/tabs';
 import { useShownTabs } from '../task/use-shown-tabs';
+import { useTeamPages } from '../team/use-team-pages';
 import { Button } from '../ui/button';
 import { Dialog } from '../ui/dialog';
 import { StatusBadge } from '../ui/status-badge';
@@ -158,6 +159,7 @@ function useCommands(): Hit[] {
   const isOnTask = area === 'tasks' && name !== undefined && !isForm;
   const task = useRead('lazy/tasks/get', isOnTask ? { task: name } : null).value;
   const tabs = useShownTabs(task?.code);
+  const pages = [...PAGES, ...useTeamPages()];
   const create = (): void =>
     dialog.set(
       <Dialog title="New task" look="wide" onClose={() => dialog.set(null)}>
@@ -180,7 +182,7 @@ function useCommands(): Hit[] {
   return [
     { title: 'Create new task', run: create },
     ...(task ? actionsOf(task) : []),
-    ...PAGES.map(([title, href]) => link(`Go to ${title}`, href)),
+    ...pages.map(([title, href]) => link(`Go to ${title}`, href)),
     ...(task
       ? tabs.map((tab) => link(`Go to ${task.code}: ${TABS[tab].title}`, taskHref(task.code, tab)))
       : []),

@@ -5,7 +5,9 @@ import { awaitsPerson } from '../../shared/task-status';
 import { useAddress, useServices } from '../app/services';
 import { useUnseenCount } from '../conversations/use-seen';
 import { useCell } from '../data/cell';
+import { useIsTeam } from '../data/use-me';
 import { useOpenTasks, useRead } from '../data/use-read';
+import { AccountMenu } from '../team/account-menu';
 import { Icon } from '../ui/icon';
 import { PaletteButton } from './palette';
 import { IfCleared } from '../operations/by-role';
@@ -19,6 +21,7 @@ export function TopBar(): JSX.Element {
   const clusters = open?.filter(({ type }) => type === 'cluster').length;
   const raised = useRead('lazy/raised/queue', { limit: 1 }).value?.open;
   const unread = useRead('lazy/messages/list', { limit: 1 }).value?.unread;
+  const isTeam = useIsTeam();
   const grown = useUnseenCount();
   return (
     <header class="top-bar">
@@ -47,6 +50,7 @@ export function TopBar(): JSX.Element {
           Builders {grown ? <Count tone="" text={grown} meaning="new" /> : null}
         </NavLink>
         <NavLink area="traffic">Traffic</NavLink>
+        {isTeam && <NavLink area="members">Members</NavLink>}
         <NavLink area="settings">Settings</NavLink>
       </nav>
       <div class="top-actions">
@@ -57,6 +61,7 @@ export function TopBar(): JSX.Element {
             New task
           </a>
         </IfCleared>
+        <AccountMenu />
       </div>
     </header>
   );

@@ -40,13 +40,14 @@ export function Browsers(): JSX.Element {
             <Empty icon={Globe} title="No browser is signed in" />
           ) : (
             <ul class="rows">
-              {sessions.map(({ id, browser, createdAt, lastSeenAt, isCurrent }) => (
+              {sessions.map(({ id, member, browser, createdAt, lastSeenAt, isCurrent }) => (
                 <li key={id} class="row">
                   <div class="grow">
                     <strong>{oneLine(browser)}</strong>{' '}
                     {isCurrent && <span class="badge accent">This browser</span>}
                     <p class="muted small">
-                      Signed in <Time at={createdAt} />, last seen <Time at={lastSeenAt} />
+                      {member !== undefined && `${member} · `}Signed in <Time at={createdAt} />,
+                      last seen <Time at={lastSeenAt} />
                     </p>
                   </div>
                   <Button look="small" onClick={() => signOut({ id })}>

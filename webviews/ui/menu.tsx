@@ -1,5 +1,5 @@
 import './menu.css';
-import { Ellipsis } from 'lucide';
+import { Ellipsis, type IconNode } from 'lucide';
 import type { ComponentChildren, JSX } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
 import { Button } from './button';
@@ -7,9 +7,14 @@ import { Button } from './button';
 /** A button that shows its links and buttons until one is used, or the person goes elsewhere. */
 export function Menu({
   label,
+  icon = Ellipsis,
+  text,
   children,
 }: {
   label: string;
+  icon?: IconNode;
+  /** What the button shows beside its icon. */
+  text?: ComponentChildren;
   children: ComponentChildren;
 }): JSX.Element {
   const [isOpen, setOpen] = useState(false);
@@ -31,7 +36,9 @@ export function Menu({
 
   return (
     <div ref={element} class="menu" onKeyDown={({ key }) => key === 'Escape' && close()}>
-      <Button icon={Ellipsis} label={label} expanded={isOpen} onClick={() => setOpen(!isOpen)} />
+      <Button icon={icon} label={label} expanded={isOpen} onClick={() => setOpen(!isOpen)}>
+        {text}
+      </Button>
       {isOpen && (
         <div class="menu-items" onClick={close}>
           {children}

@@ -18,6 +18,7 @@ import {
 import type { Log } from '../../home/log';
 import type { LanguageSession } from '../lsp/language-session';
 import type { Services } from '../services';
+import { audited } from './audited';
 import type { Unreadable } from './bounded-reader';
 import { ChangeFeed } from './change-feed';
 import { type Caller, type Dispatcher, isMethodName } from './dispatcher';
@@ -158,7 +159,10 @@ export function serveConnection(transport: Transport, services: ConnectionServic
       // Its socket closes a moment after a sign-out, and calls may be waiting in it.
       const { browser } = transport;
       if (browser !== undefined && !services.project.signIns.isSignedIn(browser)) throw signedOut();
-      return await dispatcher.dispatch(method, params, caller, abort.signal);
+      const attempt = { method, params, caller, signal: abort.signal };
+      return await audited(services.project, attempt, () =>
+        dispatcher.dispatch(method, params, attempt.caller, abort.signal),
+      );
     } catch (error) {
       if (!(error instanceof Refusal) && !abort.signal.aborted)
         log.error(`${method} failed`, error);

@@ -19,6 +19,8 @@ import { webSocketTransport } from './web-socket-transport';
 /** Often enough that a pairing whose browser has vanished ends within 30 seconds. */
 const PING_EVERY_MS = 5000;
 const PINGS_UNANSWERED = 2;
+/** What a connection holds ends when it closes, which a peer must not be able to put off. */
+const GOODBYE_MS = 2000;
 
 /** What answers a browser: pages over HTTP, the protocol over a WebSocket, and tasks' apps. */
 export function openDoor(connection: ConnectionServices, assets: Site['assets']): WebDoor {
@@ -34,7 +36,8 @@ export function openDoor(connection: ConnectionServices, assets: Site['assets'])
   async function judge({ headers, url }: IncomingMessage): Promise<Session | ProblemStatus> {
     const { outcome } = admit('may_change', headers, await web.address());
     if (outcome !== 'admitted') return outcome === 'wrong_host' ? 421 : 403;
-    const session = bearerSession(signIns, headers.authorization) ?? cookie.sessionIn(headers.cookie);
+    const session =
+      bearerSession(signIns, headers.authorization) ?? cookie.sessionIn(headers.cookie);
     if (session === null) {
       if (headers.authorization !== undefined)
         team.recordFailedSignIn('token_invalid', { by: 'token' });
@@ -57,6 +60,7 @@ export function openDoor(connection: ConnectionServices, assets: Site['assets'])
       if (!changes.some(({ area }) => area === 'dashboard') || signIns.isSignedIn(browser)) return;
       // After the answer to the request that signed it out, if that was its own.
       setImmediate(() => socket.close(SIGNED_OUT_CLOSE_CODE, 'Signed out'));
+      setTimeout(() => socket.terminate(), GOODBYE_MS).unref();
     });
     let unanswered = 0;
     const onSign = (): void => void (unanswered = 0);

@@ -11,6 +11,7 @@ import { UsageError } from '../usage-error';
 interface DashboardOptions {
   print?: boolean;
   open: boolean;
+  as?: string;
   sessions?: boolean;
   signOut?: string;
 }
@@ -25,6 +26,12 @@ export const dashboardCommand: Register = (program, action) => {
     .argument('[task]', "go to this task's page")
     .option('--print', 'print the one-time sign-in link, and open nothing')
     .option('--no-open', 'the same as --print')
+    .addOption(
+      new Option(
+        '--as <email>',
+        "at a team's server: sign in as this member (default: the earliest admin)",
+      ).conflicts(['sessions', 'signOut']),
+    )
     .addOption(
       new Option('--sessions', 'list the browsers that are signed in').conflicts([
         'print',
@@ -55,11 +62,11 @@ async function dashboard(
 async function signIn(
   session: Session,
   task: string | undefined,
-  { print, open }: DashboardOptions,
+  { print, open, as }: DashboardOptions,
 ): Promise<void> {
   const path =
     task === undefined ? '/' : `/tasks/${(await session.call('lazy/tasks/get', { task })).code}`;
-  const { url } = await session.call('lazy/dashboard/link', { path });
+  const { url } = await session.call('lazy/dashboard/link', { path, as });
   const { origin, hostname } = new URL(url);
   const isWatched = session.isInteractive && process.stdout.isTTY && !session.json;
   const opened = isWatched && open && !print && (await openBrowser(url));
@@ -72,13 +79,15 @@ async function signIn(
 
 async function list(session: Session): Promise<void> {
   const { sessions } = await session.call('lazy/dashboard/sessions', {});
+  const isTeam = sessions.some(({ member }) => member !== undefined);
   await session.print(sessions, () =>
     sessions.length === 0
       ? 'No browser is signed in.'
       : renderTable(
-          ['ID', 'BROWSER', 'SIGNED IN', 'LAST SEEN'],
-          sessions.map(({ id, browser, createdAt, lastSeenAt }) => [
+          ['ID', ...(isTeam ? ['MEMBER'] : []), 'BROWSER', 'SIGNED IN', 'LAST SEEN'],
+          sessions.map(({ id, member, browser, createdAt, lastSeenAt }) => [
             id,
+            ...(isTeam ? [member ?? ''] : []),
             browser,
             ago(createdAt),
             ago(lastSeenAt),
