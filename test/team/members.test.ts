@@ -194,8 +194,8 @@ describe('a team', () => {
     expect(all.at(-1)).toMatchObject({ who: { kind: 'human' }, action: 'lazy/team/enable' });
     expect(JSON.stringify(all)).not.toContain('PRIVATE');
 
-    const { store } = await (await p.connect()).call('lazy/daemon/status', {});
-    const bytes = Buffer.concat([store.path, `${store.path}-wal`].map((at) => readFileSync(at)));
+    const store = p.layout().store;
+    const bytes = Buffer.concat([store, `${store}-wal`].map((at) => readFileSync(at)));
     expect(bytes.includes('logged@example.com')).toBe(true);
     expect([codeIn(url), actor.token].filter((secret) => bytes.includes(secret))).toEqual([]);
   });
