@@ -1,6 +1,8 @@
 export const VERDICTS = ['clean', 'needs_work', 'needs_human'] as const;
 export type Verdict = (typeof VERDICTS)[number];
 
+export const REVIEW_GATES = ['auto', 'always', 'never'] as const;
+
 export const SEVERITIES = ['critical', 'high', 'medium', 'low'] as const;
 
 export interface Finding {

@@ -8,6 +8,7 @@ import { errorCode } from '../home/error-code';
 import { replaceFile } from '../home/replace-file';
 import { fallbackConfig } from './fallback-config';
 import { parseConfig, problemOfError, refusalOf } from './parse-config';
+import { type SavedValues, withSaved } from './saved-settings';
 import { type Config, CONFIG_FILE_NAME, defaultConfig } from './schema';
 import { setKey } from './set-key';
 
@@ -19,22 +20,37 @@ export interface ConfigReading {
   config: Config;
   /** Dotted. */
   setKeys: string[];
+  /** Those whose value is a saved setting's, whatever the file says. */
+  savedKeys?: string[];
   errors: Problem[];
   warnings: string[];
   diagnostics: ConfigDiagnostic[];
 }
 
-/** The project's lazy.toml, as it is now. */
+/** The project's lazy.toml as it is now, under the settings that are saved in the store. */
 export class ConfigFile {
   readonly path: string;
   private last: { bytes: Buffer; stamp: string | null; reading: ConfigReading } | null = null;
   private lastGood: Config | null = null;
+  private saved: SavedValues = [];
+  private overlaid = new WeakMap<ConfigReading, ConfigReading>();
 
   constructor(projectRoot: string) {
     this.path = join(projectRoot, CONFIG_FILE_NAME);
   }
 
   read(): ConfigReading {
+    return this.overlay(this.readFileAlone());
+  }
+
+  /** From now on these win over the file. */
+  override(saved: SavedValues): void {
+    this.saved = saved;
+    this.overlaid = new WeakMap();
+  }
+
+  /** What would hold if no setting were saved. */
+  readFileAlone(): ConfigReading {
     try {
       const stamp = this.settledStamp();
       if (stamp !== null && this.last?.stamp === stamp) return this.last.reading;
@@ -60,7 +76,7 @@ export class ConfigFile {
 
   /** As it was last read, by anyone, which costs no call to the system. */
   recall(): ConfigReading {
-    return this.last?.reading ?? this.read();
+    return this.overlay(this.last?.reading ?? this.readFileAlone());
   }
 
   /** The config, for an operation that must not run on a guess. */
@@ -96,6 +112,14 @@ export class ConfigFile {
     } catch (error) {
       throw this.inaccessible('written', error);
     }
+  }
+
+  /** An unchanged reading stays the same object, since callers remember what they made of it. */
+  private overlay(reading: ConfigReading): ConfigReading {
+    if (this.saved.length === 0) return reading;
+    const overlaid = this.overlaid.get(reading) ?? withSaved(reading, this.saved);
+    this.overlaid.set(reading, overlaid);
+    return overlaid;
   }
 
   private parse(bytes: Buffer): ConfigReading {

@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import { FORGE_KINDS } from '../../shared/forge';
+import { REVIEW_GATES } from '../../shared/review';
 import { TASK_TYPES, type TaskType } from '../../shared/task-type';
-import { EFFORTS } from '../../shared/turn';
+import { EFFORTS, REVIEW_MODES } from '../../shared/turn';
 import { MODEL_APIS } from '../agents/model-api';
 import { HARNESS_NAMES } from '../agents/registry';
 import { optional, required, setting, table } from './declare-setting';
@@ -179,12 +180,12 @@ export const configSchema = z.object({
   }),
   review: table({
     mode: setting(
-      types.choice(['low_high', 'separate', 'off']),
+      types.choice(REVIEW_MODES),
       'low_high',
       'Who reviews finished work: the writer at a higher effort, a fresh agent, or nobody.',
     ),
     gate: setting(
-      types.choice(['auto', 'always', 'never']),
+      types.choice(REVIEW_GATES),
       'auto',
       "Whether a review's findings hold up accept.",
     ),

@@ -8,12 +8,12 @@ export interface ListedSetting {
   key: string;
   /** Null when unset. */
   value: unknown;
-  source: 'file' | 'default';
+  source: 'saved' | 'file' | 'default';
   description: string;
 }
 
 /** Every setting in force, those of the built-in profiles that the file chooses included. */
-export function listSettings({ config, setKeys }: ConfigReading): ListedSetting[] {
+export function listSettings({ config, setKeys, savedKeys = [] }: ConfigReading): ListedSetting[] {
   const chosen = [DEFAULT_PROFILE, config.agent.agent_id, ...Object.values(config.agent.by_type)];
   const builtIn = BUILT_IN_PROFILES.filter((name) => chosen.includes(name)).map(
     (name) => [name, { harness: name, env: {}, mcp_servers: {} }] as const,
@@ -23,6 +23,7 @@ export function listSettings({ config, setKeys }: ConfigReading): ListedSetting[
     const key = dotted(path);
     const isSet = setKeys.some((set) => set === key || set.startsWith(`${key}.`));
     const value = valueAt({ ...config, agents }, path) ?? null;
-    return { key, value, source: isSet ? 'file' : 'default', description };
+    const source = savedKeys.includes(key) ? 'saved' : isSet ? 'file' : 'default';
+    return { key, value, source, description };
   });
 }

@@ -59,6 +59,7 @@ export async function startDaemon(
     driver,
     settleStoreLocation(driver, layout, record.root, configFile.read()),
   );
+  configFile.override(store.savedSettings.list());
   const { version } = build;
   const { env } = process;
   const { services, jobs } = assemble({

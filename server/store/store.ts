@@ -40,6 +40,7 @@ import { ProtectedFileTable } from './protected-file-table';
 import { JustificationTable } from './justification-table';
 import { DraftTable } from './draft-table';
 import { ReviewMarkTable } from './review-mark-table';
+import { SavedSettingTable } from './saved-setting-table';
 import { SyncTable } from './sync-table';
 import { ReviewTable } from './review-table';
 import { MessageTable } from './message-table';
@@ -84,6 +85,7 @@ export class Store {
   readonly justifications: JustificationTable;
   readonly drafts: DraftTable;
   readonly reviewMarks: ReviewMarkTable;
+  readonly savedSettings: SavedSettingTable;
   readonly syncs: SyncTable;
   readonly reviews: ReviewTable;
   readonly messages: MessageTable;
@@ -140,6 +142,7 @@ export class Store {
     this.justifications = new JustificationTable(database);
     this.drafts = new DraftTable(database);
     this.reviewMarks = new ReviewMarkTable(database);
+    this.savedSettings = new SavedSettingTable(database);
     this.syncs = new SyncTable(database);
     this.reviews = new ReviewTable(database);
     this.messages = new MessageTable(database);

@@ -13,6 +13,7 @@ import { turnMethods } from './turns';
 import { threadMethods } from './threads';
 import { whyMethods } from './why';
 import { priorWorkMethods } from './prior-work';
+import { projectSettingMethods } from './project-settings';
 import { raisedMethods } from './raised';
 import { reportMethods } from './reports';
 import { artifactMethods } from './artifacts';
@@ -93,6 +94,7 @@ export const METHODS = {
   ...streamMethods,
   ...envMethods,
   ...setupMethods,
+  ...projectSettingMethods,
   ...dashboardMethods,
   ...teamMethods,
   ...daemonMethods,

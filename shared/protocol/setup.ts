@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { SETTING_SOURCES } from '../project-settings';
 import { FORGE_KINDS } from '../forge';
 import { LEFTOVER_KINDS } from '../leftover-kinds';
 import {
@@ -43,7 +44,7 @@ const configView = z.object({
     z.object({
       key: z.string(),
       value: z.unknown(),
-      source: z.enum(['file', 'default']),
+      source: z.enum(SETTING_SOURCES),
       description: z.string(),
     }),
   ),

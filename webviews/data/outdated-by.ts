@@ -40,6 +40,7 @@ export const OUTDATED_BY: Partial<Record<MethodName, readonly Change['area'][]>>
   'lazy/reports/list': ['report'],
   'lazy/reports/regions': ['report'],
   'lazy/reviews/list': ['review'],
+  'lazy/settings/list': ['config', 'team'],
   'lazy/services/list': ['service', 'config', 'turn'],
   'lazy/stats/audit': ['audit'],
   'lazy/stats/latency': ['audit'],

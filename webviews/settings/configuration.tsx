@@ -53,6 +53,11 @@ export function Configuration(): JSX.Element {
                         {textOf(setting.value) || <span class="muted">not set</span>}
                       </code>
                       {setting.source === 'file' && <span class="badge accent">in lazy.toml</span>}
+                      {setting.source === 'saved' && (
+                        <a class="badge accent" href="/settings/project">
+                          saved setting
+                        </a>
+                      )}
                     </div>
                     <Button
                       look="quiet small"

@@ -47,6 +47,7 @@ import { followThroughHandlers } from './areas/follow-through';
 import { attemptHandlers } from './areas/attempts';
 import { deriveHandlers } from './areas/derive';
 import { messageHandlers } from './areas/messages';
+import { projectSettingHandlers } from './areas/project-settings';
 import { protectionHandlers } from './areas/protection';
 import { followHandlers } from './areas/follow';
 import { forecastHandlers } from './areas/forecast';
@@ -130,6 +131,7 @@ export function rpcHandlers(services: Services, streams: Streams, daemon: Daemon
     ...deriveHandlers(services, streams),
     ...attemptHandlers(services, streams),
     ...messageHandlers(services, streams),
+    ...projectSettingHandlers(services, streams),
     ...protectionHandlers(services, streams),
     ...followHandlers(services, streams),
     ...forecastHandlers(services, streams),

@@ -1,4 +1,5 @@
 import type { ConfigView } from '../../../shared/protocol/setup';
+import { SOURCE_NAMES } from '../../../shared/project-settings';
 import { Refusal } from '../../../shared/refusal';
 import { renderTable } from '../output/table';
 import type { Register, Session } from '../session';
@@ -23,7 +24,7 @@ export const configCommands: Register = (program, action) => {
             ['KEY', 'SOURCE', 'VALUE'],
             view.settings.map(({ key, value, source }) => [
               key,
-              source === 'file' ? 'lazy.toml' : { text: source, colour: 'dim' },
+              source === 'default' ? { text: source, colour: 'dim' } : SOURCE_NAMES[source],
               value === null ? { text: 'not set', colour: 'dim' } : JSON.stringify(value),
             ]),
           ),
@@ -56,7 +57,12 @@ export const configCommands: Register = (program, action) => {
     .action(
       action(async (session, key: string, value: string) => {
         const view = await session.call('lazy/config/set', { key, value });
-        const setting = view.settings.find((candidate) => candidate.key === key) ?? { key, value };
+        const found = view.settings.find((candidate) => candidate.key === key);
+        const setting = found ?? { key, value };
+        if (found?.source === 'saved') {
+          const message = `lazy.toml is changed, but a saved project setting overrides ${key}. "lazy team settings ${key} --clear" lets the file decide.`;
+          session.progress.show({ kind: 'notice', message });
+        }
         await session.print(setting, () =>
           setting.value === null
             ? `${key} is not set.`
