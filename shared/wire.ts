@@ -30,7 +30,12 @@ export interface InitializeResult {
   /** LSP's. Empty for a client that names no `textDocument` capabilities. */
   capabilities: object;
   serverInfo: { name: 'lazy'; version: string };
-  lazy: Build & { pid: number; root: string };
+  lazy: Build & {
+    pid: number;
+    root: string;
+    /** The id of the member whose connection this is. */
+    member?: string;
+  };
 }
 
 /** Says what changed, not how: a client reads again what it shows. */

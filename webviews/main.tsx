@@ -9,6 +9,6 @@ import { vscodePlatform } from './platform/vscode-platform';
 
 const root = document.getElementById('app');
 if (root !== null) {
-  const platform = vscodePlatform(root) ?? browserPlatform();
+  const platform = vscodePlatform(root) ?? browserPlatform(root);
   render(<App services={createServices(platform)} />, root);
 }

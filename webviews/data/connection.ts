@@ -18,6 +18,12 @@ const LOST: Problem = {
   },
 };
 
+const ANOTHER_MEMBER: Problem = {
+  code: 'another_member',
+  message: 'Someone else has signed in since this page was opened.',
+  remedy: { next: 'Open the page again.' },
+};
+
 export type ConnectionState =
   { kind: 'connecting' } | { kind: 'connected' } | { kind: 'down'; problem: Problem };
 
@@ -86,6 +92,10 @@ export class Connection {
   }
 
   private adopt(client: Client, about: InitializeResult['lazy']): void {
+    if (!this.platform.belongsTo(about.member)) {
+      this.state.set({ kind: 'down', problem: ANOTHER_MEMBER });
+      return;
+    }
     const wasDown = this.state.value.kind === 'down';
     this.current = client;
     this.failures = 0;

@@ -1,5 +1,5 @@
 import type { Problem } from '../../shared/refusal';
-import { localStorageOrNothing } from './local-storage';
+import { storageOf } from './local-storage';
 import type { Platform } from './platform';
 
 const SIGNED_OUT: Problem = {
@@ -8,7 +8,8 @@ const SIGNED_OUT: Problem = {
   remedy: { next: 'Sign in again from a terminal.', command: 'lazy dashboard' },
 };
 
-export function browserPlatform(): Platform {
+export function browserPlatform(root: HTMLElement): Platform {
+  const owner = root.dataset.member;
   return {
     connect(events) {
       const socket = new WebSocket(`${location.origin.replace(/^http/, 'ws')}/rpc`);
@@ -23,7 +24,13 @@ export function browserPlatform(): Platform {
       replace: (address) => history.replaceState(null, '', address),
       onChange: (listener) => addEventListener('popstate', listener),
     },
-    storage: localStorageOrNothing,
+    storage: storageOf('localStorage', () => owner),
+    tabStorage: storageOf('sessionStorage', () => owner),
+    belongsTo(member) {
+      // Someone else has signed in from another tab, and the cookie is now theirs.
+      if (member !== owner) location.reload();
+      return member === owner;
+    },
     setTitle: (title) => (document.title = title),
     copy: (text) => navigator.clipboard.writeText(text),
     editor: null,

@@ -8,6 +8,10 @@ export interface Platform {
   connect(events: BusEvents): Bus;
   history: PlatformHistory;
   storage: PlatformStorage;
+  /** Lasts for as long as the tab. */
+  tabStorage: PlatformStorage;
+  /** False if the page holds another member's words, and so must not use this member's connection. */
+  belongsTo(member: string | undefined): boolean;
   setTitle(title: string): void;
   copy(text: string): Promise<void>;
   /** Null in a browser. */

@@ -1,6 +1,6 @@
 import '../styles/vscode.css';
 import type { PanelState, ToEditor, ToPage } from '../../shared/webview-messages';
-import { localStorageOrNothing } from './local-storage';
+import { storageOf } from './local-storage';
 import type { BusEvents, Platform } from './platform';
 import { PanelHistory } from './vscode-history';
 
@@ -16,6 +16,8 @@ export function vscodePlatform(root: HTMLElement): Platform | null {
   const vscode = acquireVsCodeApi();
   const post = (message: ToEditor): void => vscode.postMessage(message);
   const lines = new Map<string, BusEvents>();
+  /** Known from the first handshake on. */
+  let owner: { member: string | undefined } | undefined;
   const opening = vscode.getState() ?? (JSON.parse(root.dataset.state) as PanelState);
   const history = new PanelHistory(opening, (state) => {
     vscode.setState(state);
@@ -47,7 +49,9 @@ export function vscodePlatform(root: HTMLElement): Platform | null {
     },
     history,
     // VS Code gives every panel of one kind the same origin, and keeps it across restarts.
-    storage: localStorageOrNothing,
+    storage: storageOf('localStorage', () => owner?.member),
+    tabStorage: storageOf('sessionStorage', () => owner?.member),
+    belongsTo: (member) => (owner ??= { member }).member === member,
     setTitle: (title) => post({ kind: 'title', title }),
     copy(text) {
       post({ kind: 'copy', text });

@@ -3,7 +3,7 @@ import type { TerminalView } from '../../shared/protocol/terminals';
 import type { TerminalWish } from '../../shared/webview-messages';
 import { Cell } from '../data/cell';
 import type { Connection } from '../data/connection';
-import type { Platform } from '../platform/platform';
+import type { Platform, PlatformStorage } from '../platform/platform';
 import { SHELL_PLACE } from './places';
 import { type SessionCollaborators, TerminalSession } from './session';
 
@@ -33,8 +33,8 @@ export class TerminalSessions {
     this.collaborators = { connection, platform, claim };
 
     // A pairing or a chat ends soon after its last viewer has left, so a reload attaches at once.
-    for (const view of recallHeld()) this.adopt(view).follow();
-    this.all.subscribe(() => rememberHeld(this.all.value));
+    for (const view of recallHeld(platform.tabStorage)) this.adopt(view).follow();
+    this.all.subscribe(() => rememberHeld(platform.tabStorage, this.all.value));
   }
 
   open(task: string, wish: TerminalWish): TerminalSession {
@@ -106,23 +106,14 @@ export class TerminalSessions {
   }
 }
 
-function recallHeld(): TerminalView[] {
-  try {
-    return JSON.parse(sessionStorage.getItem(HELD_KEY) ?? '[]') as TerminalView[];
-  } catch {
-    // The browser keeps nothing for this tab. Showing the Shell tab still attaches.
-    return [];
-  }
+function recallHeld(storage: PlatformStorage): TerminalView[] {
+  return JSON.parse(storage.get(HELD_KEY) ?? '[]') as TerminalView[];
 }
 
-function rememberHeld(sessions: readonly TerminalSession[]): void {
+function rememberHeld(storage: PlatformStorage, sessions: readonly TerminalSession[]): void {
   const held = sessions.filter(
     ({ kind, phase }) =>
       kind !== 'shell' && ['attached', 'reconnecting'].includes(phase.value.kind),
   );
-  try {
-    sessionStorage.setItem(HELD_KEY, JSON.stringify(held.map(({ view }) => view)));
-  } catch {
-    // As above.
-  }
+  storage.set(HELD_KEY, JSON.stringify(held.map(({ view }) => view)));
 }

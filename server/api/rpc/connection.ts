@@ -131,7 +131,8 @@ export function serveConnection(transport: Transport, services: ConnectionServic
     const offered = parsed.data.capabilities;
     if (ofEditor.safeParse(offered).success) language = startLanguage(offered, actor);
     const capabilities = (await language)?.capabilities ?? {};
-    return { capabilities, serverInfo: { name: 'lazy', version: about.version }, lazy: about };
+    const lazy = member === undefined ? about : { ...about, member };
+    return { capabilities, serverInfo: { name: 'lazy', version: about.version }, lazy };
   }
 
   async function call(

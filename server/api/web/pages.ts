@@ -36,11 +36,15 @@ export function noticePolicy(script: string): string {
   );
 }
 
-export const APP_PAGE = page(
-  'lazy',
-  '<link rel="stylesheet" href="/assets/app.css">\n<script type="module" src="/assets/app.js"></script>',
-  '<div id="app"></div>\n<noscript>The dashboard needs JavaScript.</noscript>',
-);
+/** It names its member, so that the page never touches what this browser keeps for another. */
+export function appPage(member: string | null): string {
+  const owner = member === null ? '' : ` data-member="${escaped(member)}"`;
+  return page(
+    'lazy',
+    '<link rel="stylesheet" href="/assets/app.css">\n<script type="module" src="/assets/app.js"></script>',
+    `<div id="app"${owner}></div>\n<noscript>The dashboard needs JavaScript.</noscript>`,
+  );
+}
 
 export const SIGN_IN_PAGE = signInPage('Sign in to lazy', 'Run this in your project:');
 

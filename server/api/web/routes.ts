@@ -7,7 +7,7 @@ import { readAsset } from './assets';
 import { deviceRoutes } from './device-routes';
 import { appPolicy } from './headers';
 import { joinRoutes } from './join-routes';
-import { APP_PAGE, NOTICE_POLICY, SIGN_IN_PAGE, SPENT_LINK_PAGE, wrongHostPage } from './pages';
+import { appPage, NOTICE_POLICY, SIGN_IN_PAGE, SPENT_LINK_PAGE, wrongHostPage } from './pages';
 import { PROBLEMS, type ProblemStatus } from './problems';
 import type { Session, SessionCookie } from './session-cookie';
 
@@ -90,7 +90,8 @@ export function routes(site: Site): Hono<Env> {
     const { origin, session } = c.var;
     if (NOT_A_PAGE.test(c.req.path)) return refuse(c, 404);
     if (session !== null) c.header('Set-Cookie', cookie.header(session.secret, origin));
-    return c.html(APP_PAGE, 200, { 'Content-Security-Policy': appPolicy(origin) });
+    const page = appPage(session?.member ?? null);
+    return c.html(page, 200, { 'Content-Security-Policy': appPolicy(origin) });
   });
   app.all('*', (c) => {
     c.header('Allow', 'GET, HEAD');
