@@ -1,10 +1,14 @@
 import { isModel } from './call';
+import { memberName } from './member-name';
 import type { TaskDetail } from './protocol/tasks';
 
-/** Why a task ended, and who ended it unless a person did. Empty for one that is open. */
+/** Why a task ended, and who ended it unless the single user did. Empty for one that is open. */
 export function describeEnding(task: Pick<TaskDetail, 'actions' | 'history'>): string {
   const last = task.actions.includes('reopen') ? task.history.at(-1) : undefined;
   if (last === undefined) return '';
-  const by = isModel({ kind: last.actor }) && `Decided by the ${last.actorName ?? last.actor}.`;
+  const member = memberName({ kind: last.actor, name: last.actorName });
+  const model = isModel({ kind: last.actor }) ? `the ${last.actorName ?? last.actor}` : null;
+  const decider = member ?? model;
+  const by = decider !== null && `Decided by ${decider}.`;
   return [last.reason, by].filter(Boolean).join('\n\n');
 }

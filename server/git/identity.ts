@@ -42,6 +42,11 @@ export function identityVariables(settings: Settings, env: Variables): Variables
   };
 }
 
+/** To be laid over `identityVariables`, whose committer stays. */
+export function authorVariables(author: Identity | null | undefined): Variables {
+  return author ? { GIT_AUTHOR_NAME: author.name, GIT_AUTHOR_EMAIL: author.email } : {};
+}
+
 function chosen(
   settings: Settings,
   env: Variables,

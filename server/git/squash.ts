@@ -3,7 +3,7 @@ import { Refusal } from '../../shared/refusal';
 import { cleanCommitMessage } from './commit-message';
 import { diskRefusal } from './disk-faults';
 import { DURABLE } from './environment';
-import { identityVariables } from './identity';
+import { authorVariables, type Identity, identityVariables } from './identity';
 import { mergeNaturally, mergeOnBase } from './merge-trees';
 import type { Repository } from './repository';
 import { GitError, type Git } from './run-git';
@@ -17,6 +17,8 @@ interface SquashRequest {
   head: CommitId;
   onto: CommitId;
   message: string;
+  /** By default the user, who is the committer in any case. */
+  author?: Identity | null;
 }
 
 /** Long enough to answer a passphrase dialog or touch a key. */
@@ -32,7 +34,7 @@ export function buildSquash(repo: Repository, request: SquashRequest): Promise<S
 async function mergeAndCommit(repo: Repository, request: SquashRequest): Promise<Squash> {
   const { base, head, onto } = request;
   const input = cleanCommitMessage(request.message);
-  const git = await gitAsUser(repo);
+  const git = (await gitAsUser(repo)).with({ env: authorVariables(request.author) });
   const isSigned = (await repo.settings()).isOn('commit.gpgsign');
   const commitOf = (tree: string): string[] => ['commit-tree', '-p', onto, tree];
   // The usual case takes one process less, since the publish needs this list of changes anyway.

@@ -30,7 +30,7 @@ export class Database {
   /** Announced when the current transaction commits, or at once outside one. */
   changed(change: Change): void {
     if (this.connection.inTransaction) {
-      this.uncommitted.set(`${change.area} ${change.task ?? ''}`, change);
+      this.uncommitted.set(`${change.area} ${change.task ?? ''} ${change.reviewer ?? ''}`, change);
     } else {
       this.announce([change]);
     }

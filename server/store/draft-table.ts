@@ -4,6 +4,7 @@ import { tickKey } from '../../shared/drafts';
 import type { TaskId } from '../../shared/ids';
 import type { DraftPlace, Tick } from '../../shared/protocol/drafts';
 import { type Database, fromJson, PAGE_CHARACTERS, toJson } from './database';
+import { changedFor } from './private-change';
 
 export interface StoredDraft {
   id: number;
@@ -38,13 +39,13 @@ export class DraftTable {
          actor = excluded.actor, saved_at = excluded.saved_at`,
       ...[task, reviewerOf(actor), box, text, toJson(place), task, toJson(actor), Date.now()],
     );
-    this.database.changed({ area: 'draft', task });
+    this.changed(task, actor);
   }
 
   discard(task: TaskId, actor: Actor, box: string): void {
     const sql = `DELETE FROM drafts WHERE ${MINE} AND box = ?`;
     const { changes } = this.database.run(sql, task, reviewerOf(actor), box);
-    if (changes > 0) this.database.changed({ area: 'draft', task });
+    if (changes > 0) this.changed(task, actor);
   }
 
   find(task: TaskId, actor: Actor, box: string): StoredDraft | null {
@@ -70,7 +71,7 @@ export class DraftTable {
   addSideMessage(task: TaskId, actor: Actor, message: string): void {
     const sql = 'INSERT OR IGNORE INTO side_messages (task_id, reviewer, digest) VALUES (?, ?, ?)';
     this.database.run(sql, task, reviewerOf(actor), digest(message));
-    this.database.changed({ area: 'draft', task });
+    this.changed(task, actor);
   }
 
   /** Whether the message came from another box. It is forgotten, so it answers yes only once. */
@@ -85,13 +86,13 @@ export class DraftTable {
        VALUES (?, ?, ?, ?, ?, ?)`,
       ...[task, reviewerOf(actor), digest(tickKey(tick)), toJson(tick), toJson(actor), Date.now()],
     );
-    this.database.changed({ area: 'draft', task });
+    this.changed(task, actor);
   }
 
   untick(task: TaskId, actor: Actor, tick: Tick): void {
     const sql = `DELETE FROM ticks WHERE ${MINE} AND digest = ?`;
     this.database.run(sql, task, reviewerOf(actor), digest(tickKey(tick)));
-    this.database.changed({ area: 'draft', task });
+    this.changed(task, actor);
   }
 
   /** Has `successor` stand for the same change as `tick`, and gives it to everyone who had that. */
@@ -99,12 +100,14 @@ export class DraftTable {
     const [before, after] = [digest(tickKey(tick)), digest(tickKey(successor))];
     const sql = 'INSERT OR REPLACE INTO tick_successors VALUES (?, ?, ?)';
     this.database.run(sql, task, before, toJson(successor));
-    const { changes } = this.database.run(
+    const carried = this.database.all<{ reviewer: string }>(
       `INSERT OR IGNORE INTO ticks (task_id, reviewer, digest, tick, actor, created_at)
-       SELECT task_id, reviewer, ?, ?, actor, created_at FROM ticks WHERE task_id = ? AND digest = ?`,
+       SELECT task_id, reviewer, ?, ?, actor, created_at FROM ticks WHERE task_id = ? AND digest = ?
+       RETURNING reviewer`,
       ...[after, toJson(successor), task, before],
     );
-    if (changes > 0) this.database.changed({ area: 'draft', task });
+    for (const { reviewer } of carried)
+      changedFor(this.database, reviewer, { area: 'draft', task });
   }
 
   /** The tick, and those that syncs have made of it since. */
@@ -131,6 +134,10 @@ export class DraftTable {
       ...[task, reviewerOf(actor), after],
     );
     return { items: rows.map(({ id, tick }) => ({ id, tick: fromJson(tick) as Tick })), more };
+  }
+
+  private changed(task: TaskId, actor: Actor): void {
+    changedFor(this.database, reviewerOf(actor), { area: 'draft', task });
   }
 }
 

@@ -14,7 +14,9 @@ export class FeedbackTable {
 
   /** Words that are already queued are not queued twice, so a refused command can be repeated. */
   queue(task: TaskId, body: string, actor: Actor): void {
-    if (this.queued(task).some((feedback) => feedback.body === body)) return;
+    const isRepeat = (queued: Feedback): boolean =>
+      queued.body === body && queued.actor.member === actor.member;
+    if (this.queued(task).some(isRepeat)) return;
     this.database.run(
       'INSERT INTO feedback (task_id, body, actor, created_at) VALUES (?, ?, ?, ?)',
       ...[task, body, toJson(actor), Date.now()],

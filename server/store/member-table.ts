@@ -27,6 +27,11 @@ export class MemberTable {
     return this.database.get('SELECT 1 FROM members LIMIT 1') !== undefined;
   }
 
+  /** The first admin, who was the single user until the time of their `createdAt`. */
+  founder(): Member | null {
+    return this.database.get<Member>(`${SELECT} ORDER BY rowid LIMIT 1`) ?? null;
+  }
+
   /** Also one who has been removed. */
   get(id: MemberId): Member | null {
     return this.database.get<Member>(`${SELECT} WHERE id = ?`, id) ?? null;

@@ -1,6 +1,7 @@
 import { type Actor, reviewerOf } from '../../shared/call';
 import type { CommitId, TaskId } from '../../shared/ids';
 import { type Database, toJson } from './database';
+import { changedFor } from './private-change';
 
 export interface ReviewMark {
   head: CommitId;
@@ -20,7 +21,7 @@ export class ReviewMarkTable {
        VALUES (?, ?, ?, ?, ?, ?)`,
       ...[task, reviewerOf(actor), head, base, toJson(actor), at],
     );
-    this.database.changed({ area: 'review', task });
+    changedFor(this.database, reviewerOf(actor), { area: 'review', task });
     return { head, base, at };
   }
 

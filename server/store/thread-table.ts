@@ -1,16 +1,16 @@
 import type { LineAnchor } from '../../shared/anchor';
 import type { Actor } from '../../shared/call';
-import type { TaskId } from '../../shared/ids';
+import type { MemberId, TaskId } from '../../shared/ids';
 import type { Problem } from '../../shared/refusal';
 import type { AnswerSource, MessageIntent, MessageState } from '../../shared/thread';
 import { type Database, fromJson, toJson } from './database';
+import { changedFor, type Reader, reviewerBehind } from './private-change';
 
 export interface Thread {
   id: number;
   task: TaskId;
   lines: LineAnchor | null;
   prose: { quote: string; section: string | null } | null;
-  filedAt: number | null;
   promotedTo: string | null;
 }
 
@@ -45,11 +45,15 @@ export interface Wording {
 type ThreadRow = Omit<Thread, 'lines' | 'prose'> & Record<'lines' | 'prose', string | null>;
 type MessageRow = Omit<Message, 'problem' | 'actor'> & { problem: string | null; actor: string };
 
-const THREADS = `SELECT id, task_id AS task, lines, prose, filed_at AS filedAt,
-  promoted_to AS promotedTo FROM threads`;
+const THREADS = `SELECT id, task_id AS task, lines, prose, promoted_to AS promotedTo FROM threads`;
 const MESSAGES = `SELECT id, thread_id AS thread, task_id AS task, intent, body, version, state,
   turn, delivered_at AS deliveredAt, problem, answers, source, actor, created_at AS at
   FROM thread_messages`;
+/** Both of its parameters are the reader's member id, or null. */
+const IS_FILED = `iif(? IS NULL, filed_at IS NOT NULL,
+  EXISTS (SELECT 1 FROM thread_filings WHERE thread_id = threads.id AND member_id = ?))`;
+const SETTLED = `task_id = ? AND id NOT IN (SELECT thread_id FROM thread_messages
+  WHERE task_id = ? AND state IN ('pending', 'asking', 'failed'))`;
 const PENDING_COMMENTS = `task_id = ? AND state = 'pending' AND intent = 'comment'`;
 
 /** Conversations about a task's work. Nothing in them is ever deleted. */
@@ -66,25 +70,44 @@ export class ThreadTable {
     return row === undefined ? null : toThread(row);
   }
 
-  list(task: TaskId, filter: { after: number; filed: boolean | null; limit: number }): Thread[] {
+  list(
+    task: TaskId,
+    filter: { after: number; filed: boolean | null; limit: number },
+    { member }: Reader = {},
+  ): Thread[] {
     const filed = filter.filed === null ? null : Number(filter.filed);
     const rows = this.database.all<ThreadRow>(
-      `${THREADS} WHERE task_id = ? AND id > ? AND coalesce((filed_at IS NOT NULL) = ?, 1)
+      `${THREADS} WHERE task_id = ? AND id > ? AND coalesce(${IS_FILED} = ?, 1)
        ORDER BY id LIMIT ?`,
-      ...[task, filter.after, filed, filter.limit],
+      ...[task, filter.after, member ?? null, member ?? null, filed, filter.limit],
     );
     return rows.map(toThread);
   }
 
-  /** Files each thread that holds nothing which the agent has yet to take. */
-  fileSettled(task: TaskId): void {
-    const { changes } = this.database.run(
-      `UPDATE threads SET filed_at = ? WHERE task_id = ? AND filed_at IS NULL AND id NOT IN
-         (SELECT thread_id FROM thread_messages
-          WHERE task_id = ? AND state IN ('pending', 'asking', 'failed'))`,
-      ...[Date.now(), task, task],
-    );
-    if (changes > 0) this.changed(task);
+  isFiled(id: number, { member }: Reader): boolean {
+    const sql = `SELECT 1 FROM threads WHERE id = ? AND ${IS_FILED}`;
+    return this.database.get(sql, id, member ?? null, member ?? null) !== undefined;
+  }
+
+  /** Files, for one reader, each thread that holds nothing which the agent has yet to take. */
+  fileSettled(task: TaskId, reader: Reader = {}): void {
+    const { changes } =
+      reader.member === undefined
+        ? this.database.run(
+            `UPDATE threads SET filed_at = ? WHERE filed_at IS NULL AND ${SETTLED}`,
+            ...[Date.now(), task, task],
+          )
+        : this.database.run(
+            `INSERT OR IGNORE INTO thread_filings SELECT ?, id FROM threads WHERE ${SETTLED}`,
+            ...[reader.member, task, task],
+          );
+    if (changes > 0) changedFor(this.database, reviewerBehind(reader), { area: 'thread', task });
+  }
+
+  /** What the single user has filed, the team's first admin has filed. */
+  passFilingsTo(member: MemberId): void {
+    const sql = 'INSERT INTO thread_filings SELECT ?, id FROM threads WHERE filed_at IS NOT NULL';
+    this.database.run(sql, member);
   }
 
   markPromoted({ id, task }: Thread, code: string): void {
@@ -104,6 +127,7 @@ export class ThreadTable {
       ...[turn === null ? null : now, answers, source, now],
     );
     this.database.run('UPDATE threads SET filed_at = NULL WHERE id = ?', thread);
+    this.database.run('DELETE FROM thread_filings WHERE thread_id = ?', thread);
     this.changed(task);
     return this.message(Number(lastInsertRowid));
   }

@@ -37,6 +37,8 @@ export async function enableTeam(
     // They have drafts from the start, so no other admin may invite them anew.
     store.members.join(admin.id, admin.name, team.now());
     store.members.handOver(reviewerOf({ kind: 'human' }), reviewerOf(actorOf(admin)));
+    store.messages.passReadsTo(admin.id);
+    store.threads.passFilingsTo(admin.id);
     const invitation = issueInvitation(project, admin.id, null, origin);
     return { member: describeMember(project, team.current(admin.id)), invitation };
   });

@@ -83,6 +83,7 @@ export async function afterHooks(
   const result = await runCommitHooks(turn, { folder, tree, message, env, timeoutSeconds });
   return {
     message: result.message,
+    ...(request.author && { author: request.author }),
     exactly: [...selected, ...result.staged],
     merge: request.merge,
   };

@@ -1,4 +1,7 @@
 import type { Actor } from '../../shared/call';
+import { quoted } from '../../shared/markdown-blocks';
+import { memberName } from '../../shared/member-name';
+import { speakerOf } from '../../shared/why-wording';
 import type { Feedback } from '../store/feedback-table';
 import type { PromptVersion } from '../store/prompt-table';
 import type { Entry, Turn } from '../store/turn-table';
@@ -11,7 +14,7 @@ import instructionsSection from './prompts/instructions.md?raw';
 import unansweredSection from './prompts/unanswered.md?raw';
 import unfinishedSection from './prompts/unfinished.md?raw';
 
-type Retold = Pick<Entry, 'number' | 'role' | 'content'> & Partial<Pick<Entry, 'kind'>>;
+type Retold = Pick<Entry, 'number' | 'role' | 'content'> & Partial<Pick<Entry, 'kind' | 'actor'>>;
 
 export interface PromptFacts {
   code: string;
@@ -65,9 +68,11 @@ export function promptEntry(
   requestedBy: Actor,
 ): { actor: Actor; content: string } {
   const { version, lastTurn, feedback } = facts;
+  const senders = new Set(feedback.map(({ actor }) => actor.member));
   const words = [
     ...facts.sections.map((section) => section.trimEnd()),
-    ...feedback.map(({ body }) => body),
+    // The entry names one sender, so the words of several have to be signed.
+    ...(senders.size > 1 ? [joined(feedback)] : feedback.map(({ body }) => body)),
   ];
   if (lastTurn === null) {
     return { actor: version.actor, content: [ownWords(version), ...words].join('\n\n') };
@@ -116,11 +121,18 @@ function isWorthRetelling({ number, role, kind, content }: Retold): boolean {
 function retell(entry: Retold): string {
   const part = entry.role === 'human' ? 'request' : 'reply';
   const title = `### Turn ${entry.number}, ${entry.kind === 'manual' ? "a person's commits" : part}`;
-  return `${title}\n\n${entry.content.trim().replace(/^/gm, '> ')}`;
+  const name = memberName(entry.actor);
+  return `${title}${name === null ? '' : `, from ${name}`}\n\n${entry.content.trim().replace(/^/gm, '> ')}`;
 }
 
 function joined(feedback: PromptFacts['feedback']): string {
-  return feedback.map(({ body }) => body).join('\n\n');
+  const isOfTeam = feedback.some(({ actor }) => actor.kind === 'member');
+  return feedback.map((each) => (isOfTeam ? signed(each) : each.body)).join('\n\n');
+}
+
+/** Quoted, so that no line of it can pass for another's signature. */
+function signed({ body, actor }: PromptFacts['feedback'][number]): string {
+  return `From ${speakerOf({ actor: actor.kind, actorName: actor.name })}:\n\n${quoted(body)}`;
 }
 
 export function fill(template: string, values: Record<string, string>): string {

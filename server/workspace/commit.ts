@@ -5,7 +5,7 @@ import { branchRef } from '../git/branch-name';
 import { cleanCommitMessage } from '../git/commit-message';
 import { DURABLE } from '../git/environment';
 import { nameSome } from '../git/explain-output';
-import { identityVariables } from '../git/identity';
+import { authorVariables, type Identity, identityVariables } from '../git/identity';
 import { joinNul, toRawPath, toRepoPath, type RawPath } from '../git/raw-path';
 import type { Git } from '../git/run-git';
 import { treeChanges } from '../git/tree-changes';
@@ -21,6 +21,8 @@ import { BOUNDED, indexFile, type Worktree } from './worktree';
 
 export interface CommitRequest {
   message: string;
+  /** By default the user, who is the committer in any case. */
+  author?: Identity | null;
   /** Files or folders. Every change when left out or empty. */
   files?: readonly string[] | undefined;
   /** In place of `files`: whichever of these very paths have changed. */
@@ -82,7 +84,10 @@ async function withStaged<T>(
 ): Promise<T> {
   const { site } = worktree;
   const message = cleanCommitMessage(request.message);
-  const identity = identityVariables(await site.repo.settings(), worktree.git.env);
+  const identity = {
+    ...identityVariables(await site.repo.settings(), worktree.git.env),
+    ...authorVariables(request.author),
+  };
   const parent = await requireOnBranch(worktree);
 
   const { merge } = request;

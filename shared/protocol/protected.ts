@@ -13,6 +13,8 @@ const protectedFile = z.object({
   /** Null for a deleted file. */
   blob: z.string().nullable(),
   decision: decision.nullable(),
+  /** In a team: the member who decided. */
+  decidedBy: z.string().optional(),
   /** The agent's reason for the change as it is now. */
   justification: z.string().nullable(),
   nudged: z.boolean(),

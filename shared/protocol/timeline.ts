@@ -33,6 +33,8 @@ const event = z.discriminatedUnion('kind', [
     ...turn,
     /** Who made a `manual` turn. Null if git does not say, as after a reset. */
     author: z.string().nullable().optional(),
+    /** In a team: the member who asked for the turn. */
+    sentBy: z.string().optional(),
   }),
   z.object({ kind: z.literal('commit'), ...happened, id: z.string() }),
   z.object({ kind: z.literal('note'), ...happened, id: z.number(), ...byActor }),

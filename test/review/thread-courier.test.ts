@@ -25,7 +25,8 @@ function commented(...bodies: string[]) {
     ids,
     load: (isUnblock = true) =>
       courier({ task, unblockedBy: isUnblock ? [{ kind: 'human' }] : [], context } as never),
-    list: (cursor?: string) => listThreads({ store } as never, { task: 't', cursor }),
+    list: (cursor?: string) =>
+      listThreads({ store } as never, { task: 't', cursor }, { kind: 'human', name: null }),
   };
 }
 

@@ -48,6 +48,11 @@ export function ProtectedDecision({ file, head, change }: Props): JSX.Element {
   const whyNot = isRunning ? 'The decision is being saved.' : null;
   return (
     <>
+      {file.decidedBy !== undefined && (
+        <span class="muted small">
+          {file.decision === 'approved' ? 'Approved' : 'Rejected'} by {file.decidedBy}
+        </span>
+      )}
       <span class="segments" role="group" aria-label={`Decision on ${fileName(file.path)}`}>
         <RoleButton
           needs="lazy/protected/decide"

@@ -6,6 +6,7 @@ import { taskHref } from '../app/router';
 import { Markdown } from '../markdown/markdown';
 import { Icon } from '../ui/icon';
 import { Time } from '../ui/time';
+import { memberName } from '../../shared/member-name';
 
 interface Props {
   item: RaisedItem;
@@ -16,6 +17,7 @@ interface Props {
 /** What was decided, and whether the agent has read it. */
 export function DecisionState({ item, decision, children }: Props): JSX.Element {
   const { kind, text, at, promotedTo } = decision;
+  const member = memberName({ kind: decision.actor, name: decision.actorName });
   return (
     <div class="callout stack tight">
       <div class="row">
@@ -24,6 +26,7 @@ export function DecisionState({ item, decision, children }: Props): JSX.Element 
           <strong>{DECISION_WORDS[kind]}</strong>{' '}
           {promotedTo !== null && <a href={taskHref(promotedTo)}>{promotedTo}</a>}{' '}
           <span class="muted">
+            {member !== null && `by ${member}, `}
             <Time at={at} />. {deliveryText(item, decision)}
           </span>
         </p>

@@ -8,6 +8,7 @@ import {
   UserPen,
 } from 'lucide';
 import type { JSX } from 'preact';
+import { byMember } from '../../shared/member-name';
 import { oneLine } from '../../shared/plain-text';
 import type { TimelineEvent } from '../../shared/protocol/timeline';
 import { taskHref } from '../app/router';
@@ -67,19 +68,32 @@ export function SinceCard(): JSX.Element | null {
   );
 }
 
+function signature({ actor, actorName }: { actor: string; actorName: string | null }): string {
+  return byMember(actor === 'member' ? actorName : null);
+}
+
 function lookOf(code: string, event: TimelineEvent): [icon: IconNode, name: string, href: string] {
   switch (event.kind) {
     case 'turn': {
       const href = taskHref(code, 'turns', event.number);
-      if (event.turnKind !== 'manual') return [Bot, `Turn ${event.number}`, href];
+      if (event.turnKind !== 'manual')
+        return [Bot, `Turn ${event.number}${byMember(event.sentBy)}`, href];
       return [UserPen, `Turn ${event.number}, by ${oneLine(event.author ?? 'hand')}`, href];
     }
     case 'commit':
       return [GitCommitHorizontal, event.id.slice(0, 8), taskHref(code, 'commits', event.id)];
     case 'note':
-      return [MessageSquare, 'Comment', `${taskHref(code, 'comments')}#note-${event.id}`];
+      return [
+        MessageSquare,
+        `Comment${signature(event)}`,
+        `${taskHref(code, 'comments')}#note-${event.id}`,
+      ];
     case 'journal':
-      return [NotebookPen, 'Journal entry', `${taskHref(code, 'journal')}#entry-${event.id}`];
+      return [
+        NotebookPen,
+        `Journal entry${signature(event)}`,
+        `${taskHref(code, 'journal')}#entry-${event.id}`,
+      ];
     case 'raised':
       return [
         Flag,

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { cursor, shortText, taskName } from '../../../shared/protocol/method';
 import { postForCaller } from '../../tasks/messages/agent-post';
-import { listMessages } from '../../tasks/messages/inbox';
+import { inboxReader, listMessages } from '../../tasks/messages/inbox';
 import { clipped, fitting, NEXT_OF_LAST, onward } from './paging';
 import { taskToActOn } from './scope';
 import type { RegisterTools } from './tool-kit';
@@ -24,10 +24,11 @@ export const messageTools: RegisterTools = (kit) => {
       },
       annotations: { readOnlyHint: true },
     },
-    ({ all, cursor }) =>
+    ({ all, cursor }, extra) =>
       answer(() => {
         const filter = all ? 'all' : 'unread';
-        const found = listMessages(services.store, { filter, cursor, limit: MESSAGES_PER_PAGE });
+        const page = { filter, cursor, limit: MESSAGES_PER_PAGE } as const;
+        const found = listMessages(services.store, page, inboxReader(kit.call(extra).actor));
         const items = fitting(
           found.items.map(({ id, task, state, at, code, title, message, remedy }) => ({
             ...{ id, task, state, at, code, title: clipped(title, 1500) },

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { SYSTEM } from '../../../shared/call';
 import type { Call } from '../../../shared/call';
 import type { ThreadView } from '../../../shared/protocol/threads';
 import { listGates } from '../../merge/accept/accept-preview';
@@ -55,7 +56,8 @@ const LISTS = {
     return { items: shown, next };
   },
   threads: async ({ kit, task }, cursor) => {
-    const { items, next } = await listThreads(kit.services, { task: task.code, cursor });
+    // As no member in particular, since what each of them has filed is their own.
+    const { items, next } = await listThreads(kit.services, { task: task.code, cursor }, SYSTEM);
     return { items: items.flatMap((thread) => readable(kit, thread)), next };
   },
   journal: ({ kit, task }, cursor) => {

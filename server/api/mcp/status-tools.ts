@@ -1,3 +1,4 @@
+import type { Actor } from '../../../shared/call';
 import { taskName } from '../../../shared/protocol/method';
 import { Refusal } from '../../../shared/refusal';
 import { isActive, needsPerson, OPEN } from '../../../shared/task-status';
@@ -28,10 +29,10 @@ export const statusTools: RegisterTools = (kit) => {
       inputSchema: { task_id: taskName.optional().describe("A task's code or id.") },
       annotations: { readOnlyHint: true },
     },
-    ({ task_id: name }) =>
+    ({ task_id: name }, extra) =>
       answer(async () => ({
         ...(turn === null && name === undefined
-          ? projectStatus(services)
+          ? projectStatus(services, kit.call(extra).actor)
           : await taskStatus(kit, taskToRead(kit, name))),
         dashboard_url: await dashboardUrl(services),
       })),
@@ -56,7 +57,7 @@ async function taskStatus({ services, turn }: ToolKit, task: Task): Promise<obje
   };
 }
 
-function projectStatus({ store, site }: Services): object {
+function projectStatus({ store, site }: Services, builder: Actor): object {
   const underWay = store.tasks.list(UNDER_WAY);
   const named = (tasks: Task[]): object => ({
     count: tasks.length,
@@ -68,7 +69,7 @@ function projectStatus({ store, site }: Services): object {
     active: named(underWay.filter(isActive)),
     blocked: named(underWay.filter(needsPerson)),
     raised: raisedQueue(store, { show: 'open', recurringOnly: false, limit: 1 }).open,
-    unreadMessages: store.messages.unreadCount(),
+    unreadMessages: store.messages.unreadCount(builder),
   };
 }
 

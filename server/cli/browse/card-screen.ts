@@ -8,6 +8,7 @@ import { diffLines, fileFacts, fileTitle, prose, rule } from './card-text';
 import type { Card, FileCard } from './cards';
 import { screenSize } from './keyboard';
 import type { Marks } from './marks';
+import { byMember } from '../../../shared/member-name';
 
 const DECISION_COLOURS = { approved: 'green', rejected: 'red', undecided: 'yellow' } as const;
 
@@ -55,9 +56,12 @@ function place<Item>(noun: string, item: Item, among: readonly Item[]): string[]
   return among.length > 1 ? [`${noun} ${among.indexOf(item) + 1}/${among.length}`] : [];
 }
 
-function protectionText({ decision, justification }: ProtectedFile, columns: number): string {
+function protectionText(file: ProtectedFile, columns: number): string {
+  const { decision, decidedBy, justification } = file;
   const state = decision ?? 'undecided';
-  const heading = indent(paint(DECISION_COLOURS[state], `Protected file, ${state}.`));
+  const heading = indent(
+    paint(DECISION_COLOURS[state], `Protected file, ${state}${byMember(decidedBy)}.`),
+  );
   if (justification === null) return heading;
   return `${heading}\n${prose(`The agent's reason: ${justification}`, columns)}`;
 }

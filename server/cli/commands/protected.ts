@@ -5,6 +5,7 @@ import { paint } from '../output/style';
 import { paragraphs } from '../output/task-text';
 import type { Register, Session } from '../session';
 import { UsageError } from '../usage-error';
+import { byMember } from '../../../shared/member-name';
 
 interface Decisions {
   approve?: string[];
@@ -81,7 +82,8 @@ function describeFile(file: ProtectedFile): string {
   const state = paint(colour, (decision ?? 'undecided').padEnd(9));
   const what = violation === 'mode' || violation === 'type' ? `${violation} changed` : violation;
   const origin = oldPath === null ? '' : ` from ${fileName(oldPath)}`;
-  return `${state}  ${fileName(path)} (${what}${origin})${quoted(justification)}`;
+  const decided = file.decidedBy === undefined ? '' : `, decided${byMember(file.decidedBy)}`;
+  return `${state}  ${fileName(path)} (${what}${origin})${decided}${quoted(justification)}`;
 }
 
 function describeGroup({ title, touched, reasons }: MaintainedGroup): string {

@@ -1,3 +1,4 @@
+import { byMember } from '../../../shared/member-name';
 import { oneLine } from '../../../shared/plain-text';
 import type { Since, TimelineEvent } from '../../../shared/protocol/timeline';
 import { ago } from '../../../shared/time-text';
@@ -27,17 +28,21 @@ function labelOf(event: TimelineEvent): string {
     case 'turn': {
       if (event.author) return `turn ${event.number} (by ${oneLine(event.author)})`;
       const ending = event.outcome === 'completed' ? '' : `, ${event.outcome ?? 'running'}`;
-      return `turn ${event.number} (${event.turnKind}${ending})`;
+      return `turn ${event.number} (${event.turnKind}${ending})${byMember(event.sentBy)}`;
     }
     case 'commit':
       return `commit ${event.id.slice(0, 7)}`;
     case 'note':
-      return `note by ${event.actor}`;
+      return `note by ${authorOf(event)}`;
     case 'journal':
-      return `journal entry by ${event.actor}`;
+      return `journal entry by ${authorOf(event)}`;
     case 'raised':
       return `raised ${event.id}${event.blocking ? ' (blocking)' : ''}`;
   }
+}
+
+function authorOf({ actor, actorName }: { actor: string; actorName: string | null }): string {
+  return actor === 'member' ? oneLine(actorName ?? actor) : actor;
 }
 
 function cut(text: string, room: number): string {

@@ -12,6 +12,7 @@ import { unfinishedMerge } from '../../tasks/end-merge';
 import { findTaskTo } from '../../tasks/find-task';
 import { noticeHandCommits } from '../../tasks/hand-commits';
 import { recordManualTurn } from '../../tasks/manual-turn';
+import { memberIdentity } from '../../tasks/member-identity';
 import { pendingMergeProblem } from '../../tasks/pending-merge';
 import { FILES_NAMED } from '../../tasks/uncommitted';
 import type { CommitRequest, Committed } from '../../workspace/workspace';
@@ -60,7 +61,7 @@ async function commitHeld(
     await catchUp(collaborators, id);
   }
 
-  const asked: CommitRequest = { message, files };
+  const asked: CommitRequest = { message, files, author: memberIdentity(store, call.actor) };
   const request = skipHooks ? asked : await throughHooks(collaborators, task, asked, call);
   call.progress({ kind: 'step', step: 'commit', message: `Committing to ${task.branch}` });
   const made = await environments.whilePaused(id, async () => {

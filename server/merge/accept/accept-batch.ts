@@ -15,6 +15,7 @@ import { type Cleared, clearGates, type Intent, storeIntent } from './accept-int
 import { reportPlace } from './merge-queue';
 import { requirePassphrase } from '../protection/gate';
 import { tellOfAccept } from '../recovery/hand-back';
+import { requireUnaccepted } from './accepted-already';
 
 type Collaborators = AcceptCollaborators & { log: Log };
 
@@ -111,6 +112,7 @@ class Batch {
 
   private async clear({ code }: Task): Promise<Cleared> {
     const { collaborators, call } = this;
+    requireUnaccepted(collaborators.store, findTask(collaborators.store, code));
     const task = findTaskTo(collaborators.store, 'accept', code);
     const cleared = await clearGates(collaborators, task, this.paramsFor(code), call);
     await this.unlock(task);

@@ -7,6 +7,8 @@ import { decideProtected } from '../../review/protected/decide';
 import { protectedFilesOf } from '../../review/protected/protected-files';
 import type { Task } from '../../store/task-table';
 import { acceptSubject } from '../../tasks/accept-subject';
+import { memberIdentity } from '../../tasks/member-identity';
+import { requireUnaccepted } from './accepted-already';
 import { requestToMerge } from './forge-gates';
 import { type GateCollaborators, gatherGateFacts } from './gate-facts';
 import { failedGates, type GateFacts, nothingToLand } from './gates';
@@ -42,6 +44,7 @@ export async function clearGates(
     acceptWarnings(collaborators, task),
     collaborators.repository.identity(),
   ]);
+  requireUnaccepted(collaborators.store, task);
   const head = requireOpen(factsNow());
   for (const message of [...warnings, ...ofForge]) progress({ kind: 'notice', message });
   return { task, head, factsNow };
@@ -55,12 +58,14 @@ export function storeIntent(
   call: Call,
 ): Intent {
   return store.transaction(() => {
+    requireUnaccepted(store, cleared.task);
     const head = requireOpen(cleared.factsNow());
     const task = store.tasks.get(cleared.task.id);
     // The passphrase, if one was needed, was asked for the target as it was.
     if (task.target !== cleared.task.target) throw retargeted(task);
-    const message = squashMessage(task, params, configFile.require().git.commit_template);
     const { actor } = call;
+    const template = configFile.require().git.commit_template;
+    const message = squashMessage(task, params, template, memberIdentity(store, actor));
     store.requests.claim(call);
     store.tasks.transition(task.id, 'merging', { actor });
     // While a message about the last accept stands, none can be filed about this one.

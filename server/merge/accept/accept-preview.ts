@@ -3,7 +3,9 @@ import type { Params, Result } from '../../../shared/protocol/methods';
 import { ENDED } from '../../../shared/task-status';
 import { withCurrentHead } from '../../tasks/current-head';
 import { findTask } from '../../tasks/find-task';
+import { memberIdentity } from '../../tasks/member-identity';
 import { lastCheckOf } from '../check/check-failure';
+import { acceptedAlready } from './accepted-already';
 import { type GateCollaborators, gatherGateFacts } from './gate-facts';
 import { failedGates } from './gates';
 import { requestToMerge } from './forge-gates';
@@ -25,7 +27,8 @@ export async function listGates(
   const task = store.tasks.get(found.id);
   const warnings = [...(await acceptWarnings(collaborators, task)), ...gathered.warnings];
   if (ENDED.includes(task.status) || task.status === 'merging') {
-    return { gates, warnings, check: null, ahead: [] };
+    const taken = acceptedAlready(store, task);
+    return { gates: taken === null ? gates : [taken], warnings, check: null, ahead: [] };
   }
 
   const passphrase = await protectionOf(collaborators, task, actor);
@@ -43,9 +46,13 @@ export async function listGates(
 export async function previewMessage(
   collaborators: GateCollaborators,
   params: Params<'lazy/merge/message'>,
+  actor: Actor,
 ): Promise<Result<'lazy/merge/message'>> {
   const { store, configFile } = collaborators;
   const task = await withCurrentHead(collaborators, findTask(store, params.task));
   const template = configFile.read().config.git.commit_template;
-  return { message: squashMessage(task, params, template), head: task.head };
+  return {
+    message: squashMessage(task, params, template, memberIdentity(store, actor)),
+    head: task.head,
+  };
 }

@@ -1,10 +1,11 @@
-import type { Call } from '../../../shared/call';
+import type { Actor, Call } from '../../../shared/call';
 import type { BranchName, CommitId } from '../../../shared/ids';
 import type { ReportProgress } from '../../../shared/progress';
 import type { Params } from '../../../shared/protocol/methods';
 import { type Problem, Refusal } from '../../../shared/refusal';
 import type { Task } from '../../store/task-table';
-import { findTaskTo } from '../../tasks/find-task';
+import { findTask, findTaskTo } from '../../tasks/find-task';
+import { memberIdentity } from '../../tasks/member-identity';
 import {
   approveFiles,
   clearGates,
@@ -13,6 +14,7 @@ import {
   retargeted,
   storeIntent,
 } from './accept-intent';
+import { requireUnaccepted } from './accepted-already';
 import { awaitFollowThrough } from '../follow-through/pending';
 import { requestToMerge } from './forge-gates';
 import { queuedAhead, removedFromQueue, reportPlace } from './merge-queue';
@@ -37,22 +39,23 @@ export async function acceptTask(
   call: Call,
 ): Promise<Accepted> {
   const { store } = collaborators;
+  requireUnaccepted(store, findTask(store, params.task));
   const task = findTaskTo(store, 'accept', params.task);
   if (params.target !== undefined && params.target !== task.target) throw retargeted(task);
   const { actor } = call;
-  const dropSquash = squashAhead(collaborators, task, params);
+  const dropSquash = squashAhead(collaborators, task, params, actor);
+  let intent: Intent | null = null;
   let takeBack = (): Promise<void> => Promise.resolve();
   try {
     // Before any approval is recorded, since a refusal changes nothing.
     const cleared = await clearGates(collaborators, task, params, call);
     await requirePassphrase(collaborators, task, params.passphrase, actor);
     takeBack = await approveFiles(collaborators, task.id, cleared.head, params.approveFiles, actor);
-    return await followAlone(
-      collaborators,
-      storeIntent(collaborators, cleared, params, call),
-      call,
-    );
+    intent = storeIntent(collaborators, cleared, params, call);
+    return await followAlone(collaborators, intent, call);
   } catch (error) {
+    // Another's accept takes the branch and the worktree away from under these gates.
+    if (intent === null) requireUnaccepted(store, task);
     if (!['merging', 'complete'].includes(store.tasks.get(task.id).status)) await takeBack();
     return await followAlone(collaborators, await ifLanded(collaborators, task, error, call), call);
   } finally {
@@ -107,12 +110,14 @@ function squashAhead(
   collaborators: AcceptCollaborators,
   task: Task,
   params: AcceptParams,
+  actor: Actor,
 ): () => void {
   const { store, configFile } = collaborators;
-  const message = squashMessage(task, params, configFile.read().config.git.commit_template);
+  const template = configFile.read().config.git.commit_template;
+  const message = squashMessage(task, params, template, memberIdentity(store, actor));
   const { head } = task;
   const isOfNoUse =
     requestToMerge(configFile, task) !== null || queuedAhead(store, task.target, null).length > 0;
   if (head === null || isOfNoUse) return () => undefined;
-  return beginSquash(collaborators, task, { head, message });
+  return beginSquash(collaborators, task, { head, message, actor });
 }

@@ -92,6 +92,7 @@ export async function gatherGateFacts(
       blockingItems: store.raised.openBlocking(task.id),
       undecidedFiles: withDecision(null),
       rejectedFiles: withDecision('rejected'),
+      isTeam: store.members.isTeam(),
       beyondDocs: beyondDocs(configFile.read().config, docsChanges),
       findings: holds ? review.submission.findings : [],
       queued: params.allowQueuedComments ? { comments: 0, feedback: 0 } : queued,

@@ -28,6 +28,8 @@ export interface GateFacts {
   blockingItems: readonly { id: number | string; content: string }[];
   undecidedFiles: readonly RepoPath[];
   rejectedFiles: readonly RepoPath[];
+  /** Then a decision need not be the reader's own. */
+  isTeam?: boolean;
   /** What a task of type `document` changes besides docs. */
   beyondDocs: readonly RepoPath[];
   /** Of a review that holds the accept, and that the agent has not worked on. */
@@ -83,7 +85,7 @@ export function failedGates(facts: GateFacts): Problem[] {
   problems.push(...facts.blockingItems.map((item) => blockingItem(code, item)));
   if (undecidedFiles.length > 0) problems.push(undecided(code, undecidedFiles));
   if (rejectedFiles.length > 0) {
-    const message = `${code} still changes ${counted(rejectedFiles.length, 'protected file')} that you rejected.`;
+    const message = `${code} still changes ${counted(rejectedFiles.length, 'protected file')} that ${facts.isTeam ? 'a reviewer' : 'you'} rejected.`;
     const next = 'With its next turn lazy restores them, and has the agent make the rest fit.';
     problems.push(sendBack(code, 'protected_rejected', message, next, rejectedFiles));
   }

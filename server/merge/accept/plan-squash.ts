@@ -14,6 +14,7 @@ import { requireNoStrayViolation } from '../../review/protected/stray-violations
 import type { Accept } from '../../store/accept-table';
 import type { Task } from '../../store/task-table';
 import type { ChangeRange } from '../../tasks/change-range';
+import { memberIdentity } from '../../tasks/member-identity';
 import { FILES_NAMED } from '../../tasks/uncommitted';
 import { nothingToLand } from './gates';
 import { syncRemedy } from '../sync/merge-by-hand';
@@ -23,7 +24,7 @@ type Collaborators = Parameters<typeof requireNoStrayViolation>[0] & {
   repository: Repository;
   configFile: ConfigFile;
 };
-type Work = Pick<Accept, 'head' | 'message'>;
+type Work = Pick<Accept, 'head' | 'message' | 'actor'>;
 
 /** A commit that is to take the place of the target's `tip`. */
 export interface SquashPlan {
@@ -47,7 +48,7 @@ export function beginSquash(collaborators: Collaborators, task: Task, work: Work
   const attempt = async (): Promise<SquashPlan | null> => {
     // Signing can ask for a touch of a key, which must wait until the gates are open.
     if ((await repository.settings()).isOn('commit.gpgsign')) return null;
-    return vetted(collaborators, task, work, await build(repository, task, work));
+    return vetted(collaborators, task, work, await build(collaborators, task, work));
   };
   // The job builds it again, and reports what is wrong.
   const begun = { key: keyOf(task, work), plan: attempt().catch(() => null) };
@@ -65,7 +66,7 @@ export async function planSquash(
 ): Promise<SquashPlan> {
   const { repository } = collaborators;
   const plan =
-    (await takeHeadStart(repository, task, work)) ?? (await build(repository, task, work));
+    (await takeHeadStart(repository, task, work)) ?? (await build(collaborators, task, work));
   return vetted(collaborators, task, work, plan);
 }
 
@@ -103,9 +104,9 @@ function keyOf({ id, base, baseSource, target }: Task, { head, message }: Work):
 }
 
 async function build(
-  repository: Repository,
+  { store, repository }: Collaborators,
   task: Task,
-  { head, message }: Work,
+  { head, message, actor }: Work,
 ): Promise<SquashPlan> {
   const { target } = task;
   if (task.base === null) throw Refusal.from(nothingToLand(task.code));
@@ -115,7 +116,8 @@ async function build(
   ]);
   if (tip === null) throw targetGone(task);
   const onto = await landingPlace(repository, task, { tip, base });
-  const squash = await buildSquash(repository, { base, head, onto, message });
+  const author = memberIdentity(store, actor);
+  const squash = await buildSquash(repository, { base, head, onto, message, author });
   if (squash.kind === 'empty') throw Refusal.from(nothingToLand(task.code));
   if (squash.kind === 'conflict') throw conflict(task, squash.files);
   return { tip, base, onto, commit: squash.commit };

@@ -1,8 +1,10 @@
 import { plainText } from '../../../shared/plain-text';
 import { Refusal } from '../../../shared/refusal';
+import type { Identity } from '../../git/identity';
 import type { Task } from '../../store/task-table';
 
 const TRAILER = 'Lazy-Task';
+const ACCEPTOR = 'Lazy-Accepted-By';
 const PLACEHOLDER = /\{(goal|summary|reason|code)\}/g;
 const TRAILER_LINE = /^[A-Za-z]+(?:-[A-Za-z]+)+: /;
 
@@ -17,17 +19,22 @@ export interface Wording {
   appendReason?: boolean | undefined;
 }
 
-/** `git.commit_template` filled in, or the person's own message; then the task's trailer, once. */
-export function squashMessage(task: Subject, given: Wording, template: string): string {
+/** `git.commit_template` filled in, or the person's own message; then lazy's trailers, once. */
+export function squashMessage(
+  task: Subject,
+  given: Wording,
+  template: string,
+  acceptor: Identity | null = null,
+): string {
+  const signature = acceptor && `${ACCEPTOR}: ${acceptor.name} <${acceptor.email}>`;
+  const bare = (text: string): string =>
+    withoutTrailer(withoutSignature(plainText(text), signature), task.id);
   const values = valuesOf(task, plainText(given.reason ?? '').trim());
   const written =
     given.commitMessage === undefined
       ? fillTemplate(template, values) || values.goal
-      : ownMessage(
-          withoutTrailer(plainText(given.commitMessage), task.id),
-          given.appendReason === false ? '' : values.reason,
-        );
-  const body = withoutTrailer(plainText(written), task.id).trim();
+      : ownMessage(bare(given.commitMessage), given.appendReason === false ? '' : values.reason);
+  const body = bare(written).trim();
   if (body === '') {
     throw new Refusal('empty_commit_message', 'The commit message is empty.', {
       next: 'Give a message that says what changed.',
@@ -39,7 +46,8 @@ export function squashMessage(task: Subject, given: Wording, template: string): 
     .slice(1)
     .at(-1);
   const endsInTrailers = last?.split('\n').every((line) => TRAILER_LINE.test(line)) ?? false;
-  return `${body}${endsInTrailers ? '\n' : '\n\n'}${TRAILER}: ${task.id}\n`;
+  const trailers = [signature ?? [], `${TRAILER}: ${task.id}`].flat().join('\n');
+  return `${body}${endsInTrailers ? '\n' : '\n\n'}${trailers}\n`;
 }
 
 function valuesOf({ code, goal, finalNote }: Subject, reason: string): Values {
@@ -70,6 +78,16 @@ function ownMessage(message: string, reason: string): string {
   const paragraph = `Accepted: ${reason}`;
   if (reason === '' || message.includes(paragraph)) return message;
   return `${message.trimEnd()}\n\n${paragraph}`;
+}
+
+/** Only lazy says who accepted. Its own line, as a preview has it, goes; any other is quoted. */
+function withoutSignature(text: string, signature: string | null): string {
+  const lines = text.split('\n').filter((line) => line.trimEnd() !== signature);
+  const quoted = lines
+    .join('\n')
+    .replace(new RegExp(`^[ \\t]*(?=${ACCEPTOR}[ \\t]*:)`, 'gim'), '> ');
+  // Git reads no trailer below a scissors line.
+  return signature === null ? quoted : quoted.replace(/^(?=\S -+ >8 -+$)/gm, '> ');
 }
 
 /** A line that names another task is kept, as a quotation. */

@@ -36,7 +36,7 @@ export async function recordLanding(
     store.accepts.settle(accept.id, 'landed');
     if (parent !== null && accept.request === null)
       store.tasks.update(parent.id, { head: parentHead ?? parent.head });
-    fileThreads(store, task);
+    fileThreads(store, task, accept.actor);
     settleRaisedOnAccept(store, task, accept.actor);
     clearAcceptDraft(store, task, accept.actor);
     moveUnstartedSubtasksUp(store, task);

@@ -1,5 +1,6 @@
 import { type Actor, SYSTEM } from '../../../shared/call';
 import type { TaskId } from '../../../shared/ids';
+import { memberName } from '../../../shared/member-name';
 import type { Params, Result } from '../../../shared/protocol/methods';
 import type { ProtectedFile, RestoredFile } from '../../../shared/protocol/protected';
 import { ENDED, RESTING, restingStatus } from '../../../shared/task-status';
@@ -82,8 +83,12 @@ function describeFiles(store: Store, task: TaskId, assessed: readonly Assessed[]
   const standingOf = standingsOf(store, task);
   return assessed.map((file) => {
     const { path, oldPath, newBlob: blob } = file.change;
-    const { decision, justification, nudgedTurn } = standingOf(file);
+    const { decision, decidedBy, justification, nudgedTurn } = standingOf(file);
     const nudged = nudgedTurn !== null;
-    return { path, oldPath, violation: file.kind, blob, decision, justification, nudged };
+    const member = decision === null ? null : memberName(decidedBy);
+    return {
+      ...{ path, oldPath, violation: file.kind, blob, decision, justification, nudged },
+      ...(member !== null && { decidedBy: member }),
+    };
   });
 }

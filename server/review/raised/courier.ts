@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
+import { byMember, memberName } from '../../../shared/member-name';
 import { counted } from '../../../shared/plain-text';
 import type { DecisionKind } from '../../../shared/raised';
 import type { Raised } from '../../store/raised-table';
@@ -52,8 +53,9 @@ function retell({ id, content, options, decision, promotedTo }: Raised): string[
   const raised = [content.trim(), ...choices].join('\n');
   const quote =
     raised.length > QUOTED_CHARACTERS ? `${raised.slice(0, QUOTED_CHARACTERS)}\n[cut]` : raised;
+  const verdict = VERDICTS[decision.kind] + byMember(memberName(decision.actor));
   return [
-    `### Item ${id}: ${VERDICTS[decision.kind]}${promotedTo === null ? '' : `, ${promotedTo}`}`,
+    `### Item ${id}: ${verdict}${promotedTo === null ? '' : `, ${promotedTo}`}`,
     quote.replace(/^/gm, '> '),
     ...(decision.text.trim() === '' ? [] : [decision.text]),
   ];

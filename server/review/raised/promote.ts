@@ -6,6 +6,7 @@ import type { Store } from '../../store/store';
 import type { Task } from '../../store/task-table';
 import { seedTask } from '../../tasks/seed';
 import template from './prompts/promoted.md?raw';
+import { memberName } from '../../../shared/member-name';
 
 const GOAL_CHARACTERS = 120;
 
@@ -34,7 +35,9 @@ export function promoteIfDue(
     item.proposedPrompt ?? '',
     template.trim().replace('{{task}}', origin.code),
     item.content.trim().replace(/^/gm, '> '),
-    decision.text.trim() === '' ? '' : `The reviewer adds:\n\n${decision.text}`,
+    decision.text.trim() === ''
+      ? ''
+      : `${memberName(decision.actor) ?? 'The reviewer'} adds:\n\n${decision.text}`,
   ];
   const { code } = seedTask(
     store,

@@ -7,7 +7,7 @@ import type { Message } from '../../store/thread-table';
 import { findTask } from '../../tasks/find-task';
 import { findMessage } from './find-thread';
 import { viewMessage } from './list-threads';
-import { whyFixed, whyNoEdit } from './message-rules';
+import { whyFixed, whyNoEdit, whyNotTheirs } from './message-rules';
 
 export function editMessage(
   store: Store,
@@ -38,7 +38,9 @@ function amend(
 ): ThreadMessageView {
   const task = findTask(store, params.task);
   const message = findMessage(store, task, params.message);
-  const problem = whyNot(task.code, message);
+  const problem =
+    whyNot(task.code, message) ??
+    whyNotTheirs(task.code, message, call.actor, store.members.founder());
   if (problem !== null) throw Refusal.from(problem);
   // Withdrawing a person's comment would open the gate that it holds.
   if (isModel(call.actor) && message.actor.kind !== call.actor.kind) {
@@ -48,6 +50,6 @@ function amend(
   }
   return store.transaction(() => {
     store.requests.claim(call);
-    return viewMessage(store, task, change(message));
+    return viewMessage(store, task, change(message), call.actor);
   });
 }

@@ -41,20 +41,20 @@ export function retryAsk(
   const ask = findMessage(store, task, params.message);
   const problem = whyNoRetry(task.code, ask);
   if (problem !== null) throw Refusal.from(problem);
-  if (ask.state !== 'failed') return viewMessage(store, task, ask);
+  if (ask.state !== 'failed') return viewMessage(store, task, ask, call.actor);
 
   return store.transaction(() => {
     store.requests.claim(call);
     const pending = store.threads.moveAsk(ask, { state: 'pending', turn: null, problem: null });
     queueAsk(collaborators, task, pending, call);
-    return viewMessage(store, task, pending);
+    return viewMessage(store, task, pending, call.actor);
   });
 }
 
 export async function waitForAnswer(
   store: Store,
   params: Params<'lazy/threads/wait'>,
-  { signal }: Call,
+  { actor, signal }: Call,
 ): Promise<Result<'lazy/threads/wait'>> {
   const task = findTask(store, params.task);
   let ask = findAsk(store, task, params.message);
@@ -64,8 +64,8 @@ export async function waitForAnswer(
   }
   const answer = store.threads.messagesOf(ask.thread).find(({ answers }) => answers === ask.id);
   return {
-    ask: viewMessage(store, task, ask),
-    answer: answer === undefined ? null : viewMessage(store, task, answer),
+    ask: viewMessage(store, task, ask, actor),
+    answer: answer === undefined ? null : viewMessage(store, task, answer, actor),
   };
 }
 

@@ -1,4 +1,5 @@
 import type { AnchorPosition } from '../../../shared/anchor';
+import type { Actor } from '../../../shared/call';
 import type { Params, Result } from '../../../shared/protocol/methods';
 import type { ThreadMessageView, ThreadView } from '../../../shared/protocol/threads';
 import { PAGE_CHARACTERS } from '../../store/database';
@@ -7,7 +8,7 @@ import type { Task } from '../../store/task-table';
 import type { Message, Thread } from '../../store/thread-table';
 import { findTask } from '../../tasks/find-task';
 import { actorFields, isoTime } from '../../tasks/summary';
-import { whyFixed, whyNoEdit, whyNoPromotion, whyNoRetry } from './message-rules';
+import { whyFixed, whyNoEdit, whyNoPromotion, whyNoRetry, whyNotTheirs } from './message-rules';
 import { positionsOf, type ThreadCollaborators } from './positions';
 
 export const THREADS_PER_PAGE = 200;
@@ -15,21 +16,23 @@ export const THREADS_PER_PAGE = 200;
 export async function listThreads(
   collaborators: ThreadCollaborators,
   params: Params<'lazy/threads/list'>,
+  reader: Actor,
 ): Promise<Result<'lazy/threads/list'>> {
   const { store } = collaborators;
   const task = findTask(store, params.task);
-  const candidates = store.threads.list(task.id, {
+  const filter = {
     after: Number(params.cursor ?? 0),
     filed: params.filed ?? null,
     limit: THREADS_PER_PAGE + 1,
-  });
+  };
+  const candidates = store.threads.list(task.id, filter, reader);
   const threads = candidates.slice(0, THREADS_PER_PAGE);
   const positions = await positionsOf(collaborators, task, threads);
 
   const items: ThreadView[] = [];
   let size = 0;
   for (const thread of threads) {
-    const view = viewThread(store, task, thread, positions.get(thread.id));
+    const view = viewThread(store, task, thread, reader, positions.get(thread.id));
     size += JSON.stringify(view).length;
     if (size > PAGE_CHARACTERS && items.length > 0) break;
     items.push(view);
@@ -41,10 +44,16 @@ export async function listThreads(
   };
 }
 
-export function viewMessage(store: Store, { code }: Task, message: Message): ThreadMessageView {
+export function viewMessage(
+  store: Store,
+  { code }: Task,
+  message: Message,
+  reader: Actor,
+): ThreadMessageView {
   const { id, thread, intent, body, state, deliveredAt, problem, source } = message;
-  const fixed = whyFixed(code, message);
-  const edit = whyNoEdit(code, message);
+  const ofAnother = whyNotTheirs(code, message, reader, store.members.founder());
+  const fixed = whyFixed(code, message) ?? ofAnother;
+  const edit = whyNoEdit(code, message) ?? ofAnother;
   const retry = whyNoRetry(code, message);
   return {
     ...{ id, thread, intent, body, state, problem, source },
@@ -58,7 +67,13 @@ export function viewMessage(store: Store, { code }: Task, message: Message): Thr
   };
 }
 
-function viewThread(store: Store, task: Task, thread: Thread, now?: AnchorPosition): ThreadView {
+function viewThread(
+  store: Store,
+  task: Task,
+  thread: Thread,
+  reader: Actor,
+  now?: AnchorPosition,
+): ThreadView {
   const { id, lines, prose, promotedTo } = thread;
   const messages = store.threads.messagesOf(id);
   const promote = whyNoPromotion(task.code, thread, messages);
@@ -73,9 +88,9 @@ function viewThread(store: Store, task: Task, thread: Thread, now?: AnchorPositi
     original: lines,
     replacement: now?.replacement ?? null,
     prose,
-    filed: thread.filedAt !== null,
+    filed: store.threads.isFiled(id, reader),
     promotedTo,
     refusals: promote === null ? {} : { promote },
-    messages: messages.map((message) => viewMessage(store, task, message)),
+    messages: messages.map((message) => viewMessage(store, task, message, reader)),
   };
 }

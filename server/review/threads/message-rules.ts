@@ -1,5 +1,8 @@
+import { type Actor, isPerson } from '../../../shared/call';
 import type { Problem } from '../../../shared/refusal';
+import { speakerOf } from '../../../shared/why-wording';
 import type { Message, Thread } from '../../store/thread-table';
+import { type Founder, isInherited } from '../inherited';
 
 type Subject = Pick<Message, 'id' | 'thread' | 'intent' | 'state' | 'turn'>;
 
@@ -39,6 +42,28 @@ export function whyNoEdit(code: string, message: Subject & Pick<Message, 'actor'
     remedy: {
       next: 'Reply in its thread, or withdraw it.',
       command: `lazy comment ${code} --reply ${message.thread}`,
+    },
+  };
+}
+
+/** In a team, a person's words are theirs alone to change, and so are those of their builder. */
+export function whyNotTheirs(
+  code: string,
+  message: Pick<Message, 'id' | 'thread' | 'actor' | 'at'>,
+  reader: Actor,
+  founder: Founder,
+): Problem | null {
+  const { id, thread, actor } = message;
+  const hasOwner = isPerson(actor) || actor.kind === 'builder';
+  if (founder === null || !hasOwner || actor.member === reader.member) return null;
+  if (isInherited(founder, reader, message)) return null;
+  const author = speakerOf({ actor: actor.kind, actorName: actor.name });
+  return {
+    code: 'not_your_message',
+    message: `Message ${id} was written by ${author}, and only its author can change it.`,
+    remedy: {
+      next: 'Reply in its thread instead.',
+      command: `lazy comment ${code} --reply ${thread}`,
     },
   };
 }

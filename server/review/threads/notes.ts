@@ -1,5 +1,6 @@
 import type { Call } from '../../../shared/call';
 import { quoted } from '../../../shared/markdown-blocks';
+import { memberName } from '../../../shared/member-name';
 import { counted } from '../../../shared/plain-text';
 import type { Params, Result } from '../../../shared/protocol/methods';
 import type { NoteView } from '../../../shared/protocol/threads';
@@ -47,7 +48,8 @@ export function noteCourier({ store }: { store: Store }): Courier {
 
 function signed(store: Store, { body, actor }: Note): string {
   const isOfModel = actor.kind === 'agent' || actor.kind === 'builder';
-  return isOfModel ? `From ${authorOf(store, actor)}:\n\n${quoted(body)}` : quoted(body);
+  const author = isOfModel ? authorOf(store, actor) : memberName(actor);
+  return author === null ? quoted(body) : `From ${author}:\n\n${quoted(body)}`;
 }
 
 function viewNote({ id, body, actor, turn, at }: Note): NoteView {

@@ -31,7 +31,7 @@ export async function postMessage(
     const thread = existing?.id ?? store.threads.open(task.id, { lines, prose });
     const message = store.threads.add({ thread, task: task.id, intent, body, actor: call.actor });
     if (intent === 'ask') queueAsk(collaborators, task, message, call);
-    return viewMessage(store, task, message);
+    return viewMessage(store, task, message, call.actor);
   });
 }
 

@@ -9,17 +9,18 @@ import commentsSection from './prompts/comments.md?raw';
 import { describeThread } from './thread-text';
 
 /**
- * Takes every pending comment with a person's unblock. A bare resume leaves a half-written review
- * be, and so does the unblock of an agent or the builder, which takes only its own comments.
- * Those from a forge have their own courier.
+ * Takes every pending comment, whoever wrote it, with a person's unblock. A bare resume leaves a
+ * half-written review be, and so does the unblock of an agent or the builder, which takes only its
+ * own comments. Those from a forge have their own courier.
  */
 export function threadCourier(collaborators: ThreadCollaborators): Courier {
   const { store } = collaborators;
   return async ({ task, unblockedBy, context }) => {
     if (unblockedBy.length === 0) return null;
-    const endsReview = !unblockedBy.every(isModel);
-    const isSent = ({ kind }: Actor): boolean =>
-      kind !== 'forge' && (endsReview || unblockedBy.some((sender) => sender.kind === kind));
+    const reviewers = unblockedBy.filter((sender) => !isModel(sender));
+    const isSent = (author: Actor): boolean =>
+      author.kind !== 'forge' &&
+      (reviewers.length > 0 || unblockedBy.some((sender) => isSameModel(sender, author)));
     const threads = store.threads.withPendingComments(task.id);
     const positions = await positionsOf(collaborators, store.tasks.get(task.id), threads);
     const batch = threads.flatMap((thread) => {
@@ -42,13 +43,20 @@ export function threadCourier(collaborators: ThreadCollaborators): Courier {
       section: comments.length === 0 ? null : fill(commentsSection, { threads: text }),
       onLaunch: (turn) => {
         for (const comment of comments) store.threads.markDelivered(comment, turn);
-        if (endsReview) fileThreads(store, task);
+        for (const reviewer of reviewers) fileThreads(store, task, reviewer);
       },
     };
   };
 }
 
-/** Ends a review. A thread with a comment or a question still to reach the agent stays open. */
-export function fileThreads(store: Store, task: Pick<Task, 'id'>): void {
-  store.threads.fileSettled(task.id);
+/** Ends one reviewer's review. A thread with a comment or a question still to reach the agent stays open. */
+export function fileThreads(store: Store, task: Pick<Task, 'id'>, reviewer: Actor): void {
+  store.threads.fileSettled(task.id, reviewer);
+}
+
+/** Each member has a builder of their own, whereas an agent works for one member after another. */
+function isSameModel(sender: Actor, author: Actor): boolean {
+  return (
+    sender.kind === author.kind && (sender.kind === 'agent' || sender.member === author.member)
+  );
 }

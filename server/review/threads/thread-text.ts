@@ -1,5 +1,6 @@
 import type { AnchorPosition, LineAnchor } from '../../../shared/anchor';
 import { fenced, quoted } from '../../../shared/markdown-blocks';
+import { memberName } from '../../../shared/member-name';
 import type { Message, Thread } from '../../store/thread-table';
 
 type Said = Pick<Message, 'id' | 'intent' | 'state' | 'body'> & Partial<Pick<Message, 'actor'>>;
@@ -33,6 +34,8 @@ export function describeThread({ thread, position, messages, sending }: ThreadFa
 }
 
 function labelOf({ intent, actor }: Said): string {
+  const name = memberName(actor);
+  if (name !== null) return `${name}'s ${intent === 'ask' ? 'question' : 'comment'}`;
   return actor?.kind === 'forge' ? `From ${String(actor.name)}` : LABELS[intent];
 }
 

@@ -1,11 +1,14 @@
-import { type Actor, reviewerOf } from '../../../shared/call';
+import type { Actor } from '../../../shared/call';
+import { memberName } from '../../../shared/member-name';
 import type { TimelineEvent } from '../../../shared/protocol/timeline';
 import type { OwnCommit } from '../../git/own-commits';
 import { actorFields, isoTime } from '../../tasks/summary';
 import { summaryOf } from '../../../shared/summary-line';
+import { type Founder, isOwn } from '../inherited';
 import type { TurnOutline } from './turn-outline';
 
 export interface TaskRecord {
+  founder?: Founder;
   turns: readonly TurnOutline[];
   /** Only those made since, oldest first. Ancestry decides that, since a commit's date can lie. */
   commits: readonly OwnCommit[];
@@ -18,7 +21,7 @@ export interface TaskRecord {
 export function eventsSince(
   start: TurnOutline | null,
   reader: Actor,
-  { turns, commits, notes, journal = [], raised }: TaskRecord,
+  { founder = null, turns, commits, notes, journal = [], raised }: TaskRecord,
 ): TimelineEvent[] {
   const from = start?.startedAt ?? 0;
   const events: TimelineEvent[] = [];
@@ -27,7 +30,7 @@ export function eventsSince(
   }
   for (const kind of ['note', 'journal'] as const) {
     for (const { id, body, actor, at } of kind === 'note' ? notes : journal) {
-      if (at < from || reviewerOf(actor) === reviewerOf(reader)) continue;
+      if (at < from || isOwn(founder, reader, { actor, at })) continue;
       events.push({ kind, id, summary: summaryOf(body), at: isoTime(at), ...actorFields(actor) });
     }
   }
@@ -38,7 +41,9 @@ export function eventsSince(
   for (const { number, kind, outcome, reply, requestedBy, startedAt, endedAt } of turns) {
     if (number < (start?.number ?? 0)) continue;
     const at = isoTime(endedAt ?? startedAt);
-    const author = kind === 'manual' && { author: requestedBy?.name ?? null };
+    const sentBy = memberName(requestedBy);
+    const author =
+      kind === 'manual' ? { author: requestedBy?.name ?? null } : sentBy !== null && { sentBy };
     events.push({ kind: 'turn', number, turnKind: kind, outcome, summary: reply, at, ...author });
   }
   return events.sort((a, b) => Date.parse(a.at) - Date.parse(b.at));

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { setImmediate as breathe } from 'node:timers/promises';
-import { type Actor, type Call, reviewerOf } from '../../../shared/call';
+import type { Actor, Call } from '../../../shared/call';
 import type { Params } from '../../../shared/protocol/methods';
 import type { Since } from '../../../shared/protocol/timeline';
 import { ownCommits } from '../../git/own-commits';
@@ -10,6 +10,7 @@ import { changeRange } from '../../tasks/change-range';
 import { withCurrentHead, type WorkspaceOf } from '../../tasks/current-head';
 import { findTask } from '../../tasks/find-task';
 import { isoTime } from '../../tasks/summary';
+import { type Founder, isOwn } from '../inherited';
 import { eventsSince } from './events';
 import { outlineTurns, type TurnOutline } from './turn-outline';
 
@@ -32,7 +33,8 @@ export async function sinceLastLook(
     outlineTurns(store, task.id),
     changeRange(repository, task),
   ]);
-  const start = lastIntervention(turns, actor);
+  const founder = store.members.founder();
+  const start = lastIntervention(turns, actor, founder);
   const seen = [...store.moves.formerBases(task.id), ...(start ? [start.commitBefore] : [])];
   const commits =
     range === null
@@ -40,6 +42,7 @@ export async function sinceLastLook(
       : await ownCommits(repository, range.to, [range.from, ...seen], EVENTS_SHOWN + 1);
 
   const events = eventsSince(start, actor, {
+    founder,
     turns,
     commits,
     notes: await allPages((after) => store.notes.page(task.id, after)),
@@ -54,10 +57,16 @@ export async function sinceLastLook(
   };
 }
 
-function lastIntervention(turns: readonly TurnOutline[], actor: Actor): TurnOutline | null {
+function lastIntervention(
+  turns: readonly TurnOutline[],
+  actor: Actor,
+  founder: Founder,
+): TurnOutline | null {
   // A commit is no proof of a look: whoever made it may have read nothing, or be someone else.
-  const isTheirs = ({ kind, requestedBy }: TurnOutline): boolean =>
-    kind !== 'manual' && requestedBy !== null && reviewerOf(requestedBy) === reviewerOf(actor);
+  const isTheirs = ({ kind, requestedBy, startedAt }: TurnOutline): boolean =>
+    kind !== 'manual' &&
+    requestedBy !== null &&
+    isOwn(founder, actor, { actor: requestedBy, at: startedAt });
   return turns.findLast(isTheirs) ?? null;
 }
 

@@ -59,6 +59,8 @@ function withResumers(turns: TurnOutline[], store: Store, task: TaskId): TurnOut
     if (turn.kind !== 'work') return turn;
     const request = requests.findLast(({ at }) => at > previous && at <= turn.startedAt);
     previous = turn.startedAt;
-    return { ...turn, requestedBy: turn.requestedBy ?? request?.actor ?? null };
+    // The first turn's words are those of the task's author, and another member may start it.
+    const starter = turn.number === 1 && request?.actor.kind === 'member' ? request.actor : null;
+    return { ...turn, requestedBy: starter ?? turn.requestedBy ?? request?.actor ?? null };
   });
 }

@@ -2,6 +2,7 @@ import type { JSX } from 'preact';
 import { counted, plainText } from '../../../shared/plain-text';
 import type { PendingStep } from '../../../shared/protocol/follow-through';
 import { SECTION_TITLES } from '../../../shared/task-words';
+import { ENDED } from '../../../shared/task-status';
 import { taskHref } from '../../app/router';
 import { Prose } from '../../comments/passage';
 import { hashOf } from '../../comments/place';
@@ -31,6 +32,7 @@ export function SummaryTab(): JSX.Element {
     <Loaded reading={reading}>
       {({ report }) => (
         <div class="stack">
+          <Ending />
           {reverted && (
             <p class="callout warn">
               Its accept was taken back by <a href={taskHref(reverted.task)}>{reverted.task}</a>.
@@ -138,5 +140,18 @@ function FollowThrough({ steps }: { steps: PendingStep[] }): JSX.Element {
       )}
       <Outcome operation={operation} />
     </div>
+  );
+}
+
+/** In a team, who accepted, rejected or closed the task. */
+function Ending(): JSX.Element | null {
+  const { status, history } = useTask();
+  const last = history.at(-1);
+  if (!ENDED.includes(status) || last?.actor !== 'member') return null;
+  return (
+    <p class="callout">
+      {status === 'complete' ? 'Accepted' : 'Ended'} by <strong>{last.actorName}</strong>,{' '}
+      <Time at={last.at} />.
+    </p>
   );
 }

@@ -18,7 +18,7 @@ export const mergeHandlers: AreaHandlers<typeof mergeMethods> = (services) => {
   });
   return {
     'lazy/merge/gates': (params, call) => listGates(services, params, call.actor),
-    'lazy/merge/message': (params) => previewMessage(services, params),
+    'lazy/merge/message': (params, call) => previewMessage(services, params, call.actor),
     'lazy/merge/accept': async (params, call) => landing(await acceptTask(services, params, call)),
     'lazy/merge/batch': async (params, call) => ({
       outcomes: (await acceptBatch(services, params, call)).map(({ landed, ...rest }) => ({

@@ -3,7 +3,7 @@ import { getMessage, listMessages, markMessagesRead } from '../../../tasks/messa
 import type { AreaHandlers } from '../dispatcher';
 
 export const messageHandlers: AreaHandlers<typeof messageMethods> = ({ store }) => ({
-  'lazy/messages/list': (params) => listMessages(store, params),
-  'lazy/messages/get': ({ id }) => getMessage(store, id),
-  'lazy/messages/read': (params) => markMessagesRead(store, params),
+  'lazy/messages/list': (params, call) => listMessages(store, params, call.actor),
+  'lazy/messages/get': ({ id }, call) => getMessage(store, id, call.actor),
+  'lazy/messages/read': (params, call) => markMessagesRead(store, params, call.actor),
 });

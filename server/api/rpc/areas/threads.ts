@@ -16,7 +16,7 @@ import type { AreaHandlers } from '../dispatcher';
 export const threadHandlers: AreaHandlers<typeof threadMethods> = (services, streams) => {
   const { store, layout } = services;
   return {
-    'lazy/threads/list': (params) => listThreads(services, params),
+    'lazy/threads/list': (params, call) => listThreads(services, params, call.actor),
     'lazy/threads/places': (params) => listPlaces(services, params),
     'lazy/threads/post': (params, call) => postMessage(services, params, call),
     'lazy/threads/wait': (params, call) => waitForAnswer(store, params, call),
