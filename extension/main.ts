@@ -21,6 +21,7 @@ import { protectedFeature } from './protected/feature';
 import { reviewFeature } from './review/feature';
 import { servicesFeature } from './services/feature';
 import { sidebarFeature } from './sidebar/feature';
+import { teamFeature } from './team/feature';
 import { terminalsFeature } from './terminals/feature';
 import { TaskTerminals } from './terminals/task-terminals';
 import { variablesFeature } from './variables/feature';
@@ -49,6 +50,7 @@ const FEATURES = [
   terminalsFeature,
   builderFeature,
   servicesFeature,
+  teamFeature,
 ];
 
 /** Returns at once: daemons are found and started in the background. */

@@ -1,4 +1,5 @@
 // Writes the "contributes" of package.json from the contributes.json of each feature.
+// What a team's roles may not use is hidden as team/clearances.json says.
 // With --check it writes nothing, and fails if package.json is out of date.
 import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -11,6 +12,10 @@ const contributes = ['.', ...readdirSync(folder).sort()]
   .filter((file) => existsSync(file))
   .map((file) => JSON.parse(readFileSync(file, 'utf8')))
   .reduce(merge);
+const clearances = JSON.parse(readFileSync(join(folder, 'team/clearances.json'), 'utf8'));
+for (const [clearance, names] of Object.entries(clearances)) {
+  for (const name of names) hideWhen(`lazy.lacks.${clearance}`, `lazy.${name}`);
+}
 const after = `${JSON.stringify({ ...JSON.parse(before), contributes }, null, 2)}\n`;
 
 if (!process.argv.includes('--check')) {
@@ -18,6 +23,22 @@ if (!process.argv.includes('--check')) {
 } else if (after !== before) {
   console.error('package.json is out of date. Run "npm run manifest".');
   process.exitCode = 1;
+}
+
+/** Takes a command or a submenu out of every menu, and the palette, while a context key is set. */
+function hideWhen(key, id) {
+  const { commands, submenus, menus, keybindings } = contributes;
+  const isIt = ({ command, submenu }) => (command ?? submenu) === id;
+  if (commands.some(isIt)) {
+    if (!menus.commandPalette.some(isIt)) menus.commandPalette.push({ command: id });
+  } else if (!submenus.some((submenu) => submenu.id === id)) {
+    throw new Error(`team/clearances.json names ${id}, which no feature contributes.`);
+  }
+  for (const item of [...Object.values(menus).flat(), ...keybindings].filter(isIt)) {
+    if (item.when === 'false') continue;
+    const before = item.when?.includes('||') ? `(${item.when})` : item.when;
+    item.when = before === undefined ? `!${key}` : `${before} && !${key}`;
+  }
 }
 
 function merge(one, other) {

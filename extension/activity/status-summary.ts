@@ -1,5 +1,6 @@
 import type { TaskSummary } from '../../shared/protocol/tasks';
 import { isActive, awaitsPerson } from '../../shared/task-status';
+import { isSignedOut } from '../connection/signed-out';
 import { blocks, bullets, literal } from '../ui/markdown-text';
 import { taskLook } from '../sidebar/tasks/task-look';
 import type { TaskRef } from '../task-ref';
@@ -35,7 +36,8 @@ export function statusSummary(projects: readonly ProjectStatus[]): StatusSummary
   const waiting = tasks.filter((task) => isActive(task) && task.waiting !== null);
 
   const parts = [
-    down.length > 0 && ['debug-disconnect', 'daemon down'],
+    down.some(({ state }) => !isSignedOut(state)) && ['debug-disconnect', 'daemon down'],
+    down.some(({ state }) => isSignedOut(state)) && ['sign-in', 'signed out'],
     isConnecting && ['plug', 'connecting'],
     running.length > 0 && ['loading~spin', `${running.length} running`],
     waiting.length > 0 && ['watch', `${waiting.length} waiting`],
@@ -51,7 +53,11 @@ export function statusSummary(projects: readonly ProjectStatus[]): StatusSummary
     spoken: ['lazy', ...parts.map(([, words]) => words)].join(', '),
     tooltip:
       blocks(
-        ...down.map(({ name }) => `The daemon of ${literal(name)} is down.`),
+        ...down.map(({ name, state }) =>
+          isSignedOut(state)
+            ? `You are signed out of the team of ${literal(name)}.`
+            : `The daemon of ${literal(name)} is down.`,
+        ),
         isConnecting && 'Connecting to the daemon.',
         section('Needs you', awaiting),
         section('Running', running),

@@ -1,5 +1,6 @@
 import { commands, type Disposable, QuickPickItemKind, window } from 'vscode';
 import type { App } from '../app';
+import { requireLocal } from '../connection/on-the-server';
 import type { Project } from '../connection/project';
 import { askSecret, tell } from '../ui/ask';
 import { chooseProject, type ProjectArgument } from '../ui/choose-project';
@@ -20,6 +21,7 @@ export function protectionCommands(app: App): Disposable[] {
       return project !== null && setPassphrase(project);
     }),
     projectCommand(app, 'lazy.removePassphrase', async (project) => {
+      requireLocal(project, 'passphrase');
       const { hasPassphrase } = await project.call('lazy/protection/list', {});
       if (!hasPassphrase) {
         tell('No passphrase is set.');
@@ -76,6 +78,7 @@ async function unprotect(project: Project): Promise<void> {
 }
 
 async function setPassphrase(project: Project): Promise<boolean> {
+  requireLocal(project, 'passphrase');
   const title = 'New Passphrase';
   const next = await askSecret(title, 'It guards what is protected in all of your projects.');
   if (next === undefined) return false;

@@ -125,6 +125,8 @@ export class Comments implements Disposable {
   }
 
   private commentableIn(document: TextDocument): Range[] {
+    const root = taskOf(document.uri)?.project;
+    if (this.app.projects.teams.some((one) => one.root === root && !one.may('member'))) return [];
     const ref = fromConversationUri(document.uri);
     if (ref !== null) {
       const conversation = this.conversations.layoutOf(this.discussions.of(ref));

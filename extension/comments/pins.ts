@@ -38,6 +38,7 @@ export function pinsOf(discussion: Discussion, stage: Stage): Pin<Subject>[] {
     agent: task.agent,
     lastDelivery: lastDeliveryOf(threads),
     liveAnswers: discussion.liveAnswers.byAsk,
+    reader: discussion.project.member ?? undefined,
   };
   const page = toConversationUri(ref);
 
@@ -62,7 +63,10 @@ export function pinsOf(discussion: Discussion, stage: Stage): Pin<Subject>[] {
   if (line === null) return pins;
   const subject = { discussion, thread: null };
   const lines = { line, endLine: line };
-  return [...pins, { id: 'notes', subject, uri: page, lines, look: notesLook(notes) }];
+  return [
+    ...pins,
+    { id: 'notes', subject, uri: page, lines, look: notesLook(notes, facts.reader) },
+  ];
 }
 
 type Lines = NonNullable<Pin<Subject>['lines']>;

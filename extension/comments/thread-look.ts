@@ -1,13 +1,20 @@
+import { isPerson } from '../../shared/call';
 import { originText } from '../../shared/forge-wording';
 import { fenced, quoted } from '../../shared/markdown-blocks';
 import { oneLine, revealControls } from '../../shared/plain-text';
 import type { NoteView, ThreadMessageView, ThreadView } from '../../shared/protocol/threads';
+import type { Role } from '../../shared/team';
 import { deliveryText, editedText, excerptLines } from '../../shared/thread-wording';
 import { webLink } from '../ui/markdown-text';
 import { capitalized, type CommentLook, contextValue, type ThreadLook } from './look';
 
 /** The editor renders an answer anew for each piece, so only the end of a long one is shown. */
 const LIVE_CHARACTERS = 20_000;
+
+interface Reader {
+  name: string;
+  role: Role;
+}
 
 export interface ThreadFacts {
   hasEnded: boolean;
@@ -16,6 +23,8 @@ export interface ThreadFacts {
   lastDelivery: number | null;
   /** What has been written so far, by the id of the ask. */
   liveAnswers: ReadonlyMap<number, { text: string }>;
+  /** Who is reading, in a team. */
+  reader?: Reader;
 }
 
 /** Where a thread is shown: `beside` the words that it is about, or `apart` from them. */
@@ -35,21 +44,21 @@ export function threadLook(thread: ThreadView, setting: Setting, facts: ThreadFa
     contextValue: contextValue('thread', { 'can-promote': thread.refusals.promote === undefined }),
     isResolved: isOver,
     startsOpen: !isOver || isFresh,
-    canReply: true,
+    canReply: facts.reader?.role !== 'viewer',
     comments,
   };
 }
 
-export function notesLook(notes: readonly NoteView[]): ThreadLook {
+export function notesLook(notes: readonly NoteView[], reader?: Reader): ThreadLook {
   const isQueued = notes.some(({ state }) => state === 'queued');
   return {
     label: 'Notes',
     contextValue: contextValue('notes', {}),
     isResolved: !isQueued,
     startsOpen: isQueued,
-    canReply: true,
+    canReply: reader?.role !== 'viewer',
     comments: notes.map((note) => ({
-      ...bylineOf(note),
+      ...bylineOf(note, reader),
       key: `note ${note.id}`,
       body: withOrigin(note),
       label: note.turn === null ? 'Queued for the next turn' : `Seen in turn ${note.turn}`,
@@ -103,7 +112,7 @@ function messageLook(message: ThreadMessageView, facts: ThreadFacts): CommentLoo
   const delivery = intent === 'answer' ? null : deliveryText(message, facts);
   const failure = state === 'failed' && problem !== null ? problem.message : null;
   return {
-    ...bylineOf(message),
+    ...bylineOf(message, facts.reader),
     key: messageKey(message),
     body: failure === null ? body : `${body}\n\n${quoted(`**No answer.** ${failure}`)}`,
     label: capitalized([delivery, editedText(message)].filter(Boolean).join(' · ')),
@@ -134,12 +143,17 @@ function withOrigin({ body, forge }: NoteView | ThreadMessageView): string {
   return forge === undefined ? body : `${body}\n\n${webLink(originText(forge), forge.url)}`;
 }
 
-function bylineOf({
-  actor,
-  actorName,
-  at,
-}: NoteView | ThreadMessageView): Pick<CommentLook, 'author' | 'avatar' | 'at'> {
-  const isPerson = actor === 'human';
-  const author = oneLine(actorName ?? (isPerson ? 'You' : actor));
-  return { author, avatar: isPerson || actor === 'forge' ? 'person' : 'agent', at };
+function bylineOf(
+  { actor, actorName, at }: NoteView | ThreadMessageView,
+  reader: Reader | undefined,
+): Pick<CommentLook, 'author' | 'avatar' | 'at'> {
+  // In a team, `human` is whoever sat at the server's terminal.
+  const unnamed = actor !== 'human' ? actor : reader === undefined ? 'You' : 'At the server';
+  const isOwn = actor === 'member' && actorName === reader?.name;
+  const author = `${oneLine(actorName ?? unnamed)}${isOwn ? ' (you)' : ''}`;
+  return {
+    author,
+    avatar: isPerson({ kind: actor }) || actor === 'forge' ? 'person' : 'agent',
+    at,
+  };
 }

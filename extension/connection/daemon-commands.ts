@@ -8,6 +8,7 @@ import { chooseProject, type ProjectArgument } from '../ui/choose-project';
 import { registerCommand } from '../ui/command';
 import { showRefusal } from '../ui/refusal';
 import { notice } from '../ui/untrusted-text';
+import { requireLocal } from './on-the-server';
 import type { Project } from './project';
 import type { Projects } from './projects';
 
@@ -33,7 +34,11 @@ async function reconnect(projects: Projects, root: unknown): Promise<void> {
   projects.discover();
   const wanted = typeof root === 'string' ? [projects.get(root)] : projects.all;
   const apart = wanted.filter(({ state }) => state.kind !== 'connected');
-  await Promise.all(apart.map((project) => attempt(project, 'Starting', project.connect())));
+  await Promise.all(
+    apart.map((project) =>
+      attempt(project, project.location ? 'Starting' : 'Connecting to', project.connect()),
+    ),
+  );
 }
 
 function restart(project: Project): Promise<void> {
@@ -41,6 +46,7 @@ function restart(project: Project): Promise<void> {
 }
 
 async function stop(project: Project): Promise<void> {
+  requireLocal(project, 'daemon');
   const busy = project.state.kind === 'connected' ? project.tasks.filter(isActive).length : 0;
   if (busy > 0) {
     const detail = `This interrupts ${counted(busy, 'task')}. Interrupted turns resume when the daemon next starts.`;
@@ -52,7 +58,7 @@ async function stop(project: Project): Promise<void> {
 
 /** It is read as a file, since it is wanted most when the daemon does not answer. */
 async function showLog(project: Project): Promise<void> {
-  const { log, stderr } = project.location.layout;
+  const { log, stderr } = requireLocal(project, 'log').layout;
   const path = [log, stderr].find((each) => existsSync(each));
   if (path === undefined) {
     throw new Refusal('no_log', `The daemon of ${project.name} has not written a log yet.`, {

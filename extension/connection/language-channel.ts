@@ -13,6 +13,8 @@ import { URI_SCHEME } from '../../shared/diff-document';
 import { withoutNeedlessText } from '../../shared/lsp-text';
 import type { OpenChannel } from '../../server/client/channel';
 import type { Project } from '../../server/client/project';
+import type { InitializeResult } from '../../shared/wire';
+import { lensesFor, teamUriConverters } from './team-addresses';
 import { whyHover } from './why-hover';
 
 /** One project's client. It serves one connection, and ends with its socket. */
@@ -31,14 +33,21 @@ class ProjectClient extends LanguageClient {
 
 const CLOSED = 'The connection has closed.';
 
-/** Carries LSP and lazy's own calls over the one socket. */
-export function languageChannel({ root, layout }: Project, output: LogOutputChannel): OpenChannel {
+/** Carries LSP and lazy's own calls over the one socket. A team's project has no `location`. */
+export function languageChannel(
+  { root, location }: { root: string; location: Project | null },
+  output: LogOutputChannel,
+): OpenChannel {
   return (transports) => {
-    const folders = [layout.worktrees, root, ...openedThroughLinks(root)];
+    // No file of this machine is sent to a team's server just for being open.
+    const folders =
+      location === null ? [] : [location.layout.worktrees, root, ...openedThroughLinks(root)];
+    const serverRoot = (): string =>
+      (client.initializeResult as InitializeResult | undefined)?.lazy.root ?? root;
     let initializationOptions: object = {};
     const connect = (): Promise<typeof transports & { detached: true }> =>
       Promise.resolve({ ...transports, detached: true });
-    const client = new ProjectClient('lazy', 'lazy', connect, {
+    const client: ProjectClient = new ProjectClient('lazy', 'lazy', connect, {
       documentSelector: [
         { scheme: URI_SCHEME },
         ...folders.map((folder) => ({
@@ -54,7 +63,9 @@ export function languageChannel({ root, layout }: Project, output: LogOutputChan
         error: () => ({ action: ErrorAction.Continue, handled: true }),
         closed: () => ({ action: CloseAction.DoNotRestart, message: CLOSED, handled: true }),
       },
+      uriConverters: location === null ? teamUriConverters(root, serverRoot) : undefined,
       middleware: {
+        provideCodeLenses: lensesFor(root),
         provideHover: whyHover(root),
         sendNotification: (type, next, params) =>
           next(type, params && (withoutNeedlessText(params) as typeof params)),

@@ -1,25 +1,51 @@
 import { basename } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import { type Disposable, EventEmitter, type LogOutputChannel, window } from 'vscode';
 import type { ReportProgress } from '../../shared/progress';
 import type { Input, MethodName, Result } from '../../shared/protocol/methods';
 import type { TaskSummary } from '../../shared/protocol/tasks';
+import type { TeamMember } from '../../shared/protocol/team';
 import { messageOf, Refusal } from '../../shared/refusal';
 import { connectIfRunning } from '../../server/client/connect';
 import type { DaemonClient } from '../../server/client/daemon-client';
-import { type ConnectionState, DaemonLink, DIED } from '../../server/client/daemon-link';
+import {
+  type ConnectionState,
+  DaemonLink,
+  DIED,
+  type LinkOptions,
+} from '../../server/client/daemon-link';
+import { lazyHome } from '../../server/client/home';
+import {
+  type LineEvents,
+  type MessageLine,
+  openMessageLine,
+} from '../../server/client/message-line';
 import type { Project as Location } from '../../server/client/project';
+import { connectToTeam } from '../../server/client/remote/connect-to-team';
+import type { Login } from '../../server/client/remote/logins';
+import { TeamLink } from '../../server/client/remote/team-link';
+import { openTeamMessageLine } from '../../server/client/remote/team-message-line';
 import { notice } from '../ui/untrusted-text';
 import { ChangeFeed } from './change-feed';
-import type { Changes } from '../../shared/changes';
+import { type Changes, touches } from '../../shared/changes';
+import { type Clearance, isCleared } from '../../shared/team';
 import { languageChannel } from './language-channel';
+import { onTheServer } from './on-the-server';
 
 export type { ConnectionState };
 export { type Changes, touches } from '../../shared/changes';
 
-/** One repository's daemon. Every failure is a `Refusal`. */
+/** One repository's daemon, on this machine or on a team's server. Every failure is a `Refusal`. */
 export class Project implements Disposable {
+  /** For a team, the folder here that has the login. It need not hold the project's files. */
   readonly root: string;
   readonly name: string;
+  /** Null for a team's project, whose repository, worktrees and store are on its server. */
+  readonly location: Location | null;
+  /** The address of the team's daemon. */
+  readonly origin: string | null;
+  /** Who is logged in to the team, as last heard. */
+  member: TeamMember | null = null;
   /**
    * The open tasks, oldest first. They are current when `onDidChange` fires. While the daemon is
    * down they are the last that were seen.
@@ -28,20 +54,23 @@ export class Project implements Disposable {
   private readonly changed = new EventEmitter<Changes>();
   /** Also fires, with no changes, when `state` has changed. */
   readonly onDidChange = this.changed.event;
-  private readonly link: DaemonLink;
+  private readonly link: DaemonLink | TeamLink;
   private feed: ChangeFeed | null = null;
 
   constructor(
-    readonly location: Location,
+    private readonly place: Location | Login,
     bundles: string,
     private readonly output: LogOutputChannel,
   ) {
-    this.root = location.root;
-    this.name = basename(location.root);
-    this.link = new DaemonLink(location, {
+    const isTeam = 'origin' in place;
+    this.root = isTeam ? place.folder : place.root;
+    this.name = basename(this.root);
+    this.location = isTeam ? null : place;
+    this.origin = isTeam ? place.origin : null;
+    const options: LinkOptions = {
       bundles,
       env: process.env,
-      channel: languageChannel(location, output),
+      channel: languageChannel(this, output),
       mayInterrupt: (question) => this.ask(question),
       log: {
         info: (message) => output.info(`${this.name}: ${message}`),
@@ -53,11 +82,19 @@ export class Project implements Disposable {
         else this.feed?.end();
         this.changed.fire(kind === 'connected' ? 'all' : []);
       },
-    });
+    };
+    this.link = isTeam
+      ? new TeamLink(place.origin, { ...options, ...thisUser() })
+      : new DaemonLink(place, options);
   }
 
   get state(): ConnectionState {
     return this.link.state;
+  }
+
+  /** For choosing what to offer. The daemon decides what is allowed. */
+  may(needed: Clearance): boolean {
+    return this.origin === null || isCleared(this.member?.role ?? 'viewer', needed);
   }
 
   async call<Name extends MethodName>(
@@ -79,28 +116,44 @@ export class Project implements Disposable {
   /** A further connection, which `signal` ends along with all that the daemon does for it. */
   async ownClient(signal: AbortSignal): Promise<DaemonClient> {
     await this.client();
-    const found = await connectIfRunning(this.location.layout, undefined, { signal });
+    const { place } = this;
+    const found = await ('origin' in place
+      ? connectToTeam(place.origin, { ...thisUser(), signal })
+      : connectIfRunning(place.layout, undefined, { signal }));
     if (found === null) throw Refusal.from(DIED);
     return found.client;
   }
 
-  /** Starts the daemon if need be. These three never reject: the outcome is in `state`. */
+  /** A further connection, for a client that speaks JSON-RPC itself. */
+  messageLine(events: LineEvents): MessageLine {
+    const { place } = this;
+    return 'origin' in place
+      ? openTeamMessageLine(place.origin, thisUser(), events)
+      : openMessageLine(place.layout, events);
+  }
+
+  /** Starts a local daemon if need be. These three never reject: the outcome is in `state`. */
   connect(): Promise<void> {
     return this.link.start();
   }
 
   restartDaemon(): Promise<void> {
-    return this.link.restart();
+    return this.localLink().restart();
   }
 
   stopDaemon(): Promise<void> {
-    return this.link.stop();
+    return this.localLink().stop();
   }
 
   dispose(): void {
     this.feed?.end();
     this.link.dispose();
     this.changed.dispose();
+  }
+
+  private localLink(): DaemonLink {
+    if (this.link instanceof DaemonLink) return this.link;
+    throw onTheServer('daemon');
   }
 
   private async follow(client: DaemonClient): Promise<void> {
@@ -110,12 +163,30 @@ export class Project implements Disposable {
       deliver: (changes, tasks) => {
         this.tasks = tasks ?? this.tasks;
         this.changed.fire(changes);
+        if (touches(changes, ['team'])) void this.followRole(client);
       },
       onError: (error) => this.logError('The tasks could not be read', error),
     });
     this.feed = feed;
     client.onChange((changes) => feed.add(changes));
-    this.tasks = await readTasks();
+    [this.tasks, this.member] = await Promise.all([readTasks(), this.readMember(client)]);
+  }
+
+  private async readMember(client: DaemonClient): Promise<TeamMember | null> {
+    return this.origin === null ? null : (await client.call('lazy/team/me', {})).member;
+  }
+
+  /** What the daemon says is legal depends on the role, so a new one outdates every view. */
+  private async followRole(client: DaemonClient): Promise<void> {
+    try {
+      const member = await this.readMember(client);
+      if (isDeepStrictEqual(member, this.member)) return;
+      this.tasks = await client.all('lazy/tasks/list', {});
+      this.member = member;
+      this.changed.fire('all');
+    } catch (error) {
+      this.logError('Your role could not be read', error);
+    }
   }
 
   /** Not modal, since the question can come up as the window opens. */
@@ -128,4 +199,9 @@ export class Project implements Disposable {
   private logError(message: string, cause: unknown): void {
     this.output.error(`${this.name}: ${message}: ${messageOf(cause)}`);
   }
+}
+
+/** Where this person's logins are found. */
+export function thisUser(): { home: string; env: NodeJS.ProcessEnv } {
+  return { home: lazyHome(process.env), env: process.env };
 }

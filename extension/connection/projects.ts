@@ -3,7 +3,9 @@ import { type Disposable, EventEmitter, type ExtensionContext, window, workspace
 import { messageOf, Refusal } from '../../shared/refusal';
 import { findCheckout } from '../../server/client/find-checkout';
 import { lazyHome } from '../../server/client/home';
-import { locateProject, type Lookup } from '../../server/client/project';
+import { locateProject, type Lookup, type Project as Location } from '../../server/client/project';
+import { findLogin, type Login } from '../../server/client/remote/logins';
+import { watchLogins } from '../../server/client/remote/watch-logins';
 import { watchFolder } from '../../server/client/watch-folder';
 import type { TaskRef } from '../task-ref';
 import { type Changes, Project } from './project';
@@ -36,6 +38,15 @@ export class Projects implements Disposable {
     return [...this.byRoot.values()];
   }
 
+  /** Those whose daemon is on this machine. */
+  get local(): Project[] {
+    return this.all.filter(({ origin }) => origin === null);
+  }
+
+  get teams(): Project[] {
+    return this.all.filter(({ origin }) => origin !== null);
+  }
+
   get(root: string): Project {
     const project = this.byRoot.get(root);
     if (project !== undefined) return project;
@@ -52,11 +63,17 @@ export class Projects implements Disposable {
   /** Opens the project of each folder, and closes one whose last folder has left the workspace. */
   discover(): void {
     this.stopWatching();
+    this.watchers.push(
+      watchLogins(lazyHome(process.env), {
+        onChange: () => this.discover(),
+        onError: (error) => this.output.warn(`The logins cannot be watched: ${messageOf(error)}`),
+      }),
+    );
     const before = this.rootByFolder;
     this.rootByFolder = new Map();
     for (const { uri } of workspace.workspaceFolders ?? []) {
       if (uri.scheme !== 'file' || !workspace.isTrusted) continue;
-      const root = before.get(uri.fsPath) ?? this.rootOf(uri.fsPath);
+      const root = this.rootOf(uri.fsPath, before.get(uri.fsPath));
       if (root !== null) this.rootByFolder.set(uri.fsPath, root);
     }
     const wanted = new Set(this.rootByFolder.values());
@@ -72,13 +89,7 @@ export class Projects implements Disposable {
       });
     }
     const location = locateProject(lazyHome(process.env), folder, lookup);
-    const known = this.byRoot.get(location.root);
-    if (known !== undefined) return known;
-    const project = new Project(location, this.context.asAbsolutePath('dist'), this.output);
-    this.byRoot.set(project.root, project);
-    project.onDidChange((changes) => this.changed.fire({ project, changes }));
-    void project.connect();
-    return project;
+    return this.byRoot.get(location.root) ?? this.add(location);
   }
 
   /** Lets go of the daemon, which goes on. */
@@ -97,8 +108,31 @@ export class Projects implements Disposable {
     }
   }
 
-  private rootOf(folder: string): string | null {
+  private add(place: Location | Login): Project {
+    const project = new Project(place, this.context.asAbsolutePath('dist'), this.output);
+    this.byRoot.set(project.root, project);
+    project.onDidChange((changes) => this.changed.fire({ project, changes }));
+    void project.connect();
+    return project;
+  }
+
+  /** A login takes the place of whatever its folder was connected to. */
+  private openTeam(login: Login): Project {
+    const known = this.byRoot.get(login.folder);
+    if (known?.origin === login.origin) return known;
+    this.close(login.folder);
+    return this.add(login);
+  }
+
+  /** `before` is the root that the folder had when it was last looked at. */
+  private rootOf(folder: string, before: string | undefined): string | null {
     try {
+      const login = findLogin(lazyHome(process.env), folder, process.env);
+      if (login !== null) return this.openTeam(login).root;
+      if (before !== undefined) {
+        if (this.byRoot.get(before)?.origin === null) return before;
+        this.close(before);
+      }
       return this.open(folder, 'existing').root;
     } catch (error) {
       if (error instanceof Refusal && NO_PROJECT.includes(error.code)) {

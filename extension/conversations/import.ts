@@ -3,12 +3,14 @@ import { claudeVariables } from '../../server/client/claude-variables';
 import { importSummary } from '../../shared/conversation-wording';
 import type { Result } from '../../shared/protocol/methods';
 import { ago } from '../../shared/time-text';
+import { requireLocal } from '../connection/on-the-server';
 import type { Project } from '../connection/project';
 import { tell } from '../ui/ask';
 import { showRefusal } from '../ui/refusal';
 import { label } from '../ui/untrusted-text';
 
 export async function importConversations(project: Project): Promise<void> {
+  requireLocal(project, 'import');
   const files = await chooseFiles(project);
   const results: Result<'lazy/conversations/import'>[] = [];
   const failures: unknown[] = [];

@@ -65,6 +65,7 @@ export const dashboardFeature: Feature = (app) => {
     registerCommand('lazy.showPrompts', (given: ProjectArgument) =>
       openPage('/settings/prompts', given),
     ),
+    registerCommand('lazy.showMembers', (given: ProjectArgument) => openPage('/members', given)),
     registerCommand('lazy.search', search),
     registerCommand('lazy.showBuilders', (given: ProjectArgument) => openPage('/builders', given)),
     registerCommand('lazy.readConversation', readConversation),

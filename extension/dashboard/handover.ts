@@ -45,11 +45,19 @@ async function openLink(url: string): Promise<void> {
 }
 
 async function openFile(
-  { projects }: App,
+  app: App,
   root: string,
   { task, file, line }: Extract<Handover, { kind: 'openFile' }>,
 ): Promise<void> {
-  const { worktree } = await projects.get(root).call('lazy/tasks/get', { task });
+  const project = app.projects.get(root);
+  if (project.location === null) {
+    // The worktree is on the team's server, so the diff is the only place to see the file.
+    const ref = { project: root, task };
+    await app.review.show(ref);
+    await commands.executeCommand('lazy.openFileDiff', { ref, file, line });
+    return;
+  }
+  const { worktree } = await project.call('lazy/tasks/get', { task });
   if (worktree === null) {
     throw new Refusal('no_worktree', `${task} has no worktree.`, {
       next: "Open the file's diff instead.",

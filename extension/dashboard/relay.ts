@@ -1,4 +1,4 @@
-import { type MessageLine, openMessageLine } from '../../server/client/message-line';
+import type { MessageLine } from '../../server/client/message-line';
 import { problemOf } from '../../shared/refusal';
 import type { ToPage } from '../../shared/webview-messages';
 import type { Project } from '../connection/project';
@@ -22,7 +22,7 @@ export class Relay {
       const project = this.findProject();
       await project.client();
       if (this.current !== attempt) return;
-      attempt.line = openMessageLine(project.location.layout, {
+      attempt.line = project.messageLine({
         onOpen: () => this.post({ kind: 'open', line: name }),
         onMessage: (message) => this.post({ kind: 'rpc', line: name, message }),
         onClose: () => this.post({ kind: 'close', line: name, problem: null }),

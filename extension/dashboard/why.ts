@@ -48,7 +48,8 @@ async function placeOf(
   const path = await withoutLinks(uri.fsPath);
   // One project can lie inside another, and the inner one has the file.
   for (const project of projects.all.toSorted((a, b) => b.root.length - a.root.length)) {
-    const [task, ...rest] = within(await withoutLinks(project.location.layout.worktrees), path);
+    const worktrees = project.location?.layout.worktrees;
+    const [task, ...rest] = worktrees ? within(await withoutLinks(worktrees), path) : [];
     if (task !== undefined) return [project, { file: rest.join('/'), task, text }];
     const parts = within(project.root, path);
     if (parts.length > 0) return [project, { file: parts.join('/'), text }];

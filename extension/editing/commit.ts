@@ -13,10 +13,15 @@ const LEAVE = 'Continue Without Saving';
 
 export async function commitEdits(subject: Subject): Promise<void> {
   const { app, project, ref, task } = subject;
-  const worktree = requireWorktree(await requireLegal(subject, 'commit'));
-  if (!(await offerToSave(worktree))) return;
+  const detail = await requireLegal(subject, 'commit');
+  const isLocal = project.location !== null;
+  if (isLocal && !(await offerToSave(requireWorktree(detail)))) return;
 
   const { files, total } = await project.call('lazy/diff/uncommitted', { task });
+  if (total === 0 && !isLocal) {
+    tell(`${task} has no edits to commit.`, { 'Open Shell': leadTo('lazy.openShell', ref) });
+    return;
+  }
   if (total === 0) {
     const offers = { 'Open Worktree': leadTo('lazy.openWorktree', ref) };
     tell(`${task} has no edits to commit. "Edit This File" on a diff opens a file.`, offers);

@@ -37,7 +37,7 @@ export const editingFeature: Feature = (app) => {
 /** The task whose worktree holds a file. */
 function taskOfFile({ projects }: App, file: Uri | undefined): TaskRef | null {
   if (file === undefined) return null;
-  for (const { root, tasks } of projects.all) {
+  for (const { root, tasks } of projects.local) {
     const task = tasks.find(({ worktree }) => worktree !== null && isWithin(worktree, file));
     if (task !== undefined) return { project: root, task: task.code };
   }

@@ -5,6 +5,7 @@ import type { TaskDetail } from '../../shared/protocol/tasks';
 import { Refusal } from '../../shared/refusal';
 import type { App } from '../app';
 import type { Subject } from '../commands/task-command';
+import { requireLocal } from '../connection/on-the-server';
 import { fromDiffUri } from '../diffs/uris';
 import type { Row } from '../review/row';
 import { tell } from '../ui/ask';
@@ -31,7 +32,9 @@ export async function editFile(app: App, given: Row | Uri | undefined): Promise<
       ? { text: editor.document.getText(), line: editor.selection.active.line }
       : null;
 
-  const task = await app.projects.get(place.project).call('lazy/tasks/get', { task: place.task });
+  const project = app.projects.get(place.project);
+  requireLocal(project, 'worktree');
+  const task = await project.call('lazy/tasks/get', { task: place.task });
   const worktree = requireWorktree(task);
   if (!(await openWorktreeFile(worktree, place.file))) return;
   if (task.status === 'working') {
@@ -45,6 +48,7 @@ export async function editFile(app: App, given: Row | Uri | undefined): Promise<
 }
 
 export async function openWorktree({ project, task }: Subject): Promise<void> {
+  requireLocal(project, 'worktree');
   const worktree = requireWorktree(await project.call('lazy/tasks/get', { task }));
   const question = `Open the worktree of ${task} in a new window?`;
   const options = { modal: true, detail: CAUTION };

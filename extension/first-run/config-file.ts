@@ -11,6 +11,7 @@ import {
 import { oneLine } from '../../shared/plain-text';
 import type { ConfigDiagnostic } from '../../shared/protocol/setup';
 import type { App } from '../app';
+import { requireLocal } from '../connection/on-the-server';
 import { type Project, touches } from '../connection/project';
 import { configPath, hasConfig } from './setup-stage';
 import type { SetupWatcher } from './setup-watcher';
@@ -37,6 +38,7 @@ export class ConfigDiagnostics implements Disposable {
 
   /** Opens the file, at its first fault if it has one. */
   async open(project: Project): Promise<void> {
+    requireLocal(project, 'config');
     if (!hasConfig(project.root)) {
       await commands.executeCommand('lazy.init', project.root);
       return;
@@ -54,6 +56,8 @@ export class ConfigDiagnostics implements Disposable {
   }
 
   private async refresh(project: Project): Promise<void> {
+    // A lazy.toml in the folder is not the one that a team's daemon reads.
+    if (project.location === null) return;
     const isOpen = this.app.projects.all.includes(project) && project.state.kind === 'connected';
     // With no file or no daemon nothing is known, and the welcome view says why.
     const view = isOpen ? await project.call('lazy/config/get', {}).catch(() => null) : null;

@@ -12,7 +12,10 @@ export async function copyLink(app: App, given: LinkArgument): Promise<void> {
   const ref = await chooseTask(app, given);
   if (ref === null) return;
   const base = `${env.uriScheme}://${app.context.extension.id}`;
-  await env.clipboard.writeText(formatTaskLink(base, { ...ref, ...placeOf(given) }));
+  // Each member of a team has the project in a folder of their own.
+  const isShared = app.projects.teams.some(({ root }) => root === ref.project);
+  const link = { task: ref.task, project: isShared ? undefined : ref.project, ...placeOf(given) };
+  await env.clipboard.writeText(formatTaskLink(base, link));
   window.setStatusBarMessage(`$(link) Copied the link to ${ref.task}`, 4000);
 }
 

@@ -13,6 +13,7 @@ import { FORGE_NAMES } from '../../shared/forge-wording';
 import { problemOf } from '../../shared/refusal';
 import type { App } from '../app';
 import { tell } from '../ui/ask';
+import { chooseProject } from '../ui/choose-project';
 import { label, notice } from '../ui/untrusted-text';
 import {
   type CredentialStore,
@@ -29,15 +30,21 @@ const OTHER_NAME = {
   description: 'for an agent profile that names its own',
 };
 
-/** Any daemon will do, since all of them read the same store. */
-export function storeFor({ projects }: App, root: unknown): CredentialStore {
-  const connected = projects.all.filter(({ state }) => state.kind === 'connected');
+/** Any daemon on this machine will do, since all read the same store. A team's has to be meant. */
+export async function storeFor(app: App, root: unknown): Promise<CredentialStore | null> {
+  const { projects } = app;
+  if (projects.teams.length > 0) {
+    const meant = await chooseProject(app, typeof root === 'string' ? root : undefined);
+    if (meant === null) return null;
+    if (meant.origin !== null) return credentialStore(meant);
+  }
+  const connected = projects.local.filter(({ state }) => state.kind === 'connected');
   return credentialStore(connected.find((project) => project.root === root) ?? connected[0]);
 }
 
 /** Resolves true once a credential is stored. */
 export async function setCredential(store: CredentialStore, given?: unknown): Promise<boolean> {
-  const name = typeof given === 'string' ? given : await chooseName(await store.list());
+  const name = typeof given === 'string' ? given : await chooseName(store);
   if (name === undefined) return false;
   const outcome = await askAndStore(store, name);
   if (outcome === null) return false;
@@ -92,9 +99,12 @@ function rowOf(credential: ListedCredential): QuickPickItem & { credential: List
   };
 }
 
-async function chooseName(known: ListedCredential[]): Promise<string | undefined> {
+async function chooseName(store: CredentialStore): Promise<string | undefined> {
+  const known = await store.list();
+  // A team's forge token is the server's own.
+  const forges = store.team === undefined ? FORGE_KINDS : [];
   const stored = known.filter(({ source }) => source === 'stored').map(({ name }) => name);
-  const rows = [...new Set([...Object.keys(CREDENTIAL_VARIABLES), ...FORGE_KINDS, ...stored])].map(
+  const rows = [...new Set([...Object.keys(CREDENTIAL_VARIABLES), ...forges, ...stored])].map(
     (name) => ({
       label: label(name),
       description: [
@@ -125,7 +135,10 @@ async function chooseName(known: ListedCredential[]): Promise<string | undefined
 function askAndStore(store: CredentialStore, name: string): Promise<StoringOutcome | null> {
   const box = window.createInputBox();
   box.title = label(`Store Credential: ${name}`);
-  box.prompt = `${promptFor(name)} Agents never see it.`;
+  const place = store.team
+    ? ` It is kept encrypted at ${store.team}, and pays for your turns.`
+    : '';
+  box.prompt = `${promptFor(name)}${place} Agents never see it.`;
   box.password = true;
   // The person usually has to fetch the key from a browser.
   box.ignoreFocusOut = true;
@@ -159,7 +172,7 @@ function promptFor(name: string): string {
 async function confirmRemoval(store: CredentialStore, name: string): Promise<void> {
   const detail = isForgeToken(name)
     ? 'Your projects on that forge need another token to follow their pull requests.'
-    : 'Agents that use it, in any of your projects, cannot run until you store another.';
+    : `Agents that use it, ${store.team ? 'for turns that you ask for' : 'in any of your projects'}, cannot run until you store another.`;
   const question = notice(`Remove the credential ${name}?`);
   if (!(await window.showWarningMessage(question, { modal: true, detail }, 'Remove'))) return;
   const outcome = (await store.remove(name)) ? `Removed ${name}.` : `${name} was gone already.`;

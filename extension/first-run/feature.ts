@@ -51,16 +51,19 @@ export const firstRunFeature: Feature = (app) => {
       inProject((project) => buildImage(project, walkthrough)),
     ),
     registerCommand('lazy.setCredential', async (root: unknown, name: unknown) => {
-      const isStored = await setCredential(storeFor(app, root), name);
+      const store = await storeFor(app, root);
+      const isStored = store !== null && (await setCredential(store, name));
       walkthrough.reach({ 'lazy.credentialReady': isStored });
       return isStored;
     }),
-    registerCommand('lazy.listCredentials', (root: unknown) =>
-      listCredentials(storeFor(app, root)),
-    ),
-    registerCommand('lazy.removeCredential', (root: unknown) =>
-      removeCredential(storeFor(app, root)),
-    ),
+    registerCommand('lazy.listCredentials', async (root: unknown) => {
+      const store = await storeFor(app, root);
+      if (store !== null) await listCredentials(store);
+    }),
+    registerCommand('lazy.removeCredential', async (root: unknown) => {
+      const store = await storeFor(app, root);
+      if (store !== null) await removeCredential(store);
+    }),
     registerCommand('lazy.playground', () => openPlayground(app)),
     registerCommand('lazy.removePlayground', () => removePlayground(app)),
     registerCommand('lazy.installCli', () => installCli(app)),

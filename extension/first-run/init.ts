@@ -1,6 +1,7 @@
 import { basename } from 'node:path';
 import { commands, window } from 'vscode';
 import type { App } from '../app';
+import { requireLocal } from '../connection/on-the-server';
 import type { Project } from '../connection/project';
 import { tell } from '../ui/ask';
 import { runOperation } from '../ui/operation';
@@ -13,6 +14,8 @@ import { workspacePaths } from './setup-watcher';
 export async function initProject(app: App, given: unknown): Promise<boolean> {
   const root = typeof given === 'string' ? given : await chooseRepository();
   if (root === null) return false;
+  const team = app.projects.teams.find((project) => project.root === root);
+  if (team !== undefined) requireLocal(team, 'config');
   const wasOpen = app.projects.all.some((project) => project.root === root);
   const project = app.projects.open(root, 'adopt');
   const isSetUp = await setUp(project);

@@ -38,7 +38,7 @@ export class SetupWatcher implements Disposable {
 
   private refresh(): void {
     this.stopWatching();
-    for (const { root } of this.projects.all) {
+    for (const { root } of this.projects.local) {
       this.watch(root, 'lazy.toml', () => {
         this.sayStage();
         this.configChanged.fire(root);
@@ -54,7 +54,8 @@ export class SetupWatcher implements Disposable {
 
   private sayStage(): void {
     const roots = this.projects.all.map(({ root }) => root);
-    const stage = setupStage([...workspacePaths(), ...roots]);
+    const hasTeam = this.projects.teams.length > 0;
+    const stage = hasTeam ? 'ready' : setupStage([...workspacePaths(), ...roots]);
     void commands.executeCommand('setContext', 'lazy.setupStage', stage);
   }
 

@@ -56,7 +56,7 @@ export class Walkthrough implements Disposable {
   }
 
   private async lookAt(project: Project, changes: Changes): Promise<void> {
-    const isOpen = this.app.projects.all.includes(project) && project.state.kind === 'connected';
+    const isOpen = this.app.projects.local.includes(project) && project.state.kind === 'connected';
     if (!isOpen || isPlayground(project.root)) return;
     if (!this.reached.has('lazy.taskAccepted') && touches(changes, ['task'])) {
       this.reach(milestonesOfCounts((await project.call('lazy/tasks/count', {})).counts));

@@ -6,7 +6,7 @@ import {
   McpStdioServerDefinition,
   Uri,
 } from 'vscode';
-import { readBuild } from '../../server/client/home';
+import { lazyHome, readBuild } from '../../server/client/home';
 import type { Project } from '../connection/project';
 import type { Projects } from '../connection/projects';
 
@@ -32,8 +32,9 @@ export class McpServers implements McpServerDefinitionProvider, Disposable {
   provideMcpServerDefinitions(): McpStdioServerDefinition[] {
     return this.projects.all.map((project) => {
       const { root, location } = project;
+      const home = location?.layout.home ?? lazyHome(process.env);
       // The editor's own program stands in for Node, which need not be installed.
-      const env = { ELECTRON_RUN_AS_NODE: '1', NODE_OPTIONS: '', LAZY_HOME: location.layout.home };
+      const env = { ELECTRON_RUN_AS_NODE: '1', NODE_OPTIONS: '', LAZY_HOME: home };
       const args = [join(this.bundles, 'cli.js'), '-C', root, 'mcp'];
       const server = new McpStdioServerDefinition(
         this.labelOf(project),

@@ -8,6 +8,7 @@ import { ENDED } from '../../shared/task-status';
 import type { ChangeList } from '../diffs/change-lists';
 import { lineCounts } from '../../shared/change-wording';
 import { scopeName } from '../diffs/change-text';
+import { isSignedOut } from '../connection/signed-out';
 import { type RequestRow, requestRows } from '../forge/request-rows';
 import { serviceRows } from '../services/service-rows';
 import { contextValue, taskContextValue } from '../sidebar/context-value';
@@ -41,6 +42,10 @@ export interface Arrangement {
 export function topRows(review: Review, arrangement: Arrangement): Row[] {
   const { current: ref, project, snapshot, problem } = review;
   if (ref === null || project === undefined) return [];
+  if (isSignedOut(project.state)) {
+    const command = { title: 'Log In', command: 'lazy.login', arguments: [project.root] };
+    return [infoRow(ref, 'sign-in', 'You are signed out. Click to log in', command)];
+  }
   if (project.state.kind === 'down') {
     const command = { title: 'Reconnect', command: 'lazy.reconnect', arguments: [project.root] };
     return [infoRow(ref, 'debug-disconnect', 'Not connected. Click to reconnect', command)];

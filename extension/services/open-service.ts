@@ -30,7 +30,8 @@ export async function copyServiceUrl(
 
 /** A port forward loses the name that says which service is meant, so it gets a port of its own. */
 async function addressOf({ project, task }: Subject, { name, url }: ServiceView): Promise<Uri> {
-  if (env.remoteName === undefined) return Uri.parse(url, true);
+  // A team's addresses are the same from everywhere.
+  if (env.remoteName === undefined || project.location === null) return Uri.parse(url, true);
   const direct = await project.call('lazy/services/direct', { task, service: name });
   return Uri.parse(direct.url, true);
 }

@@ -74,7 +74,9 @@ export class TaskTerminals implements Disposable {
     const { project, task, ref } = subject;
     const { kind = 'shell', title = KIND_NAMES[kind] } = wish;
     const problem = (await project.call('lazy/terminals/list', { task })).refusals[kind];
-    if (kind === 'shell' && problem?.code === 'no_container') return hostTerminal(subject, problem);
+    if (kind === 'shell' && problem?.code === 'no_container' && project.location !== null) {
+      return hostTerminal(subject, problem);
+    }
     if (problem !== undefined) throw Refusal.from(problem);
     return {
       // The list of tabs is narrow, and a code can be long.

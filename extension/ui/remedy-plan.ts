@@ -46,6 +46,7 @@ export const COMMAND_FOR_METHOD: Partial<Record<MethodName, string>> = {
   'lazy/tasks/get': 'lazy.showTask',
   'lazy/tasks/redo': 'lazy.redo',
   'lazy/tasks/stop': 'lazy.stop',
+  'lazy/team/list': 'lazy.showMembers',
   'lazy/threads/list': 'lazy.reviewTask',
   'lazy/turns/watch': 'lazy.watch',
 };
@@ -62,6 +63,8 @@ export const COMMAND_FOR_MISSING: Partial<Record<MethodName, [param: string, com
 export const COMMAND_FOR_CODE: Record<string, [title: string, command: string]> = {
   connection_lost: ['Reconnect', 'lazy.reconnect'],
   daemon_stopped: ['Start the Daemon', 'lazy.reconnect'],
+  login_revoked: ['Log In', 'lazy.login'],
+  not_logged_in: ['Log In', 'lazy.login'],
   internal_error: ['Show Log', 'lazy.showLog'],
 };
 
@@ -97,7 +100,7 @@ export function planRemedy({ code, remedy }: Problem, refused?: SentCall): Plann
   const own = COMMAND_FOR_CODE[code];
   if (steps.length === 0 && own !== undefined) {
     const [title, command] = own;
-    const clearsTheWay = command === 'lazy.reconnect';
+    const clearsTheWay = command !== 'lazy.showLog';
     steps.push({ kind: 'command', title, command, task: null, params: {}, clearsTheWay });
   }
   const isByHand = steps.length === 0;

@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import { commands, env, Uri, window } from 'vscode';
 import type { Input } from '../../shared/protocol/methods';
+import { requireLocal } from '../connection/on-the-server';
 import type { Project } from '../connection/project';
 import { performCall } from './perform';
 import type { RemedyStep, SentCall } from './remedy-plan';
@@ -55,6 +56,7 @@ async function openFile(
     });
     return true;
   }
+  requireLocal(project, place === 'worktree' ? 'worktree' : 'checkout');
   const worktree =
     task !== null && place === 'worktree'
       ? (await project.call('lazy/tasks/get', { task })).worktree

@@ -8,11 +8,14 @@ export interface MessageLine {
   close(): void;
 }
 
+export interface LineEvents {
+  onOpen(): void;
+  onMessage(message: object): void;
+  onClose(): void;
+}
+
 /** A connection for a client that speaks JSON-RPC itself. `onClose` comes also if it never opened. */
-export function openMessageLine(
-  layout: ProjectLayout,
-  events: { onOpen(): void; onMessage(message: object): void; onClose(): void },
-): MessageLine {
+export function openMessageLine(layout: ProjectLayout, events: LineEvents): MessageLine {
   // Outside lazy's home, someone else could have made the folder and be listening in it.
   layout.prepareSocketFolder();
   const socket = createConnection(layout.socket, () => events.onOpen());

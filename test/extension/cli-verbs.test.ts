@@ -24,7 +24,7 @@ const IN_THE_PALETTE: Record<string, string> = {
   dashboard: 'openDashboard',
   commit: 'commitEdits',
   ...same('pair chat search'),
-  ...same('defer undefer submit'),
+  ...same('defer undefer submit login logout'),
   shell: 'openShell',
   builder: 'openBuilder',
   url: 'copyServiceUrl',

@@ -1,3 +1,4 @@
+import { isSignedOut } from '../../connection/signed-out';
 import { problemMarkdown } from '../../ui/markdown-text';
 import type { Reading } from './reading';
 import { type Row, rowId } from './row';
@@ -40,6 +41,18 @@ export function rowsOrReason(root: string, parentId: string, rows: Reading<Row[]
     case 'loading':
       return [{ id, label: 'Loading…', icon: { id: 'loading~spin' } }];
     case 'down':
+      if (isSignedOut(rows)) {
+        return [
+          {
+            id,
+            label: 'You are signed out',
+            description: 'click to log in',
+            icon: { id: 'sign-in' },
+            tooltip: problemMarkdown(rows.problem),
+            onClick: { command: 'lazy.login', argument: root },
+          },
+        ];
+      }
       return [
         {
           id,

@@ -2,7 +2,7 @@ import { Refusal } from '../../../shared/refusal';
 import { PROTOCOL_VERSION } from '../../../shared/wire';
 import type { OpenChannel } from '../channel';
 import type { Connected } from '../connect';
-import { DaemonClient } from '../daemon-client';
+import { type Carrier, DaemonClient } from '../daemon-client';
 import { teamUrl } from './address';
 import { Logins } from './logins';
 import { loginEnded, refusalOf, unreachable } from './problems';
@@ -19,20 +19,8 @@ export interface TeamOptions {
 
 /** Connects as the member who logged in to `origin`. It never starts, stops or replaces a daemon. */
 export async function connectToTeam(origin: string, options: TeamOptions): Promise<Connected> {
-  const { home, env, channel, signal } = options;
-  const url = new URL('/rpc', teamUrl(origin));
-  const token = await new Logins(home, env).token(url.origin);
-  const { openWebSocket } = await import('./team-network');
-  const socket = await openWebSocket(url, { env, token, signal }).catch((error: unknown) => {
-    signal?.throwIfAborted();
-    throw unreachable(origin, error);
-  });
-  if ('status' in socket) {
-    const isRevoked = socket.status === 401 && socket.body !== null;
-    throw isRevoked ? Refusal.from(loginEnded(origin)) : refusalOf(origin, socket);
-  }
-
-  const client = new DaemonClient(webSocketCarrier(socket, origin), channel);
+  const { channel, signal } = options;
+  const client = new DaemonClient(await openTeamCarrier(origin, options), channel);
   const hangUp = (): void => client.close();
   signal?.addEventListener('abort', hangUp);
   void client.closed.then(() => signal?.removeEventListener('abort', hangUp));
@@ -52,4 +40,23 @@ export async function connectToTeam(origin: string, options: TeamOptions): Promi
     signal?.throwIfAborted();
     throw error;
   }
+}
+
+/** The authenticated WebSocket, on which nothing has been said yet. */
+export async function openTeamCarrier(
+  origin: string,
+  { home, env, signal }: TeamOptions,
+): Promise<Carrier> {
+  const url = new URL('/rpc', teamUrl(origin));
+  const token = await new Logins(home, env).token(url.origin);
+  const { openWebSocket } = await import('./team-network');
+  const socket = await openWebSocket(url, { env, token, signal }).catch((error: unknown) => {
+    signal?.throwIfAborted();
+    throw unreachable(origin, error);
+  });
+  if ('status' in socket) {
+    const isRevoked = socket.status === 401 && socket.body !== null;
+    throw isRevoked ? Refusal.from(loginEnded(origin)) : refusalOf(origin, socket);
+  }
+  return webSocketCarrier(socket, origin);
 }

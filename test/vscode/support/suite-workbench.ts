@@ -7,6 +7,8 @@ export const START_TIMEOUT_MS = 900_000;
 export interface SuiteOptions extends WorkbenchOptions {
   /** Runs before the window opens. */
   prepare?(workbench: Workbench): Promise<unknown> | void;
+  /** The folder to open, if not the project's. */
+  folder?(workbench: Workbench): string;
 }
 
 /** One window for the tests of a suite, filled in before the first. A failure leaves a screenshot. */
@@ -16,7 +18,7 @@ export function suiteWorkbench(options: SuiteOptions | (() => Promise<SuiteOptio
     const chosen = typeof options === 'function' ? await options() : options;
     Object.assign(workbench, await startWorkbench(chosen));
     await chosen.prepare?.(workbench);
-    await workbench.open();
+    await workbench.open(chosen.folder && { folder: chosen.folder(workbench) });
   }, START_TIMEOUT_MS);
 
   beforeEach(({ task, onTestFailed }) => {

@@ -10,7 +10,7 @@ import { controlsOf } from './controls';
 import { provideWorkbenchPrograms } from './programs';
 import { type Theme, THEMES, writeLiveSettings } from './settings';
 import { packageExtension, pathWithoutNode } from './vsix';
-import { windowProject, type WindowProjectOptions } from './window-project';
+import { type WindowProject, windowProject, type WindowProjectOptions } from './window-project';
 
 export type Workbench = Awaited<ReturnType<typeof startWorkbench>>;
 
@@ -22,6 +22,8 @@ export interface WorkbenchOptions extends WindowProjectOptions {
   forwardsPorts?: boolean;
   /** Device pixels to a CSS pixel. */
   scale?: number;
+  /** Laid over the project's environment, for an editor that stands for another machine's. */
+  editorEnv?(project: WindowProject): Promise<Record<string, string>>;
 }
 
 /** A folder, a .code-workspace file, or neither for an empty window. */
@@ -47,6 +49,7 @@ export async function startWorkbench(options: WorkbenchOptions = {}) {
     const vsix = options.vsix ? await packageExtension(project.box.folder) : undefined;
     const env = {
       ...project.env,
+      ...(await options.editorEnv?.(project)),
       ...(vsix && { PATH: pathWithoutNode(project.env.PATH, folder) }),
     };
     const server = await startCodeServer({

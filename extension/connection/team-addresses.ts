@@ -1,0 +1,38 @@
+import { Uri } from 'vscode';
+import type { LanguageClientOptions, Middleware } from 'vscode-languageclient/node';
+import type { DecisionArgument } from '../../shared/lsp-commands';
+import { fromDiffUri } from '../diffs/uris';
+
+/**
+ * A diff's address names its project by a folder on this machine, and a team's daemon knows the
+ * project by one on the server.
+ */
+export function teamUriConverters(
+  root: string,
+  serverRoot: () => string,
+): LanguageClientOptions['uriConverters'] {
+  return {
+    code2Protocol: (uri) => swapProject(uri, root, serverRoot()).toString(),
+    protocol2Code: (text) => swapProject(Uri.parse(text), root, serverRoot()),
+  };
+}
+
+/** Has each lens's command name the project as this window knows it. */
+export function lensesFor(root: string): Middleware['provideCodeLenses'] {
+  return async (document, token, next) => {
+    const lenses = await next(document, token);
+    for (const { command } of lenses ?? []) {
+      const argument = command?.arguments?.[0] as DecisionArgument | undefined;
+      if (argument !== undefined) argument.project = root;
+    }
+    return lenses;
+  };
+}
+
+/** A swap, so that another project here whose root is the server's is not taken for this one. */
+function swapProject(uri: Uri, one: string, other: string): Uri {
+  const document = uri.query === '' ? null : fromDiffUri(uri);
+  if (document === null || ![one, other].includes(document.project)) return uri;
+  const project = document.project === one ? other : one;
+  return uri.with({ query: JSON.stringify({ ...document, project }) });
+}

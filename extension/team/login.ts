@@ -1,0 +1,101 @@
+import { env, ProgressLocation, Uri, window, workspace } from 'vscode';
+import { type LoggedIn, logIn, logOut } from '../../server/client/remote/log-in';
+import { describeKeychainFault } from '../../shared/credential-variables';
+import { problemOf, Refusal } from '../../shared/refusal';
+import type { App } from '../app';
+import { type Project, thisUser } from '../connection/project';
+import { tell } from '../ui/ask';
+import { label, notice } from '../ui/untrusted-text';
+
+const TITLE = 'Log In to a Team';
+
+/** Resolves true once the folder has a login. `root` names a project whose login has ended. */
+export async function logInToTeam({ projects }: App, root: unknown): Promise<boolean> {
+  const folder = typeof root === 'string' ? root : await chooseFolder();
+  if (folder === undefined) return false;
+  const known = projects.teams.find((project) => `${folder}/`.startsWith(`${project.root}/`));
+  const login = await askAndLogIn(folder, known?.origin ?? '');
+  if (login === null) return false;
+
+  projects.discover();
+  const project = projects.get(login.folder);
+  await project.connect();
+  await project.client();
+  const { member } = project;
+  const done = `Logged in to ${login.origin}${member ? ` as ${member.name} (${member.role})` : ''}.`;
+  tell(login.keychainFault ? `${done} ${describeKeychainFault(login.keychainFault)}` : done);
+  return true;
+}
+
+export async function logOutOfTeam({ projects }: App): Promise<void> {
+  const origin = await chooseOrigin(projects.teams);
+  if (origin === undefined) return;
+  const detail =
+    'This ends the login for every folder on this machine, and for the lazy command. To come back you need a browser that is signed in, or a new invitation.';
+  const question = notice(`Log out of ${origin}?`);
+  if (!(await window.showWarningMessage(question, { modal: true, detail }, 'Log Out'))) return;
+  const { notRevoked } = await window.withProgress(
+    { location: ProgressLocation.Window, title: 'Logging out' },
+    () => logOut(origin, thisUser()),
+  );
+  projects.discover();
+  const untold = notRevoked === null ? '' : ` The server could not be told: ${notRevoked}`;
+  tell(`Logged out of ${origin}.${untold}`);
+}
+
+async function chooseFolder(): Promise<string | undefined> {
+  const folders = (workspace.workspaceFolders ?? []).filter(({ uri }) => uri.scheme === 'file');
+  if (folders.length === 0 || !workspace.isTrusted) {
+    throw new Refusal('no_folder', 'A login belongs to a folder, and no trusted one is open.', {
+      next: 'Open any folder, even an empty one, and log in there.',
+    });
+  }
+  const placeHolder = "Choose the folder that is to show the team's tasks";
+  const folder =
+    folders.length === 1 ? folders[0] : await window.showWorkspaceFolderPick({ placeHolder });
+  return folder?.uri.fsPath;
+}
+
+async function chooseOrigin(teams: readonly Project[]): Promise<string | undefined> {
+  const origins = [...new Set(teams.flatMap(({ origin }) => origin ?? []))];
+  if (origins.length === 0) tell('No folder in this window is logged in to a team.');
+  if (origins.length <= 1) return origins[0];
+  return window.showQuickPick(origins, { placeHolder: 'Choose the team to log out of' });
+}
+
+/** The box stays open while the server is asked, and after a refusal, with the reason under it. */
+function askAndLogIn(folder: string, address: string): Promise<LoggedIn | null> {
+  const box = window.createInputBox();
+  const prompt = "Paste your invitation's link, or type the address of the team's dashboard.";
+  const left = new AbortController();
+  Object.assign(box, { title: TITLE, prompt, value: address, ignoreFocusOut: true });
+  box.placeholder = 'https://lazy.example.com';
+
+  function onCode({ code, url }: { code: string; url: string }): void {
+    box.prompt = label(`Confirm the code ${code} in your browser, at ${url}`);
+    void env.openExternal(Uri.parse(url, true));
+  }
+
+  return new Promise((resolve) => {
+    box.onDidChangeValue(() => (box.validationMessage = undefined));
+    box.onDidHide(() => {
+      left.abort();
+      resolve(null);
+      box.dispose();
+    });
+    box.onDidAccept(async () => {
+      if (box.busy) return;
+      Object.assign(box, { busy: true, validationMessage: undefined });
+      try {
+        resolve(await logIn(box.value, { ...thisUser(), folder, onCode, signal: left.signal }));
+        box.hide();
+      } catch (error) {
+        if (left.signal.aborted) return;
+        const { message, remedy } = problemOf(error);
+        const validationMessage = notice(`${message} ${remedy.next}`);
+        Object.assign(box, { busy: false, prompt, validationMessage });
+      }
+    });
+    box.show();
+  });
+}

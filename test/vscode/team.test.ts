@@ -1,0 +1,166 @@
+import { execFile } from 'node:child_process';
+import { existsSync, mkdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { promisify } from 'node:util';
+import { afterAll, expect, it } from 'vitest';
+import { engine } from '../support/engine';
+import { describeIf } from '../support/requirements';
+import { shellAgent } from '../support/shell-agent';
+import { enableTeam, type TestMember } from '../support/team';
+import { startTlsProxy, type TlsProxy } from '../support/tls-proxy';
+import { commits } from './support/agent-steps';
+import { CHECKOUT } from './support/checkout';
+import { suiteWorkbench } from './support/suite-workbench';
+
+const AGENT = commits('Add the cart', { 'cart.js': 'sum(prices);\n', 'cart.test.js': 'new;\n' });
+const EMAIL = 'reviewer@example.com';
+
+describeIf('vscode', "VS Code on a member's machine", () => {
+  describeIf('engine', 'with real containers', () => {
+    describeIf('nginx', 'behind a TLS proxy', () => {
+      const undos: (() => void)[] = [];
+      let proxy: TlsProxy;
+      let admin: TestMember;
+      let laptop: { folder: string; env: Record<string, string> };
+      afterAll(async () => {
+        for (const undo of undos) undo();
+        await proxy?.stop();
+      });
+
+      const code = suiteWorkbench(async () => ({
+        repository: { files: { 'cart.test.js': 'old;\n' } },
+        env: { DOCKER_HOST: engine().host },
+        config: {
+          runner: { type: 'docker' },
+          docker: { image: engine().image },
+          agents: { script: shellAgent(AGENT) },
+          permissions: { protected: ['*.test.js'] },
+        },
+        settings: { 'comments.openView': 'never', 'diffEditor.codeLens': true },
+        async editorEnv(project) {
+          expect((await project.work('cart')).problem).toBeNull();
+          admin = await enableTeam(project, 'Admin', (undo) => undos.push(undo));
+          proxy = await startTlsProxy(project);
+          const home = join(project.box.folder, 'laptop');
+          const env = {
+            HOME: home,
+            LAZY_HOME: join(home, '.lazy'),
+            DOCKER_HOST: `unix://${home}/no-engine.sock`,
+            NODE_EXTRA_CA_CERTS: proxy.caFile,
+          };
+          laptop = { folder: join(home, 'shop'), env };
+          mkdirSync(laptop.folder, { recursive: true });
+          return env;
+        },
+        folder: () => laptop.folder,
+      }));
+
+      const tasksView = () => code.view('Tasks');
+      const fileRow = (name: string) => code.row('Under Review', name);
+      const atServer = async () => await code.project.connect();
+
+      async function invitation() {
+        const params = { email: EMAIL, name: 'Reviewer' };
+        return (await (await atServer()).call('lazy/team/invite', params)).invitation.url;
+      }
+
+      /** The palette's rows for a search that also finds a command that is always there. */
+      async function offered(search: string, always: string) {
+        await code.page.keyboard.press('F1');
+        await code.quickInput.locator('.quick-input-box input').fill(`>lazy: ${search}`);
+        await code.quickPickRow(always).waitFor();
+        const rows = await code.quickInput.locator('.monaco-list-row').allInnerTexts();
+        await code.page.keyboard.press('Escape');
+        return rows.join('\n');
+      }
+
+      it('logs in from the welcome view of a folder that is no repository', async () => {
+        await code.openSidebar();
+        const offer = code.page.getByRole('link', { name: 'log in to it' });
+        await offer.waitFor();
+        await code.screenshot('team-welcome');
+        await offer.click();
+        await code.answer('Log In to a Team', 'ftp://nowhere');
+        await code.quickInput.getByText("neither a team's address nor an invitation").waitFor();
+        await code.answer('Log In to a Team', await invitation());
+
+        await code.notification(`Logged in to ${proxy.origin} as Reviewer (member)`).waitFor();
+        await code.row('Tasks', 'Do cart').waitFor();
+        expect(existsSync(join(laptop.env.LAZY_HOME, 'projects'))).toBe(false);
+      });
+
+      it("shows a diff, and sends a comment under the member's name", async () => {
+        await code.clickFor(
+          code.row('Tasks', 'Do cart'),
+          code.view('Under Review').getByText('cart.js'),
+        );
+        await code.collapseView('Review Queue');
+        await code.collapseView('Tasks');
+        await code.clickFor(fileRow('cart.js'), code.diffLine('sum(prices)'));
+        await code.startComment('sum(prices)');
+        await code.page.keyboard.type('Round the total.');
+        await code.button(code.thread('Round the total.'), 'Add Comment').click();
+
+        await code.thread('Reviewer (you)').waitFor();
+        expect(await code.project.lazy('threads', 'cart')).toMatchObject([
+          { file: 'cart.js', messages: [{ actor: 'member', actorName: 'Reviewer' }] },
+        ]);
+        await code.screenshot('team-comment');
+      });
+
+      it("decides on a protected file by the daemon's own code lens", async () => {
+        await code.clickFor(fileRow('cart.test.js'), code.diffLine('new;'));
+        await code.page.locator('.codelens-decoration a', { hasText: 'Approve' }).first().click();
+        await expect
+          .poll(() => code.project.lazy('protected', 'cart'))
+          .toMatchObject({ files: [{ decision: 'approved' }] });
+      });
+
+      it('opens a shell on the server, and the dashboard', async () => {
+        await code.palette('lazy: Open Shell');
+        const screen = code.page.locator('.terminal-wrapper.active .xterm-rows');
+        await screen.click({ force: true });
+        await code.page.keyboard.type('cat cart.js; exit 3\n');
+        await screen.filter({ hasText: /sum\(prices\)[^]*exit code 3/ }).waitFor();
+
+        await code.palette('lazy: Show Members');
+        const page = code.page.frameLocator('iframe.webview.ready').frameLocator('#active-frame');
+        await page.getByText(admin.email).first().waitFor();
+        await code.screenshot('team-shell');
+      });
+
+      it('offers a member nothing of the server, and a viewer nothing that changes a task', async () => {
+        await code.palette('View: Close All Editors');
+        expect(await offered('Show', 'Show Members')).not.toContain('Show Daemon Log');
+        expect(await offered('Open', 'Open Dashboard')).toContain('Open Builder');
+        await (await atServer()).call('lazy/team/role', { member: EMAIL, role: 'viewer' });
+        await expect.poll(() => offered('Open', 'Open Dashboard')).not.toContain('Open Builder');
+      });
+
+      it('comes back after the daemon has restarted', async () => {
+        await code.project.lazy('daemon', 'restart');
+        await code.project.lazy('create', '--code', 'later', '--goal', 'Made meanwhile');
+        await code.expandView('Tasks');
+        await code.row('Tasks', 'Made meanwhile').waitFor();
+      });
+
+      it('says that the member was removed, and notices a login made in a terminal', async () => {
+        await (await atServer()).call('lazy/team/remove', { member: EMAIL });
+        await code.button(tasksView(), 'Log In').waitFor();
+        await code.button(code.notification('no longer accepts your login'), 'Log In').waitFor();
+        await code.screenshot('team-removed');
+
+        const login = [join(CHECKOUT, 'dist/cli.js'), 'login', await invitation()];
+        const env = { ...code.project.box.env, ...laptop.env };
+        await promisify(execFile)(process.execPath, login, { cwd: laptop.folder, env });
+        await code.row('Tasks', 'Do cart').waitFor();
+      });
+
+      it('logs out', async () => {
+        await code.palette('lazy: Log Out');
+        await code.dialog.getByRole('button', { name: 'Log Out' }).click();
+        await code.page.getByRole('link', { name: 'log in to it' }).waitFor();
+      });
+    });
+  });
+});
