@@ -1,4 +1,4 @@
-import { counted } from './plain-text';
+import { counted, oneLine } from './plain-text';
 import type { TaskSummary } from './protocol/tasks';
 import { needsPerson } from './task-status';
 import { clockTime } from './time-text';
@@ -19,6 +19,7 @@ const PROBLEM_WORDS: Record<string, string> = {
 /** A word on how a task's status came about, or on what it waits for. */
 export function statusDetail(task: TaskSummary): string | null {
   const { waiting, after, problem, stopped, final, status, origin } = task;
+  if (task.heldBy) return `held by ${oneLine(task.heldBy.name)}`;
   if (after !== null) return `after ${after}`;
   if (waiting !== null) {
     const until = waiting.until === null ? 'now' : clockTime(waiting.until);

@@ -1,3 +1,5 @@
+import type { MemberId } from './ids';
+import { oneLine } from './plain-text';
 import type { Problem, Remedy } from './refusal';
 import { ENDED, isAgentWaiting, OPEN, RESTING, type TaskStatus } from './task-status';
 
@@ -48,11 +50,18 @@ const RULES: Record<TaskAction, { from: readonly TaskStatus[]; participle: strin
   undefer: { from: OPEN, participle: 'brought back' },
 };
 
+/** A member who works in a task from an environment of their own. */
+export interface Holder {
+  member: MemberId;
+  name: string;
+}
+
 interface Subject {
   code: string;
   status: TaskStatus;
   waiting: { reason: string } | null;
   isChatting?: boolean;
+  heldBy?: Pick<Holder, 'name'> | null;
   parent?: string | null;
   deferral?: object | null;
 }
@@ -69,7 +78,8 @@ export function whyNot(task: Subject, action: TaskAction): Problem | null {
   if (isLegal(task, action)) return null;
   const misfit = deferralProblem(task, action);
   if (misfit !== null) return misfit;
-  const held = isLegal({ ...task, isChatting: false }, action) ? heldProblem(task) : null;
+  if (task.heldBy && task.status === 'pairing') return heldProblem(task);
+  const held = isLegal(unoccupied(task), action) ? heldProblem(task) : null;
   if (held !== null) return held;
   const standing = task.status === 'backlog' ? 'has not been started' : `is ${task.status}`;
   return {
@@ -79,8 +89,35 @@ export function whyNot(task: Subject, action: TaskAction): Problem | null {
   };
 }
 
-/** Null unless a person is in a pairing or a chat with the task's agent. */
-export function heldProblem({ code, status, isChatting }: Subject): Problem | null {
+/** Whether a chat or a member's environment holds the task, neither of which changes its status. */
+export function isOccupied({
+  isChatting,
+  heldBy,
+}: Pick<Subject, 'isChatting' | 'heldBy'>): boolean {
+  return isChatting === true || Boolean(heldBy);
+}
+
+/** The task as it will be when they have left. */
+export function unoccupied(task: Subject): Subject {
+  return { ...task, isChatting: false, heldBy: null };
+}
+
+export function holderProblem(code: string, holder: Pick<Holder, 'name'>): Problem {
+  const name = oneLine(holder.name);
+  return {
+    code: 'held_by_member',
+    message: `${name} is working in ${code} from a terminal, and holds the task.`,
+    remedy: {
+      next: `It is free again shortly after their last terminal closes. ${name} or an admin can end that now.`,
+      command: `lazy stop ${code}`,
+      action: { title: 'End the session', method: 'lazy/tasks/stop', params: { task: code } },
+    },
+  };
+}
+
+/** Null unless a person is in a pairing or a chat with the task's agent, or a member holds it. */
+export function heldProblem({ code, status, isChatting, heldBy }: Subject): Problem | null {
+  if (heldBy) return holderProblem(code, heldBy);
   if (status !== 'pairing' && isChatting !== true) return null;
   const what = status === 'pairing' ? 'pairing' : 'chat';
   return {
@@ -123,8 +160,8 @@ function leave(code: string, what: 'pairing' | 'chat'): Remedy {
 
 function isLegal(task: Subject, action: TaskAction): boolean {
   if (deferralProblem(task, action) !== null) return false;
-  if (task.isChatting === true && action === 'stop') return true;
-  if (task.isChatting === true && !BESIDE_A_CHAT.includes(action)) return false;
+  if (isOccupied(task) && action === 'stop') return true;
+  if (isOccupied(task) && !BESIDE_A_CHAT.includes(action)) return false;
   // A task that waits for a retry or a usage limit has no agent running, so a person may go first.
   const isOnlyWaiting = task.status === 'working' && task.waiting !== null && !isAgentWaiting(task);
   if (isOnlyWaiting && (action === 'resume' || action === 'unblock')) return true;

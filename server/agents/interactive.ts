@@ -18,7 +18,17 @@ export interface Interactive {
    * in a task's worktree, and must take no setting from there. A CLI that cannot do so has none.
    */
   onHost?: (launch: { session: string; briefing: string | null; folder: string }) => string[];
+  /** Only for a CLI that can be made to take no setting from the worktree. */
+  forMember?: ForMember;
   read(run: RunProgram, part: TranscriptPart): Promise<Heard>;
+}
+
+/** The CLI in a member's own environment, beside their credential. */
+export interface ForMember {
+  /** Like `launch`, with nothing of the profile's and no MCP server. */
+  launch(turn: Omit<TurnLaunch, 'prompt' | 'profile'>): Omit<SpawnRequest, 'stdin'>;
+  /** From a container's home. Null if `session` is no id, or `variables` put it outside the home. */
+  sessionFile(session: string, variables: Record<string, string>): string | null;
 }
 
 /** Runs JavaScript where the agent's files are, so that the daemon follows none of their links. */

@@ -52,6 +52,7 @@ export interface Services {
   environments: Environments;
   /** The environments of asks, reviews and builders. */
   readers: Environments;
+  memberRooms: Environments;
   /** The environments of accept checks. */
   checks: Environments;
   site: RunnerSite;

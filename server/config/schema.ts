@@ -329,6 +329,23 @@ export const configSchema = z.object({
       "The dashboard's address behind a reverse proxy, and then the only one that it answers under.",
     ),
   }),
+  member_terminals: table({
+    idle_timeout: setting(
+      types.seconds,
+      3600,
+      "In a team, seconds with nobody typing after which a member's terminal is closed.",
+    ),
+    max_duration: setting(
+      types.seconds,
+      43_200,
+      "Seconds after which a member's terminal is closed in any case.",
+    ),
+    linger: setting(
+      types.seconds,
+      30,
+      "Seconds that a member's environment, and their hold on the task, outlast their last terminal.",
+    ),
+  }),
   remote: table({
     driver: setting(
       types.choice(['local', ...FORGE_KINDS]),

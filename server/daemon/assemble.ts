@@ -161,8 +161,11 @@ export function assemble(foundations: Foundations): { services: Services; jobs: 
     ...links,
     variablesOf: (owner) => (isBuilder(owner) ? {} : variables.give(owner)),
   };
+  // A variable could make a shell run something, beside a member's credential.
+  const memberRooms = new Environments(links);
   const environments: Environments = new Environments({
     ...withVariables,
+    otherWriters: memberRooms,
     isServing: (environment) => liveness.isServing(environment),
     onChange: (owner) => (isBuilder(owner) ? undefined : liveness.noticeEnvironment(owner)),
   });
@@ -202,6 +205,7 @@ export function assemble(foundations: Foundations): { services: Services; jobs: 
     workspaceOf,
     environments,
     readers,
+    memberRooms,
     checks,
     site,
     runnerFor: (config) => selectRunner(site, config),
@@ -212,7 +216,7 @@ export function assemble(foundations: Foundations): { services: Services; jobs: 
     toolRecorder,
     liveTurns,
     openBuilders,
-    terminals: new Terminals(store, (kind) => programs[kind]),
+    terminals: new Terminals(store, (kind, actor) => programOf(kind, actor)),
     directPorts,
     liveness,
     taskSockets,
@@ -240,7 +244,7 @@ export function assemble(foundations: Foundations): { services: Services; jobs: 
     log,
   };
 
-  const programs = terminalPrograms(services);
+  const programOf = terminalPrograms(services);
 
   const forJobs = {
     ...services,

@@ -2,6 +2,7 @@ import type { Errand } from '../../shared/jobs';
 import type { Services } from '../api/services';
 import { failedCheckCourier } from '../forge/checks/courier';
 import { requestCommentCourier } from '../forge/comments/courier';
+import { restartCourier } from '../hands-on/members/courier';
 import { pairingCourier } from '../hands-on/pairing/courier';
 import { priorWorkSection } from '../knowledge/prior-work/prompt-section';
 import { findingsCourier } from '../review/agent-reviews/courier';
@@ -19,6 +20,7 @@ import { subtaskCourier } from '../turns/clusters/subtask-courier';
 /** What each kind of turn carries. What a person has queued rides only a turn that they ask for. */
 export function couriersOf(services: Services): Record<Errand, Courier[]> {
   const findings = findingsCourier(services);
+  const restart = restartCourier(services);
   const subtasks = subtaskCourier(services);
   const fromForge = [requestCommentCourier(services), failedCheckCourier(services)];
   const requested = [
@@ -28,6 +30,7 @@ export function couriersOf(services: Services): Record<Errand, Courier[]> {
     restoreCourier(services),
     priorWorkCourier(services),
     pairingCourier(services),
+    restart,
     attachmentCourier(services),
     noteCourier(services),
     raisedCourier(services),
@@ -40,12 +43,12 @@ export function couriersOf(services: Services): Record<Errand, Courier[]> {
   return {
     go_on: requested,
     unblock: requested,
-    nudge: [nudgeCourier(services)],
-    revise: [findings],
-    fix: [findings],
-    sync: [],
-    wake: [subtasks],
-    react: fromForge,
+    nudge: [restart, nudgeCourier(services)],
+    revise: [restart, findings],
+    fix: [restart, findings],
+    sync: [restart],
+    wake: [restart, subtasks],
+    react: [restart, ...fromForge],
   };
 }
 

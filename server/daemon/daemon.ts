@@ -74,6 +74,7 @@ export async function startDaemon(
     log,
   });
   const { queue, environments, readers, checks, repository, web, terminals } = services;
+  const pools = [environments, readers, checks, services.memberRooms];
   expireVariables(services);
   recoverTurns(services, configFile.read().config.daemon);
   const stopAdmitting = services.admission.start();
@@ -94,7 +95,7 @@ export async function startDaemon(
         () => null,
       ),
       runningJobs: queue.busyLanes,
-      environments: environments.count() + readers.count() + checks.count(),
+      environments: pools.reduce((sum, pool) => sum + pool.count(), 0),
       memoryBytes: process.memoryUsage.rss(),
       program: { node: process.execPath, runtime },
     }),
@@ -154,7 +155,7 @@ export async function startDaemon(
     // Together, since a pairing holds a lane and a shell may be waiting for one.
     await Promise.all([terminals.closeAll(), queue.stop()]);
     streams.closeAll();
-    await Promise.all([environments.destroyAll(), readers.destroyAll(), checks.destroyAll()]);
+    await Promise.all(pools.map((pool) => pool.destroyAll()));
     services.commitRecorder.close();
     await Promise.all([services.toolRecorder.close(), services.searcher.close()]);
     // Spares the next daemon a visit to the engine.

@@ -1,6 +1,7 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { OPEN } from '../../shared/task-status';
 import type { Services } from '../api/services';
+import { endLeftSessions } from '../hands-on/members/sessions';
 import { keepOpenConversations } from '../hands-on/pairing/kept';
 import type { Log } from '../home/log';
 import { removeLeftoverChecks } from '../merge/check/leftovers';
@@ -30,6 +31,9 @@ export async function recoverSurroundings(
   // After the containers, which may still be writing there.
   await removeLeftoverChecks(services).catch((error: unknown) =>
     log.error("The last daemon's accept checks could not be removed", error),
+  );
+  await endLeftSessions(services).catch((error: unknown) =>
+    log.error("The environments of the last daemon's members could not be removed", error),
   );
   return services.store.facts.get('engine_in_use') === null ? 'clear' : 'leftovers_remain';
 }

@@ -2,6 +2,7 @@ import type { Call } from '../../shared/call';
 import type { TaskId } from '../../shared/ids';
 import { taskLane } from '../../shared/jobs';
 import { type Problem, Refusal } from '../../shared/refusal';
+import { holderProblem } from '../../shared/task-actions';
 import { ENDED, hasBegun, isActive } from '../../shared/task-status';
 import type { ConfigFile } from '../config/config-file';
 import type { Config } from '../config/schema';
@@ -67,7 +68,12 @@ export async function enterTask(
   { progress, signal }: Pick<Call, 'progress' | 'signal'>,
 ): Promise<Lease> {
   const { store, environments, workspaceOf, configFile, queue, runnerFor } = collaborators;
-  const enterable = (): Task => requireEntry(store.tasks.get(id));
+  function enterable(): Task {
+    const task = requireEntry(store.tasks.get(id));
+    // Nothing of the agent's runs beside a member.
+    if (task.heldBy !== null) throw Refusal.from(holderProblem(task.code, task.heldBy));
+    return task;
+  }
   const workspace = workspaceOf(enterable());
 
   // Opening it afresh under changed settings would replace a container that is in use.
@@ -110,8 +116,9 @@ export async function enterTask(
     return lease;
   } catch (error) {
     lease?.release();
-    if (!ENDED.includes(store.tasks.get(id).status)) throw error;
-    // Its clean-up may have come and gone while the container was starting.
+    const { status, heldBy } = store.tasks.get(id);
+    if (!ENDED.includes(status) && heldBy === null) throw error;
+    // Its clean-up, or a member's stop of it, may have come and gone while the container was starting.
     await environments.destroy(id);
     enterable();
     throw error;

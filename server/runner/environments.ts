@@ -22,6 +22,8 @@ export interface EnvironmentsOptions extends LinkServices {
   isServing?: (environment: Environment) => Promise<boolean>;
   /** Called when `running` has another answer for the task. */
   onChange?: (task: OwnerId) => void;
+  /** Another pool whose environments write to the same worktrees, and so are paused with these. */
+  otherWriters?: Environments;
 }
 
 export interface AcquireRequest {
@@ -96,7 +98,7 @@ export class Environments {
       const resume = await this.current.get(task)?.life.pause();
       try {
         await this.finishEnding(task);
-        return await work();
+        return await (this.options.otherWriters?.whilePaused(task, work) ?? work());
       } finally {
         await resume?.();
       }

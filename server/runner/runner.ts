@@ -25,7 +25,7 @@ export type NetworkMode = 'proxied' | 'open' | 'none';
 export interface LaunchSpec {
   project: ProjectId;
   task: OwnerId;
-  purpose: 'agent' | 'reader' | 'check' | 'builder';
+  purpose: 'agent' | 'reader' | 'check' | 'builder' | 'member';
   worktree: string;
   /** The agent's home, which outlives the environment. */
   home: string;

@@ -12,6 +12,7 @@ interface Collaborators {
   environments: Environments;
   readers: Environments;
   checks: Environments;
+  memberRooms: Environments;
 }
 
 export function imageSweeper(collaborators: Collaborators): Sweeper {
@@ -27,9 +28,9 @@ export function imageSweeper(collaborators: Collaborators): Sweeper {
 }
 
 export function containerSweeper(collaborators: Collaborators): Sweeper {
-  const { environments, readers, checks } = collaborators;
+  const { environments, readers, checks, memberRooms } = collaborators;
   const isLive = (task: string): boolean =>
-    [environments, readers, checks].some((pool) => pool.has(task));
+    [environments, readers, checks, memberRooms].some((pool) => pool.has(task));
   return {
     async list() {
       const containers = await listOwnContainers(engineOptions(collaborators));

@@ -17,6 +17,8 @@ export interface Setting {
   session: string | null;
   /** Set when it ran on the person's machine, with the variables that locate the agent's files. */
   host: { folder: string; variables: Record<string, string> } | null;
+  /** Set when it ran in a member's own environment, whose home has what was said. */
+  isInMemberHome?: boolean;
   /** Null without a task. */
   commitBefore: CommitId | null;
   /**

@@ -43,6 +43,7 @@ import { ReviewMarkTable } from './review-mark-table';
 import { SavedSettingTable } from './saved-setting-table';
 import { SyncTable } from './sync-table';
 import { ReviewTable } from './review-table';
+import { MemberSessionTable } from './member-session-table';
 import { MessageTable } from './message-table';
 import { StatsQueries } from './stats-queries';
 import { StepTable } from './step-table';
@@ -88,6 +89,7 @@ export class Store {
   readonly savedSettings: SavedSettingTable;
   readonly syncs: SyncTable;
   readonly reviews: ReviewTable;
+  readonly memberSessions: MemberSessionTable;
   readonly messages: MessageTable;
   readonly steps: StepTable;
   readonly stats: StatsQueries;
@@ -145,6 +147,7 @@ export class Store {
     this.savedSettings = new SavedSettingTable(database);
     this.syncs = new SyncTable(database);
     this.reviews = new ReviewTable(database);
+    this.memberSessions = new MemberSessionTable(database);
     this.messages = new MessageTable(database);
     this.steps = new StepTable(database);
     this.toolRecords = new ToolTable(database);

@@ -3,6 +3,7 @@ import type { Actor } from '../../shared/call';
 import type { ClusterProgress } from '../../shared/cluster';
 import type { BranchName, CommitId, TaskId } from '../../shared/ids';
 import type { Problem } from '../../shared/refusal';
+import type { Holder } from '../../shared/task-actions';
 import type { Origin } from '../../shared/task-origin';
 import { canBecome, ENDED, OPEN, type TaskStatus, type Waiting } from '../../shared/task-status';
 import type { TaskType } from '../../shared/task-type';
@@ -28,6 +29,8 @@ export interface Task extends TaskFields {
   tags: string[];
   /** A chat holds the task, and leaves its status as it is. */
   isChatting: boolean;
+  /** So does a member's own environment. */
+  heldBy: Holder | null;
   /** Null unless it is a cluster. */
   cluster: ClusterProgress | null;
   /** It is not deferred, and its parent is a cluster that will go on by itself. */
@@ -103,6 +106,7 @@ type TextColumn =
   | 'tags'
   | 'cluster'
   | 'deferral'
+  | 'heldBy'
   | 'pullRequest';
 type FlagColumn = 'isChatting' | 'withCluster' | 'isUnreported';
 type Row = Omit<Task, TextColumn | FlagColumn> &
@@ -142,6 +146,8 @@ const SELECT = `SELECT seq, id, code, goal, type, status, parent, branch, target
     WHERE task_id = tasks.id AND NOT has_left) AS attempt,
   EXISTS (SELECT 1 FROM conversations
     WHERE task_id = tasks.id AND ended_at IS NULL AND kind = 'chat') AS isChatting,
+  (SELECT json_object('member', member_id, 'name', name) FROM member_sessions
+    WHERE task_id = tasks.id AND is_open) AS heldBy,
   (SELECT ${PULL_REQUEST_JSON} FROM pull_requests AS request
     WHERE request.task_id = tasks.id ORDER BY request.id DESC LIMIT 1) AS pullRequest,
   ${CLUSTER_COLUMNS},
@@ -377,6 +383,7 @@ function toTask(row: Row): Task {
     pullRequest: fromJson(row.pullRequest) as Task['pullRequest'],
     tags: row.tags?.split(',').sort() ?? [],
     isChatting: row.isChatting === 1,
+    heldBy: fromJson(row.heldBy) as Task['heldBy'],
     cluster: fromJson(row.cluster) as Task['cluster'],
     withCluster: row.withCluster === 1,
     isUnreported: row.isUnreported === 1,

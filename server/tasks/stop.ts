@@ -1,9 +1,10 @@
-import { type Call, isModel } from '../../shared/call';
+import { type Actor, type Call, isModel } from '../../shared/call';
 import type { TaskId } from '../../shared/ids';
 import { READING_JOBS, taskLane, WORK_JOBS } from '../../shared/jobs';
+import { oneLine } from '../../shared/plain-text';
 import type { Params } from '../../shared/protocol/methods';
 import { Refusal } from '../../shared/refusal';
-import { whyNot } from '../../shared/task-actions';
+import { isOccupied, whyNot } from '../../shared/task-actions';
 import { restingStatus } from '../../shared/task-status';
 import type { JobQueue } from '../jobs/queue';
 import type { Store } from '../store/store';
@@ -26,9 +27,11 @@ export async function stopTask(
   const { store, queue, meetings } = collaborators;
   const task = findTask(store, params.task);
   const isPersons = !isModel(call.actor);
-  if (task.status === 'pairing' || task.isChatting) {
+  if (task.status === 'pairing' || isOccupied(task)) {
     if (!isPersons) throw personIsThere(task);
-    call.progress({ kind: 'step', step: 'stop', message: 'Ending the conversation' });
+    requireSayOverHolder(store, task, call.actor);
+    const message = task.heldBy ? 'Closing the terminals' : 'Ending the conversation';
+    call.progress({ kind: 'step', step: 'stop', message });
     // Just after a crash there is only the job that records it.
     if (!(await meetings.stop(task.id))) await queue.firstRunOf(task.id, 'conversation', call);
     return store.tasks.get(task.id);
@@ -92,8 +95,22 @@ export async function endTurn(
   );
 }
 
-function personIsThere({ code }: Task): Refusal {
-  return new Refusal('person_required', `A person is talking with the agent of ${code}.`, {
+/** Among members, only an admin ends what another person has open. */
+function requireSayOverHolder(store: Store, { code, heldBy }: Task, actor: Actor): void {
+  if (actor.kind !== 'member' || actor.member === undefined) return;
+  if (heldBy?.member === actor.member || store.members.active(actor.member)?.role === 'admin')
+    return;
+  const who = heldBy ? oneLine(heldBy.name) : 'Someone at the server';
+  throw new Refusal('admin_required', `${who} is working in ${code} from a terminal.`, {
+    next: 'Ask them to close it, or an admin to end it.',
+  });
+}
+
+function personIsThere({ code, heldBy }: Task): Refusal {
+  const message = heldBy
+    ? `${oneLine(heldBy.name)} is working in ${code} from a terminal.`
+    : `A person is talking with the agent of ${code}.`;
+  return new Refusal('person_required', message, {
     next: 'Only a person can end that. Try again when they have left.',
   });
 }

@@ -32,6 +32,7 @@ export function summarize(layout: ProjectLayout, task: Task): TaskSummary {
     cluster: task.cluster,
     deferred: deferredView(task),
     withCluster: task.withCluster,
+    ...(task.heldBy && { heldBy: task.heldBy }),
     pullRequest: pullRequestView(task),
     tags: task.tags,
     agent: task.agent,

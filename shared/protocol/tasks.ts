@@ -89,6 +89,8 @@ export const taskSummary = z.object({
   deferred: z.object({ reason: z.string(), ...byActor }).nullable(),
   /** Its parent is a working cluster, whose agent reviews it, so it is not in a person's queue. */
   withCluster: z.boolean(),
+  /** Only in a team, while a member works in it from an environment of their own. */
+  heldBy: z.object({ member: z.string(), name: z.string() }).optional(),
   /** Its latest pull request, open or not. */
   pullRequest: pullRequest.nullable(),
   tags: z.array(z.string()),

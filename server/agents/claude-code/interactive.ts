@@ -1,6 +1,8 @@
+import { posix } from 'node:path';
+import { SANDBOX_PATHS } from '../../runner/runner';
 import type { Interactive } from '../interactive';
 import { prepareSession } from '../prepare-session';
-import { terminalRequest } from './launch';
+import { memberRequest, terminalRequest } from './launch';
 import sessionFiles from './session-files.cjs?raw';
 import { SessionReader } from './session-reader';
 
@@ -27,6 +29,17 @@ export const interactive: Interactive = {
           ...['--append-system-prompt-file', briefing],
         ]),
   ],
+
+  forMember: {
+    launch: memberRequest,
+    sessionFile(session, { CLAUDE_CONFIG_DIR }) {
+      const { home, worktree } = SANDBOX_PATHS;
+      const config = posix.resolve(worktree, CLAUDE_CONFIG_DIR || `${home}/.claude`);
+      if (!/^[\w-]{1,100}$/.test(session) || !`${config}/`.startsWith(`${home}/`)) return null;
+      const project = worktree.replaceAll('/', '-');
+      return posix.relative(home, `${config}/projects/${project}/${session}.jsonl`);
+    },
+  },
 
   async read(run, part) {
     const reader = new SessionReader(part.since);

@@ -50,11 +50,27 @@ export function terminalRequest(turn: Launch): SpawnRequest {
   });
 }
 
+export function memberRequest(turn: Omit<Launch, 'profile'>): SpawnRequest {
+  // A profile's command may be a file of the worktree, which the agent wrote.
+  const bare = { ...turn, profile: { command: null, env: {}, mcpServers: [] } };
+  const { command, files } = terminalRequest(bare);
+  const task = turn.taskCode === null ? null : { LAZY_TASK: turn.taskCode };
+  return {
+    command,
+    env: { ...DEFAULT_VARIABLES, ...task, ...accessVariables(bare) },
+    files: { ...files, [mcpFileOf(bare)]: JSON.stringify({ mcpServers: {} }) },
+  };
+}
+
+function mcpFileOf({ environment }: Launch): string {
+  return `${environment.paths.scratch}/claude-mcp.json`;
+}
+
 function request(turn: Launch, flags: string[], settings: object): SpawnRequest {
   const { paths, urls } = turn.environment;
   const systemPromptFile = `${paths.scratch}/system-prompt.md`;
   const scriptFile = `${paths.scratch}/start-claude.sh`;
-  const mcpFile = `${paths.scratch}/claude-mcp.json`;
+  const mcpFile = mcpFileOf(turn);
   const server = {
     type: 'http',
     url: urls.mcp,

@@ -6,6 +6,7 @@ import { claimReaction, clearReactionCap } from '../../tasks/clusters/turn-caps'
 import { enqueueTurn } from '../../turns/enqueue-turn';
 import { fitting } from '../comments/courier';
 import type { Look, LookCollaborators } from './look';
+import { isOccupied } from '../../../shared/task-actions';
 
 /**
  * Starts one turn for all the new comments and the failed checks of a submitted task. Each starts a
@@ -51,7 +52,7 @@ function isFree(store: Store, task: Task): boolean {
     task.status === 'submitted' &&
     task.stopReason === null &&
     task.deferral === null &&
-    !task.isChatting &&
+    !isOccupied(task) &&
     task.pullRequest?.hold?.kind !== 'queue' &&
     store.syncs.unfinishedMerge(task.id) === null
   );

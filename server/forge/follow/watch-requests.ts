@@ -5,6 +5,7 @@ import type { Task } from '../../store/task-table';
 import { watchFiles } from '../../usage/limits/file-watch';
 import { followNow, followSoon, isFollowed } from './follow-soon';
 import type { LookCollaborators } from './look';
+import { isOccupied } from '../../../shared/task-actions';
 
 type Collaborators = LookCollaborators & { storedCredentials: StoredCredentials };
 
@@ -91,6 +92,6 @@ class RequestWatch {
 }
 
 function standingOf(task: Task): string {
-  const { pullRequest, head, target, status, goal, finalNote, isChatting } = task;
-  return JSON.stringify([pullRequest?.id, head, target, status, goal, finalNote, isChatting]);
+  const { pullRequest, head, target, status, goal, finalNote } = task;
+  return JSON.stringify([pullRequest?.id, head, target, status, goal, finalNote, isOccupied(task)]);
 }

@@ -12,6 +12,7 @@ import { isLanding } from '../../tasks/tree';
 import type { ForgeRequest } from '../drivers/forge';
 import { fetchMerge } from './fetch-merge';
 import { mergedBy, type RecordCollaborators, storeMerge } from './record-merge';
+import { isOccupied } from '../../../shared/task-actions';
 
 export type CompleteCollaborators = RecordCollaborators & Parameters<typeof stopTask>[0];
 
@@ -71,11 +72,11 @@ export async function completeMerged(
 
 function isBusy({ queue }: CompleteCollaborators, task: Task): boolean {
   if (task.status === 'complete' || isLanding(task)) return false;
-  return isActive(task) || task.isChatting || queue.has(task.id, ...WORK_JOBS);
+  return isActive(task) || isOccupied(task) || queue.has(task.id, ...WORK_JOBS);
 }
 
 async function stop(collaborators: CompleteCollaborators, task: Task, call: Call): Promise<void> {
-  if (task.status === 'pairing' || task.isChatting) {
+  if (task.status === 'pairing' || isOccupied(task)) {
     await stopTask(collaborators, { task: task.code }, call);
   } else {
     await endTurn(collaborators, task.id, STOP_REASON, call);

@@ -1,4 +1,4 @@
-import { whyNot } from '../../../shared/task-actions';
+import { unoccupied, whyNot } from '../../../shared/task-actions';
 import type { PullRequest } from '../../store/pull-request-table';
 import type { Task } from '../../store/task-table';
 
@@ -9,5 +9,5 @@ export function isLinked(task: Task, request: PullRequest): boolean {
 
 /** Whether nobody is in the middle of changing the task's branch. */
 export function isAtRest(task: Task): boolean {
-  return whyNot({ ...task, isChatting: false }, 'submit') === null;
+  return whyNot(unoccupied(task), 'submit') === null;
 }

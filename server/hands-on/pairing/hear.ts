@@ -7,6 +7,7 @@ import type { Log } from '../../home/log';
 import type { Conversation } from '../../store/conversation-table';
 import type { Task } from '../../store/task-table';
 import { inReadingRoom, type ReadingRoomCollaborators } from '../../turns/reading-room';
+import { hearFromMember } from '../members/saved-session';
 import { programsIn, programsOnHost } from './run-program';
 
 export interface HearCollaborators extends ReadingRoomCollaborators {
@@ -30,11 +31,18 @@ export async function hearAfterwards(
   conversation: Conversation,
   task: Task,
 ): Promise<Hearing> {
-  const { host, agent } = conversation.setting;
+  const { host, agent, harness, isInMemberHome } = conversation.setting;
   try {
     if (host !== null) return await readConversation(conversation, programsOnHost(host.variables));
     const { config } = collaborators.configFile.read();
     const { env } = resolveProfile(config, { ...task, agent });
+    const { forMember } = interactiveNamed(harness);
+    if (isInMemberHome === true && forMember !== undefined) {
+      const place = { ...collaborators, task: task.id, forMember, variables: env };
+      return await hearFromMember(place, conversation.kind === 'chat' ? 'chat' : 'pair', (HOME) =>
+        readConversation(conversation, programsOnHost({ HOME })),
+      );
+    }
     const { signal } = new AbortController();
     const context = { task, plan: { config }, signal, progress: () => undefined };
     return await inReadingRoom(collaborators, context, ({ environment }) =>

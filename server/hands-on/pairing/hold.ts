@@ -1,4 +1,4 @@
-import { type Call, SYSTEM } from '../../../shared/call';
+import { type Actor, type Call, SYSTEM } from '../../../shared/call';
 import type { TaskId } from '../../../shared/ids';
 import { taskLane } from '../../../shared/jobs';
 import { Refusal } from '../../../shared/refusal';
@@ -41,13 +41,13 @@ export function withTaskHeld<T>(
     return store.transaction(() => {
       // Feedback may have been sent while the container started.
       freeTask();
-      const kind = meeting === 'chat' ? 'chat' : 'pair';
-      const conversation = store.conversations.open({ task: id, kind, actor, setting });
-      if (kind === 'pair') store.tasks.transition(id, 'pairing', { actor });
-      // It waits behind this hold, and finds work to do only if the hold did not record the end.
-      const payload = { conversation: conversation.id };
-      queue.enqueue({ kind: 'conversation', task: id, lane, payload, actor: SYSTEM });
-      return conversation;
+      return openConversation(
+        collaborators,
+        id,
+        meeting === 'chat' ? 'chat' : 'pair',
+        actor,
+        setting,
+      );
     });
   }
 
@@ -73,5 +73,23 @@ export function withTaskHeld<T>(
         resolve(await meetings.run(id, (stopped) => meet({ task, stopped, open })));
       })
       .catch(reject);
+  });
+}
+
+/** The caller holds the task's lane. */
+export function openConversation(
+  { store, queue }: Pick<RecordCollaborators, 'store' | 'queue'>,
+  id: TaskId,
+  kind: 'pair' | 'chat',
+  actor: Actor,
+  setting: Setting,
+): Conversation {
+  return store.transaction(() => {
+    const conversation = store.conversations.open({ task: id, kind, actor, setting });
+    if (kind === 'pair') store.tasks.transition(id, 'pairing', { actor });
+    // It waits behind the hold, and finds work to do only if the hold did not record the end.
+    const payload = { conversation: conversation.id };
+    queue.enqueue({ kind: 'conversation', task: id, lane: taskLane(id), payload, actor: SYSTEM });
+    return conversation;
   });
 }

@@ -176,7 +176,7 @@ async function talk(
   return { conversation, heard, cause: causeOf(exit) };
 }
 
-function causeOf(exit: ProcessExit | null): string | null {
+export function causeOf(exit: ProcessExit | null): string | null {
   if (exit?.kind === 'out_of_memory') return 'The container ran out of memory.';
   return exit?.kind === 'environment_lost' ? `The container went away: ${exit.detail}.` : null;
 }

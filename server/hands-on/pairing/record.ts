@@ -14,7 +14,9 @@ import { unfinishedMerge } from '../../tasks/end-merge';
 import { payerOf } from '../../tasks/payer';
 import { pendingMergeProblem, startWaitingSyncs } from '../../tasks/pending-merge';
 import { uncommittedFiles } from '../../tasks/uncommitted';
+import { removeFolder } from '../../workspace/folder';
 import { catchUp, type CatchUpCollaborators } from '../commits/catch-up';
+import { memberFolder } from '../members/homes';
 import { hearAfterwards, type HearCollaborators, type Hearing } from './hear';
 import { sidesOf } from './wording';
 
@@ -39,12 +41,18 @@ interface Work {
 /** Ends a conversation that a crash, or a failure to record it, has left open. */
 export async function conversationJob(
   collaborators: RecordCollaborators,
-  { task, payload }: Job<'conversation'>,
+  { id, task, payload }: Job<'conversation'>,
 ): Promise<void> {
   const conversation = collaborators.store.conversations.find(payload.conversation);
-  if (conversation?.endedAt !== null) return;
-  const cause = 'The daemon stopped during the conversation.';
-  await recordConversation(collaborators, task, conversation, { heard: null, cause });
+  if (conversation?.endedAt === null) {
+    const cause = 'The daemon stopped during the conversation.';
+    await recordConversation(collaborators, task, conversation, { heard: null, cause });
+  }
+  // After a crash, a member's home is kept until it has been read.
+  const isLast = !collaborators.store.jobs.idsOf(task, 'conversation').some((other) => other > id);
+  if (conversation?.setting.isInMemberHome === true && isLast) {
+    await removeFolder(memberFolder(collaborators.layout, task));
+  }
 }
 
 /**

@@ -38,7 +38,7 @@ export function programsIn(
   };
 }
 
-/** For the files of the person's own copy of an agent, which no task's agent can write. */
+/** For the files of a person's own copy of an agent, while no container can write to them. */
 export function programsOnHost(variables: Record<string, string>): RunProgram {
   return async (source, args, onOutput) => {
     const child = spawn(process.execPath, ['--input-type=commonjs', '-', ...args], {

@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { holderProblem } from '../../../shared/task-actions';
 import { isActive } from '../../../shared/task-status';
 import type { Log } from '../../home/log';
 import type { Environment } from '../../runner/environment';
@@ -14,7 +15,9 @@ type Collaborators = EntryCollaborators & { log: Log };
 export function shellProgram(collaborators: Collaborators): Program {
   return {
     whyNot: (task) =>
-      whyNoContainer(task, collaborators.configFile.read().config) ?? whyNoEntry(task),
+      whyNoContainer(task, collaborators.configFile.read().config) ??
+      whyNoEntry(task) ??
+      (task.heldBy && holderProblem(task.code, task.heldBy)),
     async prepare(task, params, call) {
       const { environment, release } = await enterTask(collaborators, task.id, call);
       const stopFollowing = followHead(collaborators, task, environment);
@@ -31,7 +34,10 @@ export function shellProgram(collaborators: Collaborators): Program {
   };
 }
 
-function commandOf({ command, run }: OpenParams, { paths }: Environment): Occupant['request'] {
+export function commandOf(
+  { command, run }: OpenParams,
+  { paths }: Environment,
+): Occupant['request'] {
   if (command !== undefined) return { command };
   const shell = ['sh', '-c', shellScript, 'lazy-shell'];
   if (run === undefined) return { command: shell };

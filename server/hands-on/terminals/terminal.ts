@@ -76,6 +76,7 @@ export class Terminal<About extends TaskAbout | BuilderAbout = TaskAbout | Build
   async write(bytes: Buffer, then: 'end' | 'more'): Promise<void> {
     const { input } = this.parts.process;
     if (!input.writable) return;
+    if (this.end === null) this.parts.occupant.onInput?.(bytes);
     if (input.writableLength > MOST_UNSENT_INPUT) {
       throw new Refusal('terminal_full', 'The terminal has 4 MiB of input that it has not read.', {
         next: 'Wait for the answer to each write before sending the next.',

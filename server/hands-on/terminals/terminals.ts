@@ -1,17 +1,18 @@
 import { randomUUID } from 'node:crypto';
-import type { Call } from '../../../shared/call';
+import type { Actor, Call } from '../../../shared/call';
 import type { TaskId } from '../../../shared/ids';
 import type { TerminalSize } from '../../../shared/link';
 import type { Result } from '../../../shared/protocol/methods';
 import type { TerminalEnd } from '../../../shared/protocol/terminals';
-import { Refusal } from '../../../shared/refusal';
+import { type Problem, Refusal } from '../../../shared/refusal';
 import { TERMINAL_KINDS, type TerminalKind } from '../../../shared/terminal';
 import { daemonStopping } from '../../jobs/refusals';
 import type { Store } from '../../store/store';
 import type { Task } from '../../store/task-table';
 import { findTask } from '../../tasks/find-task';
 import { isoTime } from '../../tasks/summary';
-import type { Occupant, OpenParams, Program } from './program';
+import { ACCESS_ENDED, isSamePerson, mayUseTerminals, occupiedProblem } from './openers';
+import type { Occupant, OpenParams, Program, ProgramOf } from './program';
 import { type BuilderAbout, type TaskAbout, Terminal } from './terminal';
 import { startProcess, type TerminalProcess } from './terminal-process';
 
@@ -28,12 +29,13 @@ const BUILDER_STOPPED = {
   remedy: { next: 'Go on where you were.', command: 'lazy builder --resume' },
 };
 
-/** Every terminal of the project. The task decides which container it enters. */
+/** Every terminal of the project. Each is known only to the person who opened it. */
 export class Terminals {
   private readonly open = new Map<string, { task: TaskId; terminal: Terminal<TaskAbout> }>();
   private readonly builders = new Map<string, Terminal<BuilderAbout>>();
   private openingBuilders = 0;
-  private readonly opening = new Set<{ task: TaskId }>();
+  private readonly opening = new Set<{ task: TaskId; opener: Actor }>();
+  private readonly openers = new Map<Terminal, Actor>();
   private readonly stopping = new AbortController();
   private readonly unsettled = new Set<Promise<unknown>>();
   private recovered: Promise<unknown> = Promise.resolve();
@@ -41,8 +43,12 @@ export class Terminals {
 
   constructor(
     private readonly store: Store,
-    private readonly programOf: (kind: TerminalKind) => Program,
-  ) {}
+    private readonly programOf: ProgramOf,
+  ) {
+    store.onChange((changes) => {
+      if (changes.some(({ area }) => area === 'team')) this.closeUncleared();
+    });
+  }
 
   /** A container that started before the last daemon's were removed would go with them. */
   openAfter(recovery: Promise<unknown>): void {
@@ -64,15 +70,15 @@ export class Terminals {
   async start(params: OpenParams, call: Call): Promise<Terminal<TaskAbout>> {
     await this.recovered;
     const task = findTask(this.store, params.task);
-    const program = this.programOf(params.kind);
+    const program = this.programOf(params.kind, call.actor);
     checkParams(params);
-    const problem = program.whyNot(task);
+    const problem = program.whyNot(task) ?? this.whyOccupied(task, call.actor);
     if (problem !== null) throw Refusal.from(problem);
     this.makeRoom(task);
 
     const signal = AbortSignal.any([call.signal, this.stopping.signal]);
     signal.throwIfAborted();
-    const opening = { task: task.id };
+    const opening = { task: task.id, opener: call.actor };
     this.opening.add(opening);
     const launched = this.launch(task, program, params, { ...call, signal });
     return this.track(launched.finally(() => this.opening.delete(opening)));
@@ -109,23 +115,27 @@ export class Terminals {
         onUnwatched: () => undefined,
       });
       this.builders.set(about.id, terminal);
+      this.openers.set(terminal, call.actor);
+      this.closeUncleared();
       void this.track(terminal.ended);
       return this.unlessUnwanted(terminal, signal);
     };
     return this.track(launch().finally(() => this.openingBuilders--));
   }
 
-  list(name: string): Result<'lazy/terminals/list'> {
+  list(name: string, actor: Actor): Result<'lazy/terminals/list'> {
     const task = findTask(this.store, name);
     const refusals: Result<'lazy/terminals/list'>['refusals'] = {};
+    const occupied = this.whyOccupied(task, actor);
     for (const kind of TERMINAL_KINDS)
-      refusals[kind] = this.programOf(kind).whyNot(task) ?? undefined;
-    return { terminals: this.of(task.id).map(({ view }) => view), refusals };
+      refusals[kind] = this.programOf(kind, actor).whyNot(task) ?? occupied ?? undefined;
+    const own = this.of(task.id).filter((terminal) => this.isOpenedBy(terminal, actor));
+    return { terminals: own.map(({ view }) => view), refusals };
   }
 
-  get(id: string): Terminal {
+  get(id: string, actor: Actor): Terminal {
     const found = this.open.get(id)?.terminal ?? this.builders.get(id);
-    if (found !== undefined) return found;
+    if (found !== undefined && this.isOpenedBy(found, actor)) return found;
     throw new Refusal(
       'terminal_gone',
       'That terminal has been closed, or its daemon has stopped.',
@@ -135,11 +145,12 @@ export class Terminals {
     );
   }
 
-  async close(terminal: Terminal): Promise<TerminalEnd> {
-    const end = await terminal.close();
+  async close(terminal: Terminal, cause: Problem | null = null): Promise<TerminalEnd> {
+    const end = await terminal.close(cause);
     const task = this.open.get(terminal.view.id)?.task;
     this.open.delete(terminal.view.id);
     this.builders.delete(terminal.view.id);
+    this.openers.delete(terminal);
     if (task !== undefined) this.announce(task);
     return end;
   }
@@ -168,7 +179,7 @@ export class Terminals {
   ): Promise<Terminal<TaskAbout>> {
     const occupant = await program.prepare(task, params, call);
     const process = await startOrLeave(occupant, params.size);
-    const { kind, lifetime, place = null, title = this.freeTitle(task, kind) } = params;
+    const { kind, lifetime, place = null, title = this.freeTitle(task, kind, call.actor) } = params;
     const id = randomUUID();
     const terminal: Terminal<TaskAbout> = new Terminal({
       about: { id, task: task.code, kind, title, place, lifetime, createdAt: isoTime(Date.now()) },
@@ -177,6 +188,7 @@ export class Terminals {
       onUnwatched: () => void this.close(terminal),
     });
     this.open.set(id, { task: task.id, terminal });
+    this.openers.set(terminal, call.actor);
     this.announce(task.id);
     void this.track(terminal.ended).then(() => this.announce(task.id));
     return this.unlessUnwanted(terminal, call.signal);
@@ -187,6 +199,28 @@ export class Terminals {
     if (signal.aborted) await this.close(terminal);
     signal.throwIfAborted();
     return terminal;
+  }
+
+  private isOpenedBy(terminal: Terminal, actor: Actor): boolean {
+    const opener = this.openers.get(terminal);
+    return opener !== undefined && isSamePerson(opener, actor);
+  }
+
+  /** One person at a time works in a task. */
+  private whyOccupied({ id, code }: Task, actor: Actor): Problem | null {
+    const running = this.of(id).filter(({ view }) => view.end === null);
+    const other = [
+      ...running.flatMap((terminal) => this.openers.get(terminal) ?? []),
+      ...[...this.opening].flatMap(({ task, opener }) => (task === id ? opener : [])),
+    ].find((opener) => !isSamePerson(opener, actor));
+    return other === undefined ? null : occupiedProblem(code, other);
+  }
+
+  private closeUncleared(): void {
+    for (const [terminal, { member }] of this.openers) {
+      if (member === undefined || mayUseTerminals(this.store, member)) continue;
+      void this.close(terminal, ACCESS_ENDED);
+    }
   }
 
   /** Terminals that have ended give way to a new one. */
@@ -205,8 +239,9 @@ export class Terminals {
     );
   }
 
-  private freeTitle({ id }: Task, kind: TerminalKind): string {
-    const taken = new Set(this.of(id).map(({ view }) => view.title));
+  private freeTitle({ id }: Task, kind: TerminalKind, actor: Actor): string {
+    const own = this.of(id).filter((terminal) => this.isOpenedBy(terminal, actor));
+    const taken = new Set(own.map(({ view }) => view.title));
     let title = TITLES[kind];
     for (let number = 2; taken.has(title); number++) title = `${TITLES[kind]} ${number}`;
     return title;

@@ -1,6 +1,6 @@
 import { type Actor, SYSTEM } from '../../../shared/call';
 import type { Problem } from '../../../shared/refusal';
-import { heldProblem } from '../../../shared/task-actions';
+import { heldProblem, isOccupied } from '../../../shared/task-actions';
 import { ENDED, isActive } from '../../../shared/task-status';
 import type { Store } from '../../store/store';
 import type { Task } from '../../store/task-table';
@@ -62,7 +62,7 @@ export function receivingProblem(
   task: Task,
   actor: Actor,
 ): Problem | null {
-  if (parent.isChatting) return heldProblem(parent);
+  if (isOccupied(parent)) return heldProblem(parent);
   const isBusy = isActive(parent) && !isAgentOf(parent, actor);
   return isBusy ? parentBusy(parent, task) : pendingMergeProblem(store, parent);
 }

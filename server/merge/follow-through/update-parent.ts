@@ -7,6 +7,7 @@ import type { JobQueue, Watcher } from '../../jobs/queue';
 import type { Store } from '../../store/store';
 import type { Task } from '../../store/task-table';
 import { enqueueSync } from '../sync/enqueue-sync';
+import { isOccupied } from '../../../shared/task-actions';
 
 interface Collaborators {
   store: Store;
@@ -29,7 +30,7 @@ export async function updateParent(
   };
   const requireIdle = (): void => {
     const parent = store.tasks.get(id);
-    if (!isActive(parent) && !parent.isChatting) return;
+    if (!isActive(parent) && !isOccupied(parent)) return;
     throw new Refusal('parent_busy', `${code} is busy, and takes the merge in when it rests.`, {
       next: 'Wait for it.',
       command: `lazy wait ${code}`,

@@ -1,7 +1,7 @@
 import { WORK_JOBS } from '../../../shared/jobs';
 import { counted } from '../../../shared/plain-text';
 import type { Problem } from '../../../shared/refusal';
-import { whyNot } from '../../../shared/task-actions';
+import { isOccupied, whyNot } from '../../../shared/task-actions';
 import { ENDED, hasBegun, isActive, RESTING } from '../../../shared/task-status';
 import type { Config } from '../../config/schema';
 import type { Store } from '../../store/store';
@@ -25,7 +25,7 @@ export function timing(store: Store, sync: Sync): 'now' | 'later' | Problem {
   const task = store.tasks.get(sync.task);
   const isUnderWay = task.status === 'working' || task.status === 'interrupted';
   // A turn that was asked for after this sync only waits for it, so `working` is no obstacle.
-  const isHeld = task.status === 'pairing' || task.isChatting;
+  const isHeld = task.status === 'pairing' || isOccupied(task);
   const problem = isUnderWay || isHeld ? null : whyNot(task, 'sync');
   if (problem !== null) return problem;
   if (!hasBegun(task)) return notStarted(task);

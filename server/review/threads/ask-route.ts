@@ -1,9 +1,11 @@
 import type { AskRoute } from '../../../shared/protocol/threads';
 import { ENDED, hasBegun, isAgentWaiting } from '../../../shared/task-status';
 import type { Task } from '../../store/task-table';
+import { isOccupied } from '../../../shared/task-actions';
 
 type Subject = Pick<Task, 'code' | 'status' | 'turnCount' | 'seedHead' | 'agent' | 'session'> & {
   isChatting?: boolean;
+  heldBy?: { name: string } | null;
   waiting?: Task['waiting'];
 };
 
@@ -23,7 +25,7 @@ export function askRoute(task: Subject): AskRoute {
   }
   const hasEnded = ENDED.includes(status);
   const route = !hasEnded && session !== null && session.agent === agent ? 'session' : 'record';
-  const isHeld = status === 'pairing' || task.isChatting === true;
+  const isHeld = status === 'pairing' || isOccupied(task);
   // A turn that is itself waiting leaves the task's lane free.
   const isRunning =
     status === 'working' && (!task.waiting || isAgentWaiting({ status, waiting: task.waiting }));
@@ -31,9 +33,10 @@ export function askRoute(task: Subject): AskRoute {
   const notices = [];
   if (waitsFor === 'turn') notices.push(`${code} is working, so a question waits its turn.`);
   if (waitsFor === 'conversation') {
-    notices.push(
-      `A person is talking with the agent of ${code}, so a question waits until they leave.`,
-    );
+    const who = task.heldBy
+      ? `${task.heldBy.name} is working in ${code}`
+      : `A person is talking with the agent of ${code}`;
+    notices.push(`${who}, so a question waits until they leave.`);
   }
   if (route === 'record') {
     const cause = hasEnded ? `is ${status}` : 'has no session to continue';

@@ -3,6 +3,7 @@ import type { ReportProgress } from '../../../shared/progress';
 import { type Launched, type LaunchSpec, onlyReads } from '../runner';
 import { launchContainer } from './container';
 import type { ContainerSettings } from './container-config';
+import { settingsForMember } from './member-settings';
 import type { DockerRunnerOptions } from './options';
 import { dependsOnAgentsFiles, provideProjectMounts } from './project-mounts';
 import { type Sidecar, sidecarConfig } from './sidecar-config';
@@ -22,6 +23,9 @@ type Running = Launched & { container: Docker.Container };
 
 /** A task's container with all that lazy.toml adds to it: mounts, volumes and sidecars. */
 export async function launchEnvironment(plan: LaunchPlan, spec: LaunchSpec): Promise<Launched> {
+  if (spec.purpose === 'member') {
+    return launchWithMounts({ ...plan, settings: settingsForMember(plan.settings) }, spec);
+  }
   const launch = (): Promise<Running> => launchWithMounts(plan, spec);
   // The engine looks up each path again as it starts the container, after lazy has checked it.
   const running = await (spec.whileWriterPaused && dependsOnAgentsFiles(plan.options)

@@ -116,7 +116,7 @@ export function sourceRefusal(
   return new Refusal(code, message, { next, files: [join(projectRoot, CONFIG_FILE_NAME)] });
 }
 
-function expandSource(
+export function expandSource(
   { source = '' }: MountConfig,
   { root, worktree, home }: { root: string; worktree: string; home: string | undefined },
 ): string {

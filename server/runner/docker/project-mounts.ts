@@ -4,6 +4,7 @@ import type { MountConfig } from '../../config/mount-tables';
 import { entryAt } from '../../git/disk';
 import { type LaunchSpec, type Mount, onlyReads } from '../runner';
 import { nullIfNotFound } from './engine-client';
+import { mountsForMember } from './member-settings';
 import { isOnAgentsGround, provideMountPoint } from './mount-points';
 import {
   exposure,
@@ -44,7 +45,9 @@ export async function provideProjectMounts(
   const site = { options, engine, worktree: spec.worktree };
   const found: ProjectMounts = { binds: [], volumes: [] };
   const points = new Map<string, 'folder' | 'file'>();
-  for (const mount of options.mounts) {
+  const mounts =
+    spec.purpose === 'member' ? await mountsForMember(docker, options) : options.mounts;
+  for (const mount of mounts) {
     const target = checkedTarget(options, mount);
     const access = mount.readonly || onlyReads(spec) ? 'read-only' : 'read-write';
     if (mount.type === 'volume') {

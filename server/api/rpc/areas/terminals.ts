@@ -14,9 +14,9 @@ export const terminalHandlers: AreaHandlers<typeof terminalMethods> = (
     }
     return terminal.view;
   },
-  'lazy/terminals/list': ({ task }) => terminals.list(task),
-  'lazy/terminals/attach': ({ terminal, output, from: wanted }, _call, peer) => {
-    const { from, live, read, leave } = terminals.get(terminal).attach(output, wanted);
+  'lazy/terminals/list': ({ task }, { actor }) => terminals.list(task, actor),
+  'lazy/terminals/attach': ({ terminal, output, from: wanted }, { actor }, peer) => {
+    const { from, live, read, leave } = terminals.get(terminal, actor).attach(output, wanted);
     const { stream } = streams.add(read, () => {
       stopListening();
       leave();
@@ -25,14 +25,15 @@ export const terminalHandlers: AreaHandlers<typeof terminalMethods> = (
     const stopListening = peer.onClose(() => streams.close(stream));
     return { stream, from, live };
   },
-  'lazy/terminals/write': async ({ terminal, data, end }) => {
-    await terminals.get(terminal).write(Buffer.from(data, 'base64'), end ? 'end' : 'more');
+  'lazy/terminals/write': async ({ terminal, data, end }, { actor }) => {
+    await terminals.get(terminal, actor).write(Buffer.from(data, 'base64'), end ? 'end' : 'more');
     return {};
   },
-  'lazy/terminals/resize': async ({ terminal, size }) => {
-    await terminals.get(terminal).resize(size);
+  'lazy/terminals/resize': async ({ terminal, size }, { actor }) => {
+    await terminals.get(terminal, actor).resize(size);
     return {};
   },
-  'lazy/terminals/wait': ({ terminal }) => terminals.get(terminal).ended,
-  'lazy/terminals/close': ({ terminal }) => terminals.close(terminals.get(terminal)),
+  'lazy/terminals/wait': ({ terminal }, { actor }) => terminals.get(terminal, actor).ended,
+  'lazy/terminals/close': ({ terminal }, { actor }) =>
+    terminals.close(terminals.get(terminal, actor)),
 });
