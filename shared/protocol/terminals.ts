@@ -59,7 +59,7 @@ export const terminalMethods = {
   }),
   'lazy/terminals/open': method({
     summary:
-      "Opens a terminal in a task's container, which it starts if need be. A shell runs `command`, or else the script `run` and then an interactive shell. Without `size` the command gets pipes. It ends with this connection unless it is `detached`.",
+      "Opens a terminal in a task's container, which it starts if need be; a member gets a container of their own. A shell runs `command`, or else the script `run` and then an interactive shell. Without `size` the command gets pipes. It ends with this connection unless it is `detached`.",
     effect: 'write',
     callers: PERSON,
     params: z.object({
@@ -80,7 +80,8 @@ export const terminalMethods = {
     result: terminalView,
   }),
   'lazy/terminals/list': method({
-    summary: "Lists a task's terminals, oldest first, and says why a kind cannot be opened now.",
+    summary:
+      "Lists the caller's terminals on a task, oldest first, and says why a kind cannot be opened now.",
     effect: 'read',
     callers: PERSON,
     params: z.object({ task: taskName }),

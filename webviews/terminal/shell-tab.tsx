@@ -6,6 +6,7 @@ import { problemOf } from '../../shared/refusal';
 import { SERVICES_PLACE, type TerminalKind } from '../../shared/terminal';
 import type { VerifyBlock } from '../../shared/verify-blocks';
 import { taskHref } from '../app/router';
+import { useMe } from '../data/use-me';
 import { useServices } from '../app/services';
 import { useCell } from '../data/cell';
 import { RemedyPanel } from '../operations/remedy-panel';
@@ -36,6 +37,7 @@ function Terminals(): JSX.Element {
   const { code } = useReview();
   const { sessions, others, refusals, whyNot, open } = useTerminals();
   const blocks = useVerifyBlocks();
+  const isMember = useMe() !== null;
   const [isForReader, setForReader] = useScreenReaderMode();
   const homeOf = (session: TerminalSession): Home =>
     findHome(session, { sessions, blocks: blocks ?? [] });
@@ -86,8 +88,10 @@ function Terminals(): JSX.Element {
       ) : (
         !refusals.shell && (
           <Empty icon={SquareTerminal} title="No terminal is open">
-            New opens a shell in the task's container. Pair takes over the agent's session, and Chat
-            talks to the agent without changing anything.
+            New opens a shell in{' '}
+            {isMember ? 'a container of your own, which holds the task' : "the task's container"}.
+            Pair takes over the agent's session, and Chat talks to the agent without changing
+            anything.
           </Empty>
         )
       )}

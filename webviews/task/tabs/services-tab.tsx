@@ -6,6 +6,7 @@ import { revealControls } from '../../../shared/plain-text';
 import type { ServicesView, ServiceView } from '../../../shared/protocol/services';
 import type { Problem } from '../../../shared/refusal';
 import { SERVICES_PLACE } from '../../../shared/terminal';
+import { useMe } from '../../data/use-me';
 import { useServices } from '../../app/services';
 import { useKept } from '../../data/use-kept';
 import { Outcome } from '../../operations/outcome';
@@ -142,6 +143,7 @@ function BranchPorts({ view: { task, branchPorts } }: { view: ServicesView }): J
 
 function StartServices({ view: { command, whyNoStart } }: { view: ServicesView }): JSX.Element {
   const { session, open } = useTerminalAt(SERVICES_PLACE);
+  const isMember = useMe() !== null;
   const [clearing] = useOperation();
   const [isEditing, setEditing] = useState(false);
   const isStarting = session?.phase.value.kind === 'starting';
@@ -149,6 +151,12 @@ function StartServices({ view: { command, whyNoStart } }: { view: ServicesView }
   return (
     <section class="stack tight">
       <h2>Start services</h2>
+      {isMember && (
+        <p class="muted">
+          They run in your own environment, and hold the task meanwhile. Your terminals reach them;
+          the links above do not.
+        </p>
+      )}
       {command === null || isEditing ? (
         <CommandForm saved={command} onDone={() => setEditing(false)} />
       ) : (
