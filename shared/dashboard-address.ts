@@ -3,6 +3,9 @@ export const DASHBOARD_HOSTNAME = 'lazy.localhost';
 
 export const SIGN_IN_PATH = '/sign-in';
 
+/** Where a sign-in at an OpenID provider begins, and where the provider sends the browser back. */
+export const OIDC_PATHS = { start: '/oidc/start', callback: '/oidc/callback' };
+
 /** The code with which the daemon closes the socket of a browser that has been signed out. */
 export const SIGNED_OUT_CLOSE_CODE = 4401;
 

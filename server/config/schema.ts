@@ -5,6 +5,7 @@ import { TASK_TYPES, type TaskType } from '../../shared/task-type';
 import { EFFORTS, REVIEW_MODES } from '../../shared/turn';
 import { MODEL_APIS } from '../agents/model-api';
 import { HARNESS_NAMES } from '../agents/registry';
+import { addressRanges, ipAddress, issuerUrl } from './address-types';
 import { optional, required, setting, table } from './declare-setting';
 import { fallbackTables } from './fallback-tables';
 import { mcpServerTables } from './mcp-server-tables';
@@ -328,6 +329,33 @@ export const configSchema = z.object({
       types.webOrigin,
       "The dashboard's address behind a reverse proxy, and then the only one that it answers under.",
     ),
+    host: setting(
+      ipAddress,
+      '127.0.0.1',
+      'An address to listen on besides loopback, for a reverse proxy on another machine. It needs a team and an https dashboard_url.',
+    ),
+    trusted_proxies: setting(
+      addressRanges,
+      [],
+      "The reverse proxies, besides those on loopback, whose X-Forwarded-For names a team's clients.",
+    ),
+  }),
+  team: table({
+    oidc: table({
+      issuer: optional(
+        issuerUrl,
+        "The OpenID Connect provider that a team's members sign in with.",
+      ),
+      client_id: optional(types.word, 'The id under which that provider knows lazy.'),
+      credential: setting(
+        {
+          ...types.credentialName,
+          allowed: '"none" or a name stored with `lazy auth set`, and never the secret itself',
+        },
+        'oidc',
+        'The name under which `lazy auth set` stored the client secret, or "none" for a public client.',
+      ),
+    }),
   }),
   member_terminals: table({
     idle_timeout: setting(

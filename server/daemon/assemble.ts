@@ -238,7 +238,7 @@ export function assemble(foundations: Foundations): { services: Services; jobs: 
       path: store.path,
     }),
     commitRecorder: new CommitRecorder(store, repository, log),
-    web: new WebListener(layout, configFile, log),
+    web: new WebListener(layout, configFile, log, () => team.isEnabled),
     signIns,
     team,
     log,

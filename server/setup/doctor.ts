@@ -17,7 +17,7 @@ import { imageStatus, probeMounts } from '../runner/docker/docker-runner';
 import { findEngine } from '../runner/docker/find-engine';
 import { dockerOptions, hostRefusal, type RunnerSite } from '../runner/select-runner';
 import type { Store } from '../store/store';
-import { type DashboardAddress, describeDashboard } from './dashboard-address';
+import { type DashboardAddress, describeDashboard, whyOutOfReach } from './dashboard-address';
 import { keepReport } from './doctor-report';
 
 interface Collaborators {
@@ -30,6 +30,7 @@ interface Collaborators {
   site: RunnerSite;
   web: { address(): Promise<DashboardAddress> };
   forgeChecks: (depth: 'quick' | 'full') => Promise<Check[]>;
+  describeProvider: () => Promise<string>;
 }
 
 type Finding = Omit<Check, 'name'>;
@@ -55,11 +56,23 @@ export async function runDoctor(
 }
 
 async function runChecks(
-  { store, configFile, repository, credentials, site, web, forgeChecks }: Collaborators,
+  {
+    store,
+    configFile,
+    repository,
+    credentials,
+    site,
+    web,
+    forgeChecks,
+    describeProvider,
+  }: Collaborators,
   depth: 'quick' | 'full',
 ): Promise<Check[]> {
   const { config, warnings } = configFile.read();
   const caFile = config.proxy.ca_file;
+  const { issuer, client_id } = config.team.oidc;
+  const asksProvider =
+    depth === 'full' && (issuer ?? client_id) !== undefined && store.members.isTeam();
   const checks = await Promise.all([
     check('credential', () => credentialFinding(store, config, credentials, depth)),
     ...config.registries.map((registry) =>
@@ -88,7 +101,8 @@ async function runChecks(
     }),
     forgeChecks(depth),
     check('store', () => ok(`${store.path}, format ${store.format}`)),
-    check('dashboard', async () => ok(describeDashboard(await web.address()))),
+    check('dashboard', async () => dashboardFinding(await web.address(), store)),
+    ...(asksProvider ? [check('oidc', async () => ok(await describeProvider()))] : []),
     runnerChecks(site, config, depth),
   ]);
   return checks.flat();
@@ -154,6 +168,12 @@ async function presenceOf(
   // An editor makes quick runs unasked, and those must not bring up a keychain's prompt.
   if (depth === 'full') await credentials.require(name, user);
   return `${name} (${describeSource(found)})`;
+}
+
+function dashboardFinding(address: DashboardAddress, store: Store): Finding {
+  const fault = address.hostFault ?? (store.members.isTeam() ? whyOutOfReach(address) : null);
+  const detail = describeDashboard(address);
+  return fault === null ? ok(detail) : warning(`${detail}. ${fault.message}`, fault.remedy);
 }
 
 function caFileFinding({ projectRoot }: RunnerSite, setting: string): Finding {

@@ -1,3 +1,4 @@
+import { isIP } from 'node:net';
 import type { Params } from '../../shared/protocol/methods';
 import type { ConfigView } from '../../shared/protocol/setup';
 import { Refusal } from '../../shared/refusal';
@@ -5,6 +6,7 @@ import type { ConfigFile } from '../config/config-file';
 import { parseDotted } from '../config/key-path';
 import { listSettings } from '../config/settings';
 import type { Store } from '../store/store';
+import { hostRefusal } from './listening';
 
 export function viewConfig(configFile: ConfigFile): ConfigView {
   const reading = configFile.read();
@@ -24,6 +26,11 @@ export function changeSetting(
       next: 'Name a branch or a task, and say "on" or "off".',
       command: 'lazy protect --help',
     });
+  }
+  if (parseDotted(key.trim())?.join('.') === 'server.host' && isIP(value.trim()) !== 0) {
+    const server = { ...configFile.read().config.server, host: value.trim() };
+    const refusal = hostRefusal(server, () => store.members.isTeam());
+    if (refusal !== null) throw refusal;
   }
   configFile.set(key, value);
   store.announce({ area: 'config', task: null });

@@ -15,6 +15,7 @@ import { FactTable } from './fact-table';
 import { FeedbackTable } from './feedback-table';
 import { ForgeCommentTable } from './forge-comment-table';
 import { CheckFailureTable } from './check-failure-table';
+import { IdentityTable } from './identity-table';
 import { JobTable } from './job-table';
 import { JournalTable } from './journal-table';
 import { InvitationTable } from './invitation-table';
@@ -69,6 +70,7 @@ export class Store {
   readonly forgeComments: ForgeCommentTable;
   readonly checkFailures: CheckFailureTable;
   readonly accepts: AcceptTable;
+  readonly identities: IdentityTable;
   readonly jobs: JobTable;
   readonly provenance: ProvenanceQueries;
   readonly pullRequests: PullRequestTable;
@@ -127,6 +129,7 @@ export class Store {
     this.forgeComments = new ForgeCommentTable(database);
     this.checkFailures = new CheckFailureTable(database);
     this.accepts = new AcceptTable(database);
+    this.identities = new IdentityTable(database);
     this.jobs = new JobTable(database);
     this.provenance = new ProvenanceQueries(database);
     this.pullRequests = new PullRequestTable(database);

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { ACTOR_KINDS } from '../call';
 import { ROLES } from '../team';
-import { cursor, method, nothing, page, PERSON, PERSON_OR_BUILDER, time } from './method';
+import { cursor, method, nothing, page, PERSON, PERSON_OR_BUILDER, problem, time } from './method';
 
 const role = z.enum(ROLES);
 
@@ -37,6 +37,9 @@ export type TeamMember = z.infer<typeof member>;
 
 const invitation = z.object({ url: z.string(), expiresAt: time });
 
+/** Why the link will not do for someone on another machine. */
+const warning = problem.optional();
+
 const auditEntry = z.object({
   id: z.number(),
   at: time,
@@ -66,7 +69,7 @@ export const teamMethods = {
     role: 'server',
     hasSecretAnswer: true,
     params: z.object({ email: emailAddress.optional(), name: personName.optional() }),
-    result: z.object({ member, invitation: invitation.nullable() }),
+    result: z.object({ member, invitation: invitation.nullable(), warning }),
   }),
   'lazy/team/me': method({
     summary: "Says whether the project is a team's, and which member asks.",
@@ -90,7 +93,7 @@ export const teamMethods = {
     role: 'admin',
     hasSecretAnswer: true,
     params: z.object({ email: emailAddress, role: role.optional(), name: personName.optional() }),
-    result: z.object({ member, invitation }),
+    result: z.object({ member, invitation, warning }),
   }),
   'lazy/team/role': method({
     summary: 'Changes the role of a member, who is named by email address or id.',

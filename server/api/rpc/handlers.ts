@@ -173,6 +173,11 @@ export function rpcHandlers(services: Services, streams: Streams, daemon: Daemon
           ...services,
           forgeChecks: async (depth) =>
             (await import('../../forge/on-demand')).forgeChecks(services, depth),
+          describeProvider: async () =>
+            (await import('../../team/oidc/describe-provider')).describeProvider(
+              services,
+              (await services.web.address()).origin,
+            ),
         },
         params,
       ),

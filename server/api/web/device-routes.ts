@@ -68,7 +68,7 @@ export function deviceRoutes(site: Site): Hono<Env> {
   }
 
   post(DEVICE_PATHS.begin, z.object({ client: personName }), (c, { client }) => {
-    const challenge = logins.begin(client, c.env.incoming.socket.remoteAddress ?? 'unknown');
+    const challenge = logins.begin(client, site.limit.addressOf(c.env.incoming));
     return challenge === null ? c.json({ error: CROWDED }, 429) : c.json(challenge);
   });
 

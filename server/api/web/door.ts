@@ -4,6 +4,7 @@ import { getRequestListener } from '@hono/node-server';
 import { type WebSocket, WebSocketServer } from 'ws';
 import { SIGNED_OUT_CLOSE_CODE } from '../../../shared/dashboard-address';
 import { LIMITS } from '../../../shared/limits';
+import type { Problem } from '../../../shared/refusal';
 import { parseServiceHost } from '../../../shared/service';
 import { type ConnectionServices, serveConnection } from '../rpc/connection';
 import { admit } from './admission';
@@ -14,6 +15,7 @@ import type { WebDoor } from './listener';
 import { PROBLEMS, type ProblemStatus } from './problems';
 import { routes, type Site } from './routes';
 import { type Session, SessionCookie } from './session-cookie';
+import { SignInLimit, type Wait } from './sign-in-limit';
 import { webSocketTransport } from './web-socket-transport';
 
 /** Often enough that a pairing whose browser has vanished ends within 30 seconds. */
@@ -24,24 +26,27 @@ const GOODBYE_MS = 2000;
 
 /** What answers a browser: pages over HTTP, the protocol over a WebSocket, and tasks' apps. */
 export function openDoor(connection: ConnectionServices, assets: Site['assets']): WebDoor {
-  const { web, signIns, store, team, layout, log } = connection.project;
+  const { web, signIns, team, layout } = connection.project;
   const cookie = new SessionCookie(layout.id, signIns);
-  const app = routes({ web, signIns, store, team, log, cookie, assets });
+  const limit = new SignInLimit(connection.project);
+  const app = routes({ ...connection.project, cookie, limit, assets });
   // The model proxy shares this process, and needs Node's own Request and Response.
   const answer = getRequestListener(app.fetch, { overrideGlobalObjects: false });
   const apps = new AppGateway(connection.project);
   const sockets = new WebSocketServer({ noServer: true, maxPayload: LIMITS.protocolMessage });
 
-  /** The session that may have this socket, or the status that refuses it. */
-  async function judge({ headers, url }: IncomingMessage): Promise<Session | ProblemStatus> {
+  /** The session that may have this socket, or what refuses it. */
+  async function judge(request: IncomingMessage): Promise<Session | ProblemStatus | Wait> {
+    const { headers, url } = request;
     const { outcome } = admit('may_change', headers, await web.address());
     if (outcome !== 'admitted') return outcome === 'wrong_host' ? 421 : 403;
     const session =
       bearerSession(signIns, headers.authorization) ?? cookie.sessionIn(headers.cookie);
     if (session === null) {
-      if (headers.authorization !== undefined)
-        team.recordFailedSignIn('token_invalid', { by: 'token' });
-      return 401;
+      if (headers.authorization === undefined) return 401;
+      const wait = limit.noteBadToken(request);
+      if (wait === null) team.recordFailedSignIn('token_invalid', { by: 'token' });
+      return wait ?? 401;
     }
     return url?.split('?')[0] === '/rpc' ? session : 404;
   }
@@ -50,7 +55,9 @@ export function openDoor(connection: ConnectionServices, assets: Site['assets'])
     const host = parseServiceHost(request.headers.host ?? '');
     if (host !== null) return apps.upgrade(host, request, socket, head);
     const verdict = await judge(request);
-    if (typeof verdict === 'number') refuse(socket, verdict);
+    if (typeof verdict === 'number') refuse(socket, verdict, PROBLEMS[verdict]);
+    else if ('seconds' in verdict)
+      refuse(socket, 429, verdict.problem, { 'Retry-After': verdict.seconds });
     else sockets.handleUpgrade(request, socket, head, (opened) => serve(opened, verdict));
   }
 
@@ -87,10 +94,11 @@ export function openDoor(connection: ConnectionServices, assets: Site['assets'])
   };
 }
 
-function refuse(socket: Duplex, status: ProblemStatus): void {
-  const body = JSON.stringify({ error: PROBLEMS[status] });
+function refuse(socket: Duplex, status: number, error: Problem, more = {}): void {
+  const body = JSON.stringify({ error });
   const headers = Object.entries({
     ...GUARD_HEADERS,
+    ...more,
     Connection: 'close',
     'Content-Type': 'application/json',
     'Content-Length': Buffer.byteLength(body),

@@ -9,6 +9,13 @@ import { errorCode } from '../../home/error-code';
 import type { ProjectLayout } from '../../home/layout';
 import type { Log } from '../../home/log';
 import type { DashboardAddress } from '../../setup/dashboard-address';
+import {
+  addressesFor,
+  hostRefusal,
+  isOwnLoopback,
+  LOOPBACK,
+  unusableHost,
+} from '../../setup/listening';
 import { candidatePorts, keepPort } from './ports';
 
 /** What a machine without IPv6 says. */
@@ -22,15 +29,24 @@ const SERVER_LIMITS = {
   headersTimeout: 60_000,
 };
 
+/** Anyone on the network may be connected, so nobody may hold much, or for long. */
+const NETWORK_LIMITS = { maxHeaderSize: 64 * 1024, requestTimeout: 60_000, headersTimeout: 30_000 };
+
 export interface WebDoor {
   request(request: IncomingMessage, response: ServerResponse): Promise<void>;
   upgrade(request: IncomingMessage, socket: Duplex, head: Buffer): Promise<void>;
 }
 
-/** The dashboard's port, on loopback only. What answers there is loaded at the first request. */
+interface Bound {
+  port: number;
+  /** Why `server.host` could not be listened on. */
+  hostFault: Refusal | null;
+}
+
+/** The dashboard's port, on loopback unless a team asks for more. What answers there is loaded at the first request. */
 export class WebListener {
   private servers: Server[] = [];
-  private binding: { wanted: number; port: Promise<number> } | null = null;
+  private binding: { wanted: number; host: string; bound: Promise<Bound> } | null = null;
   private load: (() => Promise<WebDoor>) | null = null;
   private door: Promise<WebDoor> | null = null;
 
@@ -38,27 +54,40 @@ export class WebListener {
     private readonly layout: ProjectLayout,
     private readonly configFile: ConfigFile,
     private readonly log: Log,
+    private readonly isTeam: () => boolean,
   ) {}
 
   /** Never fails or waits: everything but the dashboard works without a port. */
   start(load: () => Promise<WebDoor>): void {
     this.load = load;
-    this.address().catch((error: unknown) => this.log.error('The dashboard has no port', error));
+    this.address().then(
+      ({ hostFault }) => hostFault && this.log.info(hostFault.message),
+      (error: unknown) => this.log.error('The dashboard has no port', error),
+    );
   }
 
-  /** Moves to another port first, if the setting has changed. */
+  /** Moves to another port or address first, if the settings have changed. */
   async address(): Promise<DashboardAddress> {
-    const { port: wanted, dashboard_url: proxy } = this.configFile.read().config.server;
-    if (this.binding?.wanted !== wanted) {
-      const earlier = this.binding?.port ?? Promise.resolve();
-      const bind = (): Promise<number> => this.bind(wanted);
-      this.binding = { wanted, port: earlier.then(bind, bind) };
+    const { server } = this.configFile.read().config;
+    const { port: wanted, dashboard_url: proxy } = server;
+    const refusal = hostRefusal(server, this.isTeam);
+    const host = refusal === null ? server.host : LOOPBACK;
+    if (this.binding?.wanted !== wanted || this.binding.host !== host) {
+      const earlier = this.binding?.bound ?? Promise.resolve();
+      const bind = (): Promise<Bound> => this.bindOrRetreat(wanted, host);
+      this.binding = { wanted, host, bound: earlier.then(bind, bind) };
     }
     const { binding } = this;
     try {
-      const port = await binding.port;
-      const origin = proxy ?? `http://${DASHBOARD_HOSTNAME}:${port}`;
-      return { origin, port, wanted, isProxied: proxy !== undefined };
+      const { port, hostFault } = await binding.bound;
+      return {
+        origin: proxy ?? `http://${DASHBOARD_HOSTNAME}:${port}`,
+        port,
+        wanted,
+        isProxied: proxy !== undefined,
+        host: hostFault === null ? host : LOOPBACK,
+        hostFault: refusal ?? hostFault,
+      };
     } catch (error) {
       if (this.binding === binding) this.binding = null;
       throw new Refusal('no_dashboard_port', `The dashboard has no port: ${messageOf(error)}.`, {
@@ -74,17 +103,28 @@ export class WebListener {
     this.release();
   }
 
-  private async bind(wanted: number): Promise<number> {
+  private async bindOrRetreat(wanted: number, host: string): Promise<Bound> {
+    try {
+      return { port: await this.bind(wanted, host), hostFault: null };
+    } catch (error) {
+      if (isOwnLoopback(host)) throw error;
+      return { port: await this.bind(wanted, LOOPBACK), hostFault: unusableHost(host, error) };
+    }
+  }
+
+  private async bind(wanted: number, host: string): Promise<number> {
     let failure: unknown;
     for (const candidate of candidatePorts(this.layout, wanted)) {
       this.release();
       if (this.load === null) throw new Error('the daemon is stopping');
       try {
-        const port = await this.listen('127.0.0.1', candidate);
-        // The name may resolve to either address, and whoever held the other would get the cookie.
-        await this.listen('::1', port).catch((error: unknown) => {
-          if (!NO_IPV6.includes(errorCode(error) ?? '')) throw error;
-        });
+        let port = candidate;
+        for (const address of addressesFor(host)) {
+          port = await this.listen(address, port).catch((error: unknown) => {
+            if (address === '::1' && NO_IPV6.includes(errorCode(error) ?? '')) return port;
+            throw error;
+          });
+        }
         this.keep(wanted, port);
         return port;
       } catch (error) {
@@ -104,7 +144,8 @@ export class WebListener {
   }
 
   private async listen(host: string, port: number): Promise<number> {
-    const server = createServer(SERVER_LIMITS, (request, response) =>
+    const limits = isOwnLoopback(host) ? SERVER_LIMITS : NETWORK_LIMITS;
+    const server = createServer(limits, (request, response) =>
       this.pass(request, (door) => door.request(request, response)),
     );
     server.on('upgrade', (request, socket, head) => {

@@ -14,12 +14,15 @@ const ICON = `data:image/svg+xml,${encodeURIComponent(
  * included. This page is on our site, so it can ask again. It also does so when its tab is
  * returned to, since the person may have signed in meanwhile.
  */
-const RESUME_SCRIPT = `
+export const RESUME_SCRIPT = `
 async function resume() {
   if (!(await fetch('/api/session')).ok) return;
   const here = encodeURIComponent(location.pathname + location.search);
   location.replace('${SIGN_IN_PATH}?to=' + here + location.hash);
 }
+document.querySelector('a.button')?.addEventListener('click', ({ target }) => {
+  target.search += encodeURIComponent(location.hash);
+}, { once: true });
 addEventListener('focus', resume);
 resume();
 `;
@@ -72,7 +75,7 @@ export function deadServicePage({ service, task }: ServiceHost, dashboard: strin
   );
 }
 
-function escaped(text: string): string {
+export function escaped(text: string): string {
   return text.replace(/[&<>"']/g, (sign) => `&#${sign.charCodeAt(0)};`);
 }
 
@@ -86,10 +89,10 @@ function signInPage(heading: string, lead: string): string {
   );
 }
 
-export function notice(heading: string, content: string): string {
+export function notice(heading: string, content: string, head = ''): string {
   const logo = `<img src="${ICON}" alt="" width="40" height="40">`;
   const body = `<main>\n${logo}\n<h1>${heading}</h1>\n${content}\n</main>`;
-  return page(heading, `<style>${noticeStyle}</style>`, body);
+  return page(heading, `<style>${noticeStyle}</style>${head}`, body);
 }
 
 function page(title: string, head: string, body: string): string {

@@ -22,6 +22,11 @@ export const PROBLEMS = {
     message: 'The dashboard only reads over HTTP.',
     remedy: { next: 'Call a method over the WebSocket at /rpc.' },
   },
+  413: {
+    code: 'too_large',
+    message: 'The request is too large.',
+    remedy: { next: 'Send only what this address asks for.' },
+  },
   421: {
     code: 'wrong_host',
     message: 'The dashboard does not answer under this host name.',

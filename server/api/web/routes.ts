@@ -1,5 +1,6 @@
 import type { HttpBindings } from '@hono/node-server';
 import { type Context, Hono } from 'hono';
+import { bodyLimit } from 'hono/body-limit';
 import { isDashboardPath, SIGN_IN_PATH } from '../../../shared/dashboard-address';
 import type { Services } from '../services';
 import { admit } from './admission';
@@ -7,11 +8,18 @@ import { readAsset } from './assets';
 import { deviceRoutes } from './device-routes';
 import { appPolicy } from './headers';
 import { joinRoutes } from './join-routes';
+import { oidcRoutes, providerName } from './oidc-routes';
 import { appPage, NOTICE_POLICY, SIGN_IN_PAGE, SPENT_LINK_PAGE, wrongHostPage } from './pages';
 import { PROBLEMS, type ProblemStatus } from './problems';
 import type { Session, SessionCookie } from './session-cookie';
+import type { SignInLimit } from './sign-in-limit';
+import { teamSignInPage, teamSpentLinkPage } from './team-pages';
 
-export interface Site extends Pick<Services, 'web' | 'signIns' | 'store' | 'team' | 'log'> {
+export interface Site extends Pick<
+  Services,
+  'web' | 'signIns' | 'store' | 'team' | 'log' | 'configFile' | 'credentials' | 'site' | 'layout'
+> {
+  limit: SignInLimit;
   cookie: SessionCookie;
   /** The folder of the built UI, and the hash of the build. */
   assets: { folder: string; hash: string };
@@ -22,6 +30,8 @@ export interface Env {
   Variables: { origin: string; session: Session | null };
 }
 
+/** A route may allow less. */
+const MAX_BODY_BYTES = 16 * 1024;
 const NOT_A_PAGE = /^\/(?:api\/|assets\/|rpc$)/;
 
 /** Each step lets through only what the steps after it may see. */
@@ -41,6 +51,21 @@ export function routes(site: Site): Hono<Env> {
     return next();
   });
 
+  app.use(site.limit.middleware);
+  const bounded = bodyLimit({ maxSize: MAX_BODY_BYTES, onError: (c) => refuse(c, 413) });
+  // Only a team's routes read a body.
+  app.post('*', (c, next) => (team.isEnabled ? bounded(c, next) : next()));
+
+  function signInPage(to: string): string {
+    return team.isEnabled ? teamSignInPage({ provider: providerName(site), to }) : SIGN_IN_PAGE;
+  }
+
+  function spentLinkPage(to: string): string {
+    return team.isEnabled
+      ? teamSpentLinkPage({ provider: providerName(site), to })
+      : SPENT_LINK_PAGE;
+  }
+
   app.get(SIGN_IN_PATH, (c) => {
     const { ticket, to = '/' } = c.req.query();
     // A link checker asks with HEAD, and must not use the link up.
@@ -49,7 +74,7 @@ export function routes(site: Site): Hono<Env> {
     const { origin, session } = c.var;
     if (holder === null && session === null) {
       if (isTried) team.recordFailedSignIn('link_invalid', { by: 'link' });
-      return refuse(c, 401, ticket === undefined ? SIGN_IN_PAGE : SPENT_LINK_PAGE);
+      return refuse(c, 401, ticket === undefined ? signInPage(to) : spentLinkPage(to));
     }
     if (holder !== null && holder.member !== session?.member) {
       const label = c.req.header('User-Agent') ?? '';
@@ -65,9 +90,14 @@ export function routes(site: Site): Hono<Env> {
   });
 
   app.route('/', joinRoutes(site));
+  app.route('/', oidcRoutes(site));
   app.route('/', deviceRoutes(site));
 
-  app.use(async (c, next) => (c.var.session === null ? refuse(c, 401, SIGN_IN_PAGE) : next()));
+  app.use(async (c, next) => {
+    if (c.var.session !== null) return next();
+    const { pathname, search } = new URL(c.req.url);
+    return refuse(c, 401, signInPage(pathname + search));
+  });
 
   app.get('/api/session', (c) => c.body(null, 204));
   app.get('/rpc', (c) => refuse(c, 426));
