@@ -33,7 +33,8 @@ export function isPerson({ kind }: Pick<Actor, 'kind'>): boolean {
 
 /** Whose drafts, ticks and marks these are. Whoever opens the socket is the same one person. */
 export function reviewerOf({ kind, member }: Pick<Actor, 'kind' | 'member'>): string {
-  return member === undefined ? kind : `${kind}:${member}`;
+  // An agent is one reviewer, for whichever member it works at the moment.
+  return member === undefined || kind === 'agent' ? kind : `${kind}:${member}`;
 }
 
 /** What a use case knows about the call that it serves. */

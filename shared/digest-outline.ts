@@ -1,4 +1,5 @@
 // The words of a period's report, which Markdown, the PDF and the dashboard each lay out.
+import { byMember } from './member-name';
 import { counted, oneLine, plainText } from './plain-text';
 import type { Digest, DigestTask } from './protocol/digest';
 import { SECTION_TITLES } from './task-words';
@@ -127,16 +128,20 @@ function accepted(task: Digest['accepted'][number], when: When): DigestEntry {
   const into = task.ancestors.at(-1)?.code ?? task.target;
   const commit = task.commit === null ? '' : ` as ${task.commit.slice(0, SHORT_ID)}`;
   const since = task.status === 'complete' ? '' : ', and reopened since';
-  return taskEntry(task, `accepted into ${into}${commit} on ${when(task.at)}${since}`, [
-    ['Reason', task.reason],
-    ["The agent's note", task.note],
-    ...task.summary.map(({ kind, body }): [string, string] => [SECTION_TITLES[kind], body]),
-  ]);
+  return taskEntry(
+    task,
+    `accepted${byMember(task.decidedBy)} into ${into}${commit} on ${when(task.at)}${since}`,
+    [
+      ['Reason', task.reason],
+      ["The agent's note", task.note],
+      ...task.summary.map(({ kind, body }): [string, string] => [SECTION_TITLES[kind], body]),
+    ],
+  );
 }
 
 function ended(task: Digest['ended'][number], when: When): DigestEntry {
   const since = task.status === 'abandoned' ? '' : ', and reopened since';
-  const facts = `${task.outcome} on ${when(task.at)}${since}${under(task)}`;
+  const facts = `${task.outcome}${byMember(task.decidedBy)} on ${when(task.at)}${since}${under(task)}`;
   return taskEntry(task, facts, [['Reason', task.reason]]);
 }
 

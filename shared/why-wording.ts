@@ -24,6 +24,7 @@ export function speakerOf(by: { actor: Actor['kind']; actorName: string | null }
   const name = oneLine(by.actorName ?? '');
   // A task's own agent is named by its profile, and one that directs it by that agent's task.
   if (by.actor === 'agent' && name.startsWith('agent of ')) return `the ${name}`;
+  if (by.actor === 'builder' && name !== '') return `the ${name}`;
   return (by.actor !== 'agent' && name) || (by.actor === 'human' ? 'a person' : `the ${by.actor}`);
 }
 

@@ -39,6 +39,7 @@ export function listProjectSettings(
         ? {
             actor: saved.actor.kind,
             actorName: saved.actor.name,
+            actorMember: saved.actor.member,
             at: new Date(saved.at).toISOString(),
           }
         : null,

@@ -81,6 +81,13 @@ export class AcceptTable {
     return this.database.all<Stored<Accept>>(sql).map(withActor<Accept>);
   }
 
+  /** The last that lazy was asked to have the forge merge. */
+  lastOfRequest(task: TaskId, request: number): Accept | null {
+    const sql = `${SELECT} WHERE task_id = ? AND request_id = ? ORDER BY id DESC LIMIT 1`;
+    const row = this.database.get<Stored<Accept>>(sql, task, request);
+    return row === undefined ? null : withActor<Accept>(row);
+  }
+
   /** Those since the task last landed that were given up with a squash built, newest first. */
   givenUp(task: TaskId): Accept[] {
     const sql = `${SELECT} WHERE task_id = ? AND state = 'refused' AND squash IS NOT NULL

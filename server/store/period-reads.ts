@@ -1,6 +1,7 @@
+import type { Actor } from '../../shared/call';
 import type { CommitId, TaskId } from '../../shared/ids';
 import type { TaskStatus } from '../../shared/task-status';
-import type { Database } from './database';
+import { type Database, type Stored, withActor } from './database';
 
 /** In milliseconds since the epoch, with both ends. */
 export interface Period {
@@ -13,6 +14,10 @@ export interface Milestone {
   status: TaskStatus;
   reason: string | null;
   at: number;
+}
+
+export interface Decision extends Milestone {
+  actor: Actor;
 }
 
 export interface OpenItem {
@@ -28,14 +33,15 @@ export class PeriodReads {
   constructor(private readonly database: Database) {}
 
   /** Each task's last change to `status` in the period. */
-  reached(status: TaskStatus, { since, until }: Period, limit: number): Milestone[] {
-    return this.database.all(
-      `SELECT task_id AS task, to_status AS status, reason, created_at AS at FROM status_history
-       WHERE id IN (SELECT max(id) FROM status_history
+  reached(status: TaskStatus, { since, until }: Period, limit: number): Decision[] {
+    const rows = this.database.all<Stored<Decision>>(
+      `SELECT task_id AS task, to_status AS status, reason, actor, created_at AS at
+       FROM status_history WHERE id IN (SELECT max(id) FROM status_history
          WHERE to_status = ? AND created_at BETWEEN ? AND ? GROUP BY task_id)
        ORDER BY id DESC LIMIT ?`,
       ...[status, since, until, limit],
     );
+    return rows.map(withActor<Decision>);
   }
 
   /** The tasks that had begun and not ended at a time, with the status that each had. */

@@ -79,6 +79,12 @@ export function isoTime(milliseconds: number): string {
   return new Date(milliseconds).toISOString();
 }
 
-export function actorFields(actor: Actor): { actor: Actor['kind']; actorName: string | null } {
-  return { actor: actor.kind, actorName: actor.name };
+export function actorFields({ kind, name, member }: Actor): {
+  actor: Actor['kind'];
+  actorName: string | null;
+  actorMember?: string;
+} {
+  // An agent's `member` only pays for it.
+  const isTheirs = member !== undefined && (kind === 'member' || kind === 'builder');
+  return { actor: kind, actorName: name, ...(isTheirs && { actorMember: member }) };
 }

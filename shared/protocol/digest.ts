@@ -22,12 +22,16 @@ const digestTask = z.object({
 });
 export type DigestTask = z.infer<typeof digestTask>;
 
+/** In a team: the member who accepted or ended it. */
+const decidedBy = z.string().optional();
+
 const digest = z.object({
   project: z.string(),
   since: time,
   until: time,
   accepted: z.array(
     digestTask.extend({
+      decidedBy,
       target: z.string(),
       commit: z.string().nullable(),
       reason: z.string().nullable(),
@@ -38,7 +42,11 @@ const digest = z.object({
     }),
   ),
   ended: z.array(
-    digestTask.extend({ outcome: z.enum(['rejected', 'closed']), reason: z.string().nullable() }),
+    digestTask.extend({
+      decidedBy,
+      outcome: z.enum(['rejected', 'closed']),
+      reason: z.string().nullable(),
+    }),
   ),
   inProgress: z.array(
     digestTask.extend({ statusThen: z.enum(TASK_STATUSES), note: z.string().nullable() }),

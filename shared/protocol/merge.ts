@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { ACTOR_KINDS } from '../call';
 import {
   longText,
   method,
@@ -70,7 +71,7 @@ const queueEntry = z.object({
   place: z.number(),
   stage: z.enum(['waiting', 'checking', 'landing']),
   isRemovable: z.boolean(),
-  acceptedBy: z.object({ kind: z.string(), name: z.string().nullable() }),
+  acceptedBy: z.object({ kind: z.enum(ACTOR_KINDS), name: z.string().nullable() }),
   queuedAt: time,
 });
 export type QueueEntry = z.infer<typeof queueEntry>;

@@ -23,7 +23,12 @@ import {
 
 const status = z.enum(TASK_STATUSES);
 
-export const byActor = { actor: z.enum(ACTOR_KINDS), actorName: z.string().nullable() };
+export const byActor = {
+  actor: z.enum(ACTOR_KINDS),
+  actorName: z.string().nullable(),
+  /** In a team: the id of the member who acted, or whose builder did. Names need not be unique. */
+  actorMember: z.string().optional(),
+};
 
 export const reviewMode = z.enum(REVIEW_MODES);
 

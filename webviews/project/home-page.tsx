@@ -1,6 +1,7 @@
 import './project.css';
 import { Sparkles } from 'lucide';
 import type { ComponentChildren, JSX } from 'preact';
+import { byMember, memberOrBuilder } from '../../shared/member-name';
 import { oneLine } from '../../shared/plain-text';
 import type { TaskSummary } from '../../shared/protocol/tasks';
 import { isActive } from '../../shared/task-status';
@@ -113,7 +114,7 @@ function MergeQueue(): JSX.Element | null {
     <section class="stack tight" aria-label="Merge queue">
       <h2>Merge queue</h2>
       <ul class="rows">
-        {entries.map(({ task, goal, target, place, stage, isRemovable }) => (
+        {entries.map(({ task, goal, target, place, stage, isRemovable, acceptedBy }) => (
           <li key={task} class="row">
             <div class="grow">
               <a class="row-title" href={taskHref(task)}>
@@ -121,6 +122,8 @@ function MergeQueue(): JSX.Element | null {
               </a>
               <div class="row-facts">
                 Number {place} for {target}
+                {memberOrBuilder(acceptedBy) !== null &&
+                  `, accepted${byMember(memberOrBuilder(acceptedBy))}`}
               </div>
             </div>
             <span class="badge done">{stage}</span>

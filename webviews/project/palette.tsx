@@ -8,6 +8,7 @@ import { hitLabel, hitPath, searchPath } from '../../shared/search-hit';
 import { parseFileLine, whyHref } from '../../shared/why-wording';
 import { taskHref } from '../app/router';
 import { useAddress, useServices } from '../app/services';
+import { useIsTeam } from '../data/use-me';
 import { useOpenTasks, useRead } from '../data/use-read';
 import { MarkedText } from '../search/marked-text';
 import { useHits as useTextHits } from '../search/use-hits';
@@ -48,6 +49,8 @@ const PAGES: (readonly [title: string, href: string])[] = [
     ([name, title]) => [`Tasks: ${title}`, `/tasks?show=${name}`] as const,
   ),
 ];
+
+const PROJECT_SETTINGS = ['Settings: Project', '/settings/project'] as const;
 
 interface Hit {
   title: string;
@@ -159,7 +162,7 @@ function useCommands(): Hit[] {
   const isOnTask = area === 'tasks' && name !== undefined && !isForm;
   const task = useRead('lazy/tasks/get', isOnTask ? { task: name } : null).value;
   const tabs = useShownTabs(task?.code);
-  const pages = [...PAGES, ...useTeamPages()];
+  const pages = [...PAGES, ...useTeamPages(), ...(useIsTeam() ? [PROJECT_SETTINGS] : [])];
   const create = (): void =>
     dialog.set(
       <Dialog title="New task" look="wide" onClose={() => dialog.set(null)}>

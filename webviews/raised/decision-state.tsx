@@ -1,12 +1,12 @@
 import { Check, Clock } from 'lucide';
 import type { ComponentChildren, JSX } from 'preact';
+import { memberBehind } from '../../shared/member-name';
 import type { RaisedItem } from '../../shared/protocol/raised';
 import { DECISION_WORDS, isPromotion } from '../../shared/raised';
 import { taskHref } from '../app/router';
 import { Markdown } from '../markdown/markdown';
 import { Icon } from '../ui/icon';
 import { Time } from '../ui/time';
-import { memberName } from '../../shared/member-name';
 
 interface Props {
   item: RaisedItem;
@@ -17,7 +17,7 @@ interface Props {
 /** What was decided, and whether the agent has read it. */
 export function DecisionState({ item, decision, children }: Props): JSX.Element {
   const { kind, text, at, promotedTo } = decision;
-  const member = memberName({ kind: decision.actor, name: decision.actorName });
+  const member = memberBehind(decision);
   return (
     <div class="callout stack tight">
       <div class="row">

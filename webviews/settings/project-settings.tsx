@@ -12,13 +12,15 @@ import { Time } from '../ui/time';
 
 /** The few settings that a team's admin changes without the server's lazy.toml. */
 export function ProjectSettings(): JSX.Element {
+  const isTeam = useRead('lazy/team/me', {}).value?.isTeam ?? true;
+  const limit = isTeam ? 'Only an admin can change it.' : 'Only a team can save one.';
   return (
     <Loaded reading={useRead('lazy/settings/list', {})}>
       {({ settings, canChange }) => (
         <div class="stack">
           <p class="muted">
             A choice here wins over lazy.toml, from the next operation on.
-            {!canChange && ' Only an admin can change it.'}
+            {!canChange && ` ${limit}`}
           </p>
           <div class="field-grid">
             {settings.map((setting) => (

@@ -1,4 +1,5 @@
 import type { ComponentType, JSX } from 'preact';
+import { useIsTeam } from '../data/use-me';
 import { NotFound } from '../ui/not-found';
 import { Page } from '../ui/page';
 import { Browsers } from './browsers';
@@ -6,12 +7,19 @@ import { Configuration } from './configuration';
 import { Credentials } from './credentials';
 import { Doctor } from './doctor';
 import { Memories } from './memories/memories';
+import { ProjectSettings } from './project-settings';
 import { Prompts } from './prompts';
 import { Variables } from './variables';
 import { RoleSection } from '../operations/by-role';
 import type { Need } from '../data/use-access';
 
-export const SECTIONS: Record<string, { title: string; Body: ComponentType; needs?: Need }> = {
+interface Section {
+  title: string;
+  Body: ComponentType;
+  needs?: Need;
+}
+
+export const SECTIONS: Record<string, Section> = {
   '': { title: 'Configuration', Body: Configuration, needs: 'lazy/config/get' },
   memories: { title: 'Memories', Body: Memories },
   credentials: { title: 'Credentials', Body: Credentials, needs: 'lazy/auth/list' },
@@ -21,13 +29,22 @@ export const SECTIONS: Record<string, { title: string; Body: ComponentType; need
   prompts: { title: 'Prompts', Body: Prompts },
 };
 
+/** A single user edits lazy.toml, and has no use for settings that are kept elsewhere. */
+const TEAM_SECTIONS: Record<string, Section> = {
+  project: { title: 'Project', Body: ProjectSettings },
+};
+
+const ALL_SECTIONS = { ...TEAM_SECTIONS, ...SECTIONS };
+
 export function SettingsPage({ section }: { section: string }): JSX.Element {
-  const Body = Object.hasOwn(SECTIONS, section) ? SECTIONS[section]?.Body : undefined;
-  if (Body === undefined) return <NotFound />;
+  const offered = useIsTeam() ? ALL_SECTIONS : SECTIONS;
+  const shown = Object.hasOwn(ALL_SECTIONS, section) ? ALL_SECTIONS[section] : undefined;
+  if (shown === undefined) return <NotFound />;
+  const { Body, needs = 'viewer' } = shown;
   return (
     <Page title="Settings">
       <nav class="filter-links" aria-label="Settings">
-        {Object.entries(SECTIONS).map(([name, { title }]) => (
+        {Object.entries(offered).map(([name, { title }]) => (
           <a
             key={name}
             href={name === '' ? '/settings' : `/settings/${name}`}
@@ -37,7 +54,7 @@ export function SettingsPage({ section }: { section: string }): JSX.Element {
           </a>
         ))}
       </nav>
-      <RoleSection key={section} needs={SECTIONS[section]?.needs ?? 'viewer'}>
+      <RoleSection key={section} needs={needs}>
         <Body />
       </RoleSection>
     </Page>

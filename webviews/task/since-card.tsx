@@ -8,7 +8,7 @@ import {
   UserPen,
 } from 'lucide';
 import type { JSX } from 'preact';
-import { byMember } from '../../shared/member-name';
+import { byMember, memberBehind } from '../../shared/member-name';
 import { oneLine } from '../../shared/plain-text';
 import type { TimelineEvent } from '../../shared/protocol/timeline';
 import { taskHref } from '../app/router';
@@ -68,10 +68,6 @@ export function SinceCard(): JSX.Element | null {
   );
 }
 
-function signature({ actor, actorName }: { actor: string; actorName: string | null }): string {
-  return byMember(actor === 'member' ? actorName : null);
-}
-
 function lookOf(code: string, event: TimelineEvent): [icon: IconNode, name: string, href: string] {
   switch (event.kind) {
     case 'turn': {
@@ -85,13 +81,13 @@ function lookOf(code: string, event: TimelineEvent): [icon: IconNode, name: stri
     case 'note':
       return [
         MessageSquare,
-        `Comment${signature(event)}`,
+        `Comment${byMember(memberBehind(event))}`,
         `${taskHref(code, 'comments')}#note-${event.id}`,
       ];
     case 'journal':
       return [
         NotebookPen,
-        `Journal entry${signature(event)}`,
+        `Journal entry${byMember(memberBehind(event))}`,
         `${taskHref(code, 'journal')}#entry-${event.id}`,
       ];
     case 'raised':

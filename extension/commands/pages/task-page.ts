@@ -1,5 +1,6 @@
 import { formatSize } from '../../../shared/artifact-size';
 import { originText } from '../../../shared/forge-wording';
+import { memberBehind } from '../../../shared/member-name';
 import { counted, revealControls } from '../../../shared/plain-text';
 import type { ArtifactInfo } from '../../../shared/protocol/artifacts';
 import type { Report } from '../../../shared/protocol/reports';
@@ -46,7 +47,7 @@ export function taskPage({ task, report, reviews, turns, notes, artifacts }: Tas
       ),
     ),
     section('## Prompt', prose(task.prompt)),
-    section('## Feedback for the next turn', ...task.queuedFeedback.map(({ body }) => prose(body))),
+    section('## Feedback for the next turn', ...task.queuedFeedback.flatMap(feedbackSection)),
     report === null ? '' : reportSection(task.code, report),
     section('## Reviews', ...reviews.toReversed().map(reviewSection)),
     section('## Turns', ...turns.map(turnSection)),
@@ -181,6 +182,11 @@ function turnSection(entry: TurnEntry): string {
     aside(who, clockTime(entry.at), entry.model, entry.effort, usageText(entry.usage)),
     blocks(prose(content), prose(entry.cause)) || 'No reply.',
   );
+}
+
+function feedbackSection(feedback: TaskDetail['queuedFeedback'][number]): string[] {
+  const member = memberBehind(feedback);
+  return [...(member === null ? [] : [aside(member)]), prose(feedback.body)];
 }
 
 function noteSection({ actor, actorName, at, turn, body, forge }: NoteView): string {

@@ -1,4 +1,5 @@
 import { progressText } from '../../../shared/cluster';
+import { memberOrBuilder } from '../../../shared/member-name';
 import { openReview } from '../../review/agent-reviews/standing';
 import type { Task } from '../../store/task-table';
 import { describeTask } from '../../tasks/describe';
@@ -45,6 +46,7 @@ export async function overviewOf(services: Services, found: Task): Promise<objec
     prompt: cut(task.prompt, 'prompt', ROOM.prompt),
     turns: entries.map(({ number, kind, role, actor, outcome, content }, index) => ({
       ...{ number, kind, role, actor: actor.kind, outcome },
+      ...(memberOrBuilder(actor) !== null && { actorName: actor.name }),
       content: cut(content, 'turns', index === entries.length - 1 ? ROOM.reply : ROOM.entry),
     })),
     report:

@@ -2,6 +2,7 @@ import type { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
 import type { Actor, Call } from '../../../shared/call';
 import { markedPlace } from '../../../shared/marked-place';
+import { builderName } from '../../../shared/member-name';
 import type { Payer } from '../../../shared/payer';
 import { problemOf, Refusal } from '../../../shared/refusal';
 import { READING_KINDS } from '../../../shared/turn';
@@ -40,8 +41,10 @@ export type RegisterTurnTools = (kit: ToolKit & { turn: LiveTurn }) => void;
 export function toolKit(server: McpServer, services: Services, caller: ToolCaller): ToolKit {
   const turn = caller.kind === 'agent' ? caller.turn : null;
   const gone = caller.kind === 'agent' ? caller.turn.signal : caller.signal;
+  const member = caller.payer === null ? null : services.store.members.get(caller.payer);
+  const name = member && builderName(member.name);
   const actor: Actor = {
-    ...(turn === null ? { kind: 'builder', name: null } : directingActor(services.store, turn)),
+    ...(turn === null ? { kind: 'builder', name } : directingActor(services.store, turn)),
     // So that what it sets going is paid for as it is itself.
     ...(caller.payer === null ? {} : { member: caller.payer }),
   };

@@ -1,4 +1,5 @@
 import { type Actor, type Call, isModel } from '../../../shared/call';
+import { builderName } from '../../../shared/member-name';
 import { clearanceOf, envelope, type Method } from '../../../shared/protocol/method';
 import {
   type MethodName,
@@ -77,7 +78,11 @@ export class Dispatcher {
       actor:
         member === null
           ? { kind: caller.kind, name: isWrite ? await caller.name() : null }
-          : { kind: caller.kind, name: isModel(caller) ? null : member.name, member: member.id },
+          : {
+              kind: caller.kind,
+              name: isModel(caller) ? builderName(member.name) : member.name,
+              member: member.id,
+            },
       signal,
       request: isKept && requestId !== undefined ? { id: scope + requestId, method: name } : null,
       progress: (event) => {

@@ -1,3 +1,4 @@
+import { byMember } from '../../../shared/member-name';
 import { oneLine } from '../../../shared/plain-text';
 import type { ProtectedFile } from '../../../shared/protocol/protected';
 import type { RaisedItem } from '../../../shared/protocol/raised';
@@ -8,7 +9,6 @@ import { diffLines, fileFacts, fileTitle, prose, rule } from './card-text';
 import type { Card, FileCard } from './cards';
 import { screenSize } from './keyboard';
 import type { Marks } from './marks';
-import { byMember } from '../../../shared/member-name';
 
 const DECISION_COLOURS = { approved: 'green', rejected: 'red', undecided: 'yellow' } as const;
 

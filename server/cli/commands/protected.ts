@@ -1,3 +1,4 @@
+import { byMember } from '../../../shared/member-name';
 import { fileName, oneLine } from '../../../shared/plain-text';
 import type { Result } from '../../../shared/protocol/methods';
 import type { MaintainedGroup, ProtectedFile } from '../../../shared/protocol/protected';
@@ -5,7 +6,6 @@ import { paint } from '../output/style';
 import { paragraphs } from '../output/task-text';
 import type { Register, Session } from '../session';
 import { UsageError } from '../usage-error';
-import { byMember } from '../../../shared/member-name';
 
 interface Decisions {
   approve?: string[];

@@ -1,3 +1,4 @@
+import { byMember, memberOrBuilder } from '../../../shared/member-name';
 import { oneLine, plainText } from '../../../shared/plain-text';
 import type { CheckRun, QueueEntry } from '../../../shared/protocol/merge';
 import { ago } from '../../../shared/time-text';
@@ -48,12 +49,12 @@ async function queue(
 }
 
 function renderQueue(entries: QueueEntry[]): Promise<string> {
-  const rows = entries.map(({ target, place, task, stage, queuedAt, goal }) => [
+  const rows = entries.map(({ target, place, task, stage, queuedAt, acceptedBy, goal }) => [
     target,
     String(place),
     task,
     stage,
-    ago(queuedAt),
+    ago(queuedAt) + byMember(memberOrBuilder(acceptedBy)),
     goal,
   ]);
   return renderTable(['TARGET', '#', 'TASK', 'STAGE', 'QUEUED', 'GOAL'], rows, ['QUEUED']);

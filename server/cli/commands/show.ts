@@ -1,3 +1,4 @@
+import { memberBehind } from '../../../shared/member-name';
 import { paidBy } from '../../../shared/payer';
 import { counted, fileName, oneLine, plainText } from '../../../shared/plain-text';
 import type { TaskDetail } from '../../../shared/protocol/tasks';
@@ -187,7 +188,12 @@ function renderHistory({ history }: TaskDetail): string {
 }
 
 function queuedFeedback(task: TaskDetail): string {
-  const text = task.queuedFeedback.map(({ body }) => plainText(body).trimEnd()).join('\n\n');
+  const text = task.queuedFeedback
+    .map((feedback) => {
+      const [member, body] = [memberBehind(feedback), plainText(feedback.body).trimEnd()];
+      return member === null ? body : `From ${member}:\n${indent(body)}`;
+    })
+    .join('\n\n');
   return section('Feedback queued for the next turn', text);
 }
 

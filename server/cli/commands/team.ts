@@ -9,6 +9,7 @@ import { type Cell, renderTable } from '../output/table';
 import { confirm } from '../questions';
 import type { Register, Session } from '../session';
 import { wholeNumber } from './numbers';
+import { teamSettingsCommand } from './team-settings';
 
 type Invitation = Result<'lazy/team/invite'>['invitation'];
 
@@ -60,6 +61,7 @@ export const teamCommands: Register = (program, action) => {
     .option('-n, --limit <count>', 'how many entries, up to 500 (default: 50)', wholeNumber)
     .option('--before <id>', 'begin below this entry', wholeNumber)
     .action(action(audit));
+  teamSettingsCommand(team, action);
 };
 
 async function enable(

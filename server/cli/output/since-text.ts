@@ -1,4 +1,4 @@
-import { byMember } from '../../../shared/member-name';
+import { byMember, memberBehind } from '../../../shared/member-name';
 import { oneLine } from '../../../shared/plain-text';
 import type { Since, TimelineEvent } from '../../../shared/protocol/timeline';
 import { ago } from '../../../shared/time-text';
@@ -33,16 +33,12 @@ function labelOf(event: TimelineEvent): string {
     case 'commit':
       return `commit ${event.id.slice(0, 7)}`;
     case 'note':
-      return `note by ${authorOf(event)}`;
+      return `note by ${memberBehind(event) ?? event.actor}`;
     case 'journal':
-      return `journal entry by ${authorOf(event)}`;
+      return `journal entry by ${memberBehind(event) ?? event.actor}`;
     case 'raised':
       return `raised ${event.id}${event.blocking ? ' (blocking)' : ''}`;
   }
-}
-
-function authorOf({ actor, actorName }: { actor: string; actorName: string | null }): string {
-  return actor === 'member' ? oneLine(actorName ?? actor) : actor;
 }
 
 function cut(text: string, room: number): string {

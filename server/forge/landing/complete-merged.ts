@@ -1,11 +1,14 @@
 import { type Call, SYSTEM } from '../../../shared/call';
+import type { CommitId } from '../../../shared/ids';
 import { taskLane, WORK_JOBS } from '../../../shared/jobs';
+import { memberOrBuilder } from '../../../shared/member-name';
 import { Refusal } from '../../../shared/refusal';
 import { isActive } from '../../../shared/task-status';
 import type { Watcher } from '../../jobs/queue';
 import { awaitFollowThrough } from '../../merge/follow-through/pending';
 import { isUnconfirmed } from '../../merge/recovery/hand-back';
 import type { PullRequest } from '../../store/pull-request-table';
+import type { Store } from '../../store/store';
 import type { Task } from '../../store/task-table';
 import { endTurn, stopTask } from '../../tasks/stop';
 import { isLanding } from '../../tasks/tree';
@@ -49,11 +52,12 @@ export async function completeMerged(
   }
 
   const { accept, job } = store.transaction(() => {
-    const reason = `Its request was ${mergedBy(seen)}`;
+    const how = mergedBy(seen) + queuedBy(store, request, merge.head);
+    const reason = `Its request was ${how}`;
     store.tasks.transition(task.id, 'zombie', { actor: SYSTEM, reason });
     const accept = store.accepts.insert({
       ...{ task: task.id, head: merge.head, fromStatus: task.status, request: request.id },
-      ...{ reason: mergedBy(seen), message: '', actor: SYSTEM },
+      ...{ reason: how, message: '', actor: SYSTEM },
     });
     storeMerge(store, { accept, request: request.id }, seen, merge);
     // A lane of its own, since nothing is left to merge and so nothing to queue for.
@@ -68,6 +72,14 @@ export async function completeMerged(
   });
   await queue.follow(job, watcher);
   await awaitFollowThrough(collaborators, accept, watcher);
+}
+
+/** A forge's queue writes its own message, so only this says which member's accept led there. */
+function queuedBy(store: Store, { id, task }: PullRequest, head: CommitId): string {
+  if (store.pullRequests.get(id).hold?.kind !== 'queue') return '';
+  const accept = store.accepts.lastOfRequest(task, id);
+  const member = accept?.head === head ? memberOrBuilder(accept.actor) : null;
+  return member === null ? '' : `, after ${member} had accepted it`;
 }
 
 function isBusy({ queue }: CompleteCollaborators, task: Task): boolean {

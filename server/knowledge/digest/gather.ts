@@ -1,12 +1,13 @@
 import { basename } from 'node:path';
 import { setImmediate as breathe } from 'node:timers/promises';
+import { memberOrBuilder } from '../../../shared/member-name';
 import type { Digest, DigestTask } from '../../../shared/protocol/digest';
 import type { Params } from '../../../shared/protocol/methods';
 import type { ReportSection } from '../../../shared/protocol/reports';
 import { Refusal } from '../../../shared/refusal';
 import { parseSince, parseUntil } from '../../../shared/since';
 import { summaryOf } from '../../../shared/summary-line';
-import type { Milestone, Period } from '../../store/period-reads';
+import type { Decision, Milestone, Period } from '../../store/period-reads';
 import type { Store } from '../../store/store';
 import type { Task } from '../../store/task-table';
 import { isoTime } from '../../tasks/summary';
@@ -82,12 +83,13 @@ function periodOf(params: Params<'lazy/digest/get'>): Period {
   return { since, until };
 }
 
-function accepted(store: Store, { task: id, at }: Milestone): Digest['accepted'][number] {
+function accepted(store: Store, { task: id, at, actor }: Decision): Digest['accepted'][number] {
   const task = store.tasks.get(id);
   const landing = store.periods.landing(id, at);
   const sections = store.reports.latest(id)?.sections ?? [];
   return {
     ...digestTask(store, task, at),
+    ...decidedBy(actor),
     target: task.target,
     commit: landing?.commit ?? null,
     reason: shortened(landing?.reason ?? null),
@@ -101,12 +103,18 @@ function accepted(store: Store, { task: id, at }: Milestone): Digest['accepted']
 }
 
 /** The history has the verb at the start of the reason. */
-function ended(store: Store, { task, reason, at }: Milestone): Digest['ended'][number] {
+function ended(store: Store, { task, reason, at, actor }: Decision): Digest['ended'][number] {
   return {
     ...digestTask(store, store.tasks.get(task), at),
+    ...decidedBy(actor),
     outcome: reason?.startsWith('Rejected') === true ? 'rejected' : 'closed',
     reason: shortened(reason?.replace(/^(?:Rejected|Closed)(?:: |$)/, '') ?? null),
   };
+}
+
+function decidedBy(actor: Decision['actor']): { decidedBy?: string } {
+  const member = memberOrBuilder(actor);
+  return member === null ? {} : { decidedBy: member };
 }
 
 function inProgress(store: Store, row: Milestone): Digest['inProgress'][number] {

@@ -2,6 +2,7 @@ import type { Actor } from '../../../shared/call';
 import { cutTo } from '../../../shared/plain-text';
 import type { WhyThread } from '../../../shared/protocol/why';
 import type { Message } from '../../store/thread-table';
+import { actorFields } from '../../tasks/summary';
 import { counterpartIn } from './counterpart';
 import type { Tracer } from './find-turn';
 import type { Step } from './trace-line';
@@ -55,8 +56,7 @@ function describe({ intent, state, body, actor, at }: Message): WhyThread['messa
     intent,
     state,
     body: cutTo(body, CHARACTERS.body),
-    actor: actor.kind,
-    actorName: actor.name,
+    ...actorFields(actor),
     at: new Date(at).toISOString(),
   };
 }

@@ -4,6 +4,7 @@ import type { Why, WhyStep, WhyTurn } from '../../../shared/protocol/why';
 import { speakerOf } from '../../../shared/why-wording';
 import type { Store } from '../../store/store';
 import { undoingOf } from '../../tasks/reverted';
+import { actorFields } from '../../tasks/summary';
 import { findLine, type FoundLine, type LineFinder, type LineRequest } from './find-line';
 import { threadsOnLine } from './line-threads';
 import { type Step, type Trace, traceLine } from './trace-line';
@@ -108,8 +109,7 @@ function describeStep(store: Store, { task, role, accept }: Step): WhyStep {
     accept: accept && {
       commit: accept.squash ?? accept.head,
       reason: accept.reason && cutTo(accept.reason, CHARACTERS.line),
-      actor: accept.actor.kind,
-      actorName: accept.actor.name,
+      ...actorFields(accept.actor),
       at: new Date(accept.createdAt).toISOString(),
     },
     revertedBy: undoing && store.tasks.get(undoing.task).code,
@@ -129,8 +129,7 @@ function describeTurn(store: Store, { task, turn: made }: Step): WhyTurn | null 
     agent: turn.kind === 'manual' ? null : turn.agent,
     model: turn.model,
     request: cutTo(request.text, CHARACTERS.entry),
-    actor: request.actor.kind,
-    actorName: request.actor.name,
+    ...actorFields(request.actor),
     reply: reply ? cutTo(reply.text, CHARACTERS.entry) : null,
     at: new Date(request.at).toISOString(),
   };

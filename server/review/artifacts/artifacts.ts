@@ -10,6 +10,7 @@ import type { ProjectLayout } from '../../home/layout';
 import type { Artifact, NewArtifact } from '../../store/artifact-table';
 import type { Store } from '../../store/store';
 import type { Task } from '../../store/task-table';
+import { actorFields } from '../../tasks/summary';
 import { keepBytes } from './artifact-files';
 import { mediaTypeOf } from './media-type';
 
@@ -70,8 +71,7 @@ export function describeArtifact(artifact: Artifact): ArtifactInfo {
   return {
     ...{ id, name, size, mediaType, sha256 },
     attachment: artifact.isAttachment ? { deliveredInTurn } : null,
-    actor: actor.kind,
-    actorName: actor.name,
+    ...actorFields(actor),
     at: new Date(artifact.at).toISOString(),
   };
 }

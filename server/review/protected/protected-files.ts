@@ -1,6 +1,6 @@
 import { type Actor, SYSTEM } from '../../../shared/call';
 import type { TaskId } from '../../../shared/ids';
-import { memberName } from '../../../shared/member-name';
+import { memberOrBuilder } from '../../../shared/member-name';
 import type { Params, Result } from '../../../shared/protocol/methods';
 import type { ProtectedFile, RestoredFile } from '../../../shared/protocol/protected';
 import { ENDED, RESTING, restingStatus } from '../../../shared/task-status';
@@ -85,7 +85,7 @@ function describeFiles(store: Store, task: TaskId, assessed: readonly Assessed[]
     const { path, oldPath, newBlob: blob } = file.change;
     const { decision, decidedBy, justification, nudgedTurn } = standingOf(file);
     const nudged = nudgedTurn !== null;
-    const member = decision === null ? null : memberName(decidedBy);
+    const member = decision === null ? null : memberOrBuilder(decidedBy);
     return {
       ...{ path, oldPath, violation: file.kind, blob, decision, justification, nudged },
       ...(member !== null && { decidedBy: member }),

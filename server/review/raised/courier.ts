@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { byMember, memberName } from '../../../shared/member-name';
+import { byMember, memberOrBuilder } from '../../../shared/member-name';
 import { counted } from '../../../shared/plain-text';
 import type { DecisionKind } from '../../../shared/raised';
 import type { Raised } from '../../store/raised-table';
@@ -53,7 +53,7 @@ function retell({ id, content, options, decision, promotedTo }: Raised): string[
   const raised = [content.trim(), ...choices].join('\n');
   const quote =
     raised.length > QUOTED_CHARACTERS ? `${raised.slice(0, QUOTED_CHARACTERS)}\n[cut]` : raised;
-  const verdict = VERDICTS[decision.kind] + byMember(memberName(decision.actor));
+  const verdict = VERDICTS[decision.kind] + byMember(memberOrBuilder(decision.actor));
   return [
     `### Item ${id}: ${verdict}${promotedTo === null ? '' : `, ${promotedTo}`}`,
     quote.replace(/^/gm, '> '),

@@ -1,4 +1,5 @@
 import type { Actor } from '../../../shared/call';
+import { memberName } from '../../../shared/member-name';
 import { isPromotion } from '../../../shared/raised';
 import { ENDED } from '../../../shared/task-status';
 import type { Raised } from '../../store/raised-table';
@@ -6,7 +7,6 @@ import type { Store } from '../../store/store';
 import type { Task } from '../../store/task-table';
 import { seedTask } from '../../tasks/seed';
 import template from './prompts/promoted.md?raw';
-import { memberName } from '../../../shared/member-name';
 
 const GOAL_CHARACTERS = 120;
 

@@ -1,6 +1,6 @@
 import type { Call } from '../../../shared/call';
 import { fenced, quoted } from '../../../shared/markdown-blocks';
-import { byMember, memberName } from '../../../shared/member-name';
+import { byMember, memberOrBuilder } from '../../../shared/member-name';
 import { oneLine } from '../../../shared/plain-text';
 import type { Params, Result } from '../../../shared/protocol/methods';
 import { Refusal } from '../../../shared/refusal';
@@ -53,7 +53,7 @@ function seedOf(store: Store, task: Task, thread: Thread): Result<'lazy/threads/
   const exchange = messages.map(({ intent, body, actor }) =>
     actor.kind === 'forge'
       ? `### From ${String(actor.name)}, outside lazy\n\n${quoted(body)}`
-      : `### ${SPEAKERS[intent]}${byMember(memberName(actor))}\n\n${body.trim()}`,
+      : `### ${SPEAKERS[intent]}${byMember(memberOrBuilder(actor))}\n\n${body.trim()}`,
   );
   const discussion = [...subjectOf(thread), ...exchange].join('\n\n');
   return {

@@ -1,5 +1,5 @@
 import type { Actor } from '../../../shared/call';
-import { memberName } from '../../../shared/member-name';
+import { memberOrBuilder } from '../../../shared/member-name';
 import type { TimelineEvent } from '../../../shared/protocol/timeline';
 import type { OwnCommit } from '../../git/own-commits';
 import { actorFields, isoTime } from '../../tasks/summary';
@@ -41,7 +41,7 @@ export function eventsSince(
   for (const { number, kind, outcome, reply, requestedBy, startedAt, endedAt } of turns) {
     if (number < (start?.number ?? 0)) continue;
     const at = isoTime(endedAt ?? startedAt);
-    const sentBy = memberName(requestedBy);
+    const sentBy = memberOrBuilder(requestedBy);
     const author =
       kind === 'manual' ? { author: requestedBy?.name ?? null } : sentBy !== null && { sentBy };
     events.push({ kind: 'turn', number, turnKind: kind, outcome, summary: reply, at, ...author });

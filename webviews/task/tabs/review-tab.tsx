@@ -2,6 +2,7 @@ import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { FEEDBACK_BOX } from '../../../shared/drafts';
 import { quoted } from '../../../shared/markdown-blocks';
+import { byMember, memberBehind } from '../../../shared/member-name';
 import { fileName, oneLine, plainText } from '../../../shared/plain-text';
 import type { ThreadView } from '../../../shared/protocol/threads';
 import { ENDED } from '../../../shared/task-status';
@@ -57,9 +58,9 @@ export function ReviewTab(): JSX.Element {
       <section class="stack verdict" aria-label="Decide">
         {isOpen && <Checklist />}
         {(isOpen || hasFeedback) && <FeedbackField />}
-        {task.queuedFeedback.map(({ body }) => (
+        {task.queuedFeedback.map(({ body, ...author }) => (
           <div class="callout stack tight">
-            <strong>Feedback that the agent has yet to get</strong>
+            <strong>Feedback{byMember(memberBehind(author))} that the agent has yet to get</strong>
             <Markdown text={body} />
           </div>
         ))}

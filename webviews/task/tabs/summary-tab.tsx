@@ -1,4 +1,5 @@
 import type { JSX } from 'preact';
+import { memberBehind } from '../../../shared/member-name';
 import { counted, plainText } from '../../../shared/plain-text';
 import type { PendingStep } from '../../../shared/protocol/follow-through';
 import { SECTION_TITLES } from '../../../shared/task-words';
@@ -147,10 +148,11 @@ function FollowThrough({ steps }: { steps: PendingStep[] }): JSX.Element {
 function Ending(): JSX.Element | null {
   const { status, history } = useTask();
   const last = history.at(-1);
-  if (!ENDED.includes(status) || last?.actor !== 'member') return null;
+  const member = last === undefined ? null : memberBehind(last);
+  if (!ENDED.includes(status) || last === undefined || member === null) return null;
   return (
     <p class="callout">
-      {status === 'complete' ? 'Accepted' : 'Ended'} by <strong>{last.actorName}</strong>,{' '}
+      {status === 'complete' ? 'Accepted' : 'Ended'} by <strong>{member}</strong>,{' '}
       <Time at={last.at} />.
     </p>
   );
