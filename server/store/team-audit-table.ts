@@ -9,7 +9,7 @@ export interface AuditEntry {
   at: number;
   /** Null for someone who is not signed in. */
   actor: Actor | null;
-  /** A method's name, or `sign_in`. */
+  /** A method's name, that of a builder's tool, or `sign_in`. */
   action: string;
   task: string | null;
   /** `ok`, or the code of the refusal. */

@@ -12,6 +12,8 @@ const UNLOGGED: readonly MethodName[] = [
   'lazy/forwards/connect',
   'lazy/forwards/write',
   'lazy/forwards/disconnect',
+  // Its tools are logged where they run, as are those of a builder in a container.
+  'lazy/mcp/request',
 ];
 
 /** Params that only name or choose something. Any other text could be a body or a secret. */
@@ -30,6 +32,7 @@ const SAFE_PARAMS: Partial<Record<MethodName, readonly string[]>> = {
   'lazy/protected/decide': ['decision', 'files'],
   'lazy/protection/set': ['name'],
   'lazy/raised/decide': ['id', 'decision'],
+  'lazy/settings/save': ['key', 'value'],
   'lazy/system/cleanUp': ['kind'],
   'lazy/tasks/edit': ['review'],
   'lazy/tasks/reparent': ['parent'],
@@ -39,8 +42,7 @@ const SAFE_PARAMS: Partial<Record<MethodName, readonly string[]>> = {
 };
 
 /** Whether a call of a method that writes belongs in the audit log. */
-export function isLogged(method: MethodName, params: unknown): boolean {
-  if (method === 'lazy/mcp/request') return fieldOf(params, 'method') === 'tools/call';
+export function isLogged(method: MethodName): boolean {
   return !method.startsWith('lazy/drafts/') && !UNLOGGED.includes(method);
 }
 
@@ -56,10 +58,6 @@ export function safeFields(method: MethodName, params: unknown, result: unknown)
   if (method.startsWith('lazy/team/')) {
     const member = fieldOf(result, 'member');
     return plain({ member: fieldOf(member, 'email'), role: fieldOf(member, 'role') });
-  }
-  if (method === 'lazy/mcp/request') {
-    const tool = fieldOf(fieldOf(params, 'params'), 'name');
-    return typeof tool === 'string' && /^lazy_[a-z_]{1,50}$/.test(tool) ? { tool } : {};
   }
   const names = SAFE_PARAMS[method] ?? [];
   return plain(Object.fromEntries(names.map((name) => [name, fieldOf(params, name)])));

@@ -51,7 +51,7 @@ const auditEntry = z.object({
       email: z.string().nullable(),
     })
     .nullable(),
-  /** A method's name, or `sign_in`. */
+  /** A method's name, that of a builder's tool, or `sign_in`. */
   action: z.string(),
   task: z.string().nullable(),
   /** `ok`, or the code of the refusal. */

@@ -162,6 +162,33 @@ describe('a team', () => {
     expect((await visitor.follow(ticket)).status).toBe(401);
   });
 
+  test("the audit log has what a member's builder changes, and not what it reads", async () => {
+    const admin = await firstAdmin();
+    const planner = await addMember(p, 'member', 'Planner');
+    const { code: task } = await admin.call('lazy/tasks/create', { goal: 'Plan' });
+    const builder = await planner.connect('builder');
+    const use = (name: string, input: object) =>
+      builder.call('lazy/mcp/request', {
+        method: 'tools/call',
+        params: { name, arguments: input },
+      });
+    await use('lazy_show', { task_id: task });
+    await use('lazy_journal', { task_id: task, message: 'Planned.' });
+    await use('lazy_start', { task_id: 'absent' });
+
+    const { items } = await admin.call('lazy/team/audit', { member: planner.email });
+    expect(items).toMatchObject([
+      { action: 'lazy_start', task: null, outcome: 'task_not_found' },
+      {
+        action: 'lazy_journal',
+        task,
+        outcome: 'ok',
+        who: { kind: 'builder', email: planner.email },
+      },
+      { action: 'sign_in' },
+    ]);
+  });
+
   test('the audit log says who did what, and neither it nor the store holds a secret', async () => {
     const admin = await firstAdmin();
     const actor = await addMember(p, 'member', 'Actor');
@@ -194,7 +221,7 @@ describe('a team', () => {
     expect(all.at(-1)).toMatchObject({ who: { kind: 'human' }, action: 'lazy/team/enable' });
     expect(JSON.stringify(all)).not.toContain('PRIVATE');
 
-    const store = p.layout().store;
+    const store = `${p.layout().folder}/store.db`;
     const bytes = Buffer.concat([store, `${store}-wal`].map((at) => readFileSync(at)));
     expect(bytes.includes('logged@example.com')).toBe(true);
     expect([codeIn(url), actor.token].filter((secret) => bytes.includes(secret))).toEqual([]);

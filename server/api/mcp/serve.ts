@@ -1,6 +1,7 @@
 import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import { WebStandardStreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/webStandardStreamableHttp.js';
 import type { Services } from '../services';
+import { auditTools } from './audit-tools';
 import { commentTools } from './comment-tools';
 import { diffTools } from './diff-tools';
 import { listTools } from './list-tools';
@@ -73,6 +74,7 @@ export function serverFor(services: Services, caller: ToolCaller): McpServer {
     caller.kind === 'builder' ? { instructions } : {},
   );
   const kit = toolKit(server, services, caller);
+  auditTools(kit);
   for (const register of TOOLS) register(kit);
   return server;
 }

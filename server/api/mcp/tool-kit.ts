@@ -22,6 +22,7 @@ export interface ToolKit {
   server: McpServer;
   services: Services;
   caller: ToolCaller;
+  actor: Actor;
   /** Null for a builder. */
   turn: LiveTurn | null;
   /** False in an ask, a review or a chat, and for whatever works for a viewer. */
@@ -37,6 +38,8 @@ export type RegisterTools = (kit: ToolKit) => void;
 
 /** The same for tools that only a task's agent has. */
 export type RegisterTurnTools = (kit: ToolKit & { turn: LiveTurn }) => void;
+
+const refusalCodes = new WeakMap<CallToolResult, string>();
 
 export function toolKit(server: McpServer, services: Services, caller: ToolCaller): ToolKit {
   const turn = caller.kind === 'agent' ? caller.turn : null;
@@ -59,17 +62,24 @@ export function toolKit(server: McpServer, services: Services, caller: ToolCalle
       return { content: [{ type: 'text', text: JSON.stringify(await work()) }] };
     } catch (error) {
       if (!(error instanceof Refusal)) services.log.error('An MCP tool failed', error);
-      const { message, remedy } = problemOf(error);
+      const { code, message, remedy } = problemOf(error);
       const marked = remedy.place ? markedPlace(remedy.place) : [];
       const text = [message, ...marked, ...(remedy.files ?? []), remedy.next].join('\n');
-      return { isError: true, content: [{ type: 'text', text }] };
+      const result: CallToolResult = { isError: true, content: [{ type: 'text', text }] };
+      refusalCodes.set(result, code);
+      return result;
     } finally {
       turn?.touch();
     }
   };
   const isCleared = clearanceProblem(services.store, actor, 'member', 'Acting') === null;
   const mayAct = isCleared && (turn === null || !READING_KINDS.includes(turn.kind));
-  return { server, services, caller, turn, mayAct, call, answer };
+  return { server, services, caller, actor, turn, mayAct, call, answer };
+}
+
+/** `ok`, or the code of the refusal, which a model is not told. */
+export function outcomeOf(result: CallToolResult): string {
+  return result.isError === true ? (refusalCodes.get(result) ?? 'refused') : 'ok';
 }
 
 export function forTurns(register: RegisterTurnTools): RegisterTools {

@@ -1,10 +1,10 @@
 import type { Actor } from '../../../shared/call';
 import type { Method } from '../../../shared/protocol/method';
 import { type MethodName, METHODS } from '../../../shared/protocol/methods';
-import { problemOf, Refusal } from '../../../shared/refusal';
+import { problemOf } from '../../../shared/refusal';
 import type { Store } from '../../store/store';
-import { findTask } from '../../tasks/find-task';
 import { isLogged, safeFields, taskNamedIn } from '../../team/audited-calls';
+import { recordCall } from '../../team/record-call';
 import type { Services } from '../services';
 import type { Caller } from './dispatcher';
 
@@ -20,29 +20,22 @@ interface Attempt {
 
 /** Runs a call, and in a team adds it to the audit log if it writes or the caller may not make it. */
 export async function audited(
-  { store, team, log }: Pick<Services, 'store' | 'team' | 'log'>,
+  services: Pick<Services, 'store' | 'team' | 'log'>,
   { method, params, caller, signal }: Attempt,
   run: () => Promise<unknown>,
 ): Promise<unknown> {
   const declaration: Method = METHODS[method];
-  const isWrite = declaration.effect === 'write' && isLogged(method, params);
+  const isWrite = declaration.effect === 'write' && isLogged(method);
 
-  /** The call has had its effect by now, so a failure here must not pass for its own. */
-  function record(outcome: string, result?: unknown): void {
-    try {
-      if (!team.isEnabled) return;
-      team.record({
-        actor: actorOf(store, caller),
-        action: method,
-        task: codeOf(store, taskNamedIn(method, params, result)),
-        outcome,
-        // What was refused may be anything, such as a key typed where its name belongs.
-        details: outcome === 'ok' ? safeFields(method, params, result) : {},
-      });
-    } catch (error) {
-      log.error(`${method} could not be added to the audit log`, error);
-    }
-  }
+  const record = (outcome: string, result?: unknown): void =>
+    recordCall(services, () => ({
+      actor: actorOf(services.store, caller),
+      action: method,
+      task: taskNamedIn(method, params, result),
+      outcome,
+      // What was refused may be anything, such as a key typed where its name belongs.
+      details: outcome === 'ok' ? safeFields(method, params, result) : {},
+    }));
 
   try {
     const result = await run();
@@ -59,13 +52,4 @@ export async function audited(
 function actorOf({ members }: Store, { kind, peer: { member } }: Caller): Actor {
   if (member === undefined) return { kind, name: null };
   return { kind, name: members.get(member)?.name ?? null, member };
-}
-
-function codeOf(store: Store, name: unknown): string | null {
-  try {
-    return typeof name === 'string' ? findTask(store, name).code : null;
-  } catch (error) {
-    if (error instanceof Refusal) return null;
-    throw error;
-  }
 }
