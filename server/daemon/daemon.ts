@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { Refusal } from '../../shared/refusal';
 import { type ConnectionServices, serveConnection } from '../api/rpc/connection';
 import { Dispatcher } from '../api/rpc/dispatcher';
+import { forMembers } from '../api/rpc/for-members';
 import { type DaemonControl, rpcHandlers } from '../api/rpc/handlers';
 import { Streams } from '../api/rpc/streams';
 import { socketTransport } from '../api/rpc/transport';
@@ -26,7 +27,6 @@ import { takeInstanceLock } from './instance-lock';
 import { Listener } from './listener';
 import { recoverSurroundings } from './recovery';
 import { settleStoreLocation } from './store-location';
-import { forMembers } from '../api/rpc/for-members';
 
 /** After this a shutdown stops waiting for its jobs. They are all repeatable. */
 const SHUTDOWN_LIMIT_MS = 20_000;
@@ -107,6 +107,7 @@ export async function startDaemon(
     },
   };
   const streams = new Streams();
+  services.team.onRemoved((member) => streams.closeOf(member));
   const handlers = forMembers(rpcHandlers(services, streams, control), store, streams);
   const dispatcher = new Dispatcher(handlers, store.requests);
   const connection: ConnectionServices = {

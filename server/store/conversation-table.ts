@@ -1,5 +1,5 @@
 import type { Actor } from '../../shared/call';
-import type { CommitId, TaskId } from '../../shared/ids';
+import type { CommitId, MemberId, TaskId } from '../../shared/ids';
 import { Refusal } from '../../shared/refusal';
 import type { Effort, Usage } from '../../shared/turn';
 import type { Utterance } from '../agents/interactive';
@@ -153,10 +153,12 @@ export class ConversationTable {
     return by('session') ?? by('origin') ?? null;
   }
 
-  /** The builder's in which something was said last. */
-  latestBuilder(): Conversation | null {
-    const where = "WHERE title IS NOT NULL AND kind = 'builder'";
-    return this.select(`${where} ORDER BY said_at DESC, id DESC LIMIT 1`)[0] ?? null;
+  /** The builder's in which something was said last: a member's, or else the server's. */
+  latestBuilder(member?: MemberId): Conversation | null {
+    const where = "WHERE title IS NOT NULL AND kind = 'builder' AND actor ->> 'member' IS ?";
+    return (
+      this.select(`${where} ORDER BY said_at DESC, id DESC LIMIT 1`, member ?? null)[0] ?? null
+    );
   }
 
   messagesOf(id: number): Utterance[] {
@@ -223,7 +225,7 @@ export class ConversationTable {
     return stored.length + messages.length - 2 * same;
   }
 
-  private select(where: string, ...values: (string | number)[]): Conversation[] {
+  private select(where: string, ...values: (string | number | null)[]): Conversation[] {
     return this.database.all<Row>(`${SELECT} ${where}`, ...values).map((row) => ({
       ...row,
       actor: fromJson(row.actor) as Actor,

@@ -6,7 +6,7 @@ import { addMember, enableTeam } from '../support/team';
 const ECHO_SERVER = `node -e 'require("net").createServer((s) => s.pipe(s)).listen(4100)'`;
 
 describeIf('engine', "a member's forward", () => {
-  test('and its connections are of no use to anyone else', async () => {
+  test('and its connections are of no use to anyone else, and end with the role', async () => {
     const p = project({ runner: 'docker' });
     await p.work('shop');
     const [admin, server] = [await enableTeam(p), await p.connect()];
@@ -29,5 +29,10 @@ describeIf('engine', "a member's forward", () => {
     let echoed = '';
     for await (const bytes of member.client.read(stream)) echoed += bytes;
     expect(echoed).toBe('mine');
+
+    const closed = member.call('lazy/forwards/wait', { forward });
+    await member.call('lazy/tasks/count', {});
+    await admin.call('lazy/team/role', { member: member.email, role: 'viewer' });
+    expect(await closed).toEqual({});
   });
 });

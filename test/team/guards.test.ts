@@ -1,4 +1,5 @@
 import { on, once } from 'node:events';
+import { writeFileSync } from 'node:fs';
 import { createServer, request } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { afterAll, beforeEach, expect, onTestFinished, test } from 'vitest';
@@ -83,6 +84,20 @@ test('a builder on the host is for the server alone', async () => {
       code: 'server_only',
     });
   }
+});
+
+test("nobody resumes another's builder", async () => {
+  const file = `${p.box.folder}/talk.jsonl`;
+  const message = { role: 'user', content: 'Hello.' };
+  const said = { type: 'user', sessionId: 'talk', uuid: '1', timestamp: new Date(0), message };
+  writeFileSync(file, `${JSON.stringify(said)}\n`);
+  const { id } = await (await p.connect()).call('lazy/conversations/import', { source: { file } });
+  p.configure({ runner: { type: 'docker' } });
+  onTestFinished(() => p.configure({ runner: { type: 'host' } }));
+  const refusal = await refusalOf(
+    admin.call('lazy/builder/plan', { autonomous: true, resume: id }),
+  );
+  expect(refusal.code).toBe('not_your_conversation');
 });
 
 test("a requestId never gives one member another's answer", async () => {

@@ -55,7 +55,10 @@ async function outcomeOf(client: TestMember['client'], method: string) {
 
 /** The first thing that comes back for a call: an HTTP status, or else an answer. */
 function knock({ origin, port }: Door, token: string | null, method: string) {
-  const headers = { host: new URL(origin).host, ...(token && { authorization: `Bearer ${token}` }) };
+  const headers = {
+    host: new URL(origin).host,
+    ...(token && { authorization: `Bearer ${token}` }),
+  };
   const socket = new WebSocket(`ws://127.0.0.1:${port}/rpc`, { headers });
   return new Promise<number | string>((resolve, reject) => {
     socket.on('error', reject);

@@ -71,6 +71,10 @@ export class Streams {
     for (const stream of this.open.values()) stream.detach(peer);
   }
 
+  closeOf(member: MemberId): void {
+    for (const stream of this.open.values()) if (stream.member === member) stream.dispose();
+  }
+
   closeAll(): void {
     for (const stream of this.open.values()) stream.dispose();
   }

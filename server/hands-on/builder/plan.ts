@@ -9,12 +9,12 @@ import type { ConfigFile } from '../../config/config-file';
 import { type Config, DEFAULT_PROFILE } from '../../config/schema';
 import type { Conversation } from '../../store/conversation-table';
 import type { Store } from '../../store/store';
+import { requireServer } from '../../tasks/clearance';
 import { payerOf } from '../../tasks/payer';
 import { planTurn, type TurnPlan } from '../../turns/turn-plan';
 import type { Meter } from '../../usage/limits/meter';
 import type { Payers } from '../../usage/payers/payers';
 import type { OpenBuilders } from './open-builders';
-import { requireServer } from '../../tasks/clearance';
 
 export interface PlanCollaborators {
   store: Store;
@@ -46,7 +46,7 @@ export function planBuilder(
   if (config.runner.type === 'host') {
     requireServer(actor, 'With runner.type = "host", a builder', 'lazy builder');
   }
-  const earlier = wish.resume === undefined ? null : resumable(collaborators, wish.resume);
+  const earlier = wish.resume === undefined ? null : resumable(collaborators, wish.resume, actor);
   const before = earlier?.kind === 'builder' ? earlier.setting : null;
   const agent =
     wish.agent ?? (before && hasProfile(config, before.agent) ? before.agent : usualAgent(config));
@@ -83,9 +83,11 @@ function usualAgent(config: Config): string {
 function resumable(
   { store, openBuilders }: PlanCollaborators,
   wanted: number | 'latest',
+  { member }: Actor,
 ): Conversation {
   const { conversations } = store;
-  const found = wanted === 'latest' ? conversations.latestBuilder() : conversations.find(wanted);
+  const found =
+    wanted === 'latest' ? conversations.latestBuilder(member) : conversations.find(wanted);
   // One that a crash left open may have words that have yet to be read.
   const isUnread = found?.kind === 'builder' && found.endedAt === null;
   if (found?.task !== null || (found.title === null && !isUnread)) {
@@ -98,6 +100,13 @@ function resumable(
           next: 'Look its number up.',
           command: 'lazy conversations',
         });
+  }
+  // Its home is kept, and whatever was left there would run at the new payer's expense.
+  if (found.actor.member !== member) {
+    throw new Refusal('not_your_conversation', `Conversation ${found.id} is someone else's.`, {
+      next: 'Start a builder of your own, which can read that conversation.',
+      command: 'lazy builder',
+    });
   }
   if (openBuilders.has(builderId(found.id)) || (found.endedAt === null && !isUnread)) {
     throw new Refusal('conversation_open', `Conversation ${found.id} is open in a terminal.`, {

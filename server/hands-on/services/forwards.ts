@@ -5,6 +5,7 @@ import type { Params } from '../../../shared/protocol/methods';
 import { Refusal } from '../../../shared/refusal';
 import type { Lease } from '../../runner/environments';
 import type { Task } from '../../store/task-table';
+import { clearanceProblem } from '../../tasks/clearance';
 import { findTask } from '../../tasks/find-task';
 import { enterTask, type EntryCollaborators, requireEntry } from '../enter-task';
 import { CookieGuard } from './cookie-guard';
@@ -58,13 +59,22 @@ export class Forwards {
       close: () => {
         this.open.delete(id);
         stopWatching();
+        stopChecking();
         for (const stream of forward.streams) stream.destroy();
         forward.lease.release();
         onClosed();
       },
     };
     const stopWatching = onTaskEnd(store, task.id, forward.close);
+    const closeIfUncleared = (): void => {
+      if (clearanceProblem(store, call.actor, 'member', 'A forward') !== null) forward.close();
+    };
+    const stopChecking = store.onChange((changes) => {
+      if (changes.some(({ area }) => area === 'team')) closeIfUncleared();
+    });
     this.open.set(id, forward);
+    // The role may have changed while the container started.
+    closeIfUncleared();
     return { forward: id, task: task.code };
   }
 

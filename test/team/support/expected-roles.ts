@@ -111,6 +111,8 @@ export const EXPECTED_ROLES: Record<string, Clearance> = {
   'lazy/services/list': 'viewer',
   'lazy/services/setCommand': 'admin',
   'lazy/services/start': 'member',
+  'lazy/settings/list': 'viewer',
+  'lazy/settings/save': 'admin',
   'lazy/stats/audit': 'viewer',
   'lazy/stats/latency': 'viewer',
   'lazy/stats/overview': 'viewer',
