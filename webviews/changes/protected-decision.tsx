@@ -5,12 +5,13 @@ import type { FileChange } from '../../shared/file-change';
 import { fileName } from '../../shared/plain-text';
 import type { ProtectedDecision as Decision, ProtectedFile } from '../../shared/protocol/protected';
 import { useServices } from '../app/services';
+import { useRoleRefusal } from '../data/use-access';
 import { useOperation } from '../operations/use-operation';
 import { useReview, useTask } from '../review/task-scope';
+import { Button } from '../ui/button';
 import { Dialog } from '../ui/dialog';
 import { ProblemPanel } from '../ui/problem-panel';
 import { useSeenHead } from './seen-head';
-import { RoleButton } from '../operations/by-role';
 
 interface Props {
   file: ProtectedFile;
@@ -22,6 +23,7 @@ interface Props {
 
 /** Approve and Reject. Pressing the one that is lit takes the decision back. */
 export function ProtectedDecision({ file, head, change }: Props): JSX.Element {
+  const roleRefusal = useRoleRefusal('lazy/protected/decide');
   const { connection } = useServices();
   const { code: task, ticks } = useReview();
   const latest = useTask().head;
@@ -45,6 +47,7 @@ export function ProtectedDecision({ file, head, change }: Props): JSX.Element {
     );
   }
 
+  if (roleRefusal !== null) return <span class="badge">{file.decision ?? 'undecided'}</span>;
   const whyNot = isRunning ? 'The decision is being saved.' : null;
   return (
     <>
@@ -54,8 +57,7 @@ export function ProtectedDecision({ file, head, change }: Props): JSX.Element {
         </span>
       )}
       <span class="segments" role="group" aria-label={`Decision on ${fileName(file.path)}`}>
-        <RoleButton
-          needs="lazy/protected/decide"
+        <Button
           look="small"
           icon={Check}
           shortcut="a"
@@ -64,9 +66,8 @@ export function ProtectedDecision({ file, head, change }: Props): JSX.Element {
           onClick={() => press('approved')}
         >
           Approve
-        </RoleButton>
-        <RoleButton
-          needs="lazy/protected/decide"
+        </Button>
+        <Button
           look="small"
           icon={X}
           shortcut="r"
@@ -75,7 +76,7 @@ export function ProtectedDecision({ file, head, change }: Props): JSX.Element {
           onClick={() => press('rejected')}
         >
           Reject
-        </RoleButton>
+        </Button>
       </span>
       {problem && (
         <Dialog title="The decision was not saved" onClose={() => operation.reset()}>

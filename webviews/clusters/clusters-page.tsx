@@ -7,6 +7,7 @@ import type { ClusterView } from '../../shared/protocol/clusters';
 import { statusDetail } from '../../shared/status-detail';
 import { taskHref } from '../app/router';
 import { useAll, useRead } from '../data/use-read';
+import { IfCleared } from '../operations/by-role';
 import { Button } from '../ui/button';
 import { Empty } from '../ui/empty';
 import { Icon } from '../ui/icon';
@@ -15,7 +16,6 @@ import { Page } from '../ui/page';
 import { StatusBadge } from '../ui/status-badge';
 import { ProgressLine } from './progress-line';
 import { SubtaskRows } from './subtask-rows';
-import { IfCleared } from '../operations/by-role';
 
 export function ClustersPage(): JSX.Element {
   const create = (

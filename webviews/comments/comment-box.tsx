@@ -4,6 +4,7 @@ import { useLayoutEffect, useRef } from 'preact/hooks';
 import { useServices } from '../app/services';
 import { useCell } from '../data/cell';
 import { ActionDialog } from '../operations/action-dialog';
+import { RoleButton } from '../operations/by-role';
 import { Outcome } from '../operations/outcome';
 import { useOperation } from '../operations/use-operation';
 import { SaveState } from '../review/draft-field';
@@ -16,7 +17,6 @@ import { OnLineInstead, type ShownIn } from './on-line-instead';
 import { OnTaskInstead } from './on-task-instead';
 import { anchorOf, boxOf, draftPlaceOf, linesText, type Place } from './place';
 import { useShownInPlace, useThreads } from './use-discussion';
-import { RoleButton } from '../operations/by-role';
 
 interface Props {
   place: Place;
@@ -150,9 +150,13 @@ export function CommentBox({ place, isStray = false, shownIn, onEnd }: Props): J
         <RoleButton needs="lazy/threads/post" type="submit" look="primary" whyNot={whyNot}>
           Add comment
         </RoleButton>
-        <Button whyNot={refusals.unblock?.message ?? whyNot} onClick={unblock}>
+        <RoleButton
+          needs="lazy/turns/unblock"
+          whyNot={refusals.unblock?.message ?? whyNot}
+          onClick={unblock}
+        >
           Unblock
-        </Button>
+        </RoleButton>
         <Button look="quiet" onClick={end}>
           Cancel
         </Button>

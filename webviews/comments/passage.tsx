@@ -2,6 +2,7 @@ import './comments.css';
 import { Plus } from 'lucide';
 import { type ComponentChildren, createContext, type JSX } from 'preact';
 import { useContext } from 'preact/hooks';
+import { useRoleRefusal } from '../data/use-access';
 import { CommentOnBlock } from '../markdown/code-block';
 import { type BlockProps, Markdown } from '../markdown/markdown';
 import { Button } from '../ui/button';
@@ -47,6 +48,7 @@ export function Passage({
   const place: Place = { on: 'prose', quote, section };
   const box = boxOf(place);
   const openBox = useOpenBox();
+  const comment = useRoleRefusal('lazy/threads/post') === null ? () => openBox(place) : null;
   const isOpen = useOpenPlaces((other) => other.on === 'prose' && boxOf(other) === box).length > 0;
   const threads = (useThreads().value ?? []).filter(
     ({ prose }) => prose?.section === section && isSameWords(prose.quote, quote),
@@ -55,14 +57,16 @@ export function Passage({
   return (
     <div class="passage">
       <div class="passage-words">
-        <CommentOnBlock.Provider value={() => openBox(place)}>{children}</CommentOnBlock.Provider>
-        <Button
-          look="primary small add-comment"
-          icon={Plus}
-          label={label}
-          shortcut="c"
-          onClick={() => openBox(place)}
-        />
+        <CommentOnBlock.Provider value={comment}>{children}</CommentOnBlock.Provider>
+        {comment && (
+          <Button
+            look="primary small add-comment"
+            icon={Plus}
+            label={label}
+            shortcut="c"
+            onClick={comment}
+          />
+        )}
       </div>
       {threads.map((thread) => (
         <Thread key={thread.id} thread={thread} />

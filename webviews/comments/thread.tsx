@@ -6,6 +6,7 @@ import { revealControls } from '../../shared/plain-text';
 import type { ThreadView } from '../../shared/protocol/threads';
 import { excerptLines } from '../../shared/thread-wording';
 import { taskHref } from '../app/router';
+import { RoleButton } from '../operations/by-role';
 import { useReview } from '../review/task-scope';
 import { Button } from '../ui/button';
 import { CommentBox } from './comment-box';
@@ -14,7 +15,6 @@ import type { ShownIn } from './on-line-instead';
 import { lineId, linesText } from './place';
 import { PromoteDialog } from './promote-dialog';
 import { useOpenBox, useOpenPlaces, useShownInPlace } from './use-discussion';
-import { RoleButton } from '../operations/by-role';
 
 interface Props {
   thread: ThreadView;

@@ -12,6 +12,12 @@ export function useAccess(): Reading<Refusals> {
   return useRead('lazy/access/refusals', {});
 }
 
+/** Gives a test of whether the reader's role is enough. Outside a team it always is. */
+export function useIsCleared(): (need: string) => boolean {
+  const refusals = useAccess().value;
+  return (need) => (refusals?.methods[need] ?? refusals?.roles[need]) === undefined;
+}
+
 /** Why the reader's role is not enough, as the daemon says. Null outside a team. */
 export function useRoleRefusal(need: Need): string | null {
   const refusals = useAccess().value;

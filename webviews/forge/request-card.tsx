@@ -15,13 +15,13 @@ import {
 } from '../../shared/forge-wording';
 import { oneLine } from '../../shared/plain-text';
 import type { PullRequestView } from '../../shared/protocol/forge';
+import { RoleButton } from '../operations/by-role';
 import { RemedyPanel } from '../operations/remedy-panel';
 import { useOperation } from '../operations/use-operation';
 import { Card } from '../review/card';
 import { useTask } from '../review/task-scope';
 import { Icon } from '../ui/icon';
 import { ForgeLink } from './forge-link';
-import { RoleButton } from '../operations/by-role';
 
 const STATE_TONES: Record<string, string> = { open: 'good', merged: 'done' };
 const CHECK_LOOKS: Partial<Record<CiState, [icon: IconNode, tone: string]>> = {

@@ -10,13 +10,12 @@ interface Props {
   children: ComponentChildren;
 }
 
-/** A button that is disabled, with the reason, for a role that may not use it. */
+/** A button that is left out for a role that may not use it. */
 export function RoleButton({
   needs,
-  whyNot,
   ...rest
-}: ComponentProps<typeof Button> & { needs: Need }): JSX.Element {
-  return <Button {...rest} whyNot={useRoleRefusal(needs) ?? whyNot} />;
+}: ComponentProps<typeof Button> & { needs: Need }): JSX.Element | null {
+  return useRoleRefusal(needs) === null ? <Button {...rest} /> : null;
 }
 
 /** Leaves out a link or a control that the role has no use for. */

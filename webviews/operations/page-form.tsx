@@ -1,10 +1,10 @@
 import type { ComponentChildren, JSX } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import type { Input, MethodName, Result } from '../../shared/protocol/methods';
+import { useRoleRefusal } from '../data/use-access';
 import { Button } from '../ui/button';
 import { Outcome } from './outcome';
 import { useOperation } from './use-operation';
-import { useRoleRefusal } from '../data/use-access';
 
 interface Props<Name extends MethodName> {
   submit: string;

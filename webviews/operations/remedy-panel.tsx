@@ -1,7 +1,9 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Problem } from '../../shared/refusal';
+import { needOfPage } from '../app/page-needs';
 import { useServices } from '../app/services';
+import { useIsCleared } from '../data/use-access';
 import { Button } from '../ui/button';
 import { Field } from '../ui/field';
 import { ProblemPanel } from '../ui/problem-panel';
@@ -22,7 +24,10 @@ export function RemedyPanel({ problem, refused, onFollowed }: Props): JSX.Elemen
   const { toast } = useServices();
   const [operation, state] = useOperation();
   const wantsPassphrase = ['passphrase_required', 'wrong_passphrase'].includes(problem.code);
-  const steps = wantsPassphrase ? [] : remedySteps(problem, refused?.call ?? null);
+  const isCleared = useIsCleared();
+  const steps = (wantsPassphrase ? [] : remedySteps(problem, refused?.call ?? null)).filter(
+    (step) => isCleared(step.kind === 'link' ? needOfPage(step.href) : step.call.method),
+  );
 
   async function follow(call: SentCall, title: string): Promise<void> {
     if ((await operation.send(call)) === null) return;

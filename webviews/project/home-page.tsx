@@ -7,6 +7,7 @@ import type { TaskSummary } from '../../shared/protocol/tasks';
 import { isActive } from '../../shared/task-status';
 import { taskHref } from '../app/router';
 import { useAll, useOpenTasks, useRead } from '../data/use-read';
+import { IfCleared, RoleButton } from '../operations/by-role';
 import { Outcome } from '../operations/outcome';
 import { useOperation } from '../operations/use-operation';
 import { Empty } from '../ui/empty';
@@ -15,7 +16,6 @@ import { Page } from '../ui/page';
 import { TaskRows, WaitingMarks } from './task-rows';
 import { Throughput } from './throughput';
 import { UsageLimits } from './usage-limits';
-import { IfCleared, RoleButton } from '../operations/by-role';
 
 const MOST_ROWS = 8;
 

@@ -6,8 +6,10 @@ import { oneLine } from '../../shared/plain-text';
 import type { TaskSummary } from '../../shared/protocol/tasks';
 import { hitLabel, hitPath, searchPath } from '../../shared/search-hit';
 import { parseFileLine, whyHref } from '../../shared/why-wording';
+import { needOfPage } from '../app/page-needs';
 import { taskHref } from '../app/router';
 import { useAddress, useServices } from '../app/services';
+import { useIsCleared } from '../data/use-access';
 import { useIsTeam } from '../data/use-me';
 import { useOpenTasks, useRead } from '../data/use-read';
 import { MarkedText } from '../search/marked-text';
@@ -162,7 +164,10 @@ function useCommands(): Hit[] {
   const isOnTask = area === 'tasks' && name !== undefined && !isForm;
   const task = useRead('lazy/tasks/get', isOnTask ? { task: name } : null).value;
   const tabs = useShownTabs(task?.code);
-  const pages = [...PAGES, ...useTeamPages(), ...(useIsTeam() ? [PROJECT_SETTINGS] : [])];
+  const isCleared = useIsCleared();
+  const pages = [...PAGES, ...useTeamPages(), ...(useIsTeam() ? [PROJECT_SETTINGS] : [])].filter(
+    ([, href]) => isCleared(needOfPage(href)),
+  );
   const create = (): void =>
     dialog.set(
       <Dialog title="New task" look="wide" onClose={() => dialog.set(null)}>
@@ -183,7 +188,7 @@ function useCommands(): Hit[] {
   }
 
   return [
-    { title: 'Create new task', run: create },
+    ...(isCleared('lazy/tasks/create') ? [{ title: 'Create new task', run: create }] : []),
     ...(task ? actionsOf(task) : []),
     ...pages.map(([title, href]) => link(`Go to ${title}`, href)),
     ...(task

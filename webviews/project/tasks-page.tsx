@@ -6,6 +6,7 @@ import { ENDED, isActive, awaitsPerson } from '../../shared/task-status';
 import { withQuery } from '../app/router';
 import { useAddress, useServices } from '../app/services';
 import { useOpenTasks } from '../data/use-read';
+import { IfCleared } from '../operations/by-role';
 import { Button } from '../ui/button';
 import { Empty } from '../ui/empty';
 import { FilterLinks, useFilter } from '../ui/filter-links';
@@ -13,7 +14,6 @@ import { Loaded } from '../ui/loaded';
 import { Page } from '../ui/page';
 import { TaskRows } from './task-rows';
 import { hasWords, useEnded } from './task-search';
-import { IfCleared } from '../operations/by-role';
 
 export const FILTERS = {
   open: 'Open',

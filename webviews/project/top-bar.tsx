@@ -7,10 +7,10 @@ import { useUnseenCount } from '../conversations/use-seen';
 import { useCell } from '../data/cell';
 import { useIsTeam } from '../data/use-me';
 import { useOpenTasks, useRead } from '../data/use-read';
+import { IfCleared } from '../operations/by-role';
 import { AccountMenu } from '../team/account-menu';
 import { Icon } from '../ui/icon';
 import { PaletteButton } from './palette';
-import { IfCleared } from '../operations/by-role';
 
 const LOGO: IconNode = [['path', { d: 'M3 11h9l-9 10h9M15 3h6l-6 7h6' }]];
 

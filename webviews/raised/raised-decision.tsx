@@ -6,14 +6,16 @@ import type { RaisedItem } from '../../shared/protocol/raised';
 import type { DecisionKind } from '../../shared/raised';
 import { taskHref } from '../app/router';
 import { useServices } from '../app/services';
+import { useRoleRefusal } from '../data/use-access';
 import { useKept } from '../data/use-kept';
+import { RoleButton } from '../operations/by-role';
 import { Outcome } from '../operations/outcome';
 import { useOperation } from '../operations/use-operation';
+import { Button } from '../ui/button';
 import { Field } from '../ui/field';
 import { DecisionState } from './decision-state';
 import { FlagToggle } from './flag-toggle';
 import { PromoteDialog } from './promote-dialog';
-import { RoleButton } from '../operations/by-role';
 
 interface Props {
   item: RaisedItem;
@@ -23,6 +25,7 @@ interface Props {
 
 /** The ways to decide an open item, or what became of the decision. */
 export function RaisedDecision({ item, now = false }: Props): JSX.Element {
+  const roleRefusal = useRoleRefusal('lazy/raised/decide');
   const { id, options, decision } = item;
   const { router } = useServices();
   const [operation, { isRunning }] = useOperation();
@@ -65,18 +68,25 @@ export function RaisedDecision({ item, now = false }: Props): JSX.Element {
             </RoleButton>
           )}
         </DecisionState>
+      ) : roleRefusal !== null ? (
+        options.length > 0 && (
+          <ul aria-label="The agent's options">
+            {options.map((option) => (
+              <li key={option}>{oneLine(option)}</li>
+            ))}
+          </ul>
+        )
       ) : (
         <>
           {options.length > 0 && (
             <div class="raised-options" role="group" aria-label="The agent's options">
               {options.map((option) => (
-                <RoleButton
-                  needs="lazy/raised/decide"
+                <Button
                   whyNot={busy}
                   onClick={() => decide('respond', `${option}\n\n${fields.text}`.trim())}
                 >
                   {oneLine(option)}
-                </RoleButton>
+                </Button>
               ))}
             </div>
           )}
@@ -97,30 +107,21 @@ export function RaisedDecision({ item, now = false }: Props): JSX.Element {
             )}
           </Field>
           <div class="row">
-            <RoleButton
-              needs="lazy/raised/decide"
+            <Button
               look="primary"
               whyNot={fields.text.trim() === '' ? 'Write a response first.' : busy}
               onClick={() => decide('respond')}
             >
               Respond
-            </RoleButton>
-            <RoleButton needs="lazy/raised/decide" onClick={() => setPromotion('promote_subtask')}>
-              Promote to subtask
-            </RoleButton>
-            <RoleButton needs="lazy/raised/decide" onClick={() => setPromotion('promote_peer')}>
-              Promote to task
-            </RoleButton>
-            <RoleButton
-              needs="lazy/raised/decide"
-              whyNot={busy}
-              onClick={() => decide('acknowledge')}
-            >
+            </Button>
+            <Button onClick={() => setPromotion('promote_subtask')}>Promote to subtask</Button>
+            <Button onClick={() => setPromotion('promote_peer')}>Promote to task</Button>
+            <Button whyNot={busy} onClick={() => decide('acknowledge')}>
               Acknowledge
-            </RoleButton>
-            <RoleButton needs="lazy/raised/decide" whyNot={busy} onClick={() => decide('dismiss')}>
+            </Button>
+            <Button whyNot={busy} onClick={() => decide('dismiss')}>
               Dismiss
-            </RoleButton>
+            </Button>
             <FlagToggle item={item} />
           </div>
         </>

@@ -1,5 +1,7 @@
 import type { ComponentType, JSX } from 'preact';
+import { type Need, useIsCleared } from '../data/use-access';
 import { useIsTeam } from '../data/use-me';
+import { RoleSection } from '../operations/by-role';
 import { NotFound } from '../ui/not-found';
 import { Page } from '../ui/page';
 import { Browsers } from './browsers';
@@ -10,8 +12,6 @@ import { Memories } from './memories/memories';
 import { ProjectSettings } from './project-settings';
 import { Prompts } from './prompts';
 import { Variables } from './variables';
-import { RoleSection } from '../operations/by-role';
-import type { Need } from '../data/use-access';
 
 interface Section {
   title: string;
@@ -36,7 +36,10 @@ const TEAM_SECTIONS: Record<string, Section> = {
 
 const ALL_SECTIONS = { ...TEAM_SECTIONS, ...SECTIONS };
 
-export function SettingsPage({ section }: { section: string }): JSX.Element {
+export function SettingsPage({ section: named }: { section: string }): JSX.Element {
+  const isCleared = useIsCleared();
+  // The top bar leads everyone here, and the first section is an admin's.
+  const section = named === '' && !isCleared('lazy/config/get') ? 'project' : named;
   const offered = useIsTeam() ? ALL_SECTIONS : SECTIONS;
   const shown = Object.hasOwn(ALL_SECTIONS, section) ? ALL_SECTIONS[section] : undefined;
   if (shown === undefined) return <NotFound />;
@@ -44,15 +47,17 @@ export function SettingsPage({ section }: { section: string }): JSX.Element {
   return (
     <Page title="Settings">
       <nav class="filter-links" aria-label="Settings">
-        {Object.entries(offered).map(([name, { title }]) => (
-          <a
-            key={name}
-            href={name === '' ? '/settings' : `/settings/${name}`}
-            aria-current={name === section ? 'page' : undefined}
-          >
-            {title}
-          </a>
-        ))}
+        {Object.entries(offered)
+          .filter(([, each]) => isCleared(each.needs ?? 'viewer'))
+          .map(([name, { title }]) => (
+            <a
+              key={name}
+              href={name === '' ? '/settings' : `/settings/${name}`}
+              aria-current={name === section ? 'page' : undefined}
+            >
+              {title}
+            </a>
+          ))}
       </nav>
       <RoleSection key={section} needs={needs}>
         <Body />

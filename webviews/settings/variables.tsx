@@ -5,10 +5,10 @@ import { describeSet, type VariableScope } from '../../shared/variable-rules';
 import { useServices } from '../app/services';
 import { useRead } from '../data/use-read';
 import { ActionDialog } from '../operations/action-dialog';
+import { RoleButton } from '../operations/by-role';
 import { Empty } from '../ui/empty';
 import { Field } from '../ui/field';
 import { Loaded } from '../ui/loaded';
-import { RoleButton } from '../operations/by-role';
 
 /** The project's, by name. A value is never read back, and never kept by the page. */
 export function Variables(): JSX.Element {

@@ -2,6 +2,7 @@ import { ArrowDown, Play, RotateCw } from 'lucide';
 import type { ComponentChildren, JSX } from 'preact';
 import type { VerifyBlock } from '../../shared/verify-blocks';
 import { BlockActions } from '../markdown/code-block';
+import { RoleButton } from '../operations/by-role';
 import { Button } from '../ui/button';
 import { TerminalPanel } from './terminal-panel';
 import { useTerminalAt } from './use-terminals';
@@ -33,9 +34,15 @@ function RunButtons({ block: { script, title, place } }: { block: VerifyBlock })
   const run = (): Promise<void> => open({ run: script, title });
   if (session === null) {
     return (
-      <Button look="small" icon={Play} whyNot={whyNot} onClick={run}>
+      <RoleButton
+        needs="lazy/terminals/open"
+        look="small"
+        icon={Play}
+        whyNot={whyNot}
+        onClick={run}
+      >
         Run in shell
-      </Button>
+      </RoleButton>
     );
   }
   const isStarting = session.phase.value.kind === 'starting';

@@ -9,6 +9,7 @@ import { taskHref } from '../app/router';
 import { useMe } from '../data/use-me';
 import { useServices } from '../app/services';
 import { useCell } from '../data/cell';
+import { RoleSection } from '../operations/by-role';
 import { RemedyPanel } from '../operations/remedy-panel';
 import { useReview, useTaskRead } from '../review/task-scope';
 import { Button } from '../ui/button';
@@ -29,7 +30,11 @@ interface Home {
 }
 
 export function ShellTab(): JSX.Element {
-  return <Loaded reading={useTaskRead('lazy/terminals/list')}>{() => <Terminals />}</Loaded>;
+  return (
+    <RoleSection needs="lazy/terminals/open">
+      <Loaded reading={useTaskRead('lazy/terminals/list')}>{() => <Terminals />}</Loaded>
+    </RoleSection>
+  );
 }
 
 function Terminals(): JSX.Element {

@@ -5,6 +5,7 @@ import { CommentBox } from '../../comments/comment-box';
 import { boxOf, type LinesPlace } from '../../comments/place';
 import { Thread } from '../../comments/thread';
 import { useOpenPlaces, useThreads } from '../../comments/use-discussion';
+import { useRoleRefusal } from '../../data/use-access';
 import { useTaskAll } from '../../review/task-scope';
 import { nameOnSide, useComparison } from '../comparison';
 import type { LineRange } from './use-line-choice';
@@ -53,7 +54,8 @@ export function usePlacing(
   change: FileChange,
 ): ((range: LineRange, via?: LinesPlace['via']) => LinesPlace) | null {
   const { from, to: head, scope } = useComparison();
-  if (scope === null) return null;
+  const roleRefusal = useRoleRefusal('lazy/threads/post');
+  if (scope === null || roleRefusal !== null) return null;
   return ({ side, line, endLine }, via) => ({
     on: 'lines',
     file: nameOnSide(change, side),

@@ -7,8 +7,8 @@ import { useServices } from '../../app/services';
 import { useKept } from '../../data/use-kept';
 import { useRead } from '../../data/use-read';
 import { ActionDialog } from '../../operations/action-dialog';
-import { TextField } from '../../ui/text-field';
 import { RoleButton } from '../../operations/by-role';
+import { TextField } from '../../ui/text-field';
 
 /** What the memories cost each prompt, and the way to make that less. */
 export function IndexPanel(): JSX.Element | null {

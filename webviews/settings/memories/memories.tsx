@@ -2,6 +2,7 @@ import { Brain } from 'lucide';
 import type { JSX } from 'preact';
 import { useAddress } from '../../app/services';
 import { useAll } from '../../data/use-read';
+import { IfCleared } from '../../operations/by-role';
 import { Empty } from '../../ui/empty';
 import { FilterLinks, useFilter } from '../../ui/filter-links';
 import { Loaded } from '../../ui/loaded';
@@ -10,7 +11,6 @@ import { MEMORIES, memoryHref } from './address';
 import { IndexPanel } from './index-panel';
 import { MemoryForm } from './memory-form';
 import { MemoryPage } from './memory-page';
-import { IfCleared } from '../../operations/by-role';
 
 const FILTERS = { current: 'Current', removed: 'Removed' };
 

@@ -3,13 +3,13 @@ import type { MemoryView } from '../../../shared/protocol/memory';
 import { useAddress } from '../../app/services';
 import { useAll } from '../../data/use-read';
 import { Markdown } from '../../markdown/markdown';
+import { IfCleared, RoleButton } from '../../operations/by-role';
 import { Outcome } from '../../operations/outcome';
 import { useOperation } from '../../operations/use-operation';
 import { Loaded } from '../../ui/loaded';
 import { Time } from '../../ui/time';
 import { memoryHref } from './address';
 import { MemoryForm } from './memory-form';
-import { IfCleared, RoleButton } from '../../operations/by-role';
 
 /** One memory, removed or not, with its earlier versions. */
 export function MemoryPage({ name }: { name: string }): JSX.Element {

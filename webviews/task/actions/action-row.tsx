@@ -2,13 +2,13 @@ import type { JSX } from 'preact';
 import { useContext } from 'preact/hooks';
 import { ENDED, needsPerson } from '../../../shared/task-status';
 import { taskHref } from '../../app/router';
+import { useRoleRefusal } from '../../data/use-access';
+import { RoleButton } from '../../operations/by-role';
 import { useTask } from '../../review/task-scope';
 import { Button } from '../../ui/button';
 import { Menu } from '../../ui/menu';
 import type { TabId } from '../tabs';
 import { type Action, ACTION_TITLES, OpenAction, refusalOf } from './actions';
-import { useRoleRefusal } from '../../data/use-access';
-import { RoleButton } from '../../operations/by-role';
 
 const AT_HAND: readonly Action[] = [
   'start',

@@ -7,6 +7,7 @@ import type { ArtifactInfo } from '../../../shared/protocol/artifacts';
 import { type Problem, problemOf, Refusal } from '../../../shared/refusal';
 import { useServices } from '../../app/services';
 import { useLoad } from '../../data/use-load';
+import { IfCleared } from '../../operations/by-role';
 import { Outcome } from '../../operations/outcome';
 import { useOperation } from '../../operations/use-operation';
 import { useReview, useTaskRead } from '../../review/task-scope';
@@ -20,7 +21,6 @@ import { ProblemPanel } from '../../ui/problem-panel';
 import { saveFile } from '../../ui/save-file';
 import { Time } from '../../ui/time';
 import { ImageViewer } from '../screenshots';
-import { RoleButton } from '../../operations/by-role';
 
 const MOST_SHOWN = 200_000;
 
@@ -40,7 +40,9 @@ export function ArtifactsTab(): JSX.Element {
               ))}
             </ul>
           )}
-          <Upload />
+          <IfCleared needs="lazy/artifacts/add">
+            <Upload />
+          </IfCleared>
         </div>
       )}
     </Loaded>
@@ -157,13 +159,9 @@ function Upload(): JSX.Element {
       {problem && <ProblemPanel problem={problem} />}
       <Outcome operation={operation} />
       <div class="row">
-        <RoleButton
-          needs="lazy/artifacts/add"
-          icon={Paperclip}
-          onClick={() => input.current?.click()}
-        >
+        <Button icon={Paperclip} onClick={() => input.current?.click()}>
           Add files
-        </RoleButton>
+        </Button>
         <Checkbox checked={attach} onChange={setAttach}>
           Give them to the agent in its next turn
         </Checkbox>

@@ -1,10 +1,11 @@
 import type { JSX } from 'preact';
+import { useRoleRefusal } from '../../data/use-access';
 import { Outcome } from '../../operations/outcome';
 import { useOperation } from '../../operations/use-operation';
 import { DraftField } from '../../review/draft-field';
 import { useReview, useTask } from '../../review/task-scope';
 import { useDraft } from '../../review/use-drafts';
-import { RoleButton } from '../../operations/by-role';
+import { Button } from '../../ui/button';
 
 interface Props {
   box: string;
@@ -14,7 +15,8 @@ interface Props {
 }
 
 /** The box under a task's comments or its journal. */
-export function NewEntry({ box, method, noun, placeholder }: Props): JSX.Element {
+export function NewEntry({ box, method, noun, placeholder }: Props): JSX.Element | null {
+  const roleRefusal = useRoleRefusal(method);
   const { code: task, drafts } = useReview();
   const [body] = useDraft(box);
   const [operation] = useOperation(`${useTask().id} ${box}`);
@@ -25,6 +27,7 @@ export function NewEntry({ box, method, noun, placeholder }: Props): JSX.Element
     drafts.discardSent(box, body);
     operation.reset();
   }
+  if (roleRefusal !== null) return null;
   return (
     <div
       class="stack tight"
@@ -35,14 +38,13 @@ export function NewEntry({ box, method, noun, placeholder }: Props): JSX.Element
       <DraftField box={box} label={`New ${noun}`} placeholder={placeholder} />
       <Outcome operation={operation} />
       <div class="row">
-        <RoleButton
-          needs="lazy/notes/add"
+        <Button
           look="primary"
           whyNot={body.trim() === '' ? 'Write something first.' : null}
           onClick={add}
         >
           Add {noun}
-        </RoleButton>
+        </Button>
       </div>
     </div>
   );

@@ -14,8 +14,10 @@ import { UnsentComments } from '../../comments/strays';
 import { Thread } from '../../comments/thread';
 import { useThreads } from '../../comments/use-discussion';
 import { useCellPart } from '../../data/cell';
+import { useRoleRefusal } from '../../data/use-access';
 import { RequestCard } from '../../forge/request-card';
 import { Markdown } from '../../markdown/markdown';
+import { IfCleared } from '../../operations/by-role';
 import { RemedyPanel } from '../../operations/remedy-panel';
 import { Card } from '../../review/card';
 import { useReview, useTask, useTaskAll, useTaskRead } from '../../review/task-scope';
@@ -43,6 +45,7 @@ export function ReviewTab(): JSX.Element {
     useReview().drafts.boxes,
     (boxes) => boxes.has(FEEDBACK_BOX) && boxes.get(FEEDBACK_BOX)?.text !== '',
   );
+  const mayAct = useRoleRefusal('member') === null;
   const whyNot = refusalOf(task, 'accept');
   return (
     <div class="review-columns">
@@ -57,7 +60,7 @@ export function ReviewTab(): JSX.Element {
       </div>
       <section class="stack verdict" aria-label="Decide">
         {isOpen && <Checklist />}
-        {(isOpen || hasFeedback) && <FeedbackField />}
+        {((isOpen && mayAct) || hasFeedback) && <FeedbackField />}
         {task.queuedFeedback.map(({ body, ...author }) => (
           <div class="callout stack tight">
             <strong>Feedback{byMember(memberBehind(author))} that the agent has yet to get</strong>
@@ -103,8 +106,11 @@ function Threads({ threads }: { threads: ThreadView[] }): JSX.Element {
         <h2>Comments and asks</h2>
         {open.length === 0 && (
           <p class="muted">
-            None are open. Comment on a line in <a href={taskHref(code, 'changes')}>Changes</a>, or
-            on the report in <a href={taskHref(code, 'summary')}>Summary</a>.
+            None are open.{' '}
+            <IfCleared needs="lazy/threads/post">
+              Comment on a line in <a href={taskHref(code, 'changes')}>Changes</a>, or on the report
+              in <a href={taskHref(code, 'summary')}>Summary</a>.
+            </IfCleared>
           </p>
         )}
         {list(open)}

@@ -6,9 +6,11 @@ import { revealControls } from '../../../shared/plain-text';
 import type { ServicesView, ServiceView } from '../../../shared/protocol/services';
 import type { Problem } from '../../../shared/refusal';
 import { SERVICES_PLACE } from '../../../shared/terminal';
+import { useRoleRefusal } from '../../data/use-access';
 import { useMe } from '../../data/use-me';
 import { useServices } from '../../app/services';
 import { useKept } from '../../data/use-kept';
+import { IfCleared, RoleButton } from '../../operations/by-role';
 import { Outcome } from '../../operations/outcome';
 import { useOperation } from '../../operations/use-operation';
 import { useTaskRead } from '../../review/task-scope';
@@ -19,7 +21,6 @@ import { CommandLine } from '../../ui/command-line';
 import { Empty } from '../../ui/empty';
 import { Loaded } from '../../ui/loaded';
 import { TextField } from '../../ui/text-field';
-import { RoleButton } from '../../operations/by-role';
 
 export function ServicesTab(): JSX.Element {
   return (
@@ -48,7 +49,9 @@ export function ServicesTab(): JSX.Element {
             </ul>
           )}
           {view.branchPorts.length > 0 && <BranchPorts view={view} />}
-          <StartServices view={view} />
+          <IfCleared needs="lazy/terminals/open">
+            <StartServices view={view} />
+          </IfCleared>
         </div>
       )}
     </Loaded>
@@ -144,6 +147,7 @@ function BranchPorts({ view: { task, branchPorts } }: { view: ServicesView }): J
 function StartServices({ view: { command, whyNoStart } }: { view: ServicesView }): JSX.Element {
   const { session, open } = useTerminalAt(SERVICES_PLACE);
   const isMember = useMe() !== null;
+  const mayChange = useRoleRefusal('lazy/services/setCommand') === null;
   const [clearing] = useOperation();
   const [isEditing, setEditing] = useState(false);
   const isStarting = session?.phase.value.kind === 'starting';
@@ -158,7 +162,11 @@ function StartServices({ view: { command, whyNoStart } }: { view: ServicesView }
         </p>
       )}
       {command === null || isEditing ? (
-        <CommandForm saved={command} onDone={() => setEditing(false)} />
+        mayChange ? (
+          <CommandForm saved={command} onDone={() => setEditing(false)} />
+        ) : (
+          <p class="muted">An admin can save a command that starts them.</p>
+        )
       ) : (
         <div class="row">
           <Button
@@ -221,13 +229,9 @@ function CommandForm({ saved, onDone }: { saved: string | null; onDone: () => vo
       />
       <Outcome operation={operation} />
       <div class="row">
-        <RoleButton
-          needs="lazy/services/setCommand"
-          type="submit"
-          whyNot={isRunning ? 'It is being saved.' : null}
-        >
+        <Button type="submit" whyNot={isRunning ? 'It is being saved.' : null}>
           Save command
-        </RoleButton>
+        </Button>
         {saved !== null && (
           <Button look="quiet" onClick={leave}>
             Cancel

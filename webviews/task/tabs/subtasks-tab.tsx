@@ -3,9 +3,9 @@ import type { JSX } from 'preact';
 import { ENDED } from '../../../shared/task-status';
 import { ProgressLine } from '../../clusters/progress-line';
 import { SubtaskRows } from '../../clusters/subtask-rows';
+import { IfCleared } from '../../operations/by-role';
 import { useTask } from '../../review/task-scope';
 import { Empty } from '../../ui/empty';
-import { IfCleared } from '../../operations/by-role';
 
 export function SubtasksTab(): JSX.Element {
   const { code, status, subtasks, cluster } = useTask();

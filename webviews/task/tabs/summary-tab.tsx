@@ -10,6 +10,7 @@ import { hashOf } from '../../comments/place';
 import { StrayThreads, UnsentComments } from '../../comments/strays';
 import { RequestCard } from '../../forge/request-card';
 import { HeadingLink } from '../../markdown/markdown';
+import { RoleButton } from '../../operations/by-role';
 import { Outcome } from '../../operations/outcome';
 import { useOperation } from '../../operations/use-operation';
 import { Card } from '../../review/card';
@@ -20,7 +21,6 @@ import { DenialsCard } from '../denials-card';
 import { ScreenshotsCard } from '../screenshots';
 import { SinceCard } from '../since-card';
 import { DetailsCard, PromptCard } from './task-cards';
-import { RoleButton } from '../../operations/by-role';
 
 export function SummaryTab(): JSX.Element {
   const { code, followThrough, reverted } = useTask();
