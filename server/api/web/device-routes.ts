@@ -1,5 +1,4 @@
 import { type Context, Hono } from 'hono';
-import { bodyLimit } from 'hono/body-limit';
 import { z } from 'zod';
 import { DEVICE_PATHS } from '../../../shared/device-login';
 import { personName } from '../../../shared/protocol/team';
@@ -16,7 +15,6 @@ import {
 import { PROBLEMS } from './problems';
 import type { Env, Site } from './routes';
 
-const MAX_BODY_BYTES = 4096;
 /** Well within what a reverse proxy waits for an answer. */
 const HOLD_MS = 20_000;
 
@@ -54,10 +52,9 @@ export function deviceRoutes(site: Site): Hono<Env> {
     schema: z.ZodType<Body>,
     answer: (c: Context<Env>, body: Body) => Response | Promise<Response>,
   ): void {
-    const onError = (c: Context): Response => c.json({ error: MALFORMED }, 413);
-    app.post(path, bodyLimit({ maxSize: MAX_BODY_BYTES, onError }), async (c, next) => {
+    app.post(path, async (c, next) => {
       if (!team.isEnabled) return next();
-      const parsed = schema.safeParse(await c.req.json().catch(() => null));
+      const parsed = schema.safeParse(c.var.body);
       return parsed.success ? answer(c, parsed.data) : c.json({ error: MALFORMED }, 400);
     });
   }

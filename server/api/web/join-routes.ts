@@ -1,5 +1,4 @@
 import { type Context, Hono } from 'hono';
-import { bodyLimit } from 'hono/body-limit';
 import { z } from 'zod';
 import { JOIN_API_PATH, JOIN_PATH, type JoinAnswer } from '../../../shared/invitation-link';
 import { personName } from '../../../shared/protocol/team';
@@ -8,8 +7,6 @@ import type { Member } from '../../store/member-table';
 import { acceptInvitation, INVITATION_DAYS, invitee } from '../../team/invitations';
 import { BROWSER_JOIN_PATH, INVITATION_PATH, JOIN_PAGE, JOIN_POLICY } from './join-page';
 import type { Env, Site } from './routes';
-
-const MAX_BODY_BYTES = 4096;
 
 const joining = z.object({
   code: z.string().max(200),
@@ -33,27 +30,19 @@ export function joinRoutes(site: Site): Hono<Env> {
     path: string,
     answer: (c: Context<Env>, request: z.infer<typeof joining>) => object | null,
   ): void {
-    const limit = bodyLimit({
-      maxSize: MAX_BODY_BYTES,
-      onError: (c) => c.json({ error: invalid('The request is too large.') }, 413),
+    app.post(path, (c) => {
+      if (!team.isEnabled) return c.json({ error: SPENT }, 401);
+      const { data, error } = joining.safeParse(c.var.body);
+      if (data === undefined) {
+        const [issue] = error.issues;
+        const field = String(issue?.path[0] ?? 'request');
+        return c.json({ error: invalid(`The ${field} is not valid: ${issue?.message}.`) }, 400);
+      }
+      const found = answer(c, data);
+      if (found !== null) return c.json(found);
+      team.recordFailedSignIn(SPENT.code, { by: 'invitation' });
+      return c.json({ error: SPENT }, 401);
     });
-    app.post(
-      path,
-      (c, next) => (team.isEnabled ? next() : Promise.resolve(c.json({ error: SPENT }, 401))),
-      limit,
-      async (c) => {
-        const { data, error } = joining.safeParse(await c.req.json().catch(() => null));
-        if (data === undefined) {
-          const [issue] = error.issues;
-          const field = String(issue?.path[0] ?? 'request');
-          return c.json({ error: invalid(`The ${field} is not valid: ${issue?.message}.`) }, 400);
-        }
-        const found = answer(c, data);
-        if (found !== null) return c.json(found);
-        team.recordFailedSignIn(SPENT.code, { by: 'invitation' });
-        return c.json({ error: SPENT }, 401);
-      },
-    );
   }
 
   app.get(JOIN_PATH, async (c, next) =>

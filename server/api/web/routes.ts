@@ -1,6 +1,5 @@
 import type { HttpBindings } from '@hono/node-server';
 import { type Context, Hono } from 'hono';
-import { bodyLimit } from 'hono/body-limit';
 import { isDashboardPath, SIGN_IN_PATH } from '../../../shared/dashboard-address';
 import type { Services } from '../services';
 import { admit } from './admission';
@@ -8,6 +7,7 @@ import { readAsset } from './assets';
 import { deviceRoutes } from './device-routes';
 import { appPolicy } from './headers';
 import { joinRoutes } from './join-routes';
+import { readJsonBody } from './json-body';
 import { oidcRoutes, providerName } from './oidc-routes';
 import { appPage, NOTICE_POLICY, SIGN_IN_PAGE, SPENT_LINK_PAGE, wrongHostPage } from './pages';
 import { PROBLEMS, type ProblemStatus } from './problems';
@@ -27,11 +27,9 @@ export interface Site extends Pick<
 
 export interface Env {
   Bindings: HttpBindings;
-  Variables: { origin: string; session: Session | null };
+  Variables: { origin: string; session: Session | null; body: unknown };
 }
 
-/** A route may allow less. */
-const MAX_BODY_BYTES = 16 * 1024;
 const NOT_A_PAGE = /^\/(?:api\/|assets\/|rpc$)/;
 
 /** Each step lets through only what the steps after it may see. */
@@ -52,9 +50,13 @@ export function routes(site: Site): Hono<Env> {
   });
 
   app.use(site.limit.middleware);
-  const bounded = bodyLimit({ maxSize: MAX_BODY_BYTES, onError: (c) => refuse(c, 413) });
-  // Only a team's routes read a body.
-  app.post('*', (c, next) => (team.isEnabled ? bounded(c, next) : next()));
+  app.post('*', async (c, next) => {
+    // Only a team's routes read a body.
+    const body = team.isEnabled ? await readJsonBody(c.env.incoming) : { value: null };
+    if (body === 'too_large') return refuse(c, 413);
+    c.set('body', body.value);
+    return next();
+  });
 
   function signInPage(to: string): string {
     return team.isEnabled ? teamSignInPage({ provider: providerName(site), to }) : SIGN_IN_PAGE;
