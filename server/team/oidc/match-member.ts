@@ -11,7 +11,8 @@ export interface Account extends Identity {
 }
 
 /** The member whose account this is. The first time, their verified email ties the two together. */
-export function matchMember({ members, identities }: Store, account: Account): Member {
+export function matchMember(store: Store, account: Account, now: number): Member {
+  const { members, identities, invitations } = store;
   const known = identities.memberOf(account);
   const returning = known === null ? null : members.active(known);
   if (returning !== null) return returning;
@@ -31,6 +32,12 @@ export function matchMember({ members, identities }: Store, account: Account): M
   if (member === null || email.includes('\u212a')) {
     throw new Refusal('not_invited', `${email} is not a member of this team.`, {
       next: 'Ask an admin to invite that address, or sign in at the provider with the one that was invited.',
+    });
+  }
+  // Or an invitation that has lapsed, or went with the admin who made it, would still let them in.
+  if (member.joinedAt === null && (invitations.of(member.id)?.expiresAt ?? 0) <= now) {
+    throw new Refusal('invitation_invalid', `The invitation for ${email} no longer works.`, {
+      next: 'Ask an admin of the team for a new one.',
     });
   }
   if (identities.hasOneAt(issuer, member.id)) {
