@@ -323,7 +323,7 @@ export const configSchema = z.object({
     port: setting(
       types.port,
       26_024,
-      "The dashboard's port, on loopback. If it is taken, the next free one is used and then kept. 0 is any free port.",
+      "The dashboard's port. If it is taken, the next free one is used and then kept. 0 is any free port.",
     ),
     dashboard_url: optional(
       types.webOrigin,

@@ -30,6 +30,7 @@ interface Collaborators {
   site: RunnerSite;
   web: { address(): Promise<DashboardAddress> };
   forgeChecks: (depth: 'quick' | 'full') => Promise<Check[]>;
+  checkProxy: () => Promise<Finding>;
   describeProvider: () => Promise<string>;
 }
 
@@ -64,6 +65,7 @@ async function runChecks(
     site,
     web,
     forgeChecks,
+    checkProxy,
     describeProvider,
   }: Collaborators,
   depth: 'quick' | 'full',
@@ -71,8 +73,12 @@ async function runChecks(
   const { config, warnings } = configFile.read();
   const caFile = config.proxy.ca_file;
   const { issuer, client_id } = config.team.oidc;
-  const asksProvider =
-    depth === 'full' && (issuer ?? client_id) !== undefined && store.members.isTeam();
+  const isTeamInFull = depth === 'full' && store.members.isTeam();
+  const asksProvider = isTeamInFull && (issuer ?? client_id) !== undefined;
+  const proxy = config.server.dashboard_url;
+  // Only browsers are sure to resolve a name under localhost.
+  const asksProxy =
+    isTeamInFull && proxy !== undefined && !new URL(proxy).hostname.endsWith('.localhost');
   const checks = await Promise.all([
     check('credential', () => credentialFinding(store, config, credentials, depth)),
     ...config.registries.map((registry) =>
@@ -102,6 +108,7 @@ async function runChecks(
     forgeChecks(depth),
     check('store', () => ok(`${store.path}, format ${store.format}`)),
     check('dashboard', async () => dashboardFinding(await web.address(), store)),
+    ...(asksProxy ? [check('reverse_proxy', checkProxy)] : []),
     ...(asksProvider ? [check('oidc', async () => ok(await describeProvider()))] : []),
     runnerChecks(site, config, depth),
   ]);

@@ -7,6 +7,7 @@ import {
   MOST_FAILURES,
 } from '../../server/api/web/failure-limit';
 import { ATTEMPT_SECONDS, OidcAttempts } from '../../server/api/web/oidc-attempts';
+import { CLAIMED_ADDRESS, judgeProxy } from '../../server/api/web/proxy-check';
 import { parseConfig } from '../../server/config/parse-config';
 import { addressesFor, hostRefusal } from '../../server/setup/listening';
 import { type Account, matchMember } from '../../server/team/oidc/match-member';
@@ -55,9 +56,36 @@ test.each([
   ['198.51.100.9', '203.0.113.5', '198.51.100.9'],
   ['::ffff:192.0.2.7', '203.0.113.5', '203.0.113.5'],
   ['2001:db8::1', '[2001:db8:1:2:3:4:5:6]:4711', '2001:db8:1:2::/64'],
+  ['127.0.0.1', '198.51.100.9, 203.0.113.5, 192.0.2.7', '203.0.113.5'],
   ['2001:db8::2', '203.0.113.5', '2001:db8::/64'],
 ])('a request from %s that is forwarded for %s counts against %s', (peer, header, client) => {
   expect(clientAddress(peer, header, ['192.0.2.0/24', '2001:db8::1'])).toBe(client);
+});
+
+test.each([
+  ['127.0.0.1', {}, 'leads here'],
+  ['192.0.2.7', { 'x-forwarded-for': `${CLAIMED_ADDRESS}, 203.0.113.5` }, 'leads here'],
+  ['127.0.0.1', { host: '127.0.0.1:26024' }, 'changes the Host header'],
+  ['127.0.0.1', { connection: 'close' }, 'does not carry WebSockets'],
+  ['203.0.113.9', {}, 'not in server.trusted_proxies'],
+  ['127.0.0.1', { 'x-forwarded-for': undefined }, 'sends no X-Forwarded-For'],
+  ['127.0.0.1', { 'x-forwarded-for': CLAIMED_ADDRESS }, "passes a client's own"],
+])('of a proxy at %s that sends %j, the doctor says: %s', (peer, changes, words) => {
+  const headers = {
+    host: 'lazy.example.test',
+    upgrade: 'websocket',
+    connection: 'Upgrade',
+    'x-forwarded-for': '203.0.113.5',
+    ...changes,
+  };
+  const address = {
+    ...{ origin: 'https://lazy.example.test', isProxied: true },
+    ...{ port: 26024, wanted: 26024, host: '127.0.0.1', hostFault: null },
+  };
+  expect(judgeProxy({ peer, headers }, address, ['192.0.2.0/24'])).toMatchObject({
+    state: words === 'leads here' ? 'ok' : 'warning',
+    detail: expect.stringContaining(words),
+  });
 });
 
 describe('the limit on failures', () => {
@@ -105,7 +133,7 @@ test('a sign-in resumes only unchanged, in time, with its own state and on its o
 test('an account is matched by its verified email once, and by its subject until the member is removed', () => {
   const store = openStore();
   const email = 'kept@example.com';
-  const invite = (id: string) =>
+  function invite(id: string) {
     store.members.insert({
       id: id as MemberId,
       email,
@@ -114,10 +142,12 @@ test('an account is matched by its verified email once, and by its subject until
       createdAt: 0,
       joinedAt: null,
     });
-  function outcome(changes: Partial<Account> = {}) {
+    store.invitations.replace({ member: id as MemberId, expiresAt: 10, invitedBy: null }, id);
+  }
+  function outcome(changes: Partial<Account> = {}, now = 0) {
     const account = { issuer: 'https://a.test', subject: '1', email, isVerified: true, name: null };
     try {
-      return matchMember(store, { ...account, ...changes }).id;
+      return matchMember(store, { ...account, ...changes }, now).id;
     } catch (error) {
       return problemOf(error).code;
     }
@@ -128,6 +158,7 @@ test('an account is matched by its verified email once, and by its subject until
   expect(outcome({ isVerified: false })).toBe('email_not_verified');
   expect(outcome({ email: null })).toBe('email_not_verified');
   expect(outcome({ email: '\u212aept@example.com' })).toBe('not_invited');
+  expect(outcome({}, 10)).toBe('invitation_invalid');
   expect(outcome()).toBe('first');
   expect(outcome({ email: 'renamed@example.com' })).toBe('first');
   expect(outcome({ subject: '2' })).toBe('other_account');
@@ -136,5 +167,8 @@ test('an account is matched by its verified email once, and by its subject until
   store.members.remove('first' as MemberId, 1);
   expect(outcome()).toBe('not_invited');
   invite('second');
+  store.invitations.remove('second' as MemberId);
+  expect(outcome()).toBe('invitation_invalid');
+  store.members.join('second' as MemberId, 'second', 1);
   expect(outcome()).toBe('second');
 });

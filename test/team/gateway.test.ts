@@ -1,4 +1,5 @@
 import { once } from 'node:events';
+import type { IncomingMessage } from 'node:http';
 import { request } from 'node:https';
 import { expect, onTestFinished, test } from 'vitest';
 import { WebSocket } from 'ws';
@@ -125,6 +126,48 @@ test('each kind of failed sign-in is limited by address, and those who are signe
 });
 
 describeIf('nginx', 'through the proxy of the docs', () => {
+  test('only its own name and origin get in, and the doctor follows it to the daemon', async () => {
+    const p = project();
+    const proxy = await startTlsProxy(p);
+    onTestFinished(proxy.stop);
+    const admin = await enableTeam(p);
+    const send = (url: string, headers = {}, method = 'GET') =>
+      new Promise<IncomingMessage>((resolve, reject) => {
+        const options = { ca: proxy.ca, servername: 'localhost', headers, method, agent: false };
+        request(url, options, (answer) => resolve(answer.resume()))
+          .on('error', reject)
+          .end();
+      });
+    const [setCookie] = (await send(await admin.link())).headers['set-cookie']!;
+    expect(setCookie).toMatch(/; HttpOnly; SameSite=Strict; Secure$/);
+    const [cookie] = setCookie!.split(';');
+    const statusWith = async (headers: object) =>
+      (await send(proxy.origin, { cookie, ...headers })).statusCode;
+    expect([await statusWith({}), await statusWith({ host: 'other.test' })]).toEqual([200, 421]);
+    const opening = (origin: string) => {
+      const options = { ca: proxy.ca, origin, headers: { cookie } };
+      const socket = new WebSocket(`${proxy.origin}/rpc`, options);
+      return once(socket, 'open').then(() => socket.terminate());
+    };
+    await opening(proxy.origin);
+    for (const other of ['https://other.test', proxy.origin.replace('https', 'http')]) {
+      await expect(opening(other)).rejects.toThrow('403');
+      const posted = await send(`${proxy.origin}/api/join`, { cookie, origin: other }, 'POST');
+      expect(posted.statusCode).toBe(403);
+    }
+
+    const finding = async () =>
+      (await admin.call('lazy/system/doctor', { depth: 'full' })).checks.find(
+        ({ name }) => name === 'reverse_proxy',
+      );
+    expect(await finding()).toMatchObject({
+      state: 'warning',
+      detail: expect.stringContaining('certificate'),
+    });
+    p.configure({ proxy: { ca_file: proxy.caFile } });
+    expect(await finding()).toMatchObject({ state: 'ok' });
+  });
+
   onLinux('clients are told apart by their real addresses, whatever they claim', async () => {
     const p = project();
     const proxy = await startTlsProxy(p);

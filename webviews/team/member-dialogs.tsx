@@ -43,7 +43,7 @@ export function InviteDialog({ again }: { again?: TeamMember }): JSX.Element {
   );
 }
 
-function LinkDialog({ member, invitation }: Result<'lazy/team/invite'>): JSX.Element {
+function LinkDialog({ member, invitation, warning }: Result<'lazy/team/invite'>): JSX.Element {
   const { dialog } = useServices();
   const close = (): void => dialog.set(null);
   return (
@@ -63,6 +63,11 @@ function LinkDialog({ member, invitation }: Result<'lazy/team/invite'>): JSX.Ele
           />
           <CopyButton text={invitation.url} label="Copy the link" />
         </div>
+        {warning !== undefined && (
+          <p class="muted">
+            {warning.message} {warning.remedy.next}
+          </p>
+        )}
         <div class="dialog-buttons">
           <Button look="primary" onClick={close}>
             Done

@@ -165,7 +165,12 @@ export function rpcHandlers(services: Services, streams: Streams, daemon: Daemon
     'lazy/config/detect': () => detectProject(services),
     'lazy/config/init': (params) => initProject(services, params),
     'lazy/config/get': () => viewConfig(services.configFile),
-    'lazy/config/set': (params) => changeSetting(services, params),
+    'lazy/config/set': async (params) => {
+      const view = changeSetting(services, params);
+      // Moves the dashboard if that was asked for. The doctor says why it has no port.
+      await services.web.address().catch(() => undefined);
+      return view;
+    },
     ...authHandlers(services),
     'lazy/system/doctor': async (params) => ({
       checks: await runDoctor(
@@ -173,6 +178,7 @@ export function rpcHandlers(services: Services, streams: Streams, daemon: Daemon
           ...services,
           forgeChecks: async (depth) =>
             (await import('../../forge/on-demand')).forgeChecks(services, depth),
+          checkProxy: async () => (await import('../web/proxy-check')).checkProxy(services),
           describeProvider: async () =>
             (await import('../../team/oidc/describe-provider')).describeProvider(
               services,

@@ -5,7 +5,7 @@ type Address = ipaddr.IPv4 | ipaddr.IPv6;
 
 /**
  * Whom a request is counted against. A proxy appends its own peer to `X-Forwarded-For`, and
- * whatever stands before that is the client's own claim.
+ * whatever stands before the last proxy's entry is the client's own claim.
  */
 export function clientAddress(
   peer: string | undefined,
@@ -14,12 +14,20 @@ export function clientAddress(
 ): string {
   const direct = parse(peer ?? '');
   if (direct === null) return 'unknown';
-  const isProxy = direct.range() === 'loopback' || isAmong(direct, trustedProxies);
-  const last = [forwardedFor ?? []].flat().join().split(',').at(-1) ?? '';
-  const client = (isProxy ? parse(last) : null) ?? direct;
+  const hops = isTrustedProxy(peer, trustedProxies) ? String(forwardedFor ?? '').split(',') : [];
+  let client = direct;
+  for (const hop of hops.reverse().map(parse)) {
+    client = hop ?? client;
+    if (hop === null || !isAmong(hop, trustedProxies)) break;
+  }
   if (client instanceof ipaddr.IPv4) return client.toString();
   // One subscriber has a whole /64 to choose from.
   return `${new ipaddr.IPv6([...client.parts.slice(0, 4), 0, 0, 0, 0]).toString()}/64`;
+}
+
+export function isTrustedProxy(peer: string | undefined, trusted: readonly string[]): boolean {
+  const address = parse(peer ?? '');
+  return address !== null && (address.range() === 'loopback' || isAmong(address, trusted));
 }
 
 /** Some proxies add the client's port. */

@@ -32,6 +32,9 @@ const SERVER_LIMITS = {
 /** Anyone on the network may be connected, so nobody may hold much, or for long. */
 const NETWORK_LIMITS = { maxHeaderSize: 64 * 1024, requestTimeout: 60_000, headersTimeout: 30_000 };
 
+/** Marks the request that the doctor sends through the reverse proxy. */
+export const PROBE_HEADER = 'x-lazy-probe';
+
 export interface WebDoor {
   request(request: IncomingMessage, response: ServerResponse): Promise<void>;
   upgrade(request: IncomingMessage, socket: Duplex, head: Buffer): Promise<void>;
@@ -43,12 +46,16 @@ interface Bound {
   hostFault: Refusal | null;
 }
 
-/** The dashboard's port, on loopback unless a team asks for more. What answers there is loaded at the first request. */
+/**
+ * The dashboard's port, on loopback unless a team asks for more. What answers there is loaded at
+ * the first request.
+ */
 export class WebListener {
   private servers: Server[] = [];
   private binding: { wanted: number; host: string; bound: Promise<Bound> } | null = null;
   private load: (() => Promise<WebDoor>) | null = null;
   private door: Promise<WebDoor> | null = null;
+  private readonly probes = new Map<string, (request: IncomingMessage) => void>();
 
   constructor(
     private readonly layout: ProjectLayout,
@@ -98,6 +105,12 @@ export class WebListener {
   }
 
   /** Frees the port for the next daemon. Open WebSockets last until this one ends. */
+  /** Shows `see` each request that has this mark. Returns what ends that. */
+  watchFor(mark: string, see: (request: IncomingMessage) => void): () => void {
+    this.probes.set(mark, see);
+    return () => void this.probes.delete(mark);
+  }
+
   stop(): void {
     this.load = null;
     this.release();
@@ -159,6 +172,7 @@ export class WebListener {
 
   private pass(request: IncomingMessage, use: (door: WebDoor) => Promise<void>): void {
     if (this.load === null) return void request.socket.destroy();
+    this.probes.get(String(request.headers[PROBE_HEADER]))?.(request);
     this.door ??= this.load();
     this.door.then(use).catch((error: unknown) => {
       this.log.error('A request to the dashboard failed', error);

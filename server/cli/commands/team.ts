@@ -2,9 +2,11 @@ import { Argument, Option } from 'commander';
 import { oneLine } from '../../../shared/plain-text';
 import type { Result } from '../../../shared/protocol/methods';
 import type { TeamAuditEntry } from '../../../shared/protocol/team';
+import type { Problem } from '../../../shared/refusal';
 import { type Role, ROLES } from '../../../shared/team';
 import { auditAction, auditFields, auditWho, memberStanding } from '../../../shared/team-wording';
 import { clockTime } from '../../../shared/time-text';
+import { indent } from '../output/style';
 import { type Cell, renderTable } from '../output/table';
 import { confirm } from '../questions';
 import type { Register, Session } from '../session';
@@ -72,6 +74,7 @@ async function enable(
   const params = { email: email ?? options.email, name: options.name };
   const result = await session.call('lazy/team/enable', params);
   const { member, invitation } = result;
+  warn(session, result.warning);
   await session.print(result, () =>
     invitation === null
       ? `This project already has a team, and ${member.email} is its earliest admin. Nothing was changed.\nFor a sign-in link: lazy team invite ${member.email}`
@@ -86,10 +89,18 @@ async function invite(
 ): Promise<void> {
   const result = await session.call('lazy/team/invite', { email, role, name });
   const { member, invitation } = result;
+  warn(session, result.warning);
   await session.print(
     result,
     () => `Invited ${member.email} as ${member.role}. Send them the link.\n${linkText(invitation)}`,
   );
+}
+
+function warn(session: Session, problem: Problem | undefined): void {
+  if (problem === undefined) return;
+  const { next, command } = problem.remedy;
+  for (const message of [`${problem.message} ${next}`, ...(command ? [indent(command)] : [])])
+    session.progress.show({ kind: 'notice', message });
 }
 
 function linkText({ url, expiresAt }: Invitation): string {

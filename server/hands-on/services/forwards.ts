@@ -46,7 +46,10 @@ export class Forwards {
     if (configFile.require().runner.type === 'host') {
       const message = `${task.code} has no container, because runner.type is "host".`;
       throw new Refusal('no_container', message, {
-        next: `Its ports are this machine's own: use 127.0.0.1:${port}.`,
+        next:
+          call.actor.member === undefined
+            ? `Its ports are this machine's own: use 127.0.0.1:${port}.`
+            : "Its ports are the server's own. Ask whoever runs that for a way to them.",
       });
     }
     const lease = await enterTask(this.collaborators, task.id, call);

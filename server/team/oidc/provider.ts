@@ -4,22 +4,17 @@ import { NO_CREDENTIAL } from '../../../shared/credential-variables';
 import { oneLine } from '../../../shared/plain-text';
 import { messageOf, Refusal } from '../../../shared/refusal';
 import { isConfidential } from '../../config/address-types';
-import { readCaFile } from '../../config/ca-file';
-import type { ConfigFile } from '../../config/config-file';
 import type { Credentials } from '../../proxy/credentials';
-import { trustOf } from '../../proxy/trust';
-import { type ChooseDispatcher, upstreamDispatchers } from '../../proxy/upstream-dispatcher';
-import type { RunnerSite } from '../../runner/select-runner';
+import { type NetworkSettings, projectDispatchers } from '../../proxy/project-dispatchers';
+import type { ChooseDispatcher } from '../../proxy/upstream-dispatcher';
 import type { Account } from './match-member';
 
 const TIMEOUT_SECONDS = 20;
 const DISCOVERY_KEPT_MS = 10 * 60_000;
 const LONGEST_CAUSE = 300;
 
-export interface ProviderCollaborators {
-  configFile: ConfigFile;
+export interface ProviderCollaborators extends NetworkSettings {
   credentials: Credentials;
-  site: Pick<RunnerSite, 'env' | 'projectRoot'>;
 }
 
 /** What ties the provider's answer to the browser that asked for it. */
@@ -42,10 +37,7 @@ export class Provider {
     null;
 
   constructor(private readonly project: ProviderCollaborators) {
-    const { configFile, site } = project;
-    const authorities = (): string | null =>
-      readCaFile(site.projectRoot, configFile.read().config.proxy.ca_file);
-    this.dispatcherFor = upstreamDispatchers(site.env, trustOf(authorities, site.env));
+    this.dispatcherFor = projectDispatchers(project);
   }
 
   /** Refuses unless the provider answers as the settings say. Gives its issuer. */
