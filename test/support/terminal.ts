@@ -7,7 +7,7 @@ import { writeFiles } from './sandbox';
 
 /** A shell in a real terminal, in the project, with `lazy` on its PATH. */
 export function terminal(
-  p: ReturnType<typeof project>,
+  p: Pick<ReturnType<typeof project>, 'box' | 'env' | 'root'>,
   extraEnv: Record<string, string> = {},
   { columns = 160, rows = 100 } = {},
 ) {

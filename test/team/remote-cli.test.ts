@@ -10,7 +10,7 @@ import { TeamLink } from '../../server/client/remote/team-link';
 import { DEVICE_PATHS } from '../../shared/device-login';
 import { mcpClient } from '../support/mcp-client';
 import { memberMachine } from '../support/member-machine';
-import { project } from '../support/project';
+import { ADDS_C, project } from '../support/project';
 import { describeIf } from '../support/requirements';
 import { writeFiles } from '../support/sandbox';
 import { suiteProject } from '../support/suite-project';
@@ -38,7 +38,9 @@ async function loggedIn(p: Project, proxy: TlsProxy, email: string) {
 const tokenOn = (m: Machine, origin: string) => new Logins(m.env.LAZY_HOME, m.env).token(origin);
 
 describeIf('nginx', "the CLI against a team's daemon, through a TLS proxy", () => {
-  const p = suiteProject();
+  const p = suiteProject({
+    agent: `case $prompt in *Linger*) echo Busy; await_file go;; esac; ${ADDS_C}`,
+  });
   let proxy: TlsProxy;
   beforeAll(async () => {
     proxy = await startTlsProxy(p);
@@ -116,16 +118,16 @@ describeIf('nginx', "the CLI against a team's daemon, through a TLS proxy", () =
 
   test('ends the running command of a member who is removed', async () => {
     const m = await loggedIn(p, proxy, 'gone@example.com');
-    await m.work('served');
-    const forwarding = m.background('forward', 'served', '0:3000');
-    await expect.poll(() => forwarding.output.stderr).toContain('Ctrl-C ends it');
+    await p.start('slow', '--prompt', 'Linger');
+    const watching = m.background('watch', 'slow');
+    await expect.poll(() => watching.output.stdout).toContain('Busy');
     await (await p.connect()).call('lazy/team/remove', { member: 'gone@example.com' });
-    expect(await forwarding.exited).toBe(1);
-    expect(forwarding.output.stderr).toContain('no longer accepts your login');
+    expect(await watching.exited).toBe(1);
+    expect(watching.output.stderr).toContain('no longer accepts your login');
     expect(await m.refusal('list')).toMatchObject({ code: 'login_revoked' });
   });
 
-  describeIf('chromium', 'with the plain address', () => {
+  describeIf('vscode', 'with the plain address', () => {
     test('logs in as whoever approves the code in a browser', async () => {
       const member = await addMember(p, 'member', 'Approver');
       const m = memberMachine({ NODE_EXTRA_CA_CERTS: proxy.caFile });
@@ -174,13 +176,23 @@ describeIf('nginx', "the CLI against a team's daemon, through a TLS proxy", () =
   });
 });
 
+test('a command against a local daemon loads no network code', async () => {
+  const p = project();
+  const tell = `process.on('exit', () => console.error(Object.keys(require.cache), process.moduleLoadList.join()));`;
+  writeFiles(p.box.folder, { 'tell.cjs': tell });
+  const extraEnv = { NODE_OPTIONS: `--require ${join(p.box.folder, 'tell.cjs')}` };
+  const { code, stderr } = await p.run(['list'], { extraEnv });
+  expect([code, stderr]).toEqual([0, expect.stringContaining('NativeModule net,')]);
+  expect(stderr).not.toMatch(/team-network|NativeModule (?:tls|https?)\b/);
+});
+
 describeIf('nginx', 'a server that is reached through HTTPS_PROXY', () => {
   test('says when it is no team or is down, and a link comes back with it', async () => {
     const p = project();
     const proxy = await startTlsProxy(p, { hostname: 'lazy.example.test' });
     onTestFinished(proxy.stop);
     // So that the daemon comes back where nginx looks for it.
-    p.configure({ server: { port: proxy.daemonPort } });
+    await p.lazy('config', 'set', 'server.port', String(proxy.daemonPort));
     const tunnel = createServer().on('connect', (_, socket) => {
       const onward = connect(proxy.port, '127.0.0.1').on('error', () => socket.destroy());
       socket.on('error', () => onward.destroy()).write('HTTP/1.1 200 OK\r\n\r\n');
