@@ -69,6 +69,7 @@ test.each<[Partial<TaskSummary>, string, string]>([
   ],
   [{}, 'comment-discussion', 'needs you'],
   [{ final: { note: '' } }, 'git-pull-request', 'ready'],
+  [{ final: { note: '' }, heldBy: { member: 'm', name: 'Ann' } }, 'organization', 'held by Ann'],
   [{ status: 'conflict', final: { note: '' } }, 'shield', 'protected files'],
   [{ stopped: { reason: '' } }, 'debug-pause', 'stopped'],
   [{ status: 'interrupted', problem }, 'error', 'failed'],

@@ -1,11 +1,14 @@
-import { existsSync, mkdirSync, readdirSync, symlinkSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, renameSync, symlinkSync } from 'node:fs';
+import { createServer } from 'node:http';
 import { join } from 'node:path';
-import { afterAll, beforeEach, describe, expect, test } from 'vitest';
+import { afterAll, afterEach, beforeEach, describe, expect, test } from 'vitest';
 import { copyBetweenHomes } from '../../server/hands-on/members/homes';
 import { isTyping } from '../../server/hands-on/members/time-limits';
 import type { ProtocolClient } from '../../shared/protocol-client';
 import type { Params } from '../../shared/protocol/methods';
+import { listen } from '../proxy/egress/servers';
 import { engine } from '../support/engine';
+import { memberMachine } from '../support/member-machine';
 import { textOf } from '../support/project';
 import { describeIf } from '../support/requirements';
 import { sandbox, writeFiles } from '../support/sandbox';
@@ -97,7 +100,11 @@ describeIf('claude', "a member's own environment", () => {
     bob = await addMember(p, 'member', 'Bob', keep);
   });
 
-  test("has the task's files and nothing else of the agent's, and holds the task", async () => {
+  afterEach(async () => {
+    if ((await get()).heldBy) await server.call('lazy/tasks/stop', { task: 't' });
+  });
+
+  test("has the task's files and nothing else of the agent's", async () => {
     const look = 'cat c ~/agents-file; ls /mnt; env | grep FROM_; grep -w db /etc/hosts';
     const atServer = await open(server, { command: ['sh', '-c', `${look}; echo end; cat`] });
     await atServer.shows('end');
@@ -107,10 +114,16 @@ describeIf('claude', "a member's own environment", () => {
 
     expect(await sh(ann.client, look)).toBe('turn 1\ntools\n');
     expect(await purposes()).toEqual(['member']);
-    await sh(ann.client, 'echo Ann >> c; echo shared > ~/note; touch /lazy/cache/anns');
-    expect(await sh(ann.client, 'cat ~/note; git status --short')).toBe('shared\n M c\n');
+    await sh(ann.client, 'touch new ~/note /lazy/cache/anns');
+    expect(await sh(ann.client, 'ls ~; git status --short; rm new')).toBe('note\n?? new\n');
     expect(existsSync(join(p.layout().cache, 'anns'))).toBe(false);
 
+    const tool = await open(ann.client, { command: ['lazy-agent', 'call', 'lazy_status', '{}'] });
+    expect((await tool.ended()).code).toBe(1);
+  });
+
+  test("holds the task in its member's name, and gives their edits to the next turn", async () => {
+    await sh(ann.client, 'echo Ann >> c');
     const task = { task: 't' };
     const held = { code: 'held_by_member', message: expect.stringContaining('Ann') };
     expect(await get()).toMatchObject({
@@ -146,9 +159,8 @@ describeIf('claude', "a member's own environment", () => {
     });
 
     const before = (await get()).head;
-    await p.work('other', '--prompt', 'Nothing more.');
-    writeFiles((await get('other')).worktree!, { c: '', d: 'd\n' });
-    p.box.git((await get('other')).worktree!, 'rm', '-qf', 'c');
+    const other = await p.work('other');
+    renameSync(join(other.worktree, 'c'), join(other.worktree, 'd'));
     await server.call('lazy/tasks/commit', { task: 'other', message: 'Only d' });
     await p.lazy('accept', 'other', '--yes');
     await expect.poll(async () => (await get()).behind).toBe(1);
@@ -186,6 +198,52 @@ describeIf('claude', "a member's own environment", () => {
     await admin.call('lazy/team/role', { member: bob.id, role: 'viewer' });
     await freed();
     expect(await purposes()).toEqual([]);
+  });
+
+  test('goes at once with its member, whose edits are neither merged nor dropped unseen', async () => {
+    await p.work('gone');
+    const cyd = await addMember(p, 'member', 'Cyd');
+    const run = 'echo by Cyd > left; sleep 1000 &';
+    const step = await open(cyd.client, { task: 'gone', run, lifetime: 'detached' });
+    await step.shows('exit status: 0');
+    await admin.call('lazy/team/remove', { member: cyd.id });
+    await expect.poll(async () => (await get('gone')).heldBy).toBeUndefined();
+    expect(await containers('gone')).toEqual([]);
+
+    for (const verb of ['accept', 'close'])
+      expect(await p.refusal(verb, 'gone', '--yes')).toMatchObject({ code: 'dirty_worktree' });
+    await ann.call('lazy/tasks/commit', { task: 'gone', message: 'Keep what was left' });
+    expect(p.git('show', 'lazy/gone:left')).toBe('by Cyd');
+  });
+
+  test('serves a member who is logged in elsewhere, from the shell to the commit', async () => {
+    const m = memberMachine();
+    const wish = { email: 'far@example.com', role: 'member' } as const;
+    await m.lazy('login', (await server.call('lazy/team/invite', wish)).invitation.url);
+    expect(await m.text('shell', 't', '--', 'sh', '-c', 'echo afar | tee far')).toContain('afar');
+    expect(await m.text('list')).toMatch(/held by far/);
+    expect(await m.refusal('commit', 't', '-m', 'Add far')).toMatchObject({
+      remedy: { command: 'lazy stop t' },
+    });
+    await m.lazy('stop', 't');
+    await m.lazy('commit', 't', '-m', 'Add far');
+    expect(p.git('show', 'lazy/t:far')).toBe('afar');
+  });
+
+  test("is never on the agents' network, and goes out through the proxy", async () => {
+    const address = `127.0.0.1:${await listen(createServer((_, answer) => answer.end('outside')))}`;
+    p.configure({
+      runner: { network: 'open' },
+      proxy: { policy: { egress_allowlist: [address] } },
+    });
+    try {
+      const proxied = `const { hostname: host, port } = new URL(process.env.HTTP_PROXY);
+        http.get({ host, port, path: "http://${address}/" }, (answer) => answer.pipe(process.stdout))`;
+      expect(await sh(ann.client, `node -e '${proxied}'`)).toBe('outside');
+      expect(await containers()).toMatchObject([{ HostConfig: { NetworkMode: 'none' } }]);
+    } finally {
+      p.configure({ runner: { network: 'none' } });
+    }
   });
 
   test('is refused on the host runner, and has no Pair for another harness', async () => {

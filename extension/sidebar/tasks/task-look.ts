@@ -31,6 +31,7 @@ export function taskLook(task: TaskSummary, entry?: QueueEntry): Look {
   const { status, waiting, after, problem, stopped, progress } = task;
   const look = LOOKS[status];
   const words = statusDetail(task) ?? look.words;
+  if (task.heldBy) return { icon: LOOKS.pairing.icon, words };
   if (status === 'merging') return { ...look, words: entry ? queueWords(entry) : look.words };
   if (waiting !== null || after !== null) return { icon: { id: 'watch' }, words };
   if (status === 'complete' || status === 'abandoned') return look;

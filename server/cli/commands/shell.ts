@@ -15,7 +15,8 @@ const HELP = `
   lazy shell health -- sh -c 'npm ci && npm test'
 
 Whatever was started there ends with the shell or the command. git cannot commit in a container:
-record your edits with "lazy commit".`;
+record your edits with "lazy commit". A member of a team gets a container of their own, which holds
+the task until shortly after their last terminal closes, or until "lazy stop".`;
 
 export const shellCommand: Register = (program, action) => {
   program

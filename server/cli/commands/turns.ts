@@ -31,7 +31,9 @@ export const turnCommands: Register = (program, action) => {
 
   program
     .command('stop')
-    .description("end a task's running turn, ask, review, pairing or chat; its work so far stays")
+    .description(
+      "end a task's running turn, ask, review, pairing, chat or member's terminals; its work so far stays",
+    )
     .argument('<task>')
     .option('--reason <text>', 'why; the agent is told when it next runs')
     .action(

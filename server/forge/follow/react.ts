@@ -1,12 +1,12 @@
 import { SYSTEM } from '../../../shared/call';
 import { counted } from '../../../shared/plain-text';
+import { isOccupied } from '../../../shared/task-actions';
 import type { Store } from '../../store/store';
 import type { Task } from '../../store/task-table';
 import { claimReaction, clearReactionCap } from '../../tasks/clusters/turn-caps';
 import { enqueueTurn } from '../../turns/enqueue-turn';
 import { fitting } from '../comments/courier';
 import type { Look, LookCollaborators } from './look';
-import { isOccupied } from '../../../shared/task-actions';
 
 /**
  * Starts one turn for all the new comments and the failed checks of a submitted task. Each starts a

@@ -1,11 +1,11 @@
 import type { TaskId } from '../../../shared/ids';
+import { isOccupied } from '../../../shared/task-actions';
 import type { Change } from '../../../shared/wire';
 import type { StoredCredentials } from '../../home/stored-credentials';
 import type { Task } from '../../store/task-table';
 import { watchFiles } from '../../usage/limits/file-watch';
 import { followNow, followSoon, isFollowed } from './follow-soon';
 import type { LookCollaborators } from './look';
-import { isOccupied } from '../../../shared/task-actions';
 
 type Collaborators = LookCollaborators & { storedCredentials: StoredCredentials };
 

@@ -3,6 +3,7 @@ import type { CommitId } from '../../../shared/ids';
 import { taskLane, WORK_JOBS } from '../../../shared/jobs';
 import { memberOrBuilder } from '../../../shared/member-name';
 import { Refusal } from '../../../shared/refusal';
+import { isOccupied } from '../../../shared/task-actions';
 import { isActive } from '../../../shared/task-status';
 import type { Watcher } from '../../jobs/queue';
 import { awaitFollowThrough } from '../../merge/follow-through/pending';
@@ -15,7 +16,6 @@ import { isLanding } from '../../tasks/tree';
 import type { ForgeRequest } from '../drivers/forge';
 import { fetchMerge } from './fetch-merge';
 import { mergedBy, type RecordCollaborators, storeMerge } from './record-merge';
-import { isOccupied } from '../../../shared/task-actions';
 
 export type CompleteCollaborators = RecordCollaborators & Parameters<typeof stopTask>[0];
 

@@ -9,6 +9,7 @@ import type { Conversation } from '../../store/conversation-table';
 import type { Task } from '../../store/task-table';
 import { noticeHandCommits } from '../../tasks/hand-commits';
 import { payerOf } from '../../tasks/payer';
+import { writeUnfinishedMerge } from '../../turns/prepare-merge';
 import type { AgentCollaborators } from '../../turns/run-agent';
 import { planTurn } from '../../turns/turn-plan';
 import type { Payers } from '../../usage/payers/payers';
@@ -91,7 +92,8 @@ async function talk(
   const { store, grants, meter, layout, environments, workspaceOf } = collaborators;
   const { environment } = seat;
   const signal = AbortSignal.any([cancelled, seat.session.stopped]);
-  const head = await workspaceOf(store.tasks.get(id)).branchHead();
+  const workspace = workspaceOf(store.tasks.get(id));
+  const head = await workspace.branchHead();
   await noticeHandCommits(collaborators, id, head);
   const task = store.tasks.get(id);
   const plan = planTurn(collaborators, task, payerOf(actor));
@@ -99,6 +101,11 @@ async function talk(
   const forMember = forMemberOf(profile, task);
   meter.requireRoom(task);
   const upstream = await plan.upstream(signal);
+  if (kind === 'pair' && store.syncs.unfinishedMerge(id) !== null) {
+    await environments.whilePaused(id, () =>
+      writeUnfinishedMerge(store, task, workspace, progress),
+    );
+  }
   const model = task.model ?? profile.model;
   const effort =
     chosenEffort ?? (kind === 'chat' ? 'medium' : (task.effort ?? config.agent.effort ?? null));

@@ -54,7 +54,8 @@ export function memberPrograms(
           const wish = { task: task.id, kind, effort: params.effort, seat };
           return occupy((offer: Offer) => converse(collaborators, wish, call, offer));
         }
-        const request = { ...commandOf(params, seat.environment), env: { LAZY_TASK: task.code } };
+        const env = { LAZY_TASK: task.code, LAZY_HOLDS_TASK: '1' };
+        const request = { ...commandOf(params, seat.environment), env };
         return Promise.resolve({ request, leave: () => Promise.resolve(null) });
       }),
   });

@@ -101,10 +101,16 @@ export class Forwards {
     }
     const stream = await forward.lease.environment.connect(port);
     if (stream === null) {
-      throw new Refusal('nothing_listening', `Nothing listens on port ${port} in ${task.code}.`, {
-        next: 'Start the server in its container.',
-        command: `lazy shell ${task.code}`,
-      });
+      // A member's shell is in another container, which no forward reaches.
+      const remedy =
+        member === undefined
+          ? { next: 'Start the server in its container.', command: `lazy shell ${task.code}` }
+          : { next: 'Ask the agent to start the server and leave it running.' };
+      throw new Refusal(
+        'nothing_listening',
+        `Nothing listens on port ${port} in ${task.code}.`,
+        remedy,
+      );
     }
     const connection = randomUUID();
     if (stream.destroyed || !this.open.has(id)) return { connection, stream: stream.destroy() };

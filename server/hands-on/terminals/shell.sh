@@ -14,6 +14,9 @@ if [ $# -gt 0 ]; then
   rm -f "$1"
   if [ "$status" -eq 0 ]; then colour=32; else colour=31; fi
   printf '\n\033[%sm[lazy] exit status: %s\033[0m\n' "$colour" "$status"
+elif [ -t 0 ] && [ -n "$LAZY_HOLDS_TASK" ]; then
+  printf '\033[2m[lazy] This container is your own, and you hold %s. Only edits to its files last.\n' "$LAZY_TASK"
+  printf '[lazy] git cannot commit here. When you are done, run outside: lazy stop %s; lazy commit %s\033[0m\n' "$LAZY_TASK" "$LAZY_TASK"
 elif [ -t 0 ]; then
   # git's own errors, about an identity and a read-only file, would send a person the wrong way.
   printf '\033[2m[lazy] git cannot commit here. Outside, run: lazy commit %s\033[0m\n' "$LAZY_TASK"

@@ -1,13 +1,13 @@
 import { SYSTEM } from '../../../shared/call';
 import type { CommitId } from '../../../shared/ids';
 import { Refusal } from '../../../shared/refusal';
+import { isOccupied } from '../../../shared/task-actions';
 import { ENDED, isActive } from '../../../shared/task-status';
 import type { Repository } from '../../git/repository';
 import type { JobQueue, Watcher } from '../../jobs/queue';
 import type { Store } from '../../store/store';
 import type { Task } from '../../store/task-table';
 import { enqueueSync } from '../sync/enqueue-sync';
-import { isOccupied } from '../../../shared/task-actions';
 
 interface Collaborators {
   store: Store;

@@ -1,7 +1,7 @@
 import type { AskRoute } from '../../../shared/protocol/threads';
+import { isOccupied } from '../../../shared/task-actions';
 import { ENDED, hasBegun, isAgentWaiting } from '../../../shared/task-status';
 import type { Task } from '../../store/task-table';
-import { isOccupied } from '../../../shared/task-actions';
 
 type Subject = Pick<Task, 'code' | 'status' | 'turnCount' | 'seedHead' | 'agent' | 'session'> & {
   isChatting?: boolean;

@@ -1,7 +1,8 @@
 import type { JSX } from 'preact';
+import { oneLine } from '../../../shared/plain-text';
 import { ActionDialog } from '../../operations/action-dialog';
 import { DraftField } from '../../review/draft-field';
-import { useReview } from '../../review/task-scope';
+import { useReview, useTask } from '../../review/task-scope';
 import { useDraft } from '../../review/use-drafts';
 import { ACTION_TITLES, type DialogProps } from './actions';
 
@@ -20,6 +21,8 @@ export function ReasonDialog({
   onClose,
 }: DialogProps & { action: keyof typeof ACTIONS }): JSX.Element {
   const { code: task, drafts } = useReview();
+  const { heldBy } = useTask();
+  const holder = action === 'stop' ? heldBy : undefined;
   const box = `reason to ${action}`;
   const [reason] = useDraft(box);
   return (
@@ -32,8 +35,17 @@ export function ReasonDialog({
       onDone={() => drafts.discardSent(box, reason)}
       onClose={onClose}
     >
-      <p class="muted">{ACTIONS[action]}</p>
-      <DraftField box={box} label="Reason" placeholder="It is kept with the task" />
+      {holder ? (
+        <p class="muted">
+          Closes the terminals of {oneLine(holder.name)} and frees the task. Edits to its files are
+          kept.
+        </p>
+      ) : (
+        <>
+          <p class="muted">{ACTIONS[action]}</p>
+          <DraftField box={box} label="Reason" placeholder="It is kept with the task" />
+        </>
+      )}
     </ActionDialog>
   );
 }

@@ -5,6 +5,7 @@ import { useState } from 'preact/hooks';
 import { revealControls } from '../../../shared/plain-text';
 import type { ServicesView, ServiceView } from '../../../shared/protocol/services';
 import type { Problem } from '../../../shared/refusal';
+import { holderProblem } from '../../../shared/task-actions';
 import { SERVICES_PLACE } from '../../../shared/terminal';
 import { useRoleRefusal } from '../../data/use-access';
 import { useMe } from '../../data/use-me';
@@ -13,7 +14,7 @@ import { useKept } from '../../data/use-kept';
 import { IfCleared, RoleButton } from '../../operations/by-role';
 import { Outcome } from '../../operations/outcome';
 import { useOperation } from '../../operations/use-operation';
-import { useTaskRead } from '../../review/task-scope';
+import { useTask, useTaskRead } from '../../review/task-scope';
 import { TerminalPanel } from '../../terminal/terminal-panel';
 import { useTerminalAt } from '../../terminal/use-terminals';
 import { Button } from '../../ui/button';
@@ -58,7 +59,9 @@ export function ServicesTab(): JSX.Element {
   );
 }
 
-function StoppedContainer({ view: { task, whyNoStart } }: { view: ServicesView }): JSX.Element {
+function StoppedContainer({ view }: { view: ServicesView }): JSX.Element {
+  const { code: task, heldBy } = useTask();
+  const whyNoStart = view.whyNoStart ?? (heldBy ? holderProblem(task, heldBy) : null);
   const [operation, { isRunning }] = useOperation();
   return (
     <>

@@ -3,6 +3,7 @@ import type { JSX } from 'preact';
 import { useAddress } from '../../app/services';
 import { Prose } from '../../comments/passage';
 import { StrayThreads, UnsentComments } from '../../comments/strays';
+import { useMe } from '../../data/use-me';
 import { Markdown } from '../../markdown/markdown';
 import { Card } from '../../review/card';
 import { useReview, useTaskRead } from '../../review/task-scope';
@@ -78,13 +79,14 @@ export function VerifyTab(): JSX.Element {
 /** The way to the same shell from a terminal, or why there is none. */
 function ShellLine(): JSX.Element {
   const { code } = useReview();
+  const isMember = useMe() !== null;
   const problem = useTerminals().refusals.shell;
   const { command } = problem?.remedy ?? { command: `lazy shell ${code}` };
   return (
     <p class="muted">
       {problem
         ? `${problem.message} ${problem.remedy.next}`
-        : "Run in shell uses the task's container. From a terminal of your own:"}{' '}
+        : `Run in shell uses ${isMember ? 'a container of your own, which holds the task' : "the task's container"}. From a terminal of your own:`}{' '}
       {command !== undefined && <code>{command}</code>}
     </p>
   );
