@@ -10,7 +10,7 @@ export function standingOf(tasks: readonly TaskSummary[], code: string): string 
   const { status, head, behind, target, waiting, problem, turnCount, parent } = task;
   const relatives = tasks
     .filter((each) => each.parent === code || each.code === parent)
-    .map((each) => [each.code, each.status, each.deferred]);
+    .map((each) => [each.code, each.status, each.deferred, each.heldBy]);
   const own = [status, head, behind, target, waiting, problem, turnCount, task.deferred];
-  return JSON.stringify([...own, relatives, task.pullRequest]);
+  return JSON.stringify([...own, relatives, task.pullRequest, task.heldBy]);
 }

@@ -4,7 +4,7 @@ import { describeIf } from '../support/requirements';
 import { shellAgent } from '../support/shell-agent';
 import { addMember, enableTeam } from '../support/team';
 import { calls, commits } from '../vscode/support/agent-steps';
-import { button, dialog, gone, link, sees, tab } from './support/locators';
+import { button, dialog, gone, link, sees, statusBar, tab } from './support/locators';
 import { suiteDashboard } from './support/suite-dashboard';
 import { enter, panel, shows } from './support/terminal';
 
@@ -60,6 +60,8 @@ describeIf('vscode', "a member's terminals in the browser", () => {
       await dashboard.audit('held-stop');
       await button(dialog(page), 'Stop').click();
       await gone(page.getByText('held by Member One'));
+      await sees(statusBar(page), /Asks are answered/);
+      await tab(page, 'shell').click();
       await expect.poll(() => button(page, 'New').isDisabled()).toBe(false);
     });
   });

@@ -143,6 +143,9 @@ describeIf('claude', "a member's own environment", () => {
     }
     expect(await p.text('status', 't')).toContain('held by Ann');
 
+    await p.work('sub', '--parent', 't');
+    expect(await p.refusal('accept', 'sub', '--yes')).toMatchObject(held);
+
     const shell = await open(ann.client, { command: ['cat'], lifetime: 'detached' });
     const terminal = { terminal: shell.id };
     for (const attempt of [

@@ -58,7 +58,7 @@ export const OUTDATED_BY: Partial<Record<MethodName, readonly Change['area'][]>>
   'lazy/team/audit': ['team_audit'],
   'lazy/team/list': ['team'],
   'lazy/team/me': ['team'],
-  'lazy/terminals/list': ['terminal', 'config'],
+  'lazy/terminals/list': ['terminal', 'config', 'auth'],
   'lazy/threads/list': ['thread'],
   'lazy/threads/places': ['thread'],
   'lazy/timeline/chunks': ['turn'],

@@ -19,11 +19,12 @@ const WAITS_FOR = {
 
 /** Where the task and the review stand, wherever the reader has scrolled to. */
 export function StatusBar(): JSX.Element {
-  const { code, status, turnCount, updatedAt, cluster } = useTask();
+  const { code, status, turnCount, updatedAt, cluster, heldBy } = useTask();
   const { queued, asking, hasCommented, hasAsked } = useOutstanding();
   const { route, waitsFor } = useTaskRead('lazy/threads/route').value ?? {};
   const { drafts, ticks } = useReview();
   const [draftProblem, tickProblem] = [useCell(drafts.problem), useCell(ticks.problem)];
+  const waiting = heldBy ? 'Asks wait until the task is free' : waitsFor && WAITS_FOR[waitsFor];
   const unsaved = draftProblem ?? tickProblem;
   return (
     <section class="status-bar" aria-label="Status">
@@ -37,7 +38,7 @@ export function StatusBar(): JSX.Element {
       <span class="wide-only">
         Last active <Time at={updatedAt} />
       </span>
-      <span class="wide-only">{waitsFor ? WAITS_FOR[waitsFor] : route && ANSWERED_BY[route]}</span>
+      <span class="wide-only">{waiting ?? (route && ANSWERED_BY[route])}</span>
       <span class="grow" />
       {unsaved && unsaved.code !== 'connection_lost' && (
         <span class="badge bad" title={unsaved.message}>
