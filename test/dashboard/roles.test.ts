@@ -2,7 +2,7 @@ import { beforeAll, expect, it } from 'vitest';
 import { TAB_IDS } from '../../webviews/task/tabs';
 import { describeIf } from '../support/requirements';
 import { addMember, enableTeam, type TestMember } from '../support/team';
-import { button, gone, link, sees, settled } from './support/locators';
+import { button, dialog, gone, link, sees, settled } from './support/locators';
 import { SHOP } from './support/shop';
 import { suiteDashboard } from './support/suite-dashboard';
 
@@ -83,7 +83,7 @@ describeIf('vscode', 'The dashboard by role', () => {
     await sees(page, 'Name the unit.');
     await dashboard.audit('viewer-changes');
     await button(page, 'Search').click();
-    await page.getByRole('combobox').fill('>new');
+    await dialog(page).getByRole('combobox').fill('>new');
     await sees(page, 'No command matches.');
   });
 
