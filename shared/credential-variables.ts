@@ -48,6 +48,11 @@ export function describeSource(listed: {
   return `stored in ${PLACE_NAMES[listed.keptIn ?? 'file']}`;
 }
 
+/** What every client tells a member who could not start the default agent. */
+export function describeMissing(names: readonly string[]): string {
+  return `Your turns spend your own model credential, and you have not connected ${names.join(' and ')}.`;
+}
+
 /** What every client says when a keychain is there and would not take a credential. */
 export function describeKeychainFault(fault: string): string {
   return `It is in ${PLACE_NAMES.file}. The keychain was not used, because ${fault}.`;

@@ -128,7 +128,6 @@ export function assemble(foundations: Foundations): { services: Services; jobs: 
   traffic.on('denial', (event) => audit.noteDenial(event));
   const credentials = new Credentials(storedCredentials, env);
   const payers = new Payers(store, credentials, new SealingKey(layout.sealingKey, { env }));
-  payers.guard(grants);
   const taskSockets = new TaskSockets();
   const links: EnvironmentsOptions = {
     services: {
@@ -191,6 +190,7 @@ export function assemble(foundations: Foundations): { services: Services; jobs: 
   const signIns = new SignIns(store);
   const team = new Team(store, signIns, log);
   const queue = new JobQueue(store.jobs, log);
+  payers.guard(grants, queue);
   const meter = new Meter({ store, configFile, payers, log });
   traffic.on('request', (event) => meter.observe(event));
   const watchedFiles = [configFile.path, ...storedCredentials.paths];

@@ -1,5 +1,7 @@
+import type { Actor } from '../../shared/call';
 import { NO_CREDENTIAL } from '../../shared/credential-variables';
 import type { Payer } from '../../shared/payer';
+import { type Problem, Refusal } from '../../shared/refusal';
 import { type Profile, resolveProfile } from '../agents/profiles';
 import type { ConfigFile } from '../config/config-file';
 import type { Config } from '../config/schema';
@@ -7,7 +9,16 @@ import type { Credential } from '../proxy/credentials';
 import type { Fallback, Upstream } from '../proxy/grants';
 import { unlessAborted } from '../runner/environment-life';
 import type { Task } from '../store/task-table';
+import { payerOf } from '../tasks/payer';
 import type { Payers } from '../usage/payers/payers';
+import { isUnpaid } from '../usage/payers/standing';
+
+export interface PlanningCollaborators {
+  configFile: ConfigFile;
+  payers: Payers;
+}
+
+type Planned = Pick<Task, 'agent' | 'type'> & { code?: string };
 
 /** What a turn runs with, read afresh for each turn. */
 export interface TurnPlan {
@@ -20,8 +31,8 @@ export interface TurnPlan {
 
 /** Refuses a broken configuration, an unknown agent or a payer without the credential. */
 export function planTurn(
-  { configFile, payers }: { configFile: ConfigFile; payers: Payers },
-  task: Pick<Task, 'agent' | 'type'> & { code?: string },
+  { configFile, payers }: PlanningCollaborators,
+  task: Planned,
   payer: Payer,
 ): TurnPlan {
   const config = configFile.require();
@@ -63,6 +74,34 @@ export function planTurn(
     return read;
   }
   return { config, profile, payer, upstream };
+}
+
+/**
+ * Why a member could not pay for a turn that is to come later. They are told now, while they are
+ * there, since nobody else can connect their credential. Other faults are left to the launch.
+ */
+export function whyUnpaid(
+  collaborators: PlanningCollaborators,
+  task: Planned,
+  actor: Actor,
+): Problem | null {
+  const payer = payerOf(actor);
+  try {
+    if (payer !== null) planTurn(collaborators, task, payer);
+    return null;
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    const problem = error.toProblem();
+    return isUnpaid(problem) ? problem : null;
+  }
+}
+
+/** The credentials that a turn of the project's default agent spends. */
+export function usualCredentials(config: Config): string[] {
+  const { name, endpoint, credential } = resolveProfile(config, { agent: null, type: 'task' });
+  const fallbacks = endpoint === null ? [] : fallbacksOf(config, name);
+  const names = [credential, ...fallbacks.map(({ credentialName }) => credentialName)];
+  return [...new Set(names.filter((each) => each !== null))];
 }
 
 function fallbacksOf(config: Config, profile: string): Omit<Fallback, 'credential'>[] {

@@ -141,6 +141,8 @@ export const setupMethods = {
           isLost: z.boolean().optional(),
         }),
       ),
+      /** For a member: what the project's default agent needs, and they have yet to connect. */
+      missing: z.array(z.string()).optional(),
     }),
   }),
   'lazy/auth/set': method({

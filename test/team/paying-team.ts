@@ -1,5 +1,7 @@
 import { expect } from 'vitest';
 import { ASKS_ONCE } from '../support/asks-the-model';
+import { forgeProject } from '../support/forges/forge-project';
+import type { TestForge } from '../support/forges/test-forge';
 import { project, shellAgent } from '../support/project';
 import type { Config } from '../support/project-driver';
 import { always, say, scriptedModel } from '../support/scripted-model';
@@ -14,7 +16,16 @@ const ASK = ASKS_ONCE.replace(
   'model: process.env.LAZY_TASK + " " + process.env.LAZY_TURN_KIND',
 );
 
-/** Asks the model once in each turn. Working, it then runs the last `RUN` line of its prompt. */
+function submits(verdict: string) {
+  const findings = verdict === 'clean' ? [] : [{ severity: 'high', file: 'flaw', body: 'A flaw.' }];
+  const review = { verdict, findings, security: 'Fine', data_integrity: 'Fine' };
+  return `tool submit_review '${JSON.stringify(review)}'`;
+}
+
+/**
+ * Asks the model once in each turn. Working, it then mends a file named `flaw`, which is what it
+ * finds in a review, or else runs the last `RUN` line of its prompt.
+ */
 const AGENT = `
 ask() { ${ASK} > /dev/null; }
 tool() { lazy-agent call "lazy_$1" "$2"; }
@@ -22,15 +33,16 @@ ask
 case "$LAZY_TURN_KIND" in
   sync) echo resolved > a; commit Resolve ;;
   ask) echo Because. ;;
-  nudge) tool final '{}' ;;
-  review) tool submit_review '{"verdict": "clean", "security": "Fine", "data_integrity": "Fine", "findings": []}' ;;
-  *) eval "$(printf '%s\\n' "$prompt" | sed -n 's/^RUN //p' | tail -n 1)" ;;
+  nudge) commit Rest; tool final '{}' ;;
+  review) if [ -e flaw ]; then ${submits('needs_work')}; else ${submits('clean')}; fi ;;
+  *) [ ! -e flaw ] || { rm flaw; commit Mend; tool final '{}'; exit; }
+     eval "$(printf '%s\\n' "$prompt" | sed -n 's/^RUN //p' | tail -n 1)" ;;
 esac`;
 
 export const WORKS = 'echo "$turn" >> "$LAZY_TASK"; commit Work';
 
 /** Ada, an admin, and Bo have connected a key each, and the project has one too. */
-export async function payingTeam(config: Config = {}) {
+export async function payingTeam(config: Config = {}, forge?: TestForge) {
   const model = await scriptedModel([always(say('Fine'))]);
   const route = { endpoint: model.url, credential: 'anthropic' };
   const agents = {
@@ -38,7 +50,9 @@ export async function payingTeam(config: Config = {}) {
     nudged: shellAgent(AGENT, { ...route, env: { TAKES_NUDGES: '1' } }),
     free: shellAgent('echo Done.'),
   };
-  const p = project({ config: { agents, ...config }, env: { ANTHROPIC_API_KEY: PROJECT_KEY } });
+  const options = { config: { agents, ...config }, env: { ANTHROPIC_API_KEY: PROJECT_KEY } };
+  const onForge = forge && (await forgeProject(forge, options));
+  const p = onForge ?? project(options);
   const ada = await enableTeam(p, 'Ada');
   const bo = await addMember(p, 'member', 'Bo');
   for (const { call, name } of [ada, bo]) {
@@ -51,7 +65,7 @@ export async function payingTeam(config: Config = {}) {
     who.call('lazy/tasks/create', { code, goal: `Do ${code}`, prompt: `RUN ${script}`, ...more });
 
   return {
-    ...{ p, model, ada, bo, get, create },
+    ...{ p, origin: onForge?.origin, model, ada, bo, get, create },
 
     async begin(who: Pick<TestMember, 'call'>, code: string, script = WORKS, more = {}) {
       await create(who, code, script);

@@ -1,6 +1,8 @@
 import { readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
+import { startForge } from '../support/forges/start';
+import { memberMachine } from '../support/member-machine';
 import { always, fail, say, scriptedModel } from '../support/scripted-model';
 import { addMember } from '../support/team';
 import { keyOf, payingTeam, PROJECT_KEY, WORKS } from './paying-team';
@@ -26,7 +28,7 @@ test("the model sees each member's key on exactly their turns", async () => {
   await ada.call('lazy/reviews/run', { task });
   expect(spent()).toEqual(['t work: Ada', 't work: Bo', 't ask: Ada', 't review: Ada']);
 
-  await begin(ada, 'auto', `${WORKS}; echo auto > a; commit A`, {
+  await begin(ada, 'auto', `${WORKS}; echo auto > a`, {
     agent: 'nudged',
     review: 'separate',
   });
@@ -46,6 +48,13 @@ test("the model sees each member's key on exactly their turns", async () => {
   await rested('parent');
   await rested('sub');
   expect(spent()).toEqual(['parent work: Bo', 'sub work: Bo']);
+
+  const builder = await bo.connect('builder');
+  await create(ada, 'built', WORKS);
+  const start = { name: 'lazy_start', arguments: { task_id: 'built' } };
+  await builder.call('lazy/mcp/request', { method: 'tools/call', params: start });
+  await rested('built');
+  expect(spent()).toEqual(['built work: Bo']);
 
   const asked = model.requests.length;
   const cut = await begin(ada, 'cut', '[ "$turn" != 1 ] || await_file never');
@@ -71,12 +80,87 @@ test("the model sees each member's key on exactly their turns", async () => {
   expect(files.filter((path) => readFileSync(path).includes(keyOf('')))).toEqual([]);
 });
 
+test('a revision, a fix, a retry and a wake are paid for by whoever led to them', async () => {
+  const { p, model, ada, bo, begin, create, get, rested, spent } = await payingTeam();
+  const flawed = `touch flaw; commit Work; tool final '{}'`;
+  await create(ada, 'revised', flawed);
+  await bo.call('lazy/turns/start', { task: 'revised', review: 'low_high' });
+  await rested('revised');
+  expect(spent()).toEqual(['revised work: Bo', 'revised review: Bo', 'revised revise: Bo']);
+
+  await begin(bo, 'fixed', flawed);
+  await rested('fixed');
+  await ada.call('lazy/reviews/run', { task: 'fixed', fix: true });
+  await expect.poll(() => get('fixed')).toMatchObject({ status: 'blocked', turnCount: 3 });
+  expect(spent()).toEqual(['fixed work: Bo', 'fixed review: Ada', 'fixed fix: Ada']);
+
+  await create(ada, 'lead', 'true', { type: 'cluster' });
+  await bo.call('lazy/turns/start', { task: 'lead' });
+  await rested('lead');
+  await create(ada, 'part', `await_file go; ${WORKS}`, { parent: 'lead' });
+  const part = await ada.call('lazy/turns/start', { task: 'part' });
+  await bo.call('lazy/turns/resume', { task: 'lead' });
+  await expect.poll(() => get('lead')).toMatchObject({ waiting: { reason: 'subtasks' } });
+  p.release(part, 'go');
+  await expect.poll(() => get('lead')).toMatchObject({ status: 'blocked', turnCount: 3 });
+  expect(spent().sort()).toEqual([...Array(3).fill('lead work: Bo'), 'part work: Ada']);
+
+  model.push(fail(529), always(say('Fine')));
+  await begin(bo, 'retried');
+  await expect.poll(() => get('retried')).toMatchObject({ status: 'blocked', turnCount: 2 });
+  expect(spent()).toEqual(['retried work: Bo', 'retried work: Bo']);
+});
+
+test("a reaction to a forge is paid for by whoever set the task going, or else isn't run", async () => {
+  const forge = await startForge('gitlab');
+  onTestFinished(() => forge.stop());
+  const { origin, ada, bo, create, get, rested, spent } = await payingTeam({}, forge);
+  const task = 't';
+  await create(ada, task, WORKS);
+  await bo.call('lazy/turns/start', { task });
+  await rested(task);
+  const { pullRequest } = await ada.call('lazy/forge/submit', { task, yes: true });
+  const comment = async (body: string) => {
+    await origin!.comment(pullRequest.number, { by: 'colleague', body });
+    await ada.call('lazy/forge/refresh', { task });
+  };
+  await comment('Rename it.');
+  await expect.poll(() => get(task)).toMatchObject({ status: 'submitted', turnCount: 2 });
+  await bo.call('lazy/auth/remove', { name: 'anthropic' });
+  await comment('And again.');
+  await expect.poll(() => get(task)).toMatchObject({
+    ...{ status: 'submitted', turnCount: 2, problem: { code: 'missing_credential' } },
+  });
+  expect(spent()).toEqual(['t work: Bo', 't work: Bo']);
+});
+
+test("the CLI on a member's machine says what to connect, and connects it at the team", async () => {
+  const { p, rested, spent } = await payingTeam();
+  const server = await p.connect();
+  const { invitation } = await server.call('lazy/team/invite', { email: 'cy@example.com' });
+  const m = memberMachine();
+  expect(await m.text('login', invitation.url)).toContain('lazy auth set anthropic');
+  expect(await m.text('auth', 'list')).toContain('You have connected no credential.');
+  await m.lazy('create', '--code', 't', '--goal', 'Do t', '--prompt', `RUN ${WORKS}`);
+  const refused = await m.run(['start', 't']);
+  expect(refused.stderr).toMatch(/has not connected one[^]*lazy auth set anthropic/);
+
+  const stored = await m.run(['auth', 'set', 'anthropic'], { input: `${keyOf('Cy')}\n` });
+  expect(stored.stdout).toContain('for your own turns at');
+  expect(await m.lazy('auth', 'list')).toMatchObject([{ name: 'anthropic', keptIn: 'team' }]);
+  await m.lazy('start', 't');
+  await rested('t');
+  expect(spent()).toEqual(['t work: Cy']);
+  await m.lazy('auth', 'remove', 'anthropic');
+  expect(await m.lazy('auth', 'list')).toEqual([]);
+});
+
 test("a member reaches only their own credentials, and never spends the project's", async () => {
   const { p, ada, bo, begin, create, get, rested, spent } = await payingTeam();
   const cy = await addMember(p, 'member', 'Cy');
   const own = { name: 'anthropic', kind: 'api_key', source: 'stored', keptIn: 'team' };
-  expect(await ada.call('lazy/auth/list', {})).toEqual({ credentials: [own] });
-  expect(await cy.call('lazy/auth/list', {})).toEqual({ credentials: [] });
+  expect(await ada.call('lazy/auth/list', {})).toEqual({ credentials: [own], missing: [] });
+  expect(await cy.call('lazy/auth/list', {})).toEqual({ credentials: [], missing: ['anthropic'] });
   expect(await cy.call('lazy/auth/remove', { name: 'anthropic' })).toEqual({ removed: false });
   const setting = (name: string, secret: string) =>
     refusalOf(ada.call('lazy/auth/set', { name, secret }));
@@ -98,26 +182,28 @@ test("a member reaches only their own credentials, and never spends the project'
     () => cy.call('lazy/attempts/start', { task: 'new', agents }),
     () => cy.call('lazy/turns/unblock', { task: 't', message: 'Kept words' }),
     () => cy.call('lazy/reviews/run', { task: 't' }),
-    () => cy.call('lazy/builder/plan', {}),
+    () => cy.call('lazy/sync/run', { task: 't', message: 'More words' }),
   ]) {
     expect(await refusalOf(call())).toMatchObject(missing);
   }
   const ask = await cy.call('lazy/threads/post', { task: 't', intent: 'ask', body: 'Why?' });
-  expect((await cy.call('lazy/threads/wait', { task: 't', message: ask.id })).ask).toMatchObject({
-    ...{ body: 'Why?', state: 'failed', problem: missing },
+  expect(ask).toMatchObject({ body: 'Why?', state: 'failed', problem: missing });
+  expect(await create(cy, 'later', WORKS, { after: 't' })).toMatchObject({
+    ...{ status: 'backlog', after: null, problem: missing },
   });
+  expect((await get('t')).problem).toBeNull();
   expect(await get('new')).toMatchObject({ status: 'backlog', waiting: null });
   await cy.call('lazy/turns/start', { task: 'new', agent: 'free' });
   expect((await rested('new')).problem).toBeNull();
   await bo.call('lazy/turns/resume', { task: 't' });
-  expect(p.prompt(await rested('t'), 2)).toContain('Kept words');
+  expect(p.prompt(await rested('t'), 2)).toMatch(/Kept words[^]*More words/);
   expect(spent()).toEqual(['t work: Bo', 't work: Bo']);
 
   const key = join(p.layout().sealingKey, 'credentials.json');
   expect(statSync(key).mode & 0o777).toBe(0o600);
   rmSync(key);
   await ada.call('lazy/auth/set', { name: 'anthropic', secret: keyOf('Ada') });
-  expect(await bo.call('lazy/auth/list', {})).toEqual({ credentials: [{ ...own, isLost: true }] });
+  expect(await bo.call('lazy/auth/list', {})).toEqual({ credentials: [{ ...own, isLost: true }], missing: ['anthropic'] });
   const lost = await refusalOf(bo.call('lazy/turns/resume', { task: 't' }));
   expect(lost).toMatchObject({ ...missing, remedy: { next: 'Connect it again.' } });
   await ada.call('lazy/turns/resume', { task: 't' });
@@ -144,7 +230,7 @@ test('a task rests when its payer has no credential left, or may run nothing mor
   const untilAsked = (count: number) => expect.poll(() => model.requests.length).toBe(count);
   const finishes = `await_file go; ${WORKS}; tool final '{}'`;
   const reviewed = await begin(bo, 'reviewed', finishes, { review: 'separate' });
-  const nudged = await begin(bo, 'nudged', `await_file go; ${WORKS}`, { agent: 'nudged' });
+  const nudged = await begin(bo, 'nudged', 'await_file go; touch left', { agent: 'nudged' });
   await untilAsked(2);
   await bo.call('lazy/auth/remove', { name: 'anthropic' });
   for (const task of [reviewed, nudged]) {
@@ -175,6 +261,31 @@ test('a task rests when its payer has no credential left, or may run nothing mor
   await ada.call('lazy/turns/unblock', { task: 'removed', message: 'RUN true' });
   expect((await rested('removed')).problem).toBeNull();
   expect(spent()).toEqual(['others work: Ada', 'removed work: Ada']);
+});
+
+test("a removed member's waiting turns end at once, and their words are kept", async () => {
+  const limits = { max_concurrent_tasks: 1 };
+  const { p, ada, bo, begin, create, get, rested, spent } = await payingTeam({ limits });
+  await begin(bo, 'begun');
+  await rested('begun');
+  const busy = await begin(ada, 'busy', 'await_file go');
+  await bo.call('lazy/turns/unblock', { task: 'begun', message: 'Kept words' });
+  await begin(bo, 'queued');
+  await create(bo, 'later', WORKS, { after: 'busy' });
+  await begin(ada, 'behind');
+
+  await ada.call('lazy/team/remove', { member: bo.id });
+  const problem = { code: 'payer_gone', message: expect.stringContaining('Bo has been removed') };
+  expect(await Promise.all(['begun', 'queued', 'later'].map(get))).toMatchObject(
+    ['blocked', 'backlog', 'backlog'].map((status) => ({ status, problem, waiting: null })),
+  );
+  await expect.poll(() => get('behind')).toMatchObject({ waiting: { position: 1 } });
+  p.release(busy, 'go');
+  await ada.call('lazy/turns/resume', { task: 'begun' });
+  expect(p.prompt(await rested('begun'), 2)).toContain('Kept words');
+  expect(spent()).toEqual([
+    ...['begun work: Bo', 'busy work: Ada', 'behind work: Ada', 'begun work: Ada'],
+  ]);
 });
 
 test("one member's rate limit pauses only their tasks, and only they see their account", async () => {

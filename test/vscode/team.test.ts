@@ -129,6 +129,17 @@ describeIf('vscode', "VS Code on a member's machine", () => {
         await code.screenshot('team-shell');
       });
 
+      it("connects the member's own credential at the team", async () => {
+        await code.palette('lazy: Store Credential');
+        await code.quickPickRow('anthropic').click();
+        await code.quickInput.getByText(`kept encrypted at ${proxy.origin}`).waitFor();
+        await code.screenshot('team-credential');
+        await code.answer('Store Credential: anthropic', 'made-up-key');
+        await code.notification('for your own turns in this team').waitFor();
+        expect(await code.project.lazy('auth', 'list')).toEqual([]);
+        expect(existsSync(join(laptop.env.LAZY_HOME, 'credentials.json'))).toBe(false);
+      });
+
       it('offers a member nothing of the server, and a viewer nothing that changes a task', async () => {
         await code.palette('View: Close All Editors');
         expect(await offered('Show', 'Show Members')).not.toContain('Show Daemon Log');

@@ -11,7 +11,7 @@ export const OUTDATED_BY: Partial<Record<MethodName, readonly Change['area'][]>>
   'lazy/artifacts/list': ['artifact'],
   'lazy/attempts/check': ['config', 'auth'],
   'lazy/attempts/compare': ['task', 'turn', 'report', 'review', 'accept'],
-  'lazy/auth/list': ['auth'],
+  'lazy/auth/list': ['auth', 'config', 'team'],
   'lazy/checks/last': ['accept'],
   'lazy/clusters/list': ['task'],
   'lazy/config/get': ['config'],

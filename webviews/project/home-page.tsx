@@ -10,6 +10,7 @@ import { useAll, useOpenTasks, useRead } from '../data/use-read';
 import { IfCleared, RoleButton } from '../operations/by-role';
 import { Outcome } from '../operations/outcome';
 import { useOperation } from '../operations/use-operation';
+import { ConnectNotice } from '../settings/connect-notice';
 import { Empty } from '../ui/empty';
 import { Loaded } from '../ui/loaded';
 import { Page } from '../ui/page';
@@ -25,6 +26,7 @@ export function HomePage(): JSX.Element {
   const waiting = useAll('lazy/tasks/reviewQueue', {}).value;
   return (
     <Page title="Home">
+      <ConnectNotice />
       <Loaded reading={open}>
         {(tasks) =>
           tasks.length === 0 && ended?.length === 0 ? (

@@ -16,6 +16,7 @@ import { useRead } from '../data/use-read';
 import { ActionDialog } from '../operations/action-dialog';
 import { PageForm } from '../operations/page-form';
 import { RemedyPanel } from '../operations/remedy-panel';
+import { ConnectNotice } from '../settings/connect-notice';
 import { Button } from '../ui/button';
 import { Checkbox } from '../ui/checkbox';
 import { Page } from '../ui/page';
@@ -39,6 +40,7 @@ export function NewTaskPage(): JSX.Element {
   const noun = type === 'cluster' ? type : parent === '' ? 'task' : 'subtask';
   return (
     <Page title={`New ${noun}`} isNarrow>
+      <ConnectNotice />
       <NewTaskForm key={`${parent} ${type ?? ''}`} parent={parent} type={type} />
     </Page>
   );

@@ -1,7 +1,7 @@
 import { KeyRound } from 'lucide';
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import { describeKind, describeSource } from '../../shared/credential-variables';
+import { describeKind, describeMissing, describeSource } from '../../shared/credential-variables';
 import type { TeamMember } from '../../shared/protocol/team';
 import { useRead } from '../data/use-read';
 import { ActionDialog } from '../operations/action-dialog';
@@ -15,6 +15,8 @@ export function OwnCredentials({ me }: { me: TeamMember }): JSX.Element {
   const [connected, setConnected] = useState<string | null>(null);
   const [removed, setRemoved] = useState<string | null>(null);
   const mayConnect = me.role !== 'viewer';
+  const reading = useRead('lazy/auth/list', {});
+  const { missing = [] } = reading.value ?? {};
   return (
     <>
       <div class="page-header">
@@ -23,10 +25,13 @@ export function OwnCredentials({ me }: { me: TeamMember }): JSX.Element {
           follows from those. Nobody is shown one again, and agents never get them.
         </p>
         {mayConnect && (
-          <Button onClick={() => setConnected('anthropic')}>Connect a credential</Button>
+          <Button onClick={() => setConnected(missing[0] ?? 'anthropic')}>
+            Connect a credential
+          </Button>
         )}
       </div>
-      <Loaded reading={useRead('lazy/auth/list', {})}>
+      {missing.length > 0 && <p class="callout warn">{describeMissing(missing)}</p>}
+      <Loaded reading={reading}>
         {({ credentials }) =>
           credentials.length === 0 ? (
             <Empty icon={KeyRound} title="You have connected no credential">

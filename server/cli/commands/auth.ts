@@ -2,6 +2,7 @@ import {
   CREDENTIAL_VARIABLES,
   describeKeychainFault,
   describeKind,
+  describeMissing,
   describeSource,
 } from '../../../shared/credential-variables';
 import { FORGE_KINDS } from '../../../shared/forge';
@@ -65,15 +66,18 @@ export const authCommands: Register = (program, action) => {
 };
 
 async function list(session: Session): Promise<void> {
-  const credentials = isInProject(session)
-    ? (await session.call('lazy/auth/list', {})).credentials
-    : storedHere(session).list();
+  const { credentials, missing = [] }: Result<'lazy/auth/list'> = isInProject(session)
+    ? await session.call('lazy/auth/list', {})
+    : { credentials: storedHere(session).list() };
+  if (missing.length > 0 && credentials.length > 0) {
+    session.progress.show({ kind: 'notice', message: describeMissing(missing) });
+  }
   await session.print(credentials, () =>
     credentials.length === 0
       ? paragraphs(
-          'lazy has no credential.',
+          session.login === null ? 'lazy has no credential.' : 'You have connected no credential.',
           ANTHROPIC_GUIDE,
-          'Store it with: lazy auth set anthropic',
+          `Store it with: lazy auth set ${missing[0] ?? 'anthropic'}`,
         )
       : renderTable(
           ['NAME', 'KIND', 'SOURCE'],
@@ -105,7 +109,8 @@ async function set(session: Session, name: string, options: { oauth?: boolean })
   if (stored.keychainFault) {
     session.progress.show({ kind: 'notice', message: describeKeychainFault(stored.keychainFault) });
   }
-  await session.print(stored, () => `Stored the ${describeKind(stored)} as ${name}.`);
+  const reach = session.login === null ? '' : `, for your own turns at ${session.login.origin}`;
+  await session.print(stored, () => `Stored the ${describeKind(stored)} as ${name}${reach}.`);
 }
 
 async function store(
@@ -137,7 +142,10 @@ async function remove(session: Session, name: string): Promise<void> {
     : await storedHere(session).remove(name);
   if (!removed) {
     throw new Refusal('credential_not_found', `No credential is stored as ${name}.`, {
-      next: 'See which there are. One from the environment goes when the daemon restarts without it.',
+      next:
+        session.login === null
+          ? 'See which there are. One from the environment goes when the daemon restarts without it.'
+          : 'See which you have connected.',
       command: 'lazy auth list',
     });
   }

@@ -80,8 +80,11 @@ export async function offerOwnCredential(session: Session, error: unknown): Prom
   const found = CREDENTIAL_VARIABLES[name]?.find(({ variable }) => process.env[variable]?.trim());
   if (found === undefined) throw error;
 
+  const { login } = session;
   const fact = `This shell has ${found.variable}, which the daemon does not.`;
-  if (!session.isInteractive || !(await confirm(`${fact} Store it for lazy?`))) {
+  const offer =
+    login === null ? 'Store it for lazy?' : `Send it to ${login.origin}, for your turns?`;
+  if (!session.isInteractive || !(await confirm(`${fact} ${offer}`))) {
     throw new Refusal(error.code, `${error.message} ${fact}`, {
       ...error.remedy,
       command: `printenv ${found.variable} | lazy auth set ${name}`,

@@ -1,10 +1,11 @@
-import { describeKeychainFault } from '../../../shared/credential-variables';
+import { describeKeychainFault, describeMissing } from '../../../shared/credential-variables';
 import { oneLine } from '../../../shared/plain-text';
 import { Refusal } from '../../../shared/refusal';
 import { teamUrl } from '../../client/remote/address';
 import { Logins } from '../../client/remote/logins';
 import { openBrowser } from '../open-browser';
 import { indent } from '../output/style';
+import { paragraphs } from '../output/task-text';
 import type { Register, Session } from '../session';
 import { UsageError } from '../usage-error';
 
@@ -66,12 +67,23 @@ async function login(
 
   const { connectToTeam } = await import('../../client/remote/connect-to-team');
   const { client } = await connectToTeam(made.origin, { home, env });
-  const { member } = await client.call('lazy/team/me', {}).finally(client.close);
+  const [{ member }, { missing = [] }] = await Promise.all([
+    client.call('lazy/team/me', {}),
+    client.call('lazy/auth/list', {}),
+  ]).finally(client.close);
   const who = member === null ? '' : ` as ${oneLine(member.name)} (${oneLine(member.role)})`;
-  await session.print(
-    { url: made.origin, folder: made.folder, member },
-    () => `Logged in to ${made.origin}${who}.\nIn ${made.folder}, lazy now works with that daemon.`,
+  await session.print({ url: made.origin, folder: made.folder, member }, () =>
+    paragraphs(
+      `Logged in to ${made.origin}${who}.\nIn ${made.folder}, lazy now works with that daemon.`,
+      toConnect(missing),
+    ),
   );
+}
+
+function toConnect(missing: string[]): string {
+  if (missing.length === 0) return '';
+  const commands = missing.map((name) => indent(`lazy auth set ${oneLine(name)}`));
+  return [oneLine(describeMissing(missing)), ...commands].join('\n');
 }
 
 async function logout(session: Session, url: string | undefined): Promise<void> {

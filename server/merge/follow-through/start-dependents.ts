@@ -11,11 +11,11 @@ import { applyChoiceOrParents } from '../../tasks/agent-choice';
 import { awaitedMerges } from '../../tasks/awaited-merges';
 import { createTask } from '../../tasks/create';
 import { findTask, findTaskTo } from '../../tasks/find-task';
-import { chargeTo, payerOf } from '../../tasks/payer';
+import { chargeTo } from '../../tasks/payer';
 import { revertOf } from '../../tasks/reverted';
 import { lineOf, parentOf, placeOf } from '../../tasks/tree';
 import { requestTurn } from '../../turns/request-turn';
-import { planTurn } from '../../turns/turn-plan';
+import { whyUnpaid } from '../../turns/turn-plan';
 
 interface Collaborators {
   store: Store;
@@ -78,9 +78,8 @@ export async function startTask(
     const task = findTaskTo(store, 'start', params.task);
     const config = configFile.require();
     const chosen = applyChoiceOrParents(store, config, task, params);
-    const payer = payerOf(call.actor);
-    // The project's credentials may yet be stored by anyone, but a member's only by that member.
-    if (payer !== null) planTurn(collaborators, { ...task, ...chosen }, payer);
+    const unpaid = whyUnpaid(collaborators, { ...task, ...chosen }, call.actor);
+    if (unpaid !== null) throw Refusal.from(unpaid);
     store.requests.claim(call);
     chargeTo(store, task.id, call.actor);
     store.tasks.update(task.id, { ...chosen, reviewMode: params.review });
@@ -96,8 +95,11 @@ export async function createAndFollow(
 ): Promise<Task> {
   const task = await createTask(collaborators, params, call);
   const { after } = params;
-  if (after === undefined || task.afterTask !== null) return task;
+  if (after === undefined) return task;
   try {
+    const unpaid = whyUnpaid(collaborators, task, call.actor);
+    if (unpaid !== null) throw Refusal.from(unpaid);
+    if (task.afterTask !== null) return task;
     return await startTask(collaborators, { task: task.code, after }, call);
   } catch (error) {
     const { status } = collaborators.store.tasks.get(task.id);

@@ -2,7 +2,6 @@ import type { Call } from '../../../shared/call';
 import type { Params, Result } from '../../../shared/protocol/methods';
 import { Refusal } from '../../../shared/refusal';
 import { ENDED } from '../../../shared/task-status';
-import type { ConfigFile } from '../../config/config-file';
 import type { JobQueue } from '../../jobs/queue';
 import { cancelled } from '../../jobs/refusals';
 import type { Job } from '../../store/job-table';
@@ -12,6 +11,7 @@ import type { Task } from '../../store/task-table';
 import { requireTurnLeft } from '../../tasks/clusters/turn-caps';
 import { findTask, findTaskTo } from '../../tasks/find-task';
 import { isOnlySyncing, summarizeMerge } from '../../tasks/pending-merge';
+import { type PlanningCollaborators, whyUnpaid } from '../../turns/turn-plan';
 import { enqueueSync, type QueuedSync } from './enqueue-sync';
 
 interface Collaborators {
@@ -23,7 +23,7 @@ export type Synced = Omit<Result<'lazy/sync/run'>, 'task'> & { task: Task };
 
 /** Stores a sync, and follows it until it is done or its turn has launched. */
 export async function requestSync(
-  collaborators: Collaborators & { configFile: ConfigFile },
+  collaborators: Collaborators & PlanningCollaborators,
   { task: name, message }: Params<'lazy/sync/run'>,
   call: Call,
 ): Promise<Synced> {
@@ -43,6 +43,8 @@ export async function requestSync(
 
   try {
     if (!isUnderWay) findTaskTo(store, 'sync', task.code);
+    const unpaid = message === undefined ? null : whyUnpaid(collaborators, task, call.actor);
+    if (unpaid !== null) throw Refusal.from(unpaid);
     const target: SyncRequest = { source: 'target', thenUnblock: message !== undefined };
     const queued = store.transaction(() => {
       store.requests.claim(call);

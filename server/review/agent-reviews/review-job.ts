@@ -57,6 +57,8 @@ export async function reviewJob(
   const automatic: ReviewSource = isSelfReview ? 'low_high' : 'separate';
   const source = round === null ? 'requested' : automatic;
 
+  const payer = payerFor(store, task.id, job.actor);
+
   const record = (turn: number | null, failure: string | null): Review => {
     const head = store.tasks.get(task.id).head ?? '';
     return store.reviews.end({ task: task.id, turn, source, head, failure, actor: job.actor });
@@ -65,7 +67,7 @@ export async function reviewJob(
     const review = record(turn, failure);
     // Whoever cancelled the job decides what the task becomes.
     if (run.signal.reason !== 'cancelled') {
-      const unpaid = problem !== null && isUnpaid(problem) ? problem : undefined;
+      const unpaid = payer !== null && problem !== null && isUnpaid(problem) ? problem : undefined;
       goOn(collaborators, job, review, unpaid);
     }
     run.finish();
@@ -77,7 +79,7 @@ export async function reviewJob(
       {
         task: task.id,
         kind: 'review',
-        payer: payerFor(store, task.id, job.actor),
+        payer,
         prompt: await reviewPrompt(repository, range, source),
         entry: { actor: job.actor, content: `Review the work at ${range.to.slice(0, 7)}.` },
         session: source === 'low_high' ? 'own' : 'fresh',

@@ -1,5 +1,5 @@
 import type { Payer } from '../../../shared/payer';
-import { type Problem, problemOf, Refusal } from '../../../shared/refusal';
+import { problemOf, Refusal } from '../../../shared/refusal';
 import type { Log } from '../../home/log';
 import type { JobAbort, JobRun } from '../../jobs/queue';
 import type { Job } from '../../store/job-table';
@@ -9,6 +9,7 @@ import { payerFor } from '../../tasks/payer';
 import { fill } from '../../turns/compose-prompt';
 import type { ReadingOutcome, RunReadingTurn } from '../../turns/reading-turn';
 import { askRoute } from './ask-route';
+import { type Cause, failAsk, launchedTurn } from './fail-ask';
 import { findThread } from './find-thread';
 import type { LiveAnswers } from './live-answers';
 import { positionsOf, type ThreadCollaborators } from './positions';
@@ -27,9 +28,6 @@ const LIMIT_MINUTES = 10;
 
 const FROM_RECORD = "(From the task's record, not from the session that did the work.)";
 
-/** Without a remedy of its own, the remedy is to send the question again. */
-type Cause = Omit<Problem, 'remedy'> & Partial<Problem>;
-
 const CUT_SHORT = { code: 'ask_interrupted', message: 'The agent was cut off before it answered.' };
 const TIMED_OUT = { code: 'ask_timed_out', message: `No answer came in ${LIMIT_MINUTES} minutes.` };
 const NO_ANSWER = { code: 'empty_answer', message: 'The agent ended its turn without a word.' };
@@ -45,7 +43,7 @@ export async function askJob(
   if (ask.state !== 'pending' && ask.state !== 'asking') return;
   // An earlier run got as far as the agent. Only a person may send the same words again.
   if (launchedTurn(store, ask) !== null) {
-    await run.insist(() => fail(store, ask.id, CUT_SHORT));
+    await run.insist(() => failAsk(store, ask.id, CUT_SHORT));
     return;
   }
 
@@ -61,7 +59,7 @@ export async function askJob(
     if (limit.signal.aborted) cause = TIMED_OUT;
     else if (run.signal.aborted) cause = CUT_SHORT;
     else if (!(error instanceof Refusal)) log.error(`An ask of task ${job.task} failed`, error);
-    await run.insist(() => fail(store, ask.id, cause));
+    await run.insist(() => failAsk(store, ask.id, cause));
   } finally {
     clearTimeout(timer);
     collaborators.liveAnswers.forget(ask.id);
@@ -100,10 +98,10 @@ async function putQuestion(
       onEnd: (outcome) => {
         const failure = outcome.problem;
         // A failed turn's own remedy is to resume the task, which would answer nothing.
-        if (failure?.code.endsWith('_budget_spent')) fail(store, ask.id, failure);
+        if (failure?.code.endsWith('_budget_spent')) failAsk(store, ask.id, failure);
         else if (failure !== null)
-          fail(store, ask.id, { code: failure.code, message: failure.message });
-        else if (outcome.reply.trim() === '') fail(store, ask.id, NO_ANSWER);
+          failAsk(store, ask.id, { code: failure.code, message: failure.message });
+        else if (outcome.reply.trim() === '') failAsk(store, ask.id, NO_ANSWER);
         else recordAnswer(store, ask, outcome);
       },
     },
@@ -120,27 +118,4 @@ function recordAnswer(store: Store, ask: Message, { turn, reply, source }: Readi
     body: source === 'record' ? `${reply.trimEnd()}\n\n${FROM_RECORD}` : reply,
     actor: { kind: 'agent', name: store.turns.find(ask.task, turn)?.agent ?? null },
   });
-}
-
-/** Leaves alone a question whose end is on record already. */
-function fail(store: Store, id: number, cause: Cause): void {
-  const ask = store.threads.message(id);
-  if (ask.state !== 'pending' && ask.state !== 'asking') return;
-  const { code } = store.tasks.get(ask.task);
-  const resend = `lazy threads ${code} --resend ${id}`;
-  const params = { task: code, message: id };
-  const remedy = cause.remedy
-    ? { ...cause.remedy, next: `${cause.remedy.next} Your question is saved ("${resend}").` }
-    : {
-        next: 'Your question is saved, and can be sent again.',
-        command: resend,
-        action: { title: 'Send it again', method: 'lazy/threads/retry', params },
-      };
-  const problem = { ...cause, remedy };
-  store.threads.moveAsk(ask, { state: 'failed', turn: launchedTurn(store, ask), problem });
-}
-
-function launchedTurn(store: Store, { task, state, turn }: Message): number | null {
-  if (state !== 'asking' || turn === null) return null;
-  return store.turns.find(task, turn)?.kind === 'ask' ? turn : null;
 }

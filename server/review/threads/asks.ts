@@ -8,18 +8,23 @@ import type { Store } from '../../store/store';
 import type { Task } from '../../store/task-table';
 import type { Message } from '../../store/thread-table';
 import { findTask } from '../../tasks/find-task';
+import { type PlanningCollaborators, whyUnpaid } from '../../turns/turn-plan';
 import { askRoute } from './ask-route';
+import { failAsk } from './fail-ask';
 import { findAsk, findMessage } from './find-thread';
 import { viewMessage } from './list-threads';
 import { whyNoRetry } from './message-rules';
 
-interface Collaborators {
+interface Collaborators extends PlanningCollaborators {
   store: Store;
   queue: JobQueue;
 }
 
 /** Call it in the transaction that makes the ask pending. The lane keeps asks and turns in order. */
-export function queueAsk({ queue }: Collaborators, task: Task, ask: Message, call: Call): void {
+export function queueAsk(collaborators: Collaborators, task: Task, ask: Message, call: Call): void {
+  const { store, queue } = collaborators;
+  const unpaid = whyUnpaid(collaborators, task, call.actor);
+  if (unpaid !== null) return failAsk(store, ask.id, unpaid);
   queue.enqueue({
     kind: 'ask',
     task: task.id,
@@ -47,7 +52,7 @@ export function retryAsk(
     store.requests.claim(call);
     const pending = store.threads.moveAsk(ask, { state: 'pending', turn: null, problem: null });
     queueAsk(collaborators, task, pending, call);
-    return viewMessage(store, task, pending, call.actor);
+    return viewMessage(store, task, store.threads.message(ask.id), call.actor);
   });
 }
 

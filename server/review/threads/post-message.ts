@@ -2,7 +2,6 @@ import type { Call } from '../../../shared/call';
 import type { Params } from '../../../shared/protocol/methods';
 import type { ThreadMessageView } from '../../../shared/protocol/threads';
 import { Refusal } from '../../../shared/refusal';
-import type { JobQueue } from '../../jobs/queue';
 import { findTask } from '../../tasks/find-task';
 import { captureAnchor } from '../anchors/anchors';
 import { queueAsk } from './asks';
@@ -12,7 +11,7 @@ import type { ThreadCollaborators } from './positions';
 
 /** The task's status is not looked at: whether an ask can be answered is for its job to find. */
 export async function postMessage(
-  collaborators: ThreadCollaborators & { queue: JobQueue },
+  collaborators: ThreadCollaborators & Parameters<typeof queueAsk>[0],
   params: Params<'lazy/threads/post'>,
   call: Call,
 ): Promise<ThreadMessageView> {
@@ -31,7 +30,7 @@ export async function postMessage(
     const thread = existing?.id ?? store.threads.open(task.id, { lines, prose });
     const message = store.threads.add({ thread, task: task.id, intent, body, actor: call.actor });
     if (intent === 'ask') queueAsk(collaborators, task, message, call);
-    return viewMessage(store, task, message, call.actor);
+    return viewMessage(store, task, store.threads.message(message.id), call.actor);
   });
 }
 

@@ -28,15 +28,18 @@ export class MemberCredentials implements CredentialSource {
     private readonly member: MemberId,
   ) {}
 
-  list(): Result<'lazy/auth/list'> {
+  /** `needed` names those that they would miss. */
+  list(needed: readonly string[]): Result<'lazy/auth/list'> {
     const current = this.key.revision();
+    const rows = this.store.memberCredentials.list(this.member);
+    const usable = rows.filter(({ keyRevision }) => keyRevision === current);
+    const mayRun = standingProblem(this.store, this.member) === null;
     return {
-      credentials: this.store.memberCredentials
-        .list(this.member)
-        .map(({ name, kind, keyRevision }) => ({
-          ...{ name, kind, source: 'stored', keptIn: 'team' as const },
-          ...(keyRevision === current ? {} : { isLost: true }),
-        })),
+      credentials: rows.map((row) => ({
+        ...{ name: row.name, kind: row.kind, source: 'stored', keptIn: 'team' as const },
+        ...(usable.includes(row) ? {} : { isLost: true }),
+      })),
+      missing: needed.filter((name) => mayRun && !usable.some((row) => row.name === name)),
     };
   }
 

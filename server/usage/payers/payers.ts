@@ -1,9 +1,11 @@
 import type { MemberId } from '../../../shared/ids';
 import type { Payer } from '../../../shared/payer';
 import type { SealingKey } from '../../home/sealing-key';
+import type { JobQueue } from '../../jobs/queue';
 import type { CredentialSource } from '../../proxy/credentials';
 import type { TurnGrants } from '../../proxy/grants';
 import type { Store } from '../../store/store';
+import { endUnpaidWaits } from './end-waits';
 import { MemberCredentials } from './member-credentials';
 import { requireStanding, standingProblem } from './standing';
 
@@ -28,11 +30,12 @@ export class Payers {
     requireStanding(this.store, payer, task);
   }
 
-  /** From now on, whatever runs in the name of a member ends with their right to run it. */
-  guard(grants: TurnGrants): void {
+  /** From now on, what runs or waits in the name of a member ends with their right to run it. */
+  guard(grants: TurnGrants, queue: JobQueue): void {
     this.store.onChange((changes) => {
       if (!changes.some(({ area }) => area === 'team')) return;
       grants.withdraw((payer) => standingProblem(this.store, payer));
+      endUnpaidWaits({ store: this.store, queue });
     });
   }
 }

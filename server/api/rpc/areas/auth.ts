@@ -1,6 +1,8 @@
 import type { Call } from '../../../../shared/call';
+import { Refusal } from '../../../../shared/refusal';
 import { listCredentials, removeCredential, storeCredential } from '../../../setup/auth';
 import { payerOf } from '../../../tasks/payer';
+import { usualCredentials } from '../../../turns/turn-plan';
 import type { MemberCredentials } from '../../../usage/payers/member-credentials';
 import type { Services } from '../../services';
 import type { Handlers } from '../dispatcher';
@@ -13,8 +15,17 @@ export function authHandlers(
     const payer = payerOf(actor);
     return payer === null ? null : services.payers.ofMember(payer);
   }
+  function needed(): string[] {
+    try {
+      return usualCredentials(services.configFile.require());
+    } catch (error) {
+      // A start says what is wrong with lazy.toml, and credentials can be managed meanwhile.
+      if (error instanceof Refusal) return [];
+      throw error;
+    }
+  }
   return {
-    'lazy/auth/list': (_, call) => own(call)?.list() ?? listCredentials(services),
+    'lazy/auth/list': (_, call) => own(call)?.list(needed()) ?? listCredentials(services),
     'lazy/auth/set': (params, call) =>
       own(call)?.connect(params.name, params.secret, params.kind) ??
       storeCredential(services, params),
