@@ -24,7 +24,7 @@ function submits(verdict: string) {
 
 /**
  * Asks the model once in each turn. Working, it then mends a file named `flaw`, which is what it
- * finds in a review, or else runs the last `RUN` line of its prompt.
+ * finds in a review, or else runs the `RUN` line of its task's prompt.
  */
 const AGENT = `
 ask() { ${ASK} > /dev/null; }

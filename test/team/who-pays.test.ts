@@ -18,10 +18,10 @@ test("the model sees each member's key on exactly their turns", async () => {
     daemon: { auto_sync: 'always' },
   });
   const task = 't';
-  await create(bo, task, WORKS);
+  await create(bo, task, `echo t > a; ${WORKS}`);
   await ada.call('lazy/turns/start', { task });
   await rested(task);
-  await bo.call('lazy/turns/unblock', { task, message: `RUN ${WORKS}; echo t > a; commit A` });
+  await bo.call('lazy/turns/unblock', { task, message: 'Go on.' });
   await rested(task);
   const ask = await ada.call('lazy/threads/post', { task, intent: 'ask', body: 'Why?' });
   await ada.call('lazy/threads/wait', { task, message: ask.id });
@@ -64,7 +64,7 @@ test("the model sees each member's key on exactly their turns", async () => {
   await expect.poll(() => get('cut')).toMatchObject({ status: 'blocked', turnCount: 2 });
   expect(spent()).toEqual(['cut work: Ada', 'cut work: Ada']);
 
-  await p.lazy('unblock', 'next', '-m', 'RUN true');
+  await p.lazy('unblock', 'next', '-m', 'Go on.');
   await rested('next');
   expect(spent()).toEqual(['next work: the-project']);
   expect(await p.text('show', 'next')).toMatch(/paid by Bo[^]*paid by the project/);
@@ -92,7 +92,7 @@ test('a revision, a fix, a retry and a wake are paid for by whoever led to them'
   await rested('fixed');
   await ada.call('lazy/reviews/run', { task: 'fixed', fix: true });
   await expect.poll(() => get('fixed')).toMatchObject({ status: 'blocked', turnCount: 3 });
-  expect(spent()).toEqual(['fixed work: Bo', 'fixed review: Ada', 'fixed fix: Ada']);
+  expect(spent()).toEqual(['fixed work: Bo', 'fixed review: Ada', 'fixed work: Ada']);
 
   await create(ada, 'lead', 'true', { type: 'cluster' });
   await bo.call('lazy/turns/start', { task: 'lead' });
@@ -128,9 +128,11 @@ test("a reaction to a forge is paid for by whoever set the task going, or else i
   await expect.poll(() => get(task)).toMatchObject({ status: 'submitted', turnCount: 2 });
   await bo.call('lazy/auth/remove', { name: 'anthropic' });
   await comment('And again.');
-  await expect.poll(() => get(task)).toMatchObject({
-    ...{ status: 'submitted', turnCount: 2, problem: { code: 'missing_credential' } },
-  });
+  await expect
+    .poll(() => get(task))
+    .toMatchObject({
+      ...{ status: 'submitted', turnCount: 2, problem: { code: 'missing_credential' } },
+    });
   expect(spent()).toEqual(['t work: Bo', 't work: Bo']);
 });
 
@@ -203,7 +205,10 @@ test("a member reaches only their own credentials, and never spends the project'
   expect(statSync(key).mode & 0o777).toBe(0o600);
   rmSync(key);
   await ada.call('lazy/auth/set', { name: 'anthropic', secret: keyOf('Ada') });
-  expect(await bo.call('lazy/auth/list', {})).toEqual({ credentials: [{ ...own, isLost: true }], missing: ['anthropic'] });
+  expect(await bo.call('lazy/auth/list', {})).toEqual({
+    credentials: [{ ...own, isLost: true }],
+    missing: ['anthropic'],
+  });
   const lost = await refusalOf(bo.call('lazy/turns/resume', { task: 't' }));
   expect(lost).toMatchObject({ ...missing, remedy: { next: 'Connect it again.' } });
   await ada.call('lazy/turns/resume', { task: 't' });
@@ -250,7 +255,7 @@ test('a task rests when its payer has no credential left, or may run nothing mor
 
   await ada.call('lazy/team/role', { member: bo.id, role: 'member' });
   const back = await bo.connect();
-  await begin({ call: back.call.bind(back) }, 'removed', 'await_file never');
+  await begin({ call: back.call.bind(back) }, 'removed', '[ "$turn" != 1 ] || await_file never');
   await untilAsked(5);
   spent();
   await ada.call('lazy/team/remove', { member: bo.id });
@@ -258,7 +263,7 @@ test('a task rests when its payer has no credential left, or may run nothing mor
 
   p.release(others, 'go');
   expect((await rested('others')).problem).toBeNull();
-  await ada.call('lazy/turns/unblock', { task: 'removed', message: 'RUN true' });
+  await ada.call('lazy/turns/unblock', { task: 'removed', message: 'Go on.' });
   expect((await rested('removed')).problem).toBeNull();
   expect(spent()).toEqual(['others work: Ada', 'removed work: Ada']);
 });
