@@ -26,6 +26,7 @@ describeIf('vscode', "A member's own credentials in the dashboard", () => {
     await dashboard.open('/tasks/cart/review');
     await box(page, /feedback/i).fill('Round the total.');
     await button(page, 'Unblock').click();
+    await button(dialog(page), 'Unblock').click();
     await sees(page, 'Your feedback is saved');
     await dashboard.audit('credential-refused');
     await link(page, 'Connect your credential').click();
@@ -45,7 +46,10 @@ describeIf('vscode', "A member's own credentials in the dashboard", () => {
 
     await dashboard.open('/tasks/cart/review');
     await button(page, 'Unblock').click();
-    await expect.poll(() => model.requests.map(({ headers }) => headers['x-api-key'])).toEqual([KEY]);
+    await button(dialog(page), 'Unblock').click();
+    await expect
+      .poll(() => model.requests.map(({ headers }) => headers['x-api-key']))
+      .toEqual([KEY]);
     expect(project.prompt(await project.lazy('wait', 'cart'), 2)).toContain('Round the total.');
     await dashboard.open('/tasks/cart/turns');
     await sees(page, 'paid by Bo');

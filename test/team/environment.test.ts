@@ -26,7 +26,10 @@ const AGENT = `
 type Client = ProtocolClient<Buffer>;
 
 async function open(client: Client, wish: Params<'lazy/terminals/open'> | object) {
-  const { id } = await client.call('lazy/terminals/open', { task: 't', ...wish });
+  return attach(client, await client.call('lazy/terminals/open', { task: 't', ...wish }));
+}
+
+async function attach(client: Client, { id }: { id: string }) {
   const { stream } = await client.call('lazy/terminals/attach', { terminal: id });
   let screen = '';
   const read = (async () => {
@@ -255,6 +258,24 @@ describeIf('claude', "a member's own environment", () => {
     p.configure({ runner: { type: 'host' } });
     await expect(open(ann.client, {})).rejects.toThrow('it would run on the server itself');
     p.configure({ runner: { type: 'docker' } });
+  });
+
+  test("runs a member's builder on their key, and not without one", async () => {
+    const model = await scriptedModel([say('Fine.')]);
+    p.configure({ agents: { 'claude-code': { endpoint: model.url } } });
+    const wish = { agent: 'claude-code', size: { columns: 120, rows: 40 } };
+    await expect(admin.call('lazy/builder/open', wish)).rejects.toMatchObject({
+      code: 'missing_credential',
+    });
+    const secret = 'sk-ant-api03-made-up-key-of-the-admin';
+    await admin.call('lazy/auth/set', { name: 'anthropic', secret });
+    const builder = await attach(admin.client, await admin.call('lazy/builder/open', wish));
+    await builder.shows('bypass');
+    await builder.send('Greetings');
+    await expect
+      .poll(() => model.requests.map(({ headers }) => headers['x-api-key']))
+      .toEqual([secret]);
+    await builder.close();
   });
 
   test("pairs and chats on the member's key, without the agent's hooks, and outlasts a crash", async () => {
