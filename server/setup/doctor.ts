@@ -108,7 +108,7 @@ async function runChecks(
     forgeChecks(depth),
     check('store', () => ok(`${store.path}, format ${store.format}`)),
     check('dashboard', async () => dashboardFinding(await web.address(), store)),
-    ...(asksProxy ? [check('reverse_proxy', checkProxy)] : []),
+    ...(asksProxy ? [check('proxy', checkProxy)] : []),
     ...(asksProvider ? [check('oidc', async () => ok(await describeProvider()))] : []),
     runnerChecks(site, config, depth),
   ]);

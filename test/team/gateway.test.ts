@@ -158,7 +158,7 @@ describeIf('nginx', 'through the proxy of the docs', () => {
 
     const finding = async () =>
       (await admin.call('lazy/system/doctor', { depth: 'full' })).checks.find(
-        ({ name }) => name === 'reverse_proxy',
+        ({ name }) => name === 'proxy',
       );
     expect(await finding()).toMatchObject({
       state: 'warning',

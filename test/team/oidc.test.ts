@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import type { Browser, Page } from 'playwright-core';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { memberMachine } from '../support/member-machine';
 import { CLIENT, type ProviderAccount, startOidcProvider } from '../support/oidc-provider';
 import { textOf } from '../support/project';
 import { describeIf } from '../support/requirements';
@@ -100,6 +101,19 @@ describeIf('nginx', 'behind a TLS proxy', () =>
       const { items } = await admin.call('lazy/team/audit', { member: 'first@example.com' });
       expect(items).toMatchObject([{ action: 'sign_in', details: { by: 'oidc' } }]);
       expect(textOf(p.layout().log)).not.toContain(CLIENT.secret);
+    });
+
+    test('a newcomer with no link logs the CLI in by way of the provider', async () => {
+      await (await server()).call('lazy/team/invite', { email: 'typist@example.com' });
+      accounts.typist = verified('typist@example.com', 'Typist');
+      const m = memberMachine({ NODE_EXTRA_CA_CERTS: proxy.caFile });
+      const login = m.background('login', proxy.origin);
+      await expect.poll(() => login.output.stderr).toMatch(/code=\S+\n/);
+      const { pathname, search } = new URL(/https:\S+/.exec(login.output.stderr)![0]);
+      const page = await signIn(await visit(pathname + search), 'typist');
+      await page.getByRole('button', { name: 'Approve' }).click();
+      expect(await login.exited).toBe(0);
+      expect(login.output.stdout).toContain('as Typist (member)');
     });
 
     test('someone who was not invited is told so, and can come back as someone who was', async () => {

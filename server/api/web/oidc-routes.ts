@@ -81,7 +81,7 @@ export function oidcRoutes(site: Site): Hono<Env> {
       c.header('Set-Cookie', cookie.header(secret, origin), { append: true });
       return c.html(signedInPage(new URL(attempt.to, origin).href), 200, AS_NOTICE);
     } catch (error) {
-      const who = email === null ? {} : { email: email.slice(0, 254) };
+      const who: Record<string, string> = email === null ? {} : { email: email.slice(0, 254) };
       if (error instanceof Refusal) team.recordFailedSignIn(error.code, { by: 'oidc', ...who });
       return failed(c, error, attempt?.to ?? '/');
     }
