@@ -35,7 +35,10 @@ test('a login covers its checkout or folder, and no repository that lies in that
   expect(logins.bind(join(clone.root, 'src'), ORIGIN).folder).toBe(clone.root);
   logins.bind(join(box.folder, 'plain'), ORIGIN);
 
-  expect([clone.root, join(box.folder, 'plain/notes')].map((f) => originIn(f))).toEqual([ORIGIN, ORIGIN]);
+  expect([clone.root, join(box.folder, 'plain/notes')].map((f) => originIn(f))).toEqual([
+    ORIGIN,
+    ORIGIN,
+  ]);
   expect([inner.root, box.folder].map((f) => originIn(f))).toEqual([undefined, undefined]);
   expect(originIn(clone.root, { LAZY_URL: 'other.test/tasks' })).toBe('https://other.test');
   expect(clone.git('status', '--porcelain', '--ignored')).toBe('');
