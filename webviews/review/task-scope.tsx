@@ -86,6 +86,7 @@ function Provide({
     problem,
     turnCount,
     subtasks,
+    task.heldBy,
   ]);
   const standing = useMemo(() => ({ taskId: id, version }), [id, version]);
   return (
