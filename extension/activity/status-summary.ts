@@ -1,4 +1,5 @@
 import type { TaskSummary } from '../../shared/protocol/tasks';
+import type { TeamMember } from '../../shared/protocol/team';
 import { isActive, awaitsPerson } from '../../shared/task-status';
 import { isSignedOut } from '../connection/signed-out';
 import { blocks, bullets, literal } from '../ui/markdown-text';
@@ -12,6 +13,9 @@ export interface ProjectStatus {
   name: string;
   state: { kind: string };
   tasks: readonly TaskSummary[];
+  /** Set for a team's project. */
+  origin?: string | null;
+  member?: Pick<TeamMember, 'name' | 'role'> | null;
 }
 
 export interface StatusSummary {
@@ -36,7 +40,8 @@ export function statusSummary(projects: readonly ProjectStatus[]): StatusSummary
   const waiting = tasks.filter((task) => isActive(task) && task.waiting !== null);
 
   const parts = [
-    down.some(({ state }) => !isSignedOut(state)) && ['debug-disconnect', 'daemon down'],
+    down.some(({ origin }) => !origin) && ['debug-disconnect', 'daemon down'],
+    down.some(({ origin, state }) => origin && !isSignedOut(state)) && ['cloud', 'not connected'],
     down.some(({ state }) => isSignedOut(state)) && ['sign-in', 'signed out'],
     isConnecting && ['plug', 'connecting'],
     running.length > 0 && ['loading~spin', `${running.length} running`],
@@ -48,21 +53,17 @@ export function statusSummary(projects: readonly ProjectStatus[]): StatusSummary
   ].filter((part) => part !== false);
   const [only] = awaiting.length === 1 ? awaiting : [];
   const isForQueue = down.length === 0 && awaiting.length > 0;
+  const news = blocks(
+    ...down.map(downText),
+    isConnecting && 'Connecting to the daemon.',
+    section('Needs you', awaiting),
+    section('Running', running),
+    section('Waiting', waiting),
+  );
   return {
     text: ['lazy', ...parts.map(([icon = '', words = '']) => `$(${icon}) ${words}`)].join('  '),
     spoken: ['lazy', ...parts.map(([, words]) => words)].join(', '),
-    tooltip:
-      blocks(
-        ...down.map(({ name, state }) =>
-          isSignedOut(state)
-            ? `You are signed out of the team of ${literal(name)}.`
-            : `The daemon of ${literal(name)} is down.`,
-        ),
-        isConnecting && 'Connecting to the daemon.',
-        section('Needs you', awaiting),
-        section('Running', running),
-        section('Waiting', waiting),
-      ) || 'No task is running or waiting for you.',
+    tooltip: blocks(news || 'No task is running or waiting for you.', ...connected.map(loginText)),
     isDown: down.length > 0,
     ...(isForQueue && only
       ? { command: 'lazy.reviewTask', argument: { project: only.root, task: only.code } }
@@ -83,6 +84,16 @@ export function heldSummary(projects: readonly ProjectStatus[]): string | null {
     tasks.some(({ waiting }) => waiting?.reason === reason),
   );
   return met.length === 0 ? null : met.map(([, words]) => words).join(', ');
+}
+
+function downText({ name, origin, state }: ProjectStatus): string {
+  if (!origin) return `The daemon of ${literal(name)} is down.`;
+  return `You are ${isSignedOut(state) ? 'signed out of' : 'not connected to'} ${literal(origin)}.`;
+}
+
+function loginText({ origin, member }: ProjectStatus): string | null {
+  if (!origin || !member) return null;
+  return literal(`Logged in to ${origin} as ${member.name} (${member.role}).`);
 }
 
 function section(title: string, tasks: TaskSummary[]): string | null {

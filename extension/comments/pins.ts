@@ -38,7 +38,7 @@ export function pinsOf(discussion: Discussion, stage: Stage): Pin<Subject>[] {
     agent: task.agent,
     lastDelivery: lastDeliveryOf(threads),
     liveAnswers: discussion.liveAnswers.byAsk,
-    reader: discussion.project.member ?? undefined,
+    role: discussion.project.member?.role,
   };
   const page = toConversationUri(ref);
 
@@ -63,10 +63,7 @@ export function pinsOf(discussion: Discussion, stage: Stage): Pin<Subject>[] {
   if (line === null) return pins;
   const subject = { discussion, thread: null };
   const lines = { line, endLine: line };
-  return [
-    ...pins,
-    { id: 'notes', subject, uri: page, lines, look: notesLook(notes, facts.reader) },
-  ];
+  return [...pins, { id: 'notes', subject, uri: page, lines, look: notesLook(notes, facts.role) }];
 }
 
 type Lines = NonNullable<Pin<Subject>['lines']>;

@@ -11,11 +11,6 @@ import { capitalized, type CommentLook, contextValue, type ThreadLook } from './
 /** The editor renders an answer anew for each piece, so only the end of a long one is shown. */
 const LIVE_CHARACTERS = 20_000;
 
-interface Reader {
-  name: string;
-  role: Role;
-}
-
 export interface ThreadFacts {
   hasEnded: boolean;
   agent: string | null;
@@ -23,8 +18,8 @@ export interface ThreadFacts {
   lastDelivery: number | null;
   /** What has been written so far, by the id of the ask. */
   liveAnswers: ReadonlyMap<number, { text: string }>;
-  /** Who is reading, in a team. */
-  reader?: Reader;
+  /** The reader's, in a team. */
+  role?: Role;
 }
 
 /** Where a thread is shown: `beside` the words that it is about, or `apart` from them. */
@@ -44,21 +39,21 @@ export function threadLook(thread: ThreadView, setting: Setting, facts: ThreadFa
     contextValue: contextValue('thread', { 'can-promote': thread.refusals.promote === undefined }),
     isResolved: isOver,
     startsOpen: !isOver || isFresh,
-    canReply: facts.reader?.role !== 'viewer',
+    canReply: facts.role !== 'viewer',
     comments,
   };
 }
 
-export function notesLook(notes: readonly NoteView[], reader?: Reader): ThreadLook {
+export function notesLook(notes: readonly NoteView[], role?: Role): ThreadLook {
   const isQueued = notes.some(({ state }) => state === 'queued');
   return {
     label: 'Notes',
     contextValue: contextValue('notes', {}),
     isResolved: !isQueued,
     startsOpen: isQueued,
-    canReply: reader?.role !== 'viewer',
+    canReply: role !== 'viewer',
     comments: notes.map((note) => ({
-      ...bylineOf(note, reader),
+      ...bylineOf(note, role),
       key: `note ${note.id}`,
       body: withOrigin(note),
       label: note.turn === null ? 'Queued for the next turn' : `Seen in turn ${note.turn}`,
@@ -112,7 +107,7 @@ function messageLook(message: ThreadMessageView, facts: ThreadFacts): CommentLoo
   const delivery = intent === 'answer' ? null : deliveryText(message, facts);
   const failure = state === 'failed' && problem !== null ? problem.message : null;
   return {
-    ...bylineOf(message, facts.reader),
+    ...bylineOf(message, facts.role),
     key: messageKey(message),
     body: failure === null ? body : `${body}\n\n${quoted(`**No answer.** ${failure}`)}`,
     label: capitalized([delivery, editedText(message)].filter(Boolean).join(' · ')),
@@ -145,14 +140,12 @@ function withOrigin({ body, forge }: NoteView | ThreadMessageView): string {
 
 function bylineOf(
   { actor, actorName, at }: NoteView | ThreadMessageView,
-  reader: Reader | undefined,
+  role: Role | undefined,
 ): Pick<CommentLook, 'author' | 'avatar' | 'at'> {
   // In a team, `human` is whoever sat at the server's terminal.
-  const unnamed = actor !== 'human' ? actor : reader === undefined ? 'You' : 'At the server';
-  const isOwn = actor === 'member' && actorName === reader?.name;
-  const author = `${oneLine(actorName ?? unnamed)}${isOwn ? ' (you)' : ''}`;
+  const unnamed = actor !== 'human' ? actor : role === undefined ? 'You' : 'At the server';
   return {
-    author,
+    author: oneLine(actorName ?? unnamed),
     avatar: isPerson({ kind: actor }) || actor === 'forge' ? 'person' : 'agent',
     at,
   };

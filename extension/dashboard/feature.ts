@@ -66,6 +66,12 @@ export const dashboardFeature: Feature = (app) => {
       openPage('/settings/prompts', given),
     ),
     registerCommand('lazy.showMembers', (given: ProjectArgument) => openPage('/members', given)),
+    registerCommand('lazy.showAuditLog', (given: ProjectArgument) =>
+      openPage('/members/audit', given),
+    ),
+    registerCommand('lazy.showProjectSettings', (given: ProjectArgument) =>
+      openPage('/settings/project', given),
+    ),
     registerCommand('lazy.search', search),
     registerCommand('lazy.showBuilders', (given: ProjectArgument) => openPage('/builders', given)),
     registerCommand('lazy.readConversation', readConversation),

@@ -2,14 +2,19 @@ import { commands, env, Uri, window } from 'vscode';
 import type { ServicesView, ServiceView } from '../../shared/protocol/services';
 import { leadTo, type Subject } from '../commands/task-command';
 import { tell } from '../ui/ask';
+import type { Forwards } from './forwards';
 import { standingOf } from './wording';
 
-export async function openService(subject: Subject, given: Record<string, unknown>): Promise<void> {
+export async function openService(
+  forwards: Forwards,
+  subject: Subject,
+  given: Record<string, unknown>,
+): Promise<void> {
   const { view, service } = await chooseService(subject, given);
   if (service === undefined) return;
   if (service.isListening) {
     // This forwards a remote port by itself, and must not be given one that is forwarded already.
-    await env.openExternal(await addressOf(subject, service));
+    await env.openExternal(await addressOf(forwards, subject, service));
     return;
   }
   const start = { 'Start Services': leadTo('lazy.startServices', subject.ref) };
@@ -18,20 +23,24 @@ export async function openService(subject: Subject, given: Record<string, unknow
 }
 
 export async function copyServiceUrl(
+  forwards: Forwards,
   subject: Subject,
   given: Record<string, unknown>,
 ): Promise<void> {
   const { service } = await chooseService(subject, given);
   if (service === undefined) return;
-  const url = (await env.asExternalUri(await addressOf(subject, service))).toString(true);
+  const url = (await env.asExternalUri(await addressOf(forwards, subject, service))).toString(true);
   await env.clipboard.writeText(url);
   window.setStatusBarMessage(`Copied ${url}`, 5000);
 }
 
-/** A port forward loses the name that says which service is meant, so it gets a port of its own. */
-async function addressOf({ project, task }: Subject, { name, url }: ServiceView): Promise<Uri> {
-  // A team's addresses are the same from everywhere.
-  if (env.remoteName === undefined || project.location === null) return Uri.parse(url, true);
+async function addressOf(forwards: Forwards, subject: Subject, service: ServiceView): Promise<Uri> {
+  const { project, task } = subject;
+  const { name, url } = service;
+  // The address that a team's daemon gives leads to the service only on its own machine.
+  if (project.location === null) return Uri.parse(await forwards.addressOf(subject, service), true);
+  if (env.remoteName === undefined) return Uri.parse(url, true);
+  // A port forward loses the name that says which service is meant, so it gets a port of its own.
   const direct = await project.call('lazy/services/direct', { task, service: name });
   return Uri.parse(direct.url, true);
 }
@@ -44,9 +53,11 @@ async function chooseService(
   const named = typeof given.service === 'string' ? given.service : undefined;
   const view = await project.call('lazy/services/list', { task, service: named });
   if (view.services.length === 0) {
-    tell('The project has no services. Declare each under [serve.services], as NAME = PORT.', {
-      'Open lazy.toml': () => commands.executeCommand('lazy.openConfig', project.root),
-    });
+    const open = (): unknown => commands.executeCommand('lazy.openConfig', project.root);
+    tell(
+      'The project has no services. Declare each under [serve.services], as NAME = PORT.',
+      project.location === null ? {} : { 'Open lazy.toml': open },
+    );
   }
   if (view.services.length <= 1) return { view, service: view.services[0] };
   const items = view.services.map((service) => ({

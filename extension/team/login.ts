@@ -5,7 +5,7 @@ import { problemOf, Refusal } from '../../shared/refusal';
 import type { App } from '../app';
 import { type Project, thisUser } from '../connection/project';
 import { tell } from '../ui/ask';
-import { label, notice } from '../ui/untrusted-text';
+import { notice } from '../ui/untrusted-text';
 
 const TITLE = 'Log In to a Team';
 
@@ -18,8 +18,14 @@ export async function logInToTeam({ projects }: App, root: unknown): Promise<boo
   if (login === null) return false;
 
   projects.discover();
-  const project = projects.get(login.folder);
-  await project.connect();
+  const joined = projects.teams.filter(({ origin }) => origin === login.origin);
+  const [project] = joined;
+  if (project === undefined) {
+    throw new Refusal('login_overridden', 'You are logged in, but LAZY_URL names another team.', {
+      next: 'Start VS Code without that variable.',
+    });
+  }
+  await Promise.all(joined.map((each) => each.connect()));
   await project.client();
   const { member } = project;
   const done = `Logged in to ${login.origin}${member ? ` as ${member.name} (${member.role})` : ''}.`;
@@ -72,7 +78,7 @@ function askAndLogIn(folder: string, address: string): Promise<LoggedIn | null> 
   box.placeholder = 'https://lazy.example.com';
 
   function onCode({ code, url }: { code: string; url: string }): void {
-    box.prompt = label(`Confirm the code ${code} in your browser, at ${url}`);
+    box.prompt = notice(`Confirm the code ${code} in your browser, at ${url}`);
     void env.openExternal(Uri.parse(url, true));
   }
 
@@ -87,7 +93,8 @@ function askAndLogIn(folder: string, address: string): Promise<LoggedIn | null> 
       if (box.busy) return;
       Object.assign(box, { busy: true, validationMessage: undefined });
       try {
-        resolve(await logIn(box.value, { ...thisUser(), folder, onCode, signal: left.signal }));
+        const options = { ...thisUser(), folder, program: 'VS Code', onCode, signal: left.signal };
+        resolve(await logIn(box.value, options));
         box.hide();
       } catch (error) {
         if (left.signal.aborted) return;

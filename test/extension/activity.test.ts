@@ -72,6 +72,17 @@ describe('the status bar', () => {
     });
   });
 
+  test("tells a team's lost connection from a login that has ended", () => {
+    const member = { name: 'Reviewer', role: 'viewer' } as const;
+    function inTeam(kind: string, code = '') {
+      const state = { kind, problem: { ...problem, code } };
+      return statusSummary([{ ...project(kind), state, origin: 'https://lazy.example', member }]);
+    }
+    expect(inTeam('connected').tooltip).toMatch(/Logged in to .* as Reviewer/);
+    expect(inTeam('down', 'server_unreachable').spoken).toBe('lazy, not connected');
+    expect(inTeam('down', 'login_revoked').spoken).toBe('lazy, signed out');
+  });
+
   test('does not count the last known tasks of a daemon that is down', () => {
     expect(statusSummary([project('down', working, sampleTask('a'))])).toMatchObject({
       spoken: 'lazy, daemon down',

@@ -51,6 +51,17 @@ describe("a thread's look", () => {
     expect(lookOf({ state: 'withdrawn' }, {})).toMatchObject({ isResolved: false });
   });
 
+  test("names each author in a team, and takes no viewer's reply", () => {
+    const messages = [message({ actor: 'member', actorName: 'Reviewer' }), message({ id: 2 })];
+    const lookFor = (role: 'member' | 'viewer') =>
+      threadLook(thread({ messages }), 'beside', { ...facts, role });
+    expect(lookFor('member')).toMatchObject({
+      canReply: true,
+      comments: [{ author: 'Reviewer', avatar: 'person' }, { author: 'At the server' }],
+    });
+    expect(lookFor('viewer').canReply).toBe(false);
+  });
+
   test('offers only what the daemon allows', () => {
     const fixed = { edit: no, withdraw: no };
     const { comments, contextValue } = lookOf(

@@ -13,6 +13,7 @@ import { CHECKOUT } from './support/checkout';
 import { suiteWorkbench } from './support/suite-workbench';
 
 const AGENT = commits('Add the cart', { 'cart.js': 'sum(prices);\n', 'cart.test.js': 'new;\n' });
+const APP = "require('node:http').createServer((_, out) => out.end('The shop')).listen(3000);";
 const EMAIL = 'reviewer@example.com';
 
 describeIf('vscode', "VS Code on a member's machine", () => {
@@ -28,12 +29,13 @@ describeIf('vscode', "VS Code on a member's machine", () => {
       });
 
       const code = suiteWorkbench(async () => ({
-        repository: { files: { 'cart.test.js': 'old;\n' } },
+        repository: { files: { 'cart.test.js': 'old;\n', 'app.js': APP } },
         env: { DOCKER_HOST: engine().host },
         config: {
           runner: { type: 'docker' },
           docker: { image: engine().image },
           agents: { script: shellAgent(AGENT) },
+          serve: { services: { web: 3000 } },
           permissions: { protected: ['*.test.js'] },
         },
         settings: { 'comments.openView': 'never', 'diffEditor.codeLens': true },
@@ -57,6 +59,9 @@ describeIf('vscode', "VS Code on a member's machine", () => {
 
       const tasksView = () => code.view('Tasks');
       const fileRow = (name: string) => code.row('Under Review', name);
+      const copied = () => code.page.evaluate(() => navigator.clipboard.readText());
+      const webview = () =>
+        code.page.frameLocator('iframe.webview.ready').frameLocator('#active-frame');
       const atServer = async () => await code.project.connect();
 
       async function invitation() {
@@ -76,10 +81,10 @@ describeIf('vscode', "VS Code on a member's machine", () => {
 
       it('logs in from the welcome view of a folder that is no repository', async () => {
         await code.openSidebar();
-        const offer = code.page.getByRole('link', { name: 'log in to it' });
+        const offer = code.page.getByText('log in to it', { exact: true });
         await offer.waitFor();
         await code.screenshot('team-welcome');
-        await offer.click();
+        await offer.press('Enter');
         await code.answer('Log In to a Team', 'ftp://nowhere');
         await code.quickInput.getByText("neither a team's address nor an invitation").waitFor();
         await code.answer('Log In to a Team', await invitation());
@@ -101,7 +106,7 @@ describeIf('vscode', "VS Code on a member's machine", () => {
         await code.page.keyboard.type('Round the total.');
         await code.button(code.thread('Round the total.'), 'Add Comment').click();
 
-        await code.thread('Reviewer (you)').waitFor();
+        await code.thread(/Reviewer.*Round the total/s).waitFor();
         expect(await code.project.lazy('threads', 'cart')).toMatchObject([
           { file: 'cart.js', messages: [{ actor: 'member', actorName: 'Reviewer' }] },
         ]);
@@ -116,6 +121,43 @@ describeIf('vscode', "VS Code on a member's machine", () => {
           .toMatchObject({ files: [{ decision: 'approved' }] });
       });
 
+      it("keeps the member's own credential on the server", async () => {
+        await code.palette('lazy: Store Credential');
+        await code.pick('anthropic');
+        await code.answer(`kept encrypted at ${proxy.origin}`, 'sk-ant-api03-made-up');
+        await code.notification('for your own turns in this team').waitFor();
+        await code.palette('lazy: List Credentials');
+        await code.quickPickRow("stored in the team's store").waitFor();
+        await code.page.keyboard.press('Escape');
+        expect((await admin.call('lazy/auth/list', {})).credentials).toEqual([]);
+        expect(existsSync(join(laptop.env.LAZY_HOME, 'credentials.json'))).toBe(false);
+      });
+
+      it('brings a service to this machine, until it is stopped', async () => {
+        const app = code.project.background('shell', 'cart', '--', 'node', 'app.js');
+        await code.clickAction(
+          fileRow('listening on port 3000').filter({ hasNotText: 'nothing' }),
+          'Copy Service URL',
+        );
+        await expect.poll(copied).toMatch(/^http:\/\/127\.0\.0\.1:\d+/);
+        const url = await copied();
+        expect(await (await fetch(url)).text()).toBe('The shop');
+        await code.screenshot('team-service');
+
+        await code.statusBarItem('1 forwarded').click();
+        await code.pick('web of cart');
+        await expect
+          .poll(() =>
+            fetch(url).then(
+              () => 'answers',
+              () => 'closed',
+            ),
+          )
+          .toBe('closed');
+        app.child.kill();
+        await app.exited;
+      });
+
       it('opens a shell on the server, and the dashboard', async () => {
         await code.palette('lazy: Open Shell');
         const screen = code.page.locator('.terminal-wrapper.active .xterm-rows');
@@ -124,8 +166,7 @@ describeIf('vscode', "VS Code on a member's machine", () => {
         await screen.filter({ hasText: /sum\(prices\)[^]*exit code 3/ }).waitFor();
 
         await code.palette('lazy: Show Members');
-        const page = code.page.frameLocator('iframe.webview.ready').frameLocator('#active-frame');
-        await page.getByText(admin.email).first().waitFor();
+        await webview().getByText(admin.email).first().waitFor();
         await code.screenshot('team-shell');
       });
 
@@ -170,7 +211,34 @@ describeIf('vscode', "VS Code on a member's machine", () => {
       it('logs out', async () => {
         await code.palette('lazy: Log Out');
         await code.dialog.getByRole('button', { name: 'Log Out' }).click();
-        await code.page.getByRole('link', { name: 'log in to it' }).waitFor();
+        await code.page.getByText('log in to it', { exact: true }).waitFor();
+      });
+
+      it('logs an admin in by a code, who invites someone and reads the audit log', async () => {
+        await code.palette('lazy: Log In to a Team');
+        await code.answer('Log In to a Team', proxy.origin);
+        const prompt = await code.quickInput.getByText('Confirm the code').first().innerText();
+        const browser = await code.page.context().browser()!.newPage({ ignoreHTTPSErrors: true });
+        const client = await admin.connect();
+        const path = /\/device\?code=[A-Z-]+/.exec(prompt)![0];
+        await browser.goto((await client.call('lazy/dashboard/link', { path })).url);
+        await browser.getByText(/VS Code on/).waitFor();
+        await browser.getByRole('button', { name: 'Approve' }).click();
+        await code.page.bringToFront();
+        await code.notification('as Admin (admin)').waitFor();
+
+        await code.palette('lazy: Invite a Member');
+        await code.answer('Their email address', 'guest@example.com');
+        await code.pick('Viewer');
+        await expect.poll(copied).toContain(`${proxy.origin}/join#`);
+        expect((await client.call('lazy/team/list', {})).members).toContainEqual(
+          expect.objectContaining({ email: 'guest@example.com', role: 'viewer' }),
+        );
+        await code.palette('lazy: Show Audit Log');
+        await webview().getByText('guest@example.com').first().waitFor();
+        await code.screenshot('team-audit');
+        await code.palette('lazy: Show Project Settings');
+        await webview().getByText('Review gate').first().waitFor();
       });
     });
   });

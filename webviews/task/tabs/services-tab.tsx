@@ -119,6 +119,15 @@ function ServiceRow({ service, view }: { service: ServiceView; view: ServicesVie
           )}
         </div>
       </div>
+      {isListening && view.whyNoAddress && editor !== null && (
+        <RoleButton
+          needs="lazy/forwards/open"
+          look="small"
+          onClick={() => editor.openService(view.task, name)}
+        >
+          Forward and open
+        </RoleButton>
+      )}
       <CommandLine
         command={
           view.whyNoAddress ? `lazy forward ${view.task} ${port}` : `lazy url ${view.task} ${name}`
