@@ -19,6 +19,11 @@ export async function startServices(subject: Subject): Promise<void> {
   const { command, whyNoStart } = await project.call('lazy/services/list', { task });
   // Without a container the person is offered a terminal in the worktree.
   if (whyNoStart !== null && whyNoStart.code !== 'no_container') throw Refusal.from(whyNoStart);
+  if (command === null && !project.may('admin')) {
+    throw new Refusal('no_start_command', 'The project has no Start Services command yet.', {
+      next: 'Ask an admin to set one, or start them yourself with "lazy: Open Shell".',
+    });
+  }
   const run = command ?? (await askForCommand(project, null));
   if (run === null || run === undefined) return;
   const wish = { run, title: 'Services', place: SERVICES_PLACE };

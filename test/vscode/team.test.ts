@@ -29,6 +29,7 @@ describeIf('vscode', "VS Code on a member's machine", () => {
       });
 
       const code = suiteWorkbench(async () => ({
+        forwardsPorts: true,
         repository: { files: { 'cart.test.js': 'old;\n', 'app.js': APP } },
         env: { DOCKER_HOST: engine().host },
         config: {
@@ -141,25 +142,22 @@ describeIf('vscode', "VS Code on a member's machine", () => {
         );
         await expect.poll(copied).toMatch(/^http:\/\/127\.0\.0\.1:\d+/);
         const url = await copied();
-        expect(await (await fetch(url)).text()).toBe('The shop');
+        const served = async () => (await fetch(url)).text();
+        expect(await served()).toBe('The shop');
         await code.screenshot('team-service');
 
         await code.statusBarItem('1 forwarded').click();
         await code.pick('web of cart');
-        await expect
-          .poll(() =>
-            fetch(url).then(
-              () => 'answers',
-              () => 'closed',
-            ),
-          )
-          .toBe('closed');
+        // code-server stands in front of the port, and passes on why it cannot connect.
+        await expect.poll(served).toContain('ECONNREFUSED');
         app.child.kill();
         await app.exited;
+        await fileRow('nothing listening on port 3000').waitFor();
       });
 
       it('opens a shell on the server, and the dashboard', async () => {
         await code.palette('lazy: Open Shell');
+        await code.pick('Do cart');
         const screen = code.page.locator('.terminal-wrapper.active .xterm-rows');
         await screen.click({ force: true });
         await code.page.keyboard.type('cat cart.js; exit 3\n');
