@@ -190,8 +190,10 @@ describe('a caller', () => {
       message: 1,
     };
 
+    const ofTeams = ['lazy/team/list', 'lazy/team/audit', 'lazy/settings/list'] as const;
     for (const [name, { effect, result }] of Object.entries(METHODS)) {
       if (effect === 'write' || name.startsWith('lazy/stream/')) continue;
+      if (ofTeams.some((each) => each === name)) continue;
       // This needs an agent with an interactive mode, and is checked in test/hands-on/builder.
       if (name === 'lazy/builder/plan') continue;
       // These need a container, and are checked in test/hands-on.
@@ -211,6 +213,11 @@ describe('a caller', () => {
       };
       const answer = await client.request(name, own[name] ?? params);
       expect(result.parse(answer), name).toEqual(answer);
+    }
+    await client.call('lazy/team/enable', {});
+    for (const name of ofTeams) {
+      const answer = await client.call(name, {});
+      expect(METHODS[name].result.parse(answer), name).toEqual(answer);
     }
     const codes = (await client.all('lazy/tasks/list', { limit: 1 })).map(({ code }) => code);
     expect(codes).toEqual(['t', 'one', 'two']);

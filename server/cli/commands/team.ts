@@ -1,4 +1,5 @@
 import { Argument, Option } from 'commander';
+import { DASHBOARD_HOSTNAME } from '../../../shared/dashboard-address';
 import { oneLine } from '../../../shared/plain-text';
 import type { Result } from '../../../shared/protocol/methods';
 import type { TeamAuditEntry } from '../../../shared/protocol/team';
@@ -104,7 +105,10 @@ function warn(session: Session, problem: Problem | undefined): void {
 }
 
 function linkText({ url, expiresAt }: Invitation): string {
-  return `\n  ${url}\n\nIt works once, until ${clockTime(expiresAt)}: in a browser, or with "lazy login LINK".`;
+  const text = `\n  ${url}\n\nIt works once, until ${clockTime(expiresAt)}: in a browser, or with "lazy login LINK".`;
+  return new URL(url).hostname === DASHBOARD_HOSTNAME
+    ? `${text}\nIt opens only on the server itself, until server.dashboard_url gives the team an address.`
+    : text;
 }
 
 async function list(session: Session): Promise<void> {
