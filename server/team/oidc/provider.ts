@@ -144,9 +144,7 @@ export class Provider {
   private async fetch(address: string, options: openid.CustomFetchOptions): Promise<Response> {
     const { origin } = new URL(address);
     if (!isConfidential(origin)) throw new Error(`it names ${origin}, which is not https`);
-    const init = { ...options, dispatcher: this.dispatcherFor(origin) };
-    // undici's own types for the same things that Node's name.
-    return (await fetch(address, init as Parameters<typeof fetch>[1])) as unknown as Response;
+    return fetch(address, { ...options, dispatcher: this.dispatcherFor(origin) });
   }
 }
 
