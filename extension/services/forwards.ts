@@ -56,7 +56,10 @@ export class Forwards implements Disposable {
       label: label(`${service.name} of ${task}`),
       life,
     }));
-    if (rows.length === 0) return tell('No service is forwarded.');
+    if (rows.length === 0) {
+      tell('No service is forwarded.');
+      return;
+    }
     const placeHolder = 'Choose the service to stop forwarding';
     (await window.showQuickPick(rows, { placeHolder }))?.life.abort();
   }

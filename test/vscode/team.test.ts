@@ -3,6 +3,7 @@ import { existsSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { afterAll, expect, it } from 'vitest';
+import { Logins } from '../../server/client/remote/logins';
 import { engine } from '../support/engine';
 import { describeIf } from '../support/requirements';
 import { shellAgent } from '../support/shell-agent';
@@ -42,8 +43,8 @@ describeIf('vscode', "VS Code on a member's machine", () => {
         settings: { 'comments.openView': 'never', 'diffEditor.codeLens': true },
         async editorEnv(project) {
           expect((await project.work('cart')).problem).toBeNull();
-          admin = await enableTeam(project, 'Admin', (undo) => undos.push(undo));
           proxy = await startTlsProxy(project);
+          admin = await enableTeam(project, 'Admin', (undo) => undos.push(undo));
           const home = join(project.box.folder, 'laptop');
           const env = {
             HOME: home,
@@ -125,12 +126,15 @@ describeIf('vscode', "VS Code on a member's machine", () => {
       it("keeps the member's own credential on the server", async () => {
         await code.palette('lazy: Store Credential');
         await code.pick('anthropic');
-        await code.answer(`kept encrypted at ${proxy.origin}`, 'sk-ant-api03-made-up');
+        await code.quickInput.getByText(`kept encrypted at ${proxy.origin}`).waitFor();
+        await code.screenshot('team-credential');
+        await code.answer('Store Credential: anthropic', 'sk-ant-api03-made-up');
         await code.notification('for your own turns in this team').waitFor();
         await code.palette('lazy: List Credentials');
         await code.quickPickRow("stored in the team's store").waitFor();
         await code.page.keyboard.press('Escape');
         expect((await admin.call('lazy/auth/list', {})).credentials).toEqual([]);
+        expect(await code.project.lazy('auth', 'list')).toEqual([]);
         expect(existsSync(join(laptop.env.LAZY_HOME, 'credentials.json'))).toBe(false);
       });
 
@@ -159,24 +163,17 @@ describeIf('vscode', "VS Code on a member's machine", () => {
         await code.palette('lazy: Open Shell');
         await code.pick('Do cart');
         const screen = code.page.locator('.terminal-wrapper.active .xterm-rows');
-        await screen.click({ force: true });
+        await screen.filter({ hasText: '/workspace' }).click({ force: true });
+        expect(await code.project.lazy('show', 'cart')).toMatchObject({
+          heldBy: { name: 'Reviewer' },
+        });
+        await fileRow('held by Reviewer').waitFor();
         await code.page.keyboard.type('cat cart.js; exit 3\n');
         await screen.filter({ hasText: /sum\(prices\)[^]*exit code 3/ }).waitFor();
 
         await code.palette('lazy: Show Members');
         await webview().getByText(admin.email).first().waitFor();
         await code.screenshot('team-shell');
-      });
-
-      it("connects the member's own credential at the team", async () => {
-        await code.palette('lazy: Store Credential');
-        await code.quickPickRow('anthropic').click();
-        await code.quickInput.getByText(`kept encrypted at ${proxy.origin}`).waitFor();
-        await code.screenshot('team-credential');
-        await code.answer('Store Credential: anthropic', 'made-up-key');
-        await code.notification('for your own turns in this team').waitFor();
-        expect(await code.project.lazy('auth', 'list')).toEqual([]);
-        expect(existsSync(join(laptop.env.LAZY_HOME, 'credentials.json'))).toBe(false);
       });
 
       it('offers a member nothing of the server, and a viewer nothing that changes a task', async () => {
@@ -191,13 +188,15 @@ describeIf('vscode', "VS Code on a member's machine", () => {
         await code.project.lazy('daemon', 'restart');
         await code.project.lazy('create', '--code', 'later', '--goal', 'Made meanwhile');
         await code.expandView('Tasks');
-        await code.row('Tasks', 'Made meanwhile').waitFor();
+        expect(await code.row('Tasks', 'Made meanwhile').innerText()).toContain('not started');
       });
 
       it('says that the member was removed, and notices a login made in a terminal', async () => {
         await (await atServer()).call('lazy/team/remove', { member: EMAIL });
         await code.button(tasksView(), 'Log In').waitFor();
         await code.button(code.notification('no longer accepts your login'), 'Log In').waitFor();
+        await code.statusBarItem('signed out').waitFor();
+        expect(await code.row('Tasks', 'Do cart').count()).toBe(0);
         await code.screenshot('team-removed');
 
         const login = [join(CHECKOUT, 'dist/cli.js'), 'login', await invitation()];
@@ -210,6 +209,7 @@ describeIf('vscode', "VS Code on a member's machine", () => {
         await code.palette('lazy: Log Out');
         await code.dialog.getByRole('button', { name: 'Log Out' }).click();
         await code.page.getByText('log in to it', { exact: true }).waitFor();
+        expect(new Logins(laptop.env.LAZY_HOME, laptop.env).knows(proxy.origin)).toBe(false);
       });
 
       it('logs an admin in by a code, who invites someone and reads the audit log', async () => {

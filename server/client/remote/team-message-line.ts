@@ -16,7 +16,10 @@ export function openTeamMessageLine(
       return { writer: transports.writer, close };
     },
     // The client's own connection meets the same fault, and reports it.
-    () => void events.onClose(),
+    () => {
+      events.onClose();
+      return null;
+    },
   );
   return {
     send: (message) =>
