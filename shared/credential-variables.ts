@@ -12,7 +12,7 @@ export type CredentialPlace = 'keychain' | 'file' | 'team';
 const PLACE_NAMES: Record<CredentialPlace, string> = {
   keychain: 'the keychain',
   file: 'credentials.json',
-  team: "the team's store, encrypted",
+  team: "the team's database, encrypted",
 };
 
 /** The variables that can supply each credential that is not stored. The first one set wins. */
@@ -50,7 +50,8 @@ export function describeSource(listed: {
 
 /** What every client tells a member who could not start the default agent. */
 export function describeMissing(names: readonly string[]): string {
-  return `Your turns spend your own model credential, and you have not connected ${names.join(' and ')}.`;
+  const quoted = names.map((name) => `"${name}"`).join(' and ');
+  return `Your turns spend your own model credentials, and you have yet to connect ${quoted}.`;
 }
 
 /** What every client says when a keychain is there and would not take a credential. */

@@ -19,7 +19,7 @@ describeIf('vscode', "A member's own credentials in the dashboard", () => {
     project.configure({ agents: { script } });
     await enableTeam(project);
     await page.goto(await (await addMember(project, 'member', 'Bo')).link());
-    const notice = page.getByText('you have not connected gateway');
+    const notice = page.getByText('you have yet to connect "gateway"');
     await notice.waitFor();
     await dashboard.audit('credential-missing');
 

@@ -43,9 +43,11 @@ export function OwnCredentials({ me }: { me: TeamMember }): JSX.Element {
             <ul class="rows">
               {credentials.map((each) => (
                 <li key={each.name} class="row">
-                  <strong>{each.name}</strong>
-                  <span class={each.isLost ? 'badge bad' : 'badge'}>{describeKind(each)}</span>
-                  <span class="grow muted small">{describeSource(each)}</span>
+                  <div class="grow">
+                    <strong>{each.name}</strong>{' '}
+                    <span class={each.isLost ? 'badge bad' : 'badge'}>{describeKind(each)}</span>
+                    <div class="muted small">{describeSource(each)}</div>
+                  </div>
                   {mayConnect && (
                     <Button
                       look="small"
