@@ -69,10 +69,11 @@ export function promptEntry(
 ): { actor: Actor; content: string } {
   const { version, lastTurn, feedback } = facts;
   const senders = new Set(feedback.map(({ actor }) => actor.member));
+  // The entry names one sender, so words that stand beside those of others have to be signed.
+  const isMixed = feedback.length > 0 && (senders.size > 1 || facts.sections.length > 0);
   const words = [
     ...facts.sections.map((section) => section.trimEnd()),
-    // The entry names one sender, so the words of several have to be signed.
-    ...(senders.size > 1 ? [joined(feedback)] : feedback.map(({ body }) => body)),
+    ...(isMixed ? [joined(feedback)] : feedback.map(({ body }) => body)),
   ];
   if (lastTurn === null) {
     return { actor: version.actor, content: [ownWords(version), ...words].join('\n\n') };

@@ -39,7 +39,7 @@ export const OUTDATED_BY: Partial<Record<MethodName, readonly Change['area'][]>>
   'lazy/reports/get': ['report'],
   'lazy/reports/list': ['report'],
   'lazy/reports/regions': ['report'],
-  'lazy/reviews/list': ['review'],
+  'lazy/reviews/list': ['review', 'config'],
   'lazy/settings/list': ['config', 'team'],
   'lazy/services/list': ['service', 'config', 'turn'],
   'lazy/stats/audit': ['audit'],
