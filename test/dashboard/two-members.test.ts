@@ -2,10 +2,10 @@ import type { Page } from 'playwright-core';
 import { beforeAll, expect, it } from 'vitest';
 import { describeIf } from '../support/requirements';
 import { addMember, enableTeam, type TestMember } from '../support/team';
-import { PATIENCE_MS } from '../vscode/support/browser';
+import { openPage } from '../vscode/support/browser';
+import { provideChromium } from '../vscode/support/programs';
 import { box, button, card, dialog, field, sees, statusBar, tab } from './support/locators';
 import { SHOP } from './support/shop';
-import { WIDE } from './support/start-dashboard';
 import { suiteDashboard } from './support/suite-dashboard';
 
 const task = 'prices';
@@ -35,13 +35,10 @@ describeIf('vscode', 'two members in two browsers', () => {
     const { project, page } = dashboard;
     await page.goto('about:blank');
     admin = await seat(await enableTeam(project, 'Admin', kept), page);
-    const context = await page.context().browser()!.newContext({ viewport: WIDE });
-    context.setDefaultTimeout(Number(process.env.LAZY_TEST_PATIENCE_MS) || PATIENCE_MS);
-    context.on('weberror', (thrown) => dashboard.faults.push(String(thrown.error().stack)));
-    other = await seat(
-      await addMember(project, 'member', 'Member One', kept),
-      await context.newPage(),
-    );
+    const second = await openPage(await provideChromium(), project.box.env);
+    second.page.on('pageerror', (thrown) => dashboard.faults.push(String(thrown.stack)));
+    other = await seat(await addMember(project, 'member', 'Member One', kept), second.page);
+    return second.close;
   });
 
   it("shows each the other's sent comments at once, and never their drafts or ticks", async () => {
@@ -120,10 +117,13 @@ describeIf('vscode', 'two members in two browsers', () => {
       decision: 'approved',
     });
     await sees(card(admin.page, 'test/cart.test.js'), 'Approved by Member One');
+    await card(admin.page, 'test/cart.test.js').scrollIntoViewIfNeeded();
+    await dashboard.screenshot('approved-by');
     for (const { id } of (await call('lazy/raised/list', { task })).items)
       await call('lazy/raised/decide', { id, decision: 'respond', text: 'Up.' });
     await tab(admin.page, 'raised').click();
     await sees(admin.page, 'by Member One');
+    await dashboard.screenshot('decided-by');
     for (const { member } of [admin, other]) {
       const { items } = await member.call('lazy/threads/list', { task });
       const own = items
@@ -155,16 +155,16 @@ describeIf('vscode', 'two members in two browsers', () => {
     const [winner, loser] = authors[0] === 'Admin' ? [admin, other] : [other, admin];
     expect(authors).toEqual([winner.member.name]);
     await sees(dialog(loser.page), `already accepted by ${winner.member.name}`);
-    if (process.env.LAZY_TEST_SCREENSHOTS)
-      await loser.page.screenshot({
-        path: `${process.env.LAZY_TEST_SCREENSHOTS}/accepted-by-another.png`,
-      });
     await dashboard.open(`/tasks/${task}`);
     await sees(admin.page, `Accepted by ${winner.member.name}`);
+    await dashboard.screenshot('accepted-by');
   });
 
   it('lets an admin change the project settings, which the others read', async () => {
-    for (const { page } of [admin, other]) await dashboard.open('/settings/project', page);
+    for (const { page } of [admin, other]) {
+      await dashboard.open('/settings', page);
+      await page.getByRole('link', { name: 'Project', exact: true }).click();
+    }
     await field(admin.page, 'Review mode').selectOption('separate');
     await sees(other.page, 'Saved by Admin');
     expect(await field(other.page, 'Review mode').inputValue()).toBe('separate');

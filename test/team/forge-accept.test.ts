@@ -1,4 +1,4 @@
-import { beforeAll, describe, expect, it } from 'vitest';
+import { describe, expect, it } from 'vitest';
 import { suiteSite } from '../forge/landing/site';
 import { addMember, enableTeam, type TestMember } from '../support/team';
 
@@ -8,19 +8,16 @@ describe("a member's accept that a forge merges", () => {
   const p = suiteSite('github');
   let member: TestMember;
 
-  beforeAll(async () => {
-    await enableTeam(p, 'Admin', kept);
-    member = await addMember(p, 'member', 'Member One', kept);
-  });
-
   it("names the member in the forge's commit, and in the history", async () => {
+    await enableTeam(p);
+    member = await addMember(p, 'member', 'Member One', kept);
     await p.submitted('direct');
-    const { task } = await member.call('lazy/merge/accept', { task: 'direct' });
+    await member.call('lazy/merge/accept', { task: 'direct' });
     const format = '--format=%(trailers:key=Lazy-Accepted-By,valueonly)';
     expect(await p.onForge('log', '-1', format, 'origin/main')).toBe(
       'Member One <member.one@example.com>',
     );
-    expect(task.history.at(-1)).toMatchObject({
+    expect((await p.show('direct')).history.at(-1)).toMatchObject({
       to: 'complete',
       actorName: 'Member One',
       actorMember: member.id,

@@ -14,6 +14,7 @@ ${calls('lazy_raise', { blocking: false, content: 'Is one line enough?' })}
 ${calls('lazy_message_post', { title: 'Begun', body: 'The work has begun.' })}
 fi
 case $LAZY_TASK in
+reviewed) ${ADDS_C}; ${calls('lazy_final', { note: 'Done.' })} ;;
 guarded) echo changed > guard; commit "Change the guard" ;;
 *) echo "$LAZY_TASK" > "$LAZY_TASK"; ${ADDS_C.replace('>> c', '>> "$LAZY_TASK"')} ;;
 esac ;;
@@ -88,6 +89,9 @@ describe('a single user becomes the first of a team', () => {
       notes: await call('lazy/notes/list', { task }),
       journal: await call('lazy/journal/list', { task }),
       raised: await call('lazy/raised/list', { task }),
+      chunks: await call('lazy/timeline/chunks', { task }),
+      found: (await call('lazy/search/query', { query: 'Delivered' })).items,
+      why: await call('lazy/why/line', { file: 'landed', line: 1 }),
       memory: await call('lazy/memory/get', { name: 'style' }),
       drafts: await call('lazy/drafts/list', { task }),
       ticks: await call('lazy/drafts/ticks', { task }),
@@ -98,6 +102,8 @@ describe('a single user becomes the first of a team', () => {
     const before = await everything(alone);
     expect(before).toMatchObject({
       threads: { items: [{ filed: true }, { filed: true }, { filed: false }] },
+      found: expect.arrayContaining([expect.anything()]),
+      why: { chain: [{ task: 'landed' }] },
       drafts: { items: [{ text: 'Half a thought' }] },
       ticks: { items: [TICK] },
       since: { since: { number: 3 } },
@@ -111,10 +117,19 @@ describe('a single user becomes the first of a team', () => {
     admin = await enableTeam(p, 'Admin', kept);
     one = await addMember(p, 'member', 'Member One', kept);
     two = await addMember(p, 'member', 'Member Two', kept);
-    expect(await everything(admin)).toEqual(before);
+    // A team's turns also say who paid, and these were paid for by the project.
+    const turns = {
+      ...before.turns,
+      items: before.turns.items.map((entry) => ({ ...entry, payer: null })),
+    };
+    expect(await everything(admin)).toEqual({ ...before, turns });
     const ofOne = await everything(one);
     expect(ofOne).toMatchObject({
-      turns: before.turns,
+      turns,
+      notes: before.notes,
+      journal: before.journal,
+      raised: before.raised,
+      found: before.found,
       threads: { items: [{ filed: false }, { filed: false }, { filed: false }] },
       drafts: { items: [] },
       ticks: { items: [] },
@@ -180,9 +195,10 @@ describe('a single user becomes the first of a team', () => {
       expect.objectContaining({ number: 3, sentBy: 'Member One' }),
     );
     expect((await admin.call('lazy/search/query', { query: 'Unsent' })).items).toEqual([]);
-    const shown = await p.text('show', task, '--full');
+    const shown = await p.text('show', task);
     expect(shown).toContain('Turn 3, Member One');
-    expect(shown).toContain('note by Member Two');
+    expect(shown).toMatch(/From Member One:\s+> Go on/);
+    expect(await p.text('status', task)).toContain('note by Member Two');
   });
 
   it("keeps a member's reading of the inbox, and the news of it, to that member", async () => {
@@ -227,13 +243,41 @@ describe('a single user becomes the first of a team', () => {
     await expect(one.call('lazy/merge/accept', { task })).rejects.toThrow(
       'already accepted by Member Two',
     );
+    expect(await p.text('report')).toContain('accepted by Member Two into main');
+  });
+
+  it("names a task's starter apart from its author, and a builder after its member", async () => {
+    const task = 'handed';
+    await one.call('lazy/tasks/create', { code: task, goal: 'Do it' });
+    await two.call('lazy/turns/start', { task });
+    await rest(two, task);
+    const builder = await one.connect('builder');
+    await builder.call('lazy/notes/add', { task, body: 'Mind the gap.' });
+    await builder.call('lazy/turns/unblock', { task, message: 'Again.' });
+    await rest(one, task);
+
+    const ofOne = { actor: 'member', actorName: 'Member One', actorMember: one.id };
+    const ofBuilder = { actor: 'builder', actorName: 'builder of Member One', actorMember: one.id };
+    const { items } = await admin.call('lazy/turns/list', { task });
+    expect(items.filter(({ role }) => role === 'human')).toMatchObject([
+      { ...ofOne, payer: 'Member Two' },
+      { ...ofBuilder, payer: 'Member One' },
+    ]);
+    expect((await admin.call('lazy/timeline/chunks', { task })).items).toMatchObject([
+      ofBuilder,
+      { actorName: 'Member Two', actorMember: two.id },
+    ]);
+    const { id } = await one.call('lazy/tasks/get', { task });
+    expect(p.prompt({ id }, 2)).toContain('From the builder of Member One:\n\n> Mind the gap.');
+    // The builder's look is not its member's.
+    expect((await one.call('lazy/diff/files', { task, sinceReview: true })).reviewed).toBeNull();
   });
 
   it('lays saved settings over lazy.toml until they are cleared', async () => {
     const task = 'reviewed';
     const gate = { key: 'review.gate', value: 'never' } as const;
     await expect(one.call('lazy/settings/save', gate)).rejects.toMatchObject({
-      code: 'not_allowed',
+      code: 'role_required',
     });
     await expect(
       admin.call('lazy/settings/save', { key: 'agent.agent_id', value: 'nobody' }),
@@ -241,11 +285,14 @@ describe('a single user becomes the first of a team', () => {
 
     p.configure({ agents: { second: shellAgent(AGENT) }, review: { gate: 'always' } });
     await admin.call('lazy/settings/save', { key: 'agent.agent_id', value: 'second' });
+    await admin.call('lazy/settings/save', { key: 'review.mode', value: 'separate' });
     await work(one, task);
-    expect((await one.call('lazy/turns/list', { task })).items.at(-1)).toMatchObject({
-      actorName: 'second',
-    });
-    await p.lazy('review', task);
+    const { items } = await one.call('lazy/turns/list', { task });
+    expect(items.filter(({ role }) => role === 'agent')).toMatchObject([
+      { kind: 'work', actorName: 'second' },
+      { kind: 'review' },
+    ]);
+    await admin.call('lazy/settings/save', { key: 'review.mode', value: null });
     const gates = async () =>
       (await one.call('lazy/merge/gates', { task })).gates.map(({ code }) => code);
     expect(await gates()).toEqual(['review_issues']);
