@@ -235,6 +235,8 @@ describeIf('vscode', "VS Code on a member's machine", () => {
         await code.palette('lazy: Show Audit Log');
         await webview().getByText('guest@example.com').first().waitFor();
         await code.screenshot('team-audit');
+        await code.palette('View: Close All Editors');
+        await code.page.locator('iframe.webview').waitFor({ state: 'detached' });
         await code.palette('lazy: Show Project Settings');
         await webview().getByText('Review gate').first().waitFor();
       });
