@@ -12,7 +12,7 @@ export type CredentialPlace = 'keychain' | 'file' | 'team';
 const PLACE_NAMES: Record<CredentialPlace, string> = {
   keychain: 'the keychain',
   file: 'credentials.json',
-  team: "the team's database, encrypted",
+  team: "the team's store, encrypted",
 };
 
 /** The variables that can supply each credential that is not stored. The first one set wins. */

@@ -1,7 +1,7 @@
 import { SYSTEM } from '../../../shared/call';
 import type { TaskId } from '../../../shared/ids';
 import { taskLane } from '../../../shared/jobs';
-import { type Problem, problemOf } from '../../../shared/refusal';
+import { problemOf } from '../../../shared/refusal';
 import { ENDED, restingStatus } from '../../../shared/task-status';
 import type { ConfigFile } from '../../config/config-file';
 import type { Log } from '../../home/log';
