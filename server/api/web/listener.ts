@@ -104,13 +104,13 @@ export class WebListener {
     }
   }
 
-  /** Frees the port for the next daemon. Open WebSockets last until this one ends. */
   /** Shows `see` each request that has this mark. Returns what ends that. */
   watchFor(mark: string, see: (request: IncomingMessage) => void): () => void {
     this.probes.set(mark, see);
     return () => void this.probes.delete(mark);
   }
 
+  /** Frees the port for the next daemon. Open WebSockets last until this one ends. */
   stop(): void {
     this.load = null;
     this.release();
