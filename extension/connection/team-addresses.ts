@@ -1,6 +1,6 @@
 import { Uri } from 'vscode';
 import type { LanguageClientOptions, Middleware } from 'vscode-languageclient/node';
-import type { DecisionArgument } from '../../shared/lsp-commands';
+import { DECISION_COMMANDS, type DecisionArgument } from '../../shared/lsp-commands';
 import { fromDiffUri } from '../diffs/uris';
 
 /**
@@ -17,10 +17,18 @@ export function teamUriConverters(
   };
 }
 
-/** Has each lens's command name the project as this window knows it. */
+/** A lens that only shows words has the empty one. */
+const LENS_COMMANDS = ['', ...Object.keys(DECISION_COMMANDS)];
+
+/**
+ * Has each lens's command name the project as this window knows it. A lens with another command
+ * than lazy's own is left out, since a click would run it on this machine.
+ */
 export function lensesFor(root: string): Middleware['provideCodeLenses'] {
   return async (document, token, next) => {
-    const lenses = await next(document, token);
+    const lenses = (await next(document, token))?.filter(
+      ({ command }) => command !== undefined && LENS_COMMANDS.includes(command.command),
+    );
     for (const { command } of lenses ?? []) {
       const argument = command?.arguments?.[0] as DecisionArgument | undefined;
       if (argument !== undefined) argument.project = root;

@@ -1,4 +1,5 @@
 import { env, UIKind, Uri } from 'vscode';
+import { webLink } from '../../server/client/remote/address';
 import { DASHBOARD_HOSTNAME } from '../../shared/dashboard-address';
 import type { Project } from '../connection/project';
 import { throughTunnel } from './addresses';
@@ -6,7 +7,7 @@ import { throughTunnel } from './addresses';
 /** Signs the person's browser in, and leads it to `path`. */
 export async function openInBrowser(project: Project, path: string): Promise<void> {
   const { url } = await project.call('lazy/dashboard/link', { path });
-  await env.openExternal(Uri.parse(await reachable(url), true));
+  await env.openExternal(Uri.parse(await reachable(webLink(url)), true));
 }
 
 /** VS Code forwards a remote machine's port only under the name "localhost". */

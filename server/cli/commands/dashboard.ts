@@ -3,6 +3,7 @@ import { Option } from 'commander';
 import { DASHBOARD_HOSTNAME } from '../../../shared/dashboard-address';
 import { counted } from '../../../shared/plain-text';
 import { ago } from '../../../shared/time-text';
+import { webLink } from '../../client/remote/address';
 import { openBrowser } from '../open-browser';
 import { renderTable } from '../output/table';
 import type { Register, Session } from '../session';
@@ -66,7 +67,7 @@ async function signIn(
 ): Promise<void> {
   const path =
     task === undefined ? '/' : `/tasks/${(await session.call('lazy/tasks/get', { task })).code}`;
-  const { url } = await session.call('lazy/dashboard/link', { path, as });
+  const url = webLink((await session.call('lazy/dashboard/link', { path, as })).url);
   const { origin, hostname } = new URL(url);
   const isWatched = session.isInteractive && process.stdout.isTTY && !session.json;
   const opened = isWatched && open && !print && (await openBrowser(url));

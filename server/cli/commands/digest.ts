@@ -50,7 +50,7 @@ async function asPdf(session: Session, { since, until, out }: Options): Promise<
   const bytes = await buffer((await session.connect()).read(stream));
   const file =
     out === undefined
-      ? join(await mkdtemp(join(tmpdir(), 'lazy-report-')), name)
+      ? join(await mkdtemp(join(tmpdir(), 'lazy-report-')), pdfName(name))
       : resolve(session.folder, out);
   await save(file, bytes);
   if (undrawn > 0) process.stderr.write(`${undrawnNotice(undrawn)}\n`);
@@ -59,6 +59,11 @@ async function asPdf(session: Session, { since, until, out }: Options): Promise<
     { file, undrawn },
     () => `${isOpened ? 'Opened' : 'Saved'} ${fileName(file)}`,
   );
+}
+
+/** A team's daemon is another machine's, and must not choose where a file lands or what opens it. */
+function pdfName(offered: string): string {
+  return /^\w[\w-]{0,99}\.pdf$/.test(offered) ? offered : 'lazy-report.pdf';
 }
 
 async function save(file: string, content: string | Buffer): Promise<void> {

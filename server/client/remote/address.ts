@@ -26,3 +26,12 @@ export function teamUrl(typed: string): URL {
   }
   return url;
 }
+
+/** A daemon's link, fit to open or print. Any other kind of address could start a program here. */
+export function webLink(given: string): string {
+  const url = URL.canParse(given) ? new URL(given) : null;
+  if (url !== null && /^https?:$/.test(url.protocol)) return url.href;
+  throw new Refusal('not_a_web_link', 'The daemon gave a link that is not on the web.', {
+    next: "lazy did not open it. Check the team's address, and tell one of its admins.",
+  });
+}

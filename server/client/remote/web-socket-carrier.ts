@@ -15,6 +15,9 @@ import { lineLost, loginEnded } from './problems';
 const SILENT_CHECKS = 6;
 const CHECK_EVERY_MS = 10_000;
 
+/** All of LSP that a daemon begins. An editor would obey the rest, and write or open files here. */
+const OF_LSP = ['textDocument/publishDiagnostics', 'workspace/codeLens/refresh'];
+
 /** One JSON-RPC message to a frame. */
 export function webSocketCarrier(socket: WebSocket, origin: string): Carrier {
   const state = { isLeaving: false, isSignedOut: false, silentChecks: 0 };
@@ -44,6 +47,10 @@ export function webSocketCarrier(socket: WebSocket, origin: string): Carrier {
   };
 }
 
+function isExpected(method: unknown): boolean {
+  return typeof method === 'string' && (method.startsWith('lazy/') || OF_LSP.includes(method));
+}
+
 class FrameReader extends AbstractMessageReader {
   constructor(private readonly socket: WebSocket) {
     super();
@@ -52,7 +59,8 @@ class FrameReader extends AbstractMessageReader {
   listen(deliver: DataCallback): Disposable {
     const onMessage = (data: RawData): void => {
       try {
-        deliver(JSON.parse((data as Buffer).toString()) as Message);
+        const message = JSON.parse((data as Buffer).toString()) as Message;
+        if (!('method' in message) || isExpected(message.method)) deliver(message);
       } catch (error) {
         this.fireError(error);
       }
