@@ -1,5 +1,6 @@
 import { type Actor, type Call, SYSTEM } from '../../shared/call';
 import { READING_JOBS, taskLane } from '../../shared/jobs';
+import { isOccupied } from '../../shared/task-actions';
 import { isActive } from '../../shared/task-status';
 import type { JobQueue } from '../jobs/queue';
 import type { Wish } from '../store/move-table';
@@ -69,7 +70,9 @@ export async function awaitMoves(
 ): Promise<void> {
   await Promise.all(
     tasks.map(async (task) => {
-      if (!isActive(task) && !queue.has(task.id, 'turn', ...READING_JOBS)) {
+      // A person can keep its lane for hours without changing its status.
+      const isBusy = isActive(task) || isOccupied(task);
+      if (!isBusy && !queue.has(task.id, 'turn', ...READING_JOBS)) {
         await queue.firstRunOf(task.id, 'reparent', watcher);
         return;
       }

@@ -222,6 +222,20 @@ describeIf('claude', "a member's own environment", () => {
     expect(p.git('show', 'lazy/gone:left')).toBe('by Cyd');
   });
 
+  test('keeps nobody waiting who moves the parent of a held task', async () => {
+    await p.work('upper');
+    await p.work('lower', '--parent', 'upper');
+    await open(ann.client, { task: 'lower', command: ['cat'], lifetime: 'detached' });
+    const { head } = await get('lower');
+    const ahead = p.git('commit-tree', 'main^{tree}', '-p', 'main', '-m', 'Ahead').trim();
+    p.git('branch', 'elsewhere', ahead);
+    const moved = await admin.call('lazy/tasks/reparent', { task: 'upper', parent: 'elsewhere' });
+    expect(moved).toMatchObject({ outcome: 'moved', formerHead: expect.any(String) });
+    expect(await get('lower')).toMatchObject({ head, heldBy: { name: 'Ann' } });
+    await ann.call('lazy/tasks/stop', { task: 'lower' });
+    await expect.poll(async () => (await get('lower')).head).not.toBe(head);
+  });
+
   test('serves a member who is logged in elsewhere, from the shell to the commit', async () => {
     const m = memberMachine();
     const wish = { email: 'far@example.com', role: 'member' } as const;
