@@ -16,6 +16,9 @@ CREATE TABLE task_payers (
   task_id TEXT PRIMARY KEY REFERENCES tasks (id),
   member_id TEXT REFERENCES members (id)
 ) STRICT;
+-- The single user set these going. Without a row, a member who edits a prompt would pay for them.
+INSERT INTO task_payers SELECT id, NULL FROM tasks
+  WHERE turn_count > 0 OR status = 'working' OR waiting IS NOT NULL;
 
 ALTER TABLE turns ADD COLUMN payer TEXT REFERENCES members (id);
 
