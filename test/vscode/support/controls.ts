@@ -131,7 +131,7 @@ export function controlsOf(page: Page) {
       const focused = page.locator('.comment-form .monaco-editor.focused');
       await glyph.waitFor({ state: 'attached' });
       await line.hover({ position: { x: 5, y: 5 } });
-      const [across, down] = [(await glyph.boundingBox())!, (await line.boundingBox())!];
+      const [across, down] = [await boxOf(glyph), await boxOf(line)];
       await page.mouse.click(across.x + across.width / 2, down.y + down.height / 2);
       await focused.waitFor();
       return page.locator('.review-widget', { has: focused });
@@ -148,4 +148,13 @@ async function retrying(attempt: (timeout: number) => Promise<void>) {
       if (tries === 8) throw error;
     }
   }
+}
+
+/** The editor replaces a line as it colours it, and one that is being replaced has no box. */
+async function boxOf(part: Locator) {
+  for (let tries = 0; tries < 20; tries += 1) {
+    const box = await part.boundingBox();
+    if (box !== null) return box;
+  }
+  throw new Error(`${part} is not on screen.`);
 }
