@@ -30,6 +30,13 @@ describeIf('vscode', 'the members of a team', () => {
     await sees(page, 'signed out');
     await page.goto((await project.lazy('dashboard', '--print')).url);
     await link(page, 'Members').click();
+    const viewport = page.viewportSize()!;
+    for (const width of [1150, 1350, 1570]) {
+      await page.setViewportSize({ ...viewport, width });
+      const [first, last] = [link(page, 'Home'), link(page, 'Settings')];
+      expect((await last.boundingBox())?.y).toBe((await first.boundingBox())?.y);
+    }
+    await page.setViewportSize(viewport);
     await button(page, 'Invite').click();
     await field(page, 'Email address').fill('guest');
     await button(page, 'Make the link').click();

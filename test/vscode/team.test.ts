@@ -121,6 +121,7 @@ describeIf('vscode', "VS Code on a member's machine", () => {
         await expect
           .poll(() => code.project.lazy('protected', 'cart'))
           .toMatchObject({ files: [{ decision: 'approved' }] });
+        await code.page.locator('.codelens-decoration', { hasText: 'file, approved' }).waitFor();
       });
 
       it("keeps the member's own credential on the server", async () => {

@@ -24,7 +24,7 @@ export function TopBar(): JSX.Element {
   const isTeam = useIsTeam();
   const grown = useUnseenCount();
   return (
-    <header class="top-bar">
+    <header class={isTeam ? 'top-bar of-team' : 'top-bar'}>
       <a class="skip-link button" href="#main" onClick={skipToMain}>
         Skip to the page
       </a>
