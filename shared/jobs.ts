@@ -2,7 +2,9 @@ import type { BranchName, TaskId } from './ids';
 import type { Problem } from './refusal';
 
 /** A turn's earlier failures that count against it. Each class has a budget of its own. */
-export type FailureCounts = Partial<Record<'provider' | 'usage_limit' | 'crash', number>>;
+export type FailureCounts = Partial<
+  Record<'provider' | 'usage_limit' | 'crash' | 'machine', number>
+>;
 
 /** Why a turn that may write is run. The first two are a person's doing, and a sync may be. */
 export type Errand = 'go_on' | 'unblock' | 'nudge' | 'revise' | 'fix' | 'sync' | 'wake' | 'react';

@@ -17,6 +17,7 @@ import { filesOf, reportSync } from '../tasks/pending-merge';
 import { isLanding, parentOf, placeOf } from '../tasks/tree';
 import type { Admission } from '../usage/limits/admission';
 import type { Payers } from '../usage/payers/payers';
+import { awaitsMachine } from './await-machine';
 import { sleepsOn } from './clusters/wake';
 import { converse } from './converse';
 import type { OutputLogs, OutputWriter } from './output-log';
@@ -190,6 +191,7 @@ async function giveUpLaunch(
   const abort = run.signal.reason as JobAbort | undefined;
   // The job stays, and the next daemon carries on with what has been prepared.
   if (abort === 'shutdown') throw error;
+  if (await awaitsMachine(store, job, problemOf(error), run)) return;
 
   const task = store.tasks.get(job.task);
   if (!hasBegun(task) && task.base !== null) {

@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { mkdtempSync, rmSync } from 'node:fs';
-import { createConnection, createServer } from 'node:net';
+import { createConnection, createServer, type Socket } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
@@ -24,8 +24,12 @@ export async function engineGate(engineHost: string) {
     }
   }
 
+  const sockets = new Set<Socket>();
   const server = createServer({ allowHalfOpen: true }, (client) => {
     const engine = createConnection({ ...address, allowHalfOpen: true });
+    for (const socket of [client, engine]) {
+      sockets.add(socket.once('close', () => sockets.delete(socket)));
+    }
     const requests = client.iterator({ destroyOnReturn: false });
     Promise.all([pipeline(held(requests), engine), pipeline(engine, client)]).catch(() => {
       client.destroy();
@@ -43,6 +47,13 @@ export async function engineGate(engineHost: string) {
       const opened = new Promise<void>((resolve) => (open = resolve));
       const reached = new Promise<void>((resolve) => (shut = { at, opened, reached: resolve }));
       return { reached, open };
+    },
+
+    /** As when the engine stops: its socket goes, and every connection with it. */
+    cut() {
+      server.close();
+      for (const socket of sockets) socket.destroy();
+      return { restore: () => once(server.listen(path), 'listening') };
     },
 
     stop() {
