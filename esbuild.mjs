@@ -159,6 +159,7 @@ const bundles = [
     ...esModule,
     entryPoints: {
       'daemon-tokenizer': 'server/usage/stats/tokenizer-main.ts',
+      'daemon-upkeep': 'server/daemon/upkeep/main.ts',
       'daemon-searcher': 'server/knowledge/search/searcher-main.ts',
     },
   },

@@ -1,3 +1,5 @@
+import { diskProblem } from './disk-problem';
+
 /**
  * A step as a protocol call. A client asks for what only a person can add, such as a secret, and
  * shows the answer of a method that only reads.
@@ -61,14 +63,16 @@ export class Refusal extends Error {
 /** Gives any thrown value a remedy, so that no failure reaches a person without one. */
 export function problemOf(error: unknown): Problem {
   if (error instanceof Refusal) return error.toProblem();
-  return {
-    code: 'internal_error',
-    message: `lazy hit an unexpected error: ${messageOf(error)}`,
-    remedy: {
-      next: "Try again. The daemon's log has the details.",
-      command: 'lazy daemon logs',
-    },
-  };
+  return (
+    diskProblem(error) ?? {
+      code: 'internal_error',
+      message: `lazy hit an unexpected error: ${messageOf(error)}`,
+      remedy: {
+        next: "Try again. The daemon's log has the details.",
+        command: 'lazy daemon logs',
+      },
+    }
+  );
 }
 
 export function messageOf(error: unknown): string {

@@ -1,4 +1,5 @@
 import { CommanderError } from 'commander';
+import { diskProblem } from '../../shared/disk-problem';
 import { Refusal } from '../../shared/refusal';
 import { errorCode } from '../home/error-code';
 import { reportFailure } from './output/failure';
@@ -21,6 +22,8 @@ async function main(args: string[]): Promise<void> {
 }
 
 function unexpected(error: unknown): Refusal {
+  const ofDisk = diskProblem(error);
+  if (ofDisk !== null) return Refusal.from(ofDisk);
   const detail = error instanceof Error ? error.message : String(error);
   return errorCode(error) === undefined
     ? new Refusal('internal_error', `lazy hit an unexpected error: ${detail}`, {

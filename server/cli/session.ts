@@ -82,6 +82,7 @@ export class Session {
     const { client } = await reach(this.project(lookup), {
       bundles: this.bundles,
       env: process.env,
+      onWait: (message) => this.progress.show({ kind: 'notice', message }),
       mayInterrupt: async (question) =>
         this.yes || (this.isInteractive && (await confirm(question))),
     });

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { createConnection } from 'node:net';
 import { setTimeout as delay } from 'node:timers/promises';
 import { Refusal } from '../../shared/refusal';
@@ -17,6 +18,8 @@ const PATIENCE_MS = 30_000;
 /** While the lock's holder is starting or stopping, the socket is tried this often. */
 const RETRY_MS = 25;
 const RELAUNCH_MS = 500;
+/** A wait that has a reason is explained after this long, and its cause checked on this often. */
+const LONG_WAIT_MS = 3000;
 
 export interface Connected {
   client: DaemonClient;
@@ -29,6 +32,8 @@ export interface ConnectOptions {
   env: NodeJS.ProcessEnv;
   /** Asked when an older daemon has to go and is busy. */
   mayInterrupt(question: string): Promise<boolean>;
+  /** Told once why the daemon is slow to start, if it is and has said why. */
+  onWait?(reason: string): void;
   /** Run this rather than the client's own build. */
   program?: Program;
   channel?: OpenChannel;
@@ -41,7 +46,22 @@ export async function connectToDaemon(
   project: Project,
   options: ConnectOptions,
 ): Promise<Connected> {
-  const deadline = Date.now() + PATIENCE_MS;
+  const explaining = setInterval(() => {
+    const reason = readOptionalFile(project.layout.waitReason);
+    if (!reason) return;
+    clearInterval(explaining);
+    options.onWait?.(reason);
+  }, LONG_WAIT_MS);
+  try {
+    return await reachDaemon(project, options);
+  } finally {
+    clearInterval(explaining);
+  }
+}
+
+async function reachDaemon(project: Project, options: ConnectOptions): Promise<Connected> {
+  const began = Date.now();
+  let deadline = began + PATIENCE_MS;
   const { layout } = project;
   let nextLaunch = 0;
   for (;;) {
@@ -61,7 +81,11 @@ export async function connectToDaemon(
       };
       const report = await launchDaemon(layout, program, options.env);
       if (report.state === 'failed') throw Refusal.from(report.problem);
-      nextLaunch = Date.now() + RELAUNCH_MS;
+      // The lock shows that whoever gave the reason is alive, so one left by a crash holds up nobody.
+      const isBusy = report.state === 'lock_taken' && existsSync(layout.waitReason);
+      if (isBusy) deadline = Date.now() + PATIENCE_MS;
+      const isLong = isBusy && Date.now() - began > LONG_WAIT_MS;
+      nextLaunch = Date.now() + (isLong ? LONG_WAIT_MS : RELAUNCH_MS);
     }
   }
 }

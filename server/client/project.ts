@@ -68,6 +68,11 @@ function projectOfStateFolder(home: string, folder: string): Project | null {
   if (!isProjectId(id) || area !== 'worktrees') return null;
   const layout = new ProjectLayout(home, id);
   const record = readProjectRecord(layout);
+  if (record !== null && !isStillThere(id, record)) {
+    throw new Refusal('project_moved', `This task's repository is no longer at ${record.root}.`, {
+      next: 'Run any lazy command in the repository where it is now, and its worktrees follow.',
+    });
+  }
   return record && { layout, root: record.root };
 }
 

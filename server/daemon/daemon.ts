@@ -17,6 +17,7 @@ import { beginWatchingBranches } from '../hands-on/commits/watch-branches';
 import type { Log } from '../home/log';
 import { readProjectRecord } from '../home/project-record';
 import { copiedSqliteDriver } from '../home/sqlite-driver';
+import { runUpkeep } from '../home/store-upkeep';
 import { beginWatchingTargets } from '../merge/sync/watch-targets';
 import { noticeAllLanded } from '../merge/recovery/zombies';
 import { Store } from '../store/store';
@@ -27,9 +28,14 @@ import { takeInstanceLock } from './instance-lock';
 import { Listener } from './listener';
 import { recoverSurroundings } from './recovery';
 import { settleStoreLocation } from './store-location';
+import { beginBackingUp } from './upkeep/schedule';
+import { whileClientsWait } from './waiting-clients';
 
 /** After this a shutdown stops waiting for its jobs. They are all repeatable. */
 const SHUTDOWN_LIMIT_MS = 20_000;
+
+const OPENING_THE_STORE =
+  'The daemon is opening its store. After an update, a large one takes a while.';
 
 export interface Daemon {
   shutDown(reason: string): void;
@@ -55,9 +61,8 @@ export async function startDaemon(
   }
   const build = readBuild(runtime);
   const configFile = new ConfigFile(record.root);
-  const store = Store.open(
-    driver,
-    settleStoreLocation(driver, layout, record.root, configFile.read()),
+  const store = whileClientsWait(layout, OPENING_THE_STORE, () =>
+    Store.open(driver, settleStoreLocation(driver, layout, record.root, configFile.read())),
   );
   configFile.override(store.savedSettings.list());
   const { version } = build;
@@ -79,6 +84,14 @@ export async function startDaemon(
   recoverTurns(services, configFile.read().config.daemon);
   const stopAdmitting = services.admission.start();
   const stopWaking = wakeClusters(services);
+  const upkeep = { bundles: runtime, driver, layout, root: record.root };
+  const stopBackingUp = beginBackingUp({
+    store,
+    queue,
+    layout,
+    log,
+    backUp: (signal) => runUpkeep({ ...upkeep, signal }, 'backUpAutomatically', {}),
+  });
 
   const startedAt = new Date().toISOString();
   const control: DaemonControl = {
@@ -152,6 +165,7 @@ export async function startDaemon(
     stopWatching();
     stopAdmitting();
     stopWaking();
+    stopBackingUp();
     services.meetings.stopAll();
     // Together, since a pairing holds a lane and a shell may be waiting for one.
     await Promise.all([terminals.closeAll(), queue.stop()]);

@@ -1,4 +1,5 @@
 import { writeSync } from 'node:fs';
+import { diskProblem } from '../../shared/disk-problem';
 import type { ProjectId } from '../../shared/ids';
 import { problemOf } from '../../shared/refusal';
 import type { StartReport } from '../../shared/wire';
@@ -40,6 +41,6 @@ try {
   }
 } catch (error) {
   log.error('The daemon could not start', error);
-  report({ state: 'failed', problem: problemOf(error) });
+  report({ state: 'failed', problem: diskProblem(error, layout.folder) ?? problemOf(error) });
   process.exit(1);
 }

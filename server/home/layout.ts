@@ -17,6 +17,9 @@ export class ProjectLayout {
   readonly record: string;
   readonly lock: string;
   readonly pidFile: string;
+  /** There while the lock's holder does long work on the store. It says what, as a sentence. */
+  readonly waitReason: string;
+  readonly backups: string;
   readonly socket: string;
   readonly log: string;
   /** What Node itself printed, which explains a daemon that died. */
@@ -43,6 +46,8 @@ export class ProjectLayout {
     this.record = join(this.folder, 'project.json');
     this.lock = join(this.folder, 'daemon.lock');
     this.pidFile = join(this.folder, 'daemon.pid');
+    this.waitReason = join(this.folder, 'wait-reason');
+    this.backups = join(this.folder, 'backups');
     this.socket = socketPath(this.folder);
     this.log = join(this.folder, 'logs', 'daemon.log');
     this.stderr = join(this.folder, 'logs', 'stderr.log');

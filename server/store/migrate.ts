@@ -1,5 +1,6 @@
-import { renameSync, rmSync } from 'node:fs';
+import { rmSync } from 'node:fs';
 import { Refusal } from '../../shared/refusal';
+import { upgradeBackupPath, upgradeBackups } from '../home/store-backups';
 import tasksAndTurns from './migrations/001-tasks-and-turns.sql?raw';
 import agentReviews from './migrations/002-agent-reviews.sql?raw';
 import threads from './migrations/003-threads.sql?raw';
@@ -38,6 +39,7 @@ import memberCredentials from './migrations/035-member-credentials.sql?raw';
 import identities from './migrations/036-identities.sql?raw';
 import savedSettings from './migrations/037-saved-settings.sql?raw';
 import memberSessions from './migrations/038-member-sessions.sql?raw';
+import { writeSnapshot } from './snapshot';
 import type { Connection } from './sqlite';
 
 /** A store's format is the number of these that it has had. A released one is never edited. */
@@ -91,19 +93,16 @@ export function migrate(connection: Connection, migrations: readonly string[]): 
       { next: 'Install the newer lazy that wrote it. The store was not changed.' },
     );
   }
-  for (const [format, migration] of migrations.entries()) {
-    if (format < found) continue;
-    if (found > 0) backUp(connection, `${connection.name}.format-${format}.bak`);
-    connection.transaction(() => {
-      connection.exec(migration);
-      connection.pragma(`user_version = ${format + 1}`);
-    })();
+  if (found === migrations.length) return;
+  const backup = upgradeBackupPath(connection.name, found);
+  if (found > 0) writeSnapshot(connection, backup);
+  // All or none, so that after a failure the lazy that wrote the store can still open it.
+  connection.transaction(() => {
+    for (const migration of migrations.slice(found)) connection.exec(migration);
+    connection.pragma(`user_version = ${migrations.length}`);
+  })();
+  if (found === 0) return;
+  for (const older of upgradeBackups(connection.name)) {
+    if (older !== backup) rmSync(older, { force: true });
   }
-}
-
-function backUp(connection: Connection, path: string): void {
-  const draft = `${path}.partial`;
-  rmSync(draft, { force: true });
-  connection.prepare('VACUUM INTO ?').run(draft);
-  renameSync(draft, path);
 }

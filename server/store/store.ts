@@ -1,4 +1,5 @@
 import { dirname } from 'node:path';
+import { diskProblem } from '../../shared/disk-problem';
 import { messageOf, Refusal } from '../../shared/refusal';
 import type { Change } from '../../shared/wire';
 import { makePrivateFolder } from '../home/layout';
@@ -189,8 +190,11 @@ export class Store {
     } catch (error) {
       connection?.close();
       if (error instanceof Refusal) throw error;
+      const ofDisk = diskProblem(error, path);
+      if (ofDisk !== null) throw Refusal.from(ofDisk);
       throw new Refusal('store_unreadable', `lazy cannot open ${path}: ${messageOf(error)}.`, {
-        next: 'Check that its folder is writable and its disk has room. If the file is damaged, move it aside and put a backup in its place.',
+        next: 'It was not changed. See whether it is damaged, and which backups there are.',
+        command: 'lazy system store-check',
         files: [path],
       });
     }

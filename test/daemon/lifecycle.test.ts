@@ -115,12 +115,32 @@ describe('a project', () => {
     const moved = join(p.box.folder, 'moved');
     renameSync(p.root, moved);
 
+    expect(await p.run(['list'], { cwd: task.worktree })).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining(`no longer at ${p.root}`),
+    });
     expect((await p.run(['accept', 't', '--head', 'ffff'], { cwd: moved })).stderr).toContain(
       'not at ffff',
     );
     await expect.poll(() => textOf(join(task.worktree, '.git'))).toContain(moved);
     expect(await p.run(['accept', 't'], { cwd: moved })).toMatchObject({ code: 0 });
     expect(textOf(join(moved, 'c'))).toBe('turn 1\n');
+  });
+
+  test('that is renamed during a turn resumes it, with a store that moved along', async () => {
+    const p = project({
+      agent: '[ $turn != 1 ] || { echo early > c; await_file never; }; commit "Add c"',
+      config: { storage: { external_path: '.git/store' } },
+    });
+    const task = await p.start('t');
+    await expect.poll(() => textOf(join(p.layout().worktree(task.code), 'c'))).toBe('early\n');
+    const renamed = `${p.root} renamed`;
+    renameSync(p.root, renamed);
+
+    for (const verb of ['wait', 'accept']) {
+      expect(await p.run([verb, 't'], { cwd: renamed })).toMatchObject({ code: 0 });
+    }
+    expect(textOf(join(renamed, 'c'))).toBe('early\n');
   });
 
   test('that is copied gives the copy a store of its own, and its linked worktree the same one', async () => {

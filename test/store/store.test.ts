@@ -1,4 +1,5 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { dirname } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { MIGRATIONS } from '../../server/store/migrate';
 import { openSqlite } from '../../server/store/sqlite';
@@ -31,6 +32,17 @@ describe('migrations', () => {
     expect(query(backup, 'PRAGMA user_version')).toEqual([{ user_version: MIGRATIONS.length }]);
   });
 
+  test('across several formats keep one backup, which replaces that of the last upgrade', () => {
+    const old = openStore(undefined, MIGRATIONS.slice(0, 3));
+    old.close();
+    const backups = () => readdirSync(dirname(old.path)).filter((name) => name.includes('format'));
+
+    openStore(old.path, MIGRATIONS.slice(0, 20)).close();
+    expect(backups()).toEqual(['store.db.format-3.bak']);
+    openStore(old.path).close();
+    expect(backups()).toEqual(['store.db.format-20.bak']);
+  });
+
   test('bring a store of format 16 up with its waits and its tokens', () => {
     const old = openStore(undefined, MIGRATIONS.slice(0, 16));
     old.close();
@@ -56,7 +68,7 @@ describe('migrations', () => {
     old.close();
 
     expect(() =>
-      openStore(old.path, [...MIGRATIONS, 'DELETE FROM status_history; not sql']),
+      openStore(old.path, [...MIGRATIONS, ADDS_A_COLUMN, 'DELETE FROM status_history; not sql']),
     ).toThrow(/cannot open/);
     const store = openStore(old.path);
     expect(store.tasks.history(findTask(store, 'kept').id)).toHaveLength(1);

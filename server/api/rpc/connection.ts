@@ -227,7 +227,8 @@ function signedOut(): Refusal {
 
 function responseErrorOf(error: unknown): ResponseError<RefusalData> {
   const { code, message, remedy } = problemOf(error);
-  const number = error instanceof Refusal ? REFUSAL_CODE : ErrorCodes.InternalError;
+  const number =
+    error instanceof Refusal || code !== 'internal_error' ? REFUSAL_CODE : ErrorCodes.InternalError;
   return new ResponseError(number, message, { code, remedy });
 }
 

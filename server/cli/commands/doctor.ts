@@ -16,6 +16,7 @@ import { UsageError } from '../usage-error';
 import { cleanUp } from './clean-up';
 import { addPromptsCommand } from './prompts';
 import { addPassphraseCommands } from './protect';
+import { addStoreCommands } from './store';
 
 const MARKS = {
   ok: ['green', '✓'],
@@ -48,6 +49,7 @@ export const doctorCommands: Register = (program, action) => {
   const system = program.command('system').description("look after lazy's own parts");
   addPassphraseCommands(system, action);
   addPromptsCommand(system, action);
+  addStoreCommands(system, action);
   system
     .command('build')
     .description('build the image that agents run in')
