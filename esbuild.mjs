@@ -1,10 +1,10 @@
-// Usage: node esbuild.mjs [--bench | --soak | --desktop | --screenshot] [FOLDER]
+// Usage: node esbuild.mjs [--bench | --soak | --desktop | --screenshot | --provide] [FOLDER]
 import { createHash } from 'node:crypto';
 import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join, relative, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { parseArgs } from 'node:util';
-import { build } from 'esbuild';
+import { build, transform } from 'esbuild';
 
 const root = import.meta.dirname;
 /** Development programs, each of which is bundled when its flag is given. */
@@ -13,6 +13,7 @@ const TOOLS = {
   soak: 'test/soak/main.ts',
   desktop: 'test/vscode/desktop.ts',
   screenshot: 'test/vscode/screenshot/main.ts',
+  provide: 'test/support/provide.ts',
 };
 const { values: flags, positionals } = parseArgs({
   options: Object.fromEntries(Object.keys(TOOLS).map((name) => [name, { type: 'boolean' }])),
@@ -149,10 +150,16 @@ const bundles = [
   },
   // Split, so that the engine client and the MCP SDK are read only when first needed.
   {
-    ...esModule,
-    entryPoints: { daemon: 'server/daemon/main.ts' },
+    entryPoints: { 'daemon-main': 'server/daemon/main.ts' },
+    format: 'esm',
+    outExtension: { '.js': '.cjs' },
     splitting: true,
     chunkNames: 'daemon-[hash]',
+  },
+  {
+    format: 'esm',
+    outExtension: { '.js': '.mjs' },
+    entryPoints: { daemon: 'server/daemon/loader.ts' },
   },
   // Children of the daemon. Their names have them copied along with the daemon's other files.
   {
@@ -205,7 +212,11 @@ const results = await Promise.all(bundles.map((bundle) => build({ ...common, ...
 
 const hash = createHash('sha256');
 const staging = `${outdir}.${process.pid}`;
-const files = results.flatMap((result) => result.outputFiles);
+const files = await Promise.all(
+  results
+    .flatMap((result) => result.outputFiles)
+    .map((file) => (file.path.endsWith('.cjs') ? asCommonJs(file) : file)),
+);
 for (const file of files) {
   const path = join(staging, relative(outdir, file.path));
   mkdirSync(dirname(path), { recursive: true });
@@ -220,6 +231,22 @@ writeFileSync(join(staging, 'prompts.json'), JSON.stringify(prompts(results)));
 writeFileSync(join(staging, 'THIRD-PARTY-NOTICES.txt'), thirdPartyNotices(results));
 rmSync(outdir, { recursive: true, force: true });
 renameSync(staging, outdir);
+
+/** esbuild splits only ES modules, and server/daemon/loader.ts can cache only CommonJS. */
+async function asCommonJs({ path, text }) {
+  const { platform, target, minifyWhitespace, minifySyntax } = common;
+  const { code } = await transform(text, {
+    platform,
+    target,
+    minifyWhitespace,
+    minifySyntax,
+    format: 'cjs',
+    banner: '"use strict";',
+    supported: { 'dynamic-import': false },
+    logOverride: { 'empty-import-meta': 'error' },
+  });
+  return { path, text: code, contents: code };
+}
 
 /** Every Markdown file of the daemon's, so that `lazy system prompts` can miss none. */
 function prompts(results) {

@@ -29,7 +29,7 @@ export function installRuntime(home: string, bundles: string): string {
   const draft = mkdtempSync(join(parent, '.draft-'));
   try {
     for (const name of readdirSync(bundles)) {
-      if (/^(daemon.*\.mjs|supervisor\.js|(build|prompts)\.json)$/.test(name)) {
+      if (/^(daemon.*\.[cm]js|supervisor\.js|(build|prompts)\.json)$/.test(name)) {
         copyFileSync(join(bundles, name), join(draft, name));
       }
     }

@@ -32,15 +32,19 @@ function report(state: StartReport): void {
 process.on('uncaughtException', (error) => log.error('Uncaught exception', error));
 process.on('unhandledRejection', (error) => log.error('Unhandled rejection', error));
 
-try {
-  const daemon = await startDaemon(layout, import.meta.dirname, log);
-  report({ state: daemon === null ? 'lock_taken' : 'ready' });
-  if (daemon === null) process.exit(0);
-  for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP']) {
-    process.on(signal, () => daemon.shutDown(`it got ${signal}`));
+void start();
+
+async function start(): Promise<void> {
+  try {
+    const daemon = await startDaemon(layout, __dirname, log);
+    report({ state: daemon === null ? 'lock_taken' : 'ready' });
+    if (daemon === null) process.exit(0);
+    for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP']) {
+      process.on(signal, () => daemon.shutDown(`it got ${signal}`));
+    }
+  } catch (error) {
+    log.error('The daemon could not start', error);
+    report({ state: 'failed', problem: diskProblem(error, layout.folder) ?? problemOf(error) });
+    process.exit(1);
   }
-} catch (error) {
-  log.error('The daemon could not start', error);
-  report({ state: 'failed', problem: diskProblem(error, layout.folder) ?? problemOf(error) });
-  process.exit(1);
 }

@@ -3,12 +3,13 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { BUNDLES } from '../support/project';
 
-const STATIC_IMPORT = /(?:from|import)\s*"\.\/(daemon-\w+\.mjs)"/g;
-const ANY_IMPORT = /"\.\/(daemon-\w+\.mjs)"/g;
+/** An `import()` is built as a `require` inside a `then`. */
+const STATIC_IMPORT = /(?<!\.then\(\(\)=>[\w$]+\()require\("\.\/(daemon-\w+\.cjs)"/g;
+const ANY_IMPORT = /"\.\/(daemon-\w+\.cjs)"/g;
 
 /** The daemon's bundle, with every chunk that such imports lead to. */
 function codeReachedBy(imports: RegExp): string {
-  const files = new Set(['daemon.mjs']);
+  const files = new Set(['daemon-main.cjs']);
   let code = '';
   for (const file of files) {
     const text = readFileSync(join(BUNDLES, file), 'utf8');

@@ -7,9 +7,10 @@ import { messageOf } from '../../shared/refusal';
 import { whyNoWorkbench } from '../vscode/support/programs';
 import { whyNoGitea } from './forges/gitea/program';
 import { whyNoNginx } from './nginx';
-import { installMissing } from './test-engine/debian-packages';
-import { announce, findProgram, isRoot, isRootOnDebian } from './test-engine/programs';
+import { installSmallPrograms, SECRET_SERVICE } from './small-programs';
+import { announce, findProgram, isRoot } from './test-engine/programs';
 import { startTestEngine, type TestEngine } from './test-engine/start';
+import { warmCodeCache } from './warm-code-cache';
 
 export type Requirement =
   | 'engine'
@@ -26,13 +27,6 @@ export type Requirement =
   | 'vscode'
   | 'secret-service';
 
-const SECRET_SERVICE = {
-  'dbus-daemon': 'dbus-daemon',
-  'dbus-send': 'dbus-bin',
-  'gnome-keyring-daemon': 'gnome-keyring',
-  'secret-tool': 'libsecret-tools',
-};
-
 declare module 'vitest' {
   export interface ProvidedContext {
     engine: Pick<TestEngine, 'host' | 'image' | 'baseImage'> | null;
@@ -45,16 +39,8 @@ declare module 'vitest' {
 
 export default async function setUp(project: TestProject) {
   buildBundles(project.config.root);
-  if (isRootOnDebian()) {
-    // The suites that need them say so, and the others can still run.
-    await installMissing({
-      'git-lfs': 'git-lfs',
-      zsh: 'zsh',
-      tmux: 'tmux',
-      unzip: 'unzip',
-      ...SECRET_SERVICE,
-    }).catch((error) => announce(messageOf(error)));
-  }
+  // The suites that need them say so, and the others can still run.
+  await installSmallPrograms().catch((error) => announce(messageOf(error)));
 
   let whyNoEngine: string | null = null;
   const engine = await startTestEngine().catch((error) => {
@@ -66,6 +52,11 @@ export default async function setUp(project: TestProject) {
   const folder = mkdtempSync(join(tmpdir(), 'lazy-test-run-'));
   const skipLog = join(folder, 'skipped');
   writeFileSync(skipLog, '');
+
+  // If lazy is so broken that this fails, the tests say how.
+  await warmCodeCache(folder, join(project.config.root, 'dist')).catch((error) =>
+    announce(`The code cache could not be filled: ${messageOf(error)}`),
+  );
 
   project.provide('skipLog', skipLog);
   project.provide(

@@ -19,6 +19,7 @@ export function writeFiles(root: string, files: Record<string, string | Buffer>)
 export function sandboxIn(folder: string) {
   const home = join(folder, 'home');
   writeFiles(home, { '.gitconfig': '[user]\n\tname = Test User\n\temail = user@example.test\n' });
+  const codeCache = process.env.LAZY_TEST_CODE_CACHE;
   const env: Record<string, string> = {
     PATH: `${dirname(process.execPath)}:/usr/local/bin:/usr/bin:/bin:/opt/homebrew/bin`,
     HOME: home,
@@ -27,6 +28,7 @@ export function sandboxIn(folder: string) {
     LAZY_KEYCHAIN: 'off',
     LANG: 'C.UTF-8',
     GIT_CONFIG_NOSYSTEM: '1',
+    ...(codeCache && { LAZY_CODE_CACHE: codeCache }),
   };
 
   const gitIn =

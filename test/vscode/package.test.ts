@@ -9,7 +9,7 @@ import { packageExtension } from './support/vsix';
 const SHIPPED = [
   /^(package\.json|readme\.md|changelog\.md|LICENSE\.txt|lazy\.toml\.example)$/,
   /^dist\/(extension|cli|commands|supervisor|team-network)\.js$/,
-  /^dist\/(daemon(-\w+)?\.mjs|(build|prompts)\.json|THIRD-PARTY-NOTICES\.txt)$/,
+  /^dist\/(daemon(-\w+)?\.[cm]js|(build|prompts)\.json|THIRD-PARTY-NOTICES\.txt)$/,
   /^dist\/web\/[\w-]+\.(js|css)$/,
   /^dist\/node_modules\/better-sqlite3\/(LICENSE|package\.json|lib\/.+\.js|prebuilds\/.+\.node)$/,
   /^docs\/[^/]+\.md$/,
