@@ -1,4 +1,4 @@
-// Usage: node esbuild.mjs [--bench | --soak | --desktop | --screenshot | --provide] [FOLDER]
+// Usage: node esbuild.mjs [--bench | --soak | --snapshot | --desktop | --screenshot | --provide] [FOLDER]
 import { createHash } from 'node:crypto';
 import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join, relative, resolve } from 'node:path';
@@ -11,6 +11,7 @@ const root = import.meta.dirname;
 const TOOLS = {
   bench: 'test/bench/main.ts',
   soak: 'test/soak/main.ts',
+  snapshot: 'test/compat/main.ts',
   desktop: 'test/vscode/desktop.ts',
   screenshot: 'test/vscode/screenshot/main.ts',
   provide: 'test/support/provide.ts',
