@@ -1,13 +1,10 @@
-import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { priorWorkSection } from '../../server/knowledge/prior-work/prompt-section';
 import { relatedTasks } from '../../server/knowledge/prior-work/related-tasks';
-import { MIGRATIONS } from '../../server/store/migrate';
 import type { Store } from '../../server/store/store';
 import { Masker } from '../../shared/masker';
 import { project } from '../support/project';
-import { temporaryFolder } from '../support/sandbox';
-import { addTask, openStore, PERSON } from '../support/store';
+import { addTask, inFormat, openStore, PERSON } from '../support/store';
 import { terminal } from '../support/terminal';
 
 function add(store: Store, code: string, goal: string, prompt = '') {
@@ -68,13 +65,11 @@ describe('related tasks', () => {
   });
 
   test('are found in a store from before the index, and by the latest words only', () => {
-    const path = join(temporaryFolder(), 'store.db');
-    const old = openStore(path, MIGRATIONS.slice(0, 25));
+    const old = openStore();
     const { id } = add(old, 'old', 'Paint the fence');
     old.prompts.add(id, { goal: 'Rotate signing keys', prompt: '' }, PERSON);
-    old.close();
 
-    const store = openStore(path);
+    const store = openStore(inFormat(old, 25));
     expect([like(store, 'Paint a fence'), like(store, 'Key rotation')]).toEqual([[], ['old']]);
     store.prompts.add(id, { goal: 'Paint the fence', prompt: '' }, PERSON);
     expect([like(store, 'Paint a fence'), like(store, 'Key rotation')]).toEqual([['old'], []]);

@@ -1,13 +1,12 @@
 import { describe, expect, test } from 'vitest';
 import { MATCHES_RANKED_TOGETHER } from '../../server/knowledge/search/run-query';
-import { MIGRATIONS } from '../../server/store/migrate';
 import type { Store } from '../../server/store/store';
 import { LIMITS } from '../../shared/limits';
 import { HIT_KINDS } from '../../shared/search-syntax';
-import { addTask, openStore, PERSON } from '../support/store';
+import { addTask, inFormat, openStore, PERSON } from '../support/store';
 import { addTurn, marked, searchOf } from './search-store';
 
-const BEFORE_SEARCH = MIGRATIONS.slice(0, 26);
+const BEFORE_SEARCH = 26;
 const SQUASH = 'f00d'.repeat(10);
 const SETTING = {
   ...{ agent: 'a', harness: 'claude-code', model: null, effort: null },
@@ -49,13 +48,12 @@ function sayEverywhere(store: Store) {
 
 describe('what is found', () => {
   test.each([
-    ['as it is written', MIGRATIONS],
-    ['in a store from before search', BEFORE_SEARCH],
-  ])('every kind of text, with its address, %s', (_, migrations) => {
-    const first = openStore(undefined, [...migrations]);
+    ['as it is written', (store: Store) => store],
+    ['in a store from before search', (store: Store) => openStore(inFormat(store, BEFORE_SEARCH))],
+  ])('every kind of text, with its address, %s', (_, kept) => {
+    const first = openStore();
     const { thread, raised, entry, conversation } = sayEverywhere(first);
-    first.close();
-    const hits = searchOf(openStore(first.path))('ZEBRA');
+    const hits = searchOf(kept(first))('ZEBRA');
 
     const byPlace = hits.map((hit) => [/zebra (\w+)/.exec(hit.excerpt)![1], hit] as const);
     expect(Object.fromEntries(byPlace)).toMatchObject({

@@ -5,10 +5,9 @@ import { parseQuery } from '../../server/knowledge/search/parse';
 import { Searcher } from '../../server/knowledge/search/searcher';
 import { TIME_LIMIT_MS } from '../../server/knowledge/search/time-limit';
 import { Repository } from '../../server/git/repository';
-import { MIGRATIONS } from '../../server/store/migrate';
 import { BUNDLES } from '../support/project';
 import { sandbox } from '../support/sandbox';
-import { addTask, DRIVER, openStore, PERSON } from '../support/store';
+import { addTask, DRIVER, inFormat, openStore, PERSON } from '../support/store';
 import { addTurn, searchOf } from './search-store';
 
 /** Each of its words nearly matches at every place of the long text. */
@@ -61,7 +60,7 @@ test('the commits of an older store are read, newest first, past those that git 
     commit({ a: message }, message);
     return git('rev-parse', 'HEAD').trim();
   });
-  const old = openStore(undefined, MIGRATIONS.slice(0, 26));
+  const old = openStore();
   const { id } = addTask(old, 'old');
   const pruned = addTask(old, 'pruned').id;
   addTurn(old, id, 1, { from: heads[0], to: heads[1] });
@@ -71,8 +70,7 @@ test('the commits of an older store are read, newest first, past those that git 
   });
   addTurn(old, id, 2, { from: heads[1], to: null });
   addTurn(old, id, 3, { from: heads[2], to: heads[3] });
-  old.close();
-  const store = openStore(old.path);
+  const store = openStore(inFormat(old, 26));
   const repository = new Repository({ root, commonDir: join(root, '.git'), env: box.env });
   const log = { error: vi.fn() };
   const recorder = new CommitRecorder(store, repository, log);
