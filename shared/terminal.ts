@@ -10,3 +10,6 @@ export const RESET_MODES =
 
 /** The names of the variables that can say where an agent on the person's machine keeps its files. */
 export const FOLDER_VARIABLE = /^(?:HOME|\w+_HOME|\w+_CONFIG_DIR)$/;
+
+/** The code of the problem that ends a builder whose client is to reopen it on the next daemon. */
+export const DAEMON_RESTARTING = 'daemon_restarting';

@@ -4,6 +4,7 @@ import type { TerminalSize } from '../../shared/link';
 import type { ReportProgress } from '../../shared/progress';
 import type { Input } from '../../shared/protocol/methods';
 import type { TerminalEnd } from '../../shared/protocol/terminals';
+import { DAEMON_RESTARTING } from '../../shared/terminal';
 import type { Project } from '../connection/project';
 import { DaemonTerminal } from '../terminals/daemon-terminal';
 import { tell } from '../ui/ask';
@@ -31,6 +32,7 @@ export class BuilderTerminal extends DaemonTerminal {
     }
     // Another try in this tab goes on where this one was cut off.
     this.wish = { ...this.wish, resume: conversation };
+    if (problem?.code === DAEMON_RESTARTING && this.project.location) return 'in_order';
     const given = { project: this.project.root, conversation };
     tell(`The builder's conversation is kept as number ${conversation}.`, {
       Resume: () => commands.executeCommand('lazy.resumeBuilder', given),

@@ -11,6 +11,7 @@ import { notice } from '../ui/untrusted-text';
 import { requireLocal } from './on-the-server';
 import type { Project } from './project';
 import type { Projects } from './projects';
+import { updateAgents, upgrade } from './upgrade';
 
 /** A command's argument is a project's root, or whatever a view hands over with its title's menu. */
 export function registerDaemonCommands(app: App): Disposable[] {
@@ -25,6 +26,8 @@ export function registerDaemonCommands(app: App): Disposable[] {
     registerCommand('lazy.reconnect', (root: unknown) => reconnect(projects, root)),
     registerCommand('lazy.restartDaemon', onOne(restart)),
     registerCommand('lazy.stopDaemon', onOne(stop)),
+    registerCommand('lazy.upgrade', onOne(upgrade)),
+    registerCommand('lazy.updateAgents', onOne(updateAgents)),
     registerCommand('lazy.showLog', onOne(showLog)),
     registerCommand('lazy.showOutput', () => projects.output.show()),
   ];

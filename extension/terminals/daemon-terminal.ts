@@ -1,11 +1,13 @@
 import { StringDecoder } from 'node:string_decoder';
 import { commands, EventEmitter, type Pseudoterminal, type TerminalDimensions } from 'vscode';
+import { awaitSuccessor } from '../../server/client/await-successor';
 import type { DaemonClient } from '../../server/client/daemon-client';
+import type { Project as Location } from '../../server/client/project';
 import type { TerminalSize } from '../../shared/link';
 import type { ReportProgress } from '../../shared/progress';
 import type { TerminalEnd } from '../../shared/protocol/terminals';
 import { type Problem, problemOf, Refusal } from '../../shared/refusal';
-import { RESET_MODES } from '../../shared/terminal';
+import { DAEMON_RESTARTING, RESET_MODES } from '../../shared/terminal';
 import { TerminalInput } from '../../shared/terminal-input';
 import type { Project } from '../connection/project';
 import { showRefusal } from '../ui/refusal';
@@ -101,9 +103,17 @@ export abstract class DaemonTerminal implements Pseudoterminal {
     this.begin();
   }
 
-  private begin(): void {
+  /** Reopens it in this tab, once whoever is restarting the daemon has done so. */
+  private resumeAfterRestart({ layout }: Location): void {
+    const notice = line('step', 'The daemon is restarting. This resumes when it is back.');
+    this.write(`${RESET_MODES}${notice}`);
+    this.phase = { name: 'starting', typedAhead: [] };
+    this.begin(awaitSuccessor(layout).then(() => this.project.connect()));
+  }
+
+  private begin(ready?: Promise<void>): void {
     const connection = (this.connection = new AbortController());
-    this.session = this.run(connection.signal)
+    this.session = this.run(connection.signal, ready)
       .then(
         (end) => this.finish(end),
         (error: unknown) => this.fail(problemOf(error)),
@@ -111,7 +121,8 @@ export abstract class DaemonTerminal implements Pseudoterminal {
       .finally(() => connection.abort());
   }
 
-  private async run(signal: AbortSignal): Promise<TerminalEnd> {
+  private async run(signal: AbortSignal, ready?: Promise<void>): Promise<TerminalEnd> {
+    await ready;
     const client = await this.project.ownClient(signal);
     const { size } = this;
     const { id: terminal } = await this.start(client, size, (event) =>
@@ -144,6 +155,8 @@ export abstract class DaemonTerminal implements Pseudoterminal {
     const isUnrecorded = this.report(end) === 'unrecorded';
     if (this.phase.name === 'closed') {
       if (isUnrecorded && end.problem) void showRefusal(this.project, Refusal.from(end.problem));
+    } else if (end.problem?.code === DAEMON_RESTARTING && this.project.location) {
+      this.resumeAfterRestart(this.project.location);
     } else if (end.problem !== null) {
       this.fail(end.problem);
     } else if (end.code === 0) {

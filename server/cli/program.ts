@@ -56,6 +56,7 @@ import { pairCommands } from './commands/pair';
 import { conversationsCommand } from './commands/conversations';
 import { importConversationCommand } from './commands/import-conversation';
 import { digestCommand } from './commands/digest';
+import { upgradeCommand } from './commands/upgrade';
 import { actionsFor } from './session';
 import { UsageError } from './usage-error';
 
@@ -142,6 +143,7 @@ export function buildProgram(bundles: string, format: 'json' | 'text'): Command 
       configCommands,
       teamCommands,
       doctorCommands,
+      upgradeCommand,
     ],
     'Operate and script:': [daemonCommands, completionCommands, rpcCommand, mcpCommand, lspCommand],
   };

@@ -122,6 +122,12 @@ export class Session {
     if (this.login !== null) this.close();
   }
 
+  /** The next call connects anew. */
+  disconnect(): void {
+    this.close();
+    this.client = null;
+  }
+
   close(): void {
     this.client?.close();
   }

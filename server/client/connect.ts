@@ -151,7 +151,7 @@ async function isToBeKept(
   if (verdict === 'use' && !hasMoved) return true;
 
   const stop = (when: 'now' | 'if_idle'): Promise<boolean> =>
-    client.call('lazy/daemon/stop', { when }).then(
+    client.call('lazy/daemon/stop', { when, intent: 'restart' }).then(
       ({ stopping }) => stopping,
       // Another client has just stopped it.
       () => true,

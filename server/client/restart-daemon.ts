@@ -12,7 +12,7 @@ const ANSWER_WITHIN_MS = 5000;
 export async function restartDaemon(project: Project, options: ConnectOptions): Promise<Connected> {
   // One that hangs cannot say what it is, and is simply replaced.
   const program = await programIfNewer(project.layout, options.bundles).catch(() => undefined);
-  await stopDaemon(project.layout);
+  await stopDaemon(project.layout, 'restart');
   return connectToDaemon(project, { ...options, program });
 }
 

@@ -9,7 +9,10 @@ import { connectIfRunning, recordedPid } from './connect';
 const ANSWER_WITHIN_MS = 5000;
 
 /** Resolves with the process that it ended, once that is gone; null if none was running. */
-export async function stopDaemon(layout: ProjectLayout): Promise<number | null> {
+export async function stopDaemon(
+  layout: ProjectLayout,
+  intent: 'stop' | 'restart' = 'stop',
+): Promise<number | null> {
   const found = await connectIfRunning(layout, ANSWER_WITHIN_MS).catch((error: unknown) => {
     if (error instanceof Refusal && error.code === 'daemon_unresponsive') return 'hung' as const;
     throw error;
@@ -20,7 +23,7 @@ export async function stopDaemon(layout: ProjectLayout): Promise<number | null> 
 
   if (isAnswering) {
     // The connection closing is the answer that counts.
-    await found.client.call('lazy/daemon/stop', {}).catch(() => undefined);
+    await found.client.call('lazy/daemon/stop', { intent }).catch(() => undefined);
     await found.client.closed;
   } else if (found === null) {
     process.kill(pid, 'SIGTERM');

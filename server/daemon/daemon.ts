@@ -27,6 +27,7 @@ import { assemble } from './assemble';
 import { takeInstanceLock } from './instance-lock';
 import { Listener } from './listener';
 import { recoverSurroundings } from './recovery';
+import { runningWork } from './running-work';
 import { settleStoreLocation } from './store-location';
 import { beginBackingUp } from './upkeep/schedule';
 import { whileClientsWait } from './waiting-clients';
@@ -112,10 +113,11 @@ export async function startDaemon(
       memoryBytes: process.memoryUsage.rss(),
       program: { node: process.execPath, runtime },
     }),
-    stop({ when }) {
+    work: () => runningWork(services),
+    stop({ when, intent }) {
       const runningJobs = queue.busyLanes;
       const stopping = when === 'now' || runningJobs + terminals.running === 0;
-      if (stopping) shutDown('a client asked');
+      if (stopping) shutDown('a client asked', intent);
       return { stopping, runningJobs };
     },
   };
@@ -145,14 +147,14 @@ export async function startDaemon(
   let hasLeftovers = true;
   let isShuttingDown = false;
   let stopWatching = (): void => undefined;
-  function shutDown(reason: string): void {
+  function shutDown(reason: string, intent: 'stop' | 'restart' = 'stop'): void {
     if (isShuttingDown) return;
     isShuttingDown = true;
     log.info(`Stopping, because ${reason}.`);
     listener.stopListening();
     web.stop();
     setTimeout(() => process.exit(1), SHUTDOWN_LIMIT_MS);
-    windDown().then(
+    windDown(intent).then(
       () => process.exit(0),
       (error: unknown) => {
         log.error('The shutdown failed', error);
@@ -161,14 +163,14 @@ export async function startDaemon(
     );
   }
 
-  async function windDown(): Promise<void> {
+  async function windDown(intent: 'stop' | 'restart'): Promise<void> {
     stopWatching();
     stopAdmitting();
     stopWaking();
     stopBackingUp();
     services.meetings.stopAll();
     // Together, since a pairing holds a lane and a shell may be waiting for one.
-    await Promise.all([terminals.closeAll(), queue.stop()]);
+    await Promise.all([terminals.closeAll(intent), queue.stop()]);
     streams.closeAll();
     await Promise.all(pools.map((pool) => pool.destroyAll()));
     services.commitRecorder.close();

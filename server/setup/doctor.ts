@@ -1,5 +1,6 @@
 import { X509Certificate } from 'node:crypto';
 import { describeSource, NO_CREDENTIAL } from '../../shared/credential-variables';
+import { LEFTOVER_KINDS } from '../../shared/leftover-kinds';
 import type { Params } from '../../shared/protocol/methods';
 import type { Check } from '../../shared/protocol/setup';
 import { problemOf, type Remedy } from '../../shared/refusal';
@@ -19,6 +20,7 @@ import { dockerOptions, hostRefusal, type RunnerSite } from '../runner/select-ru
 import type { Store } from '../store/store';
 import { type DashboardAddress, describeDashboard, whyOutOfReach } from './dashboard-address';
 import { keepReport } from './doctor-report';
+import { type FindLeftovers, leftoverChecks } from './leftover-checks';
 
 interface Collaborators {
   store: Store;
@@ -30,6 +32,7 @@ interface Collaborators {
   site: RunnerSite;
   web: { address(): Promise<DashboardAddress> };
   forgeChecks: (depth: 'quick' | 'full') => Promise<Check[]>;
+  findLeftovers: FindLeftovers;
   checkProxy: () => Promise<Finding>;
   describeProvider: () => Promise<string>;
 }
@@ -52,7 +55,18 @@ export async function runDoctor(
 ): Promise<Check[]> {
   const checks = await runChecks(collaborators, depth);
   // An editor makes quick runs unasked, and one of those would hide a failed probe.
-  if (depth === 'full') keepReport(collaborators, checks);
+  if (depth === 'quick') return checks;
+
+  const stateOf = (wanted: string): Check['state'] =>
+    checks.find(({ name }) => name === wanted)?.state ?? 'failed';
+  // What keeps a kind from being listed has a failed check already.
+  const canAskEngine = ['engine', 'config', 'image'].every((name) => stateOf(name) !== 'failed');
+  const kinds = LEFTOVER_KINDS.filter((kind) =>
+    kind === 'worktrees' ? stateOf('git') !== 'failed' : canAskEngine,
+  );
+  // After the others, whose probe has a container of its own.
+  checks.push(...(await leftoverChecks(collaborators.findLeftovers, kinds)));
+  keepReport(collaborators, checks);
   return checks;
 }
 

@@ -17,7 +17,30 @@ const daemonStatus = z.object({
 });
 export type DaemonStatus = z.infer<typeof daemonStatus>;
 
+const runningWork = z.object({
+  /** The codes of the tasks that an agent is working on. */
+  turns: z.array(z.string()),
+  /** The codes of the tasks that are being accepted. */
+  accepts: z.array(z.string()),
+  builders: z.number(),
+  /** Shells, pairings and chats. */
+  terminals: z.number(),
+  /** Everything under way, asks and syncs included. */
+  runningJobs: z.number(),
+  /** Whether lazy builds it, `docker.image` names it, or agents run on the host. */
+  image: z.enum(['built', 'named', 'none']),
+});
+export type RunningWork = z.infer<typeof runningWork>;
+
 export const daemonMethods = {
+  'lazy/daemon/work': method({
+    summary: 'Says what an upgrade would interrupt, and whether it has an image to build.',
+    effect: 'read',
+    callers: PERSON,
+    role: 'admin',
+    params: nothing,
+    result: runningWork,
+  }),
   'lazy/daemon/status': method({
     summary: 'Describes the daemon.',
     effect: 'read',
@@ -30,7 +53,11 @@ export const daemonMethods = {
     effect: 'write',
     callers: PERSON,
     role: 'server',
-    params: z.object({ when: z.enum(['now', 'if_idle']).default('now') }),
+    params: z.object({
+      when: z.enum(['now', 'if_idle']).default('now'),
+      /** With `restart` the caller starts the next daemon, and open builders wait for it. */
+      intent: z.enum(['stop', 'restart']).default('stop'),
+    }),
     result: z.object({ stopping: z.boolean(), runningJobs: z.number() }),
   }),
 };

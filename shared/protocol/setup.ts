@@ -218,6 +218,8 @@ export const setupMethods = {
     params: z.object({
       target: z.enum(['project', 'lazy-runner']).default('project'),
       cache: z.enum(['use', 'ignore']).default('use'),
+      /** `newest` builds afresh, the base image too, with the latest agent CLIs. */
+      agents: z.enum(['unchanged', 'newest']).default('unchanged'),
     }),
     result: z.object({ image: z.string() }),
   }),

@@ -5,7 +5,7 @@ import { project } from '../support/project';
 /** Each verb's command in the palette. `VIEW.focus` is VS Code's own command for one of the views. */
 const IN_THE_PALETTE: Record<string, string> = {
   ...same('start edit clone redo rework link tag untag watch stop resume ask unblock review'),
-  ...same('accept reject close reopen reparent revert sync protect init playground doctor'),
+  ...same('accept reject close reopen reparent revert sync protect init playground doctor upgrade'),
   create: 'newTask',
   fix: 'newTask',
   refactor: 'newTask',

@@ -288,6 +288,8 @@ require('readline').createInterface(process.stdin).on('line', (line) => {
   console.log('Heard ' + line + ' at ' + size);
 });`;
 
+const isChoice = (arg: string) => /^--(model|effort|resume)=/.test(arg);
+
 function hostProject() {
   const p = project({ env: { ANTHROPIC_API_KEY: API_KEY } });
   const [program, seenFile] = ['stand-in.cjs', 'seen'].map((name) => join(p.box.folder, name));
@@ -330,9 +332,18 @@ test('on the host runner it says that nothing is enforced, and keeps several con
   await afresh(term, 'lazy builder --resume 1 --yes', /Resuming conversation 1: one[^]*Listening/);
   expect(seen().args.join(' ')).toMatch(/--model=small --effort=low --resume=/);
   await send(term, 'three', /Heard three/);
+
+  // An upgrade warns, and the same session goes on in the same terminal.
+  const { args } = seen();
+  expect((await p.run(['upgrade', '--yes'])).stderr).toMatch(/1 builder.*unsent message is lost/);
+  await term.shows(/The daemon is restarting[^]*Listening/);
+  expect(seen().args.filter(isChoice)).toEqual(args.filter(isChoice));
+  await send(term, 'four', /Heard four/);
+
   await p.lazy('daemon', 'stop', '--yes');
   await term.shows(/The daemon stopped[^]*lazy builder --resume/);
-  expect(await saidIn(p, 1)).toEqual(['one', 'Heard one', 'three', 'Heard three']);
+  const said = ['one', 'three', 'four'].flatMap((words) => [words, `Heard ${words}`]);
+  expect(await saidIn(p, 1)).toEqual(said);
 
   await afresh(term, 'lazy builder --yes', /Listening/);
   await send(term, 'bye', /Nothing was said/);

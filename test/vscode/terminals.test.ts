@@ -340,6 +340,19 @@ describeIf('vscode', 'terminals and services in the workbench', () => {
         await send('What next');
         await shows('Let us plan.');
         await code.screenshot('builder');
+
+        await code.palette('lazy: Update Agent CLIs');
+        await code.notification('docker.image names the image').waitFor();
+        await code.palette('lazy: Upgrade Daemon and Image');
+        expect(await code.dialog.textContent()).toContain('an unsent message is lost');
+        await code.screenshot('upgrade');
+        await answer('Upgrade');
+        await code.notification('is on lazy').waitFor();
+        await code.palette('Notifications: Clear All Notifications');
+        const work = () => code.project.lazy('rpc', 'lazy/daemon/work');
+        await expect.poll(work).toMatchObject({ builders: 1 });
+        await shows(/Let us plan\.[^]*bypass permissions on/);
+        await code.screenshot('builder-upgraded');
         await closedBy(() => send('/exit'));
         await code.notification("The builder's conversation is kept").waitFor();
         await code.palette('Notifications: Clear All Notifications');

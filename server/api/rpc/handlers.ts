@@ -1,5 +1,5 @@
 import { dirname } from 'node:path';
-import type { DaemonStatus } from '../../../shared/protocol/daemon';
+import type { DaemonStatus, RunningWork } from '../../../shared/protocol/daemon';
 import type { Params, Result } from '../../../shared/protocol/methods';
 import type { TaskSummary } from '../../../shared/protocol/tasks';
 import { readPrompts } from '../../home/prompt-list';
@@ -68,12 +68,13 @@ import { statsHandlers } from './areas/stats';
 import { envHandlers } from './areas/env';
 import { teamHandlers } from './areas/team';
 import { dashboardHandlers } from './areas/dashboard';
-import { leftoverHandlers } from './areas/leftovers';
+import { findLeftovers, leftoverHandlers } from './areas/leftovers';
 import type { Handlers } from './dispatcher';
 import type { Streams } from './streams';
 
 export interface DaemonControl {
   status(): Promise<DaemonStatus>;
+  work(): RunningWork;
   stop(params: Params<'lazy/daemon/stop'>): Result<'lazy/daemon/stop'>;
 }
 
@@ -178,6 +179,7 @@ export function rpcHandlers(services: Services, streams: Streams, daemon: Daemon
           ...services,
           forgeChecks: async (depth) =>
             (await import('../../forge/on-demand')).forgeChecks(services, depth),
+          findLeftovers: (kind) => findLeftovers(services, kind),
           checkProxy: async () => (await import('../web/proxy-check')).checkProxy(services),
           describeProvider: async () =>
             (await import('../../team/oidc/describe-provider')).describeProvider(
@@ -198,6 +200,7 @@ export function rpcHandlers(services: Services, streams: Streams, daemon: Daemon
     ...dashboardHandlers(services, streams),
     ...teamHandlers(services, streams),
     'lazy/daemon/status': () => daemon.status(),
+    'lazy/daemon/work': () => daemon.work(),
     'lazy/daemon/stop': (params) => daemon.stop(params),
   };
 }

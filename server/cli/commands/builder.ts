@@ -1,7 +1,11 @@
 import { InvalidArgumentError, Option } from 'commander';
 import { oneLine } from '../../../shared/plain-text';
+import type { Input } from '../../../shared/protocol/methods';
+import type { TerminalEnd } from '../../../shared/protocol/terminals';
 import { Refusal } from '../../../shared/refusal';
+import { DAEMON_RESTARTING } from '../../../shared/terminal';
 import { EFFORTS } from '../../../shared/turn';
+import { awaitSuccessor } from '../../client/await-successor';
 import { askLine } from '../questions';
 import { isOnTerminal, joinTerminal } from '../run-terminal';
 import type { Register, Session } from '../session';
@@ -42,9 +46,7 @@ async function builder(session: Session, options: Options): Promise<void> {
   process.stderr.write(`${lines.map((line) => oneLine(line)).join('\n')}\n`);
   if (options.autonomous && !session.yes) await requireYes();
 
-  const { code, problem, conversation } = await joinTerminal(session, (size) =>
-    session.call('lazy/builder/open', { ...wish, resume: resumes?.id, size }),
-  );
+  const { code, problem, conversation } = await converse(session, { ...wish, resume: resumes?.id });
   if (problem !== null) throw Refusal.from(problem);
   await session.print(null, () =>
     typeof conversation === 'number'
@@ -52,6 +54,18 @@ async function builder(session: Session, options: Options): Promise<void> {
       : 'Nothing was said, so nothing was recorded.',
   );
   process.exitCode = code;
+}
+
+/** Goes on in this terminal when the daemon is restarted or upgraded. */
+async function converse(session: Session, wish: Input<'lazy/builder/plan'>): Promise<TerminalEnd> {
+  const end = await joinTerminal(session, (size) =>
+    session.call('lazy/builder/open', { ...wish, size }),
+  );
+  if (end.problem?.code !== DAEMON_RESTARTING || session.login !== null) return end;
+  process.stderr.write('\nThe daemon is restarting. The builder resumes here when it is back.\n');
+  session.disconnect();
+  await awaitSuccessor(session.project().layout);
+  return converse(session, { ...wish, resume: end.conversation ?? undefined });
 }
 
 async function requireYes(): Promise<void> {

@@ -27,21 +27,26 @@ export async function cleanUp(
   if (!session.json) process.stdout.write(leftovers.map(renderLeftover).join(''));
   if (ids.length === 0) return finishWith('Nothing can be removed.');
   if (dryRun) return finishWith(`${count} would be removed.`);
-  if (!session.yes) {
-    if (!session.isInteractive || session.json) {
-      throw new Refusal('confirmation_needed', `Removing ${count} needs your consent.`, {
-        next: 'Give it with --yes, or only list them with --dry-run.',
-        command: `lazy doctor --clean-${kind} --yes`,
-      });
-    }
-    if (!(await confirm(`Remove ${count}?`))) return finishWith('Nothing was removed.');
-  }
+  if (!(await mayRemove(session, kind, count))) return finishWith('Nothing was removed.');
 
   const outcome = await session.call('lazy/system/cleanUp', { kind, ids });
   await session.print({ kind, leftovers, ...outcome }, () =>
     describeOutcome(kind, outcome).join('\n'),
   );
   if (outcome.left.length > 0) process.exitCode = 1;
+}
+
+export async function mayRemove(
+  session: Session,
+  kind: LeftoverKind | 'daemons',
+  count: string,
+): Promise<boolean> {
+  if (session.yes) return true;
+  if (session.isInteractive && !session.json) return confirm(`Remove ${count}?`);
+  throw new Refusal('confirmation_needed', `Removing ${count} needs your consent.`, {
+    next: 'Give it with --yes, or only list them with --dry-run.',
+    command: `lazy doctor --clean-${kind} --yes`,
+  });
 }
 
 function renderLeftover(leftover: Leftover): string {

@@ -11,6 +11,7 @@ import { renderTable } from '../output/table';
 import type { Register, Session } from '../session';
 import { examine, reportChecks } from './doctor';
 import { wholeNumber } from './numbers';
+import { strayDaemons } from './stray-daemons';
 
 const NOT_RUNNING = { running: false, pid: null, version: null, dashboardUrl: null };
 
@@ -121,7 +122,7 @@ async function list(session: Session): Promise<void> {
 }
 
 async function killStray(session: Session): Promise<void> {
-  const strays = (await runningDaemons(session.home)).filter(({ stray }) => stray);
+  const strays = await strayDaemons(session.home);
   await Promise.all(strays.map(({ layout }) => stopDaemon(layout)));
   const stopped = strays.map(({ pid, root }) => ({ pid, root }));
   await session.print(stopped, () => `Stopped ${counted(strays.length, 'stray daemon')}.`);

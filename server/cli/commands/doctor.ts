@@ -17,6 +17,7 @@ import { cleanUp } from './clean-up';
 import { addPromptsCommand } from './prompts';
 import { addPassphraseCommands } from './protect';
 import { addStoreCommands } from './store';
+import { cleanUpDaemons, strayDaemonChecks } from './stray-daemons';
 
 const MARKS = {
   ok: ['green', '✓'],
@@ -30,7 +31,9 @@ const CLEAN_OPTIONS = {
   containers: 'cleanContainers',
 } as const;
 
-type DoctorOptions = Partial<Record<(typeof CLEAN_OPTIONS)[LeftoverKind] | 'dryRun', true>>;
+type DoctorOptions = Partial<
+  Record<(typeof CLEAN_OPTIONS)[LeftoverKind] | 'cleanDaemons' | 'dryRun', true>
+>;
 
 export const doctorCommands: Register = (program, action) => {
   const doctor = program
@@ -44,6 +47,10 @@ export const doctorCommands: Register = (program, action) => {
     const help = `list ${LEFTOVER_MEANINGS[kind]}, and ask before removing them`;
     doctor.addOption(new Option(`--clean-${kind}`, help).conflicts(others));
   }
+  const daemonsHelp = 'list daemons whose repository is gone, and ask before stopping them';
+  doctor.addOption(
+    new Option('--clean-daemons', daemonsHelp).conflicts(Object.values(CLEAN_OPTIONS)),
+  );
   doctor.option('--dry-run', 'only list what a clean-up would remove');
 
   const system = program.command('system').description("look after lazy's own parts");
@@ -54,7 +61,7 @@ export const doctorCommands: Register = (program, action) => {
     .command('build')
     .description('build the image that agents run in')
     .addArgument(new Argument('[image]').choices(['project', 'lazy-runner']).default('project'))
-    .option('--no-cache', 'run every step again, fetching the newest agent CLIs')
+    .option('--no-cache', 'run every step again')
     .action(
       action(async (session, target: 'project' | 'lazy-runner', options: { cache: boolean }) => {
         const cache = options.cache ? 'use' : 'ignore';
@@ -67,12 +74,16 @@ export const doctorCommands: Register = (program, action) => {
 async function checkOrCleanUp(session: Session, options: DoctorOptions): Promise<void> {
   const kind = LEFTOVER_KINDS.find((each) => options[CLEAN_OPTIONS[each]]);
   if (kind !== undefined) return cleanUp(session, kind, options);
+  if (options.cleanDaemons) return cleanUpDaemons(session, options);
   if (options.dryRun) {
     throw new UsageError('--dry-run is for a clean-up, and none was named.', {
-      next: 'Add --clean-worktrees, --clean-images or --clean-containers.',
+      next: 'Add --clean-worktrees, --clean-images, --clean-containers or --clean-daemons.',
     });
   }
-  return reportChecks(session, () => examine(session, 'full'));
+  return reportChecks(session, async () => [
+    ...(await examine(session, 'full')),
+    ...(await strayDaemonChecks(session.home)),
+  ]);
 }
 
 export async function examine(session: Session, depth: 'quick' | 'full'): Promise<Check[]> {

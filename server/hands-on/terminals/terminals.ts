@@ -5,7 +5,7 @@ import type { TerminalSize } from '../../../shared/link';
 import type { Result } from '../../../shared/protocol/methods';
 import type { TerminalEnd } from '../../../shared/protocol/terminals';
 import { type Problem, Refusal } from '../../../shared/refusal';
-import { TERMINAL_KINDS, type TerminalKind } from '../../../shared/terminal';
+import { DAEMON_RESTARTING, TERMINAL_KINDS, type TerminalKind } from '../../../shared/terminal';
 import { daemonStopping } from '../../jobs/refusals';
 import type { Store } from '../../store/store';
 import type { Task } from '../../store/task-table';
@@ -27,6 +27,11 @@ const DAEMON_STOPPED = {
 const BUILDER_STOPPED = {
   ...DAEMON_STOPPED,
   remedy: { next: 'Go on where you were.', command: 'lazy builder --resume' },
+};
+const BUILDER_RESTARTING = {
+  ...BUILDER_STOPPED,
+  code: DAEMON_RESTARTING,
+  message: 'The daemon is restarting, which closed this terminal.',
 };
 
 /** Every terminal of the project. Each is known only to the person who opened it. */
@@ -160,14 +165,24 @@ export class Terminals {
     return this.unsettled.size;
   }
 
+  countLive(): { builders: number; terminals: number } {
+    const isLive = ({ view }: Terminal): boolean => view.end === null;
+    const ofTasks = [...this.open.values()].filter(({ terminal }) => isLive(terminal));
+    return {
+      builders: [...this.builders.values()].filter(isLive).length + this.openingBuilders,
+      terminals: ofTasks.length + this.opening.size,
+    };
+  }
+
   /** For a shutdown. Resolves when every pairing and chat has been recorded. */
-  async closeAll(): Promise<void> {
+  async closeAll(intent: 'stop' | 'restart' = 'stop'): Promise<void> {
     this.stopping.abort(daemonStopping());
     for (const { terminal } of this.open.values()) {
       // A pairing or a chat ends as a turn, and that is what its person is told.
       void terminal.close(terminal.view.kind === 'shell' ? DAEMON_STOPPED : null);
     }
-    for (const terminal of this.builders.values()) void terminal.close(BUILDER_STOPPED);
+    const cause = intent === 'restart' ? BUILDER_RESTARTING : BUILDER_STOPPED;
+    for (const terminal of this.builders.values()) void terminal.close(cause);
     while (this.unsettled.size > 0) await Promise.allSettled(this.unsettled);
   }
 

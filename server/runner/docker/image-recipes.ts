@@ -24,6 +24,8 @@ export interface Recipe {
   args: Record<string, string>;
   /** Passed to every build, and no reason to build again. */
   proxyArgs: Record<string, string>;
+  /** What has a build fetch the newest agent CLIs. `args` win over these. */
+  newestArgs: Record<string, string>;
   sources: string[];
   /** `recipe` is set for the one that lazy builds itself. */
   bases: (Pick<ImageUse, 'name' | 'hasPlatform'> & { recipe: Recipe | null })[];
@@ -62,6 +64,7 @@ export function projectRecipe(options: DockerRunnerOptions): Recipe {
     added: trusting.added,
     args,
     proxyArgs: runner.proxyArgs,
+    newestArgs: {},
     sources,
     bases: images.map((use) =>
       runnerUses.includes(use)
@@ -99,6 +102,8 @@ export function runnerRecipe(options: DockerRunnerOptions): Recipe {
       options.buildArgs,
       proxies.flatMap((proxy) => [proxy, proxy.toUpperCase()]),
     ),
+    // Pi runs an extension of lazy's, so its version moves only with lazy.
+    newestArgs: { CLAUDE_CODE_VERSION: 'latest', CODEX_VERSION: 'latest' },
     sources: [],
     bases: images.map((use) => ({ ...use, recipe: null })),
     // Pulling a newer Node for something else should not cost the next turn a long build.

@@ -11,13 +11,20 @@ export const IMAGE_LABELS = {
   tag: 'lazy.image.tag',
   inputs: 'lazy.image.inputs',
   bases: 'lazy.image.bases',
+  /** When its steps last ran. The engine's own date can be a cached layer's, or a fixed one. */
+  fetched: 'lazy.image.fetched',
+  agents: 'lazy.image.agents',
 };
+
+export const MAX_IMAGE_DAYS = 14;
 
 /** How an image compares with what would be built now. */
 export type Survey = {
   missingBases: Recipe['bases'];
   files: ContextFile[];
-  /** What a build would record. */
+  /** It, or the lazy-runner that it is built on, is due to be built afresh. */
+  isAged: boolean;
+  /** What a build that uses the cache would record. */
   labels: Record<string, string>;
 } & ({ state: 'missing'; id: null } | { state: 'ready' | 'outdated'; id: string });
 
@@ -41,24 +48,39 @@ export async function surveyImage(docker: Docker, recipe: Recipe): Promise<Surve
   const { files, digest } = await readContext(recipe, hasTriggers ? ['.'] : recipe.sources);
   const inputs = digestOf([recipe.dockerfile, recipe.args, digest]);
   const baseIds = bases.map((base) => base?.Id ?? '');
+  const recorded = labelsOf(image);
+  const recordedBases = recorded[IMAGE_LABELS.bases]?.split(',') ?? [];
+  // A base that was only pruned has not changed, and fetching it again would need a network.
+  const hasSameBases = baseIds.every((id, index) => id === '' || id === recordedBases[index]);
+  const ownBases = bases.filter((_, index) => followed[index]?.recipe);
   const found = {
+    isAged: [image, ...ownBases].some((each) => each && isAged(each)),
     missingBases: recipe.bases.filter((_, index) => !bases[index]),
     files,
     labels: {
       [IMAGE_LABELS.tag]: tag,
       [IMAGE_LABELS.inputs]: inputs,
       [IMAGE_LABELS.bases]: baseIds.join(','),
+      [IMAGE_LABELS.fetched]: image && hasSameBases ? fetchedAt(image) : new Date().toISOString(),
+      [IMAGE_LABELS.agents]: recorded[IMAGE_LABELS.agents] ?? 'tested',
     },
   };
   if (!image) return { ...found, state: 'missing', id: null };
 
-  const recorded = configSchema.parse(image.Config)?.Labels ?? {};
-  const recordedBases = recorded[IMAGE_LABELS.bases]?.split(',') ?? [];
-  // A base that was only pruned has not changed, and fetching it again would need a network.
-  const isCurrent =
-    recorded[IMAGE_LABELS.inputs] === inputs &&
-    baseIds.every((id, index) => id === '' || id === recordedBases[index]);
+  const isCurrent = recorded[IMAGE_LABELS.inputs] === inputs && hasSameBases;
   return { ...found, state: isCurrent ? 'ready' : 'outdated', id: image.Id };
+}
+
+function labelsOf(image: Docker.ImageInspectInfo | null | undefined): Record<string, string> {
+  return configSchema.parse(image?.Config)?.Labels ?? {};
+}
+
+function fetchedAt(image: Docker.ImageInspectInfo): string {
+  return labelsOf(image)[IMAGE_LABELS.fetched] ?? image.Created;
+}
+
+function isAged(image: Docker.ImageInspectInfo): boolean {
+  return Date.now() - Date.parse(fetchedAt(image)) >= MAX_IMAGE_DAYS * 86_400_000;
 }
 
 async function readContext(

@@ -2,7 +2,7 @@ import type Docker from 'dockerode';
 import type { ReportProgress } from '../../../shared/progress';
 import { Refusal } from '../../../shared/refusal';
 import { projectRecipe, RUNNER_IMAGE, runnerRecipe, type Recipe } from './image-recipes';
-import { IMAGE_LABELS, surveyImage, type Survey } from './image-survey';
+import { IMAGE_LABELS, MAX_IMAGE_DAYS, surveyImage, type Survey } from './image-survey';
 import type { DockerRunnerOptions } from './options';
 import { inspectImage, pullImage } from './pull-image';
 import { runBuild } from './run-build';
@@ -12,7 +12,11 @@ import type { Connection } from './with-engine';
 export interface BuildRequest {
   target: 'project' | 'lazy-runner';
   cache: 'use' | 'ignore';
+  /** `newest` ignores the cache, lazy-runner's too. Later builds keep to it until lazy changes. */
+  agents?: 'unchanged' | 'newest';
 }
+
+type Freshness = Omit<BuildRequest, 'target'>;
 
 export interface ImageStatus {
   name: string;
@@ -26,6 +30,10 @@ interface Caller {
 
 /** Builds and pulls under way. Each gives an image's id. */
 const underWay = new SharedWork<string>();
+
+/** When the renewal of each aged image last failed, so that not every turn offline waits for one. */
+const failedRenewals = new Map<string, number>();
+const RENEWAL_RETRY_MS = 86_400_000;
 
 /** The id of the image that the project's containers run, built or pulled if need be. */
 export async function provideImage(
@@ -43,7 +51,7 @@ export async function provideImage(
 export async function buildImage(
   connection: Connection,
   options: DockerRunnerOptions,
-  { target, cache }: BuildRequest,
+  { target, cache, agents = 'unchanged' }: BuildRequest,
   progress: ReportProgress,
   signal: AbortSignal,
 ): Promise<{ image: string }> {
@@ -53,8 +61,10 @@ export async function buildImage(
     return { image: options.image };
   }
   const recipe = target === 'project' ? projectRecipe(options) : runnerRecipe(options);
+  const caller = { progress, signal };
   const survey = await surveyImage(connection.docker, recipe);
-  await joinBuild(connection, recipe, survey, cache, { progress, signal });
+  if (agents === 'newest' || isDue(survey)) await renew(connection, recipe, agents, caller);
+  else await joinBuild(connection, recipe, survey, { cache }, caller);
   return { image: recipe.name };
 }
 
@@ -67,8 +77,13 @@ export async function inspectProjectImage(
     return { name: options.image, state: id === null ? 'missing' : 'ready', id };
   }
   const recipe = projectRecipe(options);
-  const { state, id } = await surveyImage(docker, recipe);
-  return { name: recipe.name, state, id };
+  const survey = await surveyImage(docker, recipe);
+  return { name: recipe.name, state: isDue(survey) ? 'outdated' : survey.state, id: survey.id };
+}
+
+/** One whose inputs changed is first built from the cache, which may work without a network. */
+function isDue({ state, isAged }: Survey): boolean {
+  return state === 'ready' && isAged;
 }
 
 async function provideBuilt(
@@ -77,8 +92,40 @@ async function provideBuilt(
   caller: Caller,
 ): Promise<string> {
   const survey = await surveyImage(connection.docker, recipe);
-  if (survey.state === 'ready') return survey.id;
-  return joinBuild(connection, recipe, survey, 'use', caller);
+  if (survey.state !== 'ready') {
+    return joinBuild(connection, recipe, survey, { cache: 'use' }, caller);
+  }
+  const hasJustFailed = Date.now() - (failedRenewals.get(survey.id) ?? 0) < RENEWAL_RETRY_MS;
+  if (!survey.isAged || hasJustFailed) return survey.id;
+
+  const tell = (message: string): void => caller.progress({ kind: 'notice', message });
+  tell(`${recipe.name} is over ${MAX_IMAGE_DAYS} days old, so it is built afresh.`);
+  try {
+    return await renew(connection, recipe, 'unchanged', caller);
+  } catch (error) {
+    if (caller.signal.aborted || !(error instanceof Refusal)) throw error;
+    // Age alone must not stop a turn that has a working image.
+    failedRenewals.set(survey.id, Date.now());
+    const [cause] = error.message.split('\n');
+    tell(`${cause ?? ''} The old image is used, and lazy tries again in a day.`);
+    return survey.id;
+  }
+}
+
+/** Builds without the cache, after lazy-runner if the image is built on it and that is due too. */
+async function renew(
+  connection: Connection,
+  recipe: Recipe,
+  agents: 'unchanged' | 'newest',
+  caller: Caller,
+): Promise<string> {
+  const { docker } = connection;
+  const runner = recipe.bases.find((base) => base.recipe !== null)?.recipe;
+  if (runner && (agents === 'newest' || (await surveyImage(docker, runner)).isAged)) {
+    await renew(connection, runner, agents, caller);
+  }
+  const survey = await surveyImage(docker, recipe);
+  return joinBuild(connection, recipe, survey, { cache: 'ignore', agents }, caller);
 }
 
 /** The id of an image that is used as it is, pulled if the engine does not have it. */
@@ -108,11 +155,11 @@ function joinBuild(
   connection: Connection,
   recipe: Recipe,
   before: Survey,
-  cache: BuildRequest['cache'],
+  { cache, agents = 'unchanged' }: Freshness,
   caller: Caller,
 ): Promise<string> {
   const { docker, engine } = connection;
-  const key = [engine.host, recipe.tags[0], before.labels[IMAGE_LABELS.inputs], cache];
+  const key = [engine.host, recipe.tags[0], before.labels[IMAGE_LABELS.inputs], cache, agents];
   return underWay.join(JSON.stringify(key), caller, async (progress, signal) => {
     // Fetched before the build, so that it can record which ones it used.
     for (const base of before.missingBases) {
@@ -121,7 +168,10 @@ function joinBuild(
     }
     const { files, labels } = await surveyImage(docker, recipe);
     const { name, tags, root, dockerfile, added, remedy } = recipe;
-    const args = { ...recipe.proxyArgs, ...recipe.args };
+    if (cache === 'ignore') labels[IMAGE_LABELS.fetched] = new Date().toISOString();
+    if (agents === 'newest') labels[IMAGE_LABELS.agents] = agents;
+    const newest = labels[IMAGE_LABELS.agents] === 'newest' ? recipe.newestArgs : {};
+    const args = { ...recipe.proxyArgs, ...newest, ...recipe.args };
     const context = { root, files, dockerfile, added };
     const build = { name, tags, context, args, labels, cache, remedy };
     const id = await runBuild(connection, build, progress, signal);

@@ -87,6 +87,29 @@ describeIf('engine', 'lazy-runner', () => {
     expect(await imageStatus(options)).toMatchObject({ state: 'outdated' });
   });
 
+  it('takes the newest agent CLIs on request, and keeps to them, but for those that are pinned', async () => {
+    const { name, ...overrides } = await offline();
+    const buildArgs = { ...overrides.buildArgs, CODEX_VERSION: '0.1.2' };
+    const { options, prepare, told } = project({ ...overrides, buildArgs });
+    writeFiles(options.projectRoot, { 'Dockerfile.lazy': 'FROM lazy-runner\nENV OWN=yes' });
+    async function versionsAfter(request: Parameters<typeof buildImage>[1]) {
+      await buildImage(options, request, () => {}, never);
+      const history = await engine().docker.getImage(name).history();
+      const lastRun = history.find(({ CreatedBy }) => CreatedBy.includes('safe.directory'));
+      return lastRun.CreatedBy.match(/(CLAUDE_CODE|CODEX|PI)_VERSION=\S+/g).sort();
+    }
+
+    const newest = await versionsAfter({ target: 'project', cache: 'use', agents: 'newest' });
+    expect(newest).toEqual([
+      'CLAUDE_CODE_VERSION=latest',
+      'CODEX_VERSION=0.1.2',
+      expect.stringMatching(/^PI_VERSION=\d/),
+    ]);
+    await prepare();
+    expect(told('step')).toEqual([]);
+    expect(await versionsAfter({ target: 'lazy-runner', cache: 'use' })).toEqual(newest);
+  });
+
   it.each(['lazy-runner:0.0', 'lazy-runner-cursor'])('is never pulled as %s', async (base) => {
     const { prepare } = projectWith('', { 'Dockerfile.lazy': `FROM ${base}` });
     await expect(prepare()).rejects.toMatchObject({ code: 'runner_image_unavailable' });

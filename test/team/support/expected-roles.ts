@@ -30,6 +30,7 @@ export const EXPECTED_ROLES: Record<string, Clearance> = {
   'lazy/conversations/list': 'viewer',
   'lazy/daemon/status': 'viewer',
   'lazy/daemon/stop': 'server',
+  'lazy/daemon/work': 'admin',
   'lazy/dashboard/link': 'viewer',
   'lazy/dashboard/sessions': 'viewer',
   'lazy/dashboard/signOut': 'viewer',
