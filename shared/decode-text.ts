@@ -16,7 +16,7 @@ export function decodeText(bytes: Uint8Array, name: string): string {
   return withPlainLineEnds(text);
 }
 
-function encodingOf(bytes: Uint8Array): Encoding {
+export function encodingOf(bytes: Uint8Array): Encoding {
   if (bytes[0] === 0xff && bytes[1] === 0xfe) return 'utf-16le';
   if (bytes[0] === 0xfe && bytes[1] === 0xff) return 'utf-16be';
   // Without a mark, UTF-16 shows as a zero beside each ASCII character, always on the same side.

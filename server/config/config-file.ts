@@ -8,6 +8,7 @@ import { errorCode } from '../home/error-code';
 import { replaceFile } from '../home/replace-file';
 import { fallbackConfig } from './fallback-config';
 import { parseConfig, problemOfError, refusalOf } from './parse-config';
+import { saveLike } from './save-like';
 import { type SavedValues, withSaved } from './saved-settings';
 import { type Config, CONFIG_FILE_NAME, defaultConfig } from './schema';
 import { setKey } from './set-key';
@@ -98,14 +99,13 @@ export class ConfigFile {
       : config;
   }
 
-  /** Changes one key, with `value` as typed on a command line. The file is saved as UTF-8. */
+  /** Changes one key, with `value` as typed on a command line. */
   set(key: string, value: string): void {
     const bytes = this.readBytes();
     if (bytes === null) throw this.notInitialized();
     const text = setKey(decodeText(bytes, CONFIG_FILE_NAME), key, value);
-    const mark = bytes.toString('utf8', 0, 3) === '\ufeff' ? '\ufeff' : '';
-    const content = mark + (bytes.includes('\r') ? text.replaceAll('\n', '\r\n') : text);
-    if (Buffer.byteLength(content) > LIMITS.configFile) throw this.tooLarge('would be');
+    const content = saveLike(bytes, text);
+    if (content.length > LIMITS.configFile) throw this.tooLarge('would be');
     try {
       const target = realpathSync(this.path);
       replaceFile(target, content, statSync(target).mode & 0o777);

@@ -31,9 +31,10 @@ export function fallbackConfig(
     (/^[^#\n]*\bnetwork\W{1,9}none/im.test(text) && !parsed.setKeys.includes('runner.network'));
   const network =
     isNetworkUnclear || parsed.config.runner.network === 'none' ? 'none' : base.runner.network;
-  const allowlist = /^[^#\n]*\begress_allowlist\b/m.test(text)
-    ? writtenAllowlist(parsed)
-    : base.proxy.policy.egress_allowlist;
+  const isAllowlistMeant =
+    parsed.missedGuards.includes('proxy.policy.egress_allowlist') ||
+    /^[^#\n]*\begress_allowlist\b/m.test(text);
+  const allowlist = isAllowlistMeant ? writtenAllowlist(parsed) : policy.egress_allowlist;
   return withEgress(base, network, allowlist);
 }
 
@@ -49,6 +50,7 @@ function widestProtection(
   }
   const isUnclear =
     file === null ||
+    file.parsed.missedGuards.includes('permissions.protected') ||
     (/^[^#\n]*\bprotected\b/m.test(file.text) &&
       file.parsed.errors.some(({ key }) => key === null || key.startsWith('permissions')));
   return isUnclear ? ['**'] : written;

@@ -18,6 +18,7 @@ export function strictestToolRules(
   const areGlobsUnknown =
     lastGood === null &&
     (file === null ||
+      file.parsed.missedGuards.includes('proxy.policy.deny_path_globs') ||
       (/^[^#\n]*\bdeny_path_glob(?!s\s*=\s*\[\s*\])/m.test(file.text) &&
         written.deny_path_globs.length === 0));
   return {

@@ -3,8 +3,9 @@ export type KeyPath = readonly (string | number)[];
 
 export type TomlTable = Record<string, unknown>;
 
-const KEY_PART = /[\w-]+|"([^"]*)"|'([^']*)'/g;
-const DOTTED_KEY = new RegExp(`^(?:${KEY_PART.source})(?:\\.(?:${KEY_PART.source}))*$`);
+const KEY_PART =
+  /[\w-]+|("(?:[^"\\\p{Cc}]|[\x7f-\x9f]|\\["\\bfnrt]|\\u[\da-fA-F]{4})*")|'([^']*)'/gu;
+const DOTTED_KEY = new RegExp(`^(?:${KEY_PART.source})(?:\\.(?:${KEY_PART.source}))*$`, 'u');
 
 /** As TOML writes a key. Indexes are left out. */
 export function dotted(path: KeyPath): string {
@@ -16,7 +17,9 @@ export function dotted(path: KeyPath): string {
 
 export function parseDotted(key: string): string[] | null {
   if (!DOTTED_KEY.test(key)) return null;
-  return [...key.matchAll(KEY_PART)].map(([bare, double, single]) => double ?? single ?? bare);
+  return [...key.matchAll(KEY_PART)].map(([bare, double, single]) =>
+    double === undefined ? (single ?? bare) : (JSON.parse(double) as string),
+  );
 }
 
 export function startsWith(path: KeyPath, prefix: KeyPath): boolean {

@@ -3,7 +3,7 @@ import type { ConfigDiagnostic } from '../../shared/protocol/setup';
 import { type Problem, Refusal } from '../../shared/refusal';
 import { hasProfile, ignoresApi, lendsCredential } from '../agents/profiles';
 import { checkValues } from './check-values';
-import { guardSlip } from './guard-slips';
+import { type Guard, guardSlips } from './guard-slips';
 import { dotted, type KeyPath, type TomlTable, valueAt } from './key-path';
 import { lineFinder } from './key-places';
 import { nearestKey, sortKeys, unknownEntryKeys } from './known-keys';
@@ -22,6 +22,8 @@ export interface ParsedConfig {
   /** The valid parts, over the defaults. */
   config: Config;
   setKeys: string[];
+  /** Those that an unknown key was probably meant to set. */
+  missedGuards: Guard[];
   errors: ConfigError[];
   warnings: string[];
   diagnostics: ConfigDiagnostic[];
@@ -29,7 +31,7 @@ export interface ParsedConfig {
 
 /** More than a person reads, and few enough that finding their lines stays quick. */
 const MOST_REPORTED = 50;
-const WHY_AN_ERROR = 'As it is, work would land without that guard.';
+const WHY_AN_ERROR = 'As it is, work would go on without that guard.';
 const WHY_A_MOUNT_ERROR = 'A mount takes type, source, name, target and readonly.';
 const LOAN =
   'gets your "anthropic" credential, since the profile names none. Add credential = "anthropic" if you mean that, and otherwise "none" or another name.';
@@ -38,17 +40,25 @@ export function parseConfig(text: string): ParsedConfig {
   const { document, fault } = parseToml(text);
   const { config, wrong } = checkValues(document);
   const keys = sortKeys(document);
-  const parsed = { document, config, setKeys: keys.set.map(dotted) };
+  const setKeys = keys.set.map(dotted);
+  const unknown = [
+    keys.unknown,
+    unknownEntryKeys(document, ['registries']),
+    unknownEntryKeys(document, ['sidecars']),
+    unknownEntryKeys(document, ['proxy', 'fallback']),
+  ]
+    .flatMap((paths): KeyPath[] => paths.slice(0, MOST_REPORTED))
+    .map((path) => ({ path, slips: guardSlips(document, path, setKeys) }));
+  const missed = unknown.flatMap(({ slips }) => slips).slice(0, MOST_REPORTED);
+  const parsed = { document, config, setKeys, missedGuards: missed.map(({ guard }) => guard) };
   // Skipping a line changes what the others mean, so nothing else is reported beside it.
   if (fault !== null) return { ...parsed, ...reported([syntaxError(fault)], []) };
 
   const lineOf = lineFinder(text);
-  const unknown = keys.unknown
-    .slice(0, MOST_REPORTED)
-    .map((path) => ({ path, slip: guardSlip(document, path, parsed.setKeys) }));
-  const slips = unknown
-    .flatMap(({ slip }) => (slip === null ? [] : [slip]))
-    .map((path) => ({ path, message: `${describeUnknownKey(path)} ${WHY_AN_ERROR}` }));
+  const slips = missed.map(({ path, guard }) => ({
+    path,
+    message: `${describeUnknownKey(path, guard)} ${WHY_AN_ERROR}`,
+  }));
   // A misspelt `readonly` would leave a folder of the user's open to writing.
   const mountSlips = unknownEntryKeys(document, ['mounts'])
     .slice(0, MOST_REPORTED)
@@ -57,16 +67,13 @@ export function parseConfig(text: string): ParsedConfig {
     .slice(0, MOST_REPORTED)
     .map(({ path, message }) => ({ key: dotted(path), line: lineOf(path), message }))
     .sort((a, b) => (a.line ?? 0) - (b.line ?? 0));
-  const warnings = [
-    ...unknown.filter(({ slip }) => slip === null).map(({ path }) => path),
-    ...unknownEntryKeys(document, ['registries']).slice(0, MOST_REPORTED),
-    ...unknownEntryKeys(document, ['sidecars']).slice(0, MOST_REPORTED),
-    ...unknownEntryKeys(document, ['proxy', 'fallback']).slice(0, MOST_REPORTED),
-  ].map((path) => ({
-    key: dotted(path),
-    line: lineOf(path),
-    message: describeUnknownKey(path),
-  }));
+  const warnings = unknown
+    .filter((key) => key.slips.length === 0)
+    .map(({ path }) => ({
+      key: dotted(path),
+      line: lineOf(path),
+      message: describeUnknownKey(path),
+    }));
   const doubts = (
     key: string,
     applies: (profile: ProfileConfig) => boolean,
@@ -105,8 +112,7 @@ function strayFallbackAgents(
   );
 }
 
-export function describeUnknownKey(path: KeyPath): string {
-  const nearest = nearestKey(path.map(String));
+export function describeUnknownKey(path: KeyPath, nearest = nearestKey(path.map(String))): string {
   const hint = nearest === null ? '' : ` Did you mean ${nearest}?`;
   return oneLine(`unknown key ${dotted(path).slice(0, 200)}.${hint}`);
 }

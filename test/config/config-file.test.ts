@@ -168,6 +168,8 @@ describe('a broken file', () => {
     [[list('["a.test", "http://b.test"]')], ['a.test']],
     [[list('["http://b.test"]')], [NO_HOST]],
     [[list('"a.test"')], ['a.test']],
+    [['proxy.policy.egress_alowlist = ["a.test"]'], [NO_HOST]],
+    [['', 'proxy.policy.egress_alowlist = ["a.test"]\noops'], [NO_HOST]],
     [[list('[\n  a.test\n]')], [NO_HOST]],
     [['', list('["a.test"')], [NO_HOST]],
     [['[proxy.policy\negress_allowlist = ["a.test"]'], [NO_HOST]],
@@ -196,9 +198,15 @@ describe('a broken file', () => {
     ],
     [[rules('deny_path_globs = ["a"')], { deny_path_globs: ['**'] }],
     [[rules('deny_path_glob = ["a"]')], { deny_path_globs: ['**'] }],
+    [[rules('deny_pth_globs = ["a"]')], { deny_path_globs: ['**'] }],
     [[rules('deny_path_globs = []\noops')], { deny_path_globs: [] }],
   ])('eases no rule for tools in %j', (edits, expected) => {
     expect(fileAfter(...edits).read().config.proxy.policy).toMatchObject(expected);
+  });
+
+  it('protects every file while the key for that is misspelt', () => {
+    const { config } = fileAfter('permissions.protectd = ["a"]').read();
+    expect(config.permissions.protected).toEqual(['**']);
   });
 
   it('keeps the allowlist when the file disappears', () => {
@@ -224,6 +232,50 @@ describe('changing a key', () => {
     expect(readFileSync(target, 'utf8')).toBe('\ufeff[docker]\r\npids = 1\r\ncpus = 2\r\n');
     expect(statSync(target).mode & 0o777).toBe(0o664);
     expect(lstatSync(file.path).isSymbolicLink()).toBe(true);
+  });
+
+  const ENCODINGS: Record<string, (text: string) => Buffer> = {
+    'UTF-8': (text) => Buffer.from(text),
+    'UTF-8 with a mark': (text) => Buffer.from(`\ufeff${text}`),
+    'UTF-16LE': (text) => Buffer.from(`\ufeff${text}`, 'utf16le'),
+    'UTF-16BE': (text) => Buffer.from(`\ufeff${text}`, 'utf16le').swap16(),
+    'UTF-16 without a mark': (text) => Buffer.from(text, 'utf16le'),
+  };
+  it.each(Object.entries(ENCODINGS))('keeps %s, with any line ends', (_, encode) => {
+    for (const end of ['\n', '\r\n', '\r']) {
+      // In UTF-16, one byte of 不 is that of a carriage return.
+      const saved = (...lines: string[]) => encode(['# 不 é', '[docker]', ...lines, ''].join(end));
+      const file = fileAfter(saved('pids = 1'));
+      file.set('docker.pids', '2');
+      file.set('docker.cpus', '3');
+      file.set('agent.effort', 'low');
+      expect(readFileSync(file.path)).toEqual(
+        saved('pids = 2', 'cpus = 3', '', '[agent]', 'effort = "low"'),
+      );
+    }
+  });
+
+  it('leaves each line its own end in a file that mixes them', () => {
+    const file = fileAfter('# a\n[docker]\r\npids = 1\r\n[agent]\neffort = "low"\n# z\r\n');
+    file.set('docker.cpus', '2');
+    file.set('agent.effort', 'max');
+    expect(readFileSync(file.path, 'utf8')).toBe(
+      '# a\n[docker]\r\npids = 1\r\ncpus = 2\r\n[agent]\neffort = "max"\n# z\r\n',
+    );
+  });
+
+  it('adds a mark to UTF-16 that could no longer be told without one', () => {
+    const file = fileAfter(Buffer.from('[automation]\n', 'utf16le'));
+    file.set('automation.setup', '修'.repeat(300));
+    expect(file.require().automation.setup).toBe('修'.repeat(300));
+  });
+
+  it('fills the file to exactly 1 MiB, and not one byte more', () => {
+    const file = fileAfter('docker.pids = 1\n'.padEnd(LIMITS.configFile - 1, '#'));
+    file.set('docker.pids', '10');
+    expect(statSync(file.path).size).toBe(LIMITS.configFile);
+    expect(() => file.set('docker.pids', '100')).toThrow('would be over the limit of 1 MiB');
+    expect(file.require().docker.pids).toBe(10);
   });
 
   it('changes nothing when it refuses', () => {

@@ -106,11 +106,22 @@ it.each([
   ['[protection]\nprotected_branch = ["main"]', 'protection.protected_branches'],
   ['[Protection]\nprotected_tasks = ["epic"]', 'protection.protected_tasks'],
   ['[permissions]\nprotectd = ["test/*"]', 'permissions.protected'],
+  ['[protect]\nprotected_branches = ["main"]', 'protection.protected_branches'],
+  ['[proxy.policy]\negress_alowlist = ["a.test"]', 'proxy.policy.egress_allowlist'],
+  ['[proxy.policy]\negress_whitelist = ["a.test"]', 'proxy.policy.egress_allowlist'],
+  ['[proxy]\negres_allowlist = ["a.test"]', 'proxy.policy.egress_allowlist'],
+  ['[policy]\negress_allowlist = ["a.test"]', 'proxy.policy.egress_allowlist'],
+  ['[proxi.policy]\negress_allowlist = ["a.test"]', 'proxy.policy.egress_allowlist'],
 ])('takes %j as an error, since work would land unguarded', (text, meant) => {
   expect(parseConfig(text)).toMatchObject({
     errors: [{ line: 2, message: expect.stringContaining(`Did you mean ${meant}?`) }],
     warnings: [],
   });
+});
+
+it('takes a guard that was added under a [[table]] as an error', () => {
+  const text = '[[sidecars]]\nname = "db"\nimage = "db"\negress_allowlist = ["a.test"]';
+  expect(parseConfig(text)).toMatchObject({ errors: [{ line: 4 }], warnings: [] });
 });
 
 it('only warns of a slip for a guard that is set as well', () => {
