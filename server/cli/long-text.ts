@@ -18,6 +18,8 @@ export interface Words {
 /** A parent program may leave a socket on stdin that it never writes to and never closes. */
 const SOCKET_GRACE_MS = 200;
 
+const STDIN = 'Standard input';
+
 const FILE_FAULTS: Record<string, string> = {
   ENOENT: 'there is no such file',
   EISDIR: 'it is a folder',
@@ -28,6 +30,20 @@ export function fromFlag(text: string): Words {
   return { text, savedAt: null };
 }
 
+/** For a message that the protocol calls a body, which the daemon's refusal would too. */
+export function checkedMessage(words: Words): Words {
+  const { text, savedAt } = words;
+  if (text.trim() === '') {
+    throw new Refusal('invalid_params', 'The message must not be blank.', {
+      next: 'Give some text with --message, or on stdin.',
+    });
+  }
+  if (Buffer.byteLength(text) <= LIMITS.text) return words;
+  const message = `The message is over the limit of ${formatMib(LIMITS.text)}.`;
+  const kept = savedAt === null ? '' : ` Your text is in ${savedAt}.`;
+  throw new Refusal('invalid_params', message, { next: `Shorten it.${kept}` });
+}
+
 /** Words that were typed at a prompt, and exist nowhere else. */
 export function fromTyped(session: Session, text: string): Words {
   return saved(session, text);
@@ -35,9 +51,10 @@ export function fromTyped(session: Session, text: string): Words {
 
 /** `-` is stdin. */
 export async function fromFile(session: Session, path: string, resolved: string): Promise<Words> {
-  if (path === '-') return saved(session, await readAll(process.stdin, 'Standard input'));
+  if (path === '-') return saved(session, await readStdin(session));
   try {
-    return { text: await readAll(createReadStream(resolved), path), savedAt: null };
+    const bytes = await readAll(createReadStream(resolved), path);
+    return { text: decodeText(bytes, path), savedAt: null };
   } catch (error) {
     if (error instanceof Refusal) throw error;
     const cause = FILE_FAULTS[errorCode(error) ?? ''] ?? errorCode(error);
@@ -49,7 +66,7 @@ export async function fromFile(session: Session, path: string, resolved: string)
 
 /** What was piped or redirected in, or null if nothing was. */
 export async function fromStdin(session: Session): Promise<Words | null> {
-  const text = await pipedText();
+  const text = await pipedText(session);
   return text === null ? null : saved(session, text);
 }
 
@@ -58,7 +75,8 @@ export function gaveUpOnStdin(): boolean {
   return fstatSync(0).isSocket() && !process.stdin.readableEnded;
 }
 
-export async function pipedText(): Promise<string | null> {
+/** With a session, bytes that are not text are kept in a file, so a secret is read without one. */
+export async function pipedText(session?: Session): Promise<string | null> {
   const kind = fstatSync(0);
   if (!kind.isFile() && !kind.isFIFO() && !kind.isSocket()) return null;
   if (kind.isSocket()) {
@@ -72,7 +90,7 @@ export async function pipedText(): Promise<string | null> {
       return null;
     }
   }
-  const text = await readAll(process.stdin, 'Standard input');
+  const text = await readStdin(session);
   return text.trim() === '' ? null : text;
 }
 
@@ -122,7 +140,7 @@ function saved(session: Session, text: string): Words {
   return { text, savedAt: save(session, text) };
 }
 
-function save({ home }: Session, text: string): string {
+function save({ home }: Session, text: string | Buffer): string {
   const folder = join(home, 'recovery');
   makePrivateFolder(folder);
   const path = join(folder, `${new Date().toISOString().replace(/[:.]/g, '-')}-${process.pid}.md`);
@@ -130,7 +148,18 @@ function save({ home }: Session, text: string): string {
   return path;
 }
 
-async function readAll(source: AsyncIterable<Buffer>, name: string): Promise<string> {
+async function readStdin(session?: Session): Promise<string> {
+  const bytes = await readAll(process.stdin, STDIN);
+  try {
+    return decodeText(bytes, STDIN);
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    const kept = session ? ` Your text is in ${save(session, bytes)}.` : '';
+    throw new Refusal(error.code, error.message, { next: `Send plain text in UTF-8.${kept}` });
+  }
+}
+
+async function readAll(source: AsyncIterable<Buffer>, name: string): Promise<Buffer> {
   const chunks: Buffer[] = [];
   let size = 0;
   for await (const chunk of source) {
@@ -147,5 +176,5 @@ async function readAll(source: AsyncIterable<Buffer>, name: string): Promise<str
       );
     }
   }
-  return decodeText(Buffer.concat(chunks), name);
+  return Buffer.concat(chunks);
 }

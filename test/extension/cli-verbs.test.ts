@@ -69,6 +69,7 @@ const IN_THE_PALETTE: Record<string, string> = {
   'env set': 'setVariable',
   'env unset': 'removeVariable',
   'config list': 'openConfig',
+  'config check': 'openConfig',
   'config get': 'openConfig',
   'config set': 'openConfig',
   'stats latency': 'showTraffic',

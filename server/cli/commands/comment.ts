@@ -4,7 +4,7 @@ import type { Input } from '../../../shared/protocol/methods';
 import type { ThreadMessageView } from '../../../shared/protocol/threads';
 import { Refusal } from '../../../shared/refusal';
 import { ENDED } from '../../../shared/task-status';
-import { deliver, fromEditor, fromFlag, fromStdin, type Words } from '../long-text';
+import { checkedMessage, deliver, fromEditor, fromFlag, fromStdin, type Words } from '../long-text';
 import type { Register, Session } from '../session';
 import { UsageError } from '../usage-error';
 import { wholeNumber } from './numbers';
@@ -59,10 +59,10 @@ export async function wordsFor(
   flag: string | undefined,
   draft: () => Promise<string>,
 ): Promise<Words> {
-  if (flag !== undefined) return fromFlag(flag);
-  if (session.isInteractive) return fromEditor(session, await draft());
+  if (flag !== undefined) return checkedMessage(fromFlag(flag));
+  if (session.isInteractive) return checkedMessage(fromEditor(session, await draft()));
   const piped = await fromStdin(session);
-  if (piped !== null) return piped;
+  if (piped !== null) return checkedMessage(piped);
   throw new UsageError('No message was given.', {
     next: 'Give it with --message, or on stdin.',
   });

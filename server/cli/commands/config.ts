@@ -1,3 +1,4 @@
+import { counted } from '../../../shared/plain-text';
 import type { ConfigView } from '../../../shared/protocol/setup';
 import { SOURCE_NAMES } from '../../../shared/project-settings';
 import { Refusal } from '../../../shared/refusal';
@@ -28,6 +29,20 @@ export const configCommands: Register = (program, action) => {
               value === null ? { text: 'not set', colour: 'dim' } : JSON.stringify(value),
             ]),
           ),
+        );
+      }),
+    );
+
+  config
+    .command('check')
+    .description('name each mistake in lazy.toml; exits 1 if one is an error')
+    .action(
+      action(async (session) => {
+        const { warnings } = checked(session, await session.call('lazy/config/get', {}));
+        await session.print({ valid: true, warnings }, () =>
+          warnings.length === 0
+            ? 'lazy.toml is valid.'
+            : `lazy.toml is valid, with ${counted(warnings.length, 'warning')}.`,
         );
       }),
     );

@@ -5,7 +5,15 @@ import { oneLine, plainText } from '../../../shared/plain-text';
 import type { MemoryView } from '../../../shared/protocol/memory';
 import { problemOf } from '../../../shared/refusal';
 import { ago } from '../../../shared/time-text';
-import { deliver, fromFile, fromFlag, fromRevision, fromStdin, type Words } from '../long-text';
+import {
+  checkedMessage,
+  deliver,
+  fromFile,
+  fromFlag,
+  fromRevision,
+  fromStdin,
+  type Words,
+} from '../long-text';
 import { indent, paint } from '../output/style';
 import { renderTable } from '../output/table';
 import { paragraphs } from '../output/task-text';
@@ -113,7 +121,7 @@ function heading(title: string, { description, actor, actorName, at }: MemoryVie
 }
 
 async function save(session: Session, name: string, options: SaveOptions): Promise<void> {
-  const words = await textFor(session, name, options);
+  const words = checkedMessage(await textFor(session, name, options));
   const { description } = options;
   const memory = await deliver(words, () =>
     session.call('lazy/memory/save', { name, body: words.text, description }),
