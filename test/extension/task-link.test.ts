@@ -34,6 +34,7 @@ test('any path survives the round trip', () => {
       const link = { task: 't', project: `/${folder}`, file, line: 7, side: 'old' as const };
       expect(read(formatTaskLink(BASE, link))).toEqual(link);
     }),
+    { seed: 1 },
   );
 });
 

@@ -212,6 +212,20 @@ describe('streaming', () => {
     expect(greatestLead).toBeLessThan(pieces / 2);
   });
 
+  it('passes on a request of exactly 64 MiB', async () => {
+    let received = 0;
+    const turn = await proxiedTurn((request, response) =>
+      request.on('data', ({ length }) => (received += length)).on('end', () => response.end()),
+    );
+    const body = Buffer.alloc(LIMITS.modelRequest, ' ');
+    body.write('{}');
+    const stream = turn.open({ 'content-length': body.length });
+    const pieces = Array.from({ length: 64 }, (_, at) => body.subarray(at << 20, (at + 1) << 20));
+    Readable.from(pieces).pipe(stream);
+    expect((await answerOf(stream)).status).toBe(200);
+    expect(received).toBe(LIMITS.modelRequest);
+  });
+
   it.each(['declared', 'undeclared'])(
     'refuses a request whose %s size is too large',
     async (size) => {

@@ -40,5 +40,6 @@ test('the edits lead from any text to any other', () => {
       }
       expect(text).toEqual(after);
     }),
+    { seed: 1 },
   );
 });

@@ -1,8 +1,12 @@
 import { expect, test } from 'vitest';
 import { renderReport } from '../../server/cli/output/report-text';
+import { fileReport, latestReport } from '../../server/review/reports/reports';
+import type { LiveTurn } from '../../server/turns/live-turns';
 import { divideChange } from '../../shared/divide-change';
 import type { FileChange } from '../../shared/file-change';
+import { LIMITS } from '../../shared/limits';
 import { project } from '../support/project';
+import { addTask, openStore } from '../support/store';
 import { callTool, PNG_BASE64 } from './tool-calls';
 
 const report = (steps: string, artifact: string) =>
@@ -73,4 +77,16 @@ test('a group takes a renamed file by either name, and not a file that only begi
   }));
   const paths = divideChange(groups, changes).map((part) => part.changes.map(({ path }) => path));
   expect(paths).toEqual([['new'], ['new'], [], ['src2/x']]);
+});
+
+test('a report may have exactly 2 MiB, and one past that leaves the earlier one', () => {
+  const store = openStore();
+  const task = addTask(store, 't');
+  const turn = { task: task.id, number: 1 } as LiveTurn;
+  const saying = (body: string) => ({ sections: [{ kind: 'commentary' as const, body }] });
+  const body = 'x'.repeat(LIMITS.text - JSON.stringify(saying('')).length);
+
+  fileReport(store, turn, saying(body));
+  expect(() => fileReport(store, turn, saying(`${body}!`))).toThrow('over the limit of 2 MiB');
+  expect(latestReport(store, task)?.sections[0].body === body).toBe(true);
 });

@@ -1,5 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import type { NetworkMode } from '../../server/runner/runner';
 import type { TaskId } from '../../shared/ids';
@@ -56,6 +57,40 @@ test.each(
   expect(exit).toEqual({ kind: 'environment_lost', detail: expect.not.stringContaining('\u001b') });
   await expect.poll(() => pool.count()).toBe(1);
   expect((await runShell(healthy.environment, 'echo fine')).stdout).toBe('fine\n');
+});
+
+test('random frames and control messages end no environment but their own', async () => {
+  const frame = fc
+    .tuple(fc.nat(10), fc.nat(255), fc.nat(5), fc.uint8Array())
+    .map(([type, flags, stream, body]) => [
+      0,
+      0,
+      body.length,
+      type,
+      flags,
+      0,
+      0,
+      0,
+      stream,
+      ...body,
+    ])
+    .map((bytes) => `require('node:fs').writeSync(3, Buffer.from([${bytes.join()}]));`);
+  const value = fc.jsonValue({ maxDepth: 2 });
+  const message = fc
+    .record({ method: value, params: value, result: value, error: value }, { requiredKeys: [] })
+    .map((fields) => `say({ id, ...${JSON.stringify(fields)} });`);
+  const scripts = [frame, message].flatMap((step) =>
+    fc.sample(fc.array(step, { minLength: 3 }), { seed: 1, numRuns: 4 }),
+  );
+  for (const steps of scripts) {
+    const { acquire, acquireImpostor } = await poolWithImpostor(`${steps.join('')} control.end();`);
+    const healthy = await acquire({ task: 'other' as TaskId });
+    const { environment } = await acquireImpostor();
+
+    const { exit } = await outcomeOf(await environment.spawn({ command: ['true'] }));
+    expect(exit.kind).toBe('environment_lost');
+    expect((await runShell(healthy.environment, 'echo fine')).stdout).toBe('fine\n');
+  }
 });
 
 test('a malformed first answer fails the start', async () => {

@@ -44,7 +44,7 @@ test('a stream comes out as the whole text would, however it is cut', () => {
       expect(out).toBe(some.text(pieces.join('')));
       for (const secret of secrets) expect(out).not.toContain(secret);
     }),
-    { numRuns: 1000 },
+    { seed: 1, numRuns: 1000 },
   );
 });
 

@@ -51,6 +51,7 @@ describe('addresses', () => {
           expect(classifyAddress(form)).toBe(classifyAddress(address));
         }
       }),
+      { seed: 1 },
     );
   });
 

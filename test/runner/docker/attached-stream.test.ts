@@ -25,6 +25,7 @@ it('separates stdout from stderr wherever the bytes are cut', async () => {
       expect(String(await buffer(stream))).toBe(on(1).join(''));
       expect(stream.stderrTail()).toBe(on(2).join(''));
     }),
+    { seed: 1 },
   );
 });
 
