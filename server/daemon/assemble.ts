@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { Masker } from '../../shared/masker';
+import { Masker, maskerOfAll } from '../../shared/masker';
 import { isBuilder, type OwnerId } from '../../shared/owner';
 import { mcpService } from '../api/mcp/mcp-service';
 import type { Services } from '../api/services';
@@ -105,6 +105,7 @@ export function assemble(foundations: Foundations): { services: Services; jobs: 
   const variableFile = new VariableFile(layout.variables);
   const variables = new VariableSupply(variableFile);
   store.turns.maskWith((task) => variables.maskerOf(task));
+  store.memories.masker = () => maskerOfAll(variables.maskedValues());
   // A builder is given no variables.
   const maskerOf = (owner: OwnerId): Masker =>
     isBuilder(owner) ? Masker.NONE : variables.maskerOf(owner);

@@ -1,4 +1,5 @@
 import type { Actor } from '../../shared/call';
+import { Masker } from '../../shared/masker';
 import { type Database, PAGE_CHARACTERS, type Stored, toJson, withActor } from './database';
 
 /** One version of a memory, without its text. Each save makes a version with a higher id. */
@@ -32,6 +33,9 @@ const REMOVED = `removed_at IS NOT NULL
 
 /** No row is ever deleted, and no text overwritten. */
 export class MemoryTable {
+  /** Of every task's variables, since a memory belongs to no task and is shown to all. */
+  masker: () => Masker = () => Masker.NONE;
+
   constructor(private readonly database: Database) {}
 
   save({ name, description, body, actor }: Omit<Memory, 'id' | 'at' | 'removedAt'>): Memory {

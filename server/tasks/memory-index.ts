@@ -47,7 +47,7 @@ export function memoryIndex(
   if (lines.length > 0) parts.push(lines.sort().join('\n'));
   if (names.length > 0) parts.push(`Names: ${names.sort().join(', ')}`);
   if (unlisted > 0) parts.push(`Older ones that are not listed here: ${unlisted}.`);
-  return `${parts.join('\n\n')}\n`;
+  return memories.masker().text(`${parts.join('\n\n')}\n`);
 }
 
 function removalNotice(removed: readonly string[]): string {

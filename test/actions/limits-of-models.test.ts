@@ -66,12 +66,18 @@ test("no reading tool gives an agent another task's variable, or an unsent comme
     body: `Sign ${'-'.repeat(180)}${value}${'-'.repeat(50)}`,
   });
   await p.call('artifacts/add', 'other', { name: 'env', base64: btoa(`TOKEN=${value}\n`) });
+  await p.lazy('memory', 'save', 'sign-in', '-m', `Sign with ${value}`);
+  await (await mcpClient(p)).call('lazy_message_post', { title: 'Key', body: `It is ${value}` });
   const boss = await p.director('boss');
+  expect(p.prompt(await p.show('boss'), 1)).toContain('- sign-in: Sign with [masked:TOKEN]');
 
   const other = { task_id: 'other' };
   for (const [tool, input] of [
     ['why', { ...other, file: 'c', line: 1 }],
     ['journal', other],
+    ['memory_recall', {}],
+    ['memory_recall', { name: 'sign-in' }],
+    ['messages', {}],
     ['search', { query: 'sign task:other' }],
     ['artifact_get', { ...other, artifact: 'env' }],
   ] as const) {

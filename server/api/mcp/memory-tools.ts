@@ -3,6 +3,7 @@ import { compactIndex } from '../../knowledge/memory/compact';
 import { LONGEST_DESCRIPTION } from '../../knowledge/memory/index-line';
 import { getMemory, listMemories, saveMemory } from '../../knowledge/memory/memories';
 import type { Store } from '../../store/store';
+import { maskAnswer } from './mask-answer';
 import { inParts, pageCursor, pageOf } from './paging';
 import type { RegisterTools } from './tool-kit';
 
@@ -21,11 +22,12 @@ export const memoryTools: RegisterTools = (kit) => {
       annotations: { readOnlyHint: true },
     },
     ({ name, cursor }) =>
-      answer(() =>
-        name === undefined
-          ? pageOf((from) => headings(store, from), cursor)
-          : inParts(getMemory(store, name), cursor),
-      ),
+      answer(() => {
+        const masker = store.memories.masker();
+        return name === undefined
+          ? pageOf((from) => maskAnswer(headings(store, from), masker), cursor)
+          : inParts(maskAnswer(getMemory(store, name), masker), cursor);
+      }),
   );
   if (turn !== null || !kit.mayAct) return;
 

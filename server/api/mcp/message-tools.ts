@@ -1,7 +1,9 @@
 import { z } from 'zod';
+import { maskerOfAll } from '../../../shared/masker';
 import { cursor, shortText, taskName } from '../../../shared/protocol/method';
 import { postForCaller } from '../../tasks/messages/agent-post';
 import { inboxReader, listMessages } from '../../tasks/messages/inbox';
+import { maskAnswer } from './mask-answer';
 import { clipped, fitting, NEXT_OF_LAST, onward } from './paging';
 import { taskToActOn } from './scope';
 import type { RegisterTools } from './tool-kit';
@@ -29,8 +31,9 @@ export const messageTools: RegisterTools = (kit) => {
         const filter = all ? 'all' : 'unread';
         const page = { filter, cursor, limit: MESSAGES_PER_PAGE } as const;
         const found = listMessages(services.store, page, inboxReader(kit.call(extra).actor));
+        const masked = maskAnswer(found.items, maskerOfAll(services.maskedValues()));
         const items = fitting(
-          found.items.map(({ id, task, state, at, code, title, message, remedy }) => ({
+          masked.map(({ id, task, state, at, code, title, message, remedy }) => ({
             ...{ id, task, state, at, code, title: clipped(title, 1500) },
             message: clipped(message, BODY_BYTES),
             remedy: clipped(remedy.next, 1000),
