@@ -20,14 +20,17 @@ interface Collaborators {
 }
 
 export async function stopTask(
-  collaborators: Collaborators & { meetings: { stop(task: TaskId): Promise<boolean> } },
+  collaborators: Collaborators & {
+    meetings: { has(task: TaskId): boolean; stop(task: TaskId): Promise<boolean> };
+  },
   params: Params<'lazy/tasks/stop'>,
   call: Call,
 ): Promise<Task> {
   const { store, queue, meetings } = collaborators;
   const task = findTask(store, params.task);
   const isPersons = !isModel(call.actor);
-  if (task.status === 'pairing' || isOccupied(task)) {
+  // One that is still being set up holds the task's lane, and has left no mark on the task.
+  if (task.status === 'pairing' || isOccupied(task) || meetings.has(task.id)) {
     if (!isPersons) throw personIsThere(task);
     requireSayOverHolder(store, task, call.actor);
     const message = task.heldBy ? 'Closing the terminals' : 'Ending the conversation';

@@ -150,7 +150,7 @@ describeIf('claude', 'pairing and chat with the real Claude Code', () => {
   });
 
   test('a pairing is recorded when its client dies, is stopped, or loses its daemon', async () => {
-    const { p, model, sessions, told, hasWritten } = await pausedTask();
+    const { p, model, task, sessions, told, hasWritten } = await pausedTask();
     const lastTurn = async () => (await p.settled('t')).turns.slice(-2);
     const pair = async (word: string, answer: string) => {
       const client = await p.connect();
@@ -169,6 +169,13 @@ describeIf('claude', 'pairing and chat with the real Claude Code', () => {
     await hasWritten('Alpha.');
     process.kill(Number(textOf(join(p.root, '../pid'))), 'SIGKILL');
     expect(await lastTurn()).toMatchObject([{ content: 'Before the kill' }, { content: 'Alpha.' }]);
+
+    p.configure({ automation: { pre_turn: 'touch "$HOME/setting-up"; sleep 600' } });
+    const calledOff = openOver(await p.connect(), 'pair').catch((error: unknown) => error);
+    await expect.poll(() => existsSync(p.homeFile(task, 'setting-up'))).toBe(true);
+    expect(await p.lazy('stop', 't')).toMatchObject({ status: 'blocked', stopped: null });
+    expect(await calledOff).toMatchObject({ code: 'stopped' });
+    p.configure({ automation: { pre_turn: 'true' } });
 
     const stopped = await pair('Stopping', 'Bravo');
     expect(await p.lazy('stop', 't')).toMatchObject({ status: 'blocked', stopped: null });

@@ -19,6 +19,10 @@ export class Meetings {
     }
   }
 
+  has(task: TaskId): boolean {
+    return this.open.has(task);
+  }
+
   /** Resolves when the task's meeting has been recorded. Says whether there was one. */
   async stop(task: TaskId): Promise<boolean> {
     const meeting = this.open.get(task);
