@@ -24,3 +24,7 @@ export function serverOnly(what: string, command?: string): Problem {
     remedy: { next: `Ask whoever runs the server to ${how} there, in the project's folder.` },
   };
 }
+
+export function isRoleProblem({ code }: Pick<Problem, 'code'>): boolean {
+  return code === 'role_required' || code === 'server_only';
+}

@@ -1,7 +1,8 @@
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
 import type { Input, MethodName, Result } from '../../shared/protocol/methods';
-import type { Remedy } from '../../shared/refusal';
+import { Refusal, type Remedy } from '../../shared/refusal';
+import { isRoleProblem } from '../../shared/role-refusal';
 import { connectToDaemon } from '../client/connect';
 import type { DaemonClient } from '../client/daemon-client';
 import { locateProject, type Lookup, type Project } from '../client/project';
@@ -23,14 +24,24 @@ export type Action = <Args extends unknown[]>(
 export function actionsFor(bundles: string): Action {
   return (handler) =>
     async (...args) => {
-      const session = new Session(bundles, (args.at(-1) as Command).optsWithGlobals());
+      const command = args.at(-1) as Command;
+      const session = new Session(bundles, command.optsWithGlobals());
       try {
         await handler(session, ...args);
         session.progress.finish();
+      } catch (error) {
+        if (!(error instanceof Refusal && isRoleProblem(error))) throw error;
+        // The daemon knows which call it refused, and not which command made it.
+        const message = `"${pathOf(command)}" was refused. ${error.message}`;
+        throw new Refusal(error.code, message, error.remedy);
       } finally {
         session.close();
       }
     };
+}
+
+function pathOf(command: Command): string {
+  return command.parent === null ? command.name() : `${pathOf(command.parent)} ${command.name()}`;
 }
 
 /** One run of one command: where it runs, how it prints, and its connection to the daemon. */

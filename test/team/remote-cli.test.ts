@@ -89,6 +89,10 @@ describeIf('nginx', "the CLI against a team's daemon, through a TLS proxy", () =
     for (const line of lines) {
       expect(await m.refusal(...line.split(' ')), line).toMatchObject({ code: 'not_remotely' });
     }
+    expect(await m.refusal('team', 'invite', 'new@example.com')).toMatchObject({
+      code: 'role_required',
+      message: '"lazy team invite" was refused. This needs the admin role, and yours is member.',
+    });
     expect((await m.lazy('doctor')).checks).toMatchObject([{ name: 'daemon', state: 'ok' }]);
     expect(existsSync(join(m.env.LAZY_HOME, 'projects'))).toBe(false);
   });

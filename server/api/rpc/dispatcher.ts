@@ -65,7 +65,7 @@ export class Dispatcher {
       });
     }
     const member = caller.member();
-    const problem = member && roleProblem(member.role, clearanceOf(declaration), name);
+    const problem = member && roleProblem(member.role, clearanceOf(declaration), 'This');
     if (problem !== null) throw Refusal.from(problem);
     const { requestId, progressToken: token } = parseParams(envelope, raw ?? {});
     const params = parseParams(declaration.params, raw ?? {});
