@@ -1,6 +1,7 @@
 import type { AgentProfile } from '../../shared/protocol/choices';
 import type { Result } from '../../shared/protocol/methods';
-import { resolveProfile } from '../agents/profiles';
+import { TASK_TYPES } from '../../shared/task-type';
+import { profileNameOf, resolveProfile } from '../agents/profiles';
 import { BUILT_IN_PROFILES } from '../agents/registry';
 import type { ConfigFile } from '../config/config-file';
 import { type Config, defaultConfig } from '../config/schema';
@@ -34,6 +35,9 @@ export function listAgents({ configFile }: { configFile: ConfigFile }): Result<'
   const [problem] = errors;
   return {
     agents: profilesOf(config),
+    defaults: Object.fromEntries(
+      TASK_TYPES.map((type) => [type, profileNameOf(config, { agent: null, type })]),
+    ),
     unreadable: problem === undefined ? null : { problem, builtIn: profilesOf(defaultConfig()) },
   };
 }

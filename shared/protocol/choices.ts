@@ -31,6 +31,8 @@ export const choiceMethods = {
     params: nothing,
     result: z.object({
       agents: z.array(agentProfile),
+      /** By task type, the profile of a task that names none. */
+      defaults: z.record(z.string(), z.string()),
       /** Set while lazy.toml has errors. `agents` is then a guess, and only `builtIn` is certain. */
       unreadable: z.object({ problem, builtIn: z.array(agentProfile) }).nullable(),
     }),

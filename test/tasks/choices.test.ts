@@ -20,7 +20,9 @@ test("the branches on offer are the local and remote ones that are no task's own
 
 test('the agents on offer are the profiles of lazy.toml and the built-in ones, without their variables', async () => {
   const deep = { harness: 'claude-code', model: 'big', description: 'Slow', env: { A: 'b' } };
-  const p = await drivenProject({ config: { agents: { deep } } });
+  const p = await drivenProject({
+    config: { agents: { deep }, agent: { by_type: { fix: 'deep' } } },
+  });
   const anthropic = {
     harness: 'claude-code',
     endpoint: 'https://api.anthropic.com',
@@ -44,6 +46,7 @@ test('the agents on offer are the profiles of lazy.toml and the built-in ones, w
         ...{ ...unset, isConfigured: false },
       })),
     ],
+    defaults: expect.objectContaining({ task: 'script', fix: 'deep' }),
     unreadable: null,
   });
 });

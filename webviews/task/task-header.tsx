@@ -5,8 +5,9 @@ import { counted, oneLine } from '../../shared/plain-text';
 import type { TaskDetail } from '../../shared/protocol/tasks';
 import { statusDetail } from '../../shared/status-detail';
 import { linkedName } from '../../shared/task-origin';
-import { isActive } from '../../shared/task-status';
+import { ENDED, isActive } from '../../shared/task-status';
 import { taskHref } from '../app/router';
+import { useRead } from '../data/use-read';
 import { RequestBadge } from '../forge/forge-link';
 import { useTask, useTaskAll } from '../review/task-scope';
 import { CopyButton } from '../ui/copy-button';
@@ -79,21 +80,26 @@ function Origin({ origin }: { origin: NonNullable<TaskDetail['origin']> }): JSX.
   );
 }
 
-/** What was chosen for the task, and the model of its last turn if that was another. */
+/** What the task runs on, with defaults marked, and the model of its last turn if that was another. */
 function RunsOn(): JSX.Element {
-  const { agent, model, effort } = useTask();
+  const { agent, model, effort, type, status } = useTask();
+  // Today's defaults say nothing of a task that has ended.
+  const profiles = useRead('lazy/agents/list', ENDED.includes(status) ? null : {}).value;
+  const known = profiles?.unreadable === null ? profiles : undefined;
+  const profile = agent ?? known?.defaults[type];
+  const runs = model ?? known?.agents.find(({ name }) => name === profile)?.model;
   const last = useTaskAll('lazy/turns/list').value?.findLast(
     ({ role, kind }) => role === 'agent' && kind === 'work',
   )?.model;
   const parts = [
-    agent ?? 'default agent',
-    model,
-    effort && `${effort} effort`,
-    last && last !== model && `last ran on ${last}`,
-  ];
+    { text: profile ?? 'default agent', isDefault: agent === null && profile !== undefined },
+    { text: runs, isDefault: model === null },
+    { text: effort && `${effort} effort`, isDefault: false },
+    { text: last && last !== runs ? `last ran on ${last}` : null, isDefault: false },
+  ].flatMap(({ text, isDefault }) => (text ? oneLine(text) + (isDefault ? ' (default)' : '') : []));
   return (
     <span>
-      <Icon of={Bot} size={14} /> {oneLine(parts.filter(Boolean).join(' · '))}
+      <Icon of={Bot} size={14} /> {parts.join(' · ')}
     </span>
   );
 }
