@@ -1,8 +1,10 @@
 import { lineCounts } from './change-wording';
-import { counted } from './plain-text';
+import { counted, fileName } from './plain-text';
 import type { AttemptCheck, ComparedAttempt } from './protocol/attempts';
 import { usageText } from './task-words';
 import { spanText } from './time-text';
+
+const UNCOMMITTED_NAMED = 8;
 
 export const CHECK_TITLES: Record<AttemptCheck['name'], string> = {
   post_turn: 'Post-turn check',
@@ -28,6 +30,14 @@ export function agentText({ task, model }: ComparedAttempt): string {
 export function changeText({ change }: ComparedAttempt): string {
   if (change.fileCount === 0) return 'nothing committed';
   return `${counted(change.fileCount, 'file')}, ${lineCounts([change])}`;
+}
+
+/** Empty if there are none, or if nobody looked. */
+export function uncommittedText({ uncommitted }: ComparedAttempt): string {
+  if (!uncommitted) return '';
+  const named = uncommitted.files.slice(0, UNCOMMITTED_NAMED);
+  const rest = uncommitted.count - named.length;
+  return named.map(fileName).join(', ') + (rest > 0 ? ` and ${rest} more` : '');
 }
 
 export function timeText({ time }: ComparedAttempt, now: number): string {

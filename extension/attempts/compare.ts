@@ -7,6 +7,7 @@ import {
   OUTCOME_WORDS,
   timeText,
   tokensText,
+  uncommittedText,
 } from '../../shared/attempt-wording';
 import type { ComparedAttempt } from '../../shared/protocol/attempts';
 import type { Subject } from '../commands/task-command';
@@ -47,6 +48,7 @@ export async function compareAttempts({ project, ref, task }: Subject): Promise<
 function attemptItem(attempt: ComparedAttempt): QuickPickItem & { attempt: ComparedAttempt } {
   const { task, outcome, checks } = attempt;
   const { icon, words } = taskLook(task);
+  const uncommitted = uncommittedText(attempt);
   const ran = checks.filter(({ result }) => result !== 'not_run');
   return {
     label: `$(${icon.id}) ${task.code}`,
@@ -59,6 +61,7 @@ function attemptItem(attempt: ComparedAttempt): QuickPickItem & { attempt: Compa
     ),
     detail: label(
       dotted(
+        uncommitted !== '' && `Uncommitted: ${uncommitted}`,
         ran.length === 0 && 'No check has run',
         ...ran.map((check) => `${CHECK_TITLES[check.name]}: ${checkText(check)}`),
         `Time: ${timeText(attempt, Date.now())}`,

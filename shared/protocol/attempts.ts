@@ -45,6 +45,8 @@ const comparedAttempt = z.object({
       }),
     ),
   }),
+  /** With the first 100 names. Null unless the attempt is waiting for a person. */
+  uncommitted: z.object({ count: z.number(), files: z.array(z.string()) }).nullable(),
   checks: z.array(check),
   time: z.object({
     /** Of the turns that have ended. Null if none has a known length. */

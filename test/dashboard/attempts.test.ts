@@ -1,6 +1,7 @@
 import { expect, it } from 'vitest';
 import { shellAgent } from '../support/project';
 import { describeIf } from '../support/requirements';
+import { writeFiles } from '../support/sandbox';
 import { calls, commits, says } from '../vscode/support/agent-steps';
 import { button, card, dialog, field, gone, link, sees } from './support/locators';
 import { suiteDashboard } from './support/suite-dashboard';
@@ -35,6 +36,7 @@ describeIf('vscode', 'Attempts', () => {
     const { page, project } = dashboard;
     await project.lazy('create', '--code', 'search', '--goal', 'Make search faster');
     await dashboard.open('/tasks/search?do=start');
+    await sees(page.locator('.task-facts'), 'script (default)');
     await field(page, SEVERAL).check();
     await button(page, 'Add an attempt').click();
     for (const [at, agent] of ['tidy', 'bold', 'bold'].entries()) {
@@ -56,6 +58,9 @@ describeIf('vscode', 'Attempts', () => {
     expect(await bold.locator('li', { hasText: 'only here' }).allTextContents()).toEqual([
       expect.stringContaining('src/index.js'),
     ]);
+    writeFiles((await project.lazy('show', 'search-bold')).worktree, { 'notes.txt': 'Draft' });
+    await page.reload();
+    await sees(bold, 'Uncommitted: notes.txt');
     await dashboard.audit('attempts-compare');
 
     await link(tidy, 'Changes').click();

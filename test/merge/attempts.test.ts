@@ -148,6 +148,12 @@ test('attempts get all that the task has, and are compared on what was recorded 
 
   p.box.gitIn(tasks[0].worktree!)('commit', '--allow-empty', '-m', 'By hand');
   expect(results((await p.compare('t'))[0])).toEqual(['not_run', 'not_run', 'not_run']);
+
+  writeFiles(tasks[1].worktree!, { forgotten: 'Never committed.' });
+  expect((await p.compare('t')).map(({ uncommitted }) => uncommitted?.count)).toEqual([0, 1, 0]);
+  expect((await p.text('compare', 't')).match(/Uncommitted +\S+/g)).toEqual([
+    expect.stringMatching(/ forgotten$/),
+  ]);
 });
 
 test('a refusal changes nothing, and a repeated request starts nothing twice', async () => {

@@ -7,6 +7,7 @@ import {
   OUTCOME_WORDS,
   timeText,
   tokensText,
+  uncommittedText,
 } from '../../shared/attempt-wording';
 import { counted, oneLine, plainText } from '../../shared/plain-text';
 import type { AttemptCheck, ComparedAttempt } from '../../shared/protocol/attempts';
@@ -112,7 +113,9 @@ function RunningTime({ attempt }: Props): JSX.Element {
   return <dd>{timeText(attempt, Date.now())}</dd>;
 }
 
-function Change({ attempt: { change } }: Props): JSX.Element {
+function Change({ attempt }: Props): JSX.Element {
+  const { change } = attempt;
+  const uncommitted = uncommittedText(attempt);
   const { fileCount, files } = change;
   return (
     <section class="stack tight">
@@ -130,6 +133,7 @@ function Change({ attempt: { change } }: Props): JSX.Element {
         ))}
         {fileCount > FILES_SHOWN && <li class="muted">and {fileCount - FILES_SHOWN} more</li>}
       </ul>
+      {uncommitted !== '' && <p class="callout warn small breaks">Uncommitted: {uncommitted}</p>}
     </section>
   );
 }

@@ -6,6 +6,7 @@ import {
   OUTCOME_WORDS,
   timeText,
   tokensText,
+  uncommittedText,
 } from '../../../shared/attempt-wording';
 import { oneLine, plainText } from '../../../shared/plain-text';
 import type { AttemptCheck, ComparedAttempt } from '../../../shared/protocol/attempts';
@@ -40,6 +41,7 @@ function renderAttempt(attempt: ComparedAttempt): string {
     ['Agent', oneLine(agentText(attempt))],
     ['Problem', oneLine(task.problem?.message.split(/ Its output ended:|\n/, 1).join() ?? '')],
     ['Change', changeText(attempt)],
+    ['Uncommitted', uncommittedText(attempt)],
     ['Only here', onlyHere(attempt)],
     ...checks.map((check): [string, string] => [
       CHECK_TITLES[check.name],

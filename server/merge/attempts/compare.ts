@@ -1,6 +1,7 @@
 import type { FileChange } from '../../../shared/file-change';
 import type { ComparedAttempt } from '../../../shared/protocol/attempts';
 import type { Params, Result } from '../../../shared/protocol/methods';
+import { RESTING } from '../../../shared/task-status';
 import type { ProjectLayout } from '../../home/layout';
 import { changeListOf, type DiffCollaborators } from '../../review/diff/change-list';
 import type { Store } from '../../store/store';
@@ -8,22 +9,28 @@ import type { Task } from '../../store/task-table';
 import { findTask } from '../../tasks/find-task';
 import { membersOf } from '../../tasks/rivals';
 import { summarize } from '../../tasks/summary';
+import { uncommittedFiles } from '../../tasks/uncommitted';
 import { checksOf } from './checks';
 import { spendingOf } from './spending';
 
 const FILES_LISTED = 100;
 const SUMMARY_CHARACTERS = 2000;
 
+type Collaborators = DiffCollaborators &
+  Parameters<typeof uncommittedFiles>[0] & { layout: ProjectLayout };
+
 export async function compareAttempts(
-  collaborators: DiffCollaborators & { layout: ProjectLayout },
+  collaborators: Collaborators,
   params: Params<'lazy/attempts/compare'>,
 ): Promise<Result<'lazy/attempts/compare'>> {
   const { store, layout } = collaborators;
   const contest = store.attempts.contestOf(findTask(store, params.task).id);
   if (contest === null) return { winner: null, attempts: [] };
-  const lists = await Promise.all(
-    membersOf(store, contest).map((task) => changeListOf(collaborators, task)),
-  );
+  const members = membersOf(store, contest);
+  const [lists, uncommitted] = await Promise.all([
+    Promise.all(members.map((task) => changeListOf(collaborators, task))),
+    Promise.all(members.map((task) => uncommittedOf(collaborators, task))),
+  ]);
   const changes = compareChanges(lists);
   const attempts = contest.members.map(({ task: id, number }, at) => {
     const task = store.tasks.get(id);
@@ -35,6 +42,7 @@ export async function compareAttempts(
       outcome: outcomeOf(task),
       model: answered?.model ?? task.model,
       change: changes(lists[at] ?? []),
+      uncommitted: uncommitted[at] ?? null,
       checks: checksOf(store, task),
       ...spendingOf(runs),
       summary: summaryOf(store, task),
@@ -69,6 +77,16 @@ function compareChanges(lists: FileChange[][]): (own: FileChange[]) => ComparedA
       files: [...unique, ...files.filter(({ isUnique }) => !isUnique)].slice(0, FILES_LISTED),
     };
   };
+}
+
+/** Looking pauses the task's container, so an agent at work is left alone. */
+async function uncommittedOf(
+  collaborators: Collaborators,
+  task: Task,
+): Promise<ComparedAttempt['uncommitted']> {
+  if (!RESTING.includes(task.status) && task.status !== 'interrupted') return null;
+  const files = await uncommittedFiles(collaborators, task);
+  return { count: files.length, files: files.slice(0, FILES_LISTED) };
 }
 
 function outcomeOf({ code, attempt }: Task): ComparedAttempt['outcome'] {
