@@ -4,6 +4,7 @@ import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
 import { plainText } from '../../shared/plain-text';
 import type { OutputPlace } from '../../shared/protocol/turns';
 import { type Problem, problemOf } from '../../shared/refusal';
+import { Silence } from '../../shared/silence';
 import { isActive } from '../../shared/task-status';
 import { useServices } from '../app/services';
 import { useCell } from '../data/cell';
@@ -27,7 +28,15 @@ export function WatchPanel({ onClose }: { onClose: () => void }): JSX.Element {
   const [height, setHeight] = useState(HEIGHTS.first);
   const [problem, setProblem] = useState<Problem | null>(null);
   const place = useRef<OutputPlace | undefined>(undefined);
+  const [quiet, setQuiet] = useState('');
+  const silence = useMemo(() => new Silence(setQuiet), []);
+  const isRunning = isActive(task);
 
+  useEffect(() => {
+    setQuiet('');
+    if (isRunning && isConnected) silence.restart();
+    return () => silence.stop();
+  }, [isRunning, isConnected]);
   useEffect(() => {
     if (!isConnected) return undefined;
     const reading = new AbortController();
@@ -44,6 +53,8 @@ export function WatchPanel({ onClose }: { onClose: () => void }): JSX.Element {
       setProblem(null);
       for await (const bytes of client.read(stream, reading.signal)) {
         from.offset += bytes.length;
+        setQuiet('');
+        silence.restart();
         const text = held + decoder.decode(bytes, { stream: true });
         held = UNFINISHED.exec(text)?.[0] ?? '';
         await display.print(plainText(text.slice(0, text.length - held.length)), 'live');
@@ -63,7 +74,7 @@ export function WatchPanel({ onClose }: { onClose: () => void }): JSX.Element {
       <div class="row">
         <h2>Live output</h2>
         <span class="grow muted small">
-          {!isActive(task) && 'The agent is not running. Its next turn will appear here.'}
+          {isRunning ? quiet : 'The agent is not running. Its next turn will appear here.'}
         </span>
         <Button look="quiet small" icon={X} label="Close the live output" onClick={onClose} />
       </div>

@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { StringDecoder } from 'node:string_decoder';
 import { plainText } from '../../../shared/plain-text';
+import { Silence } from '../../../shared/silence';
 import { READING_KINDS } from '../../../shared/turn';
 import { renderGates } from '../output/gate-text';
 import { indent } from '../output/style';
@@ -96,10 +97,25 @@ async function watch(session: Session, name: string): Promise<void> {
   const { stream } = await client.call('lazy/turns/watch', { task: name });
   const decoder = new StringDecoder('utf8');
   let output = '';
-  for await (const chunk of client.read(stream)) {
-    const text = plainText(decoder.write(chunk));
-    if (session.json) output = (output + text).slice(-JSON_OUTPUT_CHARACTERS);
-    else if (!process.stdout.write(text)) await once(process.stdout, 'drain');
+  let isMidLine = false;
+  const silence = new Silence((message) => {
+    // In a terminal a notice takes the place of the line that the cursor is on.
+    if (isMidLine && process.stderr.isTTY) process.stderr.write('\n');
+    isMidLine = false;
+    session.progress.show({ kind: 'notice', message });
+  });
+  try {
+    silence.restart();
+    for await (const chunk of client.read(stream)) {
+      silence.stop();
+      const text = plainText(decoder.write(chunk));
+      if (text !== '') isMidLine = !session.json && !text.endsWith('\n');
+      if (session.json) output = (output + text).slice(-JSON_OUTPUT_CHARACTERS);
+      else if (!process.stdout.write(text)) await once(process.stdout, 'drain');
+      silence.restart();
+    }
+  } finally {
+    silence.stop();
   }
   const task = await client.call('lazy/tasks/get', { task: name });
   await session.print(
