@@ -70,6 +70,7 @@ describeIf('vscode', 'a task from its form to its accept', () => {
     const { page } = dashboard;
     await link(page, 'Go to Current review').click();
     await sees(page, 'Before you can accept');
+    await sees(page, /By the agent, as of turn \d, .+, at [0-9a-f]{8}/);
     await button(page, 'Accept').click();
     await box(dialog(page), 'Reason').fill('Accounting asked for it.');
     await button(dialog(page), 'Accept').click();

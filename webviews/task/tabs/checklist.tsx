@@ -3,6 +3,7 @@ import type { JSX } from 'preact';
 import { fileTick, tickKey } from '../../../shared/drafts';
 import { counted, fileName, oneLine } from '../../../shared/plain-text';
 import type { Problem } from '../../../shared/refusal';
+import type { TurnKind } from '../../../shared/turn';
 import { taskHref } from '../../app/router';
 import { useAddress } from '../../app/services';
 import { fileHref } from '../../changes/staging';
@@ -12,9 +13,12 @@ import { remedySteps } from '../../operations/remedy-steps';
 import { useReview, useTask, useTaskAll } from '../../review/task-scope';
 import { Icon } from '../../ui/icon';
 import { Loaded } from '../../ui/loaded';
+import { Time } from '../../ui/time';
 import { type Gates, gateText, obstacles, useGates } from '../use-gates';
 import { useOutstanding } from '../use-outstanding';
 import { useVerified } from '../use-verified';
+
+const DECLARING: readonly TurnKind[] = ['work', 'nudge', 'revise', 'pair'];
 
 /** What stands between the task and an accept. It only tells: the daemon decides. */
 export function Checklist(): JSX.Element {
@@ -29,9 +33,31 @@ export function Checklist(): JSX.Element {
           {final && oneLine(final.note)}
         </span>
       </p>
+      {final && <DeclaredAt />}
       {gates && <Loaded reading={gates}>{(all) => <Obstacles gates={all} />}</Loaded>}
       <Progress />
     </div>
+  );
+}
+
+/** The work that the declaration stands for, which a sync or a person's commit may have followed. */
+function DeclaredAt(): JSX.Element | null {
+  const task = useTask();
+  const turn = useTaskAll('lazy/turns/list').value?.findLast(
+    ({ role, kind }) => role === 'agent' && DECLARING.includes(kind),
+  );
+  if (turn === undefined || task.status === 'working' || task.status === 'pairing') return null;
+  const { number, at, commitAfter } = turn;
+  return (
+    <p class="muted small">
+      By the agent, as of <a href={taskHref(task.code, 'turns', String(number))}>turn {number}</a>,{' '}
+      <Time at={at} />
+      {commitAfter !== null && (
+        <>
+          , at <code>{commitAfter.slice(0, 8)}</code>
+        </>
+      )}
+    </p>
   );
 }
 
