@@ -177,6 +177,7 @@ describe('lazy.toml', () => {
     expect((await p.run(['doctor'])).code).toBe(1);
     await p.killDaemon();
     expect(await p.text('diff', 't', '--name-only')).toBe('c\n');
+    expect(await p.text('diff', 't', '--name-only', '--full-branch')).toBe('c\n');
 
     await p.lazy('config', 'set', 'runner.network', 'none');
     expect(await p.lazy('config', 'get', 'runner.network')).toMatchObject({

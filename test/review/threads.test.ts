@@ -240,6 +240,12 @@ describe('asks', () => {
     expect(await threads()).toMatchObject([
       { filed: true, promotedTo: 'why-shout', refusals: { promote: { code: 'already_promoted' } } },
     ]);
+
+    expect(await p.lazy('ask', task, '-m', 'And now?')).toMatchObject({
+      taskId: made.id,
+      answer: expect.stringContaining('Answer 4.'),
+      turnNumber: 4,
+    });
   });
 
   test('go before an unblock, and one that fails strands nothing and can be sent again', async () => {

@@ -43,8 +43,10 @@ export async function printAnswer(
   session.progress.show({ kind: 'step', step: 'ask', message: `Asking in thread ${thread}` });
   const { ask, answer } = await session.call('lazy/threads/wait', { task, message: id });
   if (answer !== null) {
-    const result = { thread, answer: answer.body, source: answer.source, turn: answer.turn };
-    return session.print(result, () => plainText(answer.body).trimEnd());
+    const { body, source, turn } = answer;
+    const taskId = session.json ? (await session.call('lazy/tasks/get', { task })).id : null;
+    const result = { taskId, thread, answer: body, source, turn, turnNumber: turn };
+    return session.print(result, () => plainText(body).trimEnd());
   }
   if (ask.state === 'failed' && ask.problem !== null) throw Refusal.from(ask.problem);
   throw new Refusal('message_withdrawn', 'The question was withdrawn before it was answered.', {

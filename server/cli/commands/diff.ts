@@ -56,6 +56,8 @@ export const diffCommand: Register = (program, action) => {
         'region',
       ]),
     )
+    // The whole branch is the default. Scripts that ask for it by name keep working.
+    .addOption(new Option('--full-branch').hideHelp())
     .addHelpText('after', HELP)
     .action(action(diff));
 };
