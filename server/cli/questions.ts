@@ -28,5 +28,9 @@ export async function chooseSeveral(
 
 function answered<Answer>(answer: Answer | symbol): Answer {
   if (typeof answer !== 'symbol') return answer;
-  throw new Refusal('cancelled', 'Cancelled.', { next: 'Nothing was changed.' });
+  throw cancelled();
+}
+
+export function cancelled(): Refusal {
+  return new Refusal('cancelled', 'Cancelled.', { next: 'Nothing was changed.' });
 }

@@ -67,6 +67,10 @@ export class ProjectLayout {
     return join(this.worktrees, code);
   }
 
+  builderFolder(conversation: number): string {
+    return join(this.builders, String(conversation));
+  }
+
   taskFolder(task: TaskId): string {
     return join(this.folder, 'tasks', task);
   }

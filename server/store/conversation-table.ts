@@ -133,6 +133,18 @@ export class ConversationTable {
     this.announce(null);
   }
 
+  /**
+   * Takes out all that was said in one that has no task. The row stays, as that of one in which
+   * nothing was said, because the audit trail and people's links name its number.
+   */
+  erase({ id, setting }: Conversation): void {
+    this.database.transaction(() => {
+      this.capture(id, { title: null, messages: [], usage: null });
+      const unlinked: Setting = { ...setting, session: null, origin: null, host: null };
+      this.database.run('UPDATE conversations SET setting = ? WHERE id = ?', toJson(unlinked), id);
+    });
+  }
+
   /** Opens one again for a resume, with its messages. Also changes the setting of an open one. */
   reopen(id: number, setting: Setting, kind: Conversation['kind'] = 'builder'): void {
     const sql = 'UPDATE conversations SET ended_at = NULL, setting = ?, kind = ? WHERE id = ?';

@@ -21,6 +21,7 @@ const SAFE_PARAMS: Partial<Record<MethodName, readonly string[]>> = {
   'lazy/auth/remove': ['name'],
   'lazy/auth/set': ['name'],
   'lazy/config/set': ['key'],
+  'lazy/conversations/remove': ['id'],
   'lazy/daemon/stop': ['when'],
   'lazy/dashboard/signOut': ['id', 'all'],
   'lazy/env/set': ['name'],

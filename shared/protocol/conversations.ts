@@ -71,6 +71,15 @@ export const conversationMethods = {
     params: z.object({ after: z.iso.datetime({ offset: true }).optional() }),
     result: z.object({ count: z.number(), newest: time.nullable() }),
   }),
+  'lazy/conversations/remove': method({
+    summary:
+      "Deletes a conversation that is not open: its words, its search hits and a builder's session. Its number is not used again.",
+    effect: 'write',
+    callers: PERSON,
+    role: 'admin',
+    params: z.object({ id: z.int().min(1) }),
+    result: z.object({ id: z.number() }),
+  }),
   'lazy/conversations/importable': method({
     summary:
       "Lists Claude Code's conversations in this project's folders, newest first. `variables` are the client's `HOME` and `CLAUDE_CONFIG_DIR`.",

@@ -52,6 +52,12 @@ describeIf('vscode', 'Builders and the report', () => {
     await sees(page, 'Message 0.');
     await link(page, 'Later messages').click();
     await sees(page, 'Message 129.');
+
+    await button(page, 'Remove…').click();
+    await dashboard.audit('remove-conversation');
+    await button(page.getByRole('dialog'), 'Remove').click();
+    await sees(page, 'Plan the checkout');
+    expect(await page.getByText('Message 0.').count()).toBe(0);
   });
 
   it('reports on a period, and hands it over as Markdown and as a PDF', async () => {

@@ -104,6 +104,30 @@ describe('import-conversation', () => {
     expect((await textsOf(imported.id)).slice(-2)).toEqual([filler.at(-1)?.trim(), 'The end']);
   });
 
+  test('a removed one is gone for people and models, and its number is not used again', async () => {
+    const file = keep('regretted', ['The password is numbat', 'Noted.']);
+    const [{ id }] = await p.lazy('import-conversation', file);
+    const number = String(id);
+    expect(await p.lazy('search', 'numbat')).toHaveLength(1);
+    expect((await p.run(['conversations', '--remove', '--yes'])).code).toBe(2);
+    expect((await p.run(['conversations', number, '--remove'])).stderr).toContain('needs --yes');
+    expect(await textsOf(id)).toHaveLength(2);
+
+    expect(await p.lazy('conversations', number, '--remove', '--yes')).toEqual({ id });
+    expect(await p.text('conversations')).not.toContain('numbat');
+    expect(await p.lazy('search', 'numbat')).toEqual([]);
+    expect(await p.refusal('conversations', number)).toMatchObject({
+      code: 'conversation_not_found',
+    });
+    const { refusal } = await mcpClient(p);
+    expect(await refusal('lazy_conversation_read', { conversation_id: id })).toContain(
+      `no conversation ${id}`,
+    );
+    expect(await p.lazy('import-conversation', file)).toMatchObject([
+      { id: id + 1, outcome: 'added' },
+    ]);
+  });
+
   test('a model reads a conversation in pages, also within one long message', async () => {
     const texts = ['Short', `x${'😀'.repeat(25_000)}`, 'Last'];
     const [{ id }] = await p.lazy('import-conversation', keep('paged', texts));

@@ -1,13 +1,15 @@
 import './conversations.css';
 import type { JSX } from 'preact';
-import { useEffect } from 'preact/hooks';
+import { useEffect, useState } from 'preact/hooks';
 import { CUT_NOTICE, speakersOf } from '../../shared/conversation-wording';
 import { oneLine, plainText } from '../../shared/plain-text';
 import type { Result } from '../../shared/protocol/methods';
 import { usageText } from '../../shared/task-words';
-import { useAddress } from '../app/services';
+import { useAddress, useServices } from '../app/services';
 import { useRead } from '../data/use-read';
 import { Markdown } from '../markdown/markdown';
+import { ActionDialog } from '../operations/action-dialog';
+import { RoleButton } from '../operations/by-role';
 import { CommandLine } from '../ui/command-line';
 import { Loaded } from '../ui/loaded';
 import { NotFound } from '../ui/not-found';
@@ -38,6 +40,8 @@ export function ConversationPage({ name }: { name: string }): JSX.Element {
             <a href="/builders">All conversations</a>
             <ConversationFacts of={conversation} />
             <span class="muted small">{usageText(conversation.usage)}</span>
+            <span class="grow" />
+            {!conversation.isOpen && <Remove id={conversation.id} />}
           </div>
           {conversation.resume !== null && (
             <div class="row">
@@ -51,6 +55,31 @@ export function ConversationPage({ name }: { name: string }): JSX.Element {
         </Page>
       )}
     </Loaded>
+  );
+}
+
+function Remove({ id }: { id: number }): JSX.Element {
+  const { router } = useServices();
+  const [isAsking, setAsking] = useState(false);
+  return (
+    <>
+      <RoleButton needs="lazy/conversations/remove" look="danger" onClick={() => setAsking(true)}>
+        Remove…
+      </RoleButton>
+      {isAsking && (
+        <ActionDialog
+          title={`Remove conversation ${id}`}
+          submit="Remove"
+          look="danger"
+          method="lazy/conversations/remove"
+          params={{ id }}
+          onClose={() => setAsking(false)}
+          onDone={() => router.replace('/builders')}
+        >
+          <p>No person or agent can read, search or resume it afterwards. This cannot be undone.</p>
+        </ActionDialog>
+      )}
+    </>
   );
 }
 

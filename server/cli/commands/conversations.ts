@@ -3,6 +3,7 @@ import { counted, oneLine, plainText } from '../../../shared/plain-text';
 import type { ConversationView } from '../../../shared/protocol/conversations';
 import { ago } from '../../../shared/time-text';
 import { indent, paint } from '../output/style';
+import { cancelled, confirm } from '../questions';
 import type { Register, Session } from '../session';
 import { UsageError } from '../usage-error';
 
@@ -14,10 +15,12 @@ export const conversationsCommand: Register = (program, action) => {
     .command('conversations')
     .description("list the builder's, imported and other conversations without a task, or read one")
     .argument('[number]')
+    .option('--remove', 'delete that conversation, so that nobody can read or search it')
     .action(
-      action((session, number: string | undefined) =>
-        number === undefined ? list(session) : read(session, number),
-      ),
+      action((session, number: string | undefined, options: { remove?: boolean }) => {
+        if (options.remove) return remove(session, idOf(number));
+        return number === undefined ? list(session) : read(session, idOf(number));
+      }),
     );
 };
 
@@ -26,14 +29,29 @@ async function list(session: Session): Promise<void> {
   await session.print(items, () => items.map(conversationLine).join('\n') || NONE);
 }
 
-async function read(session: Session, number: string): Promise<void> {
-  if (!/^[1-9]\d{0,14}$/.test(number)) {
-    throw new UsageError(`"${number}" is not a conversation's number.`, {
-      next: 'Look it up.',
-      command: 'lazy conversations',
+function idOf(number: string | undefined): number {
+  if (/^[1-9]\d{0,14}$/.test(number ?? '')) return Number(number);
+  const message =
+    number === undefined
+      ? "--remove needs a conversation's number."
+      : `"${number}" is not a conversation's number.`;
+  throw new UsageError(message, { next: 'Look it up.', command: 'lazy conversations' });
+}
+
+async function remove(session: Session, id: number): Promise<void> {
+  const { title } = await session.call('lazy/conversations/get', { id, limit: 1 });
+  if (!session.yes && !session.isInteractive) {
+    throw new UsageError('Removing a conversation cannot be undone, so it needs --yes.', {
+      next: 'To go ahead:',
+      command: `lazy conversations ${id} --remove --yes`,
     });
   }
-  const id = Number(number);
+  if (!session.yes && !(await confirm(`Remove "${oneLine(title)}" for good?`))) throw cancelled();
+  const removed = await session.call('lazy/conversations/remove', { id });
+  await session.print(removed, () => `Removed conversation ${id}.`);
+}
+
+async function read(session: Session, id: number): Promise<void> {
   const conversation = await session.call('lazy/conversations/get', { id });
   while (conversation.next !== null) {
     const page = await session.call('lazy/conversations/get', { id, cursor: conversation.next });

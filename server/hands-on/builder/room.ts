@@ -94,7 +94,7 @@ export async function clearRoom(
   what: 'all' | 'all_but_home',
 ): Promise<void> {
   await checkoutOf(collaborators, conversation).remove();
-  const folder = folderOf(collaborators, conversation);
+  const folder = collaborators.layout.builderFolder(conversation);
   await removeFolder(what === 'all' ? folder : join(folder, 'cache'));
 }
 
@@ -104,7 +104,7 @@ async function specOf(
   checkout: BuilderCheckout,
 ): Promise<LaunchSpec> {
   const { layout, supervisor } = collaborators;
-  const folder = folderOf(collaborators, conversation);
+  const folder = collaborators.layout.builderFolder(conversation);
   // Not the tasks' cache, through which it could change what they build.
   const [home, cache] = [join(folder, 'home'), join(folder, 'cache')];
   await Promise.all([home, cache, layout.scratch].map((each) => mkdir(each, { recursive: true })));
@@ -120,10 +120,6 @@ async function specOf(
 }
 
 function checkoutOf(collaborators: RoomCollaborators, conversation: number): BuilderCheckout {
-  const folder = join(folderOf(collaborators, conversation), 'checkout');
+  const folder = join(collaborators.layout.builderFolder(conversation), 'checkout');
   return new BuilderCheckout(collaborators.repository, folder, conversation);
-}
-
-function folderOf({ layout }: RoomCollaborators, conversation: number): string {
-  return join(layout.builders, String(conversation));
 }

@@ -28,6 +28,7 @@ export const EXPECTED_ROLES: Record<string, Clearance> = {
   'lazy/conversations/import': 'server',
   'lazy/conversations/importable': 'server',
   'lazy/conversations/list': 'viewer',
+  'lazy/conversations/remove': 'admin',
   'lazy/daemon/status': 'viewer',
   'lazy/daemon/stop': 'server',
   'lazy/daemon/work': 'admin',
