@@ -53,7 +53,7 @@ export default defineConfig(
   { ignores: ['dist', '.vscode-test'] },
   js.configs.recommended,
   { files: ['**/*.{js,mjs,cjs}', 'test/**'], languageOptions: { globals: globals.node } },
-  { files: ['test/**/*.ts', '*.mts'], extends: [tseslint.configs.recommended] },
+  { files: ['test/**/*.ts', '**/*.mts'], extends: [tseslint.configs.recommended] },
   {
     files: SOURCE,
     extends: [tseslint.configs.strictTypeChecked],
