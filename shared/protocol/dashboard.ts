@@ -13,7 +13,6 @@ const browserSession = z.object({
   /** In a team: the email address of the member whose sign-in it is. */
   member: z.string().optional(),
 });
-export type BrowserSession = z.infer<typeof browserSession>;
 
 export const dashboardMethods = {
   'lazy/dashboard/link': method({

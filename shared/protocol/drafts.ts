@@ -19,7 +19,6 @@ const place = z.object({
 export type DraftPlace = z.infer<typeof place>;
 
 const draft = z.object({ box, text: z.string(), place: place.nullable(), savedAt: time });
-export type Draft = z.infer<typeof draft>;
 
 const blob = z
   .string()

@@ -1,6 +1,5 @@
 import type { ServerResponse } from 'node:http';
 import {
-  type ScriptedRequest,
   scriptedServer,
   type ScriptedStep,
   sendJson,
@@ -8,7 +7,7 @@ import {
   STEP_USAGE,
 } from './scripted-server';
 
-export { always, hang, STEP_USAGE } from './scripted-server';
+export { always, STEP_USAGE } from './scripted-server';
 
 export interface DeclaredTool {
   type: string;
@@ -27,7 +26,6 @@ export interface ResponsesBody {
   [field: string]: unknown;
 }
 
-export type ModelRequest = ScriptedRequest<ResponsesBody>;
 export type Step = ScriptedStep<ResponsesBody>;
 
 type Call = { id: string; call_id: string; name: string; namespace?: string };

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { hostname } from 'node:os';
 import type { CredentialPlace } from '../../../shared/credential-variables';
 import { DEVICE_PATHS, type DeviceChallenge } from '../../../shared/device-login';
-import { JOIN_API_PATH, JOIN_PATH } from '../../../shared/invitation-link';
+import { JOIN_API_PATH, JOIN_PATH, type JoinRequest } from '../../../shared/invitation-link';
 import { problemOf, Refusal } from '../../../shared/refusal';
 import { teamUrl } from './address';
 import { connectToTeam, type TeamOptions } from './connect-to-team';
@@ -52,7 +52,7 @@ export async function logIn(address: string, options: LogInOptions): Promise<Log
   const client = `${options.program ?? 'lazy'} on ${hostname().slice(0, 60)}`;
   const answer = await (invitation === null
     ? approvalInBrowser(origin, client, options)
-    : send(origin, JOIN_API_PATH, { code: invitation, client }, options));
+    : send(origin, JOIN_API_PATH, { code: invitation, client } satisfies JoinRequest, options));
   const token = (answer.body as { token?: unknown } | null)?.token;
   if (answer.status >= 300 || typeof token !== 'string') throw refusalOf(origin, answer);
   // Nobody will hold the token that this one replaces.
