@@ -11,6 +11,7 @@ import { useRead } from '../data/use-read';
 import { Empty } from '../ui/empty';
 import { FilterLinks, useFilter } from '../ui/filter-links';
 import { Loaded } from '../ui/loaded';
+import { OlderLinks } from '../ui/older-links';
 import { Page } from '../ui/page';
 import { Time } from '../ui/time';
 
@@ -112,18 +113,7 @@ function Trail({ task }: { task: string | undefined }): JSX.Element {
               ))}
             </ul>
           )}
-          <div class="row">
-            {cursor !== undefined && (
-              <a class="button" href={withQuery(address, { before: null })}>
-                Newest
-              </a>
-            )}
-            {next !== null && (
-              <a class="button" href={withQuery(address, { before: next })}>
-                Older
-              </a>
-            )}
-          </div>
+          <OlderLinks next={next} />
         </>
       )}
     </Loaded>

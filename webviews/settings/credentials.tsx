@@ -9,6 +9,7 @@ import { Button } from '../ui/button';
 import { Empty } from '../ui/empty';
 import { Field } from '../ui/field';
 import { Loaded } from '../ui/loaded';
+import { SecretField } from '../ui/secret-field';
 import { OwnCredentials } from './own-credentials';
 
 /** Their names only. A secret is never read back, and never kept by the page. */
@@ -109,17 +110,12 @@ function AddDialog({ onClose }: { onClose: () => void }): JSX.Element {
           />
         )}
       </Field>
-      <Field label="Secret" hint="It is stored for all of your projects.">
-        {(control) => (
-          <input
-            {...control}
-            type="password"
-            autocomplete="off"
-            value={secret}
-            onInput={({ currentTarget }) => setSecret(currentTarget.value)}
-          />
-        )}
-      </Field>
+      <SecretField
+        label="Secret"
+        hint="It is stored for all of your projects."
+        value={secret}
+        onChange={setSecret}
+      />
     </ActionDialog>
   );
 }

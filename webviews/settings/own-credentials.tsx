@@ -9,6 +9,7 @@ import { Button } from '../ui/button';
 import { Empty } from '../ui/empty';
 import { Field } from '../ui/field';
 import { Loaded } from '../ui/loaded';
+import { SecretField } from '../ui/secret-field';
 
 /** A member's own, by name only. The project's are kept at the server. */
 export function OwnCredentials({ me }: { me: TeamMember }): JSX.Element {
@@ -117,20 +118,12 @@ function ConnectDialog({ usual, onClose }: { usual: string; onClose: () => void 
           />
         )}
       </Field>
-      <Field
+      <SecretField
         label="Secret"
         hint={'An API key or, for a Claude subscription, what "claude setup-token" prints.'}
-      >
-        {(control) => (
-          <input
-            {...control}
-            type="password"
-            autocomplete="off"
-            value={secret}
-            onInput={({ currentTarget }) => setSecret(currentTarget.value)}
-          />
-        )}
-      </Field>
+        value={secret}
+        onChange={setSecret}
+      />
     </ActionDialog>
   );
 }

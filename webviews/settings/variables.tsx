@@ -9,6 +9,7 @@ import { RoleButton } from '../operations/by-role';
 import { Empty } from '../ui/empty';
 import { Field } from '../ui/field';
 import { Loaded } from '../ui/loaded';
+import { SecretField } from '../ui/secret-field';
 
 /** The project's, by name. A value is never read back, and never kept by the page. */
 export function Variables(): JSX.Element {
@@ -126,21 +127,12 @@ export function SetDialog({ title, task, onClose, children }: SetProps): JSX.Ele
           />
         )}
       </Field>
-      <Field
+      <SecretField
         label="Value"
         hint="It is never shown again. For several lines, pipe them to lazy env set."
-      >
-        {(control) => (
-          <input
-            {...control}
-            type="password"
-            // Browsers ignore "off" here, and would fill in a saved password.
-            autocomplete="new-password"
-            value={value}
-            onInput={({ currentTarget }) => setValue(currentTarget.value)}
-          />
-        )}
-      </Field>
+        value={value}
+        onChange={setValue}
+      />
     </ActionDialog>
   );
 }

@@ -8,6 +8,7 @@ import { useAddress } from '../app/services';
 import { useRead } from '../data/use-read';
 import { Empty } from '../ui/empty';
 import { Loaded } from '../ui/loaded';
+import { OlderLinks } from '../ui/older-links';
 import { Page } from '../ui/page';
 import { Time } from '../ui/time';
 
@@ -36,18 +37,7 @@ export function AuditPage(): JSX.Element {
                 ))}
               </ul>
             )}
-            <div class="row">
-              {cursor !== undefined && (
-                <a class="button" href={withQuery(address, { before: null })}>
-                  Newest
-                </a>
-              )}
-              {next !== null && (
-                <a class="button" href={withQuery(address, { before: next })}>
-                  Older
-                </a>
-              )}
-            </div>
+            <OlderLinks next={next} />
           </>
         )}
       </Loaded>
