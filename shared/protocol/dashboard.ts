@@ -32,7 +32,8 @@ export const dashboardMethods = {
     result: z.object({ url: z.string() }),
   }),
   'lazy/dashboard/sessions': method({
-    summary: 'Lists the browsers that are signed in, the last seen first. A member who is not an admin sees only their own.',
+    summary:
+      'Lists the browsers that are signed in, the last seen first. A member who is not an admin sees only their own.',
     effect: 'read',
     callers: PERSON,
     params: nothing,
