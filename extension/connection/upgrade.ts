@@ -39,7 +39,10 @@ export async function upgrade(project: Project): Promise<void> {
 
 export async function updateAgents(project: Project): Promise<void> {
   const { image } = await project.call('lazy/daemon/work', {});
-  if (image !== 'built') return tell(NO_IMAGE_TO_BUILD[image]);
+  if (image !== 'built') {
+    tell(NO_IMAGE_TO_BUILD[image]);
+    return;
+  }
   const title = `Fetching the newest agent CLIs for ${project.name}`;
   const result = await runOperation(project, title, 'lazy/system/build', { agents: 'newest' });
   if (result !== null) tell(`${result.image} is ready. ${NEW_IMAGE_APPLIES}`);
