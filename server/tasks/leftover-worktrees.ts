@@ -29,7 +29,7 @@ const REASONS = {
 };
 const KEEPING = 'Files that git does not ignore are kept under refs/lazy/.';
 
-/** The folders among the project's worktrees that belong to no open task. */
+/** The folders among the project's worktrees that belong to no task that is under way. */
 export async function listLeftoverWorktrees(collaborators: Collaborators): Promise<Leftover[]> {
   const folders = await surveyFolders(collaborators.repository, collaborators.layout.worktrees);
   return [...folders].flatMap(([name, stray]) => judge(collaborators, name, stray) ?? []);
@@ -70,9 +70,12 @@ function judge({ store, queue }: Collaborators, name: string, stray: Stray): Lef
   const id = stray.kind === 'folder' ? stray.task : null;
   const registered = id === null ? [] : store.tasks.withIdPrefix(id, 1);
   const owners: Task[] = namesake === null ? registered : [namesake, ...registered];
-  if (owners.some(({ status }) => !ENDED.includes(status))) return null;
+  const open = owners.filter(({ status }) => !ENDED.includes(status));
+  // A task has its base before it has a folder, so one without a base did not make this.
+  if (open.some(({ status, base }) => status !== 'backlog' || base !== null)) return null;
 
-  const whose = owners.length === 0 ? 'No task has this name.' : 'Its task has ended.';
+  const state = open.length === 0 ? 'Its task has ended.' : 'Its task has not started.';
+  const whose = owners.length === 0 ? 'No task has this name.' : state;
   const leftover = { id: name, name, detail: `${whose} ${KEEPING}`, bytes: null };
   const busy = owners.find((task) =>
     queue.has(task.id, 'accept', 'forge_accept', 'cleanup', 'follow_through'),

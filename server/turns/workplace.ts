@@ -104,16 +104,18 @@ export async function openWorkplace(
 }
 
 async function chooseBase(
-  { store, repository }: WorkplaceCollaborators,
+  { store, repository, workspaceOf }: WorkplaceCollaborators,
   { task: { id }, plan, progress, signal }: PlaceContext,
 ): Promise<CommitId> {
   // Read again, since a task that has not started moves up when its parent ends.
   const task = store.tasks.get(id);
   const parent = parentOf(store, task);
   if (parent !== null) requireParentBranch(parent, task);
-  const [remote, existing] = await Promise.all([
+  const workspace = workspaceOf(task);
+  const [remote, existing, isOccupied] = await Promise.all([
     parent === null ? (plan.config.remote.git_remote ?? detectRemote(repository)) : null,
     repository.branchTip(task.branch),
+    workspace.exists(),
     repository.identity(),
   ]);
   if (existing !== null) {
@@ -123,6 +125,18 @@ async function chooseBase(
       {
         next: 'Rename that branch, then start the task again.',
         command: `git branch -m ${shellQuote(task.branch)} ${shellQuote(`old-${task.code}`)}`,
+      },
+    );
+  }
+  // Before the base is stored, since from then on the folder counts as the task's own to discard.
+  if (isOccupied) {
+    throw new Refusal(
+      'worktree_exists',
+      `${workspace.path} has files of work that lazy has no record of, as after a restore.`,
+      {
+        next: 'Have lazy keep them under refs/lazy/ and remove the folder, then start the task again.',
+        command: 'lazy doctor --clean-worktrees',
+        files: [workspace.path],
       },
     );
   }

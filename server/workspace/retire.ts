@@ -26,11 +26,11 @@ export async function retireWorktree(site: Site): Promise<Retired> {
   return { head, keptFiles: uncommitted === null ? [] : await filesInSnapshot(site, uncommitted) };
 }
 
-/** For a start that never launched. A branch that has anything of its own on it is still kept. */
+/** For a start that never launched. Unless its branch is as that start made it, all is kept. */
 export async function discardWorktree(site: Site): Promise<void> {
   if (!(await wasEverMade(site))) return;
   const tip = await site.repo.branchTip(site.branch);
-  if (tip !== null && tip !== (await textAt(site.startRecord))) await keep(site, tip);
+  if (tip === null || tip !== (await textAt(site.startRecord))) await keep(site, tip);
   await remove(site, tip);
 }
 
