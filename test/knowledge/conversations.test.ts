@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { appendFileSync, writeFileSync } from 'node:fs';
+import { appendFileSync, chmodSync, existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { METHODS } from '../../shared/protocol/methods';
@@ -119,6 +119,12 @@ describe('import-conversation', () => {
     expect(await p.refusal('conversations', number)).toMatchObject({
       code: 'conversation_not_found',
     });
+    // What a removal that failed halfway leaves.
+    const home = join(p.layout().builderFolder(id), 'home');
+    mkdirSync(join(home, 'read-only'), { recursive: true });
+    chmodSync(home, 0o500);
+    expect(await p.lazy('conversations', number, '--remove', '--yes')).toEqual({ id });
+    expect(existsSync(home)).toBe(false);
     const { refusal } = await mcpClient(p);
     expect(await refusal('lazy_conversation_read', { conversation_id: id })).toContain(
       `no conversation ${id}`,

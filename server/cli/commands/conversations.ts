@@ -39,16 +39,21 @@ function idOf(number: string | undefined): number {
 }
 
 async function remove(session: Session, id: number): Promise<void> {
+  // With --yes it is not read first, since one whose removal failed halfway cannot be.
+  if (!session.yes) await confirmRemoval(session, id);
+  const removed = await session.call('lazy/conversations/remove', { id });
+  await session.print(removed, () => `Removed conversation ${id}.`);
+}
+
+async function confirmRemoval(session: Session, id: number): Promise<void> {
   const { title } = await session.call('lazy/conversations/get', { id, limit: 1 });
-  if (!session.yes && !session.isInteractive) {
+  if (!session.isInteractive) {
     throw new UsageError('Removing a conversation cannot be undone, so it needs --yes.', {
       next: 'To go ahead:',
       command: `lazy conversations ${id} --remove --yes`,
     });
   }
-  if (!session.yes && !(await confirm(`Remove "${oneLine(title)}" for good?`))) throw cancelled();
-  const removed = await session.call('lazy/conversations/remove', { id });
-  await session.print(removed, () => `Removed conversation ${id}.`);
+  if (!(await confirm(`Remove "${oneLine(title)}" for good?`))) throw cancelled();
 }
 
 async function read(session: Session, id: number): Promise<void> {

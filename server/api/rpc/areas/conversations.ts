@@ -1,4 +1,5 @@
 import type { conversationMethods } from '../../../../shared/protocol/conversations';
+import { clearRoom } from '../../../hands-on/builder/room';
 import { importConversation, listImportable } from '../../../knowledge/conversations/import';
 import {
   countGrown,
@@ -12,7 +13,8 @@ export const conversationHandlers: AreaHandlers<typeof conversationMethods> = (s
   'lazy/conversations/list': (params) => listConversations(services.store, params),
   'lazy/conversations/get': (params) => showConversation(services.store, params),
   'lazy/conversations/grown': (params) => countGrown(services.store, params),
-  'lazy/conversations/remove': (params) => removeConversation(services, params),
+  'lazy/conversations/remove': (params) =>
+    removeConversation({ ...services, clearRoom: (id) => clearRoom(services, id, 'all') }, params),
   'lazy/conversations/importable': (params, call) => listImportable(services, params, call),
   'lazy/conversations/import': (params, call) => importConversation(services, params, call),
 });
