@@ -11,6 +11,9 @@ export interface MaskedValues {
   tasks: Map<TaskId, Values>;
 }
 
+/** A text may end in this much of a value's start by chance. */
+const MOST_BY_CHANCE = 3;
+
 export function isMaskable(value: string): boolean {
   return value.trim().length >= VARIABLE_LIMITS.maskedCharacters;
 }
@@ -34,6 +37,13 @@ export class Masker {
 
   text(text: string): string {
     return this.maskUpTo(text, () => text.length).masked;
+  }
+
+  /** For a text that may have been cut, and then ends in an ellipsis, in the middle of a value. */
+  excerpt(text: string): string {
+    if (!text.endsWith('…')) return this.text(text);
+    const { masked, held } = this.part(text.slice(0, -1));
+    return `${masked}${held.length > MOST_BY_CHANCE ? '' : held}…`;
   }
 
   /** For a text that goes on: `held` is an ending that could be the start of a value. */

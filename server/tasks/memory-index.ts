@@ -21,6 +21,7 @@ export function memoryIndex(
 ): string | null {
   if (memories.count() === 0) return null;
   const { summary = null, summarizedThrough = 0, namedThrough = 0 } = compaction ?? {};
+  const masker = memories.masker();
 
   // The newest come first, so that it is the oldest that a full index leaves out.
   const lines: string[] = [];
@@ -29,7 +30,8 @@ export function memoryIndex(
   const quote = summary === null ? '' : quoted(summary);
   let room = INDEX_LIMIT - quote.length;
   for (const { id, name, description } of memories.newest(summarizedThrough, MOST_ENTRIES)) {
-    const [list, entry] = id > namedThrough ? [lines, `- ${name}: ${description}`] : [names, name];
+    const [list, entry] =
+      id > namedThrough ? [lines, `- ${name}: ${masker.excerpt(description)}`] : [names, name];
     if (list === names) room = Math.min(room, COMPACTED_LIMIT);
     room -= entry.length + 2;
     if (room < 0) break;
@@ -47,7 +49,7 @@ export function memoryIndex(
   if (lines.length > 0) parts.push(lines.sort().join('\n'));
   if (names.length > 0) parts.push(`Names: ${names.sort().join(', ')}`);
   if (unlisted > 0) parts.push(`Older ones that are not listed here: ${unlisted}.`);
-  return memories.masker().text(`${parts.join('\n\n')}\n`);
+  return masker.text(`${parts.join('\n\n')}\n`);
 }
 
 function removalNotice(removed: readonly string[]): string {

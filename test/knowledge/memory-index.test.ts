@@ -7,6 +7,7 @@ import {
   saveMemory,
 } from '../../server/knowledge/memory/memories';
 import { INDEX_LIMIT, memoryIndex } from '../../server/tasks/memory-index';
+import { Masker } from '../../shared/masker';
 import { openStore, PERSON } from '../support/store';
 
 const call = {
@@ -40,6 +41,16 @@ test('the index has one plain line for each memory, and is absent without any', 
   remove('a');
   remove('b');
   expect(memoryIndex(store)).toBeNull();
+});
+
+test("the index has no part of a variable's value that a description's cut runs through", () => {
+  const { store, save, entries } = storeWith();
+  const value = 'sk-0123456789abcdefghij';
+  store.memories.masker = () => new Masker([['KEY', value]]);
+  const filler = 'x'.repeat(185);
+  save('cut', `${filler}${value}`);
+  save('whole', `Use ${value}`);
+  expect(entries()).toEqual([`- cut: ${filler}…\n- whole: Use [masked:KEY]`]);
 });
 
 test('a compacted index shows later saves and removals at once, and is undone step by step', () => {
