@@ -18,6 +18,7 @@ import { Meetings } from '../hands-on/pairing/meetings';
 import { conversationJob } from '../hands-on/pairing/record';
 import { Terminals } from '../hands-on/terminals/terminals';
 import { VariableSupply } from '../hands-on/variables/variable-supply';
+import { lastBuilderFolder } from '../home/builder-folders';
 import { SealingKey } from '../home/sealing-key';
 import { StoredCredentials } from '../home/stored-credentials';
 import type { ProjectLayout } from '../home/layout';
@@ -121,6 +122,7 @@ export function assemble(foundations: Foundations): { services: Services; jobs: 
   traffic.on('request', (request) => toolRecorder.record(request));
   const liveTurns: LiveTurns = new Map();
   const openBuilders: OpenBuilders = new Map();
+  store.conversations.numberAbove(lastBuilderFolder(layout));
   const audit = new AuditTrail({
     file: new AuditFile(foundations.driver, layout.audit),
     ...{ maskerOf, store, configFile, log },

@@ -2,6 +2,7 @@ import { execFile } from 'node:child_process';
 import { join } from 'node:path';
 import type { ProjectId } from '../../shared/ids';
 import { type Problem, Refusal } from '../../shared/refusal';
+import type { Role } from '../../shared/team';
 import type { ProjectLayout } from './layout';
 import type { SqliteDriver } from './sqlite-driver';
 import type { Backup } from './store-backups';
@@ -17,6 +18,11 @@ export interface StoreReport {
   repository: string | null;
 }
 
+export interface RestoredMember {
+  email: string;
+  role: Role;
+}
+
 export interface Upkeep {
   /** Of the store, or of `file`. */
   check: { params: { file: string | null }; result: StoreReport & { backups: Backup[] } };
@@ -27,7 +33,10 @@ export interface Upkeep {
     params: { file: string | null };
     result: StoreReport & { at: string; skipped: string[] };
   };
-  restore: { params: { file: string }; result: { store: string; replaced: string | null } };
+  restore: {
+    params: { file: string };
+    result: { store: string; replaced: string | null; members: RestoredMember[] };
+  };
 }
 
 export interface UpkeepOrder<Verb extends keyof Upkeep = keyof Upkeep> {

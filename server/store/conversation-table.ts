@@ -79,13 +79,21 @@ const SELECT_MESSAGES = `SELECT position, role, text FROM conversation_messages
   WHERE conversation_id = ? AND position >= ? ORDER BY position`;
 
 export class ConversationTable {
+  private lastTaken = 0;
+
   constructor(private readonly database: Database) {}
+
+  /** A restored store would hand out again the numbers that it forgot, and their homes with them. */
+  numberAbove(lastTaken: number): void {
+    this.lastTaken = lastTaken;
+  }
 
   open(conversation: NewConversation, startedAt = Date.now()): Conversation {
     const { task, kind, actor, setting } = conversation;
     const { lastInsertRowid } = this.database.run(
-      'INSERT INTO conversations (task_id, kind, actor, setting, started_at) VALUES (?, ?, ?, ?, ?)',
-      ...[task, kind, toJson(actor), toJson(setting), startedAt],
+      `INSERT INTO conversations (id, task_id, kind, actor, setting, started_at)
+       VALUES (max(?, (SELECT coalesce(max(id), 0) FROM conversations)) + 1, ?, ?, ?, ?, ?)`,
+      ...[this.lastTaken, task, kind, toJson(actor), toJson(setting), startedAt],
     );
     this.announce(task);
     const unknown = { title: null, usage: null, turn: null, untold: null, endedAt: null };

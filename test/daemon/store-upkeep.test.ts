@@ -1,4 +1,5 @@
-import { existsSync, mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import fs, { existsSync, mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { syncBuiltinESMExports } from 'node:module';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { connectToDaemon } from '../../server/client/connect';
@@ -6,6 +7,7 @@ import { takeInstanceLock } from '../../server/daemon/instance-lock';
 import { backUp } from '../../server/daemon/upkeep/back-up';
 import { chooseBackup, restore } from '../../server/daemon/upkeep/restore';
 import { beginBackingUp } from '../../server/daemon/upkeep/schedule';
+import { lastBuilderFolder } from '../../server/home/builder-folders';
 import { ProjectLayout } from '../../server/home/layout';
 import { logTo } from '../../server/home/log';
 import { type Backup, listBackups, surplusBackups } from '../../server/home/store-backups';
@@ -13,11 +15,12 @@ import { runUpkeep } from '../../server/home/store-upkeep';
 import { JobQueue } from '../../server/jobs/queue';
 import { inspectStore } from '../../server/store/inspect';
 import { MIGRATIONS } from '../../server/store/migrate';
-import type { ProjectId } from '../../shared/ids';
+import type { MemberId, ProjectId } from '../../shared/ids';
 import { Refusal } from '../../shared/refusal';
+import { keepSession } from '../support/claude-sessions';
 import { BUNDLES, project, textOf } from '../support/project';
-import { temporaryFolder } from '../support/sandbox';
-import { addTask, DRIVER, openStore } from '../support/store';
+import { temporaryFolder, writeFiles } from '../support/sandbox';
+import { addTask, DRIVER, inFormat, openStore, PERSON } from '../support/store';
 
 const HOUR = 3_600_000;
 const refusal = (code: string) => expect.objectContaining({ code });
@@ -38,8 +41,11 @@ function damage(path: string) {
 test('a damaged store is found and restored without a daemon, and no work is lost', async () => {
   const p = project();
   await p.work('before');
+  await p.lazy('create', '--code', 'planned', '--goal', 'G');
   const { path } = await p.lazy('system', 'store-backup');
   await p.work('after');
+  await p.lazy('start', 'planned');
+  await p.lazy('wait', 'planned');
   await p.lazy('daemon', 'stop');
   const store = join(p.layout().folder, 'store.db');
   damage(store);
@@ -56,16 +62,66 @@ test('a damaged store is found and restored without a daemon, and no work is los
   expect(readFileSync(replaced).equals(damaged)).toBe(true);
   expect(await p.run(['accept', 'before'])).toMatchObject({ code: 0 });
   expect(p.git('show', 'lazy/after:c')).toBe('turn 1');
-  // The forgotten task's worktree must not be taken over by a new task of its name.
-  writeFileSync(join(p.layout().worktree('after'), 'draft'), 'unsaved');
-  expect((await p.run(['start', '--code', 'after', '--goal', 'Again'])).code).toBe(1);
-  expect(textOf(join(p.layout().worktree('after'), 'draft'))).toBe('unsaved');
+  // Forgotten work is taken over neither by its own task nor by a new task of its name.
+  const codes = ['after', 'planned'];
+  for (const code of codes) {
+    const draft = join(p.layout().worktree(code), 'draft');
+    writeFileSync(draft, `unsaved ${code}`);
+    const create = ['create', '--code', code, '--goal', 'Again'];
+    if (code === 'after') expect((await p.refusal(...create)).code).toBe('code_taken');
+    else expect((await p.refusal('start', code)).code).toBe('branch_exists');
+    p.git('branch', '-m', `lazy/${code}`, `old-${code}`);
+    if (code === 'after') await p.lazy(...create);
+    expect(await p.refusal('start', code)).toMatchObject({
+      code: 'worktree_exists',
+      remedy: { command: 'lazy doctor --clean-worktrees' },
+    });
+    expect(textOf(draft)).toBe(`unsaved ${code}`);
+  }
+  await p.lazy('doctor', '--clean-worktrees', '--yes');
+  const kept = p.git('for-each-ref', '--format=%(refname)', 'refs/lazy/tasks/*/uncommitted');
+  const drafts = kept.split('\n').map((ref) => p.git('show', `${ref}:draft`));
+  expect(drafts.sort()).toEqual(['unsaved after', 'unsaved planned']);
+  for (const code of codes) {
+    await p.lazy('start', code);
+    expect(await p.settled(code)).toMatchObject({ status: 'blocked', problem: null });
+    expect(p.git('show', `old-${code}:c`)).toBe('turn 1');
+  }
+  expect(p.git('show', 'lazy/planned:draft')).toBe('unsaved planned');
 
   // With the daemon running this time, and then with no store at all.
   await p.lazy('system', 'store-restore', '--yes');
   rmSync(store);
   expect((await p.refusal('list')).code).toBe('store_missing');
   expect(existsSync(store)).toBe(false);
+});
+
+test("a restore gives no forgotten builder's home away, and its undoing returns variables", async () => {
+  const p = project();
+  await p.lazy('create', '--code', 'reopened', '--goal', 'G');
+  await p.lazy('close', 'reopened', '--reason', 'No', '--yes');
+  await p.lazy('system', 'store-backup');
+  await p.lazy('reopen', 'reopened');
+  await p.lazy('create', '--code', 'later', '--goal', 'G');
+  const codes = ['reopened', 'later'];
+  for (const code of codes) await p.run(['env', 'set', code, 'KEY'], { input: `key of ${code}` });
+  const { variables, builders } = p.layout();
+  writeFiles(builders, { '1/home/session': 'Private', '7/home/session': 'Private' });
+
+  const { replaced } = await p.lazy('system', 'store-restore', '--yes');
+  keepSession(join(p.env.HOME, '.claude'), 'session', p.root, ['Hello']);
+  const imported = await p.lazy('import-conversation', '--all');
+  expect(imported).toMatchObject([{ id: 8 }]);
+  expect(textOf(variables)).not.toContain('key of reopened');
+  const spared = `${replaced}.variables.json`;
+  expect(statSync(spared).mode & 0o777).toBe(0o600);
+
+  await p.lazy('system', 'store-restore', replaced, '--yes');
+  for (const code of codes) {
+    expect(await p.lazy('env', 'list', code)).toEqual([{ name: 'KEY', scope: 'task' }]);
+    expect(textOf(variables)).toContain(`key of ${code}`);
+  }
+  expect(existsSync(spared)).toBe(false);
 });
 
 describe('a backup', () => {
@@ -92,14 +148,66 @@ describe('a backup', () => {
 });
 
 describe('a restore', () => {
-  test('can be undone, with the commits that a killed daemon left in the log', () => {
+  /** A backup with one task, and a store whose second is only in its log. */
+  function killedSite() {
     const site = storeSite();
     const { path } = backUp(site, null);
     addTask(site.open, 'second');
     const files = [site.store, `${site.store}-wal`].map((file) => [file, readFileSync(file)]);
     site.open.close();
     for (const [file, bytes] of files) writeFileSync(file, bytes);
+    return { site, path };
+  }
 
+  test('that is cut short just before the swap leaves the old store whole', () => {
+    const { site, path } = killedSite();
+    const rename = vi.spyOn(fs, 'renameSync').mockImplementation((_from, to) => {
+      throw new Error(`Cut short at ${to}`);
+    });
+    syncBuiltinESMExports();
+    try {
+      expect(() => restore(site, path)).toThrow(`Cut short at ${site.store}`);
+    } finally {
+      rename.mockRestore();
+      syncBuiltinESMExports();
+    }
+    expect(inspectStore(DRIVER, site.store)).toMatchObject({ ok: true, tasks: 2 });
+  });
+
+  test('ends every sign-in and invitation, and names the members who are back', async () => {
+    const p = project();
+    const store = openStore();
+    const member = 'ann' as MemberId;
+    const ann = { email: 'ann@example.com', role: 'admin' } as const;
+    store.members.insert({ ...ann, id: member, name: 'Ann', createdAt: 0, joinedAt: 0 });
+    const signIn = { id: 'b', name: 'B', member, createdAt: 0, lastSeenAt: Date.now() };
+    store.browsers.insert({ ...signIn, kind: 'client' }, 'secret');
+    store.invitations.replace({ member, expiresAt: Date.now() + HOUR, invitedBy: null }, 'code');
+
+    const said = await p.text('system', 'store-restore', store.path, '--yes');
+    expect(said).toMatch(/admin +ann@example.com\nEvery sign-in and invitation has ended/);
+    const restored = openStore(join(p.layout().folder, 'store.db'));
+    expect(restored.members.list()).toMatchObject([ann]);
+    expect([restored.browsers.list(), restored.invitations.of(member)]).toEqual([[], null]);
+  });
+
+  test("takes a backup of the first format, and reserves the old store's conversation numbers", () => {
+    const site = storeSite();
+    const oldest = inFormat(site.open, 1);
+    const agent = { agent: 'a', harness: 'claude-code', model: null, effort: null };
+    const setting = { ...agent, since: 0, session: null, host: null, commitBefore: null };
+    site.open.conversations.numberAbove(4);
+    site.open.conversations.open({ task: null, kind: 'imported', actor: PERSON, setting });
+    site.open.close();
+    writeFileSync(site.layout.variables, 'damaged');
+
+    expect(restore(site, oldest).members).toEqual([]);
+    expect(inspectStore(DRIVER, site.store)).toMatchObject({ ok: true, format: 1 });
+    expect(lastBuilderFolder(site.layout)).toBe(5);
+  });
+
+  test('can be undone, with the commits that a killed daemon left in the log', () => {
+    const { site, path } = killedSite();
     const { replaced } = restore(site, path);
     expect(inspectStore(DRIVER, site.store)).toMatchObject({ ok: true, tasks: 1 });
     expect(chooseBackup(site, null).path).toBe(path);

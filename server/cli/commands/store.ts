@@ -11,7 +11,12 @@ import { stopDaemon } from '../../client/stop-daemon';
 import { readProjectRecord } from '../../home/project-record';
 import { installedSqliteDriver } from '../../home/sqlite-driver';
 import type { Backup } from '../../home/store-backups';
-import { runUpkeep, type StoreReport, type UpkeepSite } from '../../home/store-upkeep';
+import {
+  type RestoredMember,
+  runUpkeep,
+  type StoreReport,
+  type UpkeepSite,
+} from '../../home/store-upkeep';
 import { renderRemedy } from '../output/failure';
 import { indent, paint } from '../output/style';
 import { confirm } from '../questions';
@@ -71,7 +76,7 @@ async function restore(session: Session, file: string | undefined): Promise<void
 
   const what = `the backup of ${clockTime(backup.at)} (${contentOf(backup)})`;
   if (!session.yes) {
-    const facts = `Restoring ${what} stops the daemon and sets aside what was recorded since.`;
+    const facts = `Restoring ${what} stops the daemon, ends every sign-in and sets aside what was recorded since.`;
     if (!session.isInteractive || session.json) {
       throw new Refusal('confirmation_needed', facts, {
         next: 'Give your consent with --yes.',
@@ -84,10 +89,12 @@ async function restore(session: Session, file: string | undefined): Promise<void
   }
 
   await stopDaemon(site.layout);
-  const { store, replaced } = await runUpkeep(site, 'restore', { file: backup.path });
-  await session.print({ store, restored: backup.path, tasks: backup.tasks, replaced }, () =>
+  const { store, replaced, members } = await runUpkeep(site, 'restore', { file: backup.path });
+  const result = { store, restored: backup.path, tasks: backup.tasks, replaced, members };
+  await session.print(result, () =>
     [
       `Restored ${what}. The next command starts the daemon.`,
+      ...accessLines(members),
       ...(replaced === null
         ? []
         : [
@@ -96,6 +103,15 @@ async function restore(session: Session, file: string | undefined): Promise<void
           ]),
     ].join('\n'),
   );
+}
+
+function accessLines(members: RestoredMember[]): string[] {
+  if (members.length === 0) return ['Browsers have to sign in again, with "lazy dashboard".'];
+  return [
+    "The team's members, roles and saved settings are the backup's. Repeat any later change:",
+    ...members.map(({ email, role }) => indent(`${role.padEnd(6)}  ${oneLine(email)}`)),
+    'Every sign-in and invitation has ended. Without single sign-on, each member needs a new link from "lazy team invite EMAIL".',
+  ];
 }
 
 function siteOf(session: Session): UpkeepSite {

@@ -3,12 +3,14 @@ import { dirname } from 'node:path';
 import { Refusal } from '../../../shared/refusal';
 import { makePrivateFolder } from '../../home/layout';
 import { listBackups, newBackupPath } from '../../home/store-backups';
-import type { StoreReport, Upkeep } from '../../home/store-upkeep';
+import type { RestoredMember, StoreReport, Upkeep } from '../../home/store-upkeep';
+import { readyDraft, settleStore } from '../../store/handover';
 import { copyWithLog, inspectStore, reading } from '../../store/inspect';
 import { MIGRATIONS } from '../../store/migrate';
 import { flush, writeSnapshot } from '../../store/snapshot';
 import { takeInstanceLock } from '../instance-lock';
 import { whileClientsWait } from '../waiting-clients';
+import { dropSparedVariables, returnVariables, spareVariables } from './spared-variables';
 import type { StoreSite } from './store-site';
 
 const SEE_BACKUPS = { next: 'Choose another backup.', command: 'lazy system store-check' };
@@ -32,7 +34,7 @@ export function chooseBackup(site: StoreSite, file: string | null): Upkeep['choo
   });
 }
 
-/** At every instant the store is the old one or the new one, and the old one is kept first. */
+/** The old store is kept first. Unless it is damaged, a crash leaves either store in place, whole. */
 export function restore(site: StoreSite, file: string): Upkeep['restore']['result'] {
   const { driver, layout, store } = site;
   const lock = takeInstanceLock(driver, layout.lock);
@@ -46,14 +48,25 @@ export function restore(site: StoreSite, file: string): Upkeep['restore']['resul
       requireUsable(site, file);
       const replaced = existsSync(store) ? newBackupPath(layout, 'replaced') : null;
       makePrivateFolder(dirname(store));
+      let members: RestoredMember[] = [];
       reading(driver, file, (connection) =>
-        writeSnapshot(connection, store, () => {
-          if (replaced !== null) keep(store, replaced);
+        writeSnapshot(connection, store, (draft) => {
+          const found = readyDraft(driver, draft);
+          ({ members } = found);
+          if (replaced !== null) {
+            keep(store, replaced);
+            spareVariables(layout, replaced, found.endedTasks);
+            const last = settleStore(driver, store)?.lastConversation ?? null;
+            // New conversations are numbered above every folder, so none clashes if this is undone.
+            if (last !== null) makePrivateFolder(layout.builderFolder(last));
+          }
+          returnVariables(layout, file);
           // SQLite would replay the old store's log into the new one.
           for (const suffix of ['-wal', '-shm']) rmSync(store + suffix, { force: true });
         }),
       );
-      return { store, replaced };
+      dropSparedVariables(file);
+      return { store, replaced, members };
     });
   } finally {
     lock.release();

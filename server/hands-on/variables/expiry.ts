@@ -20,7 +20,8 @@ export function expireVariables({ store, variableFile, log }: Collaborators): vo
     try {
       for (const id of variableFile.tasks().filter((task) => isFailing || isSuspect(task))) {
         const [task] = store.tasks.withIdPrefix(id, 1);
-        if (task !== undefined && !ENDED.includes(task.status)) continue;
+        // One that a restore made unknown comes back if that is undone.
+        if (task === undefined || !ENDED.includes(task.status)) continue;
         variableFile.replace(id, new Map());
         store.announce({ area: 'env', task: id });
       }
