@@ -48,6 +48,31 @@ test('low_high drafts at low effort, then reviews and revises at high, all in on
   expect(await gatesOf(p)).toEqual([]);
 });
 
+test('a review that needs a person and shuts no gate is a warning, until a turn has worked on it', async () => {
+  const doubt = submit({ ...FAULT, verdict: 'needs_human' });
+  const p = reviewed(`if [ $turn = 2 ]; then ${doubt}; else ${submit(CLEAN)}; fi`, {
+    mode: 'low_high',
+  });
+  const client = await p.connect();
+  const standing = () => client.call('lazy/merge/gates', { task: 't' });
+  const warning = 'The last review of t says needs_human, with 1 finding that the agent has not';
+
+  expect(kinds(await p.work('t'))).toBe('work review');
+  expect(await p.text('wait', 't')).toContain(warning);
+  expect(await standing()).toMatchObject({
+    gates: [],
+    warnings: [expect.stringContaining(warning)],
+  });
+
+  p.configure({ review: { mode: 'low_high', gate: 'always' } });
+  expect(await standing()).toMatchObject({ gates: [{ code: 'review_issues' }], warnings: [] });
+
+  p.configure({ review: { mode: 'off', gate: 'auto' } });
+  await client.call('lazy/turns/unblock', { task: 't', message: 'Keep the line.' });
+  await p.settled('t');
+  expect(await standing()).toMatchObject({ gates: [], warnings: [] });
+});
+
 test("a task's own effort and review mode win over the project's", async () => {
   const p = reviewed(submit(CLEAN), { mode: 'low_high' });
 

@@ -5,7 +5,7 @@ import type { TaskAction } from '../../../shared/task-actions';
 import { fromEditedReply } from '../edited-reply';
 import { deliver, type Words } from '../long-text';
 import { renderProblem } from '../output/failure';
-import { besidesPassphrase, marked, whatFollows } from '../output/gate-text';
+import { besidesPassphrase, marked, warningLine, whatFollows } from '../output/gate-text';
 import { paint } from '../output/style';
 import { withPassphrase } from '../passphrase';
 import type { Session } from '../session';
@@ -83,7 +83,7 @@ export async function abandon(
   return verb === 'reject' ? 'rejected' : 'closed';
 }
 
-/** Every reason that accept would refuse, each with its remedy. */
+/** The warnings, then every reason that accept would refuse, each with its remedy. */
 export async function gatesText(session: Session, task: string): Promise<string> {
   const found = await session.call('lazy/merge/gates', { task });
   const gates = besidesPassphrase(found.gates);
@@ -91,7 +91,7 @@ export async function gatesText(session: Session, task: string): Promise<string>
   if (gates.length === 0) lines.push(`${paint('green', '✓')} Nothing holds accept.`);
   if (gates.some(({ code }) => code === 'blocking_item')) lines.push(BLOCKING_HINT);
   if (gates.length < found.gates.length) lines.push('Accept asks for the passphrase.');
-  return [...lines, ...whatFollows(found)].join('\n');
+  return [...found.warnings.map(warningLine), ...lines, ...whatFollows(found)].join('\n');
 }
 
 /** Nobody should type their words only to hear that the task cannot take them. */

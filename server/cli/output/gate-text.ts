@@ -10,11 +10,15 @@ type Gates = Result<'lazy/merge/gates'>;
 export function renderGates(found: Pick<Gates, 'gates' | 'warnings'> & Partial<Gates>): string {
   const { gates, warnings } = found;
   return [
-    ...warnings.map((warning) => `${paint('yellow', '!')} ${plainText(warning)}`),
+    ...warnings.map(warningLine),
     ...(gates.length === 0 ? [] : [paint('bold', 'Before you can accept')]),
     ...gates.map((gate) => marked(paint('red', '✗'), gate)),
     ...whatFollows(found),
   ].join('\n');
+}
+
+export function warningLine(warning: string): string {
+  return `${paint('yellow', '!')} ${plainText(warning)}`;
 }
 
 /** What an accept would go through once the gates are open. */

@@ -1,6 +1,8 @@
 import { counted } from '../../../shared/plain-text';
 import { ENDED } from '../../../shared/task-status';
+import type { ConfigFile } from '../../config/config-file';
 import type { Repository } from '../../git/repository';
+import { holdsAccept, openReview } from '../../review/agent-reviews/standing';
 import { restoredFilesOf } from '../../review/protected/protected-files';
 import type { Store } from '../../store/store';
 import type { Task } from '../../store/task-table';
@@ -9,9 +11,15 @@ import { openRivals } from '../../tasks/rivals';
 import { linkedBranchWarning } from '../derive/linked-branch';
 import { isCurable } from '../sync/sync-rules';
 
+interface Collaborators {
+  store: Store;
+  repository: Repository;
+  configFile: ConfigFile;
+}
+
 /** What whoever accepts should know, although it shuts no gate. */
 export async function acceptWarnings(
-  { store, repository }: { store: Store; repository: Repository },
+  { store, repository, configFile }: Collaborators,
   task: Task,
 ): Promise<string[]> {
   const { code, problem } = task;
@@ -26,6 +34,14 @@ export async function acceptWarnings(
   if (review?.failure) {
     warnings.push(
       `The last review of ${code} failed. ${review.failure} "lazy review ${code}" runs another.`,
+    );
+  }
+  const open = openReview(store, task);
+  if (open !== null && !holdsAccept(open, configFile.read().config.review.gate)) {
+    const { verdict, findings } = open.submission;
+    const which = open.id === review?.id ? 'The last' : 'An earlier';
+    warnings.push(
+      `${which} review of ${code} says ${verdict}, with ${counted(findings.length, 'finding')} that the agent has not worked on. "lazy review ${code} --list" shows it.`,
     );
   }
   if (restored > 0)

@@ -1,7 +1,7 @@
-import { CircleAlert, CircleCheck, CircleDashed } from 'lucide';
+import { CircleAlert, CircleCheck, CircleDashed, TriangleAlert } from 'lucide';
 import type { JSX } from 'preact';
 import { fileTick, tickKey } from '../../../shared/drafts';
-import { counted, fileName, oneLine } from '../../../shared/plain-text';
+import { counted, fileName, oneLine, plainText } from '../../../shared/plain-text';
 import type { Problem } from '../../../shared/refusal';
 import type { TurnKind } from '../../../shared/turn';
 import { taskHref } from '../../app/router';
@@ -34,6 +34,9 @@ export function Checklist(): JSX.Element {
         </span>
       </p>
       {final && <DeclaredAt />}
+      {gates?.value?.warnings.map((warning) => (
+        <Warning key={warning} text={warning} />
+      ))}
       {gates && <Loaded reading={gates}>{(all) => <Obstacles gates={all} />}</Loaded>}
       <Progress />
     </div>
@@ -57,6 +60,15 @@ function DeclaredAt(): JSX.Element | null {
           , at <code>{commitAfter.slice(0, 8)}</code>
         </>
       )}
+    </p>
+  );
+}
+
+function Warning({ text }: { text: string }): JSX.Element {
+  return (
+    <p class="mark warn">
+      <Icon of={TriangleAlert} />
+      <span>{plainText(text)}</span>
     </p>
   );
 }
