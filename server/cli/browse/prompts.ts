@@ -9,11 +9,12 @@ import { readAnswer, say } from './keyboard';
 /** Asks for some words. `none` is a bare Enter, and `back` is Ctrl-C. */
 export async function askWords(
   session: Session,
-  question: { title: string; bareEnter: string },
+  question: { title: string; bareEnter: string; ctrlC?: string },
   edit: () => Words | Promise<Words> = () => fromEditor(session, ''),
 ): Promise<Words | 'none' | 'back'> {
   say(`\n${paint('bold', question.title)}`);
-  const back = question.bareEnter === 'goes back' ? '' : ', Ctrl-C goes back';
+  const { ctrlC = 'goes back' } = question;
+  const back = question.bareEnter === ctrlC ? '' : `, Ctrl-C ${ctrlC}`;
   say(paint('dim', `Enter alone ${question.bareEnter}, :e opens $EDITOR${back}`));
   const { text: answer, isFinished } = await readAnswer();
   if (!isFinished) {

@@ -2,6 +2,7 @@ import { plainText } from '../../../shared/plain-text';
 import type { Input, Result } from '../../../shared/protocol/methods';
 import type { TaskSummary } from '../../../shared/protocol/tasks';
 import { type Problem, Refusal } from '../../../shared/refusal';
+import { askBeforeAccept } from '../accept-questions';
 import { deliver, fromRevision, type Words } from '../long-text';
 import { reportFailure } from '../output/failure';
 import { besidesPassphrase, renderGates } from '../output/gate-text';
@@ -26,6 +27,10 @@ interface AcceptOptions {
 type Params = Input<'lazy/merge/accept'>;
 type Landing = Result<'lazy/merge/accept'>;
 
+const HELP = `
+For one task, on a terminal, it asks you to approve undecided protected files, and for
+a reason. --yes asks for neither, and approves nothing.`;
+
 export const acceptCommands: Register = (program, action) => {
   program
     .command('accept')
@@ -40,6 +45,7 @@ export const acceptCommands: Register = (program, action) => {
     .option('--allow-queued-comments', 'accept although the agent has not seen some comments')
     .option('--allow-ci-issues', "accept although the request's checks have failed or not finished")
     .option('--dry-run', 'show what is in the way and the commit message; exits 1 if anything is')
+    .addHelpText('after', HELP)
     .action(action(accept));
 };
 
@@ -67,7 +73,8 @@ async function accept(session: Session, names: string[], options: AcceptOptions)
   if (options.dryRun) return dryRun(session, each);
   if (each.length > 1 || first === undefined) return acceptSeveral(session, names, shared);
 
-  const [params, words] = edit ? await editMessage(session, first) : [first, null];
+  const answered = await askBeforeAccept(session, first, options);
+  const [params, words] = edit ? await editMessage(session, answered[0]) : answered;
   warnOnInterrupt(session, words);
   const landing = await deliver(words, () =>
     withPassphrase(session, (passphrase) =>

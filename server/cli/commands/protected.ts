@@ -1,9 +1,7 @@
-import { byMember } from '../../../shared/member-name';
 import { fileName, oneLine } from '../../../shared/plain-text';
-import type { Result } from '../../../shared/protocol/methods';
 import type { MaintainedGroup, ProtectedFile } from '../../../shared/protocol/protected';
-import { paint } from '../output/style';
 import { paragraphs } from '../output/task-text';
+import { agentsReason, describeFile, listProtected } from '../protected-files';
 import type { Register, Session } from '../session';
 import { UsageError } from '../usage-error';
 
@@ -11,8 +9,6 @@ interface Decisions {
   approve?: string[];
   reject?: string[];
 }
-
-type Listing = Omit<Result<'lazy/protected/list'>, 'next'>;
 
 const HELP = `
 An agent may add to a protected file. Any other change needs your decision, which
@@ -35,7 +31,7 @@ export const protectedCommands: Register = (program, action) => {
     .action(
       action(async (session, task: string, decisions: Decisions) => {
         await decide(session, task, decisions);
-        const { items: files, head, restored } = await listAll(session, task);
+        const { items: files, head, restored } = await listProtected(session, task);
         const { groups: maintained } = await session.call('lazy/maintained/list', { task });
         await session.print({ head, files, restored, maintained }, () =>
           paragraphs(
@@ -66,33 +62,9 @@ async function decide(session: Session, task: string, decisions: Decisions): Pro
   }
 }
 
-async function listAll(session: Session, task: string): Promise<Listing> {
-  let page = await session.call('lazy/protected/list', { task });
-  const items = [...page.items];
-  while (page.next !== null) {
-    page = await session.call('lazy/protected/list', { task, cursor: page.next });
-    items.push(...page.items);
-  }
-  return { ...page, items };
-}
-
-function describeFile(file: ProtectedFile): string {
-  const { path, oldPath, violation, decision, justification } = file;
-  const colour = decision === null ? 'yellow' : decision === 'approved' ? 'green' : 'red';
-  const state = paint(colour, (decision ?? 'undecided').padEnd(9));
-  const what = violation === 'mode' || violation === 'type' ? `${violation} changed` : violation;
-  const origin = oldPath === null ? '' : ` from ${fileName(oldPath)}`;
-  const decided = file.decidedBy === undefined ? '' : `, decided${byMember(file.decidedBy)}`;
-  return `${state}  ${fileName(path)} (${what}${origin})${decided}${quoted(justification)}`;
-}
-
 function describeGroup({ title, touched, reasons }: MaintainedGroup): string {
-  const state = touched ? 'updated' : `not updated${quoted(reasons[0]?.reason ?? null)}`;
+  const state = touched ? 'updated' : `not updated${agentsReason(reasons[0]?.reason ?? null)}`;
   return `maintained ${oneLine(title)}: ${state}`;
-}
-
-function quoted(reason: string | null): string {
-  return reason === null ? '' : `\n${' '.repeat(11)}The agent's reason: ${oneLine(reason)}`;
 }
 
 function nextStep(task: string, files: ProtectedFile[]): string {
