@@ -23,8 +23,13 @@ export async function withPassphrase<Result>(
       if (error.code === 'wrong_passphrase') given.delete(session);
       if (!mayRetry && (error.code !== 'passphrase_required' || given.has(session))) throw error;
       const answer = session.isInteractive ? await askSecret(error.message) : await pipedText();
-      if (!answer?.trim()) throw error;
+      if (!answer?.trim()) throw session.isInteractive ? error : withPipeAdvice(error);
       given.set(session, answer);
     }
   }
+}
+
+function withPipeAdvice({ code, message, remedy }: Refusal): Refusal {
+  const next = `${remedy.next} Without a terminal, pipe it in.`;
+  return new Refusal(code, message, { ...remedy, next });
 }

@@ -44,7 +44,8 @@ export class PassphraseFile {
       const message = `A passphrase is one line of at least ${SHORTEST} characters.`;
       throw new Refusal('invalid_passphrase', message, { next: 'Choose another.' });
     }
-    if (this.isSet()) await this.check(current, 'Changing the passphrase');
+    if (this.isSet())
+      await this.check(current, 'Changing the passphrase', 'lazy system passphrase set');
     const salt = randomBytes(16).toString('base64');
     const hash = (await hashOf(passphrase, { scrypt: COST, salt })).toString('base64');
     this.write({ scrypt: COST, salt, hash, tries: 0, lastTryAt: 0 });
@@ -52,24 +53,28 @@ export class PassphraseFile {
 
   async remove(current: string | undefined): Promise<void> {
     if (!this.isSet()) return;
-    await this.check(current, 'Removing the passphrase');
+    await this.check(current, 'Removing the passphrase', 'lazy system passphrase remove');
     rmSync(this.path, { force: true });
   }
 
-  /** Refuses unless `given` is right. `purpose` begins a sentence. */
-  check(given: string | undefined, purpose: string): Promise<void> {
-    const result = lastCheck.then(() => this.checkNow(given, purpose));
+  /** Refuses unless `given` is right. `purpose` begins a sentence, and `command` is how to ask again. */
+  check(given: string | undefined, purpose: string, command?: string): Promise<void> {
+    const result = lastCheck.then(() => this.checkNow(given, purpose, command));
     // The caller hears of the failure, and the next check has only to wait for it.
     lastCheck = result.catch(() => undefined);
     return result;
   }
 
-  private async checkNow(given: string | undefined, purpose: string): Promise<void> {
+  private async checkNow(
+    given: string | undefined,
+    purpose: string,
+    command?: string,
+  ): Promise<void> {
     const stored = this.read();
     if (stored === null) throw notSet(purpose);
     const pause = pauseLeft(stored, Date.now());
     if (pause > 0) throw paused(pause);
-    if (given === undefined) throw passphraseRequired(purpose);
+    if (given === undefined) throw passphraseRequired(purpose, command);
 
     // Counted first, so that ending the process is no way to a free try.
     this.write({ ...stored, tries: stored.tries + 1, lastTryAt: Date.now() });
@@ -84,6 +89,7 @@ export class PassphraseFile {
     }
     throw new Refusal('wrong_passphrase', 'That is not the passphrase.', {
       next: `Try again. If you have forgotten it, delete ${this.path} and set a new one.`,
+      command,
     });
   }
 
@@ -156,9 +162,10 @@ function notSet(purpose: string): Refusal {
   });
 }
 
-export function passphraseRequired(purpose: string): Refusal {
+export function passphraseRequired(purpose: string, command?: string): Refusal {
   return new Refusal('passphrase_required', `${purpose} needs the passphrase.`, {
-    next: 'Type it when you are asked. Without a terminal, pipe it in.',
+    next: 'Enter the passphrase.',
+    command,
   });
 }
 

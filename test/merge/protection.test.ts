@@ -40,12 +40,28 @@ it('lands nothing on a protected branch or task without the passphrase, and keep
     hasPassphrase: true,
   });
   for (const task of ['solo', 'part']) {
-    expect(await p.refusal('accept', task)).toMatchObject({ code: 'passphrase_required' });
+    expect(await p.refusal('accept', task)).toMatchObject({
+      code: 'passphrase_required',
+      remedy: { next: expect.stringContaining('pipe it in'), command: `lazy accept ${task}` },
+    });
   }
-  expect(await p.refused('merge/accept', 'solo', { passphrase: 'wrong guess' })).toMatchObject({
-    code: 'wrong_passphrase',
+  const { head } = await p.show('solo');
+  const typed = { head, reason: "It's $FINE", allowQueuedComments: true };
+  const command = `lazy accept solo --head ${head} --reason 'It'\\''s $FINE' --allow-queued-comments`;
+  expect((await p.refused('merge/accept', 'solo', typed)).remedy).toEqual({
+    next: 'Enter the passphrase.',
+    command,
   });
-  expect(await p.refusal('protect', 'main', 'off')).toMatchObject({ code: 'passphrase_required' });
+  expect(
+    await p.refused('merge/accept', 'solo', { ...typed, passphrase: 'wrong guess' }),
+  ).toMatchObject({
+    code: 'wrong_passphrase',
+    remedy: { command },
+  });
+  expect(await p.refusal('protect', 'main', 'off')).toMatchObject({
+    code: 'passphrase_required',
+    remedy: { command: 'lazy protect main off' },
+  });
   expect(await p.refusal('config', 'set', 'protection.protected_branches', '[]')).toMatchObject({
     code: 'protected_setting',
   });
@@ -54,7 +70,10 @@ it('lands nothing on a protected branch or task without the passphrase, and keep
 
   await p.call('merge/accept', 'part', { passphrase: PHRASE.normalize('NFD'), requestId: 'once' });
   expect(await piped(`${PHRASE}\n`, 'accept', 'solo')).toMatchObject({ status: 'complete' });
-  expect(await p.refusal('revert', 'solo')).toMatchObject({ code: 'passphrase_required' });
+  expect(await p.refusal('revert', 'solo', '--reopen')).toMatchObject({
+    code: 'passphrase_required',
+    remedy: { command: 'lazy revert solo --reopen' },
+  });
   expect(await piped(PHRASE, 'protect', 'main', 'off')).toMatchObject({ changed: true });
   await p.rested('hub');
   expect(await p.lazy('accept', 'hub')).toMatchObject({ status: 'complete' });
@@ -166,6 +185,7 @@ describeIf('tmux', 'in a terminal', () => {
     await answer(/The new passphrase/, PHRASE);
     await answer(/again/, PHRASE);
     await answer(/The passphrase is set/, 'lazy accept solo');
+    await answer(/Why accept solo[^]*\n>/, '');
     await answer(/main is protected/, 'a slip');
     await answer(/not the passphrase/, PHRASE);
     await shell.shows(/Accepted solo/);

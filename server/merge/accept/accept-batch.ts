@@ -14,6 +14,7 @@ import { type AcceptCollaborators, type Accepted, followAccept, ifLanded } from 
 import { type Cleared, clearGates, type Intent, storeIntent } from './accept-intent';
 import { reportPlace } from './merge-queue';
 import { requirePassphrase } from '../protection/gate';
+import { acceptCommand } from '../protection/repeat-command';
 import { tellOfAccept } from '../recovery/hand-back';
 import { requireUnaccepted } from './accepted-already';
 
@@ -72,7 +73,9 @@ class Batch {
   /** Once for each target, since the passphrase is slow to check on purpose. */
   async unlock(task: Task): Promise<void> {
     if (this.unlocked.has(task.target)) return;
-    await requirePassphrase(this.collaborators, task, this.params.passphrase, this.call.actor);
+    const { collaborators, params, call } = this;
+    const command = acceptCommand(params.tasks, params);
+    await requirePassphrase(collaborators, task, params.passphrase, call.actor, command);
     this.unlocked.add(task.target);
   }
 

@@ -11,6 +11,7 @@ import { failedGates } from './gates';
 import { requestToMerge } from './forge-gates';
 import { queuedAhead } from './merge-queue';
 import { protectionOf } from '../protection/gate';
+import { acceptCommand } from '../protection/repeat-command';
 import { squashMessage } from './squash-message';
 import { acceptWarnings } from './warnings';
 
@@ -31,7 +32,12 @@ export async function listGates(
     return { gates: taken === null ? gates : [taken], warnings, check: null, ahead: [] };
   }
 
-  const passphrase = await protectionOf(collaborators, task, actor);
+  const passphrase = await protectionOf(
+    collaborators,
+    task,
+    actor,
+    acceptCommand([task.code], params),
+  );
   const command = configFile.read().config.automation.accept_check;
   const last = lastCheckOf(store, task);
   const [lastFailure, hasChanged] = [last?.failure ?? null, last?.isCurrent === false];

@@ -20,6 +20,7 @@ import { requestToMerge } from './forge-gates';
 import { queuedAhead, removedFromQueue, reportPlace } from './merge-queue';
 import { beginSquash } from './plan-squash';
 import { type ProtectionCollaborators, requirePassphrase } from '../protection/gate';
+import { acceptCommand } from '../protection/repeat-command';
 import { squashMessage } from './squash-message';
 import { noticeLanded } from '../recovery/zombies';
 
@@ -49,7 +50,8 @@ export async function acceptTask(
   try {
     // Before any approval is recorded, since a refusal changes nothing.
     const cleared = await clearGates(collaborators, task, params, call);
-    await requirePassphrase(collaborators, task, params.passphrase, actor);
+    const command = acceptCommand([task.code], params);
+    await requirePassphrase(collaborators, task, params.passphrase, actor, command);
     takeBack = await approveFiles(collaborators, task.id, cleared.head, params.approveFiles, actor);
     intent = storeIntent(collaborators, cleared, params, call);
     return await followAlone(collaborators, intent, call);

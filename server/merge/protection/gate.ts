@@ -24,23 +24,27 @@ type Landing = Pick<Task, 'target' | 'code'>;
 /** Says so if whatever lands on this target needs the passphrase. */
 export async function protectionOf(
   collaborators: Omit<ProtectionCollaborators, 'layout'>,
-  { target, code }: Landing,
+  { target }: Pick<Task, 'target'>,
   actor: Actor,
+  command: string,
 ): Promise<Problem | null> {
   const name = await protectedName(collaborators, collaborators.configFile.read().config, target);
   if (name === null) return null;
   return isForMember(actor)
-    ? serverOnly(purposeOf(name), `lazy accept ${code}`)
-    : passphraseRequired(purposeOf(name)).toProblem();
+    ? serverOnly(purposeOf(name), command)
+    : passphraseRequired(purposeOf(name), command).toProblem();
 }
 
-/** Refuses unless the target is not protected, or the passphrase was given on the daemon's socket. */
+/**
+ * Refuses unless the target is not protected, or the passphrase was given on the daemon's socket.
+ * `command` makes the same request from a terminal.
+ */
 export async function requirePassphrase(
   collaborators: ProtectionCollaborators,
   { target, code }: Landing,
   passphrase: string | undefined,
   actor: Actor,
-  verb: 'accept' | 'revert' = 'accept',
+  command = `lazy accept ${code}`,
 ): Promise<void> {
   const { configFile, layout } = collaborators;
   // A file with errors may have been meant to protect anything.
@@ -56,8 +60,8 @@ export async function requirePassphrase(
     );
   }
   // Before the check, so that a member can neither guess the passphrase nor use up its tries.
-  requireServer(actor, purposeOf(name), `lazy ${verb} ${code}`);
-  await new PassphraseFile(layout.home).check(passphrase, purposeOf(name));
+  requireServer(actor, purposeOf(name), command);
+  await new PassphraseFile(layout.home).check(passphrase, purposeOf(name), command);
 }
 
 /** The entries of `protected_branches` that cover a branch. */

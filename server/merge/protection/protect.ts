@@ -1,5 +1,6 @@
 import type { Params, Result } from '../../../shared/protocol/methods';
 import { Refusal } from '../../../shared/refusal';
+import { shellQuote } from '../../../shared/shell-quote';
 import { PassphraseFile } from '../../home/passphrase-file';
 import { findTask } from '../../tasks/find-task';
 import { patternsCovering, type ProtectionCollaborators } from './gate';
@@ -38,7 +39,8 @@ export async function setProtection(
   const changed = (state === 'off') === others().length < listed().length;
   if (changed) {
     if (state === 'off' && passphraseFile.isSet()) {
-      await passphraseFile.check(passphrase, `Taking the protection off ${name}`);
+      const command = `lazy protect ${shellQuote(given)} off`;
+      await passphraseFile.check(passphrase, `Taking the protection off ${name}`, command);
     }
     const entries = state === 'on' ? [...others(), name] : others();
     configFile.set(`protection.${KEYS[kind]}`, JSON.stringify(entries));

@@ -14,6 +14,7 @@ import { openRevertOf } from '../../tasks/reverted';
 import { FILES_NAMED } from '../../tasks/uncommitted';
 import { acceptTask } from '../accept/accept';
 import { requirePassphrase } from '../protection/gate';
+import { revertCommand } from '../protection/repeat-command';
 import { requestSync } from '../sync/request-sync';
 import { offerToReopen, planRevert, type RevertPlan } from './plan-revert';
 import { isUntouched, makeRevertTask } from './revert-task';
@@ -57,7 +58,8 @@ export async function revertTask(
   }
 
   const landing = { target: plan.place.target, code: task.code };
-  await requirePassphrase(collaborators, landing, params.passphrase, call.actor, 'revert');
+  const command = revertCommand(task.code, params);
+  await requirePassphrase(collaborators, landing, params.passphrase, call.actor, command);
   const reverter = open ?? (await makeRevertTask(collaborators, task, plan, quiet));
   const landed = await land(collaborators, { task, reverter, plan }, params, call).catch(
     async (error: unknown) => {
