@@ -5,7 +5,13 @@ import type { TaskDetail } from './protocol/tasks';
 /** Why a task ended, and who ended it unless the single user did. Empty for one that is open. */
 export function describeEnding(task: Pick<TaskDetail, 'actions' | 'history'>): string {
   const last = task.actions.includes('reopen') ? task.history.at(-1) : undefined;
-  if (last === undefined) return '';
+  return last === undefined ? '' : endingText(last);
+}
+
+/** The same, from the change of status that ended it. */
+export function endingText(
+  last: Pick<TaskDetail['history'][number], 'reason' | 'actor' | 'actorName'>,
+): string {
   const member = memberName({ kind: last.actor, name: last.actorName });
   const model = isModel({ kind: last.actor }) ? `the ${last.actorName ?? last.actor}` : null;
   const decider = member ?? model;

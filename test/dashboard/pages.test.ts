@@ -10,7 +10,7 @@ describeIf('vscode', 'each page of a busy project', () => {
     async prepare(project) {
       await SHOP.prepare!(project);
       await project.work('landed');
-      await project.lazy('accept', 'landed');
+      await project.lazy('accept', 'landed', '--reason', 'It does the job');
       await project.lazy(
         'create',
         '--code',
@@ -73,6 +73,8 @@ describeIf('vscode', 'each page of a busy project', () => {
     ['/tasks/prices/artifacts', 'cart.png'],
     ['/tasks/prices/review', 'Before you can accept'],
     ['/tasks/broken', 'No such module'],
+    ['/tasks/broken/review', 'broken came to rest on a failure'],
+    ['/tasks/landed/comments', 'Accepted: It does the job'],
     ['/tasks/landed/review', 'nothing left to decide'],
     ['/tasks/write-docs/changes', 'No changes yet'],
     ['/tasks/nothing-here', 'nothing-here'],

@@ -13,9 +13,10 @@ const AGENT = `case "$LAZY_TURN_KIND$turn" in
 
 test('an accept ends the review: it approves, files, promotes and clears the draft', async () => {
   const p = project({ agent: AGENT, config: { permissions: { protected: ['a'] } } });
-  await p.work('t');
+  const task = await p.work('t');
   const client = await p.connect();
   const tools = await p.text('ask', 't', '-m', 'What can you do?');
+  expect(p.prompt(task, 2)).toContain('### Outcome\n\nThe task is still open.');
   const [item] = await client.all('lazy/raised/list', { task: 't' });
   await p.lazy('raised', 'promote', item.id, '--code', 'cache-limit');
   await client.call('lazy/drafts/save', { task: 't', box: 'accept_reason', text: 'Fine' });
@@ -28,12 +29,13 @@ test('an accept ends the review: it approves, files, promotes and clears the dra
   expect(await p.refusal('accept', 't')).toMatchObject({ code: 'protected_undecided' });
   expect(await drafts()).toContain('Fine');
 
-  await p.lazy('accept', 't', '--approve-file', 'a');
+  await p.lazy('accept', 't', '--approve-file', 'a', '--reason', 'Worth the risk');
   expect(p.git('show', 'main:a')).toBe('changed');
   expect(await p.lazy('threads', 't', '--open')).toEqual([]);
   expect(await p.lazy('list')).toMatchObject([{ code: 'cache-limit', status: 'backlog' }]);
   expect(await drafts()).not.toContain('Fine');
   expect(await p.text('ask', 't', '-m', 'And now?')).toContain("From the task's record");
+  expect(p.prompt(task, 3)).toContain('### Outcome\n\n> Accepted: Worth the risk');
 });
 
 test("lazy's restore of a rejected file is part of what changed since the review", async () => {

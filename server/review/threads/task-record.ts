@@ -1,14 +1,25 @@
 import { fenced, quoted } from '../../../shared/markdown-blocks';
+import { cutTo } from '../../../shared/plain-text';
+import { endingText } from '../../../shared/task-ending';
+import { ENDED } from '../../../shared/task-status';
 import type { Readable } from 'node:stream';
 import { listCommits, patchStream } from '../../git/diff';
+import type { Store } from '../../store/store';
 import type { Task } from '../../store/task-table';
 import { changeRange } from '../../tasks/change-range';
+import { actorFields } from '../../tasks/summary';
 import { fill } from '../../turns/compose-prompt';
 import type { ThreadCollaborators } from './positions';
 import recordSection from './prompts/record.md?raw';
 
 /** Small beside a model's context, whatever the size of the task. */
-const MOST = { commits: 100, diffBytes: 100_000, raisedItems: 50, raisedCharacters: 1000 };
+const MOST = {
+  commits: 100,
+  diffBytes: 100_000,
+  raisedItems: 50,
+  raisedCharacters: 1000,
+  outcomeCharacters: 10_000,
+};
 
 /** What an agent that did not do the work is told of it, beside the task's turns. */
 export async function taskRecord(
@@ -23,11 +34,19 @@ export async function taskRecord(
     .slice(-MOST.raisedItems)
     .map(({ content }) => quoted(content.slice(0, MOST.raisedCharacters)));
   return fill(recordSection, {
+    outcome: outcomeOf(store, task),
     raised: raised.join('\n\n') || 'None.',
     commits:
       commits.map(({ id, subject }) => `- ${id.slice(0, 7)} ${subject}`).join('\n') || 'None.',
     diff: diff === '' ? 'None.' : fenced(diff),
   });
+}
+
+function outcomeOf(store: Store, { id }: Task): string {
+  const last = store.tasks.history(id).at(-1);
+  if (last === undefined || !ENDED.includes(last.to)) return 'The task is still open.';
+  const ending = endingText({ reason: last.reason, ...actorFields(last.actor) });
+  return quoted(cutTo(ending || last.to, MOST.outcomeCharacters));
 }
 
 /** Leaving the loop early destroys the stream, which ends git. */

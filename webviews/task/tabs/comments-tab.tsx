@@ -1,5 +1,6 @@
 import { MessageSquare } from 'lucide';
 import type { JSX } from 'preact';
+import { describeEnding } from '../../../shared/task-ending';
 import { ENDED } from '../../../shared/task-status';
 import { OriginBadge } from '../../forge/forge-link';
 import { Markdown } from '../../markdown/markdown';
@@ -10,13 +11,21 @@ import { Loaded } from '../../ui/loaded';
 import { Time } from '../../ui/time';
 import { NewEntry } from './new-entry';
 
-/** The notes on the task as a whole. */
+/** Why the task ended, if it has, and the notes on it as a whole. */
 export function CommentsTab(): JSX.Element {
-  const hasEnded = ENDED.includes(useTask().status);
+  const task = useTask();
+  const hasEnded = ENDED.includes(task.status);
+  const ending = describeEnding(task);
   return (
     <Loaded reading={useTaskAll('lazy/notes/list')}>
       {(notes) => (
         <div class="stack">
+          {ending !== '' && (
+            <section class="panel stack tight" aria-label="Outcome">
+              <h2>Outcome</h2>
+              <Markdown text={ending} />
+            </section>
+          )}
           {notes.length === 0 && (
             <Empty icon={MessageSquare} title="No comments on the task">
               Comments on lines and passages are under Current review.
