@@ -1,5 +1,6 @@
 import type { Actor } from '../../shared/call';
 import { type Effort, READING_KINDS, type TurnKind } from '../../shared/turn';
+import { briefLine } from '../agents/brief-line';
 import { sumUsage } from '../agents/sum-usage';
 import type { Store } from '../store/store';
 import type { Entry, NewTurn } from '../store/turn-table';
@@ -76,6 +77,8 @@ export async function converse(
       },
     });
 
+  const masker = workplace.environment.masker();
+  context.output.note(`Prompt: ${briefLine(exchange.entry.content, (text) => masker.text(text))}`);
   const session = canResume ? (task.session?.id ?? null) : null;
   const result = await run(session, recordLaunch);
   if (result.failure?.kind !== 'session_lost' || session === null) {

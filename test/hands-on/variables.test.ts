@@ -155,6 +155,24 @@ test('keeps no value that an agent, a hook or a check prints', async () => {
   expect(holders(p, OTHER)).toEqual(['variables.json']);
 });
 
+test("watch shows a turn's prompt on one line, masked", async () => {
+  const p = project();
+  await p.lazy(
+    'create',
+    '--code',
+    't',
+    '--goal',
+    'Sign in',
+    '--prompt',
+    `Use ${SECRET}\nto sign in.`,
+  );
+  await set(p, 't', 'KEY', SECRET);
+  await p.lazy('start', 't');
+  await p.settled('t');
+
+  expect(await p.text('watch', 't')).toContain('[lazy] Prompt: Use [masked:KEY] to sign in.\n');
+});
+
 test("deletes a task's when it ends, and after a crash between the two", async () => {
   const p = project();
   for (const code of ['accepted', 'rejected']) await p.work(code);
