@@ -149,7 +149,7 @@ export function buildProgram(bundles: string, format: 'json' | 'text'): Command 
   };
   for (const [heading, members] of Object.entries(groups)) {
     program.commandsGroup(heading);
-    for (const register of members) register(program, action);
+    for (const register of members) register(program, action, bundles);
   }
   program.helpCommand('help [command]', 'show how a command is used');
   addSharedBehaviour(program, 'lazy');

@@ -14,7 +14,7 @@ import { ProgressDisplay } from './output/progress';
 import { confirm } from './questions';
 
 /** Adds some commands to the program. */
-export type Register = (program: Command, action: Action) => void;
+export type Register = (program: Command, action: Action, bundles: string) => void;
 
 /** Gives a command's handler a session in front of commander's own arguments. */
 export type Action = <Args extends unknown[]>(

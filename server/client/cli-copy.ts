@@ -9,6 +9,7 @@ import {
 } from 'node:fs';
 import { basename, dirname, join, relative } from 'node:path';
 import { readBuild } from '../home/build-info';
+import { exampleConfigPath } from '../home/example-config';
 import { makePrivateFolder } from '../home/layout';
 import { installedSqliteDriver, SQLITE_FLAVOUR } from '../home/sqlite-driver';
 
@@ -30,6 +31,8 @@ export function copyCli(home: string, bundles: string): string {
   try {
     const filter = (path: string): boolean => path !== join(bundles, 'extension.js');
     cpSync(bundles, join(draft, 'dist'), { ...options, filter });
+    const example = exampleConfigPath(bundles);
+    if (existsSync(example)) cpSync(example, exampleConfigPath(join(draft, 'dist')), options);
     for (const path of [join(driver, 'package.json'), lib, binding]) {
       cpSync(path, join(draft, 'node_modules', basename(driver), relative(driver, path)), options);
     }

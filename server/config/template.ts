@@ -16,7 +16,8 @@ export function renderInitialConfig(choices: InitialChoices): string {
   const sections = [
     [
       '# Settings for lazy. An edit applies to the next operation.',
-      '# `lazy config` lists every key with its value; lazy.toml.example says what each does.',
+      '# `lazy config` lists every key with its value. lazy.toml.example says what each does,',
+      '# and `lazy config --help` prints its path.',
     ],
     [
       '[git]',

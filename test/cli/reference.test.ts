@@ -1,4 +1,4 @@
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import type { Command } from 'commander';
 import { format, resolveConfig } from 'prettier';
 import { expect, test } from 'vitest';
@@ -34,7 +34,7 @@ function helpOf(command: Command) {
     .configureHelp({ helpWidth: 100, visibleOptions: () => options.filter((o) => !isShared(o)) })
     .configureOutput({ writeOut: (part) => (text += part), getOutHasColors: () => false })
     .outputHelp();
-  return ['```text', text.trim(), '```'].join('\n');
+  return ['```text', text.trim().replaceAll(dirname(BUNDLES), 'INSTALL_FOLDER'), '```'].join('\n');
 }
 
 function sectionsOf(command: Command, level: string): string[] {

@@ -63,6 +63,7 @@ function machine() {
 test("the command starts a daemon with no Node installed and the extension's folder gone", () => {
   const { path, env, editor, extension, inEditor, lazy } = machine();
   const bundles = extension('1.0.0');
+  writeFiles(dirname(bundles), { 'lazy.toml.example': '# Every key\n' });
   expect(inEditor(() => installLauncher(bundles, env))).toEqual({
     path,
     isOnPath: true,
@@ -75,6 +76,8 @@ test("the command starts a daemon with no Node installed and the extension's fol
     { code: 'first', goal: 'Two words, $HOME and *' },
   ]);
   expect(textOf(editor.windows)).toBe('');
+  const example = lazy('config', '--help').split('\n').at(-1)!.trim();
+  expect(textOf(example)).toBe('# Every key\n');
 });
 
 test('the command follows updates, is never downgraded, and leaves two copies at most', () => {

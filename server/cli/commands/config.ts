@@ -2,16 +2,17 @@ import { counted } from '../../../shared/plain-text';
 import type { ConfigView } from '../../../shared/protocol/setup';
 import { SOURCE_NAMES } from '../../../shared/project-settings';
 import { Refusal } from '../../../shared/refusal';
+import { exampleConfigPath } from '../../home/example-config';
 import { renderTable } from '../output/table';
 import type { Register, Session } from '../session';
 
-export const configCommands: Register = (program, action) => {
+export const configCommands: Register = (program, action, bundles) => {
   const config = program
     .command('config')
     .description('read, check and change lazy.toml')
     .addHelpText(
       'after',
-      '\nAn edit applies to the next operation. lazy.toml.example has every key.',
+      `\nAn edit applies to the next operation. This file explains every key:\n  ${exampleConfigPath(bundles)}`,
     );
 
   config

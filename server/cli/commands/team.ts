@@ -24,7 +24,7 @@ const INVITE_HELP = `
 The link works once, within 7 days, and replaces that person's earlier one. Someone who has joined
 and lost their sign-in is invited again at the server's terminal.`;
 
-export const teamCommands: Register = (program, action) => {
+export const teamCommands: Register = (program, action, bundles) => {
   const team = program.command('team').description("share this project's daemon with a team");
   team
     .command('enable')
@@ -64,7 +64,7 @@ export const teamCommands: Register = (program, action) => {
     .option('-n, --limit <count>', 'how many entries, up to 500 (default: 50)', wholeNumber)
     .option('--before <id>', 'begin below this entry', wholeNumber)
     .action(action(audit));
-  teamSettingsCommand(team, action);
+  teamSettingsCommand(team, action, bundles);
 };
 
 async function enable(

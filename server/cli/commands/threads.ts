@@ -34,8 +34,8 @@ const DETAILS = [
   ['prompt', 'promote'],
 ] as const;
 
-export const threadsCommands: Register = (program, action) => {
-  commentCommands(program, action);
+export const threadsCommands: Register = (program, action, bundles) => {
+  commentCommands(program, action, bundles);
   const mode = (flags: string, description: string): Option => {
     const option = new Option(flags, description);
     option.conflicts(MODES.filter((name) => name !== option.name()));
