@@ -73,6 +73,12 @@ export class AcceptTable {
     return row === undefined ? null : withActor(row);
   }
 
+  /** Oldest first. A task that was reopened can have landed more than once. */
+  landed(task: TaskId): Accept[] {
+    const sql = `${SELECT} WHERE task_id = ? AND state = 'landed' ORDER BY id`;
+    return this.database.all<Stored<Accept>>(sql, task).map(withActor<Accept>);
+  }
+
   /** Oldest first. Found through their jobs, which are few however long the history is. */
   pending(): Accept[] {
     const sql = `${SELECT} WHERE state = 'pending' AND id IN

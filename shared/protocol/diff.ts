@@ -24,7 +24,7 @@ const scope = {
   turn: z.int().min(1).optional(),
   commit: commitName.optional(),
   sinceReview: z.boolean().optional(),
-  /** Keeps only the files of one region of the agent's report. */
+  /** Keeps only the files of one region. */
   region: shortText.optional(),
   /** The `from` and `to` of an earlier answer, so that a new commit cannot shift what is read. */
   range: z.object({ from: objectId, to: objectId }).optional(),

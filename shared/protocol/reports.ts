@@ -73,6 +73,8 @@ export type Report = z.infer<typeof report>;
 
 const region = z.object({
   ...heading,
+  /** The accepted subtask that the region stands for, by its code. */
+  owner: z.string().nullable(),
   fileCount: z.number(),
   /** The first 100. The diff of the region lists them all. */
   files: z.array(z.string()),
@@ -97,7 +99,8 @@ export const reportMethods = {
     result: page(turnReport),
   }),
   'lazy/reports/regions': method({
-    summary: 'Divides the change by the groups of the latest report, with "Other changes" last.',
+    summary:
+      'Divides the change by the groups of the latest report, or else by accepted subtask, with "Other changes" last.',
     effect: 'read',
     callers: PERSON_OR_BUILDER,
     params: z.object({ task: taskName }),

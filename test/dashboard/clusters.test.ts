@@ -47,6 +47,13 @@ describeIf('vscode', 'Clusters', () => {
     await button(dialog(page), 'Undefer').click();
     await gone(dialog(page));
 
+    await dashboard.open('/tasks/house/regions');
+    const region = page.getByRole('listitem').filter({ has: link(page, 'roof') });
+    await region.getByRole('link').first().click();
+    const scope = page.getByRole('combobox', { name: 'Scope' });
+    await expect.poll(() => scope.inputValue()).toBe('?region=roof');
+    await expect.poll(() => scope.locator('option:checked').textContent()).toMatch(/^Region: .+ /);
+
     await project.lazy('close', 'walls');
     await project.lazy('close', 'house');
     await entry.click();

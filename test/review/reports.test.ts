@@ -5,6 +5,7 @@ import type { LiveTurn } from '../../server/turns/live-turns';
 import { divideChange } from '../../shared/divide-change';
 import type { FileChange } from '../../shared/file-change';
 import { LIMITS } from '../../shared/limits';
+import { ADDS_ITS_OWN_FILE, drivenProject } from '../merge/driven-project';
 import { project } from '../support/project';
 import { addTask, openStore } from '../support/store';
 import { callTool, PNG_BASE64 } from './tool-calls';
@@ -64,6 +65,48 @@ test('a report gives steps, screenshots and regions that follow the change', asy
     { id: 'other-changes-2', fileCount: 0 },
     { id: 'other-changes', title: 'Other changes', files: ['c'] },
   ]);
+});
+
+test('without a walkthrough, a parent has a region for each accepted subtask', async () => {
+  const walkthrough = callTool('lazy_report', {
+    sections: [{ kind: 'what_was_done', body: 'All of it.' }],
+    presentation: { groups: [{ title: 'Top', items: [{ kind: 'file', file: 'roof' }] }] },
+  });
+  const p = await drivenProject({
+    agent: `if [ $LAZY_TASK = house ] && [ -e roof ]; then ${walkthrough} else ${ADDS_ITS_OWN_FILE}; fi`,
+  });
+  const regions = async () => (await p.call('reports/regions', 'house')).regions;
+  await p.worked('house');
+  await p.worked('open', 'house');
+  for (const code of ['roof', 'other-changes', 'undone']) {
+    await p.worked(code, 'house');
+    await p.call('merge/accept', code);
+    await p.rested('house');
+  }
+  await p.call('tasks/revert', 'undone');
+  await p.rested('house');
+
+  expect(await regions()).toMatchObject([
+    { id: 'roof', owner: 'roof', title: 'Do roof', files: ['roof'], additions: 1 },
+    { id: (await p.show('other-changes')).id, owner: 'other-changes', files: ['other-changes'] },
+    {
+      id: 'other-changes',
+      owner: null,
+      files: ['house'],
+      summary: expect.stringContaining('1 of 3'),
+    },
+  ]);
+  expect((await p.call('diff/files', 'house', { region: 'roof' })).items).toMatchObject([
+    { path: 'roof' },
+  ]);
+  expect((await p.lazy('browse', 'house')).files[0]).toMatchObject({
+    path: 'roof',
+    region: 'roof',
+  });
+
+  await p.call('turns/unblock', 'house', { message: 'Walk me through it.' });
+  await p.rested('house');
+  expect(await regions()).toMatchObject([{ id: 'top', owner: null }, { id: 'other-changes' }]);
 });
 
 test('a group takes a renamed file by either name, and not a file that only begins like its folder', () => {

@@ -19,7 +19,7 @@ export function RegionsTab(): JSX.Element {
   const none = (
     <Empty icon={LayoutList} title="No regions">
       <p>
-        They are the groups of the agent's walkthrough.{' '}
+        They are the groups of the agent's walkthrough, or else the accepted subtasks.{' '}
         <a href={taskHref(code, 'changes')}>Changes</a> has every file.
       </p>
     </Empty>
@@ -62,6 +62,7 @@ function RegionRows({ regions }: { regions: Region[] }): JSX.Element {
             </a>
             <div class="row-facts">
               <span class={region.tier === 'core' ? 'badge accent' : 'badge'}>{region.tier}</span>
+              {region.owner !== null && <a href={taskHref(region.owner)}>{region.owner}</a>}
               {counted(region.fileCount, 'file')}
               <LineCounts of={[region]} />
             </div>

@@ -1,5 +1,6 @@
 import type { JSX } from 'preact';
 import { type DiffScope, WHOLE_BRANCH } from '../../shared/diff-document';
+import { OTHER_CHANGES } from '../../shared/divide-change';
 import { oneLine } from '../../shared/plain-text';
 import { taskHref } from '../app/router';
 import { useServices } from '../app/services';
@@ -19,7 +20,9 @@ export function scopeOf(query: URLSearchParams): { scope: DiffScope; params: Sco
 export function ScopePicker({ scope }: { scope: DiffScope }): JSX.Element {
   const { router } = useServices();
   const { code } = useReview();
-  const regions = useTaskRead('lazy/reports/get').value?.report?.groups ?? [];
+  const divided = useTaskRead('lazy/reports/regions').value?.regions ?? [];
+  // By itself, "Other changes" is the whole change.
+  const regions = divided.some(({ id }) => id !== OTHER_CHANGES) ? divided : [];
   const turns = (useTaskAll('lazy/turns/list').value ?? []).filter(
     ({ role, commitBefore, commitAfter }) =>
       role === 'human' && commitAfter !== null && commitAfter !== commitBefore,
@@ -37,8 +40,11 @@ export function ScopePicker({ scope }: { scope: DiffScope }): JSX.Element {
     ),
   ]);
   const current = queryOf(scope);
-  if (!choices.has(current))
-    choices.set(current, scope.kind === 'turn' ? `Turn ${scope.turn}` : 'Region: Other changes');
+  if (!choices.has(current) && scope.kind === 'turn') choices.set(current, `Turn ${scope.turn}`);
+  if (!choices.has(current) && scope.kind === 'region') {
+    const name = scope.region === OTHER_CHANGES ? 'Other changes' : oneLine(scope.region);
+    choices.set(current, `Region: ${name}`);
+  }
   return (
     <select
       class="scope-picker"

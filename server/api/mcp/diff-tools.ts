@@ -74,7 +74,7 @@ export const diffTools: RegisterTools = (kit) => {
     'lazy_regions',
     {
       description:
-        "Divides a task's change by the groups of its agent's report, with the files and size of each. Give a region's id to lazy_diff to read just that part.",
+        "Divides a task's change by the groups of its agent's report, or else by accepted subtask, with the files and size of each. Give a region's id to lazy_diff to read just that part.",
       inputSchema: { task_id: taskParameter(kit), cursor: pageCursor },
       annotations: { readOnlyHint: true },
     },

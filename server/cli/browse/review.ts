@@ -35,7 +35,8 @@ export async function loadReview(session: Session, name: string): Promise<Review
 
   const unplaced = new Map(files.map((file) => [file.pathBase64 ?? file.path, file]));
   const parts: Review['parts'] = [];
-  for (const region of report?.groups.length ? regions : []) {
+  const isDivided = Boolean(report?.groups.length) || regions.some(({ owner }) => owner !== null);
+  for (const region of isDivided ? regions : []) {
     const listed = await client.all('lazy/diff/files', { task: name, range, region: region.id });
     const own = listed.filter((file) => unplaced.delete(file.pathBase64 ?? file.path));
     parts.push({ region, files: own });

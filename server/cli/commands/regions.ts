@@ -9,7 +9,10 @@ export const regionsCommands: Register = (program, action) => {
     .command('regions')
     .description("list a task's change in the groups of its agent's walkthrough")
     .argument('<task>')
-    .addHelpText('after', '\nFiles that the walkthrough leaves out are under "Other changes".')
+    .addHelpText(
+      'after',
+      '\nWithout a walkthrough, each accepted subtask is a region. Files in no region are\nunder "Other changes".',
+    )
     .action(
       action(async (session, task: string) => {
         const { regions } = await session.call('lazy/reports/regions', { task });

@@ -4,7 +4,8 @@ import { Refusal } from '../../../shared/refusal';
 import type { Store } from '../../store/store';
 import type { Task } from '../../store/task-table';
 import { changeListOf } from '../diff/change-list';
-import { divideChange, OTHER_CHANGES, type Part } from '../../../shared/divide-change';
+import { divideChange, OTHER_CHANGES } from '../../../shared/divide-change';
+import { type OwnedPart, subtaskParts } from './subtask-parts';
 
 const FILES_SHOWN = 100;
 
@@ -35,7 +36,9 @@ export async function regionFiles(
   });
 }
 
-async function partsOf(collaborators: RegionCollaborators, task: Task): Promise<Part[]> {
+async function partsOf(collaborators: RegionCollaborators, task: Task): Promise<OwnedPart[]> {
   const changes = await changeListOf(collaborators, task);
-  return divideChange(collaborators.store.reports.latest(task.id)?.groups ?? [], changes);
+  const groups = collaborators.store.reports.latest(task.id)?.groups ?? [];
+  const bySubtask = groups.length === 0 ? await subtaskParts(collaborators, task, changes) : null;
+  return bySubtask ?? divideChange(groups, changes).map((part) => ({ ...part, owner: null }));
 }
