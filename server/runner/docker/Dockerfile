@@ -38,7 +38,9 @@ RUN if [ "$DOWNLOADS" = true ] && [ "$PI_VERSION" != none ]; then \
 
 # Cursor's installer takes no version and writes under HOME, so it gets one that all can read.
 # It comes from a host of its own, which must not be able to stop users of the other agents.
+# lazy sets REQUIRE_CURSOR when it renews an image that has Cursor, so as not to lose it.
 ARG INSTALL_CURSOR=true
+ARG REQUIRE_CURSOR=false
 RUN if [ "$DOWNLOADS" = true ] && [ "$INSTALL_CURSOR" = true ]; then \
       { mkdir -p /opt/cursor && \
         curl --fail --silent --show-error --location --connect-timeout 20 \
@@ -47,7 +49,8 @@ RUN if [ "$DOWNLOADS" = true ] && [ "$INSTALL_CURSOR" = true ]; then \
         chmod -R a+rX /opt/cursor && \
         test -x /opt/cursor/.local/bin/agent && \
         ln -s /opt/cursor/.local/bin/agent /usr/local/bin/agent; \
-      } || echo "Cursor's CLI could not be installed. The image has the other agents."; \
+      } || { echo "Cursor's CLI could not be installed. INSTALL_CURSOR=false does without it." && \
+        [ "$REQUIRE_CURSOR" != true ]; }; \
     fi
 
 # Docker Desktop shows mounted files as root's, and git would refuse to work in them.

@@ -26,6 +26,8 @@ export interface Recipe {
   proxyArgs: Record<string, string>;
   /** What has a build fetch the newest agent CLIs. `args` win over these. */
   newestArgs: Record<string, string>;
+  /** A file that a build may fail to fetch and still succeed, and what makes it insist. */
+  optional: { path: string; requiringArgs: Record<string, string> } | null;
   sources: string[];
   /** `recipe` is set for the one that lazy builds itself. */
   bases: (Pick<ImageUse, 'name' | 'hasPlatform'> & { recipe: Recipe | null })[];
@@ -65,6 +67,7 @@ export function projectRecipe(options: DockerRunnerOptions): Recipe {
     args,
     proxyArgs: runner.proxyArgs,
     newestArgs: {},
+    optional: null,
     sources,
     bases: images.map((use) =>
       runnerUses.includes(use)
@@ -104,6 +107,7 @@ export function runnerRecipe(options: DockerRunnerOptions): Recipe {
     ),
     // Pi runs an extension of lazy's, so its version moves only with lazy.
     newestArgs: { CLAUDE_CODE_VERSION: 'latest', CODEX_VERSION: 'latest' },
+    optional: { path: '/usr/local/bin/agent', requiringArgs: { REQUIRE_CURSOR: 'true' } },
     sources: [],
     bases: images.map((use) => ({ ...use, recipe: null })),
     // Pulling a newer Node for something else should not cost the next turn a long build.

@@ -14,6 +14,8 @@ export const IMAGE_LABELS = {
   /** When its steps last ran. The engine's own date can be a cached layer's, or a fixed one. */
   fetched: 'lazy.image.fetched',
   agents: 'lazy.image.agents',
+  /** Whether its build insisted on the recipe's optional file. To use the cache, the next must too. */
+  optional: 'lazy.image.optional',
 };
 
 export const MAX_IMAGE_DAYS = 14;
@@ -24,6 +26,8 @@ export type Survey = {
   files: ContextFile[];
   /** It, or the lazy-runner that it is built on, is due to be built afresh. */
   isAged: boolean;
+  /** It is outdated only because lazy has since rebuilt the lazy-runner that it is built on. */
+  isBehindRunner: boolean;
   /** What a build that uses the cache would record. */
   labels: Record<string, string>;
 } & ({ state: 'missing'; id: null } | { state: 'ready' | 'outdated'; id: string });
@@ -51,10 +55,15 @@ export async function surveyImage(docker: Docker, recipe: Recipe): Promise<Surve
   const recorded = labelsOf(image);
   const recordedBases = recorded[IMAGE_LABELS.bases]?.split(',') ?? [];
   // A base that was only pruned has not changed, and fetching it again would need a network.
-  const hasSameBases = baseIds.every((id, index) => id === '' || id === recordedBases[index]);
+  const changedBases = followed.filter(
+    (_, index) => baseIds[index] !== '' && baseIds[index] !== recordedBases[index],
+  );
+  const hasSameBases = changedBases.length === 0;
+  const hasSameInputs = recorded[IMAGE_LABELS.inputs] === inputs;
   const ownBases = bases.filter((_, index) => followed[index]?.recipe);
   const found = {
     isAged: [image, ...ownBases].some((each) => each && isAged(each)),
+    isBehindRunner: hasSameInputs && !hasSameBases && changedBases.every((base) => base.recipe),
     missingBases: recipe.bases.filter((_, index) => !bases[index]),
     files,
     labels: {
@@ -63,12 +72,12 @@ export async function surveyImage(docker: Docker, recipe: Recipe): Promise<Surve
       [IMAGE_LABELS.bases]: baseIds.join(','),
       [IMAGE_LABELS.fetched]: image && hasSameBases ? fetchedAt(image) : new Date().toISOString(),
       [IMAGE_LABELS.agents]: recorded[IMAGE_LABELS.agents] ?? 'tested',
+      [IMAGE_LABELS.optional]: recorded[IMAGE_LABELS.optional] ?? 'tried',
     },
   };
   if (!image) return { ...found, state: 'missing', id: null };
 
-  const isCurrent = recorded[IMAGE_LABELS.inputs] === inputs && hasSameBases;
-  return { ...found, state: isCurrent ? 'ready' : 'outdated', id: image.Id };
+  return { ...found, state: hasSameInputs && hasSameBases ? 'ready' : 'outdated', id: image.Id };
 }
 
 function labelsOf(image: Docker.ImageInspectInfo | null | undefined): Record<string, string> {

@@ -1,6 +1,7 @@
 import type Docker from 'dockerode';
 import type { ReportProgress } from '../../../shared/progress';
 import { Refusal } from '../../../shared/refusal';
+import { mayHaveFile } from './image-contents';
 import { projectRecipe, RUNNER_IMAGE, runnerRecipe, type Recipe } from './image-recipes';
 import { IMAGE_LABELS, MAX_IMAGE_DAYS, surveyImage, type Survey } from './image-survey';
 import type { DockerRunnerOptions } from './options';
@@ -31,7 +32,7 @@ interface Caller {
 /** Builds and pulls under way. Each gives an image's id. */
 const underWay = new SharedWork<string>();
 
-/** When the renewal of each aged image last failed, so that not every turn offline waits for one. */
+/** When the renewal of each image last failed, so that not every turn offline waits for one. */
 const failedRenewals = new Map<string, number>();
 const RENEWAL_RETRY_MS = 86_400_000;
 
@@ -92,19 +93,22 @@ async function provideBuilt(
   caller: Caller,
 ): Promise<string> {
   const survey = await surveyImage(connection.docker, recipe);
-  if (survey.state !== 'ready') {
-    return joinBuild(connection, recipe, survey, { cache: 'use' }, caller);
-  }
+  const build = (): Promise<string> =>
+    joinBuild(connection, recipe, survey, { cache: 'use' }, caller);
+  const { isBehindRunner } = survey;
+  if (survey.state === 'missing' || (survey.state === 'outdated' && !isBehindRunner))
+    return build();
   const hasJustFailed = Date.now() - (failedRenewals.get(survey.id) ?? 0) < RENEWAL_RETRY_MS;
-  if (!survey.isAged || hasJustFailed) return survey.id;
+  if (!(survey.isAged || isBehindRunner) || hasJustFailed) return survey.id;
 
   const tell = (message: string): void => caller.progress({ kind: 'notice', message });
-  tell(`${recipe.name} is over ${MAX_IMAGE_DAYS} days old, so it is built afresh.`);
   try {
+    if (isBehindRunner) return await build();
+    tell(`${recipe.name} is over ${MAX_IMAGE_DAYS} days old, so it is built afresh.`);
     return await renew(connection, recipe, 'unchanged', caller);
   } catch (error) {
     if (caller.signal.aborted || !(error instanceof Refusal)) throw error;
-    // Age alone must not stop a turn that has a working image.
+    // lazy's own upkeep must not stop a turn that has a working image.
     failedRenewals.set(survey.id, Date.now());
     const [cause] = error.message.split('\n');
     tell(`${cause ?? ''} The old image is used, and lazy tries again in a day.`);
@@ -167,11 +171,16 @@ function joinBuild(
       else if (!base.hasPlatform) await providePulled(connection, base.name, { progress, signal });
     }
     const { files, labels } = await surveyImage(docker, recipe);
-    const { name, tags, root, dockerfile, added, remedy } = recipe;
+    const { name, tags, root, dockerfile, added, optional, remedy } = recipe;
     if (cache === 'ignore') labels[IMAGE_LABELS.fetched] = new Date().toISOString();
     if (agents === 'newest') labels[IMAGE_LABELS.agents] = agents;
+    if (cache === 'ignore' && optional && before.id !== null) {
+      const hasIt = await mayHaveFile(docker, before.id, optional.path);
+      labels[IMAGE_LABELS.optional] = hasIt ? 'required' : 'tried';
+    }
+    const required = labels[IMAGE_LABELS.optional] === 'required' ? optional?.requiringArgs : {};
     const newest = labels[IMAGE_LABELS.agents] === 'newest' ? recipe.newestArgs : {};
-    const args = { ...recipe.proxyArgs, ...newest, ...recipe.args };
+    const args = { ...recipe.proxyArgs, ...newest, ...required, ...recipe.args };
     const context = { root, files, dockerfile, added };
     const build = { name, tags, context, args, labels, cache, remedy };
     const id = await runBuild(connection, build, progress, signal);
