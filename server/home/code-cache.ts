@@ -1,7 +1,15 @@
 // Runs a CommonJS bundle with V8's compiled form of it from an earlier run. Node does this by itself
 // only from version 22.
-import { existsSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import {
+  existsSync,
+  readFileSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
+import { dirname, isAbsolute, join } from 'node:path';
 import { Script } from 'node:vm';
 
 export interface CodeCache {
@@ -17,10 +25,20 @@ export interface CompiledBundle {
   save: () => void;
 }
 
-/** LAZY_CODE_CACHE lets homes that do not last share one folder. */
+/** LAZY_CODE_CACHE lets homes that do not last share one folder. What is in it gets run. */
 export function codeCacheFolder(env: NodeJS.ProcessEnv, usual: string): string {
   const named = env.LAZY_CODE_CACHE;
-  return named === undefined || named === '' ? usual : named;
+  // A relative path could lead into an agent's worktree.
+  if (named === undefined || !isAbsolute(named)) return usual;
+  try {
+    const folder = realpathSync.native(named);
+    const stats = statSync(folder);
+    const isOwn = stats.uid === process.getuid?.() && (stats.mode & 0o022) === 0;
+    return stats.isDirectory() && isOwn ? folder : usual;
+  } catch {
+    // Someone else could make a folder that is not there yet.
+    return usual;
+  }
 }
 
 export function compileBundle(path: string, name: string, cache: CodeCache): CompiledBundle {

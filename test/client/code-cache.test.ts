@@ -1,7 +1,29 @@
-import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { chmodSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join, relative } from 'node:path';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { codeCacheFolder } from '../../server/home/code-cache';
 import { project } from '../support/project';
+import { temporaryFolder } from '../support/sandbox';
+
+test('LAZY_CODE_CACHE counts only as the absolute path of a folder that nobody else can write', () => {
+  const folder = temporaryFolder();
+  const chosen = (named: string) => codeCacheFolder({ LAZY_CODE_CACHE: named }, 'usual');
+  const withMode = (mode: number) => {
+    chmodSync(folder, mode);
+    return chosen(folder);
+  };
+  expect([0o775, 0o757, 0o1777, 0o755].map(withMode)).toEqual(['usual', 'usual', 'usual', folder]);
+
+  writeFileSync(join(folder, 'file'), '');
+  for (const named of ['', relative('.', folder), join(folder, 'file'), join(folder, 'missing')]) {
+    expect(chosen(named)).toBe('usual');
+  }
+
+  const someoneElse = process.getuid!() + 1;
+  const getuid = vi.spyOn(process, 'getuid').mockReturnValue(someoneElse);
+  onTestFinished(() => getuid.mockRestore());
+  expect(chosen(folder)).toBe('usual');
+});
 
 test("a daemon keeps its compiled code in lazy's home, and replaces what V8 rejects", async () => {
   const p = project({ env: { LAZY_CODE_CACHE: '' } });

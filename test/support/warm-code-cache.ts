@@ -10,7 +10,7 @@ import { ADDS_C } from './shell-agent';
  */
 export async function warmCodeCache(folder: string, bundles: string) {
   process.env.LAZY_TEST_CODE_CACHE = join(folder, 'code-cache');
-  mkdirSync(process.env.LAZY_TEST_CODE_CACHE);
+  mkdirSync(process.env.LAZY_TEST_CODE_CACHE, { mode: 0o700 });
   const box = sandboxIn(join(folder, 'warm'));
   const p = driveProject({
     repository: box.repository(),
