@@ -1,6 +1,7 @@
 import { lineCounts } from './change-wording';
 import { counted, fileName } from './plain-text';
 import type { AttemptCheck, ComparedAttempt } from './protocol/attempts';
+import { RESTING } from './task-status';
 import { usageText } from './task-words';
 import { spanText } from './time-text';
 
@@ -33,8 +34,11 @@ export function changeText({ change }: ComparedAttempt): string {
 }
 
 /** Empty if there are none, or if nobody looked. */
-export function uncommittedText({ uncommitted }: ComparedAttempt): string {
-  if (!uncommitted) return '';
+export function uncommittedText({ task, uncommitted }: ComparedAttempt): string {
+  if (!uncommitted) {
+    const hasLooked = RESTING.includes(task.status) || task.status === 'interrupted';
+    return hasLooked ? 'not known (the worktree could not be read)' : '';
+  }
   const named = uncommitted.files.slice(0, UNCOMMITTED_NAMED);
   const rest = uncommitted.count - named.length;
   return named.map(fileName).join(', ') + (rest > 0 ? ` and ${rest} more` : '');

@@ -45,7 +45,7 @@ const comparedAttempt = z.object({
       }),
     ),
   }),
-  /** With the first 100 names. Null unless the attempt is waiting for a person. */
+  /** With the first 100 names. Null unless the attempt is waiting for a person and they could be listed. */
   uncommitted: z.object({ count: z.number(), files: z.array(z.string()) }).nullable(),
   checks: z.array(check),
   time: z.object({

@@ -154,6 +154,13 @@ test('attempts get all that the task has, and are compared on what was recorded 
   expect((await p.text('compare', 't')).match(/Uncommitted +\S+/g)).toEqual([
     expect.stringMatching(/ forgotten$/),
   ]);
+
+  const gitDir = p.box.gitIn(tasks[0].worktree!)('rev-parse', '--absolute-git-dir').trim();
+  writeFiles(gitDir, { index: 'damaged' });
+  expect((await p.compare('t')).map(({ uncommitted }) => uncommitted && uncommitted.count)).toEqual(
+    [null, 1, 0],
+  );
+  expect(await p.text('compare', 't')).toMatch(/Uncommitted +not known/);
 });
 
 test('a refusal changes nothing, and a repeated request starts nothing twice', async () => {

@@ -3,6 +3,7 @@ import type { ComparedAttempt } from '../../../shared/protocol/attempts';
 import type { Params, Result } from '../../../shared/protocol/methods';
 import { RESTING } from '../../../shared/task-status';
 import type { ProjectLayout } from '../../home/layout';
+import type { Log } from '../../home/log';
 import { changeListOf, type DiffCollaborators } from '../../review/diff/change-list';
 import type { Store } from '../../store/store';
 import type { Task } from '../../store/task-table';
@@ -17,7 +18,7 @@ const FILES_LISTED = 100;
 const SUMMARY_CHARACTERS = 2000;
 
 type Collaborators = DiffCollaborators &
-  Parameters<typeof uncommittedFiles>[0] & { layout: ProjectLayout };
+  Parameters<typeof uncommittedFiles>[0] & { layout: ProjectLayout; log: Log };
 
 export async function compareAttempts(
   collaborators: Collaborators,
@@ -85,8 +86,14 @@ async function uncommittedOf(
   task: Task,
 ): Promise<ComparedAttempt['uncommitted']> {
   if (!RESTING.includes(task.status) && task.status !== 'interrupted') return null;
-  const files = await uncommittedFiles(collaborators, task);
-  return { count: files.length, files: files.slice(0, FILES_LISTED) };
+  try {
+    const files = await uncommittedFiles(collaborators, task);
+    return { count: files.length, files: files.slice(0, FILES_LISTED) };
+  } catch (error) {
+    // One attempt's worktree or container must not hide the others.
+    collaborators.log.error(`The uncommitted files of ${task.code} could not be listed`, error);
+    return null;
+  }
 }
 
 function outcomeOf({ code, attempt }: Task): ComparedAttempt['outcome'] {
