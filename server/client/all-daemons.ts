@@ -27,12 +27,22 @@ async function describe(layout: ProjectLayout): Promise<RunningDaemon | null> {
   const found = await connectIfRunning(layout, 3000).catch(() => undefined);
   if (found === null) return null;
   found?.client.close();
-  const record = readProjectRecord(layout);
   return {
     layout,
     pid: found?.daemon.pid ?? recordedPid(layout),
     version: found?.daemon.version ?? null,
-    root: record?.root ?? null,
-    stray: record === null || !isStillThere(layout.id, record),
+    ...whereabouts(layout),
   };
+}
+
+function whereabouts(layout: ProjectLayout): Pick<RunningDaemon, 'root' | 'stray'> {
+  let root: string | null = null;
+  try {
+    const record = readProjectRecord(layout);
+    root = record?.root ?? null;
+    return { root, stray: record === null || !isStillThere(layout.id, record) };
+  } catch {
+    // What is damaged or unreadable is not gone. That project's own commands say what is wrong.
+    return { root, stray: false };
+  }
 }

@@ -1,3 +1,4 @@
+import { formatSize } from '../../shared/artifact-size';
 import type { LeftoverKind } from '../../shared/leftover-kinds';
 import { countOf, nameSome } from '../../shared/leftover-wording';
 import type { Check, Leftover } from '../../shared/protocol/setup';
@@ -19,12 +20,14 @@ async function checkKind(find: FindLeftovers, kind: LeftoverKind): Promise<Check
     const unused = (await find(kind)).filter(({ staysBecause }) => staysBecause === null);
     if (unused.length === 0) return [];
     const names = nameSome(unused.map(({ name }) => name));
+    const bytes = unused.reduce((sum, each) => sum + (each.bytes ?? 0), 0);
+    const size = kind === 'images' ? `, ${formatSize(bytes)} in all` : '';
     return [
       {
         name: kind,
         // Each rebuild leaves an older image, and that only takes space.
         state: kind === 'images' ? 'ok' : 'warning',
-        detail: `${countOf(kind, unused.length)} left over: ${names}.`,
+        detail: `${countOf(kind, unused.length)} left over${size}: ${names}.`,
         remedy: { next: 'A clean-up lists what it would remove, and asks first.', command },
       },
     ];
