@@ -1,7 +1,6 @@
 import { nameSome } from './leftover-wording';
 import { counted } from './plain-text';
 import type { RunningWork } from './protocol/daemon';
-import type { Input, MethodName, Result } from './protocol/methods';
 
 export const NO_IMAGE_TO_BUILD = {
   named: 'docker.image names the image, so lazy builds none. Pull a newer one yourself.',
@@ -25,16 +24,4 @@ export function describeInterruptions(work: RunningWork | null): string[] {
   ].filter((sentence) => sentence !== false);
   if (sentences.length > 0 || runningJobs === 0) return sentences;
   return [`It interrupts ${counted(runningJobs, 'job')}, to be run again afterwards.`];
-}
-
-type CallDaemon = <Name extends MethodName>(
-  method: Name,
-  params: Input<Name>,
-) => Promise<Result<Name>>;
-
-/** With `daemon.auto_resume` off the next daemon leaves a turn interrupted, but an upgrade promises. */
-export async function resumeIfLeft(call: CallDaemon, task: string): Promise<void> {
-  const { status, problem } = await call('lazy/tasks/get', { task });
-  if (problem?.code !== 'daemon_stopped') return;
-  await call(status === 'backlog' ? 'lazy/turns/start' : 'lazy/turns/resume', { task });
 }

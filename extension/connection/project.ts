@@ -14,6 +14,7 @@ import {
   DIED,
   type LinkOptions,
 } from '../../server/client/daemon-link';
+import { upgradeDaemon } from '../../server/client/restart-daemon';
 import { lazyHome } from '../../server/client/home';
 import {
   type LineEvents,
@@ -139,6 +140,10 @@ export class Project implements Disposable {
 
   restartDaemon(): Promise<void> {
     return this.localLink().restart();
+  }
+
+  upgradeDaemon(): Promise<void> {
+    return this.localLink().restart(upgradeDaemon);
   }
 
   stopDaemon(): Promise<void> {

@@ -1,14 +1,8 @@
 import { window } from 'vscode';
 import { Refusal } from '../../shared/refusal';
-import {
-  describeInterruptions,
-  NEW_IMAGE_APPLIES,
-  NO_IMAGE_TO_BUILD,
-  resumeIfLeft,
-} from '../../shared/upgrade';
+import { describeInterruptions, NEW_IMAGE_APPLIES, NO_IMAGE_TO_BUILD } from '../../shared/upgrade';
 import { tell } from '../ui/ask';
 import { runOperation } from '../ui/operation';
-import { showRefusal } from '../ui/refusal';
 import { requireLocal } from './on-the-server';
 import type { Project } from './project';
 
@@ -22,13 +16,8 @@ export async function upgrade(project: Project): Promise<void> {
     if (!(await window.showWarningMessage(question, { modal: true, detail }, 'Upgrade'))) return;
   }
 
-  await project.restartDaemon();
+  await project.upgradeDaemon();
   if (project.state.kind === 'down') throw Refusal.from(project.state.problem);
-  for (const task of work?.turns ?? []) {
-    await resumeIfLeft((method, params) => project.call(method, params), task).catch(
-      (error: unknown) => void showRefusal(project, error),
-    );
-  }
   if ((await project.call('lazy/daemon/work', {})).image === 'built') {
     const title = `Building the image for ${project.name}`;
     if ((await runOperation(project, title, 'lazy/system/build', {})) === null) return;

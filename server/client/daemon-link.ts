@@ -85,12 +85,12 @@ export class DaemonLink {
   }
 
   /** Like `stop`, it does not wait for an attempt on a daemon that hangs. */
-  restart(): Promise<void> {
+  restart(replace = restartDaemon): Promise<void> {
     this.letGo();
     return this.step(async (options) => {
       this.failures = 0;
       this.enter({ kind: 'connecting' });
-      await this.adopt(await restartDaemon(this.locate(), options), options);
+      await this.adopt(await replace(this.locate(), options), options);
     });
   }
 

@@ -82,7 +82,10 @@ export async function startDaemon(
   const { queue, environments, readers, checks, repository, web, terminals } = services;
   const pools = [environments, readers, checks, services.memberRooms];
   expireVariables(services);
-  recoverTurns(services, configFile.read().config.daemon);
+  const resumedAtStart = recoverTurns(services, {
+    mayResume: configFile.read().config.daemon.auto_resume || existsSync(layout.resumeMark),
+  });
+  rmSync(layout.resumeMark, { force: true });
   const stopAdmitting = services.admission.start();
   const stopWaking = wakeClusters(services);
   const upkeep = { bundles: runtime, driver, layout, root: record.root };
@@ -103,6 +106,7 @@ export async function startDaemon(
       project: layout.id,
       root: record.root,
       startedAt,
+      resumedAtStart,
       // Doctor says why there is none.
       dashboardUrl: await web.address().then(
         ({ origin }) => origin,

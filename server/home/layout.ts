@@ -19,6 +19,8 @@ export class ProjectLayout {
   readonly pidFile: string;
   /** There while the lock's holder does long work on the store. It says what, as a sentence. */
   readonly waitReason: string;
+  /** Left by an upgrade: the next daemon resumes turns, whatever `daemon.auto_resume` says. */
+  readonly resumeMark: string;
   readonly backups: string;
   readonly socket: string;
   readonly log: string;
@@ -47,6 +49,7 @@ export class ProjectLayout {
     this.lock = join(this.folder, 'daemon.lock');
     this.pidFile = join(this.folder, 'daemon.pid');
     this.waitReason = join(this.folder, 'wait-reason');
+    this.resumeMark = join(this.folder, 'resume-turns');
     this.backups = join(this.folder, 'backups');
     this.socket = socketPath(this.folder);
     this.log = join(this.folder, 'logs', 'daemon.log');

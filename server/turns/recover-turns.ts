@@ -8,11 +8,15 @@ import { reportUnstarted } from '../tasks/after';
 import { pendingMergeProblem } from '../tasks/pending-merge';
 import { DAEMON_STOPPED } from './settle-turn';
 
-/** Before any job runs: records as interrupted what the last daemon had running. */
+/**
+ * Before any job runs: records as interrupted what the last daemon had running. Gives the codes of
+ * the tasks that go on by themselves.
+ */
 export function recoverTurns(
   { store, queue }: { store: Store; queue: JobQueue },
-  settings: { auto_resume: boolean },
-): void {
+  { mayResume }: { mayResume: boolean },
+): string[] {
+  const resumed: string[] = [];
   store.transaction(() => {
     closeUnfinishedTurns(store, DAEMON_STOPPED);
 
@@ -30,10 +34,14 @@ export function recoverTurns(
         continue;
 
       // Its last writing turn had completed, and what follows that is repeatable as it is.
-      if (!queue.has(id, 'turn') && queue.has(id, 'follow_up', 'review')) continue;
+      if (!queue.has(id, 'turn') && queue.has(id, 'follow_up', 'review')) {
+        resumed.push(code);
+        continue;
+      }
 
-      const resumes = settings.auto_resume && queue.has(id, 'turn');
-      if (!resumes) void queue.cancel(id, 'turn');
+      const resumes = mayResume && queue.has(id, 'turn');
+      if (resumes) resumed.push(code);
+      else void queue.cancel(id, 'turn');
       const neverRan = !hasBegun(task);
       if (resumes && neverRan) continue;
 
@@ -55,6 +63,7 @@ export function recoverTurns(
       if (neverRan) reportUnstarted({ store, queue }, task, problem);
     }
   });
+  return resumed;
 }
 
 /** Of one task, or of all. */

@@ -8,6 +8,8 @@ const daemonStatus = z.object({
   project: z.string(),
   root: z.string(),
   startedAt: time,
+  /** The codes of the tasks whose interrupted work it took over from the last daemon. */
+  resumedAtStart: z.array(z.string()),
   dashboardUrl: z.string().nullable(),
   runningJobs: z.number(),
   environments: z.number(),

@@ -6,6 +6,7 @@ import { engine } from '../support/engine';
 import { BUNDLES, isRunning, project, textOf } from '../support/project';
 import { describeIf } from '../support/requirements';
 import { writeFiles } from '../support/sandbox';
+import { terminal } from '../support/terminal';
 
 const WAITS_AT_FIRST = '[ $turn != 1 ] || await_file go';
 
@@ -56,11 +57,40 @@ test('an upgrade warns of running work, and resumes it even with auto_resume off
   expect(await p.lazy('upgrade')).toMatchObject({ to: '99.0.0', resumed: [] });
 });
 
+describeIf('tmux', 'an upgrade whose question stays open', () => {
+  test('resumes what runs when it is answered, and nothing that it did not interrupt', async () => {
+    const p = project({ agent: WAITS_AT_FIRST, config: { daemon: { auto_resume: false } } });
+    const begin = async (code: string) => {
+      const task = await p.start(code);
+      await expect.poll(() => textOf(p.homeFile(task, 'prompt-1'))).not.toBe('');
+    };
+    const early = await working(p);
+    const shell = terminal(p);
+    shell.type('lazy upgrade');
+    await shell.shows(/resume: t\.[^]*Upgrade now\?/);
+    p.release(early, 'go');
+    await p.settled('t');
+    await begin('late');
+    shell.type('');
+    await shell.shows(/Resumed: late\./);
+    expect(await p.settled('late')).toMatchObject({ status: 'blocked', turnCount: 2 });
+
+    await begin('stopped');
+    await p.lazy('daemon', 'stop');
+    expect(await p.lazy('upgrade')).toMatchObject({ resumed: [] });
+    expect(await p.settled('stopped')).toMatchObject({ problem: { code: 'daemon_stopped' } });
+  });
+});
+
 test('the doctor finds stray daemons and worktrees, and lists before it asks', async () => {
   const p = project();
   const gone = join(p.box.folder, 'gone');
   cpSync(p.root, gone, { recursive: true });
   const { pid } = await p.lazy('daemon', 'start', '-C', gone);
+  // A damaged id is that project's trouble, and does not show that its repository is gone.
+  writeFiles(gone, { '.git/lazy/project-id': 'damaged' });
+  expect(await p.lazy('doctor')).toMatchObject({ ok: true });
+  expect(await p.lazy('doctor', '--clean-daemons', '--yes')).toMatchObject({ leftovers: [] });
   rmSync(gone, { recursive: true });
   writeFiles(p.layout().worktrees, { 'old/notes': 'unsaved' });
 
@@ -118,6 +148,7 @@ describeIf('engine', 'upgrading in containers', () => {
     expect(await p.containers()).not.toEqual(containers);
     const { checks } = await p.lazy('doctor');
     expect(checks.find(({ name }) => name === 'images')).toMatchObject({
+      detail: expect.stringMatching(/ left over, [\d.]+ MiB in all: /),
       remedy: { command: 'lazy doctor --clean-images' },
     });
 

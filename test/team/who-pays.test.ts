@@ -80,6 +80,15 @@ test("the model sees each member's key on exactly their turns", async () => {
   expect(files.filter((path) => readFileSync(path).includes(keyOf('')))).toEqual([]);
 });
 
+test('a turn that an upgrade resumes is still paid for by its member', async () => {
+  const { p, model, bo, begin, spent } = await payingTeam({ daemon: { auto_resume: false } });
+  await begin(bo, 'cut', '[ "$turn" != 1 ] || await_file never');
+  await expect.poll(() => model.requests.length).toBe(1);
+  expect(await p.lazy('upgrade', '--yes')).toMatchObject({ resumed: ['cut'] });
+  await p.settled('cut');
+  expect(spent()).toEqual(['cut work: Bo', 'cut work: Bo']);
+});
+
 test('a revision, a fix, a retry and a wake are paid for by whoever led to them', async () => {
   const { p, model, ada, bo, begin, create, get, rested, spent } = await payingTeam();
   const flawed = `touch flaw; commit Work; tool final '{}'`;

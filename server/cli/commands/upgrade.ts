@@ -1,14 +1,13 @@
 import { oneLine } from '../../../shared/plain-text';
 import type { RunningWork } from '../../../shared/protocol/daemon';
-import { problemOf, Refusal } from '../../../shared/refusal';
+import { Refusal } from '../../../shared/refusal';
 import {
   describeInterruptions,
   NEW_IMAGE_APPLIES,
   NO_IMAGE_TO_BUILD,
-  resumeIfLeft,
 } from '../../../shared/upgrade';
 import { connectIfRunning, connectToDaemon } from '../../client/connect';
-import { restartDaemon } from '../../client/restart-daemon';
+import { upgradeDaemon } from '../../client/restart-daemon';
 import { isNewer } from '../../client/versions';
 import { readBuild } from '../../home/build-info';
 import { confirm } from '../questions';
@@ -59,21 +58,12 @@ async function upgrade(session: Session, { dryRun }: Options): Promise<void> {
   }
   if (warnings.length > 0) await requireConsent(session, warnings);
 
-  await session.connect('existing', restartDaemon);
-  const { version } = await session.call('lazy/daemon/status', {});
-  const notice = (message: string): void => session.progress.show({ kind: 'notice', message });
-  notice(`The daemon has restarted as lazy ${version}.`);
-  const resumed: string[] = [];
-  for (const task of work?.turns ?? []) {
-    try {
-      await resumeIfLeft((method, params) => session.call(method, params), task);
-      resumed.push(task);
-    } catch (error) {
-      // One task's trouble must not leave the others interrupted.
-      notice(`${task} did not resume: ${problemOf(error).message} Run: lazy resume ${task}`);
-      process.exitCode = 1;
-    }
-  }
+  await session.connect('existing', upgradeDaemon);
+  const { version, resumedAtStart: resumed } = await session.call('lazy/daemon/status', {});
+  session.progress.show({
+    kind: 'notice',
+    message: `The daemon has restarted as lazy ${version}.`,
+  });
   // Only the new daemon has the new Dockerfile. Turns that resume wait for this same build.
   const isBuilt = (await session.call('lazy/daemon/work', {})).image === 'built';
   const image = isBuilt ? (await session.call('lazy/system/build', {})).image : null;
