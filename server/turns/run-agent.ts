@@ -194,7 +194,12 @@ export async function runAgent(
       // An agent may well exit 0 when it is told to end.
       result.failure = { kind: 'crash', detail: 'lazy ended it' };
     } else if (exit.kind === 'environment_lost') {
-      result.failure = { kind: 'crash', detail: exit.detail };
+      // The link cannot tell a killed container from a stopped engine.
+      const detail =
+        environment.isolation === 'container'
+          ? `its container was stopped or killed, or lazy lost touch with it (${exit.detail})`
+          : exit.detail;
+      result.failure = { kind: 'crash', detail };
     }
     // An agent that was killed has not reported its last answers, or any of them.
     const wasKilled = state.overBudget !== null || KILLINGS.includes(result.failure?.kind ?? '');

@@ -113,3 +113,48 @@ describeIf('engine', 'an engine that stops during a turn', () => {
     expect(await p.containers()).toEqual([]);
   });
 });
+
+describeIf('engine', 'a container that is killed during a turn', () => {
+  test('is named as the cause, and the turn goes on in a new one with nothing lost', async () => {
+    const p = project({
+      runner: 'docker',
+      config: { daemon: { auto_resume: false } },
+      agent: `[ $turn != 1 ] || { echo committed > c; commit First; }
+        [ $turn = 3 ] || { echo "draft $turn" >> d; await_file never; }
+        cat c d`,
+    });
+    const started = await p.start('t', '--prompt', 'Mind the numbat.');
+    const killed: string[] = [];
+    async function killAfter(draft: string) {
+      await expect.poll(() => textOf(join(p.layout().worktree('t'), 'd'))).toContain(draft);
+      const [id] = (await p.containers()).filter((each) => !killed.includes(each));
+      killed.push(id);
+      await engine().docker.getContainer(id).kill();
+    }
+
+    await killAfter('draft 1');
+    expect(await p.settled('t')).toMatchObject({
+      status: 'interrupted',
+      problem: {
+        code: 'agent_crashed',
+        message: expect.stringContaining('its container was stopped or killed'),
+        remedy: { command: 'lazy resume t' },
+      },
+    });
+
+    // The second time nobody has to ask.
+    p.configure({ daemon: { auto_resume: true } });
+    await p.lazy('resume', 't');
+    await killAfter('draft 2');
+    await expect
+      .poll(() => p.lazy('show', 't'), { interval: 500 })
+      .toMatchObject({ status: 'blocked', problem: null });
+    const { turns } = await p.lazy('show', 't');
+    const reply = turns.findLast(({ kind }) => kind === 'work').content;
+    expect(reply).toContain('committed\ndraft 1\ndraft 2');
+    expect(p.git('show', 'lazy/t:c')).toBe('committed');
+    expect(p.prompt(started, 3)).toContain('Mind the numbat.');
+    await p.lazy('daemon', 'stop');
+    expect(await p.containers()).toEqual([]);
+  });
+});
