@@ -46,7 +46,10 @@ export async function reopenTask(
 
     const reopened = store.transaction(() => {
       store.requests.claim(call);
-      const reason = params.reason?.trim() ? `Reopened: ${params.reason}` : 'Reopened';
+      const given = params.reason?.trim();
+      const reason = given ? `Reopened: ${given}` : 'Reopened';
+      // The agent reads notes, and not the status history.
+      if (given) store.notes.add(id, reason, call.actor);
       const fields = { ...restored, problem: null, finalNote: null, stopReason: null };
       store.tasks.transition(id, restingStatus(task), { actor: call.actor, reason }, fields);
       return putBack(collaborators, task, plan, call);

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { method, nothing, PERSON, PERSON_OR_BUILDER, taskName } from './method';
+import { longText, method, nothing, PERSON, PERSON_OR_BUILDER, taskName } from './method';
 import { newTask, tagNames, taskSummary } from './tasks';
 
 /** A branch, or the URL or number of a pull request. */
@@ -22,7 +22,7 @@ export const deriveMethods = {
       'Closes a task, keeping its work, and adds a backlog task in its place that is told of the first attempt.',
     effect: 'write',
     callers: PERSON,
-    params: fromTask,
+    params: fromTask.extend({ reason: longText.optional() }),
     result: z.object({ task: taskSummary, replaced: taskSummary, keptFiles: z.array(z.string()) }),
   }),
   'lazy/tasks/rework': method({

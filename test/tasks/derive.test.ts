@@ -97,7 +97,8 @@ test('a redo replaces a task or changes nothing, and strands neither subtasks no
     subtasks: [{ code: 'started' }, { code: 'planned' }],
   });
 
-  const { stdout, stderr } = await p.run(['redo', 'old', '--start']);
+  const { stdout, stderr } = await p.run(['redo', 'old', '--start', '--reason', 'Wrong way']);
+  expect((await p.call('tasks/get', 'old')).history.at(-1).reason).toContain('Wrong way');
   expect(stdout).toContain('Created old-redo in place of old');
   expect(stderr).toContain('with 1 uncommitted file, is kept');
   const redone = await p.rested('old-redo');
@@ -109,10 +110,18 @@ test('a redo replaces a task or changes nothing, and strands neither subtasks no
   await expect.poll(() => p.show('started')).toMatchObject({ parent: null, target: 'main' });
   expect(await p.changed('started')).toEqual(['started']);
 
-  await p.call('tasks/reopen', 'old');
+  await p.call('tasks/reopen', 'old', { reason: 'Worth a look' });
+  expect((await p.call('notes/list', 'old')).items).toMatchObject([
+    { body: 'Reopened: Worth a look', state: 'queued' },
+  ]);
   expect(textOf(join(old.worktree!, 'draft'))).toBe('uncommitted\n');
   await p.call('tasks/reject', 'old', { allowDirty: true });
-  expect((await p.call('tasks/redo', 'old')).task).toMatchObject({ code: 'old-redo-2' });
+  expect((await p.call('tasks/redo', 'old', { reason: 'Once more' })).task).toMatchObject({
+    code: 'old-redo-2',
+  });
+  expect((await p.call('journal/list', 'old')).items).toMatchObject([
+    { body: 'To be redone: Once more' },
+  ]);
   await p.call('merge/accept', 'old-redo');
   expect(await p.rested('next')).toMatchObject({ status: 'blocked', turnCount: 1 });
 });

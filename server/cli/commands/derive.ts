@@ -39,9 +39,9 @@ export const deriveCommands: Register = (program, action) => {
       .addHelpText('after', OVERRIDES);
 
   fromTask('clone', 'add a copy of a task to the backlog, without its work').action(action(clone));
-  fromTask('redo', "close a task, and add one that does it afresh from its target's tip").action(
-    action(redo),
-  );
+  fromTask('redo', "close a task, and add one that does it afresh from its target's tip")
+    .option('--reason <text>', 'why; it is kept with the old task')
+    .action(action(redo));
   fromTask('rework', 'add a follow-up to an accepted task, with that task as context').action(
     action(rework),
   );
@@ -64,9 +64,13 @@ async function clone(session: Session, task: string, options: Options): Promise<
   );
 }
 
-async function redo(session: Session, task: string, options: Options): Promise<void> {
+async function redo(
+  session: Session,
+  task: string,
+  { reason, ...options }: Options & { reason?: string },
+): Promise<void> {
   const made = await make(session, options, await givenPrompt(session, options), async (params) => {
-    const result = await session.call('lazy/tasks/redo', { ...params, task });
+    const result = await session.call('lazy/tasks/redo', { ...params, task, reason });
     const { replaced, keptFiles } = result;
     const files =
       keptFiles.length === 0 ? '' : `, with ${counted(keptFiles.length, 'uncommitted file')},`;

@@ -29,11 +29,18 @@ export async function redoTask(
 ): Promise<{ task: Task; replaced: Task; keptFiles: RepoPath[] }> {
   const { store } = collaborators;
   const { old, draft } = await draftRedo(collaborators, params, call);
+  const given = params.reason?.trim();
+  const reason = given ? `To be redone: ${given}` : 'To be redone';
   if (old.status === 'abandoned') {
-    return { task: storeDraft(store, draft, call), replaced: old, keptFiles: [] };
+    const task = store.transaction(() => {
+      // It has a closing reason already.
+      if (given) store.journal.add(old.id, reason, call.actor);
+      return storeDraft(store, draft, call);
+    });
+    return { task, replaced: old, keptFiles: [] };
   }
 
-  const closing = { task: old.code, reason: 'To be redone', allowDirty: true };
+  const closing = { task: old.code, reason, allowDirty: true };
   const closed = await abandonTask(collaborators, 'close', closing, call, (ending) =>
     handOver(store, ending, draft.insert(call.actor)),
   );

@@ -43,7 +43,15 @@ export function ReasonDialog({
       ) : (
         <>
           <p class="muted">{ACTIONS[action]}</p>
-          <DraftField box={box} label="Reason" placeholder="It is kept with the task" />
+          <DraftField
+            box={box}
+            label="Reason"
+            placeholder={
+              action === 'reopen'
+                ? 'The agent reads it in its next turn'
+                : 'It is kept with the task'
+            }
+          />
         </>
       )}
     </ActionDialog>

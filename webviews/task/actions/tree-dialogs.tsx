@@ -26,8 +26,8 @@ export function DeriveDialog({
 }: DialogProps & { action: keyof typeof DERIVED }): JSX.Element {
   const { router } = useServices();
   const { id, code: task, goal: ownGoal } = useTask();
-  const form = useKept(`${action}:${id}`, { goal: '', code: '', prompt: '' });
-  const { goal, code, prompt } = form.fields;
+  const form = useKept(`${action}:${id}`, { goal: '', code: '', prompt: '', reason: '' });
+  const { goal, code, prompt, reason } = form.fields;
   const isNew = action === 'rework';
   return (
     <ActionDialog
@@ -39,6 +39,7 @@ export function DeriveDialog({
         goal: goal.trim() || undefined,
         code: code.trim() || undefined,
         prompt: prompt.trim() || undefined,
+        ...(action === 'redo' && { reason: reason.trim() || undefined }),
       }}
       onDone={(result, wasShown) => {
         form.clear();
@@ -47,6 +48,14 @@ export function DeriveDialog({
       onClose={onClose}
     >
       <p class="muted">{DERIVED[action]}</p>
+      {action === 'redo' && (
+        <TextField
+          form={form}
+          name="reason"
+          label="Reason"
+          placeholder="It is kept with this task"
+        />
+      )}
       <TextField form={form} name="goal" label="Goal" placeholder={isNew ? '' : oneLine(ownGoal)} />
       <TextField form={form} name="code" label="Code" placeholder="Chosen for you" />
       <TextField
