@@ -12,6 +12,7 @@ import { teamMethods } from './team';
 import { turnMethods } from './turns';
 import { threadMethods } from './threads';
 import { whyMethods } from './why';
+import { nameMethods } from './names';
 import { priorWorkMethods } from './prior-work';
 import { projectSettingMethods } from './project-settings';
 import { raisedMethods } from './raised';
@@ -76,6 +77,7 @@ export const METHODS = {
   ...protectionMethods,
   ...forecastMethods,
   ...whyMethods,
+  ...nameMethods,
   ...priorWorkMethods,
   ...usageLimitMethods,
   ...commitMethods,

@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import { KnownTasks } from '../markdown/known-tasks';
+import { ProjectNames } from '../markdown/linked-names';
 import { useLinks } from './links';
 import { Routes } from './routes';
 import { type Services, ServicesContext } from './services';
@@ -9,11 +9,11 @@ export function App({ services }: { services: Services }): JSX.Element {
   useLinks(services);
   return (
     <ServicesContext.Provider value={services}>
-      <KnownTasks>
+      <ProjectNames>
         <Shell>
           <Routes />
         </Shell>
-      </KnownTasks>
+      </ProjectNames>
     </ServicesContext.Provider>
   );
 }

@@ -7,6 +7,7 @@ import type { Result } from '../../shared/protocol/methods';
 import { usageText } from '../../shared/task-words';
 import { useAddress, useServices } from '../app/services';
 import { useRead } from '../data/use-read';
+import { LinkedText } from '../markdown/linked-names';
 import { Markdown } from '../markdown/markdown';
 import { ActionDialog } from '../operations/action-dialog';
 import { RoleButton } from '../operations/by-role';
@@ -103,7 +104,13 @@ function Messages(props: {
           <a class="small muted said-speaker" href={`#message-${from + index}`}>
             {names[role]}
           </a>
-          {role === 'agent' ? <Markdown text={text} /> : <p>{plainText(text)}</p>}
+          {role === 'agent' ? (
+            <Markdown text={text} />
+          ) : (
+            <p>
+              <LinkedText text={plainText(text)} />
+            </p>
+          )}
         </article>
       ))}
     </>

@@ -13,8 +13,9 @@ import { codeOf } from '../../shared/block-commands';
 import { revealHidden } from '../highlight/stretches';
 import { Icon } from '../ui/icon';
 import { CodeBlock } from './code-block';
-import { LinkedNames } from './known-tasks';
+import { linked, LinkedNames, NO_NAMES, withLinks } from './linked-names';
 import { type MarkdownNode, parseShown, safeHref, slugOf, textOf } from './markdown-tree';
+import type { HrefOf } from './name-lookup';
 
 /** A paragraph (a list item's too), heading, code block or table. */
 export interface MarkdownBlock {
@@ -37,11 +38,9 @@ export interface MarkdownProps {
   linkHeadings?: boolean;
 }
 
-type Setting = Omit<MarkdownProps, 'text'> & { names: ReadonlyMap<string, string> };
+type Setting = Omit<MarkdownProps, 'text'> & { hrefOf: HrefOf };
 
 export const BLOCKS = ['paragraph_open', 'heading_open', 'fence', 'code_block', 'table_open'];
-/** A plain word may be a task's code by chance, but hardly one with a hyphen or an id's start. */
-const LIKE_A_NAME = /((?<![\w/.-])(?:[a-z0-9]+(?:-[a-z0-9]+)+|[0-9a-f]{7,})(?![\w/-]))/;
 
 /** Untrusted Markdown. It becomes elements without passing through HTML, and loads nothing. */
 export function Markdown({ text, ...rest }: MarkdownProps): JSX.Element {
@@ -55,10 +54,10 @@ export function MarkdownTree({
   Block,
   linkHeadings,
 }: Omit<MarkdownProps, 'text'> & { tree: readonly MarkdownNode[] }): JSX.Element {
-  const names = useContext(LinkedNames);
+  const hrefOf = useContext(LinkedNames);
   const content = useMemo(
-    () => render(tree, { Block, linkHeadings, names }),
-    [tree, Block, linkHeadings, names],
+    () => render(tree, { Block, linkHeadings, hrefOf }),
+    [tree, Block, linkHeadings, hrefOf],
   );
   return <div class="markdown">{content}</div>;
 }
@@ -89,11 +88,9 @@ function elementOf(node: MarkdownNode, setting: Setting): ComponentChild {
   switch (token.type) {
     case 'text':
       // Only now, since an entity may have stood for such a character.
-      return revealHidden(token.content)
-        .split(LIKE_A_NAME)
-        .map((part, index) => (index % 2 === 0 ? part : linked(part, part, setting)));
+      return withLinks(revealHidden(token.content), setting.hrefOf);
     case 'code_inline':
-      return linked(token.content, <code>{revealHidden(token.content)}</code>, setting);
+      return linked(<code>{revealHidden(token.content)}</code>, setting.hrefOf(token.content));
     case 'softbreak':
       return '\n';
     case 'inline':
@@ -120,7 +117,7 @@ function elementOf(node: MarkdownNode, setting: Setting): ComponentChild {
         : { target: '_blank', rel: 'noopener noreferrer', title: href };
       return (
         <a href={href} {...away}>
-          {inside({ names: new Map() })}
+          {inside({ hrefOf: NO_NAMES })}
         </a>
       );
     }
@@ -150,9 +147,4 @@ function elementOf(node: MarkdownNode, setting: Setting): ComponentChild {
     default:
       return token.tag === '' ? token.content : h(token.tag, null, ...inside());
   }
-}
-
-function linked(name: string, shown: ComponentChild, { names }: Setting): ComponentChild {
-  const href = names.get(name);
-  return href === undefined ? shown : <a href={href}>{shown}</a>;
 }

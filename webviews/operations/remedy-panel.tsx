@@ -1,4 +1,4 @@
-import type { JSX } from 'preact';
+import type { ComponentChildren, JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Problem } from '../../shared/refusal';
 import { needOfPage } from '../app/page-needs';
@@ -13,6 +13,8 @@ import { type SentCall, useOperation } from './use-operation';
 
 interface Props {
   problem: Problem;
+  /** The problem's message, if it is to be more than text. */
+  message?: ComponentChildren;
   /** The call that was refused, and how to send it again with something added. */
   refused?: { call: SentCall; repeat(call: SentCall): unknown };
   /** Called when a remedy has done its work, or has led to another page. */
@@ -20,7 +22,7 @@ interface Props {
 }
 
 /** A refusal with buttons for its remedies, and a field if it asks for the passphrase. */
-export function RemedyPanel({ problem, refused, onFollowed }: Props): JSX.Element {
+export function RemedyPanel({ problem, message, refused, onFollowed }: Props): JSX.Element {
   const { toast } = useServices();
   const [operation, state] = useOperation();
   const wantsPassphrase = ['passphrase_required', 'wrong_passphrase'].includes(problem.code);
@@ -37,7 +39,7 @@ export function RemedyPanel({ problem, refused, onFollowed }: Props): JSX.Elemen
 
   return (
     <>
-      <ProblemPanel problem={problem}>
+      <ProblemPanel problem={problem} message={message}>
         {wantsPassphrase && refused && <Passphrase refused={refused} />}
         {steps.length > 0 && (
           <div class="row">

@@ -3,6 +3,7 @@ import type { JSX } from 'preact';
 import { oneLine, plainText } from '../../shared/plain-text';
 import { taskHref } from '../app/router';
 import { useAll } from '../data/use-read';
+import { LinkedText } from '../markdown/linked-names';
 import { Outcome } from '../operations/outcome';
 import { RemedyPanel } from '../operations/remedy-panel';
 import { useOperation } from '../operations/use-operation';
@@ -64,9 +65,14 @@ export function InboxPage(): JSX.Element {
                     )}
                   </div>
                   {message.state === 'resolved' ? (
-                    <p class="muted">{plainText(message.message)}</p>
+                    <p class="muted">
+                      <LinkedText text={plainText(message.message)} />
+                    </p>
                   ) : (
-                    <RemedyPanel problem={message} />
+                    <RemedyPanel
+                      problem={message}
+                      message={<LinkedText text={plainText(message.message)} />}
+                    />
                   )}
                 </li>
               ))}

@@ -1,16 +1,16 @@
 import './task-page.css';
 import type { ComponentChildren, ComponentType, JSX } from 'preact';
-import { useContext, useMemo, useState } from 'preact/hooks';
+import { useCallback, useContext, useState } from 'preact/hooks';
 import { oneLine } from '../../shared/plain-text';
 import { taskHref } from '../app/router';
 import { useServices, useTitle } from '../app/services';
 import { ChangesTab } from '../changes/changes-tab';
 import { CommitsTab } from '../changes/commits-tab';
 import { RegionsTab } from '../changes/regions-tab';
-import { LinkedNames } from '../markdown/known-tasks';
+import { LinkedNames } from '../markdown/linked-names';
 import { RemedyPanel } from '../operations/remedy-panel';
 import { useReviewKeys } from '../review/review-keys';
-import { TaskScope, useTask, useTaskAll } from '../review/task-scope';
+import { TaskScope, useTask } from '../review/task-scope';
 import { StatsTab } from '../stats/stats-tab';
 import { ShellTab } from '../terminal/shell-tab';
 import { NotFound } from '../ui/not-found';
@@ -32,6 +32,8 @@ import { TurnsTab } from './tabs/turns-tab';
 import { VerifyTab } from './tabs/verify-tab';
 import { TaskHeader } from './task-header';
 import { WatchPanel } from './watch-panel';
+
+const SHORTEST_COMMIT = 7;
 
 /** `item` is the turn or the commit in the address. */
 const BODIES: Record<TabId, ComponentType<{ item: string | undefined }>> = {
@@ -62,7 +64,7 @@ export function TaskPage({ name, path }: { name: string; path: string[] }): JSX.
   const isDiff = tab === 'changes' || (tab === 'commits' && path.length > 1);
   return (
     <TaskScope name={name}>
-      <OwnNames>
+      <OwnCommits>
         <ActionHost>
           <Top tab={tab} />
           <TabStrip current={tab} />
@@ -71,7 +73,7 @@ export function TaskPage({ name, path }: { name: string; path: string[] }): JSX.
           </div>
           <StatusBar />
         </ActionHost>
-      </OwnNames>
+      </OwnCommits>
     </TaskScope>
   );
 }
@@ -95,23 +97,19 @@ function Top({ tab }: { tab: TabId }): JSX.Element {
   );
 }
 
-/** Lets prose link to the task's own commits and raised items. */
-function OwnNames({ children }: { children: ComponentChildren }): JSX.Element {
+/** Lets prose link to the task's commits. A task or a raised item of the same name comes first. */
+function OwnCommits({ children }: { children: ComponentChildren }): JSX.Element {
   const { code, commits } = useTask();
   const outer = useContext(LinkedNames);
-  const raised = useTaskAll('lazy/raised/list').value;
-  const names = useMemo(
-    () =>
-      new Map([
-        ...commits.flatMap(({ id }) =>
-          [7, 8, 9, 10, 12, id.length].map(
-            (length) => [id.slice(0, length), taskHref(code, 'commits', id)] as const,
-          ),
-        ),
-        ...(raised ?? []).map(({ id }) => [id, `/raised/${id}`] as const),
-        ...outer,
-      ]),
-    [outer, raised, commits.map(({ id }) => id).join()],
+  const ids = commits.map(({ id }) => id);
+  const commitHref = (name: string): string | undefined => {
+    const [id, another] =
+      name.length < SHORTEST_COMMIT ? [] : ids.filter((each) => each.startsWith(name));
+    return id === undefined || another !== undefined ? undefined : taskHref(code, 'commits', id);
+  };
+  const hrefOf = useCallback(
+    (name: string) => outer(name) ?? commitHref(name),
+    [outer, ids.join()],
   );
-  return <LinkedNames.Provider value={names}>{children}</LinkedNames.Provider>;
+  return <LinkedNames.Provider value={hrefOf}>{children}</LinkedNames.Provider>;
 }

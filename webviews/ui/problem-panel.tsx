@@ -6,16 +6,19 @@ import { CommandLine } from './command-line';
 /** A refusal with its remedy, as the daemon words them. `children` are the ways out on the page. */
 export function ProblemPanel({
   problem,
+  message = plainText(problem.message),
   children,
 }: {
   problem: Problem;
+  /** The problem's message, if it is to be more than text. */
+  message?: ComponentChildren;
   children?: ComponentChildren;
 }): JSX.Element {
   const { next, files = [], command } = problem.remedy;
   return (
     <div class="callout bad stack tight" role="alert">
       <p>
-        <strong>{plainText(problem.message)}</strong> {plainText(next)}
+        <strong>{message}</strong> {plainText(next)}
       </p>
       {files.length > 0 && (
         <ul class="mono">

@@ -89,6 +89,7 @@ export const EXPECTED_ROLES: Record<string, Clearance> = {
   'lazy/pairing/begin': 'server',
   'lazy/pairing/end': 'server',
   'lazy/pairing/stopped': 'server',
+  'lazy/names/resolve': 'viewer',
   'lazy/passphrase/remove': 'server',
   'lazy/passphrase/set': 'server',
   'lazy/protected/decide': 'member',
