@@ -154,6 +154,13 @@ export class ThreadTable {
     return this.database.get<{ count: number }>(sql, task, since)?.count ?? 0;
   }
 
+  /** The asks that wait for their turn, or are being answered. */
+  pendingAskCount(task: TaskId): number {
+    const sql = `SELECT count(*) AS count FROM thread_messages
+      WHERE task_id = ? AND state IN ('pending', 'asking') AND intent = 'ask'`;
+    return this.database.get<{ count: number }>(sql, task)?.count ?? 0;
+  }
+
   withPendingComments(task: TaskId): Thread[] {
     const sql = `${THREADS} WHERE id IN
       (SELECT thread_id FROM thread_messages WHERE ${PENDING_COMMENTS}) ORDER BY id`;

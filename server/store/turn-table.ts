@@ -166,6 +166,13 @@ export class TurnTable {
     return row === undefined ? null : toTurn(row);
   }
 
+  /** When the last turn that had an agent ended. */
+  lastAgentEnd(task: TaskId): number | null {
+    const sql = `SELECT ended_at AS at FROM turns
+      WHERE task_id = ? AND kind != 'manual' AND outcome IS NOT NULL ORDER BY number DESC LIMIT 1`;
+    return this.database.get<{ at: number | null }>(sql, task)?.at ?? null;
+  }
+
   /** Where each turn that committed anything left the branch. */
   headsMade(task: TaskId): CommitId[] {
     const sql = `SELECT commit_after AS head FROM turns

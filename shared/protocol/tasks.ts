@@ -6,6 +6,7 @@ import { TASK_STATUSES, WAITING_REASONS } from '../task-status';
 import { TAGS_PER_TASK } from '../task-tag';
 import { TASK_TYPES } from '../task-type';
 import { EFFORTS, REVIEW_MODES } from '../turn';
+import { ANSWER_SOURCES } from '../thread';
 import { pendingStep } from './follow-through';
 import { pullRequest } from './forge';
 import {
@@ -123,6 +124,12 @@ export type TaskSummary = z.infer<typeof taskSummary>;
 const awaitingTask = taskSummary.extend({
   /** When it took its status. */
   since: time,
+  /** When its agent's last turn of any kind ended. Without one, the same as `since`. */
+  lastActive: time,
+  /** What an ask would be answered from. Null if it has never run. */
+  answersFrom: z.enum(ANSWER_SOURCES).nullable(),
+  /** Asks that await an answer. */
+  pendingAsks: z.number(),
   /** Its subtasks at any depth, ended ones included. */
   descendants: z.number(),
   /** Comments that ride its next unblock. */

@@ -152,7 +152,14 @@ describe('the tree of tasks', () => {
 });
 
 describe('the review queue', () => {
-  const facts = { descendants: 0, queuedComments: 0, blockingItems: 0 };
+  const facts = {
+    lastActive: '2020-01-01',
+    answersFrom: null,
+    pendingAsks: 0,
+    descendants: 0,
+    queuedComments: 0,
+    blockingItems: 0,
+  };
   const tasks = [
     { ...sampleTask('t10', { problem }), ...facts, since: '2020-01-02' },
     { ...sampleTask('t9'), ...facts, since: '2020-01-01', descendants: 4 },

@@ -1,12 +1,14 @@
 import { expect, test, vi } from 'vitest';
 import { ConfigFile } from '../../server/config/config-file';
 import { ProjectLayout } from '../../server/home/layout';
+import { resolveNames } from '../../server/knowledge/resolve-names';
+import { listReviewQueue } from '../../server/review/review-queue';
 import { listEndedTasks } from '../../server/tasks/list';
 import { getMessage } from '../../server/tasks/messages/inbox';
-import { listReviewQueue } from '../../server/tasks/review-queue';
 import { taskMethods } from '../../shared/protocol/tasks';
 import { temporaryFolder } from '../support/sandbox';
 import { addTask, openStore, PERSON } from '../support/store';
+import { addTurn } from '../usage/seed';
 
 const BY = { actor: PERSON };
 
@@ -65,10 +67,46 @@ test('the review queue says since when a task has waited, and what waits on it',
         descendants: 2,
         blockingItems: 1,
         queuedComments: 0,
+        lastActive: new Date(5000).toISOString(),
+        answersFrom: null,
+        pendingAsks: 0,
       },
     ],
     next: null,
   });
+
+  const row = () => listReviewQueue({ store, layout, configFile }, {}).items[0];
+  at(7000, () => addTurn(store, top, null));
+  const thread = store.threads.open(top.id, { lines: null, prose: null });
+  const said = { task: top.id, thread, actor: PERSON, body: 'Why?' };
+  store.threads.add({ ...said, intent: 'comment' });
+  store.threads.withdraw(store.threads.add({ ...said, intent: 'ask' }), PERSON);
+  store.threads.add({ ...said, intent: 'ask' });
+  expect(row()).toMatchObject({
+    since: new Date(5000).toISOString(),
+    lastActive: new Date(7000).toISOString(),
+    answersFrom: 'record',
+    pendingAsks: 1,
+  });
+});
+
+test('a word names a task before a raised item, and nothing if it begins two ids', () => {
+  const { store } = setUp();
+  const { id: task } = addTask(store, 'one', 'aaaaaaaa'.padEnd(32, '1'));
+  addTask(store, 'two', 'aaaaaaaa'.padEnd(32, '2'));
+  const item = { task, turn: 1, options: [], proposedCode: null, proposedPrompt: null };
+  const [free, taken] = ['A', 'B'].map((content) =>
+    store.raised.add({ ...item, blocking: false, content }, PERSON),
+  );
+  addTask(store, 'three', taken.padEnd(32, '3'));
+
+  const names = ['one', 'none', 'aaaaaaaa', task, taken.slice(0, 7), free, taken];
+  expect(resolveNames(store, { names }).found).toEqual([
+    { name: 'one', kind: 'task', code: 'one' },
+    { name: task, kind: 'task', code: 'one' },
+    { name: free, kind: 'raised' },
+    { name: taken, kind: 'task', code: 'three' },
+  ]);
 });
 
 test('a message is found by its number, and an unknown number is refused', () => {

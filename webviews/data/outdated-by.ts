@@ -54,7 +54,7 @@ export const OUTDATED_BY: Partial<Record<MethodName, readonly Change['area'][]>>
   'lazy/tasks/get': ['task'],
   'lazy/tasks/list': ['task'],
   'lazy/tasks/prompts': ['task'],
-  'lazy/tasks/reviewQueue': ['task', 'thread', 'raised'],
+  'lazy/tasks/reviewQueue': ['task', 'turn', 'thread', 'raised'],
   'lazy/team/audit': ['team_audit'],
   'lazy/team/list': ['team'],
   'lazy/team/me': ['team'],

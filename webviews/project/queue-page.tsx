@@ -15,6 +15,8 @@ import { TaskTitle, WaitingMarks } from './task-rows';
 
 type Compare = (one: AwaitingTask, other: AwaitingTask) => number;
 
+const hasSession = ({ answersFrom }: AwaitingTask): boolean => answersFrom === 'session';
+
 const COLUMNS = {
   task: { title: 'Task', compare: (one, other) => one.goal.localeCompare(other.goal) },
   status: { title: 'Status', compare: (one, other) => one.status.localeCompare(other.status) },
@@ -23,7 +25,15 @@ const COLUMNS = {
     title: 'Queued comments',
     compare: (one, other) => one.queuedComments - other.queuedComments,
   },
-  active: { title: 'Last active', compare: (one, other) => one.since.localeCompare(other.since) },
+  asks: { title: 'Open asks', compare: (one, other) => one.pendingAsks - other.pendingAsks },
+  session: {
+    title: 'Session',
+    compare: (one, other) => Number(hasSession(one)) - Number(hasSession(other)),
+  },
+  active: {
+    title: 'Last active',
+    compare: (one, other) => one.lastActive.localeCompare(other.lastActive),
+  },
 } satisfies Record<string, { title: string; compare: Compare }>;
 
 type Column = keyof typeof COLUMNS;
@@ -81,7 +91,7 @@ export function QueuePage(): JSX.Element {
                       <tr key={task.id} data-task={task.code}>
                         <td>
                           <TaskTitle task={task}>
-                            <WaitingMarks task={{ ...task, queuedComments: 0 }} />
+                            <WaitingMarks task={{ ...task, queuedComments: 0, pendingAsks: 0 }} />
                           </TaskTitle>
                         </td>
                         <td class="wide-only">
@@ -89,8 +99,10 @@ export function QueuePage(): JSX.Element {
                         </td>
                         <td class="wide-only">{task.descendants}</td>
                         <td class="wide-only">{task.queuedComments}</td>
+                        <td class="wide-only">{task.pendingAsks}</td>
+                        <td class="wide-only">{hasSession(task) ? 'live' : 'none'}</td>
                         <td class="muted">
-                          <Time at={task.since} />
+                          <Time at={task.lastActive} />
                         </td>
                       </tr>
                     ))}

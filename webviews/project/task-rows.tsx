@@ -100,7 +100,7 @@ export function TaskTitle({
 }
 
 export function WaitingMarks({
-  task: { blockingItems, queuedComments },
+  task: { blockingItems, queuedComments, pendingAsks },
 }: {
   task: AwaitingTask;
 }): JSX.Element {
@@ -108,6 +108,7 @@ export function WaitingMarks({
     <>
       {blockingItems > 0 && <span class="badge warn">{counted(blockingItems, 'question')}</span>}
       {queuedComments > 0 && <span class="badge">{counted(queuedComments, 'comment')} queued</span>}
+      {pendingAsks > 0 && <span class="badge">{counted(pendingAsks, 'open ask')}</span>}
     </>
   );
 }

@@ -3,7 +3,9 @@ import type { DaemonStatus, RunningWork } from '../../../shared/protocol/daemon'
 import type { Params, Result } from '../../../shared/protocol/methods';
 import type { TaskSummary } from '../../../shared/protocol/tasks';
 import { readPrompts } from '../../home/prompt-list';
+import { resolveNames } from '../../knowledge/resolve-names';
 import { createAndFollow, startTask } from '../../merge/follow-through/start-dependents';
+import { listReviewQueue } from '../../review/review-queue';
 import { buildRunnerImage } from '../../setup/build-image';
 import { runDoctor } from '../../setup/doctor';
 import { lastReport } from '../../setup/doctor-report';
@@ -14,7 +16,6 @@ import { describeTask, listPrompts } from '../../tasks/describe';
 import { editTask } from '../../tasks/edit';
 import { findTask } from '../../tasks/find-task';
 import { listEndedTasks, listTasks } from '../../tasks/list';
-import { listReviewQueue } from '../../tasks/review-queue';
 import { stopTask } from '../../tasks/stop';
 import { summarize } from '../../tasks/summary';
 import { throughput } from '../../tasks/throughput';
@@ -96,6 +97,7 @@ export function rpcHandlers(services: Services, streams: Streams, daemon: Daemon
     'lazy/tasks/prompts': (params) => listPrompts(store, params),
     'lazy/tasks/wait': (params, call) => summary(waitForTask(store, params, call)),
     'lazy/tasks/stop': (params, call) => summary(stopTask(services, params, call)),
+    'lazy/names/resolve': (params) => resolveNames(store, params),
 
     'lazy/turns/start': (params, call) => summary(startTask(services, params, call)),
     'lazy/turns/unblock': (params, call) => summary(requestTurn(services, 'unblock', params, call)),

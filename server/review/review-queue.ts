@@ -3,7 +3,8 @@ import { awaitsPerson, OPEN } from '../../shared/task-status';
 import type { ConfigFile } from '../config/config-file';
 import type { ProjectLayout } from '../home/layout';
 import type { Store } from '../store/store';
-import { isoTime, summarizeForMenus } from './summary';
+import { isoTime, summarizeForMenus } from '../tasks/summary';
+import { askRoute } from './threads/ask-route';
 
 const TASKS_PER_PAGE = 200;
 
@@ -19,6 +20,9 @@ export function listReviewQueue(
     items: tasks.filter(awaitsPerson).map((task) => ({
       ...summarizeForMenus(layout, config, task),
       since: isoTime(store.tasks.statusSince(task.id)),
+      lastActive: isoTime(store.turns.lastAgentEnd(task.id) ?? store.tasks.statusSince(task.id)),
+      answersFrom: askRoute(task).route,
+      pendingAsks: store.threads.pendingAskCount(task.id),
       descendants: store.tasks.descendantCount(task.code),
       queuedComments: store.threads.pendingCommentCount(task.id),
       blockingItems: store.raised.openBlocking(task.id).length,
