@@ -1,7 +1,7 @@
 import type { Locator } from 'playwright-core';
 import { expect, it } from 'vitest';
 import { describeIf } from '../support/requirements';
-import { box, button, card, dialog, gone, sees, statusBar, tab } from './support/locators';
+import { box, button, card, dialog, field, gone, sees, statusBar, tab } from './support/locators';
 import { SHOP } from './support/shop';
 import { WIDE } from './support/start-dashboard';
 import { suiteDashboard } from './support/suite-dashboard';
@@ -310,7 +310,7 @@ describeIf('vscode', 'comments and their drafts', () => {
     project.release(await project.lazy('unblock', 'prices', '-m', 'More.'), 'go');
     await button(page, /There are new commits/).waitFor();
     await project.settled('prices');
-    await sees(page, 'Delivered in turn');
+    await sees(page, /Delivered in turn \d+, \w/);
     await tab(page, 'commits').getByRole('img', { name: 'changed' }).waitFor();
     await page.keyboard.type(', still');
     expect(await typed().inputValue()).toBe('Typed offline, still');
@@ -340,6 +340,40 @@ describeIf('vscode', 'comments and their drafts', () => {
 
     await page.reload();
     expect(await box(page, 'Feedback').inputValue()).toBe('');
+  });
+
+  it('keeps a refused tick through a reload, and saves it when asked again', async () => {
+    const page = await dashboard.page.context().newPage();
+    let isRefusing = true;
+    await page.routeWebSocket(/./, (socket) => {
+      const server = socket.connectToServer();
+      socket.onMessage((message) => {
+        const { id, method } = JSON.parse(String(message));
+        if (!isRefusing || method !== 'lazy/drafts/tick') return server.send(message);
+        const error = { code: -32603, message: 'The disk is full.' };
+        socket.send(JSON.stringify({ jsonrpc: '2.0', id, error }));
+      });
+    });
+    await dashboard.open('/tasks/prices/verify', page);
+    const verified = field(card(page, 'Step 2'), 'Verified');
+    const retry = button(statusBar(page), /^Not saved: try again/);
+    await verified.check();
+    await retry.waitFor();
+    await page.reload();
+    await retry.waitFor();
+    expect(await verified.isChecked()).toBe(true);
+    await page.setViewportSize({ width: 390, height: 844 });
+    const { x, width } = (await retry.boundingBox())!;
+    expect(x + width).toBeLessThan(390);
+
+    isRefusing = false;
+    await retry.click();
+    await gone(retry);
+    const client = await dashboard.project.connect();
+    expect(await client.all('lazy/drafts/ticks', { task: 'prices' })).toMatchObject([
+      { kind: 'step' },
+    ]);
+    await page.close();
   });
 
   it('does not keep saving a box that holds only blanks', async () => {

@@ -17,7 +17,7 @@ interface Props {
   file: ProtectedFile;
   /** The commit on screen. By default, the last one whose diff was shown. */
   head?: string;
-  /** The file in the diff on screen, which an approval ticks as viewed. */
+  /** The file in the diff on screen, which an approval ticks as viewed and a rejection unticks. */
   change?: FileChange;
 }
 
@@ -34,15 +34,15 @@ export function ProtectedDecision({ file, head, change }: Props): JSX.Element {
     const decision = file.decision === pressed ? null : pressed;
     const params = { task, files: [file.path], decision, head: head ?? seenHead ?? undefined };
     const result = await operation.run('lazy/protected/decide', params);
-    if (result === null || decision !== 'approved') return;
-    const approved = change ?? (await changeOnBranch());
-    if (approved?.newBlob === file.blob) ticks.set(fileTick(approved), true);
+    if (result === null || decision === null) return;
+    const decided = change ?? (await changeOnBranch());
+    if (decided?.newBlob === file.blob) ticks.set(fileTick(decided), decision === 'approved');
   }
 
   function changeOnBranch(): Promise<FileChange | undefined> {
     return connection.call('lazy/diff/hunks', { task, file: file.path, context: 0 }).then(
       (page) => page.file,
-      // The approval stands without its tick.
+      // The decision stands without its tick.
       () => undefined,
     );
   }

@@ -70,7 +70,7 @@ function Provide({
     () => ({
       code,
       drafts: new Drafts(id, connection, platform.storage),
-      ticks: new Ticks(id, connection),
+      ticks: new Ticks(id, connection, platform.storage),
       inPlace: new Cell<ReadonlyMap<string, number>>(new Map()),
     }),
     [id],

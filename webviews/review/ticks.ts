@@ -1,28 +1,73 @@
 import { tickKey } from '../../shared/drafts';
 import type { Tick } from '../../shared/protocol/drafts';
+import { problemOf } from '../../shared/refusal';
 import type { Client } from '../data/bus-client';
 import { Cell } from '../data/cell';
+import type { Connection } from '../data/connection';
+import type { PlatformStorage } from '../platform/platform';
 import { Exchange } from './exchange';
 
-/** A task's Viewed and Verified ticks. One shows at once, and is saved as soon as it can be. */
+interface Unsaved {
+  tick: Tick;
+  ticked: boolean;
+}
+
+/** A task's Viewed and Verified ticks. Until the daemon has one, this machine's storage holds it. */
 export class Ticks extends Exchange {
   /** The `tickKey` of each. */
   readonly keys = new Cell<ReadonlySet<string>>(new Set());
-  private readonly unsaved = new Map<string, { tick: Tick; ticked: boolean }>();
+  private readonly unsaved: Map<string, Unsaved>;
+
+  constructor(
+    task: string,
+    connection: Connection,
+    private readonly storage: PlatformStorage,
+  ) {
+    super(task, connection);
+    this.unsaved = this.stored();
+    this.show([]);
+  }
 
   set(tick: Tick, ticked: boolean): void {
-    this.unsaved.set(tickKey(tick), { tick, ticked });
+    this.keep(tickKey(tick), { tick, ticked });
     this.show(this.keys.value);
     void this.sync();
   }
 
   protected async exchange(client: Client): Promise<void> {
     const { task } = this;
+    const failures: unknown[] = [];
+    // One tick that is refused must not hold up the others, or hide those that are saved.
     for (const [key, change] of [...this.unsaved]) {
-      await client.call('lazy/drafts/tick', { task, ...change });
-      if (this.unsaved.get(key) === change) this.unsaved.delete(key);
+      try {
+        await client.call('lazy/drafts/tick', { task, ...change });
+      } catch (error) {
+        failures.push(error);
+        // No later try would get an invalid one through.
+        if (problemOf(error).code !== 'invalid_params') continue;
+      }
+      if (this.unsaved.get(key) === change) this.keep(key, null);
     }
     this.show((await client.all('lazy/drafts/ticks', { task })).map(tickKey));
+    if (failures.length > 0) throw failures[0];
+  }
+
+  private keep(key: string, change: Unsaved | null): void {
+    // Read afresh, since another tab may have unsaved ticks of its own.
+    const stored = this.stored();
+    for (const changes of [stored, this.unsaved]) {
+      if (change === null) changes.delete(key);
+      else changes.set(key, change);
+    }
+    this.storage.set(this.key, stored.size === 0 ? null : JSON.stringify([...stored]));
+  }
+
+  private get key(): string {
+    return `lazy:unsaved-ticks:${this.task}`;
+  }
+
+  private stored(): Map<string, Unsaved> {
+    return new Map(JSON.parse(this.storage.get(this.key) ?? '[]') as [string, Unsaved][]);
   }
 
   private show(saved: Iterable<string>): void {

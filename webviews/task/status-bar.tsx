@@ -4,6 +4,7 @@ import { taskHref } from '../app/router';
 import { ProgressLine } from '../clusters/progress-line';
 import { useCell } from '../data/cell';
 import { useReview, useTask, useTaskRead } from '../review/task-scope';
+import { Button } from '../ui/button';
 import { StatusBadge } from '../ui/status-badge';
 import { Time } from '../ui/time';
 import { useOutstanding } from './use-outstanding';
@@ -41,9 +42,13 @@ export function StatusBar(): JSX.Element {
       <span class="wide-only">{waiting ?? (route && ANSWERED_BY[route])}</span>
       <span class="grow" />
       {unsaved && unsaved.code !== 'connection_lost' && (
-        <span class="badge bad" title={unsaved.message}>
-          Your drafts or ticks are not saved
-        </span>
+        <Button
+          look="danger small"
+          label={`Not saved: try again. Drafts or ticks are on this machine only. ${unsaved.message}`}
+          onClick={() => Promise.all([drafts.sync(), ticks.sync()])}
+        >
+          Not saved: try again
+        </Button>
       )}
       {hasCommented && (
         <a href={taskHref(code, 'review')} title="They go with the next unblock">
