@@ -1,3 +1,4 @@
+import type { Locator } from 'playwright-core';
 import { expect, it } from 'vitest';
 import { describeIf } from '../support/requirements';
 import {
@@ -56,6 +57,7 @@ describeIf('vscode', 'a task from its form to its accept', () => {
     expect(page.url()).toMatch(/#totals$/);
 
     await tab(page, 'verify').click();
+    await card(page, 'Step 1').locator('.code-actions[data-language=sh]').waitFor();
     await button(card(page, 'Step 1'), 'Copy').click();
     await expect
       .poll(() => page.evaluate('navigator.clipboard.readText()'))
@@ -75,11 +77,54 @@ describeIf('vscode', 'a task from its form to its accept', () => {
     await box(dialog(page), 'Reason').fill('Accounting asked for it.');
     await button(dialog(page), 'Accept').click();
     await dialog(page).getByRole('alert').locator('code', { hasText: 'lazy ' }).waitFor();
+    const bottomOf = async (part: Locator) => {
+      const { y, height } = (await part.boundingBox())!;
+      return y + height;
+    };
+    await expect
+      .poll(() => bottomOf(dialog(page).getByRole('alert')))
+      .toBeLessThan(await bottomOf(dialog(page)));
     await dashboard.audit('accept-refused');
     await page.keyboard.press('Escape');
     await button(page, 'Accept').click();
     expect(await box(dialog(page), 'Reason').inputValue()).toBe('Accounting asked for it.');
     await page.keyboard.press('Escape');
+  });
+
+  it('shows the evidence in the Accept dialog, and takes decisions there', async () => {
+    const { page, project } = dashboard;
+    const accept = page.getByRole('dialog', { name: 'Accept prices' });
+    await button(page, 'Accept').click();
+    await link(accept, 'Open test/cart.test.js').waitFor();
+    await accept.getByText('1 of 2 steps verified').click();
+    await sees(accept, 'Open the cart and read its total.');
+    await accept.getByText('0 of 1 maintained group updated').click();
+    await sees(accept, 'CHANGELOG.md');
+    await dashboard.audit('accept-evidence');
+    await button(accept, 'The new logo').click();
+    await dialog(page).getByRole('img', { name: 'The new logo' }).waitFor();
+    await page.keyboard.press('Control+Enter');
+    await page.keyboard.press('Escape');
+
+    await box(accept, 'Your response').fill('Half a thought');
+    await sees(accept, '1 draft of feedback or comments');
+    await box(accept, 'Your response').fill('');
+    await button(accept, 'Up').click();
+    await gone(accept.getByText('Decide below.'));
+    await button(accept, 'Undo').click();
+    await sees(accept, 'Decide below.');
+
+    await accept.getByText('1 open item for information').click();
+    const note = accept.getByRole('region').filter({ hasText: 'The zones are never used.' });
+    await button(note, 'Promote to task').click();
+    await field(note, 'Code').fill('zones');
+    await page.keyboard.press('Enter');
+    await sees(accept, '0 open items for information');
+    // Neither dialog within it has sent the accept, which would have been refused.
+    expect(await accept.getByRole('alert').count()).toBe(0);
+    expect((await project.lazy('show', 'prices')).status).toBe('conflict');
+    await page.keyboard.press('Escape');
+    await gone(accept);
   });
 
   it('decides, comments and unblocks, and watches the turn', async () => {
@@ -112,6 +157,9 @@ describeIf('vscode', 'a task from its form to its accept', () => {
     await link(card(page, 'Since you last looked'), 'Turn 3').waitFor();
     for (const words of ['See my comment.', 'Round to even here.', 'To even'])
       expect(project.prompt(task, 2)).toContain(words);
+    await tab(page, 'raised').click();
+    await sees(page, /Delivered in turn \d, \w/);
+    await tab(page, 'review').click();
   });
 
   it('lands only what was seen, asking for the passphrase on the way', async () => {
@@ -173,6 +221,10 @@ describeIf('vscode', 'a review by keyboard alone', () => {
     await page.keyboard.down('Shift');
     await page.locator('body[data-hints]').waitFor();
     await page.keyboard.up('Shift');
+    await press('?');
+    await page.locator('body[data-legend]').waitFor();
+    await press('Escape');
+    await gone(page.locator('body[data-legend]'));
     await press('s');
     await page.locator('.lines.split').first().waitFor();
     await press('s', 'c', 'ArrowDown', 'Shift+ArrowUp', 'Enter');

@@ -1,5 +1,5 @@
 import type { ComponentChildren, JSX } from 'preact';
-import { useLayoutEffect, useRef } from 'preact/hooks';
+import { useEffect, useLayoutEffect, useRef } from 'preact/hooks';
 import type { Input, MethodName, Result } from '../../shared/protocol/methods';
 import { useServices } from '../app/services';
 import { useRoleRefusal } from '../data/use-access';
@@ -33,8 +33,9 @@ export function ActionDialog<Name extends MethodName>(props: Props<Name>): JSX.E
   const roleRefusal = useRoleRefusal(method);
   const whyNot = roleRefusal ?? props.whyNot ?? null;
   const { toast } = useServices();
-  const [operation, { isRunning }] = useOperation();
+  const [operation, { isRunning, problem: refusal }] = useOperation();
   const isOpen = useRef(true);
+  const buttons = useRef<HTMLDivElement>(null);
 
   function finish(result: unknown): void {
     const notices = operation.state.value.events.filter(({ kind }) => kind === 'notice');
@@ -64,6 +65,10 @@ export function ActionDialog<Name extends MethodName>(props: Props<Name>): JSX.E
     if (props.atOnce) void run();
     return () => void (isOpen.current = false);
   }, []);
+  // A refusal comes just above the buttons, which in a long dialog is out of sight.
+  useEffect(() => {
+    if (refusal !== null) buttons.current?.scrollIntoView({ block: 'nearest' });
+  }, [refusal]);
 
   return (
     <Dialog title={title} onClose={onClose}>
@@ -71,16 +76,16 @@ export function ActionDialog<Name extends MethodName>(props: Props<Name>): JSX.E
         class="stack"
         onSubmit={(event) => {
           event.preventDefault();
-          void run();
+          if (isOwn(event)) void run();
         }}
-        onKeyDown={({ key, ctrlKey, metaKey }) => {
-          if (key === 'Enter' && (ctrlKey || metaKey)) void run();
+        onKeyDown={(event) => {
+          if (event.key === 'Enter' && (event.ctrlKey || event.metaKey) && isOwn(event)) void run();
         }}
       >
         {roleRefusal !== null && <p class="callout">{roleRefusal}</p>}
         {props.children}
         <Outcome operation={operation} form={props} onRepeated={finish} onLeave={onClose} />
-        <div class="dialog-buttons">
+        <div ref={buttons} class="dialog-buttons">
           <Button onClick={onClose}>{isRunning ? 'Hide' : 'Cancel'}</Button>
           <Button type="submit" look={look} whyNot={isRunning ? 'It is under way.' : whyNot}>
             {submit}
@@ -89,4 +94,11 @@ export function ActionDialog<Name extends MethodName>(props: Props<Name>): JSX.E
       </form>
     </Dialog>
   );
+}
+
+/** False for an event from a dialog that was opened inside the form. */
+function isOwn({ target, currentTarget }: Event): boolean {
+  const dialogOf = (each: EventTarget | null): Element | null =>
+    each instanceof Element ? each.closest('dialog') : null;
+  return dialogOf(target) === dialogOf(currentTarget);
 }

@@ -3,7 +3,11 @@ import type { RaisedItem } from '../../shared/protocol/raised';
 import type { DecisionKind } from '../../shared/raised';
 import { useKept } from '../data/use-kept';
 import { ActionDialog } from '../operations/action-dialog';
+import { DraftField } from '../review/draft-field';
+import { useReview } from '../review/task-scope';
+import { useDraft } from '../review/use-drafts';
 import { TextField } from '../ui/text-field';
+import { responseBox } from './use-response';
 
 interface Props {
   item: RaisedItem;
@@ -14,8 +18,11 @@ interface Props {
 }
 
 export function PromoteDialog({ item, kind, now, onDone, onClose }: Props): JSX.Element {
-  const form = useKept(`raised:${item.id}`, { text: '', goal: '', code: '' });
-  const { text, goal, code } = form.fields;
+  const form = useKept(`raised:${item.id}`, { goal: '', code: '' });
+  const { goal, code } = form.fields;
+  const { drafts } = useReview();
+  const box = responseBox(item.id);
+  const [text] = useDraft(box);
   const isSubtask = kind === 'promote_subtask';
   return (
     <ActionDialog
@@ -32,6 +39,7 @@ export function PromoteDialog({ item, kind, now, onDone, onClose }: Props): JSX.
       }}
       onDone={(decided) => {
         form.clear();
+        drafts.discardSent(box, text);
         onDone(decided);
       }}
       onClose={onClose}
@@ -47,7 +55,7 @@ export function PromoteDialog({ item, kind, now, onDone, onClose }: Props): JSX.
         label="Code"
         placeholder={item.proposedCode ?? 'Made from the goal'}
       />
-      <TextField form={form} name="text" label="More instructions" isLong />
+      <DraftField box={box} label="More instructions" />
     </ActionDialog>
   );
 }

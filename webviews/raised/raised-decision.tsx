@@ -7,15 +7,17 @@ import type { DecisionKind } from '../../shared/raised';
 import { taskHref } from '../app/router';
 import { useServices } from '../app/services';
 import { useRoleRefusal } from '../data/use-access';
-import { useKept } from '../data/use-kept';
 import { RoleButton } from '../operations/by-role';
 import { Outcome } from '../operations/outcome';
 import { useOperation } from '../operations/use-operation';
+import { SaveState } from '../review/draft-field';
+import { useReview } from '../review/task-scope';
 import { Button } from '../ui/button';
 import { Field } from '../ui/field';
 import { DecisionState } from './decision-state';
 import { FlagToggle } from './flag-toggle';
 import { PromoteDialog } from './promote-dialog';
+import { responseBox, useResponse } from './use-response';
 
 interface Props {
   item: RaisedItem;
@@ -30,21 +32,24 @@ export function RaisedDecision({ item, now = false }: Props): JSX.Element {
   const { router } = useServices();
   const [operation, { isRunning }] = useOperation();
   const [promotion, setPromotion] = useState<DecisionKind | null>(null);
-  const { fields, change, clear } = useKept(`raised:${id}`, { text: '', goal: '', code: '' });
+  const { drafts } = useReview();
+  const box = responseBox(id);
+  const [response, write] = useResponse(id);
   const busy = isRunning ? 'It is under way.' : null;
 
-  async function decide(kind: DecisionKind, text = fields.text): Promise<void> {
+  async function decide(kind: DecisionKind, text = response): Promise<void> {
     // The control that was pressed goes away with the decision.
     document.activeElement
       ?.closest<HTMLElement>('[data-card], main')
       ?.focus({ preventScroll: true });
-    if ((await operation.run('lazy/raised/decide', { id, decision: kind, text })) !== null) clear();
+    if ((await operation.run('lazy/raised/decide', { id, decision: kind, text })) !== null)
+      drafts.discardSent(box, response);
   }
 
   async function undo(): Promise<void> {
     const text = decision?.text ?? '';
     if ((await operation.run('lazy/raised/undo', { id })) === null) return;
-    if (fields.text === '' && !options.includes(text)) change({ text });
+    if (response === '' && !options.includes(text)) write(text, text.length);
   }
 
   const dialog = promotion !== null && (
@@ -83,25 +88,27 @@ export function RaisedDecision({ item, now = false }: Props): JSX.Element {
               {options.map((option) => (
                 <Button
                   whyNot={busy}
-                  onClick={() => decide('respond', `${option}\n\n${fields.text}`.trim())}
+                  onClick={() => decide('respond', `${option}\n\n${response}`.trim())}
                 >
                   {oneLine(option)}
                 </Button>
               ))}
             </div>
           )}
-          <Field label="Your response">
+          <Field label="Your response" hint={<SaveState box={box} />}>
             {(control) => (
               <textarea
                 {...control}
-                value={fields.text}
+                value={response}
                 readOnly={isRunning}
                 placeholder="An answer, or a remark to go with another decision"
-                onInput={({ currentTarget }) => change({ text: currentTarget.value })}
+                onInput={({ currentTarget }) =>
+                  write(currentTarget.value, currentTarget.selectionEnd)
+                }
                 onKeyDown={(event) => {
                   if (event.key !== 'Enter' || !(event.ctrlKey || event.metaKey)) return;
                   event.stopPropagation();
-                  if (fields.text.trim() !== '') void decide('respond');
+                  if (response.trim() !== '') void decide('respond');
                 }}
               />
             )}
@@ -109,7 +116,7 @@ export function RaisedDecision({ item, now = false }: Props): JSX.Element {
           <div class="row">
             <Button
               look="primary"
-              whyNot={fields.text.trim() === '' ? 'Write a response first.' : busy}
+              whyNot={response.trim() === '' ? 'Write a response first.' : busy}
               onClick={() => decide('respond')}
             >
               Respond

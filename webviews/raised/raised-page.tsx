@@ -7,6 +7,7 @@ import { taskHref, withQuery } from '../app/router';
 import { useAddress, useServices } from '../app/services';
 import { useAll, useRead } from '../data/use-read';
 import { Markdown } from '../markdown/markdown';
+import { TaskScope } from '../review/task-scope';
 import { Checkbox } from '../ui/checkbox';
 import { Empty } from '../ui/empty';
 import { FilterLinks, useFilter } from '../ui/filter-links';
@@ -93,7 +94,7 @@ export function RaisedItemPage({ id }: { id: string }): JSX.Element {
     <Page title={`Raised item ${id}`} isNarrow>
       <Loaded reading={useRead('lazy/raised/get', { id })}>
         {(item) => (
-          <>
+          <TaskScope name={item.task}>
             <Standing item={item} />
             <Markdown text={item.content} />
             <RaisedExtras item={item} />
@@ -110,7 +111,7 @@ export function RaisedItemPage({ id }: { id: string }): JSX.Element {
                 </ul>
               </section>
             )}
-          </>
+          </TaskScope>
         )}
       </Loaded>
     </Page>

@@ -1,5 +1,5 @@
 import './screenshots.css';
-import { ChevronLeft, ChevronRight } from 'lucide';
+import { ChevronLeft, ChevronRight, Image } from 'lucide';
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { oneLine, plainText } from '../../shared/plain-text';
@@ -45,6 +45,23 @@ export function ScreenshotsCard({ screenshots }: { screenshots: Screenshot[] }):
         <ImageViewer images={screenshots} first={shown} onClose={() => setShown(null)} />
       )}
     </Card>
+  );
+}
+
+/** No picture is downloaded until its button is pressed. */
+export function ScreenshotButtons({ screenshots }: { screenshots: Screenshot[] }): JSX.Element {
+  const [shown, setShown] = useState<number | null>(null);
+  return (
+    <div class="row">
+      {screenshots.map(({ name, caption }, index) => (
+        <Button key={index} look="small" icon={Image} onClick={() => setShown(index)}>
+          {oneLine(caption || name)}
+        </Button>
+      ))}
+      {shown !== null && (
+        <ImageViewer images={screenshots} first={shown} onClose={() => setShown(null)} />
+      )}
+    </div>
   );
 }
 

@@ -9,11 +9,14 @@ import { useSeenHead } from '../../changes/seen-head';
 import { placeOf } from '../../comments/place';
 import { useCellPart } from '../../data/cell';
 import { ActionDialog } from '../../operations/action-dialog';
+import { responseBox } from '../../raised/use-response';
 import { DraftField } from '../../review/draft-field';
-import { useReview, useTask, useTaskRead } from '../../review/task-scope';
+import { useReview, useTask, useTaskAll, useTaskRead } from '../../review/task-scope';
 import { useDraft } from '../../review/use-drafts';
 import { Checkbox } from '../../ui/checkbox';
 import { gateText, obstacles } from '../use-gates';
+import { AcceptEvidence } from './accept-evidence';
+import { OpenItems, StandingGates } from './accept-obstacles';
 import type { DialogProps } from './actions';
 
 export function AcceptDialog({ onClose }: DialogProps): JSX.Element {
@@ -21,12 +24,14 @@ export function AcceptDialog({ onClose }: DialogProps): JSX.Element {
   const { code: task, head: latest, target, actions } = useTask();
   const { drafts } = useReview();
   const [reason] = useDraft(ACCEPT_REASON_BOX);
+  const open = useTaskAll('lazy/raised/list').value?.filter(({ state }) => state === 'open') ?? [];
+  const forAgent = [FEEDBACK_BOX, ...open.map(({ id }) => responseBox(id))];
   const unsent = useCellPart(
     drafts.boxes,
     (boxes) =>
       [...boxes].filter(
         ([name, box]) =>
-          box.text.trim() !== '' && (name === FEEDBACK_BOX || placeOf(name, box) !== null),
+          box.text.trim() !== '' && (forAgent.includes(name) || placeOf(name, box) !== null),
       ).length,
   );
   const [waived, setWaived] = useState({
@@ -80,6 +85,7 @@ export function AcceptDialog({ onClose }: DialogProps): JSX.Element {
         )}
         {gates && gates.ahead.length > 0 && ` It queues behind ${gates.ahead.join(', ')}.`}
       </p>
+      <AcceptEvidence />
       {unsent > 0 && (
         <p class="callout warn">
           You have {counted(unsent, 'draft')} of feedback or comments that the agent will not get.
@@ -88,16 +94,8 @@ export function AcceptDialog({ onClose }: DialogProps): JSX.Element {
       {gates?.warnings.map((warning) => (
         <p class="callout">{plainText(warning)}</p>
       ))}
-      {others.length > 0 && (
-        <div class="callout warn">
-          <strong>As things stand, this will be refused:</strong>
-          <ul>
-            {others.map(({ message }) => (
-              <li>{plainText(message)}</li>
-            ))}
-          </ul>
-        </div>
-      )}
+      <StandingGates gates={others} />
+      <OpenItems />
       {waivers.map(({ name, label, gate }) => (
         <div key={name} class="callout warn stack tight">
           <p>

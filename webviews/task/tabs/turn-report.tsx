@@ -1,17 +1,15 @@
 import './turn-report.css';
-import { Image } from 'lucide';
 import type { JSX } from 'preact';
-import { useEffect, useRef, useState } from 'preact/hooks';
+import { useEffect, useRef } from 'preact/hooks';
 import { oneLine } from '../../../shared/plain-text';
-import type { Screenshot, TurnReport } from '../../../shared/protocol/reports';
+import type { TurnReport } from '../../../shared/protocol/reports';
 import { SECTION_TITLES } from '../../../shared/task-words';
 import { Prose } from '../../comments/passage';
 import { useCell } from '../../data/cell';
 import { Markdown } from '../../markdown/markdown';
 import { useReview } from '../../review/task-scope';
-import { Button } from '../../ui/button';
 import { Time } from '../../ui/time';
-import { ImageViewer } from '../screenshots';
+import { ScreenshotButtons } from '../screenshots';
 
 /** Only the latest takes comments: a thread names its words and section, which reports often share. */
 export function FiledReport({
@@ -62,22 +60,5 @@ export function FoldedReply({ text }: { text: string }): JSX.Element | null {
       <summary class="muted small">The agent's reply</summary>
       <Prose text={text} section={null} />
     </details>
-  );
-}
-
-/** A long history would otherwise download every picture of every turn. */
-function ScreenshotButtons({ screenshots }: { screenshots: Screenshot[] }): JSX.Element {
-  const [shown, setShown] = useState<number | null>(null);
-  return (
-    <div class="row">
-      {screenshots.map(({ name, caption }, index) => (
-        <Button key={index} look="small" icon={Image} onClick={() => setShown(index)}>
-          {oneLine(caption || name)}
-        </Button>
-      ))}
-      {shown !== null && (
-        <ImageViewer images={screenshots} first={shown} onClose={() => setShown(null)} />
-      )}
-    </div>
   );
 }
