@@ -125,6 +125,8 @@ const overview = spend.extend({
   time: timeSplit.extend({
     /** The task's own running time during which a direct subtask ran too. Null if it has none. */
     withSubtasksMs: z.number().nullable(),
+    /** How long the task itself ran, whatever the scope. */
+    ownRunningMs: z.number(),
     /** How long some task was waiting to go on by itself. It overlaps the slices. */
     waits: z.array(z.object({ reason: z.string(), ms: z.number() })),
   }),

@@ -67,7 +67,9 @@ describeIf('vscode', 'acting from the dashboard', () => {
     await act('Tags', { 'New tags': '#red blue' }, 'Add');
     await act('Close', { Reason: 'Not now' });
     await status('abandoned');
-    await act('Reopen');
+    await act('Reopen', { Reason: 'Now it is time' });
+    await tab(page, 'comments').click();
+    await sees(page.getByRole('article'), 'Reopened: Now it is time');
     expect(await show('one')).toMatchObject({ status: 'blocked', tags: ['blue', 'red'] });
   });
 
@@ -76,12 +78,16 @@ describeIf('vscode', 'acting from the dashboard', () => {
     await act('Clone', { Code: 'two' });
     await page.waitForURL(`${origin}/tasks/two`);
     await act('Reparent', { 'New parent': 'one' });
-    await act('Redo', { Code: 'three' });
+    await act('Redo', { Code: 'three', Reason: 'A false start' });
     await page.waitForURL(`${origin}/tasks/three`);
     expect(await show('three')).toMatchObject({
       parent: 'one',
       origin: { kind: 'redo', task: 'two' },
     });
+    const { history } = await (
+      await dashboard.project.connect()
+    ).call('lazy/tasks/get', { task: 'two' });
+    expect(history.at(-1).reason).toContain('A false start');
   });
 
   it('adds a note, and keeps, shows and gives back a file', async () => {
@@ -140,22 +146,37 @@ describeIf('vscode', 'acting from the dashboard', () => {
     await sees(page, 'No item matches');
     await link(page, 'Blocking').click();
     await link(page, 'The logs are noisy.').click();
+    await box(page, 'Your response').fill('Start with the proxy.');
+    await sees(page, 'Draft saved');
+    await page.evaluate('localStorage.clear()');
+    await dashboard.open('/tasks/noisy/raised');
+    await expect.poll(() => box(page, 'Your response').inputValue()).toBe('Start with the proxy.');
+    await field(page, 'Viewed').check();
+    await gone(box(page, 'Your response'));
+    await link(page.getByRole('article'), /^[0-9a-f]{8}$/).click();
     await button(page, 'Promote to task').click();
     await field(dialog(page), 'Code').fill('quiet');
     await button(dialog(page), 'Promote').click();
     await page.waitForURL(`${origin}/tasks/quiet`);
-    expect((await show('quiet')).status).toBe('backlog');
+    expect(await show('quiet')).toMatchObject({
+      status: 'backlog',
+      prompt: expect.stringContaining('Start with the proxy.'),
+    });
+    const client = await project.connect();
+    await expect.poll(() => client.all('lazy/drafts/list', { task: 'noisy' })).toEqual([]);
   });
 
   it('shows a message in the inbox as it comes, and marks it as read', async () => {
     const { page, project } = dashboard;
     await dashboard.open('/inbox');
     await sees(page, 'No unread messages');
-    project.git('remote', 'add', 'origin', `${project.box.folder}/missing.git`);
+    // A missing folder with the task's name, so that git's error has a name to link.
+    project.git('remote', 'add', 'origin', 'not-pushed');
     project.configure({ remote: { push_on_accept: true } });
-    await project.work('pushed');
-    await project.run(['accept', 'pushed']);
+    await project.work('not-pushed');
+    await project.run(['accept', 'not-pushed']);
     await button(page, 'Mark as read').waitFor();
+    await link(page.getByRole('alert'), 'not-pushed').first().waitFor();
     await dashboard.audit('inbox-unread');
     await button(page, 'Mark all as read').click();
     await sees(page, 'No unread messages');
@@ -280,6 +301,28 @@ esac`,
     await dashboard.audit('turn-reports');
   });
 
+  it('says why an ask that is being answered cannot be withdrawn, and counts it in the queue', async () => {
+    const { page, project } = dashboard;
+    project.agentFor('asked', `[ $LAZY_TURN_KIND != ask ] || await_file go; ${says('Done.')}`);
+    const task = await project.work('asked');
+    const client = await project.connect();
+    const ask = await client.call('lazy/threads/post', {
+      task: 'asked',
+      intent: 'ask',
+      body: 'Why?',
+    });
+    await dashboard.open('/tasks/asked/review');
+    await expect
+      .poll(() => button(page, 'Withdraw').getAttribute('title'))
+      .toContain('is being answered');
+    expect(await button(page, 'Withdraw').isDisabled()).toBe(true);
+    await link(page, 'Home').click();
+    await sees(page.locator('[data-task=asked]'), '1 open ask');
+    project.release(task, 'go');
+    await client.call('lazy/threads/wait', { task: 'asked', message: ask.id });
+    await gone(page.getByText('1 open ask'));
+  });
+
   it('finds a task in the palette after a hundred more have ended', async () => {
     const { page, project } = dashboard;
     const client = await project.connect();
@@ -293,6 +336,28 @@ esac`,
     await button(page, 'Search').click();
     await page.getByRole('combobox').fill('long ago');
     await expect.poll(() => page.getByRole('option').first().textContent()).toContain('long-ago');
+  });
+
+  it('links that task in prose, with a raised item of another task and any start of a commit', async () => {
+    const { page, project } = dashboard;
+    const client = await project.connect();
+    const [raised] = await client.all('lazy/raised/list', { task: 'noisy' });
+    const { id: commit } = (await client.call('lazy/tasks/get', { task: 'one' })).commits[0];
+    const { id } = await show('long-ago');
+    const names = ['long-ago', id.slice(0, 8), `#${raised.id}`, commit.slice(0, 11), 'not-yet'];
+    await client.call('lazy/journal/add', { task: 'one', body: names.join(', ') });
+    await dashboard.open('/tasks/one/journal');
+    const links = () =>
+      page.locator('.markdown a').evaluateAll((all) => all.map((a) => a.getAttribute('href')));
+    const known = [
+      '/tasks/long-ago',
+      '/tasks/long-ago',
+      `/raised/${raised.id}`,
+      `/tasks/one/commits/${commit}`,
+    ];
+    await expect.poll(links).toEqual(known);
+    await client.call('lazy/tasks/create', { code: 'not-yet', goal: 'Later' });
+    await expect.poll(links).toEqual([...known, '/tasks/not-yet']);
   });
 
   it('changes a setting, stores a credential and runs the doctor', async () => {

@@ -44,8 +44,11 @@ describeIf('vscode', 'Builders and the report', () => {
   it('shows a long conversation a hundred messages at a time', async () => {
     const { page } = dashboard;
     const texts = Array.from({ length: 130 }, (_, at) => `Message ${at}.`);
+    texts[128] = 'Look at the-plan.';
+    await dashboard.project.lazy('create', '--code', 'the-plan', '--goal', 'Plan');
     const [{ id }] = await add('long', texts);
     await dashboard.open(`/builders/${id}#message-120`);
+    await link(page.locator('#message-128'), 'the-plan').waitFor();
     await sees(page.locator('article[aria-current]'), 'Message 120.');
     expect(await page.getByRole('article').count()).toBe(30);
     await link(page, 'Earlier messages').click();
@@ -87,7 +90,7 @@ describeIf('vscode', 'Builders and the report', () => {
     const { page } = dashboard;
     await dashboard.open('/');
     await sees(page, 'New task');
-    await page.evaluate(`for (const area of ['clusters', 'review', 'raised', 'inbox', 'builders']) {
+    await page.evaluate(`for (const area of ['clusters', 'tasks', 'review', 'raised', 'inbox', 'builders']) {
       const link = document.querySelector('.top-nav [href="/' + area + '"]');
       link?.querySelector('.badge')?.remove();
       const textContent = area === 'raised' ? '12/34' : '123';

@@ -80,8 +80,11 @@ describeIf('vscode', 'the Changes tab', () => {
       'test/cart.test.js',
     ]);
     expect(await cart().getByText('EUR').count()).toBe(0);
+    const counts = () => cart().locator('.line-counts').allInnerTexts();
+    await expect.poll(counts).toEqual(['+1 −1', '+2 −2']);
     await button(cart(), 'Full diff').click();
     await sees(cart(), 'EUR');
+    await expect.poll(counts).toEqual(['+2 −2']);
   });
 
   it("shows changed lines on a phone's first screen, with the controls a tap away", async () => {
@@ -190,13 +193,18 @@ describeIf('vscode', 'the Changes tab', () => {
     await dashboard.audit('changes-image');
   });
 
-  it('offers no decision on a protected file of which only a part is shown', async () => {
+  it('offers no decision on a protected file of which only a part is shown, and unticks a rejected one', async () => {
     const guarded = card(dashboard.page, 'test/cart.test.js');
     await dashboard.open('/tasks/prices/changes?turn=1');
     await link(guarded, 'Decide on its whole diff').waitFor();
     expect(await button(guarded, 'Approve').count()).toBe(0);
     await link(guarded, 'Decide on its whole diff').click();
-    await button(guarded, 'Approve').waitFor();
+    await button(guarded, 'Approve').click();
+    await expect.poll(() => field(guarded, 'Viewed').isChecked()).toBe(true);
+    await button(guarded, 'Reject').click();
+    await expect.poll(() => field(guarded, 'Viewed').isChecked()).toBe(false);
+    await button(guarded, 'Reject').click();
+    await gone(guarded.getByRole('button', { name: 'Reject', pressed: true }));
   });
 
   it('shows a commit with the same renderer, and no way to comment', async () => {

@@ -64,7 +64,7 @@ describeIf('vscode', 'Memories and the Journal', () => {
     await expect.poll(() => field(page, 'New entry').inputValue()).toBe('');
 
     await project.lazy('journal', 'plan', '-m', 'From a shell.');
-    await sees(page, 'From a shell.');
+    await sees(page.getByRole('article').first(), 'From a shell.');
     await sees(tab(page, 'journal'), '2');
     await dashboard.audit('journal');
   });

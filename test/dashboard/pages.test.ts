@@ -111,7 +111,7 @@ describeIf('vscode', 'each page of a busy project', () => {
     const { page } = dashboard;
     await dashboard.open('/');
     const nav = page.getByRole('navigation', { name: 'Project' });
-    await expect.poll(() => nav.locator('.badge').allTextContents()).toEqual(['2', '1/1']);
+    await expect.poll(() => nav.locator('.badge').allTextContents()).toEqual(['1', '2', '1/1']);
     await expect
       .poll(() => page.locator('.totals p').allTextContents())
       .toEqual(['4 started', '1 accepted', '0 abandoned']);
@@ -134,6 +134,9 @@ describeIf('vscode', 'each page of a busy project', () => {
     await expect.poll(shown).toEqual(['prices']);
 
     await dashboard.open('/review');
+    // The ask changed no status, but it is the latest turn.
+    await expect.poll(shown).toEqual(['prices', 'broken']);
+    await link(page, 'Last active').click();
     await expect.poll(shown).toEqual(['broken', 'prices']);
     await link(page, 'Subtasks').click();
     await expect.poll(shown).toEqual(['prices', 'broken']);

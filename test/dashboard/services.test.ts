@@ -76,6 +76,8 @@ describeIf('vscode', 'services in the browser', () => {
       await sees(tab(page, 'services'), '1');
       await sees(page, 'nothing listening on port 8080');
       await dashboard.audit('services-listening');
+      await tab(page, 'changes').click();
+      await link(page.getByText('Listening now:'), 'web').click();
 
       const opened = page.context().waitForEvent('page');
       await link(page, urlOf('one')).click();

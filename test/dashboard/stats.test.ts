@@ -56,6 +56,7 @@ describeIf('vscode', 'the Stats tab', () => {
     await dashboard.open('/tasks/shop');
     await tab(page, 'stats').click();
     await sees(page, 'Showing shop and the 1 task nested under it.');
+    await sees(page, 'last ran on small at high effort');
     expect(await tile('Turns').innerText()).toBe('2,003');
     expect(await tile('Tokens').innerText()).toBe('≥ 36,049,000');
     await sees(page, 'before the charts begin: 1,942 turns');

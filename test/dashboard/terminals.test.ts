@@ -116,7 +116,7 @@ describeIf('vscode', 'terminals in the browser', () => {
       );
       await shows(shell, 'answered-0');
 
-      await link(page, 'Tasks').click();
+      await link(page, /^Tasks/).click();
       await gone(shell);
       await page.goBack();
       await shows(shell, 'answered-0');

@@ -49,6 +49,17 @@ test('an edit or a withdrawal that races a launch records the words that really 
   expect(section).not.toMatch(/Regretted|Untouched/);
 });
 
+test('the agent is told when a quote is one of its verification steps', async () => {
+  const { store, load } = commented('On a passage');
+  const { id: task } = store.tasks.withCode('t')!;
+  const prose = { quote: 'Run it.', section: 'how_to_verify' };
+  const thread = store.threads.open(task, { lines: null, prose });
+  store.threads.add({ thread, task, intent: 'comment', body: 'It fails.', actor: PERSON });
+  expect((await load())!.section).toMatch(
+    /this passage of yours[^]*this verification step of yours\s+> Run it\./,
+  );
+});
+
 test('a resume with no feedback leaves comments pending', async () => {
   expect(await commented('Half a review').load(false)).toBeNull();
 });

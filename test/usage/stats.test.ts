@@ -60,6 +60,10 @@ test('tokens add up over a project, a task and a subtree, and nothing unknown be
   expect(chart.turns.at(-1).cumulative).toEqual({ tokens: 348_010, isPartial: true });
   const { time } = await client.call('lazy/stats/overview', { task: 'other' });
   expect(time.waits).toMatchObject([{ reason: 'task' }]);
+  const alone = (await client.call('lazy/stats/overview', { task: 'top' })).time;
+  expect((await client.call('lazy/stats/overview', subtree)).time.ownRunningMs).toBe(
+    alone.runningMs,
+  );
 
   expect((await p.refusal('stats', 'tokens', '--subtree')).message).toContain('needs the task');
   expect(await p.run(['stats', 'tokens', '--since', 'soon'])).toMatchObject({

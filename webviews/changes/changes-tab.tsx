@@ -12,6 +12,7 @@ import { usePreference } from '../data/use-preference';
 import { Outcome } from '../operations/outcome';
 import { useOperation } from '../operations/use-operation';
 import { useReview, useTask, useTaskAll, useTaskRead } from '../review/task-scope';
+import { ListeningServices } from '../task/listening-services';
 import { MaintainedFiles } from '../task/maintained-files';
 import { Button } from '../ui/button';
 import { Empty } from '../ui/empty';
@@ -158,6 +159,7 @@ function ChangeView({
             </p>
           )}
           <OwedFiles />
+          <ListeningServices />
           <MaintainedFiles isPartial={scope.kind !== 'branch'} />
           {items.length === 0 && (
             <Empty

@@ -19,7 +19,7 @@ import { DocumentChange } from './document/document-change';
 import { isDocument } from './document/document-parts';
 import type { FileEntry } from './entries';
 import { ImageChange } from './image-change';
-import { LineCounts } from './line-counts';
+import { type Counts, LineCounts } from './line-counts';
 import { FileLines } from './lines/file-lines';
 import type { LineRange } from './lines/use-line-choice';
 import { usePlacing } from './lines/use-remarks';
@@ -53,6 +53,7 @@ export function FileCard({ entry, guarded }: Props): JSX.Element {
   } | null>(null);
   const [showsAll, setShowsAll] = useState(false);
   const [isAskedFor, setAskedFor] = useState(false);
+  const [part, setPart] = useState<Counts | null>(null);
   const placeOf = usePlacing(change);
   const openBox = useOpenBox();
 
@@ -91,6 +92,7 @@ export function FileCard({ entry, guarded }: Props): JSX.Element {
         change={change}
         excerpts={showsAll ? [] : excerpts}
         target={line}
+        onPartShown={setPart}
         height={bodyHeight(change)}
       />
     );
@@ -101,7 +103,7 @@ export function FileCard({ entry, guarded }: Props): JSX.Element {
       id={fileId(change.path)}
       name={fileName(change.path)}
       title={<FileTitle change={change} />}
-      facts={<FileFacts change={change} isProtected={guarded !== undefined} />}
+      facts={<FileFacts change={change} part={part} isProtected={guarded !== undefined} />}
       tick={scope === null ? undefined : fileTick(change)}
       startsFolded={entry.startsFolded && guarded === undefined}
       isAskedFor={isAimedAt}
@@ -207,9 +209,12 @@ function FileTitle({ change: { path, oldPath } }: { change: FileChange }): JSX.E
 
 function FileFacts({
   change,
+  part,
   isProtected,
 }: {
   change: FileChange;
+  /** What an excerpt shows of the change. */
+  part: Counts | null;
   isProtected: boolean;
 }): JSX.Element {
   const { status, kind, additions, path } = change;
@@ -218,6 +223,11 @@ function FileFacts({
   return (
     <>
       <CopyButton text={path} label="Copy the path" />
+      {part && (
+        <span class="wide-only">
+          <LineCounts of={[part]} /> of
+        </span>
+      )}
       {additions !== null && <LineCounts of={[change]} />}
       {status !== 'modified' && <span class={`badge ${tone}`}>{STATUS_NAMES[status]}</span>}
       {kind === 'link' && <span class="badge warn">Symbolic link</span>}

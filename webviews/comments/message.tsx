@@ -53,6 +53,11 @@ export function Message({ message }: { message: ThreadMessageView }): JSX.Elemen
           {intent !== 'answer' && (
             <span class={`badge ${TONES[state] ?? ''}`}>
               {delivery.charAt(0).toUpperCase() + delivery.slice(1)}
+              {state === 'delivered' && message.deliveredAt !== null && (
+                <>
+                  , <Time at={message.deliveredAt} />
+                </>
+              )}
             </span>
           )}
           {message.source === 'record' && (
@@ -74,8 +79,12 @@ export function Message({ message }: { message: ThreadMessageView }): JSX.Elemen
               Edit
             </Button>
           )}
-          {refusals.withdraw === undefined && (
-            <Button look="quiet small" onClick={() => operation.run('lazy/threads/withdraw', one)}>
+          {(refusals.withdraw === undefined || state === 'asking') && (
+            <Button
+              look="quiet small"
+              whyNot={refusals.withdraw?.message}
+              onClick={() => operation.run('lazy/threads/withdraw', one)}
+            >
               Withdraw
             </Button>
           )}

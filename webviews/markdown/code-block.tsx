@@ -4,6 +4,7 @@ import { commandsIn, copiedText } from '../../shared/block-commands';
 import { Diagram } from '../diagram/diagram';
 import { CodeText } from '../highlight/code-text';
 import { languageNamed } from '../highlight/languages';
+import { revealHidden } from '../highlight/stretches';
 import { useColours } from '../highlight/use-colours';
 import { CopyButton } from '../ui/copy-button';
 
@@ -40,7 +41,7 @@ function Source({ code, language, line }: Props): JSX.Element {
   const lines = useMemo(() => code.split('\n').map((text) => ({ text })), [code]);
   const colours = useColours(languageNamed(language), lines);
   return (
-    <div class="code-block" data-language={language}>
+    <div class="code-block">
       <pre tabIndex={0}>
         <code>
           {lines.map(({ text }, index) => (
@@ -57,7 +58,7 @@ function Source({ code, language, line }: Props): JSX.Element {
           ))}
         </code>
       </pre>
-      <div class="code-actions">
+      <div class="code-actions" data-language={revealHidden(language) || undefined}>
         {line !== undefined && actionsOf?.(line, copied)}
         <CopyButton text={copied} />
       </div>

@@ -38,13 +38,19 @@ const COLUMNS = {
 
 type Column = keyof typeof COLUMNS;
 const NAMES = Object.keys(COLUMNS) as Column[];
+/** The columns that a narrow window leaves out. */
+const LOOKS: Partial<Record<Column, string>> = {
+  status: 'wide-only',
+  subtasks: 'wide-only',
+  comments: 'wide-only',
+  asks: 'widest-only',
+  session: 'widest-only',
+};
 
 export function QueuePage(): JSX.Element {
   const address = useAddress();
   const sort = NAMES.find((name) => name === address.query.get('sort')) ?? 'active';
   const isAscending = address.query.get('dir') === 'asc';
-  const looks = (name: Column): string | undefined =>
-    name === 'task' || name === 'active' ? undefined : 'wide-only';
   const nextDirection = (name: Column): string =>
     (name === sort ? !isAscending : name === 'task' || name === 'status') ? 'asc' : 'desc';
   return (
@@ -67,7 +73,7 @@ export function QueuePage(): JSX.Element {
                     {NAMES.map((name) => (
                       <th
                         key={name}
-                        class={looks(name)}
+                        class={LOOKS[name]}
                         aria-sort={
                           name !== sort ? undefined : isAscending ? 'ascending' : 'descending'
                         }
@@ -99,8 +105,8 @@ export function QueuePage(): JSX.Element {
                         </td>
                         <td class="wide-only">{task.descendants}</td>
                         <td class="wide-only">{task.queuedComments}</td>
-                        <td class="wide-only">{task.pendingAsks}</td>
-                        <td class="wide-only">{hasSession(task) ? 'live' : 'none'}</td>
+                        <td class="widest-only">{task.pendingAsks}</td>
+                        <td class="widest-only">{hasSession(task) ? 'live' : 'none'}</td>
                         <td class="muted">
                           <Time at={task.lastActive} />
                         </td>

@@ -1,7 +1,7 @@
 import './top-bar.css';
 import { type IconNode, Plus } from 'lucide';
 import type { ComponentChildren, JSX } from 'preact';
-import { awaitsPerson } from '../../shared/task-status';
+import { awaitsPerson, isActive } from '../../shared/task-status';
 import { useAddress, useServices } from '../app/services';
 import { useUnseenCount } from '../conversations/use-seen';
 import { useCell } from '../data/cell';
@@ -17,6 +17,7 @@ const LOGO: IconNode = [['path', { d: 'M3 11h9l-9 10h9M15 3h6l-6 7h6' }]];
 export function TopBar(): JSX.Element {
   const root = useCell(useServices().connection.about)?.root;
   const open = useOpenTasks().value;
+  const running = open?.filter(isActive).length;
   const review = open?.filter(awaitsPerson).length;
   const clusters = open?.filter(({ type }) => type === 'cluster').length;
   const raised = useRead('lazy/raised/queue', { limit: 1 }).value?.open;
@@ -38,7 +39,9 @@ export function TopBar(): JSX.Element {
         <NavLink area="clusters">
           Clusters {clusters ? <Count tone="" text={clusters} meaning="open" /> : null}
         </NavLink>
-        <NavLink area="tasks">Tasks</NavLink>
+        <NavLink area="tasks">
+          Tasks {running ? <Count tone="" text={running} meaning="running" /> : null}
+        </NavLink>
         <NavLink area="review">
           Review {review ? <Count tone="accent" text={review} meaning="waiting" /> : null}
         </NavLink>

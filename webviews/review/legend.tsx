@@ -1,7 +1,7 @@
 import './legend.css';
 import { Keyboard } from 'lucide';
 import { Fragment, type JSX } from 'preact';
-import { useState } from 'preact/hooks';
+import { useEffect, useState } from 'preact/hooks';
 import { LEAVE_KEYS } from '../terminal/keys';
 import { Button } from '../ui/button';
 import { Dialog } from '../ui/dialog';
@@ -28,6 +28,11 @@ const KEYS: [keys: string[], does: string][] = [
 
 export function LegendButton(): JSX.Element {
   const [isOpen, setOpen] = useState(false);
+  // The keys show beside their controls too, as they do while Shift is held.
+  useEffect(() => {
+    document.body.toggleAttribute('data-legend', isOpen);
+    return () => document.body.removeAttribute('data-legend');
+  }, [isOpen]);
   return (
     <>
       <Button

@@ -28,6 +28,7 @@ export function TimeSection({ time, isSubtree }: Props): JSX.Element {
   const shareOf = (ms: number): number => ms / Math.max(1, time.elapsedMs);
   const before = (series: number): number =>
     slices.slice(0, series).reduce((sum, { ms }) => sum + ms, 0);
+  const overlap = Math.round((100 * (time.withSubtasksMs ?? 0)) / Math.max(1, time.ownRunningMs));
   const waits = time.waits.map(
     ({ reason, ms }) => `${spanText(ms)} ${WAITS[reason] ?? `(${reason.replaceAll('_', ' ')})`}`,
   );
@@ -66,7 +67,7 @@ export function TimeSection({ time, isSubtree }: Props): JSX.Element {
         <p>
           {time.withSubtasksMs === 0
             ? 'No direct subtask ran while this task did.'
-            : `For ${spanText(time.withSubtasksMs)} of this task's own running time, a direct subtask was running too.`}
+            : `For ${spanText(time.withSubtasksMs)} (${overlap}%) of this task's own running time, a direct subtask was running too.`}
         </p>
       )}
       {waits.length > 0 && <p>Within this time, lazy waited {waits.join(', ')}.</p>}

@@ -80,7 +80,7 @@ function Origin({ origin }: { origin: NonNullable<TaskDetail['origin']> }): JSX.
   );
 }
 
-/** What the task runs on, with defaults marked, and the model of its last turn if that was another. */
+/** What the task runs on, with defaults marked, and what its last turn ran on if that differs. */
 function RunsOn(): JSX.Element {
   const { agent, model, effort, type, status } = useTask();
   // Today's defaults say nothing of a task that has ended.
@@ -90,12 +90,16 @@ function RunsOn(): JSX.Element {
   const runs = model ?? known?.agents.find(({ name }) => name === profile)?.model;
   const last = useTaskAll('lazy/turns/list').value?.findLast(
     ({ role, kind }) => role === 'agent' && kind === 'work',
-  )?.model;
+  );
+  const differences = [
+    last?.model && last.model !== runs && `on ${last.model}`,
+    last?.effort && last.effort !== effort && `at ${last.effort} effort`,
+  ].filter(Boolean);
   const parts = [
     { text: profile ?? 'default agent', isDefault: agent === null && profile !== undefined },
     { text: runs, isDefault: model === null },
     { text: effort && `${effort} effort`, isDefault: false },
-    { text: last && last !== runs ? `last ran on ${last}` : null, isDefault: false },
+    { text: differences.length > 0 ? `last ran ${differences.join(' ')}` : null, isDefault: false },
   ].flatMap(({ text, isDefault }) => (text ? oneLine(text) + (isDefault ? ' (default)' : '') : []));
   return (
     <span>

@@ -45,7 +45,8 @@ function describePlace(
 ): string[] {
   if (lines !== null) return describeLines(lines, position);
   if (prose === null) return ['### On the task as a whole'];
-  return ['### On this passage of yours', quoted(prose.quote)];
+  const what = prose.section === 'how_to_verify' ? 'verification step' : 'passage';
+  return [`### On this ${what} of yours`, quoted(prose.quote)];
 }
 
 function wasExchanged({ state }: Said): boolean {

@@ -64,6 +64,7 @@ async function timeOf(store: Store, { root, ids }: Selection): Promise<StatsOver
   const now = Date.now();
   return {
     ...splitTime(pasts.map(historyOf), now),
+    ownRunningMs: splitTime([own], now).runningMs,
     withSubtasksMs:
       children.length === 0 ? null : runningAlongside(own, children.map(historyOf), now),
     waits: [...new Set(waits.map(({ reason }) => reason))].sort().map((reason) => ({

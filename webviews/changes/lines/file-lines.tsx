@@ -1,7 +1,8 @@
 import type { JSX } from 'preact';
-import { useContext, useMemo, useState } from 'preact/hooks';
+import { useContext, useEffect, useMemo, useState } from 'preact/hooks';
 import type { FileChange } from '../../../shared/file-change';
 import { ProblemPanel } from '../../ui/problem-panel';
+import type { Counts } from '../line-counts';
 import { StagingContext } from '../staging';
 import { changedSpans, mayGoOn, numberOn, shownOf, type Span, spanOf } from './diff-lines';
 import { LineTable } from './line-table';
@@ -18,10 +19,12 @@ interface Props {
   /** The line that the address names. */
   target: LineRange | null;
   height: number;
+  /** Hears the changed lines that are shown, or null when none are left out. */
+  onPartShown: (counts: Counts | null) => void;
 }
 
 /** Decides which of a file's lines are shown: its changes, what was revealed, and what is talked about. */
-export function FileLines({ change, excerpts, target, height }: Props): JSX.Element {
+export function FileLines({ change, excerpts, target, height, onPartShown }: Props): JSX.Element {
   const { loadsAll } = useContext(StagingContext);
   const [revealed, setRevealed] = useState<readonly Span[]>([]);
   const remarks = useRemarks(change);
@@ -52,6 +55,12 @@ export function FileLines({ change, excerpts, target, height }: Props): JSX.Elem
       talkEnd: Math.max(-1, ...talk.map(([, end]) => end)),
     };
   }, [lines, revealed, ranges]);
+  useEffect(() => {
+    if (!view?.shown.some((row) => row.kind === 'gap' && row.changed > 0)) return;
+    const count = (kind: string): number => view.shown.filter((row) => row.kind === kind).length;
+    onPartShown({ additions: count('added'), deletions: count('removed') });
+    return () => onPartShown(null);
+  }, [view]);
   const headings = useMemo(
     () => new Map(hunks.value?.map(({ at, heading }) => [at, heading ?? ''])),
     [hunks],

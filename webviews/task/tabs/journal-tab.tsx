@@ -14,12 +14,18 @@ export function JournalTab(): JSX.Element {
     <Loaded reading={useTaskAll('lazy/journal/list')}>
       {(entries) => (
         <div class="stack">
+          <NewEntry
+            box={JOURNAL_BOX}
+            method="lazy/journal/add"
+            noun="entry"
+            placeholder="It enters no prompt, and starts nothing."
+          />
           {entries.length === 0 && (
             <Empty icon={NotebookPen} title="The journal is empty">
               Keep decisions, plans and rejected ideas here. To instruct the agent, comment instead.
             </Empty>
           )}
-          {entries.map(({ id, actor, actorName, body, at }) => (
+          {entries.toReversed().map(({ id, actor, actorName, body, at }) => (
             <Card
               key={id}
               id={`entry-${id}`}
@@ -30,12 +36,6 @@ export function JournalTab(): JSX.Element {
               <Markdown text={body} />
             </Card>
           ))}
-          <NewEntry
-            box={JOURNAL_BOX}
-            method="lazy/journal/add"
-            noun="entry"
-            placeholder="It enters no prompt, and starts nothing."
-          />
         </div>
       )}
     </Loaded>

@@ -14,7 +14,7 @@ interface Props {
   placeholder: string;
 }
 
-/** The box under a task's comments or its journal. */
+/** The box that adds to a task's comments or its journal. */
 export function NewEntry({ box, method, noun, placeholder }: Props): JSX.Element | null {
   const roleRefusal = useRoleRefusal(method);
   const { code: task, drafts } = useReview();

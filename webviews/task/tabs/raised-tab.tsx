@@ -37,11 +37,12 @@ export function RaisedTab(): JSX.Element {
 }
 
 export function RaisedCard({ item }: { item: RaisedItem }): JSX.Element {
-  const { id, blocking, turn, at, content } = item;
+  const { id, blocking, turn, at, content, comments } = item;
   return (
     <Card
       id={`raised-${id}`}
       name={`Raised in turn ${turn}`}
+      tick={{ kind: 'card', id: `raised ${id}`, version: String(comments.length) }}
       facts={
         <>
           <FlagBadge blocking={blocking} />
