@@ -15,15 +15,15 @@ const REPLY = 'I changed the parser, added a test for it and ran the suite. '.re
 const USAGE = { inputTokens: 900, outputTokens: 400, cacheReadTokens: 8000, cacheWriteTokens: 0 };
 
 /** Writes the store of a project that has been in use for long, and returns its path. */
-export function generateStore(bundles: string, path: string) {
+export function generateStore(bundles: string, path: string, tasks = TASKS) {
   const store = Store.open(installedSqliteDriver(bundles), path);
   try {
     store.transaction(() => {
-      for (let number = 1; number <= TASKS; number++) {
+      for (let number = 1; number <= tasks; number++) {
         const { id } = createTask(store, number);
         for (let turn = 1; turn <= TURNS_PER_TASK; turn++) runTurn(store, id, turn);
         // Spread out, so that the open tasks do not share a few pages of the file.
-        if (number % (TASKS / OPEN_TASKS) !== 0) accept(store, store.tasks.get(id));
+        if (number % (tasks / OPEN_TASKS) !== 0) accept(store, store.tasks.get(id));
       }
     });
   } finally {

@@ -3,10 +3,12 @@ import { messageOf } from '../../shared/refusal';
 import { BenchRun } from './bench-run';
 import { isMet, type Measure, type Row } from './measure';
 import { accept } from './measures/accept';
+import { busyAgents } from './measures/busy-agents';
 import { changes } from './measures/changes';
 import { daemonIdle } from './measures/daemon-idle';
 import { daemonStart } from './measures/daemon-start';
 import { fileList } from './measures/file-list';
+import { growth } from './measures/growth';
 import { list } from './measures/list';
 import { proxy } from './measures/proxy';
 import { reviewTree } from './measures/review-tree';
@@ -27,16 +29,19 @@ const MEASURES: Measure[] = [
   accept,
   proxy,
   search,
+  busyAgents,
   terminalFlood,
   reviewTree,
   changes,
+  growth,
 ];
 
-const filter = process.argv[2] ?? '';
-const chosen = MEASURES.filter(({ name }) => name.includes(filter));
-if (chosen.length === 0) {
+const filters = process.argv.length > 2 ? process.argv.slice(2) : [''];
+const chosen = MEASURES.filter(({ name }) => filters.some((filter) => name.includes(filter)));
+const unknown = filters.find((filter) => !chosen.some(({ name }) => name.includes(filter)));
+if (unknown !== undefined) {
   const names = MEASURES.map(({ name }) => name).join(', ');
-  console.error(`No measure has "${filter}" in its name. There are: ${names}.`);
+  console.error(`No measure has "${unknown}" in its name. There are: ${names}.`);
   process.exit(2);
 }
 

@@ -1,34 +1,13 @@
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
-import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { benchProject } from '../bench-project';
-import { BUNDLES } from '../bench-run';
 import type { Measure } from '../measure';
 import { residentMegabytes } from '../process-usage';
 import { median, millisecondsOf } from '../sampling';
+import { viewStreams } from '../stream-viewer';
 
 const WARM_UP_MS = 15_000;
 const FLOOD_MS = 60_000;
 const SAMPLES = 200;
-
-/** Reads the terminal's stream in a process of its own, as any client does. */
-const VIEWER = `
-  const { createMessageConnection } = require('vscode-jsonrpc/node');
-  const [path, terminal] = process.argv.slice(1);
-  const socket = require('node:net').createConnection(path);
-  const rpc = createMessageConnection(socket, socket);
-  let total = 0;
-  rpc.onNotification('lazy/stream/data', ({ stream, offset, data }) => {
-    total += Buffer.byteLength(data, 'base64');
-    rpc.sendNotification('lazy/stream/ack', { stream, offset: offset + Buffer.byteLength(data, 'base64') });
-  });
-  rpc.listen();
-  process.stdin.resume().on('end', () => process.stdout.write(String(total), () => process.exit()));
-  rpc.sendRequest('initialize', {})
-    .then(() => rpc.sendRequest('lazy/terminals/attach', { terminal }))
-    .then(({ stream }) => rpc.sendRequest('lazy/stream/attach', { stream }));
-`;
 
 /** The daemon's memory, and another client's wait, while a watched terminal prints without end. */
 export const terminalFlood: Measure = {
@@ -56,16 +35,10 @@ export const terminalFlood: Measure = {
       size: { columns: 120, rows: 40 },
       command: ['yes', 'A line of about the length that a log has, printed without end.'],
     });
-    const viewer = spawn(process.execPath, ['-e', VIEWER, project.socket, id], {
-      cwd: join(BUNDLES, '../../..'),
-      env: project.env,
-      stdio: ['pipe', 'pipe', 'inherit'],
-    });
-    run.afterMeasure(() => viewer.kill());
+    const viewer = viewStreams(run, project, 'lazy/terminals/attach', [{ terminal: id }]);
     const early = await sample(WARM_UP_MS);
     const late = await sample(FLOOD_MS);
-    viewer.stdin.end();
-    const megabytes = Number(String((await once(viewer.stdout, 'data'))[0])) / 1e6;
+    const megabytes = await viewer.stop();
     if (megabytes < 50) throw new Error(`The terminal printed only ${megabytes} MB.`);
     console.error(`The terminal printed ${megabytes.toFixed(0)} MB.`);
 
