@@ -1,9 +1,22 @@
 // Nothing here imports vitest, so that scripts and the extension-host suite can use it.
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 
 export type Sandbox = ReturnType<typeof sandboxIn>;
+
+/** The run's own Node and git, in the order of its PATH so that neither hides the other. */
+const PATH = (() => {
+  const folders = process.env.PATH?.split(':') ?? [];
+  const node = dirname(process.execPath);
+  const git = folders.find((folder) => existsSync(join(folder, 'git')));
+  const own = folders.includes(node)
+    ? folders.filter((each) => each === node || each === git)
+    : [node];
+  return [...new Set([...own, '/usr/local/bin', '/usr/bin', '/bin', '/opt/homebrew/bin'])].join(
+    ':',
+  );
+})();
 
 export function writeFiles(root: string, files: Record<string, string | Buffer>) {
   for (const [path, content] of Object.entries(files)) {
@@ -21,7 +34,7 @@ export function sandboxIn(folder: string) {
   writeFiles(home, { '.gitconfig': '[user]\n\tname = Test User\n\temail = user@example.test\n' });
   const codeCache = process.env.LAZY_TEST_CODE_CACHE;
   const env: Record<string, string> = {
-    PATH: `${dirname(process.execPath)}:/usr/local/bin:/usr/bin:/bin:/opt/homebrew/bin`,
+    PATH,
     HOME: home,
     LAZY_HOME: join(home, '.lazy'),
     // A temporary HOME does not keep macOS from using the developer's own keychain.
