@@ -13,7 +13,7 @@ describeIf('vscode', 'Clean Up', () => {
     writeFiles(folder, { notes: 'unsaved' });
     await code.openSidebar();
     await code.palette('lazy: Clean Up…');
-    await code.pick('belong to no open task');
+    await code.pick('that no task is using');
     await code.dialog.getByText('old-idea').waitFor();
     await code.screenshot('clean-up');
     expect(existsSync(folder)).toBe(true);
