@@ -1,3 +1,4 @@
+import { text } from 'node:stream/consumers';
 import { beforeAll, expect, test } from 'vitest';
 import { drivenProject } from '../merge/driven-project';
 import { engine } from '../support/engine';
@@ -20,6 +21,12 @@ function sidecarsOf(task: { id: string }) {
 async function volumeExists(name: string) {
   const { Volumes } = await engine().docker.listVolumes({ filters: { name: [name] } });
   return Volumes.length > 0;
+}
+
+async function statusOfFirstProcess(id: string) {
+  const command = { Cmd: ['cat', '/proc/1/status'], AttachStdout: true, Tty: true };
+  const exec = await engine().docker.getContainer(id).exec(command);
+  return text(await exec.start({ Tty: true }));
 }
 
 describeIf('engine', 'a PostgreSQL sidecar', () => {
@@ -58,12 +65,9 @@ describeIf('engine', 'a PostgreSQL sidecar', () => {
 
     const { HostConfig, Mounts } = await engine().docker.getContainer(ofOne.Id).inspect();
     expect(Mounts).toMatchObject([{ Type: 'volume', Destination: '/data' }]);
-    expect(HostConfig).toMatchObject({
-      CapDrop: ['ALL'],
-      CapAdd: ['CHOWN', 'DAC_OVERRIDE', 'FOWNER', 'SETGID', 'SETUID'],
-      SecurityOpt: ['no-new-privileges'],
-      PidsLimit: 4096,
-    });
+    expect(HostConfig).toMatchObject({ SecurityOpt: ['no-new-privileges'], PidsLimit: 4096 });
+    // The bits of CHOWN, DAC_OVERRIDE, FOWNER, SETGID and SETUID.
+    expect(await statusOfFirstProcess(ofOne.Id)).toMatch(/CapBnd:\s+0+cb\s/);
     expect(await p.text('ask', 'one', '-m', 'Is there a database?')).toContain('no response');
 
     await p.call('merge/accept', 'one');

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { request } from 'node:http';
 import { connect } from 'node:net';
 import { expect, onTestFinished, test } from 'vitest';
-import { engine } from '../support/engine';
+import { engine, skipOnPodman } from '../support/engine';
 import { project } from '../support/project';
 import { describeIf } from '../support/requirements';
 import { SAMPLE_APP } from '../support/sample-app';
@@ -84,7 +84,11 @@ describeIf('engine', "a task's services", () => {
     expect((await p.run(['url', 't'])).stderr).toContain('The container is not running.');
   });
 
-  test("do not keep it when the port is another container's on its network, as a sidecar's is", async () => {
+  test("do not keep it when the port is another container's on its network, as a sidecar's is", async (context) => {
+    await skipOnPodman(
+      context,
+      "It keeps a container whose network another program's container uses.",
+    );
     const p = servingProject({ docker: { idle_timeout: 0.2 } }, 'await_file go');
     const task = await p.start('t');
     const [id] = await p.containers();

@@ -68,7 +68,8 @@ describeIf('engine', 'the accept check, in a container', () => {
     await expect.poll(isReady, { timeout: 60_000 }).toBe(true);
     const labels = ['lazy.purpose=check', `lazy.task=${id}`];
     const [container] = await engine().docker.listContainers({ filters: { label: labels } });
-    expect(container.HostConfig.NetworkMode).toBe('none');
+    const { HostConfig } = await engine().docker.getContainer(container.Id).inspect();
+    expect(HostConfig.NetworkMode).toBe('none');
     await p.killDaemon();
     p.configure({ automation: { accept_check: leavesTraps } });
 

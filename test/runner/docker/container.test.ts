@@ -6,7 +6,7 @@ import { buffer, text } from 'node:stream/consumers';
 import { expect, it } from 'vitest';
 import { dockerRunner, probeMounts } from '../../../server/runner/docker/docker-runner';
 import { findEngine } from '../../../server/runner/docker/find-engine';
-import { engine } from '../../support/engine';
+import { engine, skipOnPodman } from '../../support/engine';
 import { describeIf } from '../../support/requirements';
 import { writeFiles } from '../../support/sandbox';
 import { project, unique } from './project';
@@ -128,7 +128,8 @@ describeIf('engine', 'a container', () => {
     expect(await modest.ranOutOfMemory()).toBe(false);
   });
 
-  it('tells when a child ran out of memory and the supervisor lives on', async () => {
+  it('tells when a child ran out of memory and the supervisor lives on', async (context) => {
+    await skipOnPodman(context, 'It does not say that a process was killed for its memory.');
     const launched = await project({ memoryBytes: 128 * MEBIBYTE }).launch(`
       require('node:child_process').spawnSync('node',
         ['-e', 'for (const kept = []; ; ) kept.push(Buffer.alloc(1e7, 1))']);

@@ -107,6 +107,7 @@ describeIf('engine', 'an image of 14 days', () => {
     const pass = clock();
     const base = projectWith('COPY curl /fake/\nRUN chmod +x /fake/curl\nENV PATH=/fake:$PATH', {
       curl: `#!/bin/sh
+        # ${unique()} keeps an earlier run's layers from being used.
         test -z "$NO_PROXY" || exit 7
         echo 'mkdir -p ~/.local/bin; cp /bin/true ~/.local/bin/agent' > /opt/cursor/install`,
     });

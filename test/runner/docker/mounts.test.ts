@@ -3,7 +3,7 @@ import { readdirSync, symlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, it, onTestFinished } from 'vitest';
 import type { MountConfig } from '../../../server/config/mount-tables';
-import { engine } from '../../support/engine';
+import { engine, isPodman } from '../../support/engine';
 import { describeIf } from '../../support/requirements';
 import { writeFiles } from '../../support/sandbox';
 import { containerEnvironment } from '../container-pool';
@@ -20,14 +20,16 @@ describeIf('engine', '[[mounts]]', () => {
     const { docker } = engine();
     const name = `lazy-test-${unique()}`;
     onTestFinished(() => docker.getVolume(name).remove());
+    // Podman fills a new volume with what the image has at that path.
+    const target = (await isPodman()) ? '/srv' : '/usr/share';
     const p = project({
       ...(process.getuid!() === 0 && { user: { uid: 4321, gid: 4321 } }),
       mounts: [
-        mount({ type: 'volume', name, target: '/usr/share' }),
+        mount({ type: 'volume', name, target }),
         mount({ type: 'volume', target: '{worktree}/node_modules' }),
       ],
     });
-    const writes = `['/usr/share', 'node_modules'].map((at) =>
+    const writes = `['${target}', 'node_modules'].map((at) =>
       [fs.readdirSync(at), errorOf(() => fs.writeFileSync(at + '/made', '')) ?? 'written'].flat())`;
     expect(await p.inside(writes)).toEqual([['written'], ['written']]);
     expect(await p.inside(writes, { purpose: 'reader' })).toEqual([['made', 'EROFS'], ['EROFS']]);
@@ -124,7 +126,8 @@ describeIf('engine', 'docker.run_args', () => {
         ...['--shm-size', '100m', '--add-host=db:127.0.0.1', '--ulimit', 'nofile=500:600'],
         ...['--tmpfs', '/tmp:size=20m', '--hostname=box', '-e', 'CARGO_HOME=/a b', '-lteam=red'],
         ...['--sysctl', 'net.core.somaxconn=777', '--device', '/dev/zero:/dev/nothing:r'],
-        ...['--group-add', '44'],
+        // Without this Podman raises the limit, which some machines do not let even root do.
+        ...['--group-add', '44', '--ulimit', 'nproc=20000'],
       ],
     });
     const { stdout } = await runShell(

@@ -2,7 +2,7 @@ import { expect, it, onTestFinished } from 'vitest';
 import { buildImage } from '../../../server/runner/docker/docker-runner';
 import { listOlderImages, removeImage } from '../../../server/runner/docker/older-images';
 import { removeLeftovers } from '../../../server/setup/clean-up';
-import { engine } from '../../support/engine';
+import { engine, skipOnPodman } from '../../support/engine';
 import { describeIf } from '../../support/requirements';
 import { never, projectWith, unique } from './project';
 
@@ -40,7 +40,8 @@ describeIf('engine', 'older images', () => {
     return { ...made, docker, built, build, list, cleanUp, exists };
   }
 
-  it('are those of earlier versions and builds, unless a container has come to use one', async () => {
+  it('are those of earlier versions and builds, unless a container has come to use one', async (context) => {
+    await skipOnPodman(context, 'It labels every step, so a replaced build is not recognised.');
     const { docker, build, list, cleanUp, exists, write } = history();
     const [old, used, newer] = [await build('0.3.0'), await build('0.4.0'), await build('0.6.0')];
     const replaced = await build('0.5.0');
@@ -58,7 +59,8 @@ describeIf('engine', 'older images', () => {
     expect(await Promise.all(all.map(exists))).toEqual([false, false, true, true, true]);
   });
 
-  it("leave out a person's image that inherits the labels, and stay if a person tagged them", async () => {
+  it("leave out a person's image that inherits the labels, and stay if a person tagged them", async (context) => {
+    await skipOnPodman(context, 'A committed image does not name its parent.');
     const { docker, built, build, list, cleanUp } = history();
     const [base, tagged] = [await build('0.3.0'), await build('0.4.0')];
     await docker.getImage(tagged).tag({ repo: `mine-${unique()}` });
@@ -81,16 +83,19 @@ describeIf('engine', 'older images', () => {
     const name = `lazy-runner:0.${Date.now()}`;
     const tag = `${name}-${'0'.repeat(16)}`;
     options.version = `0.${Date.now() + 1}.0`;
-    const Labels = { 'lazy.image.tag': tag };
     const container = await docker.createContainer({
       Image: engine().baseImage,
       Cmd: ['true'],
-      Labels,
     });
-    const { Id } = await container.commit({ repo: tag });
+    await container.commit({
+      repo: 'lazy-runner',
+      tag: tag.split(':')[1],
+      changes: `LABEL lazy.image.tag=${tag}`,
+    });
     await container.remove();
+    const { Id } = await docker.getImage(tag).inspect();
     built.push(Id);
-    await docker.getImage(Id).tag({ repo: name });
+    await docker.getImage(Id).tag({ repo: 'lazy-runner', tag: name.split(':')[1] });
 
     expect(await list()).toMatchObject([{ name: tag, staysBecause: null }]);
     expect((await cleanUp(Id)).left).toEqual([]);

@@ -6,7 +6,7 @@ import { engineClient } from '../../../server/runner/docker/engine-client';
 import { findEngine } from '../../../server/runner/docker/find-engine';
 import { provideImage } from '../../../server/runner/docker/images';
 import type { ProgressEvent } from '../../../shared/progress';
-import { engine } from '../../support/engine';
+import { engine, skipOnPodman } from '../../support/engine';
 import { describeIf } from '../../support/requirements';
 import { writeFiles } from '../../support/sandbox';
 import { never, projectWith, unique } from './project';
@@ -119,7 +119,8 @@ describeIf('engine', "a project's image", () => {
     expect(await state()).toBe('ready');
   });
 
-  it('may use BuildKit syntax', async () => {
+  it('may use BuildKit syntax', async (context) => {
+    await skipOnPodman(context, 'It has no BuildKit.');
     const { inside } = projectWith(
       `COPY --chmod=751 tool /tool
        RUN --mount=type=cache,target=/cache --mount=source=bound,target=/bound cp /bound /kept`,
@@ -200,7 +201,8 @@ describeIf('engine', "a project's image", () => {
     expect(runs).toEqual([runs[0], runs[0]]);
   });
 
-  it('stops building when every caller has given up', async () => {
+  it('stops building when every caller has given up', async (context) => {
+    await skipOnPodman(context, 'A build goes on without its client.');
     // A locked cache lets the second build in only once the first one's process has ended.
     const run = `RUN --mount=type=cache,id=${unique()},sharing=locked,target=/lock`;
     const { prepare, events, write, state } = projectWith(`${run} echo begun; sleep 600`);

@@ -6,7 +6,7 @@ import { pack } from 'tar-stream';
 import { expect, it, onTestFinished } from 'vitest';
 import { buildImage, imageStatus } from '../../../server/runner/docker/docker-runner';
 import { upgradedCall } from '../../../server/runner/docker/engine-client';
-import { engine } from '../../support/engine';
+import { engine, skipOnPodman } from '../../support/engine';
 import { describeIf } from '../../support/requirements';
 import { never, project, projectWith, unique } from './project';
 
@@ -110,7 +110,8 @@ describeIf('engine', 'an image from a registry', () => {
     expect(await state()).toBe('ready');
   });
 
-  it('is fetched by BuildKit itself when the Dockerfile picks the platform', async () => {
+  it('is fetched by BuildKit itself when the Dockerfile picks the platform', async (context) => {
+    await skipOnPodman(context, 'It has no BuildKit.');
     const { name, word } = await registry();
     const dockerfile = `FROM --platform=$BUILDPLATFORM ${name} AS source
       FROM ${engine().baseImage}

@@ -32,7 +32,8 @@ describeIf('engine', 'lazy-runner', () => {
     expect(told('step')).toEqual([`Building the image ${name}`]);
     expect(await imageStatus(options)).toEqual({ name, state: 'ready' });
     for (const tag of [name, 'lazy-runner:latest']) {
-      expect((await engine().docker.getImage(tag).inspect()).RepoTags).toContain(tag);
+      const { RepoTags } = await engine().docker.getImage(tag).inspect();
+      expect(RepoTags.map((each) => each.replace('docker.io/library/', ''))).toContain(tag);
     }
   });
 

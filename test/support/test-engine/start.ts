@@ -1,7 +1,6 @@
 import { findEngine } from '../../../server/runner/docker/find-engine';
 import { connectTo } from './connect';
-import { installMissing } from './debian-packages';
-import { startPrivateDockerd } from './private-dockerd';
+import { startPrivateEngine } from './private-engine';
 import { isRootOnDebian } from './programs';
 import { provideImages, type MissingAgents } from './test-images';
 
@@ -34,10 +33,11 @@ async function chooseEngine() {
   const leaveRunning = () => Promise.resolve();
   const given = process.env.LAZY_TEST_DOCKER_HOST;
   if (given) return { host: given, stop: leaveRunning };
-  if (isRootOnDebian()) {
-    await installMissing({ dockerd: 'docker.io', ip: 'iproute2' });
-    return startPrivateDockerd();
+  const type = process.env.LAZY_TEST_ENGINE || 'docker';
+  if (type !== 'docker' && type !== 'podman') {
+    throw new Error(`LAZY_TEST_ENGINE is "${type}". Set it to docker or podman.`);
   }
-  const { host } = await findEngine({ type: 'docker', env: process.env });
+  if (isRootOnDebian()) return startPrivateEngine(type);
+  const { host } = await findEngine({ type, env: process.env });
   return { host, stop: leaveRunning };
 }
