@@ -9,16 +9,20 @@ import { residentMegabytes } from '../process-usage';
 import { interleavedMedians, millisecondsOf } from '../sampling';
 import { show } from '../show';
 
+/** With the usual ones the larger store takes gigabytes. `search` measures the growth of text. */
+const SHORT_TEXTS = { prompt: 'Fix it.', reply: 'Done.' };
 const BUDGET = { ratio: 2 };
 const CONFIG = { runner: { type: 'host' }, review: { mode: 'off' }, daemon: { auto_sync: 'off' } };
 
-/** Everyday operations in a store of ten times the tasks, beside the same in the usual store. */
+/** Everyday operations in a store of ten times the tasks, beside the same in one of the usual size. */
 export const growth: Measure = {
   name: 'growth',
   async take(run) {
-    const store = generateStore(BUNDLES, join(run.folder, 'large-store.db'), TASKS * 10);
-    const usual = await benchProject(run, { config: CONFIG });
-    const large = await benchProject(run, { config: CONFIG, store });
+    const projectOf = (tasks: number) => {
+      const store = generateStore(BUNDLES, join(run.folder, `${tasks}.db`), tasks, SHORT_TEXTS);
+      return benchProject(run, { config: CONFIG, store });
+    };
+    const [usual, large] = [await projectOf(TASKS), await projectOf(TASKS * 10)];
     const rows: Row[] = [];
 
     async function compare<Side>(
