@@ -1,8 +1,12 @@
+import { setTimeout as delay } from 'node:timers/promises';
 import type { Params } from '../../shared/protocol/methods';
 import { isActive } from '../../shared/task-status';
 import type { Store } from '../store/store';
 import type { Task } from '../store/task-table';
 import type { OutputLogs } from './output-log';
+
+/** Steady output is sent in batches: a read and a message for each line would slow other clients. */
+const BATCH_MS = 200;
 
 /** A task's recent output, and what follows it for as long as the reader asked. */
 export async function* watchOutput(
@@ -25,12 +29,16 @@ export async function* watchOutput(
   ];
   signal.addEventListener('abort', notify);
 
+  let readAt = -Infinity;
   const more = async (): Promise<boolean> => {
     if (signal.aborted) return false;
     if (!hasNews) {
       if (until === 'inactive' && !isActive(store.tasks.get(id))) return false;
       await new Promise<void>((resolve) => (wake = resolve));
     }
+    const rest = readAt + BATCH_MS - performance.now();
+    if (rest > 0) await delay(rest);
+    readAt = performance.now();
     hasNews = false;
     return true;
   };
