@@ -7,7 +7,8 @@ import { codeCacheFolder, compileBundle } from '../home/code-cache';
 import { lazyHome } from '../home/lazy-home';
 
 /** Parts of Node that are slow to load, and that a quick command imports but never calls. */
-const SELDOM_USED = /^(node:)?(child_process|crypto|fs\/promises|readline|stream\/consumers)$/;
+const SELDOM_USED =
+  /^(node:)?(child_process|crypto|dns\/promises|fs\/promises|readline|stream\/consumers)$/;
 
 const { run, save } = compileBundle(join(__dirname, 'commands.js'), 'cli', {
   folder: codeCacheFolder(process.env, join(lazyHome(process.env), 'runtime')),

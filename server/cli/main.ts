@@ -10,7 +10,7 @@ async function main(args: string[]): Promise<void> {
   const options = args.includes('--') ? args.slice(0, args.indexOf('--')) : args;
   const format = options.includes('--json') ? 'json' : 'text';
   try {
-    const program = buildProgram(__dirname, format);
+    const program = buildProgram(__dirname, format, args[0]);
     if (args.length === 0) program.outputHelp();
     else await program.parseAsync(args, { from: 'user' });
   } catch (error) {

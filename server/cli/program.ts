@@ -70,7 +70,8 @@ A first task:
 Every command takes --json and --help. A task is named by its code or the start of its id.
 Exit codes: 0 success, 1 failure or refusal, 2 bad usage.`;
 
-export function buildProgram(bundles: string, format: 'json' | 'text'): Command {
+/** With `wanted`, the groups after that command's are left out, since declaring them takes time. */
+export function buildProgram(bundles: string, format: 'json' | 'text', wanted?: string): Command {
   const { version } = readBuild(bundles);
   const program = new Command('lazy')
     .description('Write tasks, let agents work on them in containers, review when it suits you.')
@@ -150,6 +151,7 @@ export function buildProgram(bundles: string, format: 'json' | 'text'): Command 
   for (const [heading, members] of Object.entries(groups)) {
     program.commandsGroup(heading);
     for (const register of members) register(program, action, bundles);
+    if (program.commands.some((command) => command.name() === wanted)) break;
   }
   program.helpCommand('help [command]', 'show how a command is used');
   addSharedBehaviour(program, 'lazy');

@@ -62,7 +62,8 @@ function endingNote(ending: DiffLine['ending']): string | null {
 
 function wrapped(line: string, width: number): string[] {
   if (line.length <= width) return [line];
-  const lead = /^ {0,8}(?:[-*•] |\d+\. )?/.exec(line)?.[0] ?? '';
+  // Escaped, since one wide character doubles the size of the CLI's bundle in memory.
+  const lead = /^ {0,8}(?:[-*\u2022] |\d+\. )?/.exec(line)?.[0] ?? '';
   const rows: string[] = [];
   let row = lead;
   for (const word of line.slice(lead.length).split(/(?<= )(?! )/)) {
