@@ -183,7 +183,8 @@ function invitation({ launcher, folder, repository }: Ground): string {
       `lazy ask ${code} -m 'Why is the tip rounded?'`,
       `lazy unblock ${code} -m ${shellQuote(message)}`,
       `lazy wait ${code}`,
-      `lazy accept ${code}`,
+      // Without a reason it asks for one, and would read the next pasted line as the answer.
+      `lazy accept ${code} --reason 'It refuses a negative tip.'`,
       `git -C ${shellQuote(repository)} log --stat`,
     ),
     `Or go through them all, hunk by hunk, with: ${paint('cyan', 'lazy loop')}`,
