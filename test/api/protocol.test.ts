@@ -206,6 +206,7 @@ describe('a caller', () => {
         'lazy/memory/get': { name: 'tabs' },
         'lazy/memory/versions': { name: 'tabs' },
         'lazy/messages/get': { id: 1 },
+        'lazy/names/resolve': { names: ['t', id, 'nothing'] },
         'lazy/search/query': { query: 'Seen OR t' },
         'lazy/services/direct': { task: 't', service: 'web' },
         'lazy/system/leftovers': { kind: 'worktrees' },

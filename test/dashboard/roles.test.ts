@@ -19,7 +19,8 @@ const PAGES = [
 const FOR_A_VIEWER = [
   /^(Copy|Fold|Unfold|Enlarge|View|Download|Show|Go to|Skip to|Signed in as|Sign out)\b/,
   /^(Search|Watch|Keyboard shortcuts|Markdown|PDF|Mark as reviewed)$/,
-  /^(Walkthrough|All files|Load all diffs|Full diff|Unified|Split|Scroll|Wrap|Presented|Source)$/,
+  /^(Walkthrough|All files|Load all diffs|Full diff|Unified|Split|Scroll|Wrap)$/,
+  /^(Presented|Diagram|Source)$/,
   /^The (cart after the change|new logo)$/,
 ];
 
