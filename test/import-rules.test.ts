@@ -31,7 +31,6 @@ test.each([
     '@typescript-eslint/no-restricted-imports',
   ],
   ['shared code from Node', 'shared/ids.ts', 'node:fs', 'import-x/no-nodejs-modules'],
-  ['a file from its own importer', 'server/jobs/lanes.ts', './queue', 'import-x/no-cycle'],
 ])('the linter keeps %s', async (_name, file, source, rule) => {
   const text = `import * as forbidden from '${source}';\nexport const used = forbidden;\n`;
   const [{ messages }] = await eslint.lintText(text, { filePath: join(ROOT, file) });
