@@ -5,6 +5,7 @@ import type { Connection } from '../data/connection';
 import type { PlatformStorage } from '../platform/platform';
 import { Carets, type Selection } from './carets';
 import { Exchange } from './exchange';
+import { UnsavedChanges } from './unsaved-changes';
 
 const PAUSE_MS = 300;
 
@@ -25,18 +26,14 @@ export class Drafts extends Exchange {
   readonly wanted = new Cell<{ box: string; selection?: Selection } | null>(null);
   readonly carets: Carets;
   private saved = new Map<string, Box>();
-  private readonly unsaved: Map<string, Unsaved>;
+  private readonly unsaved: UnsavedChanges<Unsaved>;
   private readonly opened = new Map<string, DraftPlace | undefined>();
   private pause: number | undefined;
 
-  constructor(
-    task: string,
-    connection: Connection,
-    private readonly storage: PlatformStorage,
-  ) {
+  constructor(task: string, connection: Connection, storage: PlatformStorage) {
     super(task, connection);
     this.carets = new Carets(task, storage);
-    this.unsaved = this.stored();
+    this.unsaved = new UnsavedChanges(storage, `lazy:unsaved:${task}`);
     this.show();
   }
 
@@ -47,7 +44,7 @@ export class Drafts extends Exchange {
   }
 
   write(box: string, text: string, place?: DraftPlace): void {
-    const known = this.unsaved.get(box)?.known ?? [this.saved.get(box)?.text ?? ''];
+    const known = this.unsaved.own.get(box)?.known ?? [this.saved.get(box)?.text ?? ''];
     // A box that is emptied by hand stays open.
     this.opened.set(box, place);
     this.keep(box, { text, place, known });
@@ -94,7 +91,7 @@ export class Drafts extends Exchange {
     this.forgetArrived();
     const failures: unknown[] = [];
     // One box that is refused must not hold up the others.
-    for (const box of [...this.unsaved.keys()])
+    for (const box of [...this.unsaved.own.keys()])
       await this.save(client, box).catch((error: unknown) => failures.push(error));
     this.show();
     if (failures.length > 0) throw failures[0];
@@ -102,12 +99,12 @@ export class Drafts extends Exchange {
 
   /** A tab that closed before its answer leaves words behind, which would return after being sent. */
   private forgetArrived(): void {
-    for (const [box, { text }] of this.stored())
-      if (!this.unsaved.has(box) && this.saved.get(box)?.text === text) this.keep(box, null);
+    for (const [box, { text }] of this.unsaved.ofAllTabs())
+      if (!this.unsaved.own.has(box) && this.saved.get(box)?.text === text) this.keep(box, null);
   }
 
   private async save(client: Client, box: string): Promise<void> {
-    const mine = this.unsaved.get(box);
+    const mine = this.unsaved.own.get(box);
     if (mine === undefined) return;
     const theirs = this.saved.get(box)?.text ?? '';
     const text = withOthersWords(mine, theirs);
@@ -120,33 +117,19 @@ export class Drafts extends Exchange {
     await client.call('lazy/drafts/save', { task: this.task, box, text, place: mine.place });
     if (text.trim() === '') this.saved.delete(box);
     else this.saved.set(box, { text, place: mine.place, isSaved: true });
-    if (this.unsaved.get(box) === sent && !isBlank) this.keep(box, null);
+    if (this.unsaved.own.get(box) === sent && !isBlank) this.keep(box, null);
   }
 
   private keep(box: string, unsaved: Unsaved | null): void {
-    // Read afresh, since another tab may have unsaved boxes of its own.
-    const stored = this.stored();
-    for (const boxes of [stored, this.unsaved]) {
-      if (unsaved === null) boxes.delete(box);
-      else boxes.set(box, unsaved);
-    }
-    this.storage.set(this.key, stored.size === 0 ? null : JSON.stringify([...stored]));
+    this.unsaved.keep(box, unsaved);
     this.show();
-  }
-
-  private get key(): string {
-    return `lazy:unsaved:${this.task}`;
-  }
-
-  private stored(): Map<string, Unsaved> {
-    return new Map(JSON.parse(this.storage.get(this.key) ?? '[]') as [string, Unsaved][]);
   }
 
   private show(): void {
     const boxes = new Map<string, Box>();
     for (const [box, place] of this.opened) boxes.set(box, { text: '', place, isSaved: true });
     for (const [box, saved] of this.saved) boxes.set(box, saved);
-    for (const [box, { text, place }] of this.unsaved) {
+    for (const [box, { text, place }] of this.unsaved.own) {
       if (text === '' && !this.opened.has(box)) boxes.delete(box);
       else boxes.set(box, { text, place, isSaved: false });
     }

@@ -6,6 +6,7 @@ import { Cell } from '../data/cell';
 import type { Connection } from '../data/connection';
 import type { PlatformStorage } from '../platform/platform';
 import { Exchange } from './exchange';
+import { UnsavedChanges } from './unsaved-changes';
 
 interface Unsaved {
   tick: Tick;
@@ -16,20 +17,16 @@ interface Unsaved {
 export class Ticks extends Exchange {
   /** The `tickKey` of each. */
   readonly keys = new Cell<ReadonlySet<string>>(new Set());
-  private readonly unsaved: Map<string, Unsaved>;
+  private readonly unsaved: UnsavedChanges<Unsaved>;
 
-  constructor(
-    task: string,
-    connection: Connection,
-    private readonly storage: PlatformStorage,
-  ) {
+  constructor(task: string, connection: Connection, storage: PlatformStorage) {
     super(task, connection);
-    this.unsaved = this.stored();
+    this.unsaved = new UnsavedChanges(storage, `lazy:unsaved-ticks:${task}`);
     this.show([]);
   }
 
   set(tick: Tick, ticked: boolean): void {
-    this.keep(tickKey(tick), { tick, ticked });
+    this.unsaved.keep(tickKey(tick), { tick, ticked });
     this.show(this.keys.value);
     void this.sync();
   }
@@ -38,7 +35,7 @@ export class Ticks extends Exchange {
     const { task } = this;
     const failures: unknown[] = [];
     // One tick that is refused must not hold up the others, or hide those that are saved.
-    for (const [key, change] of [...this.unsaved]) {
+    for (const [key, change] of [...this.unsaved.own]) {
       try {
         await client.call('lazy/drafts/tick', { task, ...change });
       } catch (error) {
@@ -46,33 +43,15 @@ export class Ticks extends Exchange {
         // No later try would get an invalid one through.
         if (problemOf(error).code !== 'invalid_params') continue;
       }
-      if (this.unsaved.get(key) === change) this.keep(key, null);
+      if (this.unsaved.own.get(key) === change) this.unsaved.keep(key, null);
     }
     this.show((await client.all('lazy/drafts/ticks', { task })).map(tickKey));
     if (failures.length > 0) throw failures[0];
   }
 
-  private keep(key: string, change: Unsaved | null): void {
-    // Read afresh, since another tab may have unsaved ticks of its own.
-    const stored = this.stored();
-    for (const changes of [stored, this.unsaved]) {
-      if (change === null) changes.delete(key);
-      else changes.set(key, change);
-    }
-    this.storage.set(this.key, stored.size === 0 ? null : JSON.stringify([...stored]));
-  }
-
-  private get key(): string {
-    return `lazy:unsaved-ticks:${this.task}`;
-  }
-
-  private stored(): Map<string, Unsaved> {
-    return new Map(JSON.parse(this.storage.get(this.key) ?? '[]') as [string, Unsaved][]);
-  }
-
   private show(saved: Iterable<string>): void {
     const keys = new Set(saved);
-    for (const [key, { ticked }] of this.unsaved) {
+    for (const [key, { ticked }] of this.unsaved.own) {
       if (ticked) keys.add(key);
       else keys.delete(key);
     }
