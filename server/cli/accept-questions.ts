@@ -34,6 +34,7 @@ export async function askBeforeAccept(
   if (undecided === undefined && hasWords) return [params, null];
 
   for (const warning of found.warnings) say(warningLine(warning));
+  session.progress.omit(found.warnings);
   const approved = undecided ? await askApproval(session, pinned, undecided) : pinned;
   if (hasWords) return [approved, null];
 

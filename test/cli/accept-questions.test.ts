@@ -50,7 +50,7 @@ describeIf('tmux', 'accept in a terminal', () => {
     await enter('lazy loop doubted', /! The last review of doubted failed[^]*Nothing holds/);
     await press('C-c', /(?=[^]*[$#]$)/);
     await enter('lazy accept doubted', /! The last review of doubted failed[^]*Why accept/);
-    await enter('', /Accepted doubted/);
+    expect(await enter('', /Accepted doubted/)).not.toContain('The last review');
     await enter('lazy accept plain --reason Fine', /Accepted plain/);
     await enter('lazy accept unstarted', /error: /);
   });

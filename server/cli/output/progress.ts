@@ -7,8 +7,15 @@ const CLEAR_LINE = '\r\x1b[2K';
 /** Steps on stderr. In a terminal the current step and its latest output share one line. */
 export class ProgressDisplay {
   private step: { message: string; since: number } | null = null;
+  private told: readonly string[] = [];
+
+  /** Notices that the person has just read, and need not read again. */
+  omit(notices: readonly string[]): void {
+    this.told = notices;
+  }
 
   show(event: ProgressEvent): void {
+    if (event.kind === 'notice' && this.told.includes(event.message)) return;
     if (!isLive()) {
       const text = plainText(event.message);
       const line = { step: text, notice: `note: ${text}`, output: indent(text) }[event.kind];
