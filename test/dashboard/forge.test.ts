@@ -1,4 +1,5 @@
 import { afterAll, expect, it } from 'vitest';
+import { colleaguesRequest } from '../support/forges/colleagues-request';
 import { connectProject } from '../support/forges/connect-project';
 import { startForge } from '../support/forges/start';
 import type { TestForge, TestRepository } from '../support/forges/test-forge';
@@ -92,6 +93,25 @@ describeIf('vscode', 'pull requests in the dashboard', () => {
     await link(page, 'MR !1 · checks failed').waitFor();
   });
 
+  it("links a colleague's request by its URL, and merges it once failed CI is waived", async () => {
+    const { page, project } = dashboard;
+    const { url, head } = await colleaguesRequest(project, origin, 'login');
+    await origin.setCheck(head, { name: 'lint', state: 'failed' });
+    await dashboard.open('/tasks/link');
+    await field(page, 'Branch').fill(url);
+    await button(page, 'Link').click();
+    await link(card(page, 'Merge request !2'), url).waitFor();
+
+    await dashboard.open('/tasks/login/review?do=accept');
+    await sees(dialog(page), 'CI has failed on login: lint');
+    expect(await button(dialog(page), 'Accept').isDisabled()).toBe(true);
+    await dashboard.audit('accept-failed-ci');
+    await field(dialog(page), 'Merge although CI has not passed').check();
+    await button(dialog(page), 'Accept').click();
+    await sees(page, 'login has landed on main');
+    expect((await origin.requests())[1]).toMatchObject({ url, state: 'merged' });
+  });
+
   it('takes a tick for a protected target, next to Accept', async () => {
     const { page, project } = dashboard;
     await origin.protect('main');
@@ -103,7 +123,7 @@ describeIf('vscode', 'pull requests in the dashboard', () => {
     await field(dialog(page), 'Yes, open the merge request').check();
     await dashboard.audit('submit-protected');
     await submitButton().click();
-    await card(page, 'Merge request !2').waitFor();
-    expect((await origin.requests())[1]).toMatchObject({ title: 'Do docs', isDraft: false });
+    await card(page, 'Merge request !3').waitFor();
+    expect((await origin.requests())[2]).toMatchObject({ title: 'Do docs', isDraft: false });
   });
 });

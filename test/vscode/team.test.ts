@@ -13,7 +13,11 @@ import { commits } from './support/agent-steps';
 import { CHECKOUT } from './support/checkout';
 import { suiteWorkbench } from './support/suite-workbench';
 
-const AGENT = commits('Add the cart', { 'cart.js': 'sum(prices);\n', 'cart.test.js': 'new;\n' });
+const AGENT = `if [ -e cart.js ]; then
+${commits('Note the rounding', { 'rounded.md': 'Rounded.\n' })}
+else
+${commits('Add the cart', { 'cart.js': 'sum(prices);\n', 'cart.test.js': 'new;\n' })}
+fi`;
 const APP = "require('node:http').createServer((_, out) => out.end('The shop')).listen(3000);";
 const EMAIL = 'reviewer@example.com';
 
@@ -240,6 +244,31 @@ describeIf('vscode', "VS Code on a member's machine", () => {
         await code.page.locator('iframe.webview').waitFor({ state: 'detached' });
         await code.palette('lazy: Show Project Settings');
         await webview().getByText('Review gate').first().waitFor();
+      });
+
+      it('sends feedback from a draft and accepts, both in the name of who is logged in', async () => {
+        await code.palette('View: Close All Editors');
+        await code.clickFor(code.row('Tasks', 'Do cart'), fileRow('cart.js'));
+        const header = code.view('Under Review').locator('.pane-header');
+        await code.clickAction(header, 'Unblock');
+        await code.page
+          .locator('.editor-instance .monaco-editor.focused[data-uri^="lazy-draft:"]')
+          .waitFor();
+        await code.page.keyboard.type('Say that it is rounded.');
+        await code.page.keyboard.press('ControlOrMeta+Enter');
+        await fileRow('rounded.md').waitFor();
+        await code.project.lazy('wait', 'cart');
+        await code.clickFor(fileRow('Look at the new commits'), fileRow('Ready to accept'));
+
+        await code.clickAction(header, 'Accept');
+        await code.quickInput.getByText(/^Accept \S+ at [0-9a-f]{7} into main$/).waitFor();
+        await code.pick('Accept');
+        await code.notification(/Accepted \S+ [0-9a-f]{7} on main/).waitFor();
+        expect(code.project.git('log', '-1', '--format=%B', 'main')).toContain(admin.email);
+        const { items } = await (await atServer()).call('lazy/turns/list', { task: 'cart' });
+        const prompt = items.findLast(({ role }) => role === 'human');
+        expect(prompt).toMatchObject({ actor: 'member', actorName: 'Admin' });
+        expect(prompt!.content).toContain('Say that it is rounded.');
       });
     });
   });

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { describe, it } from 'mocha';
 import { commands, env } from 'vscode';
+import { colleaguesRequest } from '../../support/forges/colleagues-request';
 import { connectProject } from '../../support/forges/connect-project';
 import { startGitea } from '../../support/forges/gitea/gitea';
 import { activated, intercept, onTestEnd, project, setting, until } from '../support/host/fixture';
@@ -9,7 +10,7 @@ import { reviewRow } from '../support/host/review-rows';
 import { tasksOf } from '../support/host/tasks';
 
 describe('a forge', () => {
-  it('takes a submit, and has its request and checks shown and opened', async function () {
+  it('takes a submit, shows its request and checks, and links and accepts another', async function () {
     if (setting.gitea === null) this.skip();
     process.env.LAZY_TEST_GITEA = setting.gitea;
     const app = await activated();
@@ -54,5 +55,17 @@ describe('a forge', () => {
 
     await project.text('close', 'offer', '--yes', '--reason', 'The spec has ended.');
     await until(async () => (await tasks.get('offer')).pullRequest?.state === 'closed');
+
+    const theirs = await colleaguesRequest(project, origin, 'forge-login');
+    await origin.setCheck(theirs.head, { name: 'lint', state: 'failed' });
+    await you.runs('lazy.link', undefined, /Pull Request URL/, theirs.url);
+    await you.sees(/^Linked .* as forge-login, to land on main/);
+    await you.runs('lazy.refreshPullRequest', tasks.ref('forge-login'));
+    await you.runs('lazy.accept', tasks.ref('forge-login'));
+    const refusal = await you.sees(/CI has failed on forge-login: lint/);
+    you.will(/\) Accept$/);
+    refusal.press(/Accept anyway/);
+    await you.sees(/^Accepted forge-login/);
+    assert.equal((await origin.requests())[1].state, 'merged');
   });
 });
