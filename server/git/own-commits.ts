@@ -1,6 +1,9 @@
 import type { CommitId } from '../../shared/ids';
 import type { Repository } from './repository';
 
+/** Whoever commits chooses the date, and a later one could not be written as an ISO time. */
+const LAST_TIME = Date.UTC(9999, 11, 31);
+
 export interface OwnCommit {
   id: CommitId;
   subject: string;
@@ -25,7 +28,11 @@ export async function ownCommits(
     ...[head, ...known.map((commit) => `^${commit}`), '--'],
   ]);
   return [...output.matchAll(/([0-9a-f]+) (\d+) ?([^\n]*)/g)].map(
-    ([, id = '', seconds, subject = '']) => ({ id, subject, at: Number(seconds) * 1000 }),
+    ([, id = '', seconds, subject = '']) => ({
+      id,
+      subject,
+      at: Math.min(Number(seconds) * 1000, LAST_TIME),
+    }),
   );
 }
 

@@ -3,6 +3,7 @@ import { expect, test } from 'vitest';
 import { blameLine } from '../../server/git/blame';
 import { changedFiles } from '../../server/git/diff';
 import { fileFates } from '../../server/git/file-versions';
+import { ownCommits } from '../../server/git/own-commits';
 import { toRepoPath } from '../../server/git/raw-path';
 import { treeChanges } from '../../server/git/tree-changes';
 import type { CommitId } from '../../shared/ids';
@@ -28,4 +29,16 @@ test("any file's name comes back whole from git's diffs and its blame", async ()
     const line = { commit: to, file, line: 1 };
     expect(await blameLine(p.repo, line, new AbortController().signal)).toMatchObject(line);
   }
+});
+
+test('a commit from beyond any calendar still has a time that can be shown', async () => {
+  const p = project();
+  const [tree, parent] = p.git('rev-parse', 'HEAD^{tree}', 'HEAD').split('\n');
+  const who = 'A <a@example.com> 99999999999999 +0000';
+  const input = `tree ${tree}\nparent ${parent}\nauthor ${who}\ncommitter ${who}\n\nLate\n`;
+  const write = ['hash-object', '-w', '--literally', '-t', 'commit', '--stdin'];
+  const head = await p.repo.baseGit.text(write, { input });
+
+  const [{ at }] = await ownCommits(p.repo, head, [parent], 1);
+  expect(new Date(at).toISOString()).toBe('9999-12-31T00:00:00.000Z');
 });
