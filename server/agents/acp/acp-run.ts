@@ -1,8 +1,8 @@
 import { PassThrough } from 'node:stream';
 import { LIMITS } from '../../../shared/limits';
-import { plainText } from '../../../shared/plain-text';
 import type { SpawnRequest } from '../../runner/environment';
 import { exitDetail } from '../exit-detail';
+import { failureDetail } from '../failure-detail';
 import { failureInWords } from '../failure-in-words';
 import type {
   AgentEvent,
@@ -131,8 +131,7 @@ export class AcpRun implements HarnessRun {
     const { code = null, message = 'The agent reported an error.', data = '' } = error;
     // "Internal error" is all that many put in the message.
     const whole = `${message} ${typeof data === 'string' ? data : JSON.stringify(data ?? '')}`;
-    const detail = plainText(this.turn.mask?.(whole) ?? whole);
-    return { result, error: { code, detail: detail.trim().slice(0, 1000) } };
+    return { result, error: { code, detail: failureDetail(whole, this.turn.mask) } };
   }
 
   private failureOf(end: RunEnd): AgentFailure | null {

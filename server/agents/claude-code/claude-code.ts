@@ -14,7 +14,7 @@ export const claudeCode: Harness = {
     return Promise.resolve({
       request: launchRequest(turn),
       read: (chunk) => transcript.read(chunk),
-      finish: (end) => outcomeOf(transcript.end(), end, turn.session === null ? 'new' : 'resumed'),
+      finish: (end) => outcomeOf(transcript.end(), end, turn),
     });
   },
 };

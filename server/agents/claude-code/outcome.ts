@@ -1,8 +1,10 @@
-import { plainText } from '../../../shared/plain-text';
-import { exitDetail } from '../exit-detail';
-import type { AgentFailure, RunEnd, RunResult } from '../harness';
+import { exitDetail, failureWithoutVerdict } from '../exit-detail';
+import { failureDetail } from '../failure-detail';
+import type { AgentFailure, RunEnd, RunResult, TurnLaunch } from '../harness';
 import { withinReplyLimit } from '../reply-buffer';
 import type { RunFacts } from './transcript';
+
+type Turn = Pick<TurnLaunch, 'session' | 'mask'>;
 
 /** The CLI cannot find or load the session. */
 const SESSION_GONE = /No conversation found|Failed to resume|--resume requires a valid session/i;
@@ -13,8 +15,8 @@ const MODEL_UNKNOWN =
   /issue with the selected model|invalid model|model.{0,80} not (?:found|exist)/i;
 const WRONG_USAGE = /error: (?:unknown option|option )|cannot be used with root/i;
 
-export function outcomeOf(facts: RunFacts, end: RunEnd, session: 'new' | 'resumed'): RunResult {
-  const failure = failureOf(facts, end, session);
+export function outcomeOf(facts: RunFacts, end: RunEnd, turn: Turn): RunResult {
+  const failure = failureOf(facts, end, turn);
   const conclusion = failure === null ? (facts.result?.result ?? '') : '';
   return {
     reply: withinReplyLimit(conclusion === '' ? facts.lastText : conclusion),
@@ -24,35 +26,25 @@ export function outcomeOf(facts: RunFacts, end: RunEnd, session: 'new' | 'resume
   };
 }
 
-function failureOf(facts: RunFacts, end: RunEnd, session: 'new' | 'resumed'): AgentFailure | null {
+function failureOf(facts: RunFacts, end: RunEnd, { session, mask }: Turn): AgentFailure | null {
   const { result, brokenMcpState } = facts;
   if (brokenMcpState !== null) {
     const detail = `Claude Code could not use lazy's tools: their MCP server is "${brokenMcpState}".`;
     return { kind: 'crash', detail };
   }
-  const code = end.exit.kind === 'exited' ? end.exit.code : null;
-  if (result?.is_error === false && code === 0) return null;
+  if (result?.is_error === false && end.exit.kind === 'exited' && end.exit.code === 0) return null;
 
   const said = result?.is_error ? [result.result ?? '', ...(result.errors ?? [])].join('\n') : '';
-  const detail = plainText(said).trim().slice(0, 1000) || exitDetail('Claude Code', end);
-  if (session === 'resumed' && SESSION_GONE.test(detail)) return { kind: 'session_lost', detail };
-  if (result?.is_error !== true) return failureWithoutVerdict(code, detail);
+  const detail = failureDetail(said, mask) || exitDetail('Claude Code', end);
+  if (session !== null && SESSION_GONE.test(detail)) return { kind: 'session_lost', detail };
+  if (result?.is_error !== true) return failureWithoutVerdict(end, detail, WRONG_USAGE);
 
   const reported = reportedFailure(facts, detail);
   const seen = end.upstreamFailure;
   if (seen !== null && isBetterInformed(seen, reported)) return seen;
   const isRejected =
     reported.kind === 'failed' && HISTORY_REJECTED.test(`${detail} ${seen?.detail ?? ''}`);
-  return session === 'resumed' && isRejected ? { kind: 'session_lost', detail } : reported;
-}
-
-function failureWithoutVerdict(code: number | null, detail: string): AgentFailure {
-  // The shell's codes for a program that is missing or cannot be run.
-  if (code === 126 || code === 127) {
-    const advice = "Install it where the agent runs, or give its path as the profile's command.";
-    return { kind: 'config', detail: `${detail}\n${advice}` };
-  }
-  return { kind: WRONG_USAGE.test(detail) ? 'config' : 'crash', detail };
+  return session !== null && isRejected ? { kind: 'session_lost', detail } : reported;
 }
 
 /** The proxy saw the provider's own status and headers; the CLI knows what it had asked for. */

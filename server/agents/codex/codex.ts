@@ -19,7 +19,7 @@ export const codex: Harness = {
     return Promise.resolve({
       request: { ...serverRequest(turn), stdin },
       read: (chunk) => exchange.read(chunk),
-      finish: (end) => outcomeOf(exchange.end(), end, turn.session === null ? 'new' : 'resumed'),
+      finish: (end) => outcomeOf(exchange.end(), end, turn),
     });
   },
 };

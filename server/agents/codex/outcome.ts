@@ -1,11 +1,11 @@
-import { plainText } from '../../../shared/plain-text';
-import { exitDetail } from '../exit-detail';
-import type { AgentFailure, RunEnd, RunResult } from '../harness';
+import { exitDetail, failureWithoutVerdict } from '../exit-detail';
+import { failureDetail } from '../failure-detail';
+import type { AgentFailure, RunEnd, RunResult, TurnLaunch } from '../harness';
 import { withinReplyLimit } from '../reply-buffer';
 import type { RunFacts } from './exchange';
 import type { TurnError } from './messages';
 
-type Session = 'new' | 'resumed';
+type Turn = Pick<TurnLaunch, 'session' | 'mask'>;
 
 const SESSION_GONE =
   /no rollout found|history lineage|invalid (?:session|thread) id|thread not found|is archived|failed to (?:read|load|parse|resume|fork) (?:the )?(?:thread|rollout|session)/i;
@@ -20,54 +20,44 @@ const UNJUDGED: AgentFailure = {
     "Codex began a tool call without running lazy's hook, so the policy cannot hold. Use the version of Codex that lazy's own image has.",
 };
 
-export function outcomeOf(facts: RunFacts, end: RunEnd, session: Session): RunResult {
+export function outcomeOf(facts: RunFacts, end: RunEnd, turn: Turn): RunResult {
   const { lastText, usage, model } = facts;
   return {
     reply: withinReplyLimit(lastText),
     usage,
     model,
-    failure: failureOf(facts, end, session),
+    failure: failureOf(facts, end, turn),
   };
 }
 
-function failureOf(facts: RunFacts, end: RunEnd, session: Session): AgentFailure | null {
+function failureOf(facts: RunFacts, end: RunEnd, turn: Turn): AgentFailure | null {
   const { ending, refusal } = facts;
-  if (refusal !== null) return failureOfRefusal(refusal, session);
-  if (ending === null) return failureWithoutVerdict(end);
+  if (refusal !== null) return failureOfRefusal(refusal, turn);
+  if (ending === null) return failureWithoutVerdict(end, exitDetail('Codex', end), WRONG_USAGE);
   if (ending.kind !== 'failed') return ending.kind === 'completed' ? null : UNJUDGED;
 
   const { name, status } = causeOf(ending.error);
   const seen = end.upstreamFailure;
-  const reported = reportedFailure(name, status, detailOf(ending.error.message));
+  const reported = reportedFailure(name, status, detailOf(ending.error.message, turn));
   if (seen !== null && isBetterInformed(seen, reported)) return seen;
   if (reported.kind !== 'failed') return reported;
   const isRejected = HISTORY_REJECTED.test(`${name} ${reported.detail}`);
   // Codex's report of a refused request is the provider's raw JSON.
   const { detail } = seen ?? reported;
-  return { kind: session === 'resumed' && isRejected ? 'session_lost' : 'failed', detail };
+  return { kind: turn.session !== null && isRejected ? 'session_lost' : 'failed', detail };
 }
 
 function failureOfRefusal(
   { step, reason }: NonNullable<RunFacts['refusal']>,
-  session: Session,
+  turn: Turn,
 ): AgentFailure {
-  const detail = detailOf(reason);
+  const detail = detailOf(reason, turn);
   if (reason.includes('required MCP servers failed')) {
     return { kind: 'crash', detail: "Codex could not use lazy's tools: their MCP server failed." };
   }
   if (step === 'turn') return { kind: 'failed', detail };
-  if (session === 'resumed' && SESSION_GONE.test(reason)) return { kind: 'session_lost', detail };
+  if (turn.session !== null && SESSION_GONE.test(reason)) return { kind: 'session_lost', detail };
   return { kind: /config|invalid request/i.test(reason) ? 'config' : 'crash', detail };
-}
-
-function failureWithoutVerdict(end: RunEnd): AgentFailure {
-  const detail = exitDetail('Codex', end);
-  // The shell's codes for a program that is missing or cannot be run.
-  if (end.exit.kind === 'exited' && [126, 127].includes(end.exit.code)) {
-    const advice = "Install it where the agent runs, or give its path as the profile's command.";
-    return { kind: 'config', detail: `${detail}\n${advice}` };
-  }
-  return { kind: WRONG_USAGE.test(detail) ? 'config' : 'crash', detail };
 }
 
 /** The proxy saw the provider's own status and headers; Codex knows the codes in its errors. */
@@ -96,6 +86,6 @@ function reportedFailure(name: string, status: number, detail: string): AgentFai
   return { kind: status === 0 && isBroken ? 'network' : 'failed', detail };
 }
 
-function detailOf(message: string): string {
-  return plainText(message.slice(0, 4000)).trim().slice(0, 1000) || 'Codex gave no reason.';
+function detailOf(message: string, { mask }: Turn): string {
+  return failureDetail(message, mask) || 'Codex gave no reason.';
 }

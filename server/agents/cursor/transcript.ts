@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { LIMITS } from '../../../shared/limits';
-import { plainText } from '../../../shared/plain-text';
 import { briefLine } from '../brief-line';
+import { failureDetail } from '../failure-detail';
 import { lenient, parseLine, SESSION_ID } from '../output-fields';
 import { exitDetail } from '../exit-detail';
 import { failureInWords } from '../failure-in-words';
@@ -97,9 +97,7 @@ export class Transcript {
     const { result, turn } = this;
     if (this.isOtherSession) return { kind: 'session_lost', detail: 'Cursor began a new chat.' };
     if (result?.is_error === false) return null;
-    const whole = result?.result ?? '';
-    const said = plainText(turn.mask?.(whole) ?? whole).trim();
-    const detail = said.slice(0, 1000) || exitDetail('Cursor', end);
+    const detail = failureDetail(result?.result ?? '', turn.mask) || exitDetail('Cursor', end);
     if (turn.session !== null && SESSION_GONE.test(detail)) return { kind: 'session_lost', detail };
     if (WRONG_USAGE.test(detail)) return { kind: 'config', detail };
     // Cursor's server reports most failures inside a stream that the proxy cannot read.

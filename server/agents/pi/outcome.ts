@@ -1,6 +1,6 @@
-import { plainText } from '../../../shared/plain-text';
 import { exitDetail } from '../exit-detail';
-import type { AgentFailure, RunEnd, RunResult } from '../harness';
+import { failureDetail } from '../failure-detail';
+import type { AgentFailure, RunEnd, RunResult, TurnLaunch } from '../harness';
 import { withinReplyLimit } from '../reply-buffer';
 import { hasFailed } from './messages';
 import type { RunFacts } from './transcript';
@@ -17,22 +17,26 @@ const MODEL_UNKNOWN =
 const WRONG_USAGE = /Unknown option|No API key|Model ".*" not found|SyntaxError/;
 const BROKEN_OFF = /connect|terminated|timed out|socket|stream|fetch failed/i;
 
-type Session = 'new' | 'resumed';
+type Turn = Pick<TurnLaunch, 'session' | 'mask'>;
 
-export function outcomeOf(facts: RunFacts, end: RunEnd, session: Session): RunResult {
+export function outcomeOf(facts: RunFacts, end: RunEnd, turn: Turn): RunResult {
   return {
     reply: withinReplyLimit(facts.lastText),
     usage: facts.usage,
     model: facts.model,
-    failure: failureOf(facts, end, session),
+    failure: failureOf(facts, end, turn),
   };
 }
 
 /** Pi exits 0 whatever became of its requests, so the last message decides. */
-function failureOf({ lastMessage }: RunFacts, end: RunEnd, session: Session): AgentFailure | null {
+function failureOf(
+  { lastMessage }: RunFacts,
+  end: RunEnd,
+  { session, mask }: Turn,
+): AgentFailure | null {
   const detail = exitDetail('Pi', end);
   if (lastMessage === null) {
-    if (session === 'resumed' && SESSION_GONE.test(end.stderrTail)) {
+    if (session !== null && SESSION_GONE.test(end.stderrTail)) {
       return { kind: 'session_lost', detail };
     }
     return { kind: WRONG_USAGE.test(end.stderrTail) ? 'config' : 'crash', detail };
@@ -48,11 +52,11 @@ function failureOf({ lastMessage }: RunFacts, end: RunEnd, session: Session): Ag
   // The proxy saw the provider's own status and headers.
   const seen = end.upstreamFailure;
   if (seen !== null && seen.kind !== 'failed') return seen;
-  const said = plainText(lastMessage.errorMessage ?? '').trim();
-  const cause = seen?.detail ?? (said.slice(0, 1000) || 'Its model request was aborted.');
+  const said = failureDetail(lastMessage.errorMessage ?? '', mask);
+  const cause = seen?.detail ?? (said || 'Its model request was aborted.');
   if (MODEL_UNKNOWN.test(cause)) return { kind: 'config', detail: cause };
   const kind = seen === null ? kindOfError(cause) : 'failed';
-  const isRejected = kind === 'failed' && session === 'resumed' && HISTORY_REJECTED.test(cause);
+  const isRejected = kind === 'failed' && session !== null && HISTORY_REJECTED.test(cause);
   return { kind: isRejected ? 'session_lost' : kind, detail: cause };
 }
 

@@ -18,6 +18,6 @@ function runOf(turn: TurnLaunch): HarnessRun {
   return {
     request: launchRequest(turn),
     read: (chunk) => transcript.read(chunk),
-    finish: (end) => outcomeOf(transcript.end(), end, turn.session === null ? 'new' : 'resumed'),
+    finish: (end) => outcomeOf(transcript.end(), end, turn),
   };
 }
