@@ -1,6 +1,7 @@
 import { lineCounts } from './change-wording';
 import { counted, fileName } from './plain-text';
 import type { AttemptCheck, ComparedAttempt } from './protocol/attempts';
+import { someNames } from './some-names';
 import { RESTING } from './task-status';
 import { usageText } from './task-words';
 import { spanText } from './time-text';
@@ -39,9 +40,8 @@ export function uncommittedText({ task, uncommitted }: ComparedAttempt): string 
     const hasLooked = RESTING.includes(task.status) || task.status === 'interrupted';
     return hasLooked ? 'not known (the worktree could not be read)' : '';
   }
-  const named = uncommitted.files.slice(0, UNCOMMITTED_NAMED);
-  const rest = uncommitted.count - named.length;
-  return named.map(fileName).join(', ') + (rest > 0 ? ` and ${rest} more` : '');
+  const { files, count: total } = uncommitted;
+  return someNames(files.map(fileName), { most: UNCOMMITTED_NAMED, total });
 }
 
 export function timeText({ time }: ComparedAttempt, now: number): string {

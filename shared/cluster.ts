@@ -1,3 +1,5 @@
+import { someNames } from './some-names';
+
 /** How far a cluster has got. It is worked out from its direct subtasks on each read. */
 export interface ClusterProgress {
   accepted: number;
@@ -8,8 +10,6 @@ export interface ClusterProgress {
   running: string[];
   deferred: string[];
 }
-
-const CODES_NAMED = 5;
 
 export function acceptedText({ accepted, expected }: ClusterProgress): string {
   return `${accepted} of ${expected} accepted`;
@@ -24,7 +24,7 @@ export function progressText(
   if (expected + closed + deferred.length === 0) return 'no subtasks yet';
   const group = (codes: string[], word: string): string[] => {
     if (codes.length === 0) return [];
-    return [style === 'names' ? `${word} ${someCodes(codes)}` : `${codes.length} ${word}`];
+    return [style === 'names' ? `${word} ${someNames(codes)}` : `${codes.length} ${word}`];
   };
   return [
     acceptedText(progress),
@@ -32,9 +32,4 @@ export function progressText(
     ...group(deferred, 'deferred'),
     ...(closed > 0 ? [`${closed} closed`] : []),
   ].join(style === 'names' ? ' · ' : ', ');
-}
-
-export function someCodes(codes: readonly string[]): string {
-  const more = codes.length - CODES_NAMED;
-  return codes.slice(0, CODES_NAMED).join(', ') + (more > 0 ? ` and ${more} more` : '');
 }

@@ -7,12 +7,6 @@ export function countOf(kind: LeftoverKind, count: number): string {
   return `${count} ${count === 1 ? kind.slice(0, -1) : kind}`;
 }
 
-/** The first few, for one line. */
-export function nameSome(names: readonly string[]): string {
-  const shown = names.slice(0, 5).join(', ');
-  return names.length > 5 ? `${shown} and ${names.length - 5} more` : shown;
-}
-
 export function removableIds(leftovers: readonly Leftover[]): string[] {
   return leftovers.filter(({ staysBecause }) => staysBecause === null).map(({ id }) => id);
 }

@@ -1,6 +1,6 @@
-import { nameSome } from './leftover-wording';
 import { counted } from './plain-text';
 import type { RunningWork } from './protocol/daemon';
+import { someNames } from './some-names';
 
 export const NO_IMAGE_TO_BUILD = {
   named: 'docker.image names the image, so lazy builds none. Pull a newer one yourself.',
@@ -15,8 +15,8 @@ export function describeInterruptions(work: RunningWork | null): string[] {
   if (work === null) return ['The daemon cannot say what is running. Interrupted turns resume.'];
   const { turns, accepts, builders, terminals, runningJobs } = work;
   const sentences = [
-    turns.length > 0 && `Agents are interrupted, and then resume: ${nameSome(turns)}.`,
-    accepts.length > 0 && `Accepts pause, and then go on: ${nameSome(accepts)}.`,
+    turns.length > 0 && `Agents are interrupted, and then resume: ${someNames(turns)}.`,
+    accepts.length > 0 && `Accepts pause, and then go on: ${someNames(accepts)}.`,
     builders > 0 &&
       `It restarts ${counted(builders, 'builder')}, in the same conversation. Send what you have typed there first: an unsent message is lost.`,
     terminals > 0 &&

@@ -1,34 +1,20 @@
-import {
-  cpSync,
-  existsSync,
-  mkdtempSync,
-  readdirSync,
-  renameSync,
-  rmSync,
-  writeFileSync,
-} from 'node:fs';
+import { cpSync, existsSync, readdirSync, rmSync } from 'node:fs';
 import { basename, dirname, join, relative } from 'node:path';
 import { readBuild } from '../home/build-info';
 import { exampleConfigPath } from '../home/example-config';
-import { makePrivateFolder } from '../home/layout';
 import { installedSqliteDriver, SQLITE_FLAVOUR } from '../home/sqlite-driver';
+import { installFolder } from './install-folder';
 
 /**
  * Copies the CLI, with all that it needs to start a daemon, into lazy's home, and returns the
  * folder of the copy's bundles. An editor deletes an extension's folder when it updates it.
  */
 export function copyCli(home: string, bundles: string): string {
-  const parent = join(home, 'cli');
-  const copy = join(parent, `${readBuild(bundles).hash}-${SQLITE_FLAVOUR}`);
-  const isThere = (): boolean => existsSync(join(copy, 'dist', 'cli.js'));
-  if (isThere()) return join(copy, 'dist');
-
-  const { lib, binding } = installedSqliteDriver(bundles);
-  const driver = dirname(lib);
-  makePrivateFolder(parent);
-  const draft = mkdtempSync(join(parent, '.draft-'));
-  const options = { recursive: true, dereference: true };
-  try {
+  const copy = join(home, 'cli', `${readBuild(bundles).hash}-${SQLITE_FLAVOUR}`);
+  installFolder(copy, join('dist', 'cli.js'), (draft) => {
+    const { lib, binding } = installedSqliteDriver(bundles);
+    const driver = dirname(lib);
+    const options = { recursive: true, dereference: true };
     const filter = (path: string): boolean => path !== join(bundles, 'extension.js');
     cpSync(bundles, join(draft, 'dist'), { ...options, filter });
     const example = exampleConfigPath(bundles);
@@ -36,16 +22,7 @@ export function copyCli(home: string, bundles: string): string {
     for (const path of [join(driver, 'package.json'), lib, binding]) {
       cpSync(path, join(draft, 'node_modules', basename(driver), relative(driver, path)), options);
     }
-    // A package.json further up must not decide how these files are read.
-    writeFileSync(join(draft, 'package.json'), '{ "type": "commonjs" }\n');
-    if (!isThere()) rmSync(copy, { recursive: true, force: true });
-    renameSync(draft, copy);
-  } catch (error) {
-    // Unless another window got there first, with the same files.
-    if (!isThere()) throw error;
-  } finally {
-    rmSync(draft, { recursive: true, force: true });
-  }
+  });
   return join(copy, 'dist');
 }
 

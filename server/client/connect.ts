@@ -116,9 +116,7 @@ export async function connectIfRunning(
   }
 
   const client = new DaemonClient(socket, channel);
-  const hangUp = (): void => client.close();
-  signal?.addEventListener('abort', hangUp);
-  void client.closed.then(() => signal?.removeEventListener('abort', hangUp));
+  client.closeOnAbort(signal);
   const state = { timedOut: false };
   const timer = setTimeout(() => {
     state.timedOut = true;

@@ -33,6 +33,11 @@ export class DaemonClient extends ProtocolClient<Buffer> {
     this.isClosed = isClosed;
     this.close = close;
   }
+
+  closeOnAbort(signal: AbortSignal | undefined): void {
+    signal?.addEventListener('abort', this.close);
+    void this.closed.then(() => signal?.removeEventListener('abort', this.close));
+  }
 }
 
 function carrierOver(socket: Socket): Carrier {

@@ -1,33 +1,17 @@
-import {
-  copyFileSync,
-  cpSync,
-  existsSync,
-  linkSync,
-  mkdirSync,
-  mkdtempSync,
-  readdirSync,
-  renameSync,
-  rmSync,
-  writeFileSync,
-} from 'node:fs';
+import { copyFileSync, cpSync, existsSync, linkSync, mkdirSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { readBuild } from '../home/build-info';
-import { makePrivateFolder } from '../home/layout';
 import { copiedSqliteDriver, installedSqliteDriver, SQLITE_FLAVOUR } from '../home/sqlite-driver';
+import { installFolder } from './install-folder';
 
 /**
  * Copies the daemon, the supervisor and the dashboard into lazy's home, unless they are there, and
  * returns the folder. An update or an uninstall then cannot pull them from under a running daemon.
  */
 export function installRuntime(home: string, bundles: string): string {
-  const parent = join(home, 'runtime');
-  const runtime = join(parent, `${readBuild(bundles).hash}-${SQLITE_FLAVOUR}`);
-  if (existsSync(join(runtime, 'daemon.mjs'))) return runtime;
-
-  const installed = installedSqliteDriver(bundles);
-  makePrivateFolder(parent);
-  const draft = mkdtempSync(join(parent, '.draft-'));
-  try {
+  const runtime = join(home, 'runtime', `${readBuild(bundles).hash}-${SQLITE_FLAVOUR}`);
+  installFolder(runtime, 'daemon.mjs', (draft) => {
+    const installed = installedSqliteDriver(bundles);
     for (const name of readdirSync(bundles)) {
       if (/^(daemon.*\.[cm]js|supervisor\.js|(build|prompts)\.json)$/.test(name)) {
         copyFileSync(join(bundles, name), join(draft, name));
@@ -37,15 +21,7 @@ export function installRuntime(home: string, bundles: string): string {
     const copy = copiedSqliteDriver(draft);
     cpSync(installed.lib, copy.lib, { recursive: true, dereference: true });
     copyFileSync(installed.binding, copy.binding);
-    // A package.json further up must not decide how these files are read.
-    writeFileSync(join(draft, 'package.json'), '{ "type": "commonjs" }\n');
-    renameSync(draft, runtime);
-  } catch (error) {
-    // Unless another client got there first, with the same files.
-    if (!existsSync(join(runtime, 'daemon.mjs'))) throw error;
-  } finally {
-    rmSync(draft, { recursive: true, force: true });
-  }
+  });
   return runtime;
 }
 

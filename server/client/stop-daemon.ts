@@ -26,11 +26,11 @@ export async function stopDaemon(
     await found.client.call('lazy/daemon/stop', { intent }).catch(() => undefined);
     await found.client.closed;
   } else if (found === null) {
-    process.kill(pid, 'SIGTERM');
+    signalIfThere(pid, 'SIGTERM');
   }
   const deadline = Date.now() + (found === 'hung' ? 0 : 25_000);
   while (isDaemonOf(layout, pid)) {
-    if (Date.now() >= deadline) killIfThere(pid);
+    if (Date.now() >= deadline) signalIfThere(pid, 'SIGKILL');
     await delay(10);
   }
   // One that had to be killed has left the file, which editors would take for a crash.
@@ -54,9 +54,9 @@ function commandLineOf(pid: number): string {
   }
 }
 
-function killIfThere(pid: number): void {
+function signalIfThere(pid: number, signal: NodeJS.Signals): void {
   try {
-    process.kill(pid, 'SIGKILL');
+    process.kill(pid, signal);
   } catch {
     // It ended by itself just now.
   }

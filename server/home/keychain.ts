@@ -30,8 +30,13 @@ type Run = (
 const SERVICE = 'lazy';
 const PATIENCE_MS = 30_000;
 const INHERITED = [
-  ...['PATH', 'HOME', 'USER', 'LOGNAME', 'TMPDIR'],
-  ...['DBUS_SESSION_BUS_ADDRESS', 'XDG_RUNTIME_DIR'],
+  'PATH',
+  'HOME',
+  'USER',
+  'LOGNAME',
+  'TMPDIR',
+  'DBUS_SESSION_BUS_ADDRESS',
+  'XDG_RUNTIME_DIR',
 ];
 const LOCKED_OR_GONE = 'it is locked, or no longer has the entry';
 /** `security` takes the rest of a longer line for another command. */

@@ -1,6 +1,6 @@
-import { renameSync, writeFileSync } from 'node:fs';
 import { makePrivateFolder, type ProjectLayout } from './layout';
 import { readOptionalFile } from './optional-file';
+import { replaceFile } from './replace-file';
 
 /** Where the project's repository was last seen. */
 export interface ProjectRecord {
@@ -21,7 +21,5 @@ export function readProjectRecord(layout: ProjectLayout): ProjectRecord | null {
 
 export function writeProjectRecord(layout: ProjectLayout, record: ProjectRecord): void {
   makePrivateFolder(layout.folder);
-  const draft = `${layout.record}.${process.pid}`;
-  writeFileSync(draft, `${JSON.stringify(record)}\n`);
-  renameSync(draft, layout.record);
+  replaceFile(layout.record, `${JSON.stringify(record)}\n`, 0o600);
 }

@@ -1,26 +1,22 @@
 import { X509Certificate } from 'node:crypto';
-import { describeSource, NO_CREDENTIAL } from '../../shared/credential-variables';
 import { LEFTOVER_KINDS } from '../../shared/leftover-kinds';
+import { counted } from '../../shared/plain-text';
 import type { Params } from '../../shared/protocol/methods';
 import type { Check } from '../../shared/protocol/setup';
-import { problemOf, type Remedy } from '../../shared/refusal';
-import { resolveProfile } from '../agents/profiles';
 import { caFilePath, readCaFile, splitCertificates } from '../config/ca-file';
 import type { ConfigFile } from '../config/config-file';
-import type { RegistryConfig } from '../config/registry-tables';
-import type { Config } from '../config/schema';
 import type { Repository } from '../git/repository';
 import type { ProjectLayout } from '../home/layout';
 import type { Log } from '../home/log';
-import type { Credentials, CredentialUser } from '../proxy/credentials';
-import { servedRegistries } from '../runner/company-network';
-import { imageStatus, probeMounts } from '../runner/docker/docker-runner';
-import { findEngine } from '../runner/docker/find-engine';
-import { dockerOptions, hostRefusal, type RunnerSite } from '../runner/select-runner';
+import type { Credentials } from '../proxy/credentials';
+import type { RunnerSite } from '../runner/select-runner';
 import type { Store } from '../store/store';
+import { credentialFinding, registryFinding } from './credential-findings';
 import { type DashboardAddress, describeDashboard, whyOutOfReach } from './dashboard-address';
 import { keepReport } from './doctor-report';
+import { check, type Depth, type Finding, ok, warning } from './finding';
 import { type FindLeftovers, leftoverChecks } from './leftover-checks';
+import { runnerChecks } from './runner-checks';
 
 interface Collaborators {
   store: Store;
@@ -31,22 +27,10 @@ interface Collaborators {
   credentials: Credentials;
   site: RunnerSite;
   web: { address(): Promise<DashboardAddress> };
-  forgeChecks: (depth: 'quick' | 'full') => Promise<Check[]>;
+  forgeChecks: (depth: Depth) => Promise<Check[]>;
   findLeftovers: FindLeftovers;
   checkProxy: () => Promise<Finding>;
   describeProvider: () => Promise<string>;
-}
-
-type Finding = Omit<Check, 'name'>;
-
-const ok = (detail: string): Finding => ({ state: 'ok', detail, remedy: null });
-const warning = (detail: string, remedy: Remedy): Finding => ({ state: 'warning', detail, remedy });
-
-let probesUnderWay = 0;
-
-/** Whether a doctor has a container of its own, which belongs to no task. */
-export function isProbing(): boolean {
-  return probesUnderWay > 0;
 }
 
 export async function runDoctor(
@@ -82,7 +66,7 @@ async function runChecks(
     checkProxy,
     describeProvider,
   }: Collaborators,
-  depth: 'quick' | 'full',
+  depth: Depth,
 ): Promise<Check[]> {
   const { config, warnings } = configFile.read();
   const caFile = config.proxy.ca_file;
@@ -129,68 +113,6 @@ async function runChecks(
   return checks.flat();
 }
 
-async function check(name: string, look: () => Finding | Promise<Finding>): Promise<Check> {
-  try {
-    return { name, ...(await look()) };
-  } catch (error) {
-    const { code, message, remedy } = problemOf(error);
-    // Everything but a turn works without a credential, and everything but a browser without a port.
-    return {
-      name,
-      state: ['missing_credential', 'no_dashboard_port'].includes(code) ? 'warning' : 'failed',
-      detail: message,
-      remedy,
-    };
-  }
-}
-
-async function credentialFinding(
-  store: Store,
-  config: Config,
-  credentials: Credentials,
-  depth: 'quick' | 'full',
-): Promise<Finding> {
-  const profile = resolveProfile(config, { agent: null, type: 'task' });
-  if (profile.credential === null) return ok(`The agent "${profile.name}" needs none`);
-  const isOwn = ({ name }: { name: string }): boolean => name === profile.credential;
-  // Only what the server's own terminal sets going would miss it.
-  if (store.members.isTeam() && !credentials.describe().some(isOwn)) {
-    return ok(
-      `Each member connects their own ${profile.credential}, for the agent "${profile.name}"`,
-    );
-  }
-  const found = await presenceOf(credentials, profile.credential, profile.name, depth);
-  return ok(`${found}, for the agent "${profile.name}"`);
-}
-
-async function registryFinding(
-  { name, url, credential = NO_CREDENTIAL }: RegistryConfig,
-  config: Config,
-  credentials: Credentials,
-  depth: 'quick' | 'full',
-): Promise<Finding> {
-  if (servedRegistries(config).length === 0) {
-    return warning(`${name} is not served, because runner.network is "none".`, {
-      next: 'Use "proxied". With proxy.policy.egress_allowlist = ["nothing.invalid"], tasks reach only registries.',
-    });
-  }
-  if (credential === NO_CREDENTIAL) return ok(`${name} at ${url}, without a credential`);
-  const found = await presenceOf(credentials, credential, { registry: name }, depth);
-  return ok(`${name} at ${url}, with ${found}`);
-}
-
-async function presenceOf(
-  credentials: Credentials,
-  name: string,
-  user: CredentialUser,
-  depth: 'quick' | 'full',
-): Promise<string> {
-  const found = credentials.requirePresent(name, user);
-  // An editor makes quick runs unasked, and those must not bring up a keychain's prompt.
-  if (depth === 'full') await credentials.require(name, user);
-  return `${name} (${describeSource(found)})`;
-}
-
 function dashboardFinding(address: DashboardAddress, store: Store): Finding {
   const fault = address.hostFault ?? (store.members.isTeam() ? whyOutOfReach(address) : null);
   const detail = describeDashboard(address);
@@ -201,60 +123,8 @@ function caFileFinding({ projectRoot }: RunnerSite, setting: string): Finding {
   const certificates = splitCertificates(readCaFile(projectRoot, setting) ?? '').map(
     (pem) => new X509Certificate(pem),
   );
-  const count = `${certificates.length} certificate${certificates.length === 1 ? '' : 's'}`;
+  const count = counted(certificates.length, 'certificate');
   const detail = `${caFilePath(projectRoot, setting)}, ${count}`;
   if (certificates.some(({ validTo }) => Date.parse(validTo) > Date.now())) return ok(detail);
   return warning(`${detail}, all expired.`, { next: "Get your authority's current certificate." });
-}
-
-async function runnerChecks(
-  site: RunnerSite,
-  config: Config,
-  depth: 'quick' | 'full',
-): Promise<Check[]> {
-  const { type, network } = config.runner;
-  if (type === 'host') {
-    const refusal = hostRefusal(config);
-    if (refusal !== null) {
-      return [{ name: 'runner', state: 'failed', detail: refusal.message, remedy: refusal.remedy }];
-    }
-    const remedy = {
-      next: 'To sandbox them, use containers.',
-      command: 'lazy config set runner.type docker',
-    };
-    const detail = 'Agents run on this machine, unsandboxed, with all the access that you have.';
-    return [{ name: 'runner', ...warning(detail, remedy) }];
-  }
-
-  const engine = await check('engine', async () => {
-    const found = await findEngine({ type, env: site.env });
-    const detail = `${found.name}${found.rootless ? ', rootless' : ''}, at ${found.host}; network ${network}`;
-    if (found.canPause) return ok(detail);
-    return warning(
-      `${detail}. It cannot pause containers, so lazy stops an agent's processes while it reads their files, which is weaker.`,
-      { next: 'An engine on cgroup v2 can pause.' },
-    );
-  });
-  if (engine.state === 'failed') return [engine];
-
-  const options = dockerOptions(site, config, type);
-  const image = await check('image', async () => {
-    const { name, state } = await imageStatus(options);
-    if (state === 'ready') return ok(name);
-    return warning(`${name} is ${state}.`, {
-      next: 'The next turn gets it ready, or you can do so now.',
-      command: 'lazy system build',
-      action: { title: 'Build the image', method: 'lazy/system/build', params: {} },
-    });
-  });
-  if (image.state !== 'ok' || depth === 'quick') return [engine, image];
-
-  const mounts = await check('mounts', async () => {
-    probesUnderWay++;
-    const probe = await probeMounts(options).finally(() => probesUnderWay--);
-    if (probe.ok) return ok(probe.detail);
-    const next = "Share lazy's home folder with the engine, or try another file-sharing mode.";
-    return { state: 'failed', detail: probe.detail, remedy: { next } };
-  });
-  return [engine, image, mounts];
 }

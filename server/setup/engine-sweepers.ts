@@ -4,7 +4,7 @@ import type { DockerRunnerOptions } from '../runner/docker/options';
 import type { Environments } from '../runner/environments';
 import { dockerOptions, type RunnerSite } from '../runner/select-runner';
 import type { Sweeper } from './clean-up';
-import { isProbing } from './doctor';
+import { isProbing } from './runner-checks';
 
 interface Collaborators {
   configFile: ConfigFile;

@@ -1,8 +1,9 @@
 import { formatSize } from '../../shared/artifact-size';
 import type { LeftoverKind } from '../../shared/leftover-kinds';
-import { countOf, nameSome } from '../../shared/leftover-wording';
+import { countOf } from '../../shared/leftover-wording';
 import type { Check, Leftover } from '../../shared/protocol/setup';
 import { messageOf } from '../../shared/refusal';
+import { someNames } from '../../shared/some-names';
 
 export type FindLeftovers = (kind: LeftoverKind) => Promise<Leftover[]>;
 
@@ -19,7 +20,7 @@ async function checkKind(find: FindLeftovers, kind: LeftoverKind): Promise<Check
   try {
     const unused = (await find(kind)).filter(({ staysBecause }) => staysBecause === null);
     if (unused.length === 0) return [];
-    const names = nameSome(unused.map(({ name }) => name));
+    const names = someNames(unused.map(({ name }) => name));
     const bytes = unused.reduce((sum, each) => sum + (each.bytes ?? 0), 0);
     const size = kind === 'images' ? `, ${formatSize(bytes)} in all` : '';
     return [

@@ -1,8 +1,11 @@
 import { z } from 'zod';
 import { FILE_KINDS } from '../file-change';
 import {
+  commitName,
   cursor,
+  filePath,
   method,
+  objectId,
   openedStream,
   page,
   PERSON_OR_BUILDER,
@@ -10,13 +13,6 @@ import {
   taskName,
   time,
 } from './method';
-
-export const commitName = z
-  .string()
-  .regex(/^[0-9a-f]{4,64}$/i, "must be a commit's id, or its start");
-export const objectId = z
-  .string()
-  .regex(/^[0-9a-f]{40}([0-9a-f]{24})?$/, 'must be a full object id');
 
 /** The whole branch, unless one of `turn`, `commit` and `sinceReview` is given. */
 const scope = {
@@ -32,7 +28,7 @@ const scope = {
 
 const oneFile = {
   ...scope,
-  file: z.string().min(1).max(4096),
+  file: filePath,
   /** Tells apart names that are not UTF-8 and look alike. */
   pathBase64: z.string().max(8192).optional(),
 };

@@ -1,14 +1,24 @@
 import { z } from 'zod';
 import { MOST_TICKS_AT_ONCE } from '../drafts';
-import { cursor, longText, method, nothing, page, PERSON, taskName, time, words } from './method';
+import {
+  cursor,
+  filePath,
+  longText,
+  method,
+  nothing,
+  page,
+  PERSON,
+  taskName,
+  time,
+  words,
+} from './method';
 
 /** `feedback` and `accept_reason` are the daemon's. A client names every other box itself. */
 const box = z.string().min(1).max(5000);
-const path = z.string().min(1).max(4096);
 
 /** Enough for a client to reopen the box, or to label it when its place is not on the page. */
 const place = z.object({
-  file: path.optional(),
+  file: filePath.optional(),
   side: z.enum(['old', 'new']).optional(),
   line: z.int().min(1).optional(),
   endLine: z.int().min(1).optional(),
@@ -27,7 +37,7 @@ const blob = z
 
 /** A tick names the content that it was given for, so changed content comes back unticked. */
 const tick = z.discriminatedUnion('kind', [
-  z.object({ kind: z.literal('file'), path, oldBlob: blob, newBlob: blob }),
+  z.object({ kind: z.literal('file'), path: filePath, oldBlob: blob, newBlob: blob }),
   z.object({ kind: z.literal('step'), text: words }),
   z.object({
     kind: z.literal('card'),

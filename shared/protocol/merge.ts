@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { ACTOR_KINDS } from '../call';
 import {
+  commitName,
   longText,
   method,
   PERSON,
@@ -20,8 +21,6 @@ const waivers = z.object({
   allowQueuedComments: z.boolean().default(false),
   allowCiIssues: z.boolean().default(false),
 });
-
-const commitName = z.string().regex(/^[0-9a-f]{4,64}$/i, 'must be a commit id');
 
 const gateParams = z.object({
   task: taskName,

@@ -52,10 +52,25 @@ export const longText = z
 
 export const words = longText.refine((text) => text.trim() !== '', 'must not be blank');
 
+export const filePath = z.string().min(1).max(4096);
+
+export const commitName = z
+  .string()
+  .regex(/^[0-9a-f]{4,64}$/i, "must be a commit's id, or its start");
+
+export const objectId = z
+  .string()
+  .regex(/^[0-9a-f]{40}([0-9a-f]{24})?$/, 'must be a full object id');
+
 /** ISO 8601. */
 export const time = z.string();
 
 export const cursor = z.string().regex(/^\d{1,15}$/, 'must be the "next" of an earlier page');
+
+/** For a list whose order takes two numbers to resume. */
+export const pairCursor = z
+  .string()
+  .regex(/^\d{1,15}-\d{1,15}$/, 'must be the "next" of an earlier page');
 
 export function page<Item extends z.ZodType>(
   item: Item,

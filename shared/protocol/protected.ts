@@ -1,5 +1,15 @@
 import { z } from 'zod';
-import { cursor, method, page, PERSON, PERSON_OR_BUILDER, taskName, time } from './method';
+import {
+  commitName,
+  cursor,
+  filePath,
+  method,
+  page,
+  PERSON,
+  PERSON_OR_BUILDER,
+  taskName,
+  time,
+} from './method';
 
 const decision = z.enum(['approved', 'rejected']);
 export type ProtectedDecision = z.infer<typeof decision>;
@@ -56,12 +66,9 @@ export const protectedMethods = {
     callers: PERSON,
     params: z.object({
       task: taskName,
-      files: z.array(z.string().min(1).max(4096)).min(1),
+      files: z.array(filePath).min(1),
       decision: decision.nullable(),
-      head: z
-        .string()
-        .regex(/^[0-9a-f]{4,64}$/i, 'must be a commit id')
-        .optional(),
+      head: commitName.optional(),
     }),
     result: z.object({ undecided: z.number(), rejected: z.number() }),
   }),

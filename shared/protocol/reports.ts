@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { cursor, method, page, PERSON_OR_BUILDER, taskName, time } from './method';
+import { cursor, filePath, method, page, PERSON_OR_BUILDER, taskName, time } from './method';
 
 export const sectionKind = z.enum([
   'behavior_change',
@@ -15,14 +15,13 @@ export const tier = z.enum(['core', 'tests', 'docs', 'generated', 'other']);
 const section = z.object({ kind: sectionKind, body: z.string() });
 export type ReportSection = z.infer<typeof section>;
 
-const path = z.string().min(1).max(4096);
 const note = z.string().optional();
 
 export const groupItem = z.discriminatedUnion('kind', [
-  z.object({ kind: z.literal('file'), file: path, note }),
+  z.object({ kind: z.literal('file'), file: filePath, note }),
   z.object({
     kind: z.literal('snippet'),
-    file: path,
+    file: filePath,
     start: z.int().min(1),
     end: z.int().min(1),
     side: z.enum(['old', 'new']).default('new'),

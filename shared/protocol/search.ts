@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { HIT_KINDS } from '../search-syntax';
 import { TASK_STATUSES } from '../task-status';
-import { method, page, PERSON_OR_BUILDER, time } from './method';
+import { method, page, pairCursor, PERSON_OR_BUILDER, time } from './method';
 
 const searchHit = z.object({
   kind: z.enum(HIT_KINDS),
@@ -43,10 +43,7 @@ export const searchMethods = {
       query: z.string(),
       /** Also finds words that are a typing mistake or two away. */
       fuzzy: z.boolean().default(false),
-      cursor: z
-        .string()
-        .regex(/^\d{1,15}-\d{1,15}$/, 'must be the "next" of an earlier page')
-        .optional(),
+      cursor: pairCursor.optional(),
       limit: z.int().min(1).max(200).default(20),
     }),
     result: page(searchHit).extend({

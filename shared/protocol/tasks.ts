@@ -15,6 +15,7 @@ import {
   method,
   nothing,
   page,
+  pairCursor,
   PERSON_OR_BUILDER,
   problem,
   shortText,
@@ -252,10 +253,7 @@ export const taskMethods = {
     effect: 'read',
     callers: PERSON_OR_BUILDER,
     params: z.object({
-      cursor: z
-        .string()
-        .regex(/^\d{1,15}-\d{1,15}$/, 'must be the "next" of an earlier page')
-        .optional(),
+      cursor: pairCursor.optional(),
       limit: z.int().min(1).max(1000).default(100),
     }),
     result: page(taskSummary),

@@ -2,10 +2,12 @@ import { z } from 'zod';
 import { ANCHOR_SIDES, ANCHOR_STATES } from '../anchor';
 import { FORGE_KINDS } from '../forge';
 import { ANSWER_SOURCES, MESSAGE_INTENTS, MESSAGE_STATES } from '../thread';
-import { objectId } from './diff';
 import {
+  commitName,
   cursor,
+  filePath,
   method,
+  objectId,
   openedStream,
   page,
   PERSON_OR_BUILDER,
@@ -158,15 +160,12 @@ export const threadMethods = {
       body: words,
       lines: z
         .object({
-          file: z.string().min(1).max(4096),
+          file: filePath,
           side: side.default('new'),
           line: lineNumber,
           endLine: lineNumber.optional(),
           /** The head that the reviewer is looking at. */
-          head: z
-            .string()
-            .regex(/^[0-9a-f]{4,64}$/i, 'must be a commit id')
-            .optional(),
+          head: commitName.optional(),
           /** The `from` of their diff, which matters on the old side when it is not the base. */
           from: objectId.optional(),
         })

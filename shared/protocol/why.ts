@@ -3,7 +3,7 @@ import { LIMITS } from '../limits';
 import { TASK_STATUSES } from '../task-status';
 import { MESSAGE_INTENTS, MESSAGE_STATES } from '../thread';
 import { TURN_KINDS } from '../turn';
-import { method, PERSON_OR_BUILDER, taskName, time } from './method';
+import { filePath, method, PERSON_OR_BUILDER, taskName, time } from './method';
 import { byActor } from './tasks';
 
 /** A task that the line passed through. */
@@ -90,7 +90,7 @@ export const whyMethods = {
     callers: PERSON_OR_BUILDER,
     params: z.object({
       /** From the repository's root. */
-      file: z.string().min(1).max(4096),
+      file: filePath,
       line: z.int().min(1),
       /** Looks at this task's branch, and not at the project's checkout. */
       task: taskName.optional(),

@@ -3,7 +3,7 @@ import { fileURLToPath } from 'node:url';
 import { fromUriParts, URI_SCHEME } from '../../../shared/diff-document';
 import type { Actor } from '../../../shared/call';
 import type { RepoPath } from '../../../shared/ids';
-import { objectId } from '../../../shared/protocol/diff';
+import { objectId } from '../../../shared/protocol/method';
 import { Refusal } from '../../../shared/refusal';
 import type { ShownFile } from '../../review/editor/shown-file';
 import { isForMember } from '../../tasks/clearance';

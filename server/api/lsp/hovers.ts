@@ -95,7 +95,7 @@ export class Hovers {
 
   private async linkTo(task: string): Promise<string | null> {
     // A dashboard without a port takes only the link away.
-    const address = await this.services.web.address().catch(() => null);
-    return address && `${address.origin}/tasks/${task}/summary`;
+    const origin = await this.services.web.origin();
+    return origin && `${origin}/tasks/${task}/summary`;
   }
 }

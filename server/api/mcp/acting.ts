@@ -40,7 +40,11 @@ export function act(
 /** Where a task stands after an action. */
 export function standing({ code, goal, status, parent, target, waiting, problem }: Task): object {
   return {
-    ...{ code, goal, status, parent, target },
+    code,
+    goal,
+    status,
+    parent,
+    target,
     ...(waiting !== null && { waiting_for: waiting.reason }),
     ...(problem !== null && { problem: problem.message }),
   };

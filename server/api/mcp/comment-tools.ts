@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { ANCHOR_SIDES } from '../../../shared/anchor';
-import { words } from '../../../shared/protocol/method';
+import { filePath, words } from '../../../shared/protocol/method';
 import { Refusal } from '../../../shared/refusal';
 import { addNote } from '../../review/threads/notes';
 import { postMessage } from '../../review/threads/post-message';
@@ -20,7 +20,7 @@ export const commentTools: RegisterTools = (kit) => {
       inputSchema: {
         task_id: taskParameter(kit),
         message: words.describe('Markdown.'),
-        file: z.string().min(1).max(4096).optional().describe("From the repository's root."),
+        file: filePath.optional().describe("From the repository's root."),
         line: z.int().min(1).optional(),
         end_line: z.int().min(1).optional().describe('The last line, for a range.'),
         side: z

@@ -63,7 +63,12 @@ function brief(view: ConversationView, masker: Masker): object {
     ? `${masker.part(view.title.slice(0, -1)).masked}…`
     : masker.text(view.title);
   return {
-    ...{ id, kind, title, message_count: messageCount, began_at: at, last_said_at: saidAt },
+    id,
+    kind,
+    title,
+    message_count: messageCount,
+    began_at: at,
+    last_said_at: saidAt,
     ...(isCut && { earliest_left_out: true }),
   };
 }

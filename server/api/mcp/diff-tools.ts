@@ -1,7 +1,6 @@
 import { z } from 'zod';
 import type { FileChange } from '../../../shared/file-change';
-import { commitName } from '../../../shared/protocol/diff';
-import { shortText } from '../../../shared/protocol/method';
+import { commitName, filePath, shortText } from '../../../shared/protocol/method';
 import { Refusal } from '../../../shared/refusal';
 import { patchExcerpt } from '../../review/diff/patch-excerpt';
 import { type ScopedChange, scopedChange } from '../../review/diff/scope';
@@ -30,7 +29,7 @@ export const diffTools: RegisterTools = (kit) => {
         task_id: taskParameter(kit),
         stat: z.boolean().default(false).describe('List the files and their line counts instead.'),
         files: z
-          .array(z.string().min(1).max(4096))
+          .array(filePath)
           .max(200)
           .optional()
           .describe("Only these files or folders, from the repository's root."),
@@ -50,7 +49,9 @@ export const diffTools: RegisterTools = (kit) => {
         const { from, to, files } = change;
         const start = placeIn(change, cursor);
         const page = (end: number | null, content: object): object => ({
-          ...{ from, to, fileCount: files.length },
+          from,
+          to,
+          fileCount: files.length,
           additions: files.reduce((sum, { additions }) => sum + (additions ?? 0), 0),
           deletions: files.reduce((sum, { deletions }) => sum + (deletions ?? 0), 0),
           ...content,

@@ -63,8 +63,13 @@ export const inquiryTools: RegisterTools = (kit) => {
           PAGE_BYTES - 2 * STATEMENT_BYTES,
         );
         return {
-          ...{ code, status: services.store.tasks.withCode(code)?.status, head },
-          ...{ verdict, failure: cut(failure), findings: shown, finding_count: findings.length },
+          code,
+          status: services.store.tasks.withCode(code)?.status,
+          head,
+          verdict,
+          failure: cut(failure),
+          findings: shown,
+          finding_count: findings.length,
           ...(shown.length < findings.length && { more: `There are more. ${restIn('reviews')}` }),
           security: cut(review.security),
           data_integrity: cut(review.dataIntegrity),

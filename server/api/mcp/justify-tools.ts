@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { filePath } from '../../../shared/protocol/method';
 import { READING_KINDS } from '../../../shared/turn';
 import { justifyMaintained } from '../../review/patterns/maintained';
 import { justifyProtected } from '../../review/protected/decide';
@@ -15,7 +16,7 @@ export const justifyTools: RegisterTurnTools = ({ server, answer, services, turn
       description:
         'Tells the reviewer why a protected file had to change. Commit the change first: the reason holds for the file as it is committed now. A person still decides.',
       inputSchema: {
-        file: z.string().min(1).max(4096).describe('Its path from the root of the worktree.'),
+        file: filePath.describe('Its path from the root of the worktree.'),
         reason,
       },
     },

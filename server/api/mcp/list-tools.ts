@@ -104,7 +104,12 @@ function briefOf({ store, layout, maskerOf }: Services, task: Task): object {
   const { id, code, goal, status, type, parent, tags, waiting, progress, problem } = summary;
   const blockingItems = store.raised.openBlocking(task.id).length;
   return {
-    ...{ id, code, goal, status, type, turns: summary.turnCount },
+    id,
+    code,
+    goal,
+    status,
+    type,
+    turns: summary.turnCount,
     ...(parent !== null && { parent }),
     ...(tags.length > 0 && { tags }),
     ...(waiting !== null && { waiting }),

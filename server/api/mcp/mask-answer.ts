@@ -2,8 +2,22 @@ import type { Masker } from '../../../shared/masker';
 
 /** Fields that name something, which the reader may have to give to another tool. */
 const NAMES = new Set([
-  ...['id', 'code', 'task', 'parent', 'after', 'branch', 'target', 'tags', 'next'],
-  ...['file', 'files', 'path', 'kind', 'type', 'status', 'state'],
+  'id',
+  'code',
+  'task',
+  'parent',
+  'after',
+  'branch',
+  'target',
+  'tags',
+  'next',
+  'file',
+  'files',
+  'path',
+  'kind',
+  'type',
+  'status',
+  'state',
 ]);
 
 /** Takes a task's variables out of what is read about it, since a person may have typed one. */

@@ -6,8 +6,17 @@ import type { Masker } from '../../../shared/masker';
  * `config/production.yml` from being committed.
  */
 const NOT_PROSE = new Set([
-  ...['task_id', 'item_id', 'group', 'path', 'file', 'files', 'approved_files'],
-  ...['kind', 'tier', 'verdict', 'severity'],
+  'task_id',
+  'item_id',
+  'group',
+  'path',
+  'file',
+  'files',
+  'approved_files',
+  'kind',
+  'tier',
+  'verdict',
+  'severity',
 ]);
 
 /** Masks a tool call's arguments before any tool sees them, so that none can store a value. */

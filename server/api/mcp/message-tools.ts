@@ -34,7 +34,12 @@ export const messageTools: RegisterTools = (kit) => {
         const masked = maskAnswer(found.items, maskerOfAll(services.maskedValues()));
         const items = fitting(
           masked.map(({ id, task, state, at, code, title, message, remedy }) => ({
-            ...{ id, task, state, at, code, title: clipped(title, 1500) },
+            id,
+            task,
+            state,
+            at,
+            code,
+            title: clipped(title, 1500),
             message: clipped(message, BODY_BYTES),
             remedy: clipped(remedy.next, 1000),
           })),

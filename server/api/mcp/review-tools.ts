@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { filePath } from '../../../shared/protocol/method';
 import { SEVERITIES, VERDICTS } from '../../../shared/review';
 import { submitReview } from '../../review/agent-reviews/submit';
 import type { RegisterTurnTools } from './tool-kit';
@@ -7,7 +8,7 @@ const statement = z.string().trim().min(1).max(10_000);
 
 const finding = z.object({
   severity: z.enum(SEVERITIES),
-  file: z.string().min(1).max(4096).describe('From the root of the worktree.'),
+  file: filePath.describe('From the root of the worktree.'),
   line: z
     .int()
     .min(1)
@@ -33,7 +34,9 @@ export const reviewTools: RegisterTurnTools = ({ server, answer, services, turn 
     ({ verdict, findings, security, data_integrity: dataIntegrity }) =>
       answer(() => ({
         verdict: submitReview(services.store, turn, {
-          ...{ verdict, security, dataIntegrity },
+          verdict,
+          security,
+          dataIntegrity,
           findings: findings.map((each) => ({ ...each, line: each.line ?? null })),
         }),
       })),

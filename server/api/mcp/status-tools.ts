@@ -1,6 +1,5 @@
 import type { Actor } from '../../../shared/call';
 import { taskName } from '../../../shared/protocol/method';
-import { Refusal } from '../../../shared/refusal';
 import { isActive, needsPerson, OPEN } from '../../../shared/task-status';
 import { raisedQueue } from '../../review/raised/queue';
 import type { Task } from '../../store/task-table';
@@ -34,7 +33,7 @@ export const statusTools: RegisterTools = (kit) => {
         ...(turn === null && name === undefined
           ? projectStatus(services, kit.call(extra).actor)
           : await taskStatus(kit, taskToRead(kit, name))),
-        dashboard_url: await dashboardUrl(services),
+        dashboard_url: await services.web.origin(),
       })),
   );
 };
@@ -48,7 +47,14 @@ async function taskStatus({ services, turn }: ToolKit, task: Task): Promise<obje
   // An agent was given its own instructions as they were typed.
   const words = task.id === turn?.task ? typed : maskAnswer(typed, services.maskerOf(task.id));
   return {
-    ...{ code, goal: words.goal, type, status, branch, target, base, head },
+    code,
+    goal: words.goal,
+    type,
+    status,
+    branch,
+    target,
+    base,
+    head,
     prompt: clipped(words.prompt, PROMPT_BYTES, 'lazy_show has them, in section "prompt".'),
     turn: turnCount,
     final: finalNote !== null,
@@ -71,14 +77,4 @@ function projectStatus({ store, site }: Services, builder: Actor): object {
     raised: raisedQueue(store, { show: 'open', recurringOnly: false, limit: 1 }).open,
     unreadMessages: store.messages.unreadCount(builder),
   };
-}
-
-/** The address alone, which signs nobody in. */
-async function dashboardUrl({ web }: Services): Promise<string | null> {
-  try {
-    return (await web.address()).origin;
-  } catch (error) {
-    if (error instanceof Refusal) return null;
-    throw error;
-  }
 }

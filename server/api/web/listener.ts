@@ -104,6 +104,16 @@ export class WebListener {
     }
   }
 
+  /** Null while there is no port. The doctor says why. */
+  async origin(): Promise<string | null> {
+    try {
+      return (await this.address()).origin;
+    } catch (error) {
+      if (error instanceof Refusal) return null;
+      throw error;
+    }
+  }
+
   /** Shows `see` each request that has this mark. Returns what ends that. */
   watchFor(mark: string, see: (request: IncomingMessage) => void): () => void {
     this.probes.set(mark, see);

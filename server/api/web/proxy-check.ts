@@ -2,10 +2,11 @@ import type { IncomingHttpHeaders } from 'node:http';
 import { upgrade } from 'undici';
 import { oneLine } from '../../../shared/plain-text';
 import type { Check } from '../../../shared/protocol/setup';
-import { messageOf, type Remedy } from '../../../shared/refusal';
+import { messageOf } from '../../../shared/refusal';
 import { newSecret } from '../../home/random-secret';
 import { type NetworkSettings, projectDispatchers } from '../../proxy/project-dispatchers';
 import type { DashboardAddress } from '../../setup/dashboard-address';
+import { type Finding, ok, warning } from '../../setup/finding';
 import { admit } from './admission';
 import { isTrustedProxy } from './client-address';
 import { PROBE_HEADER, type WebListener } from './listener';
@@ -14,8 +15,6 @@ const PATIENCE_MS = 10_000;
 /** What the probe says of itself. The range is kept for documentation, so it is nobody's. */
 export const CLAIMED_ADDRESS = '198.51.100.1';
 const ANSWERED_ELSEWHERE = 'the proxy itself, or another server, answered it';
-
-type Finding = Omit<Check, 'name'>;
 
 /** The probe, as it came out of the proxy. */
 export interface Arrived {
@@ -76,7 +75,7 @@ export function judgeProxy(
     );
   }
   const detail = `${address.origin} leads here, carries WebSockets and names its clients`;
-  return { state: 'ok', detail, remedy: null };
+  return ok(detail);
 }
 
 async function ask(project: NetworkSettings, origin: string, mark: string): Promise<string> {
@@ -99,8 +98,4 @@ function causeOf(error: unknown): string {
   const cause = oneLine(messageOf(error));
   // undici's words for any answer but 101.
   return cause === 'bad upgrade' ? ANSWERED_ELSEWHERE : cause || 'nothing answers there';
-}
-
-function warning(detail: string, remedy: Remedy): Finding {
-  return { state: 'warning', detail, remedy };
 }

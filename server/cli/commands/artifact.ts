@@ -106,7 +106,11 @@ function artifactTable(artifacts: ArtifactInfo[]): Promise<string> {
   return renderTable(
     ['ID', 'SIZE', 'TYPE', 'BY', 'ADDED', 'NAME'],
     artifacts.map(({ id, size, mediaType, actor, actorName, at, name, attachment }) => [
-      ...[String(id), formatSize(size), mediaType, actorName ?? actor, ago(at)],
+      String(id),
+      formatSize(size),
+      mediaType,
+      actorName ?? actor,
+      ago(at),
       name + delivery(attachment),
     ]),
     ['TYPE', 'ADDED', 'BY'],

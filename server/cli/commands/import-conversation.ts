@@ -93,7 +93,10 @@ function tableOf(found: Importable[]): Promise<string> {
   return renderTable(
     ['SESSION', 'WRITTEN', 'IMPORTED', 'TITLE'],
     found.map(({ session, at, conversation, title }) => [
-      ...[session, ago(at), conversation === null ? '' : `as ${conversation}`, title],
+      session,
+      ago(at),
+      conversation === null ? '' : `as ${conversation}`,
+      title,
     ]),
     ['WRITTEN'],
   );

@@ -1,6 +1,6 @@
-import { nameSome } from '../../../shared/leftover-wording';
 import { counted, oneLine } from '../../../shared/plain-text';
 import type { Check } from '../../../shared/protocol/setup';
+import { someNames } from '../../../shared/some-names';
 import { type RunningDaemon, runningDaemons } from '../../client/all-daemons';
 import { stopDaemon } from '../../client/stop-daemon';
 import type { Session } from '../session';
@@ -15,7 +15,7 @@ export async function strayDaemons(home: string): Promise<RunningDaemon[]> {
 export async function strayDaemonChecks(home: string): Promise<Check[]> {
   const strays = await strayDaemons(home);
   if (strays.length === 0) return [];
-  const detail = `${counted(strays.length, 'daemon')} whose repository is gone: ${nameSome(strays.map(nameOf))}.`;
+  const detail = `${counted(strays.length, 'daemon')} whose repository is gone: ${someNames(strays.map(nameOf))}.`;
   const next = 'A clean-up lists what it would stop, and asks first.';
   const remedy = { next, command: 'lazy doctor --clean-daemons' };
   return [{ name: 'daemons', state: 'warning', detail, remedy }];

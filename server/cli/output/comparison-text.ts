@@ -10,6 +10,7 @@ import {
 } from '../../../shared/attempt-wording';
 import { oneLine, plainText } from '../../../shared/plain-text';
 import type { AttemptCheck, ComparedAttempt } from '../../../shared/protocol/attempts';
+import { someNames } from '../../../shared/some-names';
 import { type Colour, indent, paint } from './style';
 import { paragraphs, standing } from './task-text';
 
@@ -61,9 +62,8 @@ function renderAttempt(attempt: ComparedAttempt): string {
 }
 
 function onlyHere({ change: { files, uniqueCount } }: ComparedAttempt): string {
-  const named = files.filter(({ isUnique }) => isUnique).slice(0, FILES_NAMED);
-  const rest = uniqueCount - named.length;
-  return named.map(({ path }) => oneLine(path)).join(', ') + (rest > 0 ? ` and ${rest} more` : '');
+  const names = files.filter(({ isUnique }) => isUnique).map(({ path }) => oneLine(path));
+  return someNames(names, { most: FILES_NAMED, total: uniqueCount });
 }
 
 function opening(summary: string): string {

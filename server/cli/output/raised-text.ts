@@ -11,7 +11,11 @@ export function raisedTable(rows: (RaisedBrief & Partial<QueueRow>)[]): Promise<
   return renderTable(
     ['ID', 'KIND', 'STATE', 'TASK', 'RAISED', 'ITEM'],
     rows.map((row) => [
-      ...[row.id, kindOf(row), row.state, row.task, ago(row.at)],
+      row.id,
+      kindOf(row),
+      row.state,
+      row.task,
+      ago(row.at),
       recurrence(row) + row.excerpt.slice(0, EXCERPT_CHARACTERS),
     ]),
     ['RAISED', 'STATE'],

@@ -1,6 +1,7 @@
 import { progressText } from '../../../shared/cluster';
 import { counted, oneLine, plainText } from '../../../shared/plain-text';
 import type { TaskDetail } from '../../../shared/protocol/tasks';
+import { someNames } from '../../../shared/some-names';
 import { linkedName } from '../../../shared/task-origin';
 import { ago } from '../../../shared/time-text';
 import type { Login } from '../../client/remote/logins';
@@ -74,6 +75,5 @@ function attemptOf({ code, attempt }: TaskDetail): string | null {
 }
 
 function some(names: string[]): string {
-  const rest = names.length - RELATIVES_NAMED;
-  return names.slice(0, RELATIVES_NAMED).join(', ') + (rest > 0 ? ` and ${rest} more` : '');
+  return someNames(names, { most: RELATIVES_NAMED });
 }

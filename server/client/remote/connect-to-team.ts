@@ -21,9 +21,7 @@ export interface TeamOptions {
 export async function connectToTeam(origin: string, options: TeamOptions): Promise<Connected> {
   const { channel, signal } = options;
   const client = new DaemonClient(await openTeamCarrier(origin, options), channel);
-  const hangUp = (): void => client.close();
-  signal?.addEventListener('abort', hangUp);
-  void client.closed.then(() => signal?.removeEventListener('abort', hangUp));
+  client.closeOnAbort(signal);
   try {
     signal?.throwIfAborted();
     const daemon = await client.initialize();

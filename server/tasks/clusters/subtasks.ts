@@ -1,6 +1,6 @@
-import { someCodes } from '../../../shared/cluster';
 import { counted } from '../../../shared/plain-text';
 import { Refusal } from '../../../shared/refusal';
+import { someNames } from '../../../shared/some-names';
 import { isActive, isOverOwnBudget } from '../../../shared/task-status';
 import type { Store } from '../../store/store';
 import type { Task } from '../../store/task-table';
@@ -38,7 +38,7 @@ export function requireSubtasksSettled(store: Store, task: Task): void {
   if (open.length === 0) return;
   throw new Refusal(
     'subtasks_open',
-    `${task.code} has ${counted(open.length, 'open subtask')}: ${someCodes(open)}.`,
+    `${task.code} has ${counted(open.length, 'open subtask')}: ${someNames(open)}.`,
     {
       next: 'Accept each with lazy_accept, end it with lazy_close, or set it aside with lazy_defer. Then call lazy_final again.',
     },
@@ -56,7 +56,7 @@ export function leftOutWarnings(store: Store, task: Task): string[] {
     .filter(([codes]) => codes.length > 0)
     .map(
       ([codes, noun]) =>
-        `The work leaves out ${counted(codes.length, noun)}, which the accept moves to ${place}, still open: ${someCodes(codes)}.`,
+        `The work leaves out ${counted(codes.length, noun)}, which the accept moves to ${place}, still open: ${someNames(codes)}.`,
     );
 }
 

@@ -25,8 +25,12 @@ export function confirmAccept(
   const size = sizeOf(files);
   const level = acceptLevel(size);
   const values = {
-    ...{ code, target: pin.target, head: pin.head.slice(0, 12), size: describeSize(size) },
-    ...{ count: counted(approved.length, 'protected file'), files: nameSome([...approved]) },
+    code,
+    target: pin.target,
+    head: pin.head.slice(0, 12),
+    size: describeSize(size),
+    count: counted(approved.length, 'protected file'),
+    files: nameSome([...approved]),
   };
   const text = fill([TEXTS[level], ...(approved.length > 0 ? [approvals] : [])].join('\n'), values);
   const subject = { id, ...pin, approved: [...new Set(approved)].sort() };

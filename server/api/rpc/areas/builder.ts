@@ -6,12 +6,7 @@ import type { AreaHandlers } from '../dispatcher';
 
 export const builderHandlers: AreaHandlers<typeof builderMethods> = (services) => {
   const { terminals, layout, web } = services;
-  const dashboardUrl = (): Promise<string | null> =>
-    web.address().then(
-      ({ origin }) => origin,
-      // Doctor says why there is none.
-      () => null,
-    );
+  const dashboardUrl = (): Promise<string | null> => web.origin();
   return {
     'lazy/builder/plan': async (wish, call) => {
       await terminals.buildersRecovered();

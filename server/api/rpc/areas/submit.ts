@@ -1,10 +1,9 @@
 import type { submitMethods } from '../../../../shared/protocol/submit';
+import { refreshRequest } from '../../../forge/follow/refresh';
 import { summarize } from '../../../tasks/summary';
 import type { AreaHandlers } from '../dispatcher';
 
-type SubmitMethods = Omit<typeof submitMethods, 'lazy/forge/refresh'>;
-
-export const submitHandlers: AreaHandlers<SubmitMethods> = (services) => ({
+export const submitHandlers: AreaHandlers<typeof submitMethods> = (services) => ({
   'lazy/forge/submitPreview': async (params, call) => {
     const { previewSubmit } = await import('../../../forge/on-demand');
     const { task, ...preview } = await previewSubmit(services, params.task, call.signal);
@@ -17,4 +16,6 @@ export const submitHandlers: AreaHandlers<SubmitMethods> = (services) => ({
     if (task.pullRequest === null) throw new Error(`Submitting ${task.code} opened no request.`);
     return { ...submitted, task, pullRequest: task.pullRequest };
   },
+  'lazy/forge/refresh': async (params, call) =>
+    summarize(services.layout, await refreshRequest(services, params, call)),
 });
