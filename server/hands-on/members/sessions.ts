@@ -1,7 +1,6 @@
 import type { Call } from '../../../shared/call';
 import type { TaskId } from '../../../shared/ids';
-import { taskLane } from '../../../shared/jobs';
-import { problemOf, Refusal } from '../../../shared/refusal';
+import { type Problem, problemOf, Refusal } from '../../../shared/refusal';
 import { type Holder, holderProblem } from '../../../shared/task-actions';
 import type { ConfigFile } from '../../config/config-file';
 import type { Log } from '../../home/log';
@@ -9,6 +8,7 @@ import type { JobQueue } from '../../jobs/queue';
 import type { Environment } from '../../runner/environment';
 import { unlessAborted } from '../../runner/environment-life';
 import type { Task } from '../../store/task-table';
+import { holdTaskUnless } from '../../tasks/hold-task';
 import { startWaitingSyncs } from '../../tasks/pending-merge';
 import { removeFolder } from '../../workspace/folder';
 import type { Meetings } from '../pairing/meetings';
@@ -67,19 +67,22 @@ export class MemberSessions {
   }
 
   private begin(id: TaskId, holder: Holder, { progress }: Call): MemberSession {
-    const { queue, configFile } = this.collaborators;
+    const { collaborators } = this;
+    const { configFile } = collaborators;
     const lingerMs = (): number => configFile.read().config.member_terminals.linger * 1000;
-    const session = new MemberSession(holder, lingerMs, (own, stay) =>
-      queue
-        .hold(taskLane(id), () => this.hold(id, own, progress, stay))
-        .finally(() => this.open.delete(id)),
-    );
+    const whyNot = (task: Task): Problem | null => whyNoSession(collaborators, task, holder.member);
+    const session = new MemberSession(holder, lingerMs, async (own, stay) => {
+      const held = await holdTaskUnless(collaborators, id, whyNot, (task) =>
+        this.hold(task, own, progress, stay),
+      ).finally(() => this.open.delete(id));
+      if (held.kind === 'refused') throw Refusal.from(held.problem);
+    });
     this.open.set(id, session);
     return session;
   }
 
   private async hold(
-    id: TaskId,
+    task: Task,
     session: MemberSession,
     progress: Call['progress'],
     stay: Stay,
@@ -87,11 +90,8 @@ export class MemberSessions {
     const { collaborators } = this;
     const { store, meetings, configFile, log } = collaborators;
     const { holder, stopped: signal } = session;
+    const { id } = task;
     signal.throwIfAborted();
-    // The job that had the lane may have set the agent going.
-    const task = store.tasks.get(id);
-    const problem = whyNoSession(collaborators, task, holder.member);
-    if (problem !== null) throw Refusal.from(problem);
     const plan = { config: configFile.require() };
 
     // As a meeting, it is ended by `lazy stop` and by a shutdown.

@@ -1,9 +1,10 @@
 import { type Actor, type Call, SYSTEM } from '../../../shared/call';
 import type { TaskId } from '../../../shared/ids';
 import { taskLane } from '../../../shared/jobs';
-import { Refusal } from '../../../shared/refusal';
+import { type Problem, Refusal } from '../../../shared/refusal';
 import type { Conversation, Setting } from '../../store/conversation-table';
 import type { Task } from '../../store/task-table';
+import { holdTaskUnless } from '../../tasks/hold-task';
 import type { Meetings } from './meetings';
 import type { RecordCollaborators } from './record';
 import { type Meeting, whyNoMeeting } from './rules';
@@ -21,59 +22,32 @@ export interface Hold {
 }
 
 /** Runs `meet` with the task's lane held, so that no job of the task runs underneath it. */
-export function withTaskHeld<T>(
+export async function withTaskHeld<T>(
   collaborators: HoldCollaborators,
   id: TaskId,
   meeting: Meeting,
   { actor, signal }: Pick<Call, 'actor' | 'signal'>,
   meet: (hold: Hold) => Promise<T>,
 ): Promise<T> {
-  const { store, queue, meetings } = collaborators;
-  const lane = taskLane(id);
-  function freeTask(): Task {
-    const task = store.tasks.get(id);
-    const problem = whyNoMeeting(collaborators, task, meeting);
-    if (problem !== null) throw Refusal.from(problem);
-    return task;
-  }
+  const { store, meetings } = collaborators;
+  const whyNot = (task: Task): Problem | null => whyNoMeeting(collaborators, task, meeting);
 
   function open(setting: Setting): Conversation {
     return store.transaction(() => {
       // Feedback may have been sent while the container started.
-      freeTask();
-      return openConversation(
-        collaborators,
-        id,
-        meeting === 'chat' ? 'chat' : 'pair',
-        actor,
-        setting,
-      );
+      const problem = whyNot(store.tasks.get(id));
+      if (problem !== null) throw Refusal.from(problem);
+      const kind = meeting === 'chat' ? 'chat' : 'pair';
+      return openConversation(collaborators, id, kind, actor, setting);
     });
   }
 
-  return new Promise((resolve, reject: (reason: Error) => void) => {
-    // Another meeting may take the lane first, and keep it for hours.
-    const stopListening = store.onChange((changes) => {
-      if (!changes.some((change) => change.area === 'task' && change.task === id)) return;
-      const problem = whyNoMeeting(collaborators, store.tasks.get(id), meeting);
-      if (problem !== null) giveUp(Refusal.from(problem));
-    });
-    let hasGivenUp = false;
-    function giveUp(refusal: Refusal): void {
-      hasGivenUp = true;
-      stopListening();
-      reject(refusal);
-    }
-    queue
-      .hold(lane, async () => {
-        stopListening();
-        if (hasGivenUp) return;
-        signal.throwIfAborted();
-        const task = freeTask();
-        resolve(await meetings.run(id, (stopped) => meet({ task, stopped, open })));
-      })
-      .catch(reject);
+  const held = await holdTaskUnless(collaborators, id, whyNot, (task) => {
+    signal.throwIfAborted();
+    return meetings.run(id, (stopped) => meet({ task, stopped, open }));
   });
+  if (held.kind === 'refused') throw Refusal.from(held.problem);
+  return held.result;
 }
 
 /** The caller holds the task's lane. */

@@ -36,7 +36,10 @@ export function land(collaborators: Collaborators, job: Job<'accept'>, run: JobR
       handBack(collaborators, accept, problem, run);
       return;
     }
-    await withParentHeld(collaborators, task, accept, () => landHeld(collaborators, job, run));
+    const obstacle = await withParentHeld(collaborators, task, accept, () =>
+      landHeld(collaborators, job, run),
+    );
+    if (obstacle !== null) handBack(collaborators, accept, obstacle, run);
   });
 }
 
