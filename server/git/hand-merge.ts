@@ -1,28 +1,5 @@
-import type { BranchName, CommitId } from '../../shared/ids';
-import { branchRef } from './branch-name';
+import type { CommitId } from '../../shared/ids';
 import type { Repository } from './repository';
-
-/** Those of the branches that `tip` contains, with their heads. */
-export async function mergedBranches(
-  repo: Repository,
-  tip: CommitId,
-  branches: readonly BranchName[],
-): Promise<Map<BranchName, CommitId>> {
-  // By folder, since there may be more branches than a command line holds.
-  const folders = new Set(branches.map((name) => branchRef(name).replace(/[^/]*$/, '')));
-  const format = '--format=%(objectname) %(refname:lstrip=2)';
-  const git = await repo.git();
-  const lines = (await git.text(['for-each-ref', `--merged=${tip}`, format, ...folders])).split(
-    '\n',
-  );
-  const wanted = new Set(branches);
-  return new Map(
-    lines.flatMap((line) => {
-      const [head = '', name = ''] = line.split(' ');
-      return wanted.has(name) ? [[name, head]] : [];
-    }),
-  );
-}
 
 /** The merge that brought `head` onto the line of `tip`, or `head` itself after a fast-forward. */
 export async function arrivalOf(

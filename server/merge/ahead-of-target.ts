@@ -3,7 +3,7 @@ import { Refusal } from '../../shared/refusal';
 import type { Store } from '../store/store';
 import type { TargetTip } from '../store/sync-table';
 import type { Task } from '../store/task-table';
-import { knownTip, type TipCollaborators } from './sync/behind';
+import { knownTip, type TipCollaborators } from './sync/known-tip';
 import { moveAgain } from './trees/plan-move';
 
 /**

@@ -4,7 +4,7 @@ import { Refusal } from '../../../shared/refusal';
 import { fetchBranch, trackingRef } from '../../git/fetch-branch';
 import { linkBranch, type Linked } from '../../merge/derive/link';
 import { findLinkedBranch } from '../../merge/derive/linked-branch';
-import { projectRemote } from '../../merge/sync/behind';
+import { projectRemote } from '../../merge/sync/known-tip';
 import type { Task } from '../../store/task-table';
 import type { SeedCollaborators } from '../../tasks/seed-branch';
 import type { Forges } from '../forges';

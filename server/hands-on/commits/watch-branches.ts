@@ -2,6 +2,7 @@ import type { TaskId } from '../../../shared/ids';
 import { taskLane } from '../../../shared/jobs';
 import { needsPerson, RESTING } from '../../../shared/task-status';
 import { branchRef } from '../../git/branch-name';
+import { branchTips } from '../../git/branch-tips';
 import { RefWatcher } from '../../git/watch-refs';
 import type { JobQueue } from '../../jobs/queue';
 import type { Task } from '../../store/task-table';
@@ -66,27 +67,27 @@ class BranchWatch {
       this.refs.watch([...this.watched.values()].map(({ branch }) => branchRef(branch)));
       const due = [...this.due];
       this.due.clear();
-      void this.look(due);
+      this.look(due).catch((error: unknown) => this.report(error));
     }, SETTLE_MS);
   }
 
   private async look(tasks: readonly TaskId[]): Promise<void> {
-    const { store, repository, log } = this.collaborators;
-    const report = (error: unknown): void => {
-      if (!this.isStopped) log.error("A task's branch was not checked for commits by hand", error);
-    };
+    const { store, repository } = this.collaborators;
+    const branches = tasks.flatMap((id) => this.watched.get(id)?.branch ?? []);
+    const tips = await branchTips(repository, branches);
+    if (this.isStopped) return;
     for (const id of tasks) {
       const branch = this.watched.get(id)?.branch;
-      if (branch === undefined) continue;
-      try {
-        const tip = await repository.branchTip(branch);
-        if (this.isStopped) return;
-        // Not awaited, since an ask can hold one task's lane for minutes.
-        if (tip !== null && isUnaccounted(store.tasks.get(id), tip)) this.record(id).catch(report);
-      } catch (error) {
-        report(error);
-      }
+      const tip = branch === undefined ? undefined : tips.get(branch);
+      if (tip === undefined || !isUnaccounted(store.tasks.get(id), tip)) continue;
+      // Not awaited, since an ask can hold one task's lane for minutes.
+      this.record(id).catch((error: unknown) => this.report(error));
     }
+  }
+
+  private report(error: unknown): void {
+    if (this.isStopped) return;
+    this.collaborators.log.error("A task's branch was not checked for commits by hand", error);
   }
 
   private async record(id: TaskId): Promise<void> {

@@ -14,7 +14,7 @@ import { choosePlace } from '../../tasks/choose-place';
 import { draftTask } from '../../tasks/draft';
 import { seedBranchTask, type SeedCollaborators } from '../../tasks/seed-branch';
 import { requireParentBranch } from '../../tasks/tree';
-import { projectRemote } from '../sync/behind';
+import { projectRemote } from '../sync/known-tip';
 
 export const GOAL_CHARACTERS = 200;
 

@@ -6,7 +6,7 @@ import { createBranch } from '../../git/create-branch';
 import { trackingRef } from '../../git/fetch-branch';
 import { publish, recoverPublish } from '../../git/publish';
 import type { JobQueue } from '../../jobs/queue';
-import { projectRemote, type TipCollaborators } from '../sync/behind';
+import { projectRemote, type TipCollaborators } from '../sync/known-tip';
 
 /**
  * Fast-forwards a local branch that a forge has merged into. The merge was fetched before it was

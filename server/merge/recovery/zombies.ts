@@ -2,7 +2,7 @@ import { type Actor, SYSTEM } from '../../../shared/call';
 import type { BranchName, CommitId } from '../../../shared/ids';
 import { targetLane } from '../../../shared/jobs';
 import { ENDED, needsPerson, RESTING } from '../../../shared/task-status';
-import { mergedBranches } from '../../git/hand-merge';
+import { mergedBranches } from '../../git/branch-tips';
 import type { Repository } from '../../git/repository';
 import type { JobQueue } from '../../jobs/queue';
 import type { Store } from '../../store/store';

@@ -7,9 +7,10 @@ import type { Store } from '../../store/store';
 import { isAutomatic } from '../../store/sync-table';
 import type { Task } from '../../store/task-table';
 import { isLanding } from '../../tasks/tree';
-import { knownTip, recountBehind, type TipCollaborators } from './behind';
+import { recountBehind } from './behind';
 import { enqueueSync } from './enqueue-sync';
 import { noticeLandedOn } from '../recovery/zombies';
+import { knownTip, type TipCollaborators } from './known-tip';
 
 export interface AutoSyncCollaborators extends TipCollaborators {
   store: Store;

@@ -7,9 +7,9 @@ import type { Store } from '../../store/store';
 import { isAutomatic, type Sync, type TargetTip } from '../../store/sync-table';
 import type { Task } from '../../store/task-table';
 import { awaitedMerges } from '../../tasks/awaited-merges';
-import { knownTip, projectRemote, type TipCollaborators } from './behind';
 import { hasWorkLeftBehind, wasMovedFrom } from '../trees/left-behind';
 import { targetGone } from '../target-gone';
+import { knownTip, projectRemote, type TipCollaborators } from './known-tip';
 
 type Run = Pick<JobRun, 'progress' | 'signal'>;
 

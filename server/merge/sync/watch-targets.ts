@@ -11,7 +11,8 @@ import type { Task } from '../../store/task-table';
 import { startWaitingSyncs } from '../../tasks/pending-merge';
 import { parentOf } from '../../tasks/tree';
 import { type AutoSyncCollaborators, offerTip, targetMoved, tasksWithBranches } from './auto-sync';
-import { knownTip, projectRemote, recountBehind } from './behind';
+import { recountBehind } from './behind';
+import { knownTip, projectRemote } from './known-tip';
 
 type Collaborators = AutoSyncCollaborators & { log: Log };
 

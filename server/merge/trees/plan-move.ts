@@ -15,7 +15,7 @@ import { awaitedMerges } from '../../tasks/awaited-merges';
 import { revertOf } from '../../tasks/reverted';
 import { parentOf, placeOf } from '../../tasks/tree';
 import { FILES_NAMED } from '../../tasks/uncommitted';
-import { projectRemote } from '../sync/behind';
+import { projectRemote } from '../sync/known-tip';
 import type { TaskBranchCollaborators } from '../task-branch';
 
 /** The task's work as git has it now. */
