@@ -1,6 +1,5 @@
 import type { TaskId } from '../../shared/ids';
 import type { ReportProgress } from '../../shared/progress';
-import { Refusal } from '../../shared/refusal';
 import type { ConfigFile } from '../config/config-file';
 import type { Repository } from '../git/repository';
 import type { Log } from '../home/log';
@@ -10,7 +9,7 @@ import type { Environments } from '../runner/environments';
 import type { Store } from '../store/store';
 import type { Task } from '../store/task-table';
 import type { WorkspaceOf } from '../tasks/current-head';
-import { overwriteProblem } from '../tasks/uncommitted';
+import { explainOverwrite } from '../tasks/uncommitted';
 import type { Advance } from '../workspace/workspace';
 
 export interface TaskBranchCollaborators {
@@ -34,8 +33,7 @@ export async function advanceTask(
       workspaceOf(task).advance(advance, progress),
     );
   } catch (error) {
-    if (!(error instanceof Refusal) || error.code !== 'checkout_dirty') throw error;
-    throw Refusal.from(overwriteProblem(task.code, error.remedy.files ?? []));
+    explainOverwrite(task.code, error);
   }
 }
 

@@ -8,6 +8,7 @@ import { type Config, defaultConfig } from '../config/schema';
 import { type ListedBranch, recentBranches } from '../git/recent-branches';
 import type { Repository } from '../git/repository';
 import type { Store } from '../store/store';
+import { taskOfBranch } from './find-task';
 
 const MOST_BRANCHES = 1000;
 
@@ -20,8 +21,7 @@ export async function listBranches({
   repository: Repository;
 }): Promise<Result<'lazy/branches/list'>> {
   const isOfTask = ({ name, isRemote }: ListedBranch): boolean =>
-    store.tasks.withCode(name.slice(name.lastIndexOf('/') + 1))?.branch ===
-    (isRemote ? name.slice(name.indexOf('/') + 1) : name);
+    taskOfBranch(store, isRemote ? name.slice(name.indexOf('/') + 1) : name) !== null;
   const branches: ListedBranch[] = [];
   for (const branch of await recentBranches(repository)) {
     if (branches.length === MOST_BRANCHES) break;

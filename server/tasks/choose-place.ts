@@ -5,6 +5,7 @@ import { detectDefaultBranch, detectRemote } from '../git/detect';
 import type { Repository } from '../git/repository';
 import type { Store } from '../store/store';
 import type { Task } from '../store/task-table';
+import { taskOfBranch } from './find-task';
 import { placeOf } from './tree';
 
 /** Where a new task lands: on `parent`, else where `beside` does, else on the default branch. */
@@ -31,8 +32,8 @@ export async function findParent(
   name: string | undefined,
 ): Promise<Task | null> {
   if (name === undefined) return null;
-  const named = store.tasks.withCode(name.slice(name.lastIndexOf('/') + 1));
-  if (named !== null && [named.code, named.branch].includes(name)) return named;
+  const named = store.tasks.withCode(name) ?? taskOfBranch(store, name);
+  if (named !== null) return named;
   const [match, ...others] = /^[0-9a-f]{4,}$/.test(name) ? store.tasks.withIdPrefix(name, 2) : [];
   if (match === undefined || others.length > 0) return null;
   return (await repository.branchTip(name)) === null ? match : null;
@@ -50,8 +51,8 @@ export async function chooseTarget(
     config.git.default_branch ??
     (await detectDefaultBranch(repository, remote));
 
-  const owner = store.tasks.withCode(target.slice(target.lastIndexOf('/') + 1));
-  if (owner?.branch === target) {
+  const owner = taskOfBranch(store, target);
+  if (owner !== null) {
     throw new Refusal('parent_is_task', `${target} is the branch of the task ${owner.code}.`, {
       next: `That branch is removed when its task ends. For a subtask, give ${owner.code} as the parent.`,
     });

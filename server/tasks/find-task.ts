@@ -1,3 +1,4 @@
+import type { BranchName } from '../../shared/ids';
 import { nearestName } from '../../shared/nearest-name';
 import { Refusal } from '../../shared/refusal';
 import { type TaskAction, whyNot } from '../../shared/task-actions';
@@ -32,6 +33,12 @@ export function findTask(store: Store, name: string): Task {
     });
   }
   return first;
+}
+
+/** The task whose own branch this is. */
+export function taskOfBranch(store: Store, branch: BranchName): Task | null {
+  const task = store.tasks.withCode(branch.slice(branch.lastIndexOf('/') + 1));
+  return task?.branch === branch ? task : null;
 }
 
 /** Finds a task, and refuses unless its status allows `action`. */

@@ -1,5 +1,5 @@
 import type { RepoPath } from '../../shared/ids';
-import type { Problem } from '../../shared/refusal';
+import { Refusal, type Remedy } from '../../shared/refusal';
 import { shellQuote } from '../../shared/shell-quote';
 import { nameSome } from '../git/explain-output';
 import type { Environments } from '../runner/environments';
@@ -17,20 +17,26 @@ export async function uncommittedFiles(
   return environments.whilePaused(task.id, () => workspaceOf(task).uncommittedFiles());
 }
 
-export function overwriteProblem(code: string, files: readonly RepoPath[]): Problem {
+/** Rethrows what a merge into a task's worktree threw, in the task's terms if files were in its way. */
+export function explainOverwrite(code: string, error: unknown): never {
+  if (!(error instanceof Refusal) || error.code !== 'checkout_dirty') throw error;
+  const { files = [] } = error.remedy;
+  const message = `The merge would overwrite uncommitted work in the worktree of ${code}: ${nameSome(files)}.`;
+  throw new Refusal('dirty_worktree', message, {
+    next: 'Have the agent commit or delete them.',
+    ...askToCommit(code, files),
+  });
+}
+
+export function askToCommit(code: string, files: readonly RepoPath[]): Omit<Remedy, 'next'> {
   const message = 'Commit the uncommitted files that belong to this task, and delete the rest.';
   return {
-    code: 'dirty_worktree',
-    message: `The merge would overwrite uncommitted work in the worktree of ${code}: ${nameSome(files)}.`,
-    remedy: {
-      next: 'Have the agent commit or delete them.',
-      command: `lazy unblock ${code} -m ${shellQuote(message)}`,
-      action: {
-        title: 'Ask the agent to commit',
-        method: 'lazy/turns/unblock',
-        params: { task: code, message },
-      },
-      files: files.slice(0, FILES_NAMED),
+    command: `lazy unblock ${code} -m ${shellQuote(message)}`,
+    action: {
+      title: 'Ask the agent to commit',
+      method: 'lazy/turns/unblock',
+      params: { task: code, message },
     },
+    files: files.slice(0, FILES_NAMED),
   };
 }

@@ -19,6 +19,7 @@ export async function enableTeam(
   origin: string,
 ): Promise<Result<'lazy/team/enable'>> {
   const { store, team, repository, signIns } = project;
+  // Without one the admin has to be named, which the refusal below says.
   const identity = await repository.identity().catch(() => null);
   if (team.isEnabled)
     return { member: describeMember(project, earliestAdmin(project)), invitation: null };

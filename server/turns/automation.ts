@@ -4,6 +4,8 @@ import { problemOf, Refusal } from '../../shared/refusal';
 import type { Config } from '../config/schema';
 import type { Environment } from '../runner/environment';
 import type { Store } from '../store/store';
+import { oneAtATime } from './one-at-a-time';
+import { OutputLines } from './output-lines';
 import type { PlaceContext, TurnContext, Workplace } from './turn-context';
 import { describeEnd, runScript, type ScriptEnd, succeeded } from './script';
 
@@ -13,7 +15,8 @@ type Site = Pick<Workplace, 'environment' | 'workspace' | 'runnerFingerprint'>;
 
 const LINES_QUOTED = 15;
 
-const lastSetUp = new WeakMap<Environment, Promise<void>>();
+/** A terminal and a turn may both find the set-up due. */
+const inTurn = oneAtATime();
 const attempted = new WeakSet<Environment>();
 
 /** Runs the project's own commands that come before the agent, where the agent will run. */
@@ -40,13 +43,6 @@ export function setUpForPerson(store: Store, context: PlaceContext, site: Site):
       context.progress({ kind: 'notice', message: problemOf(error).message });
     }
   });
-}
-
-/** A terminal and a turn may both find the set-up due. */
-function inTurn(environment: Environment, work: () => Promise<void>): Promise<void> {
-  const done = (lastSetUp.get(environment) ?? Promise.resolve()).then(work, work);
-  lastSetUp.set(environment, done);
-  return done;
 }
 
 async function setUp(store: Store, context: PlaceContext, site: Site): Promise<void> {
@@ -108,22 +104,13 @@ async function runCommand(
 ): Promise<void> {
   const seconds = plan.config.automation[`${hook}_timeout`];
   progress({ kind: 'step', step: hook, message: `Running automation.${hook}: ${command}` });
-  let partLine = '';
+  const lines = new OutputLines(progress);
   const end = await runScript(
     environment,
     { command: ['sh', '-c', command], env: { LAZY_TASK: task.code } },
-    {
-      timeoutMs: seconds * 1000,
-      signal,
-      onOutput: (text) => {
-        const all = partLine + text;
-        const cut = all.length > 10_000 ? all.length : all.lastIndexOf('\n') + 1;
-        partLine = all.slice(cut);
-        if (cut > 0) progress({ kind: 'output', message: all.slice(0, cut).trimEnd() });
-      },
-    },
+    { timeoutMs: seconds * 1000, signal, onOutput: (text) => lines.write(text) },
   );
-  if (partLine !== '') progress({ kind: 'output', message: partLine });
+  lines.end();
   if (!succeeded(end)) throw hookFailed(hook, end, seconds);
 }
 

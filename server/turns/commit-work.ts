@@ -14,6 +14,7 @@ import type { CommitRequest, Committed } from '../workspace/workspace';
 import { type HookSite, runCommitHooks } from './commit-hooks';
 import { showHead } from './git-view';
 import type { LiveTurn } from './live-turns';
+import { oneAtATime } from './one-at-a-time';
 
 interface Collaborators {
   store: Store;
@@ -21,7 +22,7 @@ interface Collaborators {
   repository: Repository;
 }
 
-const lastCommit = new WeakMap<LiveTurn, Promise<unknown>>();
+const inTurn = oneAtATime();
 
 /** One at a time, so that no commit lands between another's hooks and its end. */
 export function commitWork(
@@ -29,10 +30,7 @@ export function commitWork(
   turn: LiveTurn,
   request: Pick<CommitRequest, 'message' | 'files'>,
 ): Promise<Committed> {
-  const run = (): Promise<Committed> => commit(collaborators, turn, request);
-  const committed = (lastCommit.get(turn) ?? Promise.resolve()).then(run, run);
-  lastCommit.set(turn, committed);
-  return committed;
+  return inTurn(turn, () => commit(collaborators, turn, request));
 }
 
 async function commit(

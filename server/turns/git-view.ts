@@ -2,12 +2,13 @@ import type { CommitId } from '../../shared/ids';
 import { Refusal } from '../../shared/refusal';
 import type { Environment } from '../runner/environment';
 import { REFRESH_INDEX_COMMAND, type Workspace } from '../workspace/workspace';
+import { oneAtATime } from './one-at-a-time';
 import { describeEnd, runScript, succeeded } from './script';
 
 const REFRESH_TIMEOUT_MS = 300_000;
 
 const headShownIn = new WeakMap<Environment, string>();
-const lastRefresh = new WeakMap<Environment, Promise<void>>();
+const inTurn = oneAtATime();
 
 interface View {
   environment: Environment;
@@ -25,10 +26,7 @@ export function showHead(
   merge: CommitId | null = null,
 ): Promise<void> {
   // One at a time: a terminal may open as a turn begins, and the two would fight over the index.
-  const run = (): Promise<void> => refresh(view, head, signal, merge);
-  const shown = (lastRefresh.get(view.environment) ?? Promise.resolve()).then(run, run);
-  lastRefresh.set(view.environment, shown);
-  return shown;
+  return inTurn(view.environment, () => refresh(view, head, signal, merge));
 }
 
 async function refresh(

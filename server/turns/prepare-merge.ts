@@ -1,9 +1,9 @@
 import type { ReportProgress } from '../../shared/progress';
-import { problemOf, Refusal } from '../../shared/refusal';
+import { problemOf } from '../../shared/refusal';
 import type { Store } from '../store/store';
 import type { Task } from '../store/task-table';
 import { filesOf } from '../tasks/pending-merge';
-import { overwriteProblem } from '../tasks/uncommitted';
+import { explainOverwrite } from '../tasks/uncommitted';
 import type { Workspace } from '../workspace/workspace';
 import { runAutomation } from './automation';
 import { showHead } from './git-view';
@@ -46,7 +46,6 @@ export async function writeUnfinishedMerge(
   try {
     await workspace.writeMerge(filesOf(merge), progress);
   } catch (error) {
-    if (!(error instanceof Refusal) || error.code !== 'checkout_dirty') throw error;
-    throw Refusal.from(overwriteProblem(task.code, error.remedy.files ?? []));
+    explainOverwrite(task.code, error);
   }
 }

@@ -1,4 +1,5 @@
 import type { CommitId } from '../../shared/ids';
+import type { ReportProgress } from '../../shared/progress';
 import { Refusal } from '../../shared/refusal';
 import { shellQuote } from '../../shared/shell-quote';
 import { hasBegun } from '../../shared/task-status';
@@ -11,6 +12,7 @@ import type { Environments } from '../runner/environments';
 import type { PreparedRunner, Runner } from '../runner/runner';
 import type { ContestStart } from '../store/attempt-table';
 import type { Store } from '../store/store';
+import type { Task } from '../store/task-table';
 import type { WorkspaceOf } from '../tasks/current-head';
 import { agreeOnStart, sharedStart } from '../tasks/rivals';
 import { awaitedMerges } from '../tasks/awaited-merges';
@@ -48,19 +50,7 @@ export async function openWorkplace(
   );
   signal.throwIfAborted();
 
-  let filled = Promise.resolve();
-  if (!(await workspace.exists())) {
-    progress({ kind: 'step', step: 'worktree', message: `Preparing a worktree on ${task.branch}` });
-    // A running container would still have the old folder mounted.
-    await environments.destroy(task.id);
-    const now = store.tasks.update(task.id, { setupFingerprint: null });
-    const { include } = config.worktree;
-    ({ filled } = await workspace.create({
-      startPoint: hasBegun(now) ? null : now.base,
-      include,
-      progress,
-    }));
-  }
+  const { filled } = await ensureWorktree(collaborators, task, config, progress);
 
   if (config.runner.type !== 'host') store.facts.set('engine_in_use', config.runner.type);
   // The files are checked out while the container starts: nothing runs in it until both are done.
@@ -101,6 +91,22 @@ export async function openWorkplace(
     (await acquired.catch(() => null))?.release();
     throw error;
   }
+}
+
+/** Makes the task's worktree if it is not there. `filled` resolves once it has its files. */
+export async function ensureWorktree(
+  { store, environments, workspaceOf }: WorkplaceCollaborators,
+  task: Task,
+  { worktree: { include } }: Config,
+  progress: ReportProgress,
+): Promise<{ filled: Promise<void> }> {
+  const workspace = workspaceOf(task);
+  if (await workspace.exists()) return { filled: Promise.resolve() };
+  progress({ kind: 'step', step: 'worktree', message: `Preparing a worktree on ${task.branch}` });
+  // A running container would still have the old folder mounted.
+  await environments.destroy(task.id);
+  const now = store.tasks.update(task.id, { setupFingerprint: null });
+  return workspace.create({ startPoint: hasBegun(now) ? null : now.base, include, progress });
 }
 
 async function chooseBase(

@@ -1,7 +1,6 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { isCleanSyncOf } from '../../server/merge/reviewed-head';
 import { textOf } from '../support/project';
 import { describeIf } from '../support/requirements';
 import { writeFiles } from '../support/sandbox';
@@ -125,7 +124,7 @@ test("accepting the reviewed head passes after lazy's own sync", async () => {
   expect(p.git('show', '--format=', '--name-status', 'main')).toBe('A\tt');
 });
 
-test("a reviewed head counts while only lazy's own merges follow it", async () => {
+test("a reviewed head counts while only lazy's own merges follow it", () => {
   const store = openStore();
   const { id } = addTask(store, 't');
   for (const [from, to, state] of [
@@ -138,12 +137,12 @@ test("a reviewed head counts while only lazy's own merges follow it", async () =
     store.syncs.setPlan(sync, { from, to, tip: { commit: '0', name: 'main', source: 'local' } });
     store.syncs.settle(sync, state);
   }
-  const counts = (head: string, seen: string) => isCleanSyncOf({ store }, { id, head }, seen);
+  const counts = (head: string, seen: string) => store.syncs.followsCleanly({ id, head }, seen);
 
   const reviewed = ['eeee5', 'dddd', 'CCCC', 'bbbb2', 'aaaa1'];
-  const verdicts = await Promise.all(reviewed.map((seen) => counts('eeee5', seen)));
+  const verdicts = reviewed.map((seen) => counts('eeee5', seen));
   expect(verdicts).toEqual([true, true, true, false, false]);
-  expect(await counts('ffff6', 'eeee5')).toBe(false);
+  expect(counts('ffff6', 'eeee5')).toBe(false);
 });
 
 test('what a rewritten target dropped does not become the work of the task', async () => {

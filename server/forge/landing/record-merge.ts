@@ -12,6 +12,7 @@ import type { PullRequest } from '../../store/pull-request-table';
 import type { Store } from '../../store/store';
 import type { Task } from '../../store/task-table';
 import { abortMerge, type MergeCollaborators } from '../../tasks/end-merge';
+import { taskOfBranch } from '../../tasks/find-task';
 import { parentOf } from '../../tasks/tree';
 import { FILES_NAMED, uncommittedFiles } from '../../tasks/uncommitted';
 import { keptRef } from '../../workspace/kept-refs';
@@ -64,8 +65,7 @@ export function recordMerge(
 
 /** Under the task whose branch this is, if there is one. */
 function placeAt(store: Store, base: string): Pick<Task, 'parent' | 'target'> {
-  const named = store.tasks.withCode(base.slice(base.lastIndexOf('/') + 1));
-  return { parent: named?.branch === base ? named.code : null, target: base };
+  return { parent: taskOfBranch(store, base)?.code ?? null, target: base };
 }
 
 async function commitsLeft(

@@ -6,7 +6,7 @@ import type { Environments } from '../../runner/environments';
 import { showHead } from '../../turns/git-view';
 import { launchSpec } from '../../turns/launch-spec';
 import type { PlaceContext } from '../../turns/turn-context';
-import type { WorkplaceCollaborators } from '../../turns/workplace';
+import { ensureWorktree, type WorkplaceCollaborators } from '../../turns/workplace';
 import { removeFolder } from '../../workspace/folder';
 import { homesOf, memberFolder } from './homes';
 
@@ -27,13 +27,8 @@ export async function openRoom(
   const runner = await runnerFor(config).prepare(progress, signal);
   await environments.destroy(task.id);
   await discardRoom(collaborators, task.id);
-  if (!(await workspace.exists())) {
-    progress({ kind: 'step', step: 'worktree', message: `Preparing a worktree on ${task.branch}` });
-    store.tasks.update(task.id, { setupFingerprint: null });
-    const { include } = config.worktree;
-    const { filled } = await workspace.create({ startPoint: null, include, progress });
-    await filled;
-  }
+  const { filled } = await ensureWorktree(collaborators, task, config, progress);
+  await filled;
 
   if (config.runner.type !== 'host') store.facts.set('engine_in_use', config.runner.type);
   const { member: home } = homesOf(layout, task.id);

@@ -11,6 +11,7 @@ import type { Decision, Milestone, Period } from '../../store/period-reads';
 import type { Store } from '../../store/store';
 import type { Task } from '../../store/task-table';
 import { isoTime } from '../../tasks/summary';
+import { lineOf } from '../../tasks/tree';
 import { type DigestCollaborators, independentCommits } from './independent-commits';
 
 const WEEK_MS = 7 * 86_400_000;
@@ -126,12 +127,10 @@ function inProgress(store: Store, row: Milestone): Digest['inProgress'][number] 
 }
 
 function digestTask(store: Store, task: Task, at: number): DigestTask {
-  const parentOf = ({ parent }: Task): Task | null =>
-    parent === null ? null : store.tasks.withCode(parent);
-  const ancestors: DigestTask['ancestors'] = [];
-  for (let above = parentOf(task); above !== null; above = parentOf(above)) {
-    ancestors.unshift({ code: above.code, goal: summaryOf(above.goal) });
-  }
+  const ancestors = lineOf(store, task)
+    .slice(1)
+    .reverse()
+    .map((above) => ({ code: above.code, goal: summaryOf(above.goal) }));
   const { code, goal, status } = task;
   return { code, goal: summaryOf(goal), ancestors, at: isoTime(at), status };
 }

@@ -7,6 +7,7 @@ import type { Store } from '../../store/store';
 import type { Task } from '../../store/task-table';
 import { revertOf } from '../../tasks/reverted';
 import { membersOf } from '../../tasks/rivals';
+import { lineOf } from '../../tasks/tree';
 import { tellingWords } from './telling-words';
 
 const LISTED = 5;
@@ -34,10 +35,11 @@ export function relatedTasks(
   const goal = text.goal ?? own?.goal ?? '';
   const prompt = text.prompt ?? (own && store.provenance.prompt(own.id, null, ABOUT_CHARACTERS));
   const { words, found } = sharingEnough(store, goal, prompt ?? '');
+  // A subtask is there to do its parent's work, so it must not be told to leave that alone.
   const excluded =
     own === null
       ? []
-      : [...withAncestors(store, own), ...membersOf(store, store.attempts.contestOf(own.id))];
+      : [...lineOf(store, own), ...membersOf(store, store.attempts.contestOf(own.id))];
   const among = found.filter((seq) => !excluded.some((task) => task.seq === seq));
   if (among.length === 0) return [];
 
@@ -45,12 +47,6 @@ export function relatedTasks(
   return oneForEachContest(store, ranked)
     .slice(0, LISTED)
     .map((task) => describe(store, task, maskerOf(task.id)));
-}
-
-/** A subtask is there to do its parent's work, so it must not be told to leave that alone. */
-function withAncestors(store: Store, task: Task): Task[] {
-  const parent = task.parent === null ? null : store.tasks.withCode(task.parent);
-  return parent ? [task, ...withAncestors(store, parent)] : [task];
 }
 
 /** No word is followed to more than `COMMON.atMost` tasks, which bounds the work in any project. */

@@ -5,7 +5,7 @@ import type { Problem, RemedyAction } from '../../../shared/refusal';
 import { shellQuote } from '../../../shared/shell-quote';
 import { whyNot } from '../../../shared/task-actions';
 import type { Task } from '../../store/task-table';
-import { FILES_NAMED } from '../../tasks/uncommitted';
+import { askToCommit, FILES_NAMED } from '../../tasks/uncommitted';
 import { mergeByHand } from '../sync/merge-by-hand';
 import { ciProblem, protectedOnForge } from './forge-gates';
 
@@ -138,19 +138,12 @@ export function nothingToLand(code: string): Problem {
 }
 
 export function dirty(code: string, files: readonly RepoPath[]): Problem {
-  const message = 'Commit the uncommitted files that belong to this task, and delete the rest.';
   return {
     code: 'dirty_worktree',
     message: `${code} has ${counted(files.length, 'uncommitted file')}, which would not land.`,
     remedy: {
       next: `Have the agent commit or delete them. If they are your own edits, run "lazy commit ${code}".`,
-      command: `lazy unblock ${code} -m ${shellQuote(message)}`,
-      action: {
-        title: 'Ask the agent to commit',
-        method: 'lazy/turns/unblock',
-        params: { task: code, message },
-      },
-      files: files.slice(0, FILES_NAMED),
+      ...askToCommit(code, files),
     },
   };
 }

@@ -2,7 +2,7 @@ import type { Params, Result } from '../../../shared/protocol/methods';
 import { Refusal } from '../../../shared/refusal';
 import { shellQuote } from '../../../shared/shell-quote';
 import { PassphraseFile } from '../../home/passphrase-file';
-import { findTask } from '../../tasks/find-task';
+import { findTask, taskOfBranch } from '../../tasks/find-task';
 import { patternsCovering, type ProtectionCollaborators } from './gate';
 
 interface Subject {
@@ -63,8 +63,8 @@ async function findSubject(
   ) {
     return { kind: 'task', name: given };
   }
-  const owner = store.tasks.withCode(branch.slice(branch.lastIndexOf('/') + 1));
-  if (owner?.branch === given && !isListed(protection.protected_branches))
+  const owner = taskOfBranch(store, given);
+  if (owner !== null && !isListed(protection.protected_branches))
     return { kind: 'task', name: owner.code };
   if (
     branch.includes('*') ||

@@ -4,7 +4,6 @@ import type { Repository } from '../../git/repository';
 import type { Accept } from '../../store/accept-table';
 import type { Store } from '../../store/store';
 import type { Task } from '../../store/task-table';
-import { isCleanSyncOf } from '../reviewed-head';
 
 interface Collaborators {
   store: Store;
@@ -52,7 +51,7 @@ async function landedLate(
   for (const earlier of collaborators.store.accepts.givenUp(task.id)) {
     const { targetBefore, squash } = earlier;
     // With newer work the task stays open, and its next accept lands the rest.
-    if (!(await isCleanSyncOf(collaborators, task, earlier.head))) continue;
+    if (!collaborators.store.syncs.followsCleanly(task, earlier.head)) continue;
     if (targetBefore === null || squash === null) continue;
     if (await isOnTarget(collaborators.repository, squash, tip)) {
       return { targetBefore, squash, earlier };

@@ -8,7 +8,7 @@ import type { Task } from '../../store/task-table';
 import { postMessage } from '../../tasks/messages/post';
 import { payerFor } from '../../tasks/payer';
 import { filesOf, syncSubject } from '../../tasks/pending-merge';
-import { FILES_NAMED, overwriteProblem } from '../../tasks/uncommitted';
+import { explainOverwrite, FILES_NAMED } from '../../tasks/uncommitted';
 import { enqueueTurn } from '../../turns/enqueue-turn';
 import { planTurn } from '../../turns/turn-plan';
 import type { Meter } from '../../usage/limits/meter';
@@ -40,10 +40,7 @@ export async function beginResolving(
   const merge = filesOf({ plan, conflict: { files, uncommitted: [], finalNote: null } });
   const uncommitted = await environments
     .whilePaused(task.id, () => workspaceOf(task).requireRoomFor(merge))
-    .catch((error: unknown) => {
-      if (!(error instanceof Refusal) || error.code !== 'checkout_dirty') throw error;
-      throw Refusal.from(overwriteProblem(task.code, error.remedy.files ?? []));
-    });
+    .catch((error: unknown) => explainOverwrite(task.code, error));
   await keepCommit(repository, task.id, plan.to);
 
   if (store.syncs.get(sync.id).state !== 'pending' || timing(store, sync) !== 'now') return;

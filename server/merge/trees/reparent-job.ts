@@ -110,6 +110,7 @@ async function attempt(
 
     // Its parent's branch is going, so the task cannot stay.
     const known = { base: task.base, head: head ?? task.head ?? task.base };
+    // Git may be the very thing that failed, and then the store's account has to do.
     const work = await workOf(collaborators, task).catch(() => known);
     return planInName(store, task, work, problemOf(error));
   }

@@ -1,12 +1,12 @@
 import type { Call } from '../../../shared/call';
 import { Refusal } from '../../../shared/refusal';
+import type { Store } from '../../store/store';
 import type { Task } from '../../store/task-table';
 import { draftTask } from '../../tasks/draft';
 import { findTaskTo } from '../../tasks/find-task';
 import { type ReopenCollaborators, reopenTask } from '../../tasks/reopen';
 import { seedBranchTask } from '../../tasks/seed-branch';
 import { fill } from '../../turns/compose-prompt';
-import { isCleanSyncOf } from '../reviewed-head';
 import type { RevertPlan } from './plan-revert';
 import prompt from './revert-prompt.md?raw';
 
@@ -25,7 +25,7 @@ export async function makeRevertTask(
     closed?.status === 'abandoned' &&
     closed.target === place.target &&
     store.accepts.lastLanded(closed.id) === null &&
-    (await isUntouched(collaborators, closed, accept.id));
+    isUntouched(store, closed, accept.id);
   if (isReusable) return reopenTask(collaborators, { task: closed.code }, call);
 
   const draft = await draftTask(collaborators, {
@@ -49,13 +49,9 @@ export async function makeRevertTask(
 }
 
 /** Whether the revert's change is still lazy's own exact inverse. */
-export async function isUntouched(
-  collaborators: Pick<ReopenCollaborators, 'store'>,
-  reverter: Task,
-  accept: number,
-): Promise<boolean> {
-  const revert = collaborators.store.reverts.latestOf(accept);
-  return revert !== null && isCleanSyncOf(collaborators, reverter, revert.seed);
+export function isUntouched(store: Store, reverter: Task, accept: number): boolean {
+  const revert = store.reverts.latestOf(accept);
+  return revert !== null && store.syncs.followsCleanly(reverter, revert.seed);
 }
 
 function underWay({ code }: Task): Refusal {

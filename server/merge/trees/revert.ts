@@ -109,7 +109,7 @@ async function requireUntouched(
   { accept }: RevertPlan,
 ): Promise<void> {
   const current = await withCurrentHead(collaborators, open);
-  if (needsPerson(current) && (await isUntouched(collaborators, current, accept.id))) return;
+  if (needsPerson(current) && isUntouched(collaborators.store, current, accept.id)) return;
   throw new Refusal('revert_open', `${open.code} is this revert, and it is ${current.status}.`, {
     next: needsPerson(current)
       ? `Review it, then land it with "lazy accept ${open.code}", or close it.`

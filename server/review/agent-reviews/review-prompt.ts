@@ -1,8 +1,9 @@
 import type { ReviewSource } from '../../../shared/review';
-import { changedFiles, patchStream } from '../../git/diff';
+import { changedFiles } from '../../git/diff';
 import type { Repository } from '../../git/repository';
 import type { ChangeRange } from '../../tasks/change-range';
 import { fill } from '../../turns/compose-prompt';
+import { patchStart } from '../diff/patch-start';
 import othersWork from './prompts/others-work.md?raw';
 import ownWork from './prompts/own-work.md?raw';
 import template from './prompts/review.md?raw';
@@ -22,20 +23,11 @@ export async function reviewPrompt(
     .map(({ status, path }) => `- ${status}: ${JSON.stringify(path)}`);
   if (files.length > FILES_LISTED) listed.push(`- and ${files.length - FILES_LISTED} more`);
 
-  const chunks: Buffer[] = [];
-  let size = 0;
-  for await (const chunk of patchStream(repository, from, to) as AsyncIterable<Buffer>) {
-    chunks.push(chunk);
-    size += chunk.length;
-    if (size > PATCH_BYTES) break;
-  }
-  const patch = Buffer.concat(chunks).toString('utf8', 0, PATCH_BYTES).replace(/^/gm, '    ');
+  const { text, isCut } = await patchStart(repository, { from, to }, PATCH_BYTES);
+  const patch = text.replace(/^/gm, '    ');
   return fill(template, {
     stance: (source === 'low_high' ? ownWork : othersWork).trim(),
     files: listed.join('\n'),
-    patch:
-      size > PATCH_BYTES
-        ? `${patch}\n\nThe change is cut here. Read the remaining files yourself.`
-        : patch,
+    patch: isCut ? `${patch}\n\nThe change is cut here. Read the remaining files yourself.` : patch,
   });
 }

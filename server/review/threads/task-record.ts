@@ -2,13 +2,14 @@ import { fenced, quoted } from '../../../shared/markdown-blocks';
 import { cutTo } from '../../../shared/plain-text';
 import { endingText } from '../../../shared/task-ending';
 import { ENDED } from '../../../shared/task-status';
-import type { Readable } from 'node:stream';
-import { listCommits, patchStream } from '../../git/diff';
+import { listCommits } from '../../git/diff';
+import type { Repository } from '../../git/repository';
 import type { Store } from '../../store/store';
 import type { Task } from '../../store/task-table';
-import { changeRange } from '../../tasks/change-range';
+import { type ChangeRange, changeRange } from '../../tasks/change-range';
 import { actorFields } from '../../tasks/summary';
 import { fill } from '../../turns/compose-prompt';
+import { patchStart } from '../diff/patch-start';
 import type { ThreadCollaborators } from './positions';
 import recordSection from './prompts/record.md?raw';
 
@@ -28,7 +29,7 @@ export async function taskRecord(
 ): Promise<string> {
   const range = await changeRange(repository, task);
   const commits = range ? await listCommits(repository, range.from, range.to, MOST.commits) : [];
-  const diff = range ? await beginningOf(patchStream(repository, range.from, range.to)) : '';
+  const diff = range ? await diffOf(repository, range) : '';
   const raised = store.raised
     .ofTask(task.id)
     .slice(-MOST.raisedItems)
@@ -49,15 +50,7 @@ function outcomeOf(store: Store, { id }: Task): string {
   return quoted(cutTo(ending || last.to, MOST.outcomeCharacters));
 }
 
-/** Leaving the loop early destroys the stream, which ends git. */
-async function beginningOf(patch: Readable): Promise<string> {
-  const chunks: Buffer[] = [];
-  let size = 0;
-  for await (const chunk of patch as AsyncIterable<Buffer>) {
-    chunks.push(chunk);
-    size += chunk.length;
-    if (size > MOST.diffBytes) break;
-  }
-  const text = Buffer.concat(chunks).toString('utf8', 0, MOST.diffBytes);
-  return size > MOST.diffBytes ? `${text}\n[cut: the diff goes on]` : text;
+async function diffOf(repository: Repository, range: ChangeRange): Promise<string> {
+  const { text, isCut } = await patchStart(repository, range, MOST.diffBytes);
+  return isCut ? `${text}\n[cut: the diff goes on]` : text;
 }

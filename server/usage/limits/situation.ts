@@ -7,7 +7,7 @@ import type { AccountState } from '../../store/account-table';
 import type { Store } from '../../store/store';
 import type { Task } from '../../store/task-table';
 import { payerOfTask } from '../../tasks/payer';
-import { parentOf } from '../../tasks/tree';
+import { lineOf } from '../../tasks/tree';
 import type { Payers } from '../payers/payers';
 import { type AccountName, accountNameOf, currentAccount, isSameName } from './accounts';
 import type { Member, Situation } from './decide';
@@ -44,11 +44,8 @@ export function situationOf(
 }
 
 export function memberOf(store: Store, task: Task): Member {
-  const ancestors: string[] = [];
-  for (let above = parentOf(store, task); above !== null; above = parentOf(store, above)) {
-    ancestors.push(above.code);
-  }
-  return { code: task.code, ancestors };
+  const ancestors = lineOf(store, task).slice(1);
+  return { code: task.code, ancestors: ancestors.map(({ code }) => code) };
 }
 
 /** Looks tasks' accounts up, and reads a credential only if something is known under its name. */
