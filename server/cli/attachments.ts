@@ -3,9 +3,9 @@ import { basename, resolve } from 'node:path';
 import type { Command } from 'commander';
 import { requireArtifactSize } from '../../shared/artifact-size';
 import type { ArtifactInfo } from '../../shared/protocol/artifacts';
-import { messageOf, Refusal } from '../../shared/refusal';
-import { errorCode } from '../home/error-code';
+import { repeated } from './repeated-option';
 import type { Session } from './session';
+import { unreadableFile } from './unreadable-file';
 
 export interface AttachOptions {
   attach?: string[];
@@ -16,17 +16,11 @@ export interface LocalFile {
   bytes: Buffer;
 }
 
-const FILE_FAULTS: Record<string, string> = {
-  ENOENT: 'there is no such file',
-  EISDIR: 'it is a folder',
-  EACCES: 'permission is denied',
-};
-
 export function withAttachOption(command: Command): Command {
   return command.option(
     '--attach <file>',
     'give the agent a file or an image; may be repeated',
-    (file: string, earlier: string[] | undefined) => [...(earlier ?? []), file],
+    repeated,
   );
 }
 
@@ -72,11 +66,7 @@ async function read(session: Session, path: string): Promise<Buffer> {
       requireArtifactSize(path, size);
     }
   } catch (error) {
-    if (error instanceof Refusal) throw error;
-    const cause = FILE_FAULTS[errorCode(error) ?? ''] ?? messageOf(error);
-    throw new Refusal('file_unreadable', `${path} cannot be read: ${cause}.`, {
-      next: 'Name a file that you can read.',
-    });
+    throw unreadableFile(path, error, 'Name a file that you can read.');
   }
   return Buffer.concat(chunks);
 }

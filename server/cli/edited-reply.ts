@@ -3,6 +3,7 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { LIMITS } from '../../shared/limits';
+import { fenced } from '../../shared/markdown-blocks';
 import { plainText } from '../../shared/plain-text';
 import type { TurnEntry } from '../../shared/protocol/turns';
 import { Refusal } from '../../shared/refusal';
@@ -15,7 +16,7 @@ export async function lastReply(
   session: Session,
   task: string,
 ): Promise<{ turn: number; text: string }> {
-  const entries = await (await session.connect()).all('lazy/turns/list', { task });
+  const entries = await session.all('lazy/turns/list', { task });
   const isAboutTheWork = ({ role, kind, content }: TurnEntry): boolean =>
     role === 'agent' && (kind === 'work' || kind === 'revise') && content.trim() !== '';
   const last = entries.findLast(isAboutTheWork);
@@ -41,9 +42,7 @@ export async function fromEditedReply(session: Session, task: string): Promise<W
       next: `Your text is in ${edited.savedAt ?? ''}. Send it on stdin.`,
     });
   }
-  const longestRun = (diff.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
-  const fence = '`'.repeat(longestRun + 1);
-  return { ...edited, text: `${introduction}\n${fence}diff\n${diff}${fence}` };
+  return { ...edited, text: `${introduction}\n${fenced(diff, 'diff')}` };
 }
 
 /** The hunks alone, or null if git failed. */

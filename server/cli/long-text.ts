@@ -5,9 +5,9 @@ import { join } from 'node:path';
 import { decodeText } from '../../shared/decode-text';
 import { formatMib, LIMITS } from '../../shared/limits';
 import { Refusal } from '../../shared/refusal';
-import { errorCode } from '../home/error-code';
 import { makePrivateFolder } from '../home/layout';
 import type { Session } from './session';
+import { unreadableFile } from './unreadable-file';
 
 /** A person's words, and the file that keeps them until the daemon has them. */
 export interface Words {
@@ -19,12 +19,6 @@ export interface Words {
 const SOCKET_GRACE_MS = 200;
 
 const STDIN = 'Standard input';
-
-const FILE_FAULTS: Record<string, string> = {
-  ENOENT: 'there is no such file',
-  EISDIR: 'it is a folder',
-  EACCES: 'permission is denied',
-};
 
 export function fromFlag(text: string): Words {
   return { text, savedAt: null };
@@ -56,11 +50,7 @@ export async function fromFile(session: Session, path: string, resolved: string)
     const bytes = await readAll(createReadStream(resolved), path);
     return { text: decodeText(bytes, path), savedAt: null };
   } catch (error) {
-    if (error instanceof Refusal) throw error;
-    const cause = FILE_FAULTS[errorCode(error) ?? ''] ?? errorCode(error);
-    throw new Refusal('file_unreadable', `${path} cannot be read: ${cause ?? 'unknown error'}.`, {
-      next: 'Name a text file, or "-" for standard input.',
-    });
+    throw unreadableFile(path, error, 'Name a text file, or "-" for standard input.');
   }
 }
 

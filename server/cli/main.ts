@@ -1,6 +1,6 @@
 import { CommanderError } from 'commander';
 import { diskProblem } from '../../shared/disk-problem';
-import { Refusal } from '../../shared/refusal';
+import { messageOf, Refusal } from '../../shared/refusal';
 import { errorCode } from '../home/error-code';
 import { reportFailure } from './output/failure';
 import { buildProgram } from './program';
@@ -24,7 +24,7 @@ async function main(args: string[]): Promise<void> {
 function unexpected(error: unknown): Refusal {
   const ofDisk = diskProblem(error);
   if (ofDisk !== null) return Refusal.from(ofDisk);
-  const detail = error instanceof Error ? error.message : String(error);
+  const detail = messageOf(error);
   return errorCode(error) === undefined
     ? new Refusal('internal_error', `lazy hit an unexpected error: ${detail}`, {
         next: 'Try again. If it happens again, check the installation.',

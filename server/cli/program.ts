@@ -10,7 +10,7 @@ import { createCommands } from './commands/create';
 import { daemonCommands } from './commands/daemon';
 import { dashboardCommand } from './commands/dashboard';
 import { diffCommand } from './commands/diff';
-import { doctorCommands } from './commands/doctor';
+import { doctorCommand } from './commands/doctor';
 import { envCommands } from './commands/env';
 import { initCommand } from './commands/init';
 import { listCommands } from './commands/list';
@@ -20,8 +20,10 @@ import { mcpCommand } from './commands/mcp';
 import { playgroundCommand } from './commands/playground';
 import { rpcCommand } from './commands/rpc';
 import { searchCommand } from './commands/search';
-import { showCommands } from './commands/show';
+import { showCommand } from './commands/show';
 import { statsCommands } from './commands/stats';
+import { statusCommand } from './commands/status';
+import { systemCommands } from './commands/system';
 import { teamCommands } from './commands/team';
 import { turnCommands } from './commands/turns';
 import { unblockCommand } from './commands/unblock';
@@ -89,7 +91,8 @@ export function buildProgram(bundles: string, format: 'json' | 'text', wanted?: 
     'Work:': [createCommands, deriveCommands, tagCommands, turnCommands],
     'Look:': [
       listCommands,
-      showCommands,
+      statusCommand,
+      showCommand,
       diffCommand,
       compareCommand,
       regionsCommands,
@@ -126,7 +129,6 @@ export function buildProgram(bundles: string, format: 'json' | 'text', wanted?: 
     ],
     'Hands on:': [
       commitCommand,
-      // One to a line.
       shellCommand,
       urlCommand,
       forwardCommand,
@@ -143,7 +145,8 @@ export function buildProgram(bundles: string, format: 'json' | 'text', wanted?: 
       envCommands,
       configCommands,
       teamCommands,
-      doctorCommands,
+      doctorCommand,
+      systemCommands,
       upgradeCommand,
     ],
     'Operate and script:': [daemonCommands, completionCommands, rpcCommand, mcpCommand, lspCommand],

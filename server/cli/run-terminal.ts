@@ -4,6 +4,7 @@ import type { Writable } from 'node:stream';
 import type { TerminalSize } from '../../shared/link';
 import type { Input } from '../../shared/protocol/methods';
 import type { TerminalEnd } from '../../shared/protocol/terminals';
+import { Refusal, type Remedy } from '../../shared/refusal';
 import { RESET_MODES } from '../../shared/terminal';
 import { TerminalInput } from '../../shared/terminal-input';
 import type { DaemonClient } from '../client/daemon-client';
@@ -15,6 +16,13 @@ const HUNG_UP = 128 + constants.signals.SIGHUP;
 
 export function isOnTerminal(): boolean {
   return process.stdin.isTTY && process.stdout.isTTY;
+}
+
+/** Refuses the command `name` where it cannot have this terminal to itself. */
+export function requireConversation(session: Session, name: string, instead: Remedy): void {
+  if (isOnTerminal() && !session.json) return;
+  const lack = isOnTerminal() ? 'cannot print JSON' : 'needs a terminal for its input and output';
+  throw new Refusal('no_terminal', `lazy ${name} is a conversation, so it ${lack}.`, instead);
 }
 
 /** Joins this terminal to a new one of the daemon's, until that ends. */

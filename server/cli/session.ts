@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
+import type { PagedMethod } from '../../shared/protocol-client';
 import type { Input, MethodName, Result } from '../../shared/protocol/methods';
 import { Refusal, type Remedy } from '../../shared/refusal';
 import { isRoleProblem } from '../../shared/role-refusal';
@@ -93,7 +94,7 @@ export class Session {
     const { client } = await reach(this.project(lookup), {
       bundles: this.bundles,
       env: process.env,
-      onWait: (message) => this.progress.show({ kind: 'notice', message }),
+      onWait: (message) => this.notice(message),
       mayInterrupt: async (question) =>
         this.yes || (this.isInteractive && (await confirm(question))),
     });
@@ -113,6 +114,19 @@ export class Session {
     }
   }
 
+  /** Every item of a paged method. */
+  async all<Name extends PagedMethod>(
+    method: Name,
+    params: Input<Name>,
+  ): Promise<Result<Name>['items']> {
+    return (await this.connect()).all(method, params);
+  }
+
+  /** Tells the person something beside the result, on stderr. */
+  notice(message: string): void {
+    this.progress.show({ kind: 'notice', message });
+  }
+
   /** Prints the command's result: `value` under --json, and otherwise the text. */
   async print(value: unknown, text: () => string | Promise<string>): Promise<void> {
     const output = this.json ? toJson(value) : await text();
@@ -122,7 +136,7 @@ export class Session {
   /** Ctrl-C ends this command and not the daemon's work, so the person is told what goes on. */
   onInterrupt(message: string): void {
     process.once('SIGINT', () => {
-      this.progress.show({ kind: 'notice', message });
+      this.notice(message);
       process.stderr.write('\n');
       process.exit(130);
     });

@@ -1,4 +1,5 @@
 import type { FileChange } from '../../../shared/file-change';
+import { fileKey } from '../../../shared/file-key';
 import { oneLine } from '../../../shared/plain-text';
 import type { Region, Report } from '../../../shared/protocol/reports';
 import type { TaskDetail } from '../../../shared/protocol/tasks';
@@ -33,12 +34,12 @@ export async function loadReview(session: Session, name: string): Promise<Review
     loadOpenPoints(session, name),
   ]);
 
-  const unplaced = new Map(files.map((file) => [file.pathBase64 ?? file.path, file]));
+  const unplaced = new Map(files.map((file) => [fileKey(file), file]));
   const parts: Review['parts'] = [];
   const isDivided = Boolean(report?.groups.length) || regions.some(({ owner }) => owner !== null);
   for (const region of isDivided ? regions : []) {
     const listed = await client.all('lazy/diff/files', { task: name, range, region: region.id });
-    const own = listed.filter((file) => unplaced.delete(file.pathBase64 ?? file.path));
+    const own = listed.filter((file) => unplaced.delete(fileKey(file)));
     parts.push({ region, files: own });
   }
   if (unplaced.size > 0) parts.push({ region: null, files: [...unplaced.values()] });
@@ -49,7 +50,7 @@ export async function loadReview(session: Session, name: string): Promise<Review
 }
 
 export async function hunksOf(session: Session, review: Review, file: FileChange): Promise<Hunk[]> {
-  return (await session.connect()).all('lazy/diff/hunks', {
+  return session.all('lazy/diff/hunks', {
     task: review.task.id,
     range: review.range,
     file: file.path,

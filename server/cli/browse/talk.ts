@@ -56,7 +56,7 @@ export async function ask(session: Session, task: string, about: Subject): Promi
   // An answer from the record says so itself, which leaves only the wait to be announced.
   if ((await session.call('lazy/tasks/get', { task })).status === 'working') {
     const message = `${task} is working, so a question waits its turn.`;
-    session.progress.show({ kind: 'notice', message });
+    session.notice(message);
   }
 
   const title = `Ask about ${about.name}`;

@@ -28,8 +28,7 @@ export const abandonCommands: Register = (program, action) => {
               task.head === null
                 ? ''
                 : ` Its work${files} is kept: "lazy reopen ${task.code}" brings it back.`;
-            if (task.problem !== null)
-              session.progress.show({ kind: 'notice', message: task.problem.message });
+            if (task.problem !== null) session.notice(task.problem.message);
             const aborted = abortedMerge === null ? '' : `${abortedText(abortedMerge)}\n`;
             await session.print(
               { ...task, keptFiles, abortedMerge },

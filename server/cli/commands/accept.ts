@@ -9,6 +9,7 @@ import { besidesPassphrase, renderGates } from '../output/gate-text';
 import { indent, paint } from '../output/style';
 import { paragraphs } from '../output/task-text';
 import { withPassphrase } from '../passphrase';
+import { repeated } from '../repeated-option';
 import type { Register, Session } from '../session';
 import { UsageError } from '../usage-error';
 
@@ -40,7 +41,7 @@ export const acceptCommands: Register = (program, action) => {
     .option('--commit-message <text>', 'use this in place of git.commit_template')
     .option('--edit', 'edit the commit message in $EDITOR first')
     .option('--head <commit>', 'refuse unless the task is still at this commit')
-    .option('--approve-file <file>', 'approve a protected file; repeat it for each', collect)
+    .option('--approve-file <file>', 'approve a protected file; repeat it for each', repeated)
     .option('--allow-review-issues', "accept although a review's findings have not been worked on")
     .option('--allow-queued-comments', 'accept although the agent has not seen some comments')
     .option('--allow-ci-issues', "accept although the request's checks have failed or not finished")
@@ -177,8 +178,4 @@ function landedLine({ task, commit }: Landing): string {
 
 function asJson({ task, ...rest }: Landing): TaskSummary & Omit<Landing, 'task'> {
   return { ...task, ...rest };
-}
-
-function collect(value: string, earlier: string[] = []): string[] {
-  return [...earlier, value];
 }

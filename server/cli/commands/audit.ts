@@ -1,12 +1,12 @@
 import { type Command, Option } from 'commander';
 import type { Input } from '../../../shared/protocol/methods';
 import { renderAudit, renderLatency } from '../output/audit-text';
-import type { Register, Session } from '../session';
+import type { Action, Session } from '../session';
 import { wholeNumber } from './numbers';
 import { sinceOption } from './since-option';
 
 /** The verbs of `lazy stats` that read the proxy's audit trail. */
-export function addAuditVerbs(stats: Command, action: Parameters<Register>[1]): void {
+export function addAuditVerbs(stats: Command, action: Action): void {
   stats
     .command('latency')
     .description('say how fast each model endpoint answers, and how often it fails')

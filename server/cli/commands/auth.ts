@@ -70,7 +70,7 @@ async function list(session: Session): Promise<void> {
     ? await session.call('lazy/auth/list', {})
     : { credentials: storedHere(session).list() };
   if (missing.length > 0 && credentials.length > 0) {
-    session.progress.show({ kind: 'notice', message: describeMissing(missing) });
+    session.notice(describeMissing(missing));
   }
   await session.print(credentials, () =>
     credentials.length === 0
@@ -102,12 +102,12 @@ async function set(session: Session, name: string, options: { oauth?: boolean })
     const message = isForgeToken(usual)
       ? `lazy looks for a forge's token under "${usual}", or under its host's name.`
       : `Agents look for "${usual}", and will use "${name}" only if their profile names it.`;
-    session.progress.show({ kind: 'notice', message });
+    session.notice(message);
   }
   const secret = await secretFor(session, name);
   const stored = await store(session, { name, secret, kind: options.oauth ? 'oauth' : undefined });
   if (stored.keychainFault) {
-    session.progress.show({ kind: 'notice', message: describeKeychainFault(stored.keychainFault) });
+    session.notice(describeKeychainFault(stored.keychainFault));
   }
   const reach = session.login === null ? '' : `, for your own turns at ${session.login.origin}`;
   await session.print(stored, () => `Stored the ${describeKind(stored)} as ${name}${reach}.`);

@@ -7,7 +7,7 @@ import { DAEMON_RESTARTING } from '../../../shared/terminal';
 import { EFFORTS } from '../../../shared/turn';
 import { awaitSuccessor } from '../../client/await-successor';
 import { askLine } from '../questions';
-import { isOnTerminal, joinTerminal } from '../run-terminal';
+import { joinTerminal, requireConversation } from '../run-terminal';
 import type { Register, Session } from '../session';
 import { agentChoice, type AgentOptions } from './agent-options';
 
@@ -29,13 +29,10 @@ export const builderCommand: Register = (program, action) => {
 };
 
 async function builder(session: Session, options: Options): Promise<void> {
-  if (!isOnTerminal() || session.json) {
-    const lack = isOnTerminal() ? 'cannot print JSON' : 'needs a terminal for its input and output';
-    throw new Refusal('no_terminal', `lazy builder is a conversation, so it ${lack}.`, {
-      next: "A program gets the builder's tools over MCP.",
-      command: 'lazy mcp',
-    });
-  }
+  requireConversation(session, 'builder', {
+    next: "A program gets the builder's tools over MCP.",
+    command: 'lazy mcp',
+  });
   const wish = { ...agentChoice(options), autonomous: options.autonomous };
   const { posture, resumes } = await session.call('lazy/builder/plan', {
     ...wish,

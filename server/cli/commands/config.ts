@@ -55,7 +55,7 @@ export const configCommands: Register = (program, action, bundles) => {
     .action(
       action(async (session, key: string) => {
         const view = await session.call('lazy/config/get', {});
-        for (const { message } of view.errors) session.progress.show({ kind: 'notice', message });
+        for (const { message } of view.errors) session.notice(message);
         const setting = settingOf(view, key);
         const { value } = setting;
         await session.print(setting, () => {
@@ -77,7 +77,7 @@ export const configCommands: Register = (program, action, bundles) => {
         const setting = found ?? { key, value };
         if (found?.source === 'saved') {
           const message = `lazy.toml is changed, but a saved project setting overrides ${key}. "lazy team settings ${key} --clear" lets the file decide.`;
-          session.progress.show({ kind: 'notice', message });
+          session.notice(message);
         }
         await session.print(setting, () =>
           setting.value === null
@@ -89,7 +89,7 @@ export const configCommands: Register = (program, action, bundles) => {
 };
 
 function checked(session: Session, view: ConfigView): ConfigView {
-  for (const message of view.warnings) session.progress.show({ kind: 'notice', message });
+  for (const message of view.warnings) session.notice(message);
   const [first] = view.errors;
   if (first === undefined) return view;
   throw new Refusal(first.code, view.errors.map(({ message }) => message).join('\n'), first.remedy);

@@ -25,7 +25,7 @@ export const conversationsCommand: Register = (program, action) => {
 };
 
 async function list(session: Session): Promise<void> {
-  const items = await (await session.connect()).all('lazy/conversations/list', {});
+  const items = await session.all('lazy/conversations/list', {});
   await session.print(items, () => items.map(conversationLine).join('\n') || NONE);
 }
 

@@ -85,7 +85,7 @@ async function logs(session: Session, options: { lines: number }): Promise<void>
     .filter((line) => line !== '')
     .slice(-options.lines);
   if (readOptionalFile(stderr)) {
-    session.progress.show({ kind: 'notice', message: `Node's own messages are in ${stderr}.` });
+    session.notice(`Node's own messages are in ${stderr}.`);
   }
   await session.print({ path: log, lines }, () => plainText(lines.join('\n')));
 }

@@ -73,9 +73,9 @@ async function signIn(
   const opened = isWatched && open && !print && (await openBrowser(url));
   await session.print({ url }, () => (opened ? `Opened ${origin}${path} in your browser.` : url));
   if (!isWatched) return;
-  const tell = (message: string): void => session.progress.show({ kind: 'notice', message });
-  if (!opened) tell('That link signs one browser in. Run this again for another.');
-  if (hostname === DASHBOARD_HOSTNAME) await lookup(hostname).catch(() => tell(HOSTS_ADVICE));
+  if (!opened) session.notice('That link signs one browser in. Run this again for another.');
+  if (hostname === DASHBOARD_HOSTNAME)
+    await lookup(hostname).catch(() => session.notice(HOSTS_ADVICE));
 }
 
 async function list(session: Session): Promise<void> {

@@ -78,7 +78,7 @@ async function redo(
       replaced.head === null
         ? ''
         : ` Its work${files} is kept: "lazy reopen ${replaced.code}" brings it back.`;
-    session.progress.show({ kind: 'notice', message: `${replaced.code} is closed.${kept}` });
+    session.notice(`${replaced.code} is closed.${kept}`);
     return result.task;
   });
   await announceNewTask(

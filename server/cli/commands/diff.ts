@@ -1,5 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import { once } from 'node:events';
+import { buffer } from 'node:stream/consumers';
 import { StringDecoder } from 'node:string_decoder';
 import { Option } from 'commander';
 import type { FileChange } from '../../../shared/file-change';
@@ -83,7 +84,6 @@ async function diff(session: Session, task: string, options: DiffOptions): Promi
     return;
   }
 
-  const notify = (message: string): void => session.progress.show({ kind: 'notice', message });
   if (isListOnly) {
     await session.print(listing, () =>
       options.stat ? renderStat(files) : files.map(({ path }) => fileName(path)).join('\n'),
@@ -92,28 +92,30 @@ async function diff(session: Session, task: string, options: DiffOptions): Promi
     await printPatch(await openPatch());
   } else {
     const isSince = sinceReview && listing.reviewed !== null;
-    notify(`There are no committed changes${isSince ? ' since your last review' : ''}.`);
+    session.notice(`There are no committed changes${isSince ? ' since your last review' : ''}.`);
   }
 
   if (sinceReview && listing.reviewed === null) {
-    notify(`You have not reviewed ${task} before, so this is its whole branch.`);
+    session.notice(`You have not reviewed ${task} before, so this is its whole branch.`);
   }
   for (const path of conflicts) {
-    notify(`${fileName(path)} conflicted with a sync since your review; check its resolution.`);
+    session.notice(
+      `${fileName(path)} conflicted with a sync since your review; check its resolution.`,
+    );
   }
   await mark();
-  if (options.markReviewed) notify(`Marked ${task} as reviewed up to ${to.slice(0, 8)}.`);
+  if (options.markReviewed) session.notice(`Marked ${task} as reviewed up to ${to.slice(0, 8)}.`);
 
   if (turn !== undefined || commit !== undefined) return;
   const { total } = await client.call('lazy/diff/uncommitted', { task });
   if (total === 0) return;
-  notify(`This leaves out ${counted(total, 'uncommitted file')}; see "lazy status ${task}".`);
+  session.notice(
+    `This leaves out ${counted(total, 'uncommitted file')}; see "lazy status ${task}".`,
+  );
 }
 
 async function patchAsJson(patch: AsyncIterable<Buffer>): Promise<object> {
-  const chunks: Buffer[] = [];
-  for await (const chunk of patch) chunks.push(chunk);
-  const bytes = Buffer.concat(chunks);
+  const bytes = await buffer(patch);
   // A JSON string cannot hold a file in another encoding, so then the bytes go along too.
   const exact = isUtf8(bytes) ? {} : { patchBase64: bytes.toString('base64') };
   return { patch: bytes.toString(), ...exact };

@@ -1,4 +1,4 @@
-import { Argument, Option } from 'commander';
+import { Option } from 'commander';
 import { CREDENTIAL_VARIABLES, describeSource } from '../../../shared/credential-variables';
 import {
   LEFTOVER_KINDS,
@@ -14,9 +14,6 @@ import { indent, paint } from '../output/style';
 import type { Register, Session } from '../session';
 import { UsageError } from '../usage-error';
 import { cleanUp } from './clean-up';
-import { addPromptsCommand } from './prompts';
-import { addPassphraseCommands } from './protect';
-import { addStoreCommands } from './store';
 import { cleanUpDaemons, strayDaemonChecks } from './stray-daemons';
 
 const MARKS = {
@@ -35,7 +32,7 @@ type DoctorOptions = Partial<
   Record<(typeof CLEAN_OPTIONS)[LeftoverKind] | 'cleanDaemons' | 'dryRun', true>
 >;
 
-export const doctorCommands: Register = (program, action) => {
+export const doctorCommand: Register = (program, action) => {
   const doctor = program
     .command('doctor')
     .description(
@@ -52,23 +49,6 @@ export const doctorCommands: Register = (program, action) => {
     new Option('--clean-daemons', daemonsHelp).conflicts(Object.values(CLEAN_OPTIONS)),
   );
   doctor.option('--dry-run', 'only list what a clean-up would remove');
-
-  const system = program.command('system').description("look after lazy's own parts");
-  addPassphraseCommands(system, action);
-  addPromptsCommand(system, action);
-  addStoreCommands(system, action);
-  system
-    .command('build')
-    .description('build the image that agents run in')
-    .addArgument(new Argument('[image]').choices(['project', 'lazy-runner']).default('project'))
-    .option('--no-cache', 'run every step again')
-    .action(
-      action(async (session, target: 'project' | 'lazy-runner', options: { cache: boolean }) => {
-        const cache = options.cache ? 'use' : 'ignore';
-        const result = await session.call('lazy/system/build', { target, cache });
-        await session.print(result, () => `${result.image} is ready.`);
-      }),
-    );
 };
 
 async function checkOrCleanUp(session: Session, options: DoctorOptions): Promise<void> {

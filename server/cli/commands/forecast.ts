@@ -16,7 +16,7 @@ export const forecastCommands: Register = (program, action) => {
 };
 
 async function forecast(session: Session, task: string | undefined): Promise<void> {
-  const items = await (await session.connect()).all('lazy/forecast/list', { task });
+  const items = await session.all('lazy/forecast/list', { task });
   await session.print(items, () => {
     const clean = items.filter((item) => findingsOf(item).length === 0);
     const troubled = items.filter((item) => !clean.includes(item));

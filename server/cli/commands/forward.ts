@@ -16,18 +16,17 @@ async function forwardPort(session: Session, name: string, ports: string): Promi
   const { local, port } = parsePorts(ports);
   const client = await session.connect();
   const { forward, task } = await session.call('lazy/forwards/open', { task: name, port });
-  const notice = (message: string): void => session.progress.show({ kind: 'notice', message });
 
-  const onFault = (error: unknown): void => notice(messageOf(error));
+  const onFault = (error: unknown): void => session.notice(messageOf(error));
   const opened = await openLocalPort(client, { forward, port, local, onFault });
   try {
     const localPort = opened.port;
     const address = `127.0.0.1:${localPort}`;
     await session.print({ task, port, localPort, address }, () => address);
     const taken = local === null && localPort !== port ? ` (${port} is not free here)` : '';
-    notice(`${address} leads to port ${port} of ${task}${taken}. Ctrl-C ends it.`);
+    session.notice(`${address} leads to port ${port} of ${task}${taken}. Ctrl-C ends it.`);
     await client.call('lazy/forwards/wait', { forward });
-    notice(`${task} has ended.`);
+    session.notice(`${task} has ended.`);
   } finally {
     opened.close();
   }

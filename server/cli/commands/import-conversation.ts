@@ -50,7 +50,7 @@ async function run(session: Session, names: string[], options: Options): Promise
     );
   }
   const variables = claudeVariables(process.env);
-  const found = await (await session.connect()).all('lazy/conversations/importable', { variables });
+  const found = await session.all('lazy/conversations/importable', { variables });
   if (options.list === true || found.length === 0) {
     return session.print(found, () => (found.length === 0 ? NONE : tableOf(found)));
   }

@@ -40,7 +40,7 @@ async function journal(
 }
 
 async function list(session: Session, task: string): Promise<void> {
-  const entries = await (await session.connect()).all('lazy/journal/list', { task });
+  const entries = await session.all('lazy/journal/list', { task });
   await session.print(entries, () =>
     entries.length === 0
       ? `The journal of ${task} is empty. Add to it with: lazy journal ${task} --add`

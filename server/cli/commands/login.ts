@@ -44,7 +44,6 @@ async function login(
   }
   const { home, folder } = session;
   const { env } = process;
-  const tell = (message: string): void => session.progress.show({ kind: 'notice', message });
   const { logIn } = await import('../../client/remote/log-in');
   const made = await logIn(address, {
     home,
@@ -53,16 +52,16 @@ async function login(
     program: 'CLI',
     onCode({ code, url: page, expiresInSeconds }) {
       const minutes = Math.round(expiresInSeconds / 60);
-      tell(
+      session.notice(
         `Your code is ${code}. Within ${minutes} minutes, approve it in a browser that is signed in:`,
       );
-      tell(indent(page));
+      session.notice(indent(page));
       if (open && session.isInteractive) void openBrowser(page);
     },
   });
-  if (made.keychainFault !== null) tell(describeKeychainFault(made.keychainFault));
+  if (made.keychainFault !== null) session.notice(describeKeychainFault(made.keychainFault));
   if (env.LAZY_URL?.trim() && !env.LAZY_URL.includes(new URL(made.origin).host)) {
-    tell('LAZY_URL names another address, and wins for as long as it is set.');
+    session.notice('LAZY_URL names another address, and wins for as long as it is set.');
   }
 
   const { connectToTeam } = await import('../../client/remote/connect-to-team');
@@ -100,7 +99,7 @@ async function logout(session: Session, url: string | undefined): Promise<void> 
   const { folders, notRevoked } = await logOut(origin, { home, env });
   if (notRevoked !== null) {
     const message = `${notRevoked} The token is gone from this machine, but was not revoked. Sign it out in the dashboard's settings.`;
-    session.progress.show({ kind: 'notice', message });
+    session.notice(message);
   }
   await session.print(
     { url: origin, folders, revoked: notRevoked === null },

@@ -7,9 +7,11 @@ import { type Effort, EFFORTS } from '../../../shared/turn';
 import { indent } from '../output/style';
 import { nextSteps, paragraphs } from '../output/task-text';
 import { runOnHost } from '../run-on-host';
-import { isOnTerminal, runOnTerminal } from '../run-terminal';
+import { requireConversation, runOnTerminal } from '../run-terminal';
 import { type Register, Session } from '../session';
 import { UsageError } from '../usage-error';
+
+const FROM_A_SCRIPT = 'From a script, send one message at a time.';
 
 export const pairCommands: Register = (program, action) => {
   program
@@ -45,7 +47,10 @@ async function pair(
       command: `lazy pair ${task ?? 'TASK'}`,
     });
   }
-  requireTerminal(session, 'pair', `lazy unblock ${task ?? 'TASK'} -m TEXT`);
+  requireConversation(session, 'pair', {
+    next: FROM_A_SCRIPT,
+    command: `lazy unblock ${task ?? 'TASK'} -m TEXT`,
+  });
   if (task === undefined) return withoutTask(session);
   if (host === true) return onHost(session, task);
   const { code, problem, turn } = await runOnTerminal(session, { task, kind: 'pair' });
@@ -59,7 +64,10 @@ async function chat(
   task: string,
   { effort }: { effort?: Effort },
 ): Promise<void> {
-  requireTerminal(session, 'chat', `lazy ask ${task} -m TEXT`);
+  requireConversation(session, 'chat', {
+    next: FROM_A_SCRIPT,
+    command: `lazy ask ${task} -m TEXT`,
+  });
   const { code, problem, turn } = await runOnTerminal(session, { task, kind: 'chat', effort });
   if (problem !== null) throw Refusal.from(problem);
   await session.print(null, () =>
@@ -68,22 +76,13 @@ async function chat(
   process.exitCode = code;
 }
 
-function requireTerminal(session: Session, name: string, instead: string): void {
-  if (isOnTerminal() && !session.json) return;
-  const lack = isOnTerminal() ? 'cannot print JSON' : 'needs a terminal for its input and output';
-  throw new Refusal('no_terminal', `lazy ${name} is a conversation, so it ${lack}.`, {
-    next: 'From a script, send one message at a time.',
-    command: instead,
-  });
-}
-
 async function onHost(session: Session, name: string): Promise<void> {
   const { conversation, command, folder } = await session.call('lazy/pairing/begin', {
     task: name,
     ...whereabouts(session),
   });
   const message = `This runs on your machine, in ${folder}. Whatever it runs there, the task's agent may have written.`;
-  session.progress.show({ kind: 'notice', message });
+  session.notice(message);
 
   // Once the daemon has let go of the task, nothing keeps a turn from starting underneath.
   const stop = new AbortController();

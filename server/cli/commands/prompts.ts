@@ -5,9 +5,9 @@ import { Refusal } from '../../../shared/refusal';
 import { readPrompts } from '../../home/prompt-list';
 import { paint } from '../output/style';
 import { renderTable } from '../output/table';
-import type { Register, Session } from '../session';
+import type { Action, Session } from '../session';
 
-export function addPromptsCommand(system: Command, action: Parameters<Register>[1]): void {
+export function addPromptsCommand(system: Command, action: Action): void {
   system
     .command('prompts')
     .description('list the prompts that agents are given, or print one')

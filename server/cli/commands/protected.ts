@@ -2,6 +2,7 @@ import { fileName, oneLine } from '../../../shared/plain-text';
 import type { MaintainedGroup, ProtectedFile } from '../../../shared/protocol/protected';
 import { paragraphs } from '../output/task-text';
 import { agentsReason, describeFile, listProtected } from '../protected-files';
+import { repeated } from '../repeated-option';
 import type { Register, Session } from '../session';
 import { UsageError } from '../usage-error';
 
@@ -18,15 +19,13 @@ the next turn. Give paths from the project's root.
 Example:
   lazy protected fix-login --approve test/login.test.ts --reject lazy.toml`;
 
-const collect = (file: string, files: string[] = []): string[] => [...files, file];
-
 export const protectedCommands: Register = (program, action) => {
   program
     .command('protected')
     .description("list, approve or reject a task's changes to protected files")
     .argument('<task>')
-    .option('--approve <file>', "keep the agent's version (repeatable)", collect)
-    .option('--reject <file>', 'have lazy restore the file (repeatable)', collect)
+    .option('--approve <file>', "keep the agent's version (repeatable)", repeated)
+    .option('--reject <file>', 'have lazy restore the file (repeatable)', repeated)
     .addHelpText('after', HELP)
     .action(
       action(async (session, task: string, decisions: Decisions) => {

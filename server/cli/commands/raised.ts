@@ -138,7 +138,7 @@ async function showTask(session: Session, task: string, options: ListOptions): P
   }
   const blocking = wantedFlag(options);
   const isCurrent = ({ state }: RaisedItem): boolean => state === 'open' || state === 'pending';
-  const items = (await (await session.connect()).all('lazy/raised/list', { task }))
+  const items = (await session.all('lazy/raised/list', { task }))
     .filter((item) => options.all === true || isCurrent(item))
     .filter((item) => blocking === undefined || item.blocking === blocking)
     .sort((a, b) => Number(b.blocking) - Number(a.blocking));

@@ -20,7 +20,7 @@ async function review(
   options: { fix?: boolean; list?: boolean },
 ): Promise<void> {
   if (options.list) {
-    const reviews = await (await session.connect()).all('lazy/reviews/list', { task });
+    const reviews = await session.all('lazy/reviews/list', { task });
     return session.print(
       reviews,
       () => paragraphs(...reviews.map(renderReview)) || `${task} has had no review.`,

@@ -103,7 +103,7 @@ async function onHost(session: Session, name: string, command?: string[]): Promi
   session.close();
   if (command === undefined) {
     const message = `This shell is on your machine, in ${worktree}. Whatever you run there, the agent may have written.`;
-    session.progress.show({ kind: 'notice', message });
+    session.notice(message);
   }
   const env = { ...process.env, LAZY_TASK: task, PWD: worktree };
   return runOnHost(command ?? [process.env.SHELL || 'sh'], { cwd: worktree, env });

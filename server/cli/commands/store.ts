@@ -68,10 +68,9 @@ async function backUp(session: Session, path: string | undefined): Promise<void>
 async function restore(session: Session, file: string | undefined): Promise<void> {
   const site = siteOf(session);
   const backup = await runUpkeep(site, 'choose', { file: pathOf(session, file) });
-  const note = (message: string): void => session.progress.show({ kind: 'notice', message });
-  for (const path of backup.skipped) note(`Passing over ${path}, which cannot be used.`);
+  for (const path of backup.skipped) session.notice(`Passing over ${path}, which cannot be used.`);
   if (![null, readProjectRecord(site.layout)?.commonDir].includes(backup.repository)) {
-    note(`It was made for the repository at ${backup.repository ?? ''}.`);
+    session.notice(`It was made for the repository at ${backup.repository ?? ''}.`);
   }
 
   const what = `the backup of ${clockTime(backup.at)} (${contentOf(backup)})`;

@@ -2,7 +2,7 @@ import { oneLine } from '../../../shared/plain-text';
 import type { SubmitPlan } from '../../../shared/protocol/submit';
 import { Refusal } from '../../../shared/refusal';
 import { shellQuote } from '../../../shared/shell-quote';
-import { askLine, confirm } from '../questions';
+import { askLine, cancelled, confirm } from '../questions';
 import type { Register, Session } from '../session';
 import { UsageError } from '../usage-error';
 
@@ -40,7 +40,7 @@ async function submit(session: Session, name: string, options: Options): Promise
 
   const { pullRequest, outcome, warnings } = result;
   for (const message of warnings) {
-    if (!asked?.warnings.includes(message)) session.progress.show({ kind: 'notice', message });
+    if (!asked?.warnings.includes(message)) session.notice(message);
   }
   const url = oneLine(pullRequest.url);
   await session.print({ ...task, ...result, url }, () =>
@@ -60,14 +60,14 @@ async function ask(session: Session, name: string): Promise<Asked | null> {
   const { task, plan } = await session.call('lazy/forge/submitPreview', { task: name });
   if (plan === null || plan.tier === 'none') return null;
   const { warnings, target } = plan;
-  for (const message of warnings) session.progress.show({ kind: 'notice', message });
+  for (const message of warnings) session.notice(message);
   const what = `a pull request for ${task.code} into ${target} on ${plan.repository}`;
   if (plan.tier === 'typed') {
     const question = `${whyTyped(plan)} To open ${what}, type ${target} or ${task.code}`;
     return { answer: { typed: await askLine(question) }, warnings };
   }
   if (await confirm(`Open ${what}?`)) return { answer: { confirmed: true }, warnings };
-  throw new Refusal('cancelled', 'Cancelled.', { next: 'Nothing was changed.' });
+  throw cancelled();
 }
 
 function whyTyped({ target, isProtected }: SubmitPlan): string {

@@ -5,6 +5,7 @@ import { TASK_TYPES, type TaskType } from '../../../shared/task-type';
 import { REVIEW_MODES, type ReviewMode } from '../../../shared/turn';
 import { type AttachOptions, withAttachOption } from '../attachments';
 import { fromFile, fromFlag, fromStdin, gaveUpOnStdin, type Words } from '../long-text';
+import { repeated } from '../repeated-option';
 import type { Session } from '../session';
 import { agentChoice, type AgentOptions, withAgentOptions } from './agent-options';
 
@@ -50,11 +51,7 @@ export function withCreateOptions(command: Command): Command {
 }
 
 export function withTagOption(command: Command, purpose: string): Command {
-  return command.option(
-    '--tag <tag>',
-    `${purpose}; may be repeated`,
-    (tag: string, earlier: string[] | undefined) => [...(earlier ?? []), tag],
-  );
+  return command.option('--tag <tag>', `${purpose}; may be repeated`, repeated);
 }
 
 export function withAfterOption(command: Command): Command {
@@ -77,8 +74,7 @@ export async function givenPrompt(
   if (prompt !== undefined) return fromFlag(prompt);
   if (promptFile === undefined) return null;
   const words = await fromFile(session, promptFile, resolve(session.folder, promptFile));
-  if (words.text.trim() === '')
-    session.progress.show({ kind: 'notice', message: 'The prompt is empty.' });
+  if (words.text.trim() === '') session.notice('The prompt is empty.');
   return words;
 }
 
@@ -86,13 +82,13 @@ export async function givenPrompt(
 export async function promptOnStdin(session: Session): Promise<Words | null> {
   const waiting = setTimeout(() => {
     const message = 'Waiting for the prompt on stdin. To go without one, give --prompt "".';
-    session.progress.show({ kind: 'notice', message });
+    session.notice(message);
   }, 1000);
   const words = await fromStdin(session).finally(() => clearTimeout(waiting));
   const message =
     words === null
       ? 'The task has a goal and no prompt. To wait for one on stdin, use --prompt-file -.'
       : 'The prompt was read from stdin.';
-  if (words !== null || gaveUpOnStdin()) session.progress.show({ kind: 'notice', message });
+  if (words !== null || gaveUpOnStdin()) session.notice(message);
   return words;
 }

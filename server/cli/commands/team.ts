@@ -101,7 +101,7 @@ function warn(session: Session, problem: Problem | undefined): void {
   if (problem === undefined) return;
   const { next, command } = problem.remedy;
   for (const message of [`${problem.message} ${next}`, ...(command ? [indent(command)] : [])])
-    session.progress.show({ kind: 'notice', message });
+    session.notice(message);
 }
 
 function linkText({ url, expiresAt }: Invitation): string {

@@ -68,9 +68,7 @@ async function wait(
   const task = await session.call('lazy/tasks/wait', { tasks, timeoutSeconds: options.timeout });
   await session.print(task, async () => {
     const isAtRest = task.actions.includes('accept');
-    const entries = isAtRest
-      ? await (await session.connect()).all('lazy/turns/list', { task: task.id })
-      : [];
+    const entries = isAtRest ? await session.all('lazy/turns/list', { task: task.id }) : [];
     // The last work turn's reply, and what the agent added when it was nudged or revised its work.
     const replies = entries
       .slice(
@@ -102,7 +100,7 @@ async function watch(session: Session, name: string): Promise<void> {
     // In a terminal a notice takes the place of the line that the cursor is on.
     if (isMidLine && process.stderr.isTTY) process.stderr.write('\n');
     isMidLine = false;
-    session.progress.show({ kind: 'notice', message });
+    session.notice(message);
   });
   try {
     silence.restart();

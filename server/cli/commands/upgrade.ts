@@ -60,10 +60,7 @@ async function upgrade(session: Session, { dryRun }: Options): Promise<void> {
 
   await session.connect('existing', upgradeDaemon);
   const { version, resumedAtStart: resumed } = await session.call('lazy/daemon/status', {});
-  session.progress.show({
-    kind: 'notice',
-    message: `The daemon has restarted as lazy ${version}.`,
-  });
+  session.notice(`The daemon has restarted as lazy ${version}.`);
   // Only the new daemon has the new Dockerfile. Turns that resume wait for this same build.
   const isBuilt = (await session.call('lazy/daemon/work', {})).image === 'built';
   const image = isBuilt ? (await session.call('lazy/system/build', {})).image : null;

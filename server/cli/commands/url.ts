@@ -29,7 +29,7 @@ async function printUrls(
   }
   // The daemon goes on with the last good file, so an edit would seem to have been ignored.
   const errors = session.login ? [] : (await session.call('lazy/config/get', {})).errors;
-  for (const { message } of errors) session.progress.show({ kind: 'notice', message });
+  for (const { message } of errors) session.notice(message);
   if (view.services.length === 0 && view.branchPorts.length === 0) {
     throw new Refusal('no_services', 'This project declares no services.', {
       next: 'Give a port a name under [serve.services] in lazy.toml, or reach one with "lazy forward".',
@@ -39,8 +39,7 @@ async function printUrls(
   for (const each of direct ? view.services : []) {
     each.url = (await session.call('lazy/services/direct', { task, service: each.name })).url;
   }
-  for (const message of noticesOf(view, service))
-    session.progress.show({ kind: 'notice', message });
+  for (const message of noticesOf(view, service)) session.notice(message);
 
   const [only] = service === undefined ? [] : view.services;
   if (only !== undefined) return session.print(only, () => only.url);

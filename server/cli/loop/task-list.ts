@@ -30,5 +30,5 @@ export async function listTasks(
   session: Session,
   filter: 'open' | 'blocked',
 ): Promise<TaskSummary[]> {
-  return (await session.connect()).all('lazy/tasks/list', { filter });
+  return session.all('lazy/tasks/list', { filter });
 }

@@ -16,3 +16,8 @@ export const paintStderr = painterFor(() => process.stderr);
 export function indent(text: string, by = '  '): string {
   return text.replace(/^(?=.)/gm, by);
 }
+
+/** Empty without a body. */
+export function section(title: string, body: string, margin = '  '): string {
+  return body.trim() === '' ? '' : `${paint('bold', title)}\n${indent(body.trimEnd(), margin)}`;
+}

@@ -1,7 +1,7 @@
 import { fileName, oneLine, plainText, revealControls } from '../../../shared/plain-text';
 import type { Why, WhyStep, WhyThread } from '../../../shared/protocol/why';
 import { speakerOf, stepText, THREAD_SUBJECTS, turnText } from '../../../shared/why-wording';
-import { indent, paint } from './style';
+import { indent, paint, section } from './style';
 import { paragraphs } from './task-text';
 
 export function renderWhy(answer: Why): string {
@@ -18,7 +18,7 @@ export function renderWhy(answer: Why): string {
     `${place}  ${revealControls(committed?.text.trim() ?? '')}`.trimEnd(),
     [answer.summary, ...facts.flat()].join('\n'),
     section('Tasks', answer.chain.map(stepLines).join('\n')),
-    section('Prompt', plainText(prompt ?? '')),
+    section('Prompt', plainText(prompt ?? '').trim()),
     turn === null
       ? ''
       : section(
@@ -45,8 +45,4 @@ function threadLines({ id, task, about, messages }: WhyThread): string {
 
 function said(speaker: string, text: string): string {
   return `${paint('dim', `From ${speaker}:`)}\n${indent(plainText(text).trim())}`;
-}
-
-function section(title: string, body: string): string {
-  return body.trim() === '' ? '' : `${paint('bold', title)}\n${indent(body.trim())}`;
 }
