@@ -1,6 +1,11 @@
 import type { DigestEntry, DigestOutline } from './digest-outline';
 
-export function digestMarkdown({ title, period, totals, sections }: DigestOutline): string {
+export function digestMarkdown(outline: DigestOutline): string {
+  const { title, period, totals, overview, sections } = outline;
+  const lead =
+    overview === null
+      ? []
+      : [`## ${overview.title}`, literal(overview.credit), quoted(overview.text, '')];
   const blocks = sections.flatMap((section) => [
     `## ${section.title}`,
     ...(section.notice === null ? [] : [section.notice]),
@@ -9,13 +14,13 @@ export function digestMarkdown({ title, period, totals, sections }: DigestOutlin
       group.entries.map(item).join('\n').trimEnd(),
     ]),
   ]);
-  return [`# ${literal(title)}`, literal(period), totals, ...blocks].join('\n\n');
+  return [`# ${literal(title)}`, literal(period), totals, ...lead, ...blocks].join('\n\n');
 }
 
 function item({ name, title, facts, notes }: DigestEntry): string {
   const head = `- **${name}**: ${literal(title)} (${literal(facts)})`;
   if (notes.length === 0) return head;
-  return `${[head, ...notes.map(({ label, text }) => `  ${label}:\n\n${quoted(text)}`)].join('\n\n')}\n`;
+  return `${[head, ...notes.map(({ label, text }) => `  ${label}:\n\n${quoted(text, '  ')}`)].join('\n\n')}\n`;
 }
 
 function literal(text: string): string {
@@ -23,10 +28,10 @@ function literal(text: string): string {
 }
 
 /** The quote shows where an agent's words end. A zero-width space breaks its HTML and images. */
-function quoted(text: string): string {
+function quoted(text: string, indent: string): string {
   return text
     .replace(/<(?=[a-z/!?])|!(?=\[)/gi, '$&\u200b')
     .split('\n')
-    .map((line) => `  > ${line}`.trimEnd())
+    .map((line) => `${indent}> ${line}`.trimEnd())
     .join('\n');
 }

@@ -8,6 +8,8 @@ export interface DigestOutline {
   title: string;
   period: string;
   totals: string;
+  /** `text` is untrusted Markdown. */
+  overview: { title: string; credit: string; text: string } | null;
   sections: DigestSection[];
 }
 
@@ -53,6 +55,7 @@ export function digestOutline(digest: Digest, timeZone = localTimeZone()): Diges
     title: `Report on ${oneLine(digest.project)}`,
     period: `${when(digest.since)} to ${when(digest.until)} (${timeZone})`,
     totals: totalsOf(digest),
+    overview: overviewOf(digest),
     sections: [
       ...section('accepted', 'Accepted', acceptedByTree(digest.accepted, when)),
       ...section(
@@ -92,6 +95,14 @@ function timesIn(timeZone: string): When {
     timeZone,
   });
   return (time) => format.format(new Date(time));
+}
+
+function overviewOf({ overview }: Digest): DigestOutline['overview'] {
+  if (overview === undefined) return null;
+  const { agent, model, text } = overview;
+  const writer = oneLine(model === null ? agent : `${agent} (${model})`);
+  const credit = `Written by the agent ${writer} from the entries below.`;
+  return { title: 'Overview', credit, text: plainText(text).trim() };
 }
 
 function totalsOf(digest: Digest): string {

@@ -6,6 +6,8 @@ export function turnVariables(turn: Omit<TurnLaunch, 'prompt'>): Variables {
   return {
     ...turn.profile.env,
     ...(turn.taskCode !== null && { LAZY_TASK: turn.taskCode, LAZY_TURN_KIND: turn.kind }),
+    // A summary has no task.
+    ...(turn.kind === 'ask' && { LAZY_TURN_KIND: turn.kind }),
     LAZY_MCP_URL: turn.environment.urls.mcp,
     LAZY_MCP_TOKEN: turn.token,
   };

@@ -31,6 +31,7 @@ import type { WorkspaceOf } from '../tasks/current-head';
 import type { Team } from '../team/team';
 import type { LiveTurns } from '../turns/live-turns';
 import type { OutputLogs } from '../turns/output-log';
+import type { Summarizer } from '../turns/summarizer';
 import type { AuditTrail } from '../usage/audit/audit-trail';
 import type { Admission } from '../usage/limits/admission';
 import type { Meter } from '../usage/limits/meter';
@@ -50,7 +51,7 @@ export interface Services {
   forgeGates: ForgeGates;
   workspaceOf: WorkspaceOf;
   environments: Environments;
-  /** The environments of asks, reviews and builders. */
+  /** The environments of asks, reviews, builders and summaries. */
   readers: Environments;
   memberRooms: Environments;
   /** The environments of accept checks. */
@@ -65,6 +66,7 @@ export interface Services {
   toolRecorder: ToolRecorder;
   liveTurns: LiveTurns;
   openBuilders: OpenBuilders;
+  summarizer: Summarizer;
   meter: Meter;
   admission: Admission;
   terminals: Terminals;

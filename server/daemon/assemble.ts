@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { Masker, maskerOfAll } from '../../shared/masker';
-import { isBuilder, type OwnerId } from '../../shared/owner';
+import { isTaskless, type OwnerId } from '../../shared/owner';
 import { mcpService } from '../api/mcp/mcp-service';
 import type { Services } from '../api/services';
 import { ConfirmationCodes } from '../api/mcp/confirmation/codes';
@@ -60,6 +60,7 @@ import type { LiveTurns } from '../turns/live-turns';
 import { OutputLogs } from '../turns/output-log';
 import type { ReadingOutcome, ReadingRequest } from '../turns/reading-turn';
 import { runReadingTurn } from '../turns/run-reading-turn';
+import { Summarizer } from '../turns/summarizer';
 import { runTurnJob } from '../turns/turn-job';
 import { AuditTrail } from '../usage/audit/audit-trail';
 import { Admission } from '../usage/limits/admission';
@@ -107,9 +108,9 @@ export function assemble(foundations: Foundations): { services: Services; jobs: 
   const variables = new VariableSupply(variableFile);
   store.turns.maskWith((task) => variables.maskerOf(task));
   store.memories.masker = () => maskerOfAll(variables.maskedValues());
-  // A builder is given no variables.
+  // A builder is given no variables, and neither is a summary.
   const maskerOf = (owner: OwnerId): Masker =>
-    isBuilder(owner) ? Masker.NONE : variables.maskerOf(owner);
+    isTaskless(owner) ? Masker.NONE : variables.maskerOf(owner);
 
   const grants = new TurnGrants();
   const traffic = new Traffic(log);
@@ -161,7 +162,7 @@ export function assemble(foundations: Foundations): { services: Services; jobs: 
   };
   const withVariables: EnvironmentsOptions = {
     ...links,
-    variablesOf: (owner) => (isBuilder(owner) ? {} : variables.give(owner)),
+    variablesOf: (owner) => (isTaskless(owner) ? {} : variables.give(owner)),
   };
   // A variable could make a shell run something, beside a member's credential.
   const memberRooms = new Environments(links);
@@ -169,7 +170,7 @@ export function assemble(foundations: Foundations): { services: Services; jobs: 
     ...withVariables,
     otherWriters: memberRooms,
     isServing: (environment) => liveness.isServing(environment),
-    onChange: (owner) => (isBuilder(owner) ? undefined : liveness.noticeEnvironment(owner)),
+    onChange: (owner) => (isTaskless(owner) ? undefined : liveness.noticeEnvironment(owner)),
   });
   const liveness = new Liveness({ store, configFile, environments });
   const directPorts = new DirectPorts({ store, configFile, environments, taskSockets });
@@ -219,6 +220,7 @@ export function assemble(foundations: Foundations): { services: Services; jobs: 
     toolRecorder,
     liveTurns,
     openBuilders,
+    summarizer: new Summarizer(() => services),
     terminals: new Terminals(store, (kind, actor) => programOf(kind, actor)),
     directPorts,
     liveness,

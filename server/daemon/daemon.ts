@@ -199,6 +199,7 @@ export async function startDaemon(
   log.info(`lazy ${version} is serving ${record.root} as process ${process.pid}.`);
   const recovery = recoverSurroundings(services, log);
   terminals.openAfter(recovery);
+  services.summarizer.openAfter(recovery);
   terminals.openBuildersAfter((stopping) => recoverBuilders(services, stopping));
   void recovery.then(async (state) => {
     hasLeftovers = state === 'leftovers_remain';

@@ -39,6 +39,8 @@ export class ProjectLayout {
   /** Where builders leave files for their person. */
   readonly scratch: string;
   readonly builders: string;
+  /** Holds a folder for each summary, while it is being written. */
+  readonly summaries: string;
 
   constructor(
     readonly home: string,
@@ -64,6 +66,7 @@ export class ProjectLayout {
     this.worktrees = join(this.folder, 'worktrees');
     this.scratch = join(this.folder, 'scratch');
     this.builders = join(this.folder, 'builders');
+    this.summaries = join(this.folder, 'summaries');
   }
 
   worktree(code: string): string {

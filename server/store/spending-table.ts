@@ -1,10 +1,10 @@
 import type { TaskId } from '../../shared/ids';
-import { isBuilder, type OwnerId } from '../../shared/owner';
+import { isTaskless, type OwnerId } from '../../shared/owner';
 import type { Database } from './database';
 
 export interface Spending {
   task: OwnerId;
-  /** Null for a builder. */
+  /** Null for a builder or a summary. */
   turn: number | null;
   /** Its local midnight. */
   day: number;
@@ -30,7 +30,7 @@ export class SpendingTable {
   constructor(private readonly database: Database) {}
 
   add({ task, turn, day, tokens }: Spending): void {
-    if (isBuilder(task)) return this.addForBuilders(day, tokens);
+    if (isTaskless(task)) return this.addForBuilders(day, tokens);
     this.database.run(
       `INSERT INTO spending (task_id, turn, day, tokens) VALUES (?, ?, ?, ?)
        ON CONFLICT DO UPDATE SET tokens = tokens + excluded.tokens`,

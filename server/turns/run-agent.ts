@@ -1,11 +1,12 @@
 import { MaskedStream, type Masker } from '../../shared/masker';
+import type { OwnerId } from '../../shared/owner';
 import { READING_KINDS } from '../../shared/turn';
 import type { AgentEvent, HarnessRun, RunResult, TurnLaunch } from '../agents/harness';
 import type { ConfigFile } from '../config/config-file';
 import type { TurnGrant, TurnGrants } from '../proxy/grants';
 import { turnJudge } from '../proxy/policy/turn-judge';
 import type { Traffic } from '../proxy/traffic';
-import type { RemoteProcess } from '../runner/environment';
+import type { Environment, RemoteProcess } from '../runner/environment';
 import { budgetRefusal } from '../usage/limits/hold-wording';
 import type { Meter } from '../usage/limits/meter';
 import { AwakeTimer } from './awake-timer';
@@ -45,14 +46,49 @@ export interface AgentResult extends Omit<RunResult, 'failure'> {
   slept: boolean;
 }
 
-/** One run of the agent's process, under the watchdog. It throws only if the agent never ran. */
+/** For whom and where an agent runs. */
+interface Occasion extends Pick<TurnContext, 'plan' | 'signal' | 'ignoresPause'> {
+  owner: OwnerId;
+  /** Null for a summary. */
+  taskCode: string | null;
+  environment: Environment;
+  systemPrompt: string;
+  print: (text: string) => void;
+  /** Called as its token becomes valid. `touch` is a sign of life. */
+  onGrant: (touch: () => void) => void;
+}
+
+/** Runs a task's agent, with the task's tools. It throws only if the agent never ran. */
 export async function runAgent(
-  { configFile, traffic, grants, liveTurns, meter }: AgentCollaborators,
+  collaborators: AgentCollaborators,
   { task, plan, signal, output, ignoresPause = false }: TurnContext,
   workplace: Workplace,
   request: AgentRequest,
 ): Promise<AgentResult> {
-  const { environment } = workplace;
+  const { liveTurns } = collaborators;
+  const { turn: number, kind } = request;
+  const occasion: Occasion = {
+    ...{ owner: task.id, taskCode: task.code, plan, signal, ignoresPause },
+    environment: workplace.environment,
+    systemPrompt: READING_KINDS.includes(kind) ? readingPrompt : writingPrompt,
+    print: (text) => output.write(text),
+    onGrant: (touch) =>
+      liveTurns.set(task.id, { task: task.id, number, kind, workplace, output, signal, touch }),
+  };
+  try {
+    return await runProcess(collaborators, occasion, request);
+  } finally {
+    liveTurns.delete(task.id);
+  }
+}
+
+/** One run of an agent's process, under the watchdog. It throws only if the agent never ran. */
+export async function runProcess(
+  { configFile, traffic, grants, meter }: Omit<AgentCollaborators, 'liveTurns'>,
+  occasion: Occasion,
+  request: Omit<AgentRequest, 'turn'> & { turn: number | null },
+): Promise<AgentResult> {
+  const { owner, taskCode, environment, plan, signal, print, ignoresPause = false } = occasion;
   const { config, profile } = plan;
   const upstream = await plan.upstream(signal);
   const state = {
@@ -80,13 +116,13 @@ export async function runAgent(
     kill();
   });
   const touch = (): void => watchdog.reset();
-  const metered = meter.follow(task.id, plan, ignoresPause);
+  const metered = meter.follow(owner, plan, ignoresPause);
   // Only as a further answer comes in, so an agent gets to finish a tool call, or its turn.
   const onActivity = (): void => {
     touch();
     const spent = state.overBudget === null ? metered.spentBudget() : null;
     if (spent === null) return;
-    const problem = budgetRefusal(spent, task.code);
+    const problem = budgetRefusal(spent, taskCode ?? 'The summary');
     state.overBudget = { kind: 'budget', detail: problem.message, problem };
     kill();
     grant.revoke();
@@ -94,7 +130,7 @@ export async function runAgent(
 
   const grant: TurnGrant = grants.issue({
     environment: environment.id,
-    task: task.id,
+    task: owner,
     turn: request.turn,
     payer: plan.payer,
     upstream,
@@ -104,22 +140,14 @@ export async function runAgent(
       kill();
     },
   });
-  liveTurns.set(task.id, {
-    task: task.id,
-    number: request.turn,
-    kind: request.kind,
-    workplace,
-    output,
-    signal,
-    touch,
-  });
+  occasion.onGrant(touch);
   signal.addEventListener('abort', cut);
 
   try {
     const run = await profile.harness.prepare({
-      taskCode: task.code,
+      taskCode,
       kind: request.kind,
-      systemPrompt: READING_KINDS.includes(request.kind) ? readingPrompt : writingPrompt,
+      systemPrompt: occasion.systemPrompt,
       prompt: request.prompt,
       session: request.session,
       model: request.model,
@@ -139,11 +167,11 @@ export async function runAgent(
     if (signal.aborted || state.wentSilent || state.unpaid !== null) kill();
 
     // Stdout is masked once it is parsed: a value may be a word of the harness's own protocol.
-    const printed = new MaskedStream(environment.masker, (text) => output.write(text));
+    const printed = new MaskedStream(environment.masker, print);
     const answer = new MaskedStream(environment.masker, (text) => request.onAnswer?.(text));
     const complaints = new MaskedStream(environment.masker, (text) => {
       state.stderrTail = keepTail(state.stderrTail, text);
-      output.write(text);
+      print(text);
     });
     const handle = (event: AgentEvent): void => {
       if (event.kind === 'output') printed.write(event.text);
@@ -215,7 +243,6 @@ export async function runAgent(
     clearTimeout(state.grace);
     watchdog.stop();
     grant.revoke();
-    liveTurns.delete(task.id);
     metered.end(state.hasCompleted ? 'completed' : 'failed');
   }
 }

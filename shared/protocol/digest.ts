@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import { TASK_STATUSES } from '../task-status';
-import { method, openedStream, PERSON_OR_BUILDER, time } from './method';
+import { method, openedStream, PERSON, PERSON_OR_BUILDER, time } from './method';
 import { sectionKind } from './reports';
+import { summaryWish, writtenSummary } from './summaries';
 
 const period = z.object({
   /** A span such as `7d`, or a date. By default a week before `until`. */
@@ -72,6 +73,8 @@ const digest = z.object({
   ),
   /** The lists that hold only their latest entries. */
   cut: z.array(z.enum(['accepted', 'ended', 'inProgress', 'raised', 'commits'])),
+  /** Only from `lazy/digest/summarize`. */
+  overview: writtenSummary.optional(),
 });
 export type Digest = z.infer<typeof digest>;
 
@@ -83,6 +86,14 @@ export const digestMethods = {
     params: period,
     result: digest,
   }),
+  'lazy/digest/summarize': method({
+    summary:
+      "Gives the same with an `overview`, which an agent writes at the caller's expense. An empty period gets none.",
+    effect: 'write',
+    callers: PERSON,
+    params: period.extend(summaryWish.shape),
+    result: digest,
+  }),
   'lazy/digest/pdf': method({
     summary:
       'Gives the same as a stream of a PDF. `undrawn` counts the characters that it shows as a mark, for want of a font.',
@@ -91,6 +102,8 @@ export const digestMethods = {
     params: period.extend({
       /** Such as `Europe/Paris`. By default the daemon's. */
       timeZone: z.string().max(100).optional(),
+      /** From `lazy/digest/summarize`, to put at its top. */
+      overview: writtenSummary.optional(),
     }),
     result: openedStream.extend({ name: z.string(), undrawn: z.number() }),
   }),

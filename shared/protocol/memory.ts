@@ -11,6 +11,7 @@ import {
   time,
   words,
 } from './method';
+import { summaryWish, writtenSummary } from './summaries';
 import { byActor } from './tasks';
 
 const memoryHeading = z.object({
@@ -105,6 +106,14 @@ export const memoryMethods = {
     callers: PERSON_OR_BUILDER,
     params: z.object({ summary: words.optional() }),
     result: indexChange,
+  }),
+  'lazy/memory/summarize': method({
+    summary:
+      "Has an agent write a summary of the memories, at the caller's expense, and compacts the index to it.",
+    effect: 'write',
+    callers: PERSON,
+    params: summaryWish,
+    result: indexChange.extend({ summary: writtenSummary }),
   }),
   'lazy/memory/uncompact': method({
     summary: 'Undoes the last compaction of the index.',

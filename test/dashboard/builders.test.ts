@@ -70,6 +70,9 @@ describeIf('vscode', 'Builders and the report', () => {
     await sees(page.getByRole('region', { name: 'In progress' }), 'Do cents');
     await project.lazy('accept', 'cents', '--reason', 'Rounds correctly', '--yes');
     await sees(page.getByRole('region', { name: 'Accepted' }), 'Rounds correctly');
+    await button(page, 'Summarize…').click();
+    await button(page.getByRole('dialog'), 'Summarize').click();
+    await sees(page.getByRole('region', { name: 'Overview' }), 'Written by the agent');
     await dashboard.audit('report');
 
     for (const [name, start] of [

@@ -16,7 +16,8 @@ const SECTIONS = [
 ];
 const call = (tool: string, input: object) =>
   `lazy-agent call ${tool} '${JSON.stringify(input)}' > /dev/null`;
-const AGENT = `echo x > "$LAZY_TASK"; commit "Add $LAZY_TASK"
+const AGENT = `if [ -z "$LAZY_TASK" ]; then echo "$prompt" | grep -o 'Loses pennies'; echo '<img src=x>'; exit; fi
+echo x > "$LAZY_TASK"; commit "Add $LAZY_TASK"
 case $LAZY_TASK in
   cents) ${call('lazy_report', { sections: SECTIONS })}; ${call('lazy_final', { note: NOTE })};;
   open) ${call('lazy_raise', { blocking: true, content: 'Which currency?' })};;
@@ -117,6 +118,16 @@ describe('lazy report', () => {
     const unnamed = await p.run(['report', '--pdf', '--until', '2001-01-31'], { extraEnv });
     expect(unnamed.stdout).toMatch(/^Saved .*\/lazy-report-2001-01-31\.pdf\n$/);
     expect(unnamed.stderr).toBe('');
+  });
+
+  test("opens with an agent's overview on request, unless nothing happened", async () => {
+    expect(await p.text('report', '--summarize')).toMatch(
+      /\n## Overview\n\nWritten by the agent .*\n\n> Loses pennies\n> <\u200bimg src=x>\n\n## Accepted\n/,
+    );
+    const file = join(process.env.LAZY_TEST_SCREENSHOTS ?? p.box.folder, 'overview.pdf');
+    await p.text('report', '--summarize', '--out', file);
+    expect(readFileSync(file, 'latin1')).toContain('(Overview)');
+    expect(await digest('--summarize', '--until', '2001-01-31')).not.toHaveProperty('overview');
   });
 });
 

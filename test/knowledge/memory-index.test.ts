@@ -6,6 +6,7 @@ import {
   removeMemory,
   saveMemory,
 } from '../../server/knowledge/memory/memories';
+import { summarizeIndex } from '../../server/knowledge/memory/summarize';
 import { INDEX_LIMIT, memoryIndex } from '../../server/tasks/memory-index';
 import { Masker } from '../../shared/masker';
 import { openStore, PERSON } from '../support/store';
@@ -113,4 +114,26 @@ test('an index of thousands is bounded, keeps the newest, still compacts, and lo
   } while (cursor !== undefined);
   expect(listed).toEqual(names.toSorted());
   expect(getMemory(store, 'memory-0').body).toContain('about memory-0.');
+});
+
+test("what is saved or removed while an agent writes is not hidden by the agent's summary", async () => {
+  const { store, save, remove, entries } = storeWith('a');
+  const write = () => {
+    save('late', 'Late.');
+    remove('a');
+    return Promise.resolve({ text: 'All of it.', agent: 'x', model: null });
+  };
+  await expect(summarizeIndex(store, write, call)).rejects.toMatchObject({
+    code: 'index_too_small',
+  });
+  for (const name of 'bcdefghij') save(name);
+
+  await summarizeIndex(store, write, call);
+
+  expect(entries()).toEqual([
+    '> All of it.',
+    'Removed since that summary, so no longer true: a.',
+    'Saved since that summary, and overriding it:',
+    '- late: Late.',
+  ]);
 });

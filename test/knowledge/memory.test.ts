@@ -5,7 +5,20 @@ import { textOf } from '../support/project';
 import { writeFiles } from '../support/sandbox';
 import { suiteProject } from '../support/suite-project';
 
-const AGENT = `for tool in recall save compact; do
+/** Its first summary is too long, and so is its second on the model `wordy`. */
+const SUMMARY = `case $LAZY_MODEL$prompt in
+  broken*) echo 'No such model.' >&2; exit 1 ;;
+  silent*) ;;
+  wordy*) seq 5000 ;;
+  *'Your first attempt'*)
+    lazy-agent call lazy_memory_save '{"name": "planted", "body": "Planted."}' > /dev/null 2>&1 || true
+    lazy-agent call lazy_memory_recall '{"name": "tabs"}' | grep -o 'Always with tabs'
+    echo "$LAZY_TURN_KIND of $(echo "$prompt" | grep -c '^- [a-z-]*: ') memories" ;;
+  *) seq 5000 ;;
+esac`;
+
+const AGENT = `if [ -z "$LAZY_TASK" ]; then ${SUMMARY}; exit; fi
+for tool in recall save compact; do
   lazy-agent call lazy_memory_$tool '{"name": "tabs", "body": "Planted."}' > "$HOME/$tool-$turn" 2>&1 || true
 done
 case $LAZY_TURN_KIND in
@@ -128,5 +141,23 @@ describe('memory', () => {
     expect(await p.text('memory', 'compact')).toContain(`went from ${full.characters} to `);
     await p.run(['memory', 'compact', '--summary-file', '-'], { input: 'Mine.' });
     expect(await p.text('memory', 'index')).toMatch(/> Mine\.\n$/);
+  });
+
+  test('an agent writes the summary, and a failure of its leaves the index as it was', async () => {
+    const before = await p.lazy('memory', 'index');
+    const refusal = (model: string) => p.refusal('memory', 'compact', '--model', model);
+    expect((await refusal('wordy')).code).toBe('summary_too_long');
+    expect((await refusal('silent')).code).toBe('empty_summary');
+    expect(await refusal('broken')).toMatchObject({
+      message: expect.stringContaining('No such model.'),
+      remedy: { next: 'Try again, or choose another agent.' },
+    });
+    expect(await p.lazy('memory', 'index')).toEqual(before);
+
+    const memories = await p.lazy('memory', 'list');
+    const text = `Always with tabs\nask of ${memories.length} memories`;
+    expect((await p.lazy('memory', 'compact', '--summarize')).summary.text).toBe(text);
+    expect((await p.lazy('memory', 'index')).text).toContain(text.replace(/^/gm, '> '));
+    expect(await p.lazy('memory', 'list')).toEqual(memories);
   });
 });

@@ -12,11 +12,14 @@ import {
   undrawnNotice,
 } from '../../shared/digest-outline';
 import type { Digest } from '../../shared/protocol/digest';
+import type { Input } from '../../shared/protocol/methods';
 import { problemOf } from '../../shared/refusal';
 import { withQuery } from '../app/router';
 import { useAddress, useServices } from '../app/services';
 import { useOpenTasks, useRead } from '../data/use-read';
 import { Markdown } from '../markdown/markdown';
+import { ActionDialog } from '../operations/action-dialog';
+import { RoleButton } from '../operations/by-role';
 import { Button } from '../ui/button';
 import { Empty } from '../ui/empty';
 import { Loaded } from '../ui/loaded';
@@ -43,10 +46,23 @@ export function DigestPage(): JSX.Element {
     .value?.map(({ code, status }) => `${code} ${status}`)
     .join();
   const reading = useRead('lazy/digest/get', period, { version });
+  // It keeps the entries that its overview was written from, for as long as the period is chosen.
+  const [written, setWritten] = useState<{ key: string; digest: Digest } | null>(null);
+  const key = JSON.stringify(period);
+  const summarized = written?.key === key ? written.digest : null;
+  const shown = summarized ?? reading.value;
+  const actions = shown && (
+    <>
+      <Summarize key={key} period={period} onDone={(digest) => setWritten({ key, digest })} />
+      <Downloads digest={shown} />
+    </>
+  );
   return (
-    <Page title="Report" actions={reading.value && <Downloads digest={reading.value} />}>
+    <Page title="Report" actions={actions}>
       <PeriodChoice />
-      <Loaded reading={reading}>{(digest) => <Sections {...digestOutline(digest)} />}</Loaded>
+      <Loaded reading={reading}>
+        {(digest) => <Sections {...digestOutline(summarized ?? digest)} />}
+      </Loaded>
     </Page>
   );
 }
@@ -90,6 +106,35 @@ function PeriodChoice(): JSX.Element {
   );
 }
 
+function Summarize(props: {
+  period: Input<'lazy/digest/get'>;
+  onDone: (digest: Digest) => void;
+}): JSX.Element {
+  const [isOpen, setOpen] = useState(false);
+  return (
+    <>
+      <RoleButton needs="lazy/digest/summarize" onClick={() => setOpen(true)}>
+        Summarize…
+      </RoleButton>
+      {isOpen && (
+        <ActionDialog
+          title="Have an agent write an overview"
+          submit="Summarize"
+          method="lazy/digest/summarize"
+          params={props.period}
+          onDone={props.onDone}
+          onClose={() => setOpen(false)}
+        >
+          <p>
+            The project's agent reads this report and sums it up, which spends tokens. To keep the
+            overview, download the report.
+          </p>
+        </ActionDialog>
+      )}
+    </>
+  );
+}
+
 function Downloads({ digest }: { digest: Digest }): JSX.Element {
   const { connection, toast } = useServices();
   const [isBusy, setBusy] = useState(false);
@@ -102,7 +147,8 @@ function Downloads({ digest }: { digest: Digest }): JSX.Element {
   async function savePdf(): Promise<void> {
     setBusy(true);
     try {
-      const period = { since: digest.since, until: digest.until, timeZone: localTimeZone() };
+      const { since, until, overview } = digest;
+      const period = { since, until, overview, timeZone: localTimeZone() };
       const { stream, name, undrawn } = await connection.call('lazy/digest/pdf', period);
       saveFile(await connection.download(stream, 'application/pdf'), name);
       if (undrawn > 0) toast.set({ text: undrawnNotice(undrawn) });
@@ -125,12 +171,19 @@ function Downloads({ digest }: { digest: Digest }): JSX.Element {
   );
 }
 
-function Sections({ period, totals, sections }: DigestOutline): JSX.Element {
+function Sections({ period, totals, overview, sections }: DigestOutline): JSX.Element {
   return (
     <>
       <p>
         {totals} <span class="muted">{period}</span>
       </p>
+      {overview !== null && (
+        <section class="stack tight" aria-label={overview.title}>
+          <h2>{overview.title}</h2>
+          <p class="muted small">{overview.credit}</p>
+          <Markdown text={overview.text} />
+        </section>
+      )}
       {sections.length === 0 && (
         <Empty icon={CalendarOff} title="Nothing happened in this period" />
       )}

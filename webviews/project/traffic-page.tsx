@@ -4,7 +4,7 @@ import { auditDetail, LATENCY_NOTE, millisecondsText } from '../../shared/audit-
 import { counted, oneLine } from '../../shared/plain-text';
 import type { AuditEntry } from '../../shared/protocol/audit';
 import type { Input } from '../../shared/protocol/methods';
-import { isBuilder } from '../../shared/owner';
+import { isTaskless } from '../../shared/owner';
 import { taskHref, withQuery } from '../app/router';
 import { useAddress } from '../app/services';
 import { useRead } from '../data/use-read';
@@ -128,7 +128,7 @@ function EntryRow({ entry }: { entry: AuditEntry }): JSX.Element {
       <div class="row">
         <span class={`badge ${TONES[outcome]}`}>{outcome}</span>
         <span class="grow mono">{oneLine(target)}</span>
-        {isBuilder(task) ? (
+        {isTaskless(task) ? (
           <span class="mono">{task}</span>
         ) : (
           <a class="mono" href={taskHref(task)}>

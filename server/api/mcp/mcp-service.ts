@@ -1,6 +1,6 @@
 import type { Http2ServerRequest, Http2ServerResponse } from 'node:http2';
 import { formatMib, LIMITS } from '../../../shared/limits';
-import { isBuilder } from '../../../shared/owner';
+import { isBuilder, isSummary } from '../../../shared/owner';
 import type { OpenBuilders } from '../../hands-on/builder/open-builders';
 import type { TurnGrant, TurnGrants } from '../../proxy/grants';
 import type { LinkService } from '../../runner/environment';
@@ -64,6 +64,11 @@ function visitorOf(
   { liveTurns, openBuilders }: Collaborators,
   { task: owner, payer }: TurnGrant,
 ): Visitor | null {
+  if (isSummary(owner)) {
+    // Its one tool answers at once, so there is nothing to abort.
+    const { signal } = new AbortController();
+    return { caller: { kind: 'builder', session: owner, signal, payer, onlyRecalls: true } };
+  }
   if (!isBuilder(owner)) {
     const turn = liveTurns.get(owner);
     return turn === undefined ? null : { caller: { kind: 'agent', turn, payer } };

@@ -69,13 +69,14 @@ const TOOLS = [
 
 /** A server with the tools that this caller is offered. */
 export function serverFor(services: Services, caller: ToolCaller): McpServer {
+  const onlyRecalls = caller.kind === 'builder' && caller.onlyRecalls === true;
   const server = new McpServer(
     { name: 'lazy', version: services.site.version },
-    caller.kind === 'builder' ? { instructions } : {},
+    caller.kind === 'builder' && !onlyRecalls ? { instructions } : {},
   );
   const kit = toolKit(server, services, caller);
   auditTools(kit);
-  for (const register of TOOLS) register(kit);
+  for (const register of onlyRecalls ? [memoryTools] : TOOLS) register(kit);
   return server;
 }
 

@@ -14,8 +14,11 @@ import type { Services } from '../services';
 /** It comes from the link and the token, or from the connection, and never from a tool's input. */
 export type ToolCaller = { payer: Payer } & (
   | { kind: 'agent'; turn: LiveTurn }
-  /** `session` tells one builder from another. `signal` is aborted when it goes away. */
-  | { kind: 'builder'; session: string; signal: AbortSignal }
+  /**
+   * `session` tells one builder from another. `signal` is aborted when it goes away. The writer of
+   * a summary is one that `onlyRecalls`.
+   */
+  | { kind: 'builder'; session: string; signal: AbortSignal; onlyRecalls?: true }
 );
 
 export interface ToolKit {
@@ -25,7 +28,7 @@ export interface ToolKit {
   actor: Actor;
   /** Null for a builder. */
   turn: LiveTurn | null;
-  /** False in an ask, a review or a chat, and for whatever works for a viewer. */
+  /** False in an ask, a review, a chat or a summary, and for whatever works for a viewer. */
   mayAct: boolean;
   /** For a use case. It is aborted with the tool's call, and when the caller goes away. */
   call: (extra: { signal: AbortSignal }) => Call;
@@ -73,7 +76,9 @@ export function toolKit(server: McpServer, services: Services, caller: ToolCalle
     }
   };
   const isCleared = clearanceProblem(services.store, actor, 'member', 'Acting') === null;
-  const mayAct = isCleared && (turn === null || !READING_KINDS.includes(turn.kind));
+  const isReading =
+    caller.kind === 'agent' ? READING_KINDS.includes(caller.turn.kind) : caller.onlyRecalls;
+  const mayAct = isCleared && isReading !== true;
   return { server, services, caller, actor, turn, mayAct, call, answer };
 }
 

@@ -5,13 +5,15 @@ import { buffer } from 'node:stream/consumers';
 import { digestMarkdown } from '../../../shared/digest-markdown';
 import { digestOutline, localTimeZone, undrawnNotice } from '../../../shared/digest-outline';
 import { fileName } from '../../../shared/plain-text';
+import type { Digest } from '../../../shared/protocol/digest';
 import { messageOf, Refusal } from '../../../shared/refusal';
 import { openBrowser } from '../open-browser';
 import { toJson } from '../output/json';
 import type { Register, Session } from '../session';
 import { sinceOption, untilOption } from './since-option';
+import { type SummaryOptions, withSummaryOptions } from './summary-options';
 
-interface Options {
+interface Options extends SummaryOptions {
   since?: string;
   until?: string;
   pdf?: boolean;
@@ -19,8 +21,7 @@ interface Options {
 }
 
 export const digestCommand: Register = (program, action) => {
-  program
-    .command('report')
+  withSummaryOptions(program.command('report'), 'an overview for its top')
     .description('sum up the tasks and independent commits of a period (default: the last 7 days)')
     .addOption(sinceOption())
     .addOption(untilOption())
@@ -35,8 +36,16 @@ export const digestCommand: Register = (program, action) => {
     );
 };
 
-async function asText(session: Session, { since, until, out }: Options): Promise<void> {
-  const digest = await session.call('lazy/digest/get', { since, until });
+function fetchDigest(session: Session, options: Options): Promise<Digest> {
+  const { since, until, summarize, agent, model } = options;
+  return summarize
+    ? session.call('lazy/digest/summarize', { since, until, agent, model })
+    : session.call('lazy/digest/get', { since, until });
+}
+
+async function asText(session: Session, options: Options): Promise<void> {
+  const { out } = options;
+  const digest = await fetchDigest(session, options);
   const markdown = (): string => digestMarkdown(digestOutline(digest));
   if (out === undefined) return session.print(digest, markdown);
   const file = resolve(session.folder, out);
@@ -44,8 +53,12 @@ async function asText(session: Session, { since, until, out }: Options): Promise
   await session.print({ file }, () => `Saved ${fileName(file)}`);
 }
 
-async function asPdf(session: Session, { since, until, out }: Options): Promise<void> {
-  const params = { since, until, timeZone: localTimeZone() };
+async function asPdf(session: Session, options: Options): Promise<void> {
+  const { out } = options;
+  // The PDF is of the very period that the overview is of.
+  const summarized = options.summarize ? await fetchDigest(session, options) : null;
+  const { since, until } = summarized ?? options;
+  const params = { since, until, overview: summarized?.overview, timeZone: localTimeZone() };
   const { stream, name, undrawn } = await session.call('lazy/digest/pdf', params);
   const bytes = await buffer((await session.connect()).read(stream));
   const file =

@@ -20,6 +20,7 @@ import { paragraphs } from '../output/task-text';
 import type { Register, Session } from '../session';
 import { UsageError } from '../usage-error';
 import { wholeNumber } from './numbers';
+import { type SummaryOptions, withSummaryOptions } from './summary-options';
 
 interface SaveOptions {
   message?: string;
@@ -27,8 +28,12 @@ interface SaveOptions {
   description?: string;
 }
 
+const BY_AGENT = ['summarize', 'agent', 'model'];
+
+const UNDO = 'To undo: lazy memory compact --undo';
+
 const COMPACT_HELP = `
-The index then gives only the names of today's memories, or your summary of them. Each can still be
+The index then gives only the names of today's memories, or a summary of them. Each can still be
 listed, read and searched for. A memory that is saved later gets a full line again.`;
 
 export const memoryCommands: Register = (program, action) => {
@@ -68,11 +73,16 @@ export const memoryCommands: Register = (program, action) => {
     .command('index')
     .description('print the index as prompts have it')
     .action(action(printIndex));
-  memory
-    .command('compact')
+  withSummaryOptions(memory.command('compact'), 'the summary')
     .description('make the index smaller, and keep every memory')
-    .option('--summary-file <path>', 'use this text for the index; - is stdin')
-    .addOption(new Option('--undo', 'undo the last compaction').conflicts('summaryFile'))
+    .addOption(
+      new Option('--summary-file <path>', 'use this text for the index; - is stdin').conflicts(
+        BY_AGENT,
+      ),
+    )
+    .addOption(
+      new Option('--undo', 'undo the last compaction').conflicts(['summaryFile', ...BY_AGENT]),
+    )
     .addHelpText('after', COMPACT_HELP)
     .action(action(compact));
 };
@@ -173,8 +183,10 @@ async function printIndex(session: Session): Promise<void> {
 
 async function compact(
   session: Session,
-  { summaryFile: file, undo }: { summaryFile?: string; undo?: boolean },
+  options: SummaryOptions & { summaryFile?: string; undo?: boolean },
 ): Promise<void> {
+  if (options.summarize) return summarize(session, options);
+  const { summaryFile: file, undo } = options;
   const words =
     file === undefined ? null : await fromFile(session, file, resolve(session.folder, file));
   const change = await deliver(words, () =>
@@ -182,6 +194,13 @@ async function compact(
       ? session.call('lazy/memory/uncompact', {})
       : session.call('lazy/memory/compact', { summary: words?.text }),
   );
-  const wayBack = change.isChanged && !undo ? ' To undo: lazy memory compact --undo' : '';
+  const wayBack = change.isChanged && !undo ? ` ${UNDO}` : '';
   await session.print(change, () => describeIndexChange(change) + wayBack);
+}
+
+async function summarize(session: Session, { agent, model }: SummaryOptions): Promise<void> {
+  const change = await session.call('lazy/memory/summarize', { agent, model });
+  await session.print(change, () =>
+    paragraphs(indent(plainText(change.summary.text)), `${describeIndexChange(change)} ${UNDO}`),
+  );
 }

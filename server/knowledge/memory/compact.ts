@@ -21,25 +21,22 @@ export function compactIndex(
   { summary }: Params<'lazy/memory/compact'>,
   call: Call,
 ): IndexChange {
-  const [newest] = store.memories.newest(0, 1);
-  if (newest === undefined) {
-    throw new Refusal('no_memories', 'There are no memories, so prompts have no index.', {
-      next: 'Save a memory first.',
-      command: 'lazy memory save --help',
-    });
+  const newest = requireNewest(store);
+  if (summary !== undefined) {
+    const compaction = summarizing(newest)(plainText(summary).trim());
+    const excess = excessOf(store, compaction);
+    if (excess <= 0) return applyCompaction(store, compaction, call);
+    throw new Refusal(
+      'summary_too_long',
+      `The summary is ${counted(excess, 'character')} too long to make the index compact.`,
+      { next: 'Shorten it, or compact without a summary.' },
+    );
   }
   const earlier = store.memories.compaction();
-  const compaction =
-    summary === undefined
-      ? { ...(earlier ?? NO_SUMMARY), namedThrough: newest.id }
-      : summarized(store, plainText(summary).trim(), newest.id);
-  const [before, after] = [sizeOf(store, earlier), sizeOf(store, compaction)];
-  if (summary === undefined && after >= before) return { isChanged: false, before, after: before };
-  store.transaction(() => {
-    store.requests.claim(call);
-    store.memories.compact(compaction, call.actor);
-  });
-  return { isChanged: true, before, after };
+  const compaction = { ...(earlier ?? NO_SUMMARY), namedThrough: newest };
+  const before = sizeOf(store, earlier);
+  if (sizeOf(store, compaction) >= before) return { isChanged: false, before, after: before };
+  return applyCompaction(store, compaction, call);
 }
 
 export function undoCompaction(store: Store, call: Call): IndexChange {
@@ -57,21 +54,37 @@ export function undoCompaction(store: Store, call: Call): IndexChange {
   return { isChanged: true, before: sizeOf(store, compaction), after: viewIndex(store).characters };
 }
 
-function summarized(store: Store, summary: string, through: number): Compaction {
-  const compaction = {
-    ...{ summary, namedThrough: through },
-    ...{ summarizedThrough: through, summarizedAt: Date.now() },
-  };
-  const excess = Math.max(
-    quoted(summary).length - COMPACTED_LIMIT,
+/** The id of the version that was saved last. */
+export function requireNewest(store: Store): number {
+  const [newest] = store.memories.newest(0, 1);
+  if (newest !== undefined) return newest.id;
+  throw new Refusal('no_memories', 'There are no memories, so prompts have no index.', {
+    next: 'Save a memory first.',
+    command: 'lazy memory save --help',
+  });
+}
+
+/** For a summary of the versions up to `through` as they are now, whenever its text comes. */
+export function summarizing(through: number): (summary: string) => Compaction {
+  const scope = { namedThrough: through, summarizedThrough: through, summarizedAt: Date.now() };
+  return (summary) => ({ ...scope, summary });
+}
+
+/** By how many characters its summary is too long. */
+export function excessOf(store: Store, compaction: Compaction): number {
+  return Math.max(
+    quoted(compaction.summary ?? '').length - COMPACTED_LIMIT,
     sizeOf(store, compaction) - sizeOf(store, null) + 1,
   );
-  if (excess <= 0) return compaction;
-  throw new Refusal(
-    'summary_too_long',
-    `The summary is ${counted(excess, 'character')} too long to make the index compact.`,
-    { next: 'Shorten it, or compact without a summary.' },
-  );
+}
+
+export function applyCompaction(store: Store, compaction: Compaction, call: Call): IndexChange {
+  const before = viewIndex(store).characters;
+  store.transaction(() => {
+    store.requests.claim(call);
+    store.memories.compact(compaction, call.actor);
+  });
+  return { isChanged: true, before, after: sizeOf(store, compaction) };
 }
 
 function sizeOf(store: Store, compaction: Compaction | null): number {

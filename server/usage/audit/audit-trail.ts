@@ -1,6 +1,6 @@
 import type { TaskId } from '../../../shared/ids';
 import type { Masker } from '../../../shared/masker';
-import { isBuilder, type OwnerId } from '../../../shared/owner';
+import { isTaskless, type OwnerId } from '../../../shared/owner';
 import { oneLine } from '../../../shared/plain-text';
 import type { ConfigFile } from '../../config/config-file';
 import type { Log } from '../../home/log';
@@ -54,7 +54,7 @@ export class AuditTrail {
     const remedy = texts.remedy && this.safe(task, texts.remedy);
     const denial = { kind, subject, reason, setting, remedy, turn, at: Date.now() };
     // These are kept for a task's review. A builder's person sees its denials as they happen.
-    if (!isBuilder(task)) this.denials.push({ task, denial });
+    if (!isTaskless(task)) this.denials.push({ task, denial });
     this.add({
       kind: kind === 'tool' ? 'denial' : 'egress',
       ...{ task, turn, target: subject, outcome: 'denied', reason, request: null },

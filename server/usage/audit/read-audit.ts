@@ -1,4 +1,4 @@
-import { isBuilder } from '../../../shared/owner';
+import { isTaskless } from '../../../shared/owner';
 import type { Params, Result } from '../../../shared/protocol/methods';
 import { parseSince } from '../../../shared/since';
 import type { ConfigFile } from '../../config/config-file';
@@ -56,7 +56,7 @@ export function listDenials(
 
 function scopeOf(store: Store, { task, since }: Params<'lazy/stats/latency'>): AuditFilter {
   return {
-    task: task === undefined || isBuilder(task) ? task : findTask(store, task).id,
+    task: task === undefined || isTaskless(task) ? task : findTask(store, task).id,
     since: since === undefined ? undefined : parseSince(since),
   };
 }

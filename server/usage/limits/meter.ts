@@ -1,5 +1,5 @@
 import type { TaskId } from '../../../shared/ids';
-import { isBuilder, type OwnerId } from '../../../shared/owner';
+import { isTaskless, type OwnerId } from '../../../shared/owner';
 import type { Payer } from '../../../shared/payer';
 import { Refusal } from '../../../shared/refusal';
 import type { Usage } from '../../../shared/turn';
@@ -99,12 +99,12 @@ export class Meter {
         // The proxy has read the file for the request that is being answered.
         const { limits } = this.collaborators.configFile.recall().config;
         if (limits.task_tokens === undefined && limits.daily_tokens === undefined) return null;
-        return this.spentBudget(isBuilder(task) ? null : task);
+        return this.spentBudget(isTaskless(task) ? null : task);
       },
       usage: () => live.usage,
       end: (outcome) => {
         // The account of a failed turn may be about to be paused.
-        if (outcome === 'completed') this.live.delete(task);
+        if (outcome === 'completed' || isTaskless(task)) this.live.delete(task);
         // Its own report may spend what is left of the day.
         this.version += 1;
         if (live.isTrial && outcome === 'completed') this.endPause(live);
@@ -149,10 +149,10 @@ export class Meter {
     if (hold !== null) throw Refusal.from(budgetRefusal(hold, code));
   }
 
-  /** The same for a builder, which has no budget of its own. */
-  requireDailyRoom(): void {
+  /** The same for a builder or a summary, which has no budget of its own. */
+  requireDailyRoom(subject = 'The builder'): void {
     const hold = this.spentBudget(null);
-    if (hold !== null) throw Refusal.from(budgetRefusal(hold, 'The builder'));
+    if (hold !== null) throw Refusal.from(budgetRefusal(hold, subject));
   }
 
   private write(): void {

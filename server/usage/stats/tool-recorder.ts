@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { setImmediate } from 'node:timers/promises';
 import type { TaskId } from '../../../shared/ids';
-import { isBuilder } from '../../../shared/owner';
+import { isTaskless } from '../../../shared/owner';
 import type { Log } from '../../home/log';
 import type { ModelRequestEvent } from '../../proxy/traffic';
 import type { Store } from '../../store/store';
@@ -50,7 +50,7 @@ export class ToolRecorder {
 
   record(request: ModelRequestEvent): void {
     const { task, turn, startedAt, status, usage } = request;
-    if (request.isSideRequest || this.isClosed || isBuilder(task) || turn === null) return;
+    if (request.isSideRequest || this.isClosed || isTaskless(task) || turn === null) return;
     const { toolRecords } = this.collaborators.store;
     const wasAnswered = usage !== null || (status !== null && status < 300);
     const endedAt = Math.round(startedAt + request.totalMs);

@@ -108,6 +108,21 @@ export function conformance<Body>(agent: Adapter<Body>) {
       expect(await p.text('diff', 'work')).toMatch(/-old\n\+new\n[^]*\+Why a is new\./);
     });
 
+    test('writes the overview of a report, with no task and no tool of lazy that acts', async () => {
+      const model = await modelFor('summed', [say('A quiet week.')]);
+      await p.lazy('create', '--code', 'summed', '--goal', 'Sum it up');
+      await p.lazy('close', 'summed', '--reason', 'Not needed', '--yes');
+
+      const { overview } = await p.lazy('report', '--summarize');
+
+      expect(overview).toMatchObject({ text: 'A quiet week.', agent: 'tested' });
+      expect(model.told()).toMatch(/Sum it up.*Not needed/);
+      expect(agent.mcpTools(model.last()).sort()).toEqual([
+        'lazy/lazy_denied',
+        'lazy/lazy_memory_recall',
+      ]);
+    });
+
     test('reaches its model with a key that its container never holds', async () => {
       const model = await modelFor('key', [agent.shell(SEARCH_FOR_THE_KEY), say('Searched.')]);
       const task = await p.work('key');

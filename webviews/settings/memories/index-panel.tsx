@@ -13,7 +13,7 @@ import { TextField } from '../../ui/text-field';
 /** What the memories cost each prompt, and the way to make that less. */
 export function IndexPanel(): JSX.Element | null {
   const { toast } = useServices();
-  const [dialog, setDialog] = useState<'compact' | 'undo' | null>(null);
+  const [dialog, setDialog] = useState<'compact' | 'summarize' | 'undo' | null>(null);
   const form = useKept('memory-summary', { summary: '' });
   const index = useRead('lazy/memory/index', {}).value;
   if (!index?.text) return null;
@@ -29,6 +29,9 @@ export function IndexPanel(): JSX.Element | null {
         )}
         <RoleButton needs="lazy/memory/compact" onClick={() => setDialog('compact')}>
           Compact…
+        </RoleButton>
+        <RoleButton needs="lazy/memory/summarize" onClick={() => setDialog('summarize')}>
+          Summarize…
         </RoleButton>
       </div>
       <details>
@@ -55,6 +58,21 @@ export function IndexPanel(): JSX.Element | null {
             hint="It takes the place of today's lines. Left empty, the index lists names alone."
             isLong
           />
+        </ActionDialog>
+      )}
+      {dialog === 'summarize' && (
+        <ActionDialog
+          title="Have an agent summarize the index"
+          submit="Summarize"
+          method="lazy/memory/summarize"
+          params={{}}
+          onDone={(change) => toast.set({ text: describeIndexChange(change) })}
+          onClose={() => setDialog(null)}
+        >
+          <p>
+            The project's agent writes a summary to take the place of today's lines, which spends
+            tokens. No memory changes, and you can undo this.
+          </p>
         </ActionDialog>
       )}
       {dialog === 'undo' && (

@@ -36,7 +36,10 @@ interface Line {
 
 /** The caller ends the document. */
 export function layOut(outline: DigestOutline): { document: PDFKit.PDFDocument; undrawn: number } {
-  const [heading, body] = [headingLines(outline), sectionLines(outline)];
+  const [heading, body] = [
+    headingLines(outline),
+    [...overviewLines(outline), ...sectionLines(outline)],
+  ];
   const undrawn = [...heading, ...body].reduce((sum, { text }) => sum + drawable(text).undrawn, 0);
   const warning: Line[] = undrawn > 0 ? [{ style: 'warning', text: undrawnNotice(undrawn) }] : [];
 
@@ -62,6 +65,15 @@ function headingLines({ title, period, totals }: DigestOutline): Line[] {
   ];
 }
 
+function overviewLines({ overview }: DigestOutline): Line[] {
+  if (overview === null) return [];
+  return [
+    { style: 'section', text: overview.title },
+    { style: 'facts', text: overview.credit },
+    ...proseLines(overview.text, 0),
+  ];
+}
+
 function sectionLines({ sections }: DigestOutline): Line[] {
   const optional = (style: Line['style'], text: string | null): Line[] =>
     text === null ? [] : [{ style, text }];
@@ -81,12 +93,16 @@ function entryLines({ name, title, facts, notes }: DigestEntry): Line[] {
     { style: 'facts', text: facts },
     ...notes.flatMap((note): Line[] => [
       { style: 'label', text: note.label, indent: INDENT },
-      ...paragraphsOf(note.text).map(({ text, depth, marker, isBold }): Line => {
-        const indent = INDENT + 1.5 * INDENT * Math.min(depth, DEEPEST_LIST);
-        return { style: isBold ? 'strong' : 'body', text, indent, marker };
-      }),
+      ...proseLines(note.text, INDENT),
     ]),
   ];
+}
+
+function proseLines(markdown: string, margin: number): Line[] {
+  return paragraphsOf(markdown).map(({ text, depth, marker, isBold }): Line => {
+    const indent = margin + 1.5 * INDENT * Math.min(depth, DEEPEST_LIST);
+    return { style: isBold ? 'strong' : 'body', text, indent, marker };
+  });
 }
 
 function draw(document: PDFKit.PDFDocument, { style, text, indent = 0, marker }: Line): void {
