@@ -4,6 +4,7 @@ import { failedCheckCourier } from '../forge/checks/courier';
 import { requestCommentCourier } from '../forge/comments/courier';
 import { restartCourier } from '../hands-on/members/courier';
 import { pairingCourier } from '../hands-on/pairing/courier';
+import { journalNotice } from '../knowledge/journal';
 import { priorWorkSection } from '../knowledge/prior-work/prompt-section';
 import { findingsCourier } from '../review/agent-reviews/courier';
 import { attachmentCourier } from '../review/artifacts/courier';
@@ -14,11 +15,13 @@ import { restoreCourier } from '../review/protected/restore-courier';
 import { raisedCourier } from '../review/raised/courier';
 import { noteCourier } from '../review/threads/notes';
 import { threadCourier } from '../review/threads/thread-courier';
+import type { Task } from '../store/task-table';
 import type { Courier } from '../turns/cargo';
 import { subtaskCourier } from '../turns/clusters/subtask-courier';
 
 /** What each kind of turn carries. What a person has queued rides only a turn that they ask for. */
 export function couriersOf(services: Services): Record<Errand, Courier[]> {
+  const { store, maskerOf } = services;
   const findings = findingsCourier(services);
   const restart = restartCourier(services);
   const subtasks = subtaskCourier(services);
@@ -28,7 +31,8 @@ export function couriersOf(services: Services): Record<Errand, Courier[]> {
     reviewMarkCourier(services),
     draftCourier(services),
     restoreCourier(services),
-    priorWorkCourier(services),
+    backgroundCourier((task) => priorWorkSection(store, task, maskerOf)),
+    backgroundCourier(({ id }) => journalNotice(store, id)),
     pairingCourier(services),
     restart,
     attachmentCourier(services),
@@ -52,9 +56,9 @@ export function couriersOf(services: Services): Record<Errand, Courier[]> {
   };
 }
 
-function priorWorkCourier({ store, maskerOf }: Services): Courier {
+function backgroundCourier(write: (task: Task) => string | null): Courier {
   return ({ task }) => {
-    const background = priorWorkSection(store, task, maskerOf);
+    const background = write(task);
     if (background === null) return Promise.resolve(null);
     return Promise.resolve({ section: null, background, onLaunch: () => undefined });
   };

@@ -1,10 +1,12 @@
 import type { Call } from '../../shared/call';
+import type { TaskId } from '../../shared/ids';
 import type { JournalEntryView } from '../../shared/protocol/journal';
 import type { Params, Result } from '../../shared/protocol/methods';
 import type { JournalEntry } from '../store/journal-table';
 import type { Store } from '../store/store';
 import { findTask } from '../tasks/find-task';
 import { actorFields, isoTime } from '../tasks/summary';
+import notice from './prompts/journal.md?raw';
 
 export function addJournalEntry(
   store: Store,
@@ -29,4 +31,12 @@ export function listJournal(
 
 function viewEntry({ id, body, actor, at }: JournalEntry): JournalEntryView {
   return { id, body, ...actorFields(actor), at: isoTime(at) };
+}
+
+/** Tells an agent that there are entries, and nothing of what they say. */
+export function journalNotice(store: Store, task: TaskId): string | null {
+  const count = store.journal.count(task);
+  return count === 0
+    ? null
+    : notice.replace('{{entries}}', count === 1 ? '1 entry' : `${count} entries`);
 }

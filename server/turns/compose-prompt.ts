@@ -29,6 +29,8 @@ export interface PromptFacts {
   /** Earlier turns, for an agent that has no session to remember them by. Otherwise null. */
   history: readonly Retold[] | null;
   unanswered: readonly Pick<Entry, 'number' | 'content'>[];
+  /** lazy's own notices, which ask for nothing. */
+  background?: readonly string[];
   /** Whatever else has been waiting for the agent, each part under its own heading. */
   sections: readonly string[];
   feedback: readonly Pick<Feedback, 'body' | 'actor'>[];
@@ -48,7 +50,7 @@ export function composePrompt(facts: PromptFacts): string {
     const text = texts.filter((each) => each !== '').join('\n\n');
     if (text !== '') sections.push(fill(unansweredSection, { requests: text }));
   }
-  sections.push(...facts.sections);
+  sections.push(...(facts.background ?? []), ...facts.sections);
   if (feedback.length > 0) sections.push(fill(feedbackSection, { feedback: joined(feedback) }));
   else if (lastTurn !== null && facts.sections.length === 0) sections.push(carryOn);
   return assembled(sections);
@@ -56,10 +58,14 @@ export function composePrompt(facts: PromptFacts): string {
 
 /** The same for a turn that reads or merges, and so is told nothing of work that is unfinished. */
 export function composeAside(
-  facts: Pick<PromptFacts, 'code' | 'memory' | 'version' | 'history' | 'sections'>,
+  facts: Pick<PromptFacts, 'code' | 'memory' | 'version' | 'history' | 'background' | 'sections'>,
 ): string {
   const known = { knownVersion: facts.version.version, lastTurn: null };
-  return assembled([...opening({ ...facts, ...known }), ...facts.sections]);
+  return assembled([
+    ...opening({ ...facts, ...known }),
+    ...(facts.background ?? []),
+    ...facts.sections,
+  ]);
 }
 
 /** What is stored as the turn's prompt: what was new in it, without lazy's framing. */

@@ -80,11 +80,7 @@ export async function writingExchange(
   // It is not stored with other work, which may be restated when the merge is long finished.
   const briefing = merge === null ? [] : [mergeSection(merge)];
   const background = cargo.flatMap((each) => each.background ?? []);
-  const sections = [
-    ...background,
-    ...briefing,
-    ...(errand === 'sync' ? [syncOnly] : facts.sections),
-  ];
+  const sections = [...briefing, ...(errand === 'sync' ? [syncOnly] : facts.sections)];
   const compose = errand === 'sync' ? composeAside : composePrompt;
   const requestedBy = payload.hasLaunched ? SYSTEM : actor;
   return {
@@ -92,7 +88,7 @@ export async function writingExchange(
     effort: effortOf(errand, task, context.plan.config),
     session: 'own',
     promptVersion: facts.version.version,
-    compose: (history) => compose({ ...facts, sections, history }),
+    compose: (history) => compose({ ...facts, background, sections, history }),
     entry:
       errand === 'sync'
         ? { actor: SYSTEM, content: briefing.join('').trimEnd() }

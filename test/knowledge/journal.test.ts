@@ -37,6 +37,7 @@ describe('the journal', () => {
     await p.settled('t');
     // The command harness keeps no session, so this is the history being retold.
     expect(p.prompt(task, 2)).toContain('### Turn 1');
+    expect(p.prompt(task, 2)).toContain('It has 2 entries');
     await p.lazy('ask', 't', '-m', 'Why?');
     await p.lazy('review', 't');
     await p.lazy('clone', 't', '--code', 'cloned', '--start');
@@ -51,6 +52,7 @@ describe('the journal', () => {
 
     prompts.push(p.prompt(await p.settled('redone'), 1), p.prompt(await p.settled('reworked'), 1));
     expect(prompts.join()).not.toContain('zebra');
+    expect(prompts.at(-1)).not.toContain('journal');
     expect(await bodies('t')).toHaveLength(3);
     expect(await bodies('redone')).toEqual([]);
   });

@@ -62,3 +62,9 @@ test("a person's words are sent and stored as they were typed", () => {
   expect(promptEntry(withFeedback, SYSTEM)).toEqual({ actor: PERSON, content: FEEDBACK[0].body });
   expect(promptEntry(facts({ lastTurn: CUT_SHORT }), SYSTEM).actor.kind).toBe('system');
 });
+
+test('a bare resume is told to carry on, whatever background comes with it', () => {
+  const lastTurn = { outcome: 'completed', cause: null, promptVersion: 1 };
+  const prompt = composePrompt(facts({ lastTurn, feedback: [], background: ['## A notice'] }));
+  expect(prompt).toMatch(/## A notice\n\nCarry on/);
+});
