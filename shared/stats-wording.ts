@@ -47,7 +47,7 @@ export function percentText(share: number): string {
   return share < 1 && share >= 0.995 ? '>99%' : `${Math.round(share * 100)}%`;
 }
 
-export const TOOL_HEADINGS = ['Tool', 'Calls', 'Tokens', 'Share', 'Per call'];
+export const TOOL_HEADINGS = ['Tool', 'Calls', 'Tokens', 'Share', 'Per call', 'Errors'];
 
 export const NO_TOOL_RECORD =
   "There is no tool record: no request has passed lazy's proxy since it began to keep one. That does not mean that no tool was called.";
@@ -56,12 +56,13 @@ type ToolRecord = NonNullable<ToolStats['record']>;
 
 /** Cells under `TOOL_HEADINGS`, with the total last. */
 export function toolRows({ tools, rest, total }: ToolRecord): string[][] {
-  const row = (name: string, { calls, tokens, share, perCall }: ToolUse): string[] => [
+  const row = (name: string, { calls, tokens, share, perCall, errors }: ToolUse): string[] => [
     name,
     numberText(calls),
     figureText(tokens),
     share === null ? '–' : percentText(share),
     perCall === null ? '–' : numberText(perCall),
+    errors ? figureText({ tokens: errors.count, isPartial: errors.isPartial }) : '–',
   ];
   return [
     ...tools.map((tool) => row(oneLine(tool.name), tool)),

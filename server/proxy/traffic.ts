@@ -12,7 +12,12 @@ export interface Observation {
   /** The calls that the agent was handed, so not those that were denied. */
   toolCalls: { id: string; name: string }[];
   /** The results after the conversation's last answer. A repeated request has them again. */
-  toolResults: { callId: string; text: string }[];
+  toolResults: {
+    callId: string;
+    text: string;
+    /** Only the Messages format says. */
+    outcome?: 'ok' | 'error';
+  }[];
 }
 
 /** One request to one endpoint, once it has ended. */

@@ -39,6 +39,7 @@ import memberCredentials from './migrations/035-member-credentials.sql?raw';
 import identities from './migrations/036-identities.sql?raw';
 import savedSettings from './migrations/037-saved-settings.sql?raw';
 import memberSessions from './migrations/038-member-sessions.sql?raw';
+import toolErrors from './migrations/039-tool-errors.sql?raw';
 import { writeSnapshot } from './snapshot';
 import type { Connection } from './sqlite';
 
@@ -82,6 +83,7 @@ export const MIGRATIONS: readonly string[] = [
   identities,
   savedSettings,
   memberSessions,
+  toolErrors,
 ];
 
 export function migrate(connection: Connection, migrations: readonly string[]): void {

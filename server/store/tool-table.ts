@@ -16,6 +16,9 @@ export interface ToolCounts {
   /** How many of the results are in `tokens`. */
   measured: number;
   tokens: number;
+  /** How many of the results said whether they were errors. */
+  judged: number;
+  errors: number;
 }
 
 export interface RecordedCall {
@@ -37,13 +40,20 @@ export class ToolTable {
   }
 
   /** Counts a result as yet unmeasured. Null if it has been counted before. */
-  addResult(task: TaskId, callId: string, at: number): RecordedCall | null {
+  addResult(
+    task: TaskId,
+    callId: string,
+    at: number,
+    outcome?: 'ok' | 'error',
+  ): RecordedCall | null {
     const known = this.lastCall(task, callId);
     if (known?.isAnswered === 1) return null;
     const id = known?.id ?? this.insertCall(task, callId, UNSEEN, at);
     const tool = known?.tool ?? UNSEEN;
-    this.database.run('UPDATE recent_calls SET is_answered = 1 WHERE id = ?', id);
-    this.count(task, tool, { results: 1 });
+    const errors = outcome === undefined ? null : Number(outcome === 'error');
+    const sql = 'UPDATE recent_calls SET is_answered = 1, is_error = ? WHERE id = ?';
+    this.database.run(sql, errors, id);
+    this.count(task, tool, { results: 1, ...(errors !== null && { judged: 1, errors }) });
     return { id, task, tool };
   }
 
@@ -80,13 +90,15 @@ export class ToolTable {
     if (since === null) {
       return this.database.all(
         `SELECT tool, sum(calls) AS calls, sum(results) AS results, sum(measured) AS measured,
-           sum(tokens) AS tokens FROM tool_totals WHERE ${IN_TASKS} GROUP BY tool`,
+           sum(tokens) AS tokens, sum(judged) AS judged, sum(errors) AS errors
+         FROM tool_totals WHERE ${IN_TASKS} GROUP BY tool`,
         JSON.stringify(tasks),
       );
     }
     return this.database.all(
       `SELECT tool, sum(tool != '${UNSEEN}') AS calls, sum(is_answered) AS results,
-         count(tokens) AS measured, total(tokens) AS tokens
+         count(tokens) AS measured, total(tokens) AS tokens,
+         count(is_error) AS judged, total(is_error) AS errors
        FROM recent_calls WHERE ${IN_TASKS} AND created_at >= ? GROUP BY tool`,
       ...[JSON.stringify(tasks), since],
     );
@@ -168,12 +180,13 @@ export class ToolTable {
   }
 
   private count(task: TaskId, tool: string, more: Partial<ToolCounts>): void {
-    const { calls = 0, results = 0, measured = 0, tokens = 0 } = more;
+    const { calls = 0, results = 0, measured = 0, tokens = 0, judged = 0, errors = 0 } = more;
     this.database.run(
-      `INSERT INTO tool_totals VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET
+      `INSERT INTO tool_totals VALUES (?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET
          calls = calls + excluded.calls, results = results + excluded.results,
-         measured = measured + excluded.measured, tokens = tokens + excluded.tokens`,
-      ...[task, tool, calls, results, measured, tokens],
+         measured = measured + excluded.measured, tokens = tokens + excluded.tokens,
+         judged = judged + excluded.judged, errors = errors + excluded.errors`,
+      ...[task, tool, calls, results, measured, tokens, judged, errors],
     );
     this.database.changed({ area: 'usage', task });
   }

@@ -73,6 +73,8 @@ const toolUse = z.object({
   /** From 0 to 1. This and `perCall` go by the results that were measured. */
   share: z.number().nullable(),
   perCall: z.number().nullable(),
+  /** The results that came back as errors. Null if none said whether it was one. */
+  errors: z.object({ count: z.number(), isPartial: z.boolean() }).nullable(),
 });
 export type ToolUse = z.infer<typeof toolUse>;
 

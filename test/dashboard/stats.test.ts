@@ -63,9 +63,9 @@ describeIf('vscode', 'the Stats tab', () => {
     await sees(page, 'Not in the charts: 1 turn with no usage reported.');
     await sees(page, 'Size not recorded for 1 result.');
     expect((await rowsOf('Tokens by tool')).slice(0, 3)).toEqual([
-      'Read|1|≥ 9,000|90%|9,000',
-      'Bash|1|≥ 1,000|10%|1,000',
-      'Grep|1|not recorded|–|–',
+      'Read|1|≥ 9,000|90%|9,000|–',
+      'Bash|1|≥ 1,000|10%|1,000|–',
+      'Grep|1|not recorded|–|–|–',
     ]);
 
     const firstTurn = async () => (await rowsOf('Turns, newest first'))[0];

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { countTokens } from 'gpt-tokenizer/encoding/cl100k_base';
 import { expect, onTestFinished, test } from 'vitest';
+import { ModelRequest } from '../../server/proxy/wire/model-request';
 import { TokenCounter } from '../../server/usage/stats/token-counter';
 import { ToolRecorder } from '../../server/usage/stats/tool-recorder';
 import { toolStats } from '../../server/usage/stats/tools';
@@ -35,7 +36,7 @@ test('a result counts once, however often it is sent and across a restart', asyn
   const first = recording();
   expect((await first.read()).record).toBeNull();
   first.see({ toolCalls: [call('a'), call('b'), call('c', 'Bash')] });
-  const results = [result('a'), result('b', TEXT + TEXT)];
+  const results = [{ ...result('a'), outcome: 'error' as const }, result('b', TEXT + TEXT)];
   first.see({ toolResults: results, status: 529, usage: null });
   first.see({ toolResults: results });
   first.see({ toolResults: [result('x')], isSideRequest: true });
@@ -54,8 +55,16 @@ test('a result counts once, however often it is sent and across a restart', asyn
         tokens: exactly(3 * SIZE),
         share: 1,
         perCall: Math.round(1.5 * SIZE),
+        errors: { count: 1, isPartial: true },
       },
-      { name: 'Bash', calls: 1, tokens: { tokens: null }, share: null, perCall: null },
+      {
+        name: 'Bash',
+        calls: 1,
+        tokens: { tokens: null },
+        share: null,
+        perCall: null,
+        errors: null,
+      },
     ],
     total: { calls: 3, tokens: exactly(3 * SIZE) },
     unseenCalls: { results: 1, tokens: exactly(SIZE) },
@@ -150,4 +159,11 @@ test('the counter takes control tokens and endless runs, ends when idle, and sta
   expect(await counter.measure('a'.repeat(1_000_000))).toBe(1000 * countTokens('a'.repeat(1000)));
   await expect.poll(() => counter.isRunning).toBe(false);
   expect(await counter.measure(TEXT)).toBe(SIZE);
+});
+
+test('only a result in the Messages format says whether it is an error', () => {
+  const content = [{ type: 'tool_result', is_error: true }, { type: 'tool_result' }];
+  const sent = ModelRequest.of({ messages: [{ role: 'user', content }, { role: 'tool' }] });
+  const outcomes = sent.newestToolResults().map(({ outcome }) => outcome);
+  expect(outcomes).toEqual(['error', 'ok', undefined]);
 });

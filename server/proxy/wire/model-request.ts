@@ -92,7 +92,10 @@ function resultsIn(entry: Fields): Observation['toolResults'] {
   }
   return listOf(entry.content)
     .filter(({ type }) => type === 'tool_result')
-    .map((block) => result(block.tool_use_id, block.content));
+    .map((block) => ({
+      ...result(block.tool_use_id, block.content),
+      outcome: block.is_error === true ? 'error' : 'ok',
+    }));
 }
 
 function result(callId: unknown, content: unknown): Observation['toolResults'][number] {

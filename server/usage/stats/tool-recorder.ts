@@ -100,7 +100,7 @@ export class ToolRecorder {
     this.heldCharacters += text?.length ?? 0;
     this.queuedCharacters += text?.length ?? 0;
     this.writes.push(() => {
-      const call = this.collaborators.store.toolRecords.addResult(task, key, at);
+      const call = this.collaborators.store.toolRecords.addResult(task, key, at, result.outcome);
       return call === null || text === null ? undefined : { call, text };
     });
   }

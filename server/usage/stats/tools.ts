@@ -8,7 +8,7 @@ import { readInSlices, selectTasks } from './scope';
 import type { ToolRecorder } from './tool-recorder';
 
 const TOOLS_SHOWN = 200;
-const NONE: ToolCounts = { calls: 0, results: 0, measured: 0, tokens: 0 };
+const NONE: ToolCounts = { calls: 0, results: 0, measured: 0, tokens: 0, judged: 0, errors: 0 };
 
 export async function toolStats(
   { store, toolRecorder }: { store: Store; toolRecorder: ToolRecorder },
@@ -54,6 +54,10 @@ export async function toolStats(
     tokens: withGaps(sizeOf(counts)),
     share: counts.measured === 0 || all.tokens === 0 ? null : counts.tokens / all.tokens,
     perCall: counts.measured === 0 ? null : Math.round(counts.tokens / counts.measured),
+    errors:
+      counts.judged === 0
+        ? null
+        : { count: counts.errors, isPartial: hasGaps || counts.judged < counts.results },
   });
   const rest = ranked.slice(TOOLS_SHOWN).map(([, counts]) => counts);
   const observed = tallies.reduce(addTallies, EMPTY_TALLY);
@@ -83,5 +87,7 @@ function add(a: ToolCounts, b: ToolCounts): ToolCounts {
     results: a.results + b.results,
     measured: a.measured + b.measured,
     tokens: a.tokens + b.tokens,
+    judged: a.judged + b.judged,
+    errors: a.errors + b.errors,
   };
 }
