@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { keepSession } from '../support/claude-sessions';
 import { describeIf } from '../support/requirements';
+import { shellAgent } from '../support/shell-agent';
 import { button, field, link, sees } from './support/locators';
 import { WIDE } from './support/start-dashboard';
 import { suiteDashboard } from './support/suite-dashboard';
@@ -70,9 +71,10 @@ describeIf('vscode', 'Builders and the report', () => {
     await sees(page.getByRole('region', { name: 'In progress' }), 'Do cents');
     await project.lazy('accept', 'cents', '--reason', 'Rounds correctly', '--yes');
     await sees(page.getByRole('region', { name: 'Accepted' }), 'Rounds correctly');
+    project.configure({ agent: { agent_id: 'sums' }, agents: { sums: shellAgent('echo Quiet.') } });
     await button(page, 'Summarize…').click();
     await button(page.getByRole('dialog'), 'Summarize').click();
-    await sees(page.getByRole('region', { name: 'Overview' }), 'Written by the agent');
+    await sees(page.getByRole('region', { name: 'Overview' }), 'Quiet.');
     await dashboard.audit('report');
 
     for (const [name, start] of [

@@ -17,6 +17,7 @@ const STOPPED_SHORT = [
   'lazy/builder/plan',
   'lazy/dashboard/signOut',
   'lazy/digest/pdf',
+  'lazy/digest/summarize',
   'lazy/system/build',
   'lazy/system/doctor',
   'lazy/tasks/wait',
