@@ -3,6 +3,7 @@ import { useContext, useEffect } from 'preact/hooks';
 import { Cell, useCell } from '../data/cell';
 import { Connection } from '../data/connection';
 import { Reads } from '../data/reads';
+import { StoredValues } from '../data/stored-values';
 import type { Platform } from '../platform/platform';
 import { TerminalSessions } from '../terminal/sessions';
 import { type Address, Router } from './router';
@@ -19,7 +20,7 @@ export interface Services {
   reads: Reads;
   router: Router;
   terminals: TerminalSessions;
-  preferences: Cell<Record<string, string>>;
+  stored: StoredValues;
   /** By diff, for as long as the page is open. */
   readingPlaces: Map<string, ReadingPlace>;
   /** The dialog that is open over whatever page is shown. It is outside any task's context. */
@@ -36,7 +37,7 @@ export function createServices(platform: Platform): Services {
     reads: new Reads(connection),
     router: new Router(platform.history),
     terminals: new TerminalSessions(connection, platform),
-    preferences: new Cell({}),
+    stored: new StoredValues(platform.storage),
     readingPlaces: new Map(),
     dialog: new Cell<ComponentChild>(null),
     toast: new Cell<{ text: string } | null>(null),

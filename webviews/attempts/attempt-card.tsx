@@ -1,5 +1,4 @@
 import { Fragment, type JSX } from 'preact';
-import { useEffect, useState } from 'preact/hooks';
 import {
   agentText,
   CHECK_TITLES,
@@ -17,6 +16,7 @@ import { LineCounts } from '../changes/line-counts';
 import { Markdown } from '../markdown/markdown';
 import { Button } from '../ui/button';
 import { StatusBadge } from '../ui/status-badge';
+import { useClock } from '../ui/use-clock';
 
 const FILES_SHOWN = 12;
 
@@ -103,13 +103,7 @@ function Facts({ attempt }: Props): JSX.Element {
 }
 
 function RunningTime({ attempt }: Props): JSX.Element {
-  const [, setTick] = useState(0);
-  const isRunning = attempt.time.runningSince !== null;
-  useEffect(() => {
-    if (!isRunning) return undefined;
-    const timer = setInterval(() => setTick((tick) => tick + 1), 1000);
-    return () => clearInterval(timer);
-  }, [isRunning]);
+  useClock(attempt.time.runningSince === null ? null : 1000);
   return <dd>{timeText(attempt, Date.now())}</dd>;
 }
 

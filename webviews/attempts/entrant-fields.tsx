@@ -1,14 +1,14 @@
 import './attempts.css';
 import { Plus, X } from 'lucide';
 import type { JSX } from 'preact';
-import { useState } from 'preact/hooks';
 import { MOST_ATTEMPTS } from '../../shared/attempt';
 import { oneLine } from '../../shared/plain-text';
 import type { Entrant } from '../../shared/protocol/attempts';
-import { useRead } from '../data/use-read';
+import { useProfiles } from '../project/use-profiles';
 import { Button } from '../ui/button';
 import { Checkbox } from '../ui/checkbox';
-import { Field } from '../ui/field';
+import { InputField } from '../ui/input-field';
+import { SelectField } from '../ui/select-field';
 
 /** A row for each attempt. None means one agent, as usual. */
 export type EntrantRows = readonly Record<keyof Entrant, string>[];
@@ -21,9 +21,7 @@ interface Props {
 const BLANK = { agent: '', model: '' };
 
 export function EntrantFields({ value, onChange }: Props): JSX.Element {
-  // Nothing announces an edit of lazy.toml by hand, so each opening reads the list again.
-  const [version] = useState(() => String(Date.now()));
-  const profiles = useRead('lazy/agents/list', {}, { version }).value?.agents ?? [];
+  const profiles = useProfiles().value?.agents ?? [];
   const set = (at: number, change: Partial<EntrantRows[number]>): void =>
     onChange(value.map((row, index) => (index === at ? { ...row, ...change } : row)));
   return (
@@ -36,34 +34,26 @@ export function EntrantFields({ value, onChange }: Props): JSX.Element {
       </Checkbox>
       {value.map(({ agent, model }, at) => (
         <div key={at} class="entrant">
-          <Field label={`Agent ${at + 1}`}>
-            {(control) => (
-              <select
-                {...control}
-                value={agent}
-                onChange={({ currentTarget }) => set(at, { agent: currentTarget.value })}
-              >
-                <option value="">Choose a profile</option>
-                {[...new Set([...profiles.map(({ name }) => name), agent])]
-                  .filter((name) => name !== '')
-                  .map((name) => (
-                    <option key={name} value={name}>
-                      {oneLine(name)}
-                    </option>
-                  ))}
-              </select>
-            )}
-          </Field>
-          <Field label={`Model ${at + 1}`}>
-            {(control) => (
-              <input
-                {...control}
-                value={model}
-                placeholder={profiles.find(({ name }) => name === agent)?.model ?? 'Default'}
-                onInput={({ currentTarget }) => set(at, { model: currentTarget.value })}
-              />
-            )}
-          </Field>
+          <SelectField
+            label={`Agent ${at + 1}`}
+            value={agent}
+            onChange={(name) => set(at, { agent: name })}
+          >
+            <option value="">Choose a profile</option>
+            {[...new Set([...profiles.map(({ name }) => name), agent])]
+              .filter((name) => name !== '')
+              .map((name) => (
+                <option key={name} value={name}>
+                  {oneLine(name)}
+                </option>
+              ))}
+          </SelectField>
+          <InputField
+            label={`Model ${at + 1}`}
+            value={model}
+            placeholder={profiles.find(({ name }) => name === agent)?.model ?? 'Default'}
+            onChange={(typed) => set(at, { model: typed })}
+          />
           <Button
             look="quiet"
             icon={X}

@@ -12,6 +12,7 @@ import { useReview, useTask, useTaskRead } from '../review/task-scope';
 import { useCaret } from '../review/use-caret';
 import { useDraft } from '../review/use-drafts';
 import { Button } from '../ui/button';
+import { isSendKey } from '../ui/send-key';
 import { WhyLink } from '../why/why-link';
 import { OnLineInstead, type ShownIn } from './on-line-instead';
 import { OnTaskInstead } from './on-task-instead';
@@ -132,9 +133,9 @@ export function CommentBox({ place, isStray = false, shownIn, onEnd }: Props): J
         value={body}
         readOnly={isRunning}
         onInput={({ currentTarget }) => write(currentTarget.value, currentTarget.selectionEnd)}
-        onKeyDown={({ key, ctrlKey, metaKey, currentTarget }) => {
-          if (key === 'Enter' && (ctrlKey || metaKey)) currentTarget.form?.requestSubmit();
-          if (key === 'Escape' && body === '') end();
+        onKeyDown={(event) => {
+          if (isSendKey(event)) event.currentTarget.form?.requestSubmit();
+          if (event.key === 'Escape' && body === '') end();
         }}
       />
       {route?.notice && <p class="muted small">{route.notice}</p>}

@@ -5,7 +5,9 @@ import { useCellPart } from '../data/cell';
 import { ActionDialog } from '../operations/action-dialog';
 import { useReview, useTaskRead } from '../review/task-scope';
 import { Field } from '../ui/field';
+import { InputField } from '../ui/input-field';
 import { Loaded } from '../ui/loaded';
+import { SelectField } from '../ui/select-field';
 
 const FIELDS = ['goal', 'code', 'prompt'] as const;
 type Seed = Record<(typeof FIELDS)[number], string>;
@@ -26,12 +28,10 @@ export function PromoteDialog({
   const boxes = useCellPart(drafts.boxes, (all) => all);
   const valueOf = (name: keyof Seed): string =>
     boxes.get(boxOf(name))?.text ?? seed.value?.[name] ?? '';
-  const bind = (
-    name: keyof Seed,
-  ): { value: string; onInput(event: { currentTarget: { value: string } }): void } => ({
-    value: valueOf(name),
-    onInput: ({ currentTarget }) => drafts.write(boxOf(name), currentTarget.value),
-  });
+  const write =
+    (name: keyof Seed) =>
+    (text: string): void =>
+      drafts.write(boxOf(name), text);
   return (
     <ActionDialog
       title="Promote to a task"
@@ -55,24 +55,20 @@ export function PromoteDialog({
       <Loaded reading={seed}>
         {() => (
           <>
-            <Field label="Goal">{(control) => <input {...control} {...bind('goal')} />}</Field>
-            <Field label="Code">{(control) => <input {...control} {...bind('code')} />}</Field>
-            <Field label="Where it goes">
-              {(control) => (
-                <select
-                  {...control}
-                  value={relation}
-                  onChange={({ currentTarget }) =>
-                    setRelation(currentTarget.value === 'peer' ? 'peer' : 'subtask')
-                  }
-                >
-                  <option value="subtask">Under {task}, as a subtask</option>
-                  <option value="peer">Beside {task}</option>
-                </select>
-              )}
-            </Field>
+            <InputField label="Goal" value={valueOf('goal')} onChange={write('goal')} />
+            <InputField label="Code" value={valueOf('code')} onChange={write('code')} />
+            <SelectField label="Where it goes" value={relation} onChange={setRelation}>
+              <option value="subtask">Under {task}, as a subtask</option>
+              <option value="peer">Beside {task}</option>
+            </SelectField>
             <Field label="Prompt">
-              {(control) => <textarea {...control} {...bind('prompt')} />}
+              {(control) => (
+                <textarea
+                  {...control}
+                  value={valueOf('prompt')}
+                  onInput={({ currentTarget }) => write('prompt')(currentTarget.value)}
+                />
+              )}
             </Field>
           </>
         )}

@@ -1,6 +1,6 @@
 import { useEffect } from 'preact/hooks';
 import { useServices } from '../app/services';
-import { useCellPart } from '../data/cell';
+import { useStored } from '../data/stored-values';
 import { useRead } from '../data/use-read';
 
 const KEY = 'lazy.conversationsSeenAt';
@@ -8,8 +8,7 @@ const ISO_TIME = /^\d{4}-\d\d-\d\dT[\d:.]{8,12}Z$/;
 
 /** The newest growth that this browser has been shown. The store keeps no such mark. */
 export function useSeenAt(): string | undefined {
-  const { platform, preferences } = useServices();
-  const stored = useCellPart(preferences, (chosen) => chosen[KEY] ?? platform.storage.get(KEY));
+  const stored = useStored(useServices().stored, KEY);
   return stored !== null && ISO_TIME.test(stored) ? stored : undefined;
 }
 
@@ -19,11 +18,9 @@ export function useUnseenCount(): number | undefined {
 
 /** Moves the mark along for as long as the caller is on the page. */
 export function useMarkSeen(): void {
-  const { platform, preferences } = useServices();
+  const { stored } = useServices();
   const newest = useRead('lazy/conversations/grown', {}).value?.newest ?? null;
   useEffect(() => {
-    if (newest === null) return;
-    platform.storage.set(KEY, newest);
-    preferences.set({ ...preferences.value, [KEY]: newest });
+    if (newest !== null) stored.set(KEY, newest);
   }, [newest]);
 }

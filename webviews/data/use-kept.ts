@@ -1,5 +1,6 @@
 import { useServices } from '../app/services';
-import { useCell, useCellPart } from './cell';
+import { useCell } from './cell';
+import { useStored } from './stored-values';
 
 export interface Kept<Fields> {
   fields: Fields;
@@ -14,26 +15,22 @@ export function useKept<Fields extends Record<keyof Fields, string | boolean>>(
   name: string,
   initial: Fields,
 ): Kept<Fields> {
-  const { platform, preferences, connection } = useServices();
+  const { stored, connection } = useServices();
   const key = `form:${useCell(connection.about)?.root ?? ''}:${name}`;
-  const current = (): string => preferences.value[key] ?? platform.storage.get(key) ?? '';
-  const entered = enteredIn(useCellPart(preferences, current), initial);
-  const keep = (text: string): void => {
-    platform.storage.set(key, text || null);
-    preferences.set({ ...preferences.value, [key]: text });
-  };
+  const entered = enteredIn(useStored(stored, key), initial);
   return {
     fields: { ...initial, ...entered },
-    change: (changes) => keep(JSON.stringify({ ...enteredIn(current(), initial), ...changes })),
-    clear: () => keep(''),
+    change: (changes) =>
+      stored.set(key, JSON.stringify({ ...enteredIn(stored.get(key), initial), ...changes })),
+    clear: () => stored.set(key, ''),
     isChanged: Object.keys(entered).length > 0,
   };
 }
 
 /** What differs from `initial`. Another version of the form may have stored other fields. */
-function enteredIn<Fields extends object>(stored: string, initial: Fields): Partial<Fields> {
+function enteredIn<Fields extends object>(text: string | null, initial: Fields): Partial<Fields> {
   try {
-    const entries = Object.entries(JSON.parse(stored || '{}') as object).filter(([name, value]) => {
+    const entries = Object.entries(JSON.parse(text ?? '{}') as object).filter(([name, value]) => {
       const first = initial[name as keyof Fields];
       return typeof value === typeof first && value !== first;
     });

@@ -5,6 +5,7 @@ import { useServices } from '../app/services';
 import { useRoleRefusal } from '../data/use-access';
 import { Button } from '../ui/button';
 import { Dialog } from '../ui/dialog';
+import { isSendKey } from '../ui/send-key';
 import { Outcome } from './outcome';
 import { useOperation } from './use-operation';
 
@@ -79,7 +80,7 @@ export function ActionDialog<Name extends MethodName>(props: Props<Name>): JSX.E
           if (isOwn(event)) void run();
         }}
         onKeyDown={(event) => {
-          if (event.key === 'Enter' && (event.ctrlKey || event.metaKey) && isOwn(event)) void run();
+          if (isSendKey(event) && isOwn(event)) void run();
         }}
       >
         {roleRefusal !== null && <p class="callout">{roleRefusal}</p>}

@@ -3,6 +3,7 @@ import { useLayoutEffect, useRef } from 'preact/hooks';
 import type { Input, MethodName, Result } from '../../shared/protocol/methods';
 import { useRoleRefusal } from '../data/use-access';
 import { Button } from '../ui/button';
+import { isSendKey } from '../ui/send-key';
 import { Outcome } from './outcome';
 import { useOperation } from './use-operation';
 
@@ -37,9 +38,7 @@ export function PageForm<Name extends MethodName>(props: Props<Name>): JSX.Eleme
         event.preventDefault();
         void run();
       }}
-      onKeyDown={({ key, ctrlKey, metaKey }) =>
-        key === 'Enter' && (ctrlKey || metaKey) && void run()
-      }
+      onKeyDown={(event) => isSendKey(event) && void run()}
     >
       {roleRefusal !== null && <p class="callout">{roleRefusal}</p>}
       {children}

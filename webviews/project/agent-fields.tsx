@@ -1,7 +1,8 @@
 import './form.css';
 import type { JSX } from 'preact';
 import { type Effort, EFFORTS } from '../../shared/turn';
-import { Field } from '../ui/field';
+import { InputField } from '../ui/input-field';
+import { SelectField } from '../ui/select-field';
 import { ProfilePicker } from './profile-picker';
 
 /** An empty field is no choice. */
@@ -24,33 +25,26 @@ export function AgentFields({ value, onChange, current }: Props): JSX.Element {
   const { agent, model, effort } = value;
   const set =
     (name: keyof AgentChoice) =>
-    ({ currentTarget }: { currentTarget: { value: string } }): void =>
-      onChange({ agent, model, effort, [name]: currentTarget.value });
+    (choice: string): void =>
+      onChange({ agent, model, effort, [name]: choice });
   const unset = (name: keyof AgentChoice): string =>
     current?.[name] ? `Keep ${current[name]}` : 'Default';
   return (
     <>
-      <ProfilePicker
-        value={agent}
-        pinned={current?.agent ?? null}
-        onChange={(name) => onChange({ agent: name, model, effort })}
-      />
+      <ProfilePicker value={agent} pinned={current?.agent ?? null} onChange={set('agent')} />
       <div class="field-grid">
-        <Field label="Model">
-          {(control) => (
-            <input {...control} value={model} placeholder={unset('model')} onInput={set('model')} />
-          )}
-        </Field>
-        <Field label="Effort">
-          {(control) => (
-            <select {...control} value={effort} onChange={set('effort')}>
-              <option value="">{unset('effort')}</option>
-              {EFFORTS.map((level) => (
-                <option key={level}>{level}</option>
-              ))}
-            </select>
-          )}
-        </Field>
+        <InputField
+          label="Model"
+          value={model}
+          placeholder={unset('model')}
+          onChange={set('model')}
+        />
+        <SelectField label="Effort" value={effort} onChange={set('effort')}>
+          <option value="">{unset('effort')}</option>
+          {EFFORTS.map((level) => (
+            <option key={level}>{level}</option>
+          ))}
+        </SelectField>
       </div>
     </>
   );

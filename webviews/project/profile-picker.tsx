@@ -1,9 +1,8 @@
 import type { JSX } from 'preact';
-import { useState } from 'preact/hooks';
 import { oneLine, plainText } from '../../shared/plain-text';
 import type { AgentProfile } from '../../shared/protocol/choices';
-import { useRead } from '../data/use-read';
-import { Field } from '../ui/field';
+import { SelectField } from '../ui/select-field';
+import { useProfiles } from './use-profiles';
 
 interface Props {
   /** Empty leaves the task's profile as it is. */
@@ -14,9 +13,7 @@ interface Props {
 }
 
 export function ProfilePicker({ value, pinned, onChange }: Props): JSX.Element {
-  // Nothing announces an edit of lazy.toml by hand, so each opening reads the list again.
-  const [version] = useState(() => String(Date.now()));
-  const reading = useRead('lazy/agents/list', {}, { version });
+  const reading = useProfiles();
   const { agents = [], unreadable = null } = reading.value ?? {};
   const profiles = unreadable?.builtIn ?? agents;
   const selected = value || (pinned ?? '');
@@ -33,34 +30,29 @@ export function ProfilePicker({ value, pinned, onChange }: Props): JSX.Element {
 
   return (
     <div class="stack tight">
-      <Field label="Agent profile" hint={hint()}>
-        {(control) => (
-          <select
-            {...control}
-            value={selected}
-            // The task's own is sent as no choice, since the daemon refuses a profile that is gone.
-            onChange={({ currentTarget: { value: name } }) => onChange(name === pinned ? '' : name)}
-          >
-            {pinned === null && <option value="">Default</option>}
-            {value !== pinned && isMissing(value) && (
-              <option value={value}>{oneLine(value)}</option>
-            )}
-            <ProfileGroup
-              label="Configured profiles (lazy.toml)"
-              profiles={profiles.filter(({ isConfigured }) => isConfigured)}
-            />
-            <ProfileGroup
-              label="Built-in profiles"
-              profiles={profiles.filter(({ isConfigured }) => !isConfigured)}
-            />
-            {pinned !== null && isMissing(pinned) && (
-              <optgroup label="Pinned on this task">
-                <option value={pinned}>{oneLine(pinned)}</option>
-              </optgroup>
-            )}
-          </select>
+      <SelectField
+        label="Agent profile"
+        hint={hint()}
+        value={selected}
+        // The task's own is sent as no choice, since the daemon refuses a profile that is gone.
+        onChange={(name) => onChange(name === pinned ? '' : name)}
+      >
+        {pinned === null && <option value="">Default</option>}
+        {value !== pinned && isMissing(value) && <option value={value}>{oneLine(value)}</option>}
+        <ProfileGroup
+          label="Configured profiles (lazy.toml)"
+          profiles={profiles.filter(({ isConfigured }) => isConfigured)}
+        />
+        <ProfileGroup
+          label="Built-in profiles"
+          profiles={profiles.filter(({ isConfigured }) => !isConfigured)}
+        />
+        {pinned !== null && isMissing(pinned) && (
+          <optgroup label="Pinned on this task">
+            <option value={pinned}>{oneLine(pinned)}</option>
+          </optgroup>
         )}
-      </Field>
+      </SelectField>
       {unreadable && (
         <p class="callout warn" role="status">
           <strong>lazy.toml cannot be read, so only the built-in profiles are offered.</strong>{' '}

@@ -4,7 +4,7 @@ import { TASK_TYPES, type TaskType } from '../../shared/task-type';
 import { REVIEW_MODES, type ReviewMode } from '../../shared/turn';
 import { useOpenTasks, useRead } from '../data/use-read';
 import { Markdown } from '../markdown/markdown';
-import { Field } from '../ui/field';
+import { SelectField } from '../ui/select-field';
 import { TextField } from '../ui/text-field';
 
 const REVIEW_TITLES: Record<ReviewMode, string> = {
@@ -51,35 +51,23 @@ export function KindFields({
 }): JSX.Element {
   return (
     <div class="field-grid">
-      <Field label="Type">
-        {(control) => (
-          <select
-            {...control}
-            value={form.fields.type}
-            onChange={({ currentTarget }) => form.change({ type: currentTarget.value })}
-          >
-            {TASK_TYPES.map((type) => (
-              <option key={type}>{type}</option>
-            ))}
-          </select>
-        )}
-      </Field>
-      <Field label="Review">
-        {(control) => (
-          <select
-            {...control}
-            value={form.fields.review}
-            onChange={({ currentTarget }) => form.change({ review: currentTarget.value })}
-          >
-            {canUnset && <option value="">Default</option>}
-            {REVIEW_MODES.map((mode) => (
-              <option key={mode} value={mode}>
-                {REVIEW_TITLES[mode]}
-              </option>
-            ))}
-          </select>
-        )}
-      </Field>
+      <SelectField label="Type" value={form.fields.type} onChange={(type) => form.change({ type })}>
+        {TASK_TYPES.map((type) => (
+          <option key={type}>{type}</option>
+        ))}
+      </SelectField>
+      <SelectField
+        label="Review"
+        value={form.fields.review}
+        onChange={(review) => form.change({ review })}
+      >
+        {canUnset && <option value="">Default</option>}
+        {REVIEW_MODES.map((mode) => (
+          <option key={mode} value={mode}>
+            {REVIEW_TITLES[mode]}
+          </option>
+        ))}
+      </SelectField>
     </div>
   );
 }

@@ -14,6 +14,7 @@ import { SaveState } from '../review/draft-field';
 import { useReview } from '../review/task-scope';
 import { Button } from '../ui/button';
 import { Field } from '../ui/field';
+import { isSendKey } from '../ui/send-key';
 import { DecisionState } from './decision-state';
 import { FlagToggle } from './flag-toggle';
 import { PromoteDialog } from './promote-dialog';
@@ -106,7 +107,7 @@ export function RaisedDecision({ item, now = false }: Props): JSX.Element {
                   write(currentTarget.value, currentTarget.selectionEnd)
                 }
                 onKeyDown={(event) => {
-                  if (event.key !== 'Enter' || !(event.ctrlKey || event.metaKey)) return;
+                  if (!isSendKey(event)) return;
                   event.stopPropagation();
                   if (response.trim() !== '') void decide('respond');
                 }}

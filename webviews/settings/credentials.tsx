@@ -7,9 +7,8 @@ import { useRead } from '../data/use-read';
 import { ActionDialog } from '../operations/action-dialog';
 import { Button } from '../ui/button';
 import { Empty } from '../ui/empty';
-import { Field } from '../ui/field';
 import { Loaded } from '../ui/loaded';
-import { SecretField } from '../ui/secret-field';
+import { CredentialDialog } from './credential-dialog';
 import { OwnCredentials } from './own-credentials';
 
 /** Their names only. A secret is never read back, and never kept by the page. */
@@ -83,39 +82,18 @@ function ProjectCredentials(): JSX.Element {
 }
 
 function AddDialog({ onClose }: { onClose: () => void }): JSX.Element {
-  const [name, setName] = useState('anthropic');
-  const [secret, setSecret] = useState('');
   return (
-    <ActionDialog
+    <CredentialDialog
       title="Add a credential"
       submit="Store"
-      whyNot={secret.trim() === '' ? 'Paste the secret first.' : null}
-      method="lazy/auth/set"
-      params={{ name, secret }}
+      firstName="anthropic"
+      nameHint={(name) =>
+        isForgeToken(name)
+          ? FORGE_TOKEN_GUIDES[name]
+          : 'For a forge: github, gitlab, gitea, or its host.'
+      }
+      secretHint="It is stored for all of your projects."
       onClose={onClose}
-    >
-      <Field
-        label="Name"
-        hint={
-          isForgeToken(name)
-            ? FORGE_TOKEN_GUIDES[name]
-            : 'For a forge: github, gitlab, gitea, or its host.'
-        }
-      >
-        {(control) => (
-          <input
-            {...control}
-            value={name}
-            onInput={({ currentTarget }) => setName(currentTarget.value)}
-          />
-        )}
-      </Field>
-      <SecretField
-        label="Secret"
-        hint="It is stored for all of your projects."
-        value={secret}
-        onChange={setSecret}
-      />
-    </ActionDialog>
+    />
   );
 }

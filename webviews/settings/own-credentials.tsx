@@ -7,9 +7,8 @@ import { useRead } from '../data/use-read';
 import { ActionDialog } from '../operations/action-dialog';
 import { Button } from '../ui/button';
 import { Empty } from '../ui/empty';
-import { Field } from '../ui/field';
 import { Loaded } from '../ui/loaded';
-import { SecretField } from '../ui/secret-field';
+import { CredentialDialog } from './credential-dialog';
 
 /** A member's own, by name only. The project's are kept at the server. */
 export function OwnCredentials({ me }: { me: TeamMember }): JSX.Element {
@@ -89,41 +88,23 @@ export function OwnCredentials({ me }: { me: TeamMember }): JSX.Element {
 }
 
 function ConnectDialog({ usual, onClose }: { usual: string; onClose: () => void }): JSX.Element {
-  const [name, setName] = useState(usual);
-  const [secret, setSecret] = useState('');
   const agents = useRead('lazy/agents/list', {}).value?.agents ?? [];
-  const users = agents.filter(({ credential }) => credential === name).map((each) => each.name);
+
+  function nameHint(name: string): string {
+    const users = agents.filter(({ credential }) => credential === name).map((each) => each.name);
+    return users.length === 0
+      ? 'What an agent profile, or its fallback, calls it.'
+      : `Spent by ${users.join(', ')}.`;
+  }
+
   return (
-    <ActionDialog
+    <CredentialDialog
       title="Connect a credential"
       submit="Connect"
-      whyNot={secret.trim() === '' ? 'Paste the secret first.' : null}
-      method="lazy/auth/set"
-      params={{ name, secret }}
+      firstName={usual}
+      nameHint={nameHint}
+      secretHint={'An API key or, for a Claude subscription, what "claude setup-token" prints.'}
       onClose={onClose}
-    >
-      <Field
-        label="Name"
-        hint={
-          users.length === 0
-            ? 'What an agent profile, or its fallback, calls it.'
-            : `Spent by ${users.join(', ')}.`
-        }
-      >
-        {(control) => (
-          <input
-            {...control}
-            value={name}
-            onInput={({ currentTarget }) => setName(currentTarget.value)}
-          />
-        )}
-      </Field>
-      <SecretField
-        label="Secret"
-        hint={'An API key or, for a Claude subscription, what "claude setup-token" prints.'}
-        value={secret}
-        onChange={setSecret}
-      />
-    </ActionDialog>
+    />
   );
 }

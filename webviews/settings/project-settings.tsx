@@ -6,8 +6,8 @@ import { useServices } from '../app/services';
 import { useRead } from '../data/use-read';
 import { Outcome } from '../operations/outcome';
 import { useOperation } from '../operations/use-operation';
-import { Field } from '../ui/field';
 import { Loaded } from '../ui/loaded';
+import { SelectField } from '../ui/select-field';
 import { Time } from '../ui/time';
 
 /** The few settings that a team's admin changes without the server's lazy.toml. */
@@ -64,24 +64,21 @@ function Choice({
   );
   return (
     <div class="stack tight">
-      <Field label={title} hint={hint}>
-        {(control) => (
-          <select
-            {...control}
-            value={isRunning ? sent : stored}
-            disabled={!canChange}
-            onChange={({ currentTarget }) => void save(currentTarget.value)}
-          >
-            <option value="">
-              {unsaved.source === 'file' ? 'As in lazy.toml' : 'The default'} ({unsaved.value})
-            </option>
-            {saved && !choices.includes(value) && <option value={value}>{value} (gone)</option>}
-            {choices.map((choice) => (
-              <option key={choice}>{choice}</option>
-            ))}
-          </select>
-        )}
-      </Field>
+      <SelectField
+        label={title}
+        hint={hint}
+        value={isRunning ? sent : stored}
+        disabled={!canChange}
+        onChange={save}
+      >
+        <option value="">
+          {unsaved.source === 'file' ? 'As in lazy.toml' : 'The default'} ({unsaved.value})
+        </option>
+        {saved && !choices.includes(value) && <option value={value}>{value} (gone)</option>}
+        {choices.map((choice) => (
+          <option key={choice}>{choice}</option>
+        ))}
+      </SelectField>
       <Outcome operation={operation} />
     </div>
   );

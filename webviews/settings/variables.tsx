@@ -7,7 +7,7 @@ import { useRead } from '../data/use-read';
 import { ActionDialog } from '../operations/action-dialog';
 import { RoleButton } from '../operations/by-role';
 import { Empty } from '../ui/empty';
-import { Field } from '../ui/field';
+import { InputField } from '../ui/input-field';
 import { Loaded } from '../ui/loaded';
 import { SecretField } from '../ui/secret-field';
 
@@ -115,18 +115,14 @@ export function SetDialog({ title, task, onClose, children }: SetProps): JSX.Ele
       onClose={onClose}
     >
       {children}
-      <Field label="Name">
-        {(control) => (
-          <input
-            {...control}
-            autocomplete="off"
-            autocapitalize="characters"
-            spellcheck={false}
-            value={name}
-            onInput={({ currentTarget }) => setName(currentTarget.value)}
-          />
-        )}
-      </Field>
+      <InputField
+        label="Name"
+        autocomplete="off"
+        autocapitalize="characters"
+        spellcheck={false}
+        value={name}
+        onChange={setName}
+      />
       <SecretField
         label="Value"
         hint="It is never shown again. For several lines, pipe them to lazy env set."

@@ -1,12 +1,12 @@
 import './stats.css';
 import type { JSX } from 'preact';
-import { useEffect, useReducer } from 'preact/hooks';
 import { LOWER_BOUND_NOTE, scopeText } from '../../shared/stats-wording';
 import { ENDED } from '../../shared/task-status';
 import { useOpenTasks, useRead } from '../data/use-read';
 import { useTask } from '../review/task-scope';
 import { FilterLinks, useFilter } from '../ui/filter-links';
 import { Loaded } from '../ui/loaded';
+import { useClock } from '../ui/use-clock';
 import { SeriesPatterns } from './series';
 import { Tiles } from './tiles';
 import { TimeSection } from './time-section';
@@ -28,7 +28,8 @@ export function StatsTab(): JSX.Element {
   const standings = (useOpenTasks().value ?? [])
     .filter((task) => task.code === code || task.parent !== null)
     .map((task) => [task.code, task.parent, task.status, task.head, task.waiting?.reason]);
-  const ticks = useTicks({ isRunning: hasSubtasks || !ENDED.includes(status) });
+  // Time passes without any change to announce it.
+  const ticks = useClock(hasSubtasks || !ENDED.includes(status) ? CLOCK_MS : null);
   const version = JSON.stringify([status, standings, ticks]);
   const overview = useRead('lazy/stats/overview', params, { taskId, version });
   const tools = useRead('lazy/stats/tools', params, { taskId, version });
@@ -51,14 +52,4 @@ export function StatsTab(): JSX.Element {
       </Loaded>
     </div>
   );
-}
-
-/** Time passes without any change to announce it. */
-function useTicks({ isRunning }: { isRunning: boolean }): number {
-  const [ticks, tick] = useReducer((count: number) => count + 1, 0);
-  useEffect(() => {
-    const timer = isRunning ? setInterval(tick, CLOCK_MS) : undefined;
-    return () => clearInterval(timer);
-  }, [isRunning]);
-  return ticks;
 }

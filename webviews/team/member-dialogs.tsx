@@ -10,7 +10,8 @@ import { ActionDialog } from '../operations/action-dialog';
 import { Button } from '../ui/button';
 import { CopyButton } from '../ui/copy-button';
 import { Dialog } from '../ui/dialog';
-import { Field } from '../ui/field';
+import { InputField } from '../ui/input-field';
+import { SelectField } from '../ui/select-field';
 
 /** `again` is someone who has not used their link, or has lost it. */
 export function InviteDialog({ again }: { again?: TeamMember }): JSX.Element {
@@ -27,17 +28,14 @@ export function InviteDialog({ again }: { again?: TeamMember }): JSX.Element {
       onDone={(result) => dialog.set(<LinkDialog {...result} />)}
       onClose={() => dialog.set(null)}
     >
-      <Field label="Email address" hint="lazy sends no mail. You get a link to pass on.">
-        {(control) => (
-          <input
-            {...control}
-            inputMode="email"
-            autocomplete="off"
-            value={email}
-            onInput={({ currentTarget }) => setEmail(currentTarget.value)}
-          />
-        )}
-      </Field>
+      <InputField
+        label="Email address"
+        hint="lazy sends no mail. You get a link to pass on."
+        inputMode="email"
+        autocomplete="off"
+        value={email}
+        onChange={setEmail}
+      />
       <RoleField role={role} onChange={setRole} />
     </ActionDialog>
   );
@@ -121,18 +119,10 @@ function RoleField({
   onChange: (role: Role) => void;
 }): JSX.Element {
   return (
-    <Field label="Role" hint={ROLE_SUMMARIES[role]}>
-      {(control) => (
-        <select
-          {...control}
-          value={role}
-          onChange={({ currentTarget }) => onChange(currentTarget.value as Role)}
-        >
-          {ROLES.map((each) => (
-            <option key={each}>{each}</option>
-          ))}
-        </select>
-      )}
-    </Field>
+    <SelectField label="Role" hint={ROLE_SUMMARIES[role]} value={role} onChange={onChange}>
+      {ROLES.map((each) => (
+        <option key={each}>{each}</option>
+      ))}
+    </SelectField>
   );
 }

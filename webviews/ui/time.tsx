@@ -1,16 +1,12 @@
 import type { JSX } from 'preact';
-import { useEffect, useReducer } from 'preact/hooks';
 import { ago } from '../../shared/time-text';
+import { useClock } from './use-clock';
 
 const REFRESH_MS = 20_000;
 
 /** Relative, and kept true while the page is open. The exact time shows on hover. */
 export function Time({ at }: { at: string }): JSX.Element {
-  const [, renderAgain] = useReducer((count: number) => count + 1, 0);
-  useEffect(() => {
-    const timer = setInterval(renderAgain, REFRESH_MS);
-    return () => clearInterval(timer);
-  }, []);
+  useClock(REFRESH_MS);
   const date = new Date(at);
   if (Number.isNaN(date.getTime())) return <span>unknown</span>;
   return (

@@ -6,6 +6,7 @@ import { DraftField } from '../../review/draft-field';
 import { useReview, useTask } from '../../review/task-scope';
 import { useDraft } from '../../review/use-drafts';
 import { Button } from '../../ui/button';
+import { isSendKey } from '../../ui/send-key';
 
 interface Props {
   box: string;
@@ -29,12 +30,7 @@ export function NewEntry({ box, method, noun, placeholder }: Props): JSX.Element
   }
   if (roleRefusal !== null) return null;
   return (
-    <div
-      class="stack tight"
-      onKeyDown={({ key, ctrlKey, metaKey }) =>
-        key === 'Enter' && (ctrlKey || metaKey) && void add()
-      }
-    >
+    <div class="stack tight" onKeyDown={(event) => isSendKey(event) && void add()}>
       <DraftField box={box} label={`New ${noun}`} placeholder={placeholder} />
       <Outcome operation={operation} />
       <div class="row">
