@@ -28,6 +28,10 @@ export function counted(count: number, noun: string): string {
   return `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
 }
 
+export function capitalized(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
 /** At most `length` characters, with a mark where more followed. */
 export function cutTo(text: string, length: number): string {
   if (text.length <= length) return text;

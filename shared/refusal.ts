@@ -75,6 +75,11 @@ export function problemOf(error: unknown): Problem {
   );
 }
 
+/** The cause and the next step, for a place that takes only a line of text. */
+export function problemText({ message, remedy }: Problem): string {
+  return `${message} ${remedy.next}`;
+}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

@@ -1,7 +1,8 @@
-import { useEffect, useRef, useState } from 'preact/hooks';
+import { useEffect, useState } from 'preact/hooks';
 import type { Input, Result } from '../../shared/protocol/methods';
 import { useServices } from '../app/services';
 import type { Reading } from '../data/reads';
+import { useLastAnswer } from '../data/use-last-answer';
 import { useLoad } from '../data/use-load';
 import { useTask } from '../review/task-scope';
 
@@ -39,11 +40,7 @@ export function useChange(scope: ScopeParams): Shown {
     return { ...first, askedAt: head };
   });
 
-  // The last list stays while the next is read, so that the page keeps its place.
-  const kept = useRef({ name, reading: latest });
-  if (latest.kind !== 'loading' || kept.current.name !== name)
-    kept.current = { name, reading: latest };
-  const { reading } = kept.current;
+  const reading = useLastAnswer(latest, name);
 
   const list = reading.value;
   const isPast = scope.commit !== undefined || scope.turn !== undefined;

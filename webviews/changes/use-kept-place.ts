@@ -1,5 +1,5 @@
 import { useLayoutEffect, useState } from 'preact/hooks';
-import { keepInPlace } from '../app/links';
+import { keepInPlace } from '../app/seek';
 import { useServices } from '../app/services';
 import type { Comparison } from './comparison';
 

@@ -1,5 +1,6 @@
 import { Bot, User } from 'lucide';
 import type { JSX } from 'preact';
+import { capitalized } from '../../shared/plain-text';
 import type { ThreadMessageView } from '../../shared/protocol/threads';
 import { ENDED } from '../../shared/task-status';
 import { deliveryText, editedText } from '../../shared/thread-wording';
@@ -52,7 +53,7 @@ export function Message({ message }: { message: ThreadMessageView }): JSX.Elemen
           {message.forge && <OriginBadge origin={message.forge} />}
           {intent !== 'answer' && (
             <span class={`badge ${TONES[state] ?? ''}`}>
-              {delivery.charAt(0).toUpperCase() + delivery.slice(1)}
+              {capitalized(delivery)}
               {state === 'delivered' && message.deliveredAt !== null && (
                 <>
                   , <Time at={message.deliveredAt} />

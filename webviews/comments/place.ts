@@ -2,6 +2,7 @@ import { fileName } from '../../shared/plain-text';
 import type { DraftPlace } from '../../shared/protocol/drafts';
 import type { Input } from '../../shared/protocol/methods';
 import type { Box } from '../review/drafts';
+import { hashOf } from '../review/hash';
 
 const PREFIX = 'web:';
 const LONGEST_QUOTE = 10_000;
@@ -75,12 +76,4 @@ export function lineId(file: string, side: 'old' | 'new', line: number): string 
 /** The fields in a fixed order, since boxes are compared by name. */
 function named(place: Place): string {
   return PREFIX + JSON.stringify(place, Object.keys(place).sort());
-}
-
-/** FNV-1a. It only has to tell one task's passages apart. */
-export function hashOf(text: string): string {
-  let hash = 0x811c9dc5;
-  for (let index = 0; index < text.length; index += 1)
-    hash = Math.imul(hash ^ text.charCodeAt(index), 0x01000193);
-  return (hash >>> 0).toString(36);
 }

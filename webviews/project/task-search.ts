@@ -1,6 +1,6 @@
-import { useRef } from 'preact/hooks';
 import type { TaskSummary } from '../../shared/protocol/tasks';
 import type { Reading } from '../data/reads';
+import { useLastAnswer } from '../data/use-last-answer';
 import { useQuery } from '../data/use-read';
 
 /** A shorter word would begin some id by chance. */
@@ -46,7 +46,5 @@ export function useEnded(
         },
     version,
   );
-  const last = useRef(reading);
-  if (count === null || reading.kind !== 'loading') last.current = reading;
-  return last.current;
+  return useLastAnswer(reading, count === null);
 }

@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import { problemOf } from '../../shared/refusal';
+import { problemOf, problemText } from '../../shared/refusal';
 import { useServices } from '../app/services';
 import { RoleButton } from '../operations/by-role';
 
@@ -12,8 +12,7 @@ export function FlagToggle({ item: { id, blocking, recurring = 1 } }: Props): JS
   const { connection, toast } = useServices();
   const flip = (): Promise<unknown> =>
     connection.call('lazy/raised/flag', { id, blocking: !blocking }).catch((error: unknown) => {
-      const { message, remedy } = problemOf(error);
-      toast.set({ text: `${message} ${remedy.next}` });
+      toast.set({ text: problemText(problemOf(error)) });
     });
   return (
     <span title={recurring > 1 ? `Changes one of the ${recurring} in this group` : undefined}>

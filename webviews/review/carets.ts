@@ -1,5 +1,5 @@
-import { hashOf } from '../comments/place';
 import type { PlatformStorage } from '../platform/platform';
+import { hashOf } from './hash';
 
 const SELECTIONS = 'lazy:carets';
 const MOST_SELECTIONS = 50;

@@ -1,7 +1,9 @@
-import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
+import { useMemo } from 'preact/hooks';
 import type { SearchHit } from '../../shared/protocol/search';
 import type { Reading } from '../data/reads';
+import { useLastAnswer } from '../data/use-last-answer';
 import { useQuery } from '../data/use-read';
+import { usePaused } from '../ui/use-paused';
 
 const TYPING_PAUSE_MS = 150;
 
@@ -21,7 +23,7 @@ export interface Wanted {
  * the project does not search again, since the list would move under its reader.
  */
 export function useHits(wanted: Wanted): { reading: Reading<Found>; isCurrent: boolean } {
-  const query = usePaused(wanted.query.trim() === '' ? '' : wanted.query);
+  const query = usePaused(wanted.query.trim() === '' ? '' : wanted.query, TYPING_PAUSE_MS);
   const { fuzzy, count } = wanted;
   const key = JSON.stringify(['search', query, fuzzy, count]);
   const reading = useQuery<Found>(
@@ -44,16 +46,8 @@ export function useHits(wanted: Wanted): { reading: Reading<Found>; isCurrent: b
         },
     useMemo(() => String(Date.now()), [key]),
   );
-  const last = useRef(reading);
-  if (query === '' || reading.kind !== 'loading') last.current = reading;
-  return { reading: last.current, isCurrent: query === wanted.query && reading.kind !== 'loading' };
-}
-
-function usePaused(text: string): string {
-  const [paused, setPaused] = useState(text);
-  useEffect(() => {
-    const timer = setTimeout(() => setPaused(text), TYPING_PAUSE_MS);
-    return () => clearTimeout(timer);
-  }, [text]);
-  return paused;
+  return {
+    reading: useLastAnswer(reading, query === ''),
+    isCurrent: query === wanted.query && reading.kind !== 'loading',
+  };
 }

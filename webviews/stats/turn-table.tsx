@@ -1,10 +1,11 @@
 import type { ComponentChildren, JSX } from 'preact';
-import { useRef, useState } from 'preact/hooks';
+import { useState } from 'preact/hooks';
 import { oneLine } from '../../shared/plain-text';
 import type { TurnStats } from '../../shared/protocol/stats';
 import { NOT_RECORDED, SUM_HEADINGS, sumCells } from '../../shared/stats-wording';
 import { spanText } from '../../shared/time-text';
 import { taskHref } from '../app/router';
+import { useLastAnswer } from '../data/use-last-answer';
 import { useRead } from '../data/use-read';
 import { Button } from '../ui/button';
 import { Loaded } from '../ui/loaded';
@@ -23,14 +24,13 @@ export function TurnTable({ params, taskId }: Props): JSX.Element {
   const wanted = { ...params, limit: ROWS, cursor: cursors.at(-1) };
   const reading = useRead('lazy/stats/turns', wanted, { taskId });
   // The last page stays until the next is there, so that the buttons keep their place and focus.
-  const shown = useRef(reading);
-  if (reading.kind !== 'loading') shown.current = reading;
-  const next = shown.current.value?.next ?? null;
+  const shown = useLastAnswer(reading);
+  const next = shown.value?.next ?? null;
   const words = [...(params.subtree ? ['Task'] : []), 'Turn', 'Kind', 'Model', 'Effort'];
   return (
     <section class="stack tight" aria-label="Per-turn numbers">
       <h2>Per-turn numbers</h2>
-      <Loaded reading={shown.current}>
+      <Loaded reading={shown}>
         {({ items }) => (
           <FigureTable
             label="Turns, newest first"

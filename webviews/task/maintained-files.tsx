@@ -1,9 +1,9 @@
 import type { JSX } from 'preact';
 import { fileName } from '../../shared/plain-text';
 import type { MaintainedGroup } from '../../shared/protocol/protected';
-import { hashOf } from '../comments/place';
 import { Markdown } from '../markdown/markdown';
 import { Card } from '../review/card';
+import { hashOf } from '../review/hash';
 import { useTaskRead } from '../review/task-scope';
 import { ProblemPanel } from '../ui/problem-panel';
 

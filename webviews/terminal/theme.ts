@@ -1,4 +1,5 @@
 import type { ITheme } from '@xterm/xterm';
+import { capitalized } from '../../shared/plain-text';
 
 const ANSI = ['black', 'red', 'green', 'yellow', 'blue', 'magenta', 'cyan', 'white'];
 
@@ -18,7 +19,7 @@ export function currentTheme(): ITheme {
   };
   for (const name of ANSI) {
     theme[name] = colour(`ansi-${name}`);
-    theme[`bright${name.charAt(0).toUpperCase()}${name.slice(1)}`] = colour(`ansi-bright-${name}`);
+    theme[`bright${capitalized(name)}`] = colour(`ansi-bright-${name}`);
   }
   probe.remove();
   return theme;

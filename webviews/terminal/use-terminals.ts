@@ -1,6 +1,6 @@
 import { useLayoutEffect } from 'preact/hooks';
 import type { TerminalView } from '../../shared/protocol/terminals';
-import { type Problem, problemOf } from '../../shared/refusal';
+import { type Problem, problemOf, problemText } from '../../shared/refusal';
 import type { TerminalKind } from '../../shared/terminal';
 import type { TerminalWish } from '../../shared/webview-messages';
 import { type Services, useServices } from '../app/services';
@@ -36,7 +36,7 @@ export function useTerminals(): TaskTerminals {
     refusals,
     whyNot(kind) {
       const problem = refusals[kind];
-      return problem ? `${problem.message} ${problem.remedy.next}` : null;
+      return problem ? problemText(problem) : null;
     },
     open(wish) {
       if (editor === null) return terminals.open(code, wish);

@@ -1,27 +1,19 @@
 import './services-tab.css';
-import { Globe, Play, RotateCw } from 'lucide';
+import { Globe, Play } from 'lucide';
 import type { JSX } from 'preact';
-import { useState } from 'preact/hooks';
-import { revealControls } from '../../../shared/plain-text';
 import type { ServicesView, ServiceView } from '../../../shared/protocol/services';
-import type { Problem } from '../../../shared/refusal';
+import { problemText } from '../../../shared/refusal';
 import { holderProblem } from '../../../shared/task-actions';
-import { SERVICES_PLACE } from '../../../shared/terminal';
-import { useRoleRefusal } from '../../data/use-access';
-import { useMe } from '../../data/use-me';
 import { useServices } from '../../app/services';
-import { useKept } from '../../data/use-kept';
 import { IfCleared, RoleButton } from '../../operations/by-role';
 import { Outcome } from '../../operations/outcome';
 import { useOperation } from '../../operations/use-operation';
 import { useTask, useTaskRead } from '../../review/task-scope';
-import { TerminalPanel } from '../../terminal/terminal-panel';
-import { useTerminalAt } from '../../terminal/use-terminals';
 import { Button } from '../../ui/button';
 import { CommandLine } from '../../ui/command-line';
 import { Empty } from '../../ui/empty';
 import { Loaded } from '../../ui/loaded';
-import { TextField } from '../../ui/text-field';
+import { StartServices } from './start-services';
 
 export function ServicesTab(): JSX.Element {
   return (
@@ -35,7 +27,7 @@ export function ServicesTab(): JSX.Element {
               every task.
             </p>
           )}
-          {view.whyNoAddress && <p class="callout">{inWords(view.whyNoAddress)}</p>}
+          {view.whyNoAddress && <p class="callout">{problemText(view.whyNoAddress)}</p>}
           {view.services.length === 0 ? (
             <Empty icon={Globe} title="No services are declared">
               Name a port under [serve.services] in lazy.toml, and each task gets its own address
@@ -68,7 +60,7 @@ function StoppedContainer({ view }: { view: ServicesView }): JSX.Element {
       <div class="callout row">
         <span class="grow service-note">
           <strong>Container not running.</strong>{' '}
-          {inWords(whyNoStart) ?? 'Starting it runs no agent and commits nothing.'}
+          {whyNoStart ? problemText(whyNoStart) : 'Starting it runs no agent and commits nothing.'}
         </span>
         {whyNoStart === null && (
           <Button
@@ -154,106 +146,4 @@ function BranchPorts({ view: { task, branchPorts } }: { view: ServicesView }): J
       </ul>
     </section>
   );
-}
-
-function StartServices({ view: { command, whyNoStart } }: { view: ServicesView }): JSX.Element {
-  const { session, open } = useTerminalAt(SERVICES_PLACE);
-  const isMember = useMe() !== null;
-  const mayChange = useRoleRefusal('lazy/services/setCommand') === null;
-  const [clearing] = useOperation();
-  const [isEditing, setEditing] = useState(false);
-  const isStarting = session?.phase.value.kind === 'starting';
-  const isUp = session !== null && !session.isOver;
-  return (
-    <section class="stack tight">
-      <h2>Start services</h2>
-      {isMember && (
-        <p class="muted">
-          They run in your own environment, and hold the task meanwhile. Your terminals reach them;
-          the links above do not.
-        </p>
-      )}
-      {command === null || isEditing ? (
-        mayChange ? (
-          <CommandForm saved={command} onDone={() => setEditing(false)} />
-        ) : (
-          <p class="muted">An admin can save a command that starts them.</p>
-        )
-      ) : (
-        <div class="row">
-          <Button
-            look="primary"
-            icon={isUp ? RotateCw : Play}
-            whyNot={isStarting ? 'They are starting.' : inWords(whyNoStart)}
-            onClick={() => open({ run: command, title: 'Services' })}
-          >
-            {isUp ? 'Restart services' : 'Start services'}
-          </Button>
-          <span class="grow service-note">
-            <code>{revealControls(command)}</code>
-          </span>
-          <RoleButton
-            needs="lazy/services/setCommand"
-            look="small"
-            onClick={() => setEditing(true)}
-          >
-            Change command
-          </RoleButton>
-          <RoleButton
-            needs="lazy/services/setCommand"
-            look="small"
-            onClick={() => clearing.run('lazy/services/setCommand', { command: null })}
-          >
-            Clear command
-          </RoleButton>
-        </div>
-      )}
-      <Outcome operation={clearing} />
-      {session && <TerminalPanel key={session.key} session={session} />}
-    </section>
-  );
-}
-
-function CommandForm({ saved, onDone }: { saved: string | null; onDone: () => void }): JSX.Element {
-  const form = useKept('start-services', { command: saved ?? '' });
-  const [operation, { isRunning }] = useOperation();
-  function leave(): void {
-    form.clear();
-    onDone();
-  }
-  async function save(): Promise<void> {
-    if ((await operation.run('lazy/services/setCommand', form.fields)) !== null) leave();
-  }
-  return (
-    <form
-      class="stack tight"
-      onSubmit={(event) => {
-        event.preventDefault();
-        void save();
-      }}
-    >
-      <TextField
-        form={form}
-        name="command"
-        label="Command"
-        placeholder="npm run dev"
-        hint="One line for the whole project, which runs in a task's container. Saving it does not change lazy.toml."
-      />
-      <Outcome operation={operation} />
-      <div class="row">
-        <Button type="submit" whyNot={isRunning ? 'It is being saved.' : null}>
-          Save command
-        </Button>
-        {saved !== null && (
-          <Button look="quiet" onClick={leave}>
-            Cancel
-          </Button>
-        )}
-      </div>
-    </form>
-  );
-}
-
-function inWords(problem: Problem | null): string | null {
-  return problem && `${problem.message} ${problem.remedy.next}`;
 }

@@ -8,7 +8,7 @@ import type { Chunk } from '../../../shared/protocol/timeline';
 import type { TurnEntry } from '../../../shared/protocol/turns';
 import { usageText } from '../../../shared/task-words';
 import { spanText } from '../../../shared/time-text';
-import { seek } from '../../app/links';
+import { seek } from '../../app/seek';
 import { taskHref } from '../../app/router';
 import { Prose } from '../../comments/passage';
 import { UnsentComments } from '../../comments/strays';

@@ -1,5 +1,6 @@
 import { ListChecks } from 'lucide';
 import type { JSX } from 'preact';
+import { problemText } from '../../../shared/refusal';
 import { useAddress } from '../../app/services';
 import { Prose } from '../../comments/passage';
 import { StrayThreads, UnsentComments } from '../../comments/strays';
@@ -85,7 +86,7 @@ function ShellLine(): JSX.Element {
   return (
     <p class="muted">
       {problem
-        ? `${problem.message} ${problem.remedy.next}`
+        ? problemText(problem)
         : `Run in shell uses ${isMember ? 'a container of your own, which holds the task' : "the task's container"}. From a terminal of your own:`}{' '}
       {command !== undefined && <code>{command}</code>}
     </p>
