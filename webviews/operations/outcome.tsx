@@ -1,9 +1,9 @@
 import type { JSX } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import { useCell } from '../data/cell';
+import type { Operation, SentCall } from './operation';
 import { RemedyPanel } from './remedy-panel';
 import { Steps } from './steps';
-import type { Operation, SentCall } from './use-operation';
 
 interface Props {
   operation: Operation;

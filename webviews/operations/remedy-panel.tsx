@@ -7,9 +7,10 @@ import { useIsCleared } from '../data/use-access';
 import { Button } from '../ui/button';
 import { Field } from '../ui/field';
 import { ProblemPanel } from '../ui/problem-panel';
+import type { SentCall } from './operation';
 import { remedySteps } from './remedy-steps';
 import { Steps } from './steps';
-import { type SentCall, useOperation } from './use-operation';
+import { useOperation } from './use-operation';
 
 interface Props {
   problem: Problem;

@@ -2,7 +2,7 @@ import { actionOfCommand } from '../../shared/command-action';
 import type { MethodName } from '../../shared/protocol/methods';
 import type { Problem, RemedyAction } from '../../shared/refusal';
 import { taskHref } from '../app/router';
-import type { SentCall } from './use-operation';
+import type { SentCall } from './operation';
 
 /** What a button on a refusal does. A repeat is the refused call again, with something added. */
 export type RemedyStep = { title: string } & (

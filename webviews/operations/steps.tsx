@@ -3,7 +3,7 @@ import { Check, Info, LoaderCircle, X } from 'lucide';
 import type { JSX } from 'preact';
 import { plainText } from '../../shared/plain-text';
 import { Icon } from '../ui/icon';
-import type { OperationState } from './use-operation';
+import type { OperationState } from './operation';
 
 /** The steps of an operation as the CLI prints them, and the last line of the current one's output. */
 export function Steps({ state }: { state: OperationState }): JSX.Element | null {
