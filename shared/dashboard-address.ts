@@ -18,3 +18,10 @@ export function signInLink(origin: string, ticket: string, path: string): string
   const landing = path === '/' ? '' : `&to=${encodeURIComponent(path).replaceAll('%2F', '/')}`;
   return `${origin}${SIGN_IN_PATH}?ticket=${ticket}${landing}`;
 }
+
+/** A task's page, or with `rest` one of its tabs. */
+export function taskHref(task: string, ...rest: (string | number)[]): string {
+  // Without a tab, these two addresses are the forms.
+  const tab = rest.length === 0 && ['new', 'link'].includes(task) ? ['summary'] : rest;
+  return ['/tasks', ...[task, ...tab].map(encodeURIComponent)].join('/');
+}

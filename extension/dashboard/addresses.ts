@@ -2,10 +2,6 @@ import type { PanelState } from '../../shared/webview-messages';
 
 const LOOPBACK = ['localhost', '127.0.0.1', '[::1]'];
 
-export function taskPath(code: string): string {
-  return `/tasks/${encodeURIComponent(code)}`;
-}
-
 /** The path that a panel shows, without its query and fragment. */
 export function pathOf({ trail, at }: PanelState): string {
   return (trail[at] ?? '/').replace(/[?#].*/s, '');

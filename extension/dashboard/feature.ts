@@ -1,16 +1,37 @@
 import { Uri, window } from 'vscode';
+import { taskHref } from '../../shared/dashboard-address';
 import type { Feature } from '../app';
 import { chooseConversation } from '../conversations/choose-conversation';
+import type { TaskRef } from '../task-ref';
 import { chooseAttempt } from '../ui/choose-attempt';
 import { chooseProject, type ProjectArgument } from '../ui/choose-project';
 import { chooseTask, namedTask, type TaskArgument } from '../ui/choose-task';
 import { registerCommand } from '../ui/command';
-import { pathOf, taskPath } from './addresses';
+import { pathOf } from './addresses';
 import { openInBrowser } from './open-in-browser';
 import { Panels, VIEW_TYPE } from './panels';
 import { saveDigest } from './save-digest';
 import { pickSearchHit } from './search-pick';
 import { askWhy } from './why';
+
+const PAGES = {
+  'lazy.openDashboard': '/',
+  'lazy.showAuditLog': '/members/audit',
+  'lazy.showBuilders': '/builders',
+  'lazy.showClusters': '/clusters',
+  'lazy.showDigest': '/report',
+  'lazy.showMembers': '/members',
+  'lazy.showMemories': '/settings/memories',
+  'lazy.showProjectSettings': '/settings/project',
+  'lazy.showPrompts': '/settings/prompts',
+  'lazy.showTraffic': '/traffic',
+};
+
+const TASK_TABS = {
+  'lazy.openTaskPage': [],
+  'lazy.showJournal': ['journal'],
+  'lazy.showStats': ['stats'],
+};
 
 export const dashboardFeature: Feature = (app) => {
   const panels = new Panels(app);
@@ -20,19 +41,8 @@ export const dashboardFeature: Feature = (app) => {
     if (project !== null) panels.show(project.root, path);
   }
 
-  async function openTaskPage(given: TaskArgument): Promise<void> {
-    const ref = await chooseTask(app, given, 'all');
-    if (ref !== null) panels.show(ref.project, taskPath(app.review.byCode(ref).task));
-  }
-
-  async function showTab(tab: string, given: TaskArgument): Promise<void> {
-    const ref = await chooseTask(app, given, 'all');
-    if (ref !== null) panels.show(ref.project, `${taskPath(app.review.byCode(ref).task)}/${tab}`);
-  }
-
-  async function openComparison(given: TaskArgument): Promise<void> {
-    const ref = await chooseAttempt(app, given);
-    if (ref !== null) panels.show(ref.project, `${taskPath(app.review.byCode(ref).task)}/compare`);
+  function showTask(ref: TaskRef | null, ...tab: string[]): void {
+    if (ref !== null) panels.show(ref.project, taskHref(app.review.byCode(ref).task, ...tab));
   }
 
   async function search(given: ProjectArgument): Promise<void> {
@@ -52,41 +62,30 @@ export const dashboardFeature: Feature = (app) => {
     const ref = given instanceof Uri ? null : namedTask(app, given);
     const shown = panels.active?.state;
     const project = await chooseProject(app, ref?.project ?? shown?.project);
-    const path = ref ? taskPath(ref.task) : shown ? pathOf(shown) : '/';
+    const path = ref ? taskHref(ref.task) : shown ? pathOf(shown) : '/';
     if (project !== null) await openInBrowser(project, path);
   }
 
   return [
     panels,
     window.registerWebviewPanelSerializer(VIEW_TYPE, panels),
-    registerCommand('lazy.openDashboard', (given: ProjectArgument) => openPage('/', given)),
-    registerCommand('lazy.showClusters', (given: ProjectArgument) => openPage('/clusters', given)),
-    registerCommand('lazy.showTraffic', (given: ProjectArgument) => openPage('/traffic', given)),
-    registerCommand('lazy.showPrompts', (given: ProjectArgument) =>
-      openPage('/settings/prompts', given),
+    ...Object.entries(PAGES).map(([id, path]) =>
+      registerCommand(id as keyof typeof PAGES, (given: ProjectArgument) => openPage(path, given)),
     ),
-    registerCommand('lazy.showMembers', (given: ProjectArgument) => openPage('/members', given)),
-    registerCommand('lazy.showAuditLog', (given: ProjectArgument) =>
-      openPage('/members/audit', given),
+    ...Object.entries(TASK_TABS).map(([id, tab]) =>
+      registerCommand(id as keyof typeof TASK_TABS, async (given: TaskArgument) =>
+        showTask(await chooseTask(app, given, 'all'), ...tab),
+      ),
     ),
-    registerCommand('lazy.showProjectSettings', (given: ProjectArgument) =>
-      openPage('/settings/project', given),
+    registerCommand('lazy.openComparison', async (given: TaskArgument) =>
+      showTask(await chooseAttempt(app, given), 'compare'),
     ),
     registerCommand('lazy.search', search),
-    registerCommand('lazy.showBuilders', (given: ProjectArgument) => openPage('/builders', given)),
     registerCommand('lazy.readConversation', readConversation),
-    registerCommand('lazy.showDigest', (given: ProjectArgument) => openPage('/report', given)),
     registerCommand('lazy.saveDigest', async (given: ProjectArgument) => {
       const project = await chooseProject(app, given);
       if (project !== null) await saveDigest(project);
     }),
-    registerCommand('lazy.openTaskPage', openTaskPage),
-    registerCommand('lazy.showStats', (given: TaskArgument) => showTab('stats', given)),
-    registerCommand('lazy.showJournal', (given: TaskArgument) => showTab('journal', given)),
-    registerCommand('lazy.showMemories', (given: ProjectArgument) =>
-      openPage('/settings/memories', given),
-    ),
-    registerCommand('lazy.openComparison', openComparison),
     registerCommand('lazy.openInBrowser', browse),
     registerCommand('lazy.why', () => askWhy(app, panels)),
     registerCommand('lazy.pageBack', () => panels.active?.post({ kind: 'travel', steps: -1 })),

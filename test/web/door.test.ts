@@ -159,6 +159,7 @@ describe('a request', () => {
 
     const moved = await get('/review/fix-it?x=1');
     expect([moved.status, moved.headers.location]).toEqual([308, '/tasks/fix-it?x=1']);
+    expect((await get('/review/new')).headers.location).toBe('/tasks/new/summary');
 
     const refusals = [await visitor.send('/'), await get('/', { host: 'x' }), await get('/api/x')];
     for (const { headers } of [page, script, cached, moved, ...refusals]) {

@@ -1,6 +1,8 @@
 import { Cell } from '../data/cell';
 import type { PlatformHistory } from '../platform/platform';
 
+export { taskHref } from '../../shared/dashboard-address';
+
 export interface Address {
   path: string;
   /** Of the path, decoded. */
@@ -50,12 +52,6 @@ export function withQuery(
     else next.set(name, value);
   }
   return next.size === 0 ? path : `${path}?${next.toString()}`;
-}
-
-export function taskHref(task: string, ...rest: (string | number)[]): string {
-  // Without a tab, these two addresses are the forms.
-  const tab = rest.length === 0 && ['new', 'link'].includes(task) ? ['summary'] : rest;
-  return ['/tasks', ...[task, ...tab].map(encodeURIComponent)].join('/');
 }
 
 function urlOf(address: string): URL {

@@ -1,6 +1,6 @@
 import type { HttpBindings } from '@hono/node-server';
 import { type Context, Hono } from 'hono';
-import { isDashboardPath, SIGN_IN_PATH } from '../../../shared/dashboard-address';
+import { isDashboardPath, SIGN_IN_PATH, taskHref } from '../../../shared/dashboard-address';
 import type { Services } from '../services';
 import { admit } from './admission';
 import { readAsset } from './assets';
@@ -116,7 +116,7 @@ export function routes(site: Site): Hono<Env> {
   });
   app.get('/review/:task', (c) => {
     const { search } = new URL(c.req.url);
-    return c.redirect(`/tasks/${encodeURIComponent(c.req.param('task'))}${search}`, 308);
+    return c.redirect(taskHref(c.req.param('task')) + search, 308);
   });
   app.get('*', (c) => {
     const { origin, session } = c.var;
