@@ -1,8 +1,9 @@
 import { ThemeColor, ThemeIcon, window } from 'vscode';
 import { Refusal } from '../../shared/refusal';
 import type { Feature } from '../app';
+import { projectCommand } from '../commands/task-command';
 import type { Project } from '../connection/project';
-import { chooseProject, type ProjectArgument } from '../ui/choose-project';
+import { chooseProject } from '../ui/choose-project';
 import { registerCommand } from '../ui/command';
 import { attempt } from '../ui/operation';
 import { label } from '../ui/untrusted-text';
@@ -11,10 +12,7 @@ import { BuilderTerminal } from './builder-terminal';
 const [AUTONOMOUS, WITH_PROMPTS] = ['Start Autonomously', 'Start with Permission Prompts'];
 
 export const builderFeature: Feature = (app) => [
-  registerCommand('lazy.openBuilder', async (given?: ProjectArgument) => {
-    const project = await chooseProject(app, given);
-    if (project !== null) await attempt(project, () => openBuilder(project, undefined));
-  }),
+  projectCommand(app, 'lazy.openBuilder', (project) => openBuilder(project, undefined)),
   registerCommand(
     'lazy.resumeBuilder',
     async (given?: { project?: string; conversation?: number }) => {

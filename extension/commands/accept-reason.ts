@@ -7,7 +7,7 @@ export async function savedReason(subject: Subject): Promise<string | undefined>
   const { app, project, task } = subject;
   const unsaved = app.context.workspaceState.get<string>(keyOf(subject));
   if (unsaved !== undefined) await save(subject, unsaved);
-  const boxes = await (await project.client()).all('lazy/drafts/list', { task });
+  const boxes = await project.all('lazy/drafts/list', { task });
   return boxes.find(({ box }) => box === ACCEPT_REASON_BOX)?.text;
 }
 

@@ -72,7 +72,7 @@ async function link(project: Project): Promise<void> {
   const { branches } = await project.call('lazy/branches/list', {});
   const branch = await choosePlace(
     'Choose the branch or pull request to review as a task',
-    branches.map(({ name, isRemote }) => branchItem(name, isRemote)),
+    branches.map(branchItem),
     'a Name or a Pull Request URL',
   );
   if (branch === undefined) return;

@@ -10,20 +10,26 @@ export async function chooseParent(
   placeHolder: string,
   except?: string,
 ): Promise<string | undefined> {
-  const { branches } = await project.call('lazy/branches/list', {});
-  const tasks = project.tasks.filter(({ code }) => code !== except);
-  return choosePlace(placeHolder, [
-    { label: 'Branches', kind: QuickPickItemKind.Separator },
-    // A bare name could be taken for a task's code.
-    ...branches.flatMap(({ name, isRemote }) =>
-      isRemote ? [] : { ...branchItem(name), name: `refs/heads/${name}` },
-    ),
-    { label: 'Tasks', kind: QuickPickItemKind.Separator },
-    ...tasks.map(({ code, goal }) => ({ label: code, description: label(goal), name: code })),
-  ]);
+  return choosePlace(placeHolder, await branchesAndTasks(project, except));
 }
 
-export function branchItem(name: string, isRemote = false): PlaceItem {
+export async function branchesAndTasks(project: Project, except?: string): Promise<PlaceItem[]> {
+  const { branches } = await project.call('lazy/branches/list', {});
+  const tasks = project.tasks.filter(({ code }) => code !== except);
+  return [
+    { label: 'Branches', kind: QuickPickItemKind.Separator },
+    ...branches.flatMap(({ name, isRemote }) => (isRemote ? [] : localBranchItem(name))),
+    { label: 'Tasks', kind: QuickPickItemKind.Separator },
+    ...tasks.map(({ code, goal }) => ({ label: code, description: label(goal), name: code })),
+  ];
+}
+
+/** Named in full, since a bare name could be taken for a task's code. */
+export function localBranchItem(name: string): PlaceItem {
+  return { ...branchItem({ name, isRemote: false }), name: `refs/heads/${name}` };
+}
+
+export function branchItem({ name, isRemote }: { name: string; isRemote: boolean }): PlaceItem {
   return { label: `$(${isRemote ? 'cloud' : 'git-branch'}) ${label(name)}`, name };
 }
 

@@ -1,4 +1,4 @@
-import { oneLine } from '../../shared/plain-text';
+import { cutTo, oneLine } from '../../shared/plain-text';
 import { fenced } from '../../shared/markdown-blocks';
 
 /** A passage of a file. Lines count from 1. */
@@ -42,7 +42,7 @@ export function promptForFault(passage: Passage, fault: Fault): string {
 
 export function goalForFault(file: string, { message }: Fault): string {
   const goal = `Fix ${file.slice(file.lastIndexOf('/') + 1)}: ${oneLine(message)}`;
-  return goal.length > GOAL_LENGTH ? `${goal.slice(0, GOAL_LENGTH - 1)}…` : goal;
+  return cutTo(goal, GOAL_LENGTH);
 }
 
 function quote({ file, line, endLine, language, text, caveat }: Passage): string {

@@ -1,4 +1,4 @@
-import { commands, type Disposable, QuickPickItemKind, window } from 'vscode';
+import { commands, type Disposable, window } from 'vscode';
 import type { App } from '../app';
 import { requireLocal } from '../connection/on-the-server';
 import type { Project } from '../connection/project';
@@ -8,7 +8,7 @@ import { registerCommand } from '../ui/command';
 import { runOperation } from '../ui/operation';
 import { perform } from '../ui/perform';
 import { label } from '../ui/untrusted-text';
-import { branchItem, choosePlace } from './choose-place';
+import { branchesAndTasks, choosePlace, localBranchItem } from './choose-place';
 import { projectCommand } from './task-command';
 
 export function protectionCommands(app: App): Disposable[] {
@@ -34,19 +34,10 @@ export function protectionCommands(app: App): Disposable[] {
 }
 
 async function protect(project: Project): Promise<void> {
-  const { branches } = await project.call('lazy/branches/list', {});
-  const name = await choosePlace('Choose a branch, a task, or a pattern such as release/*', [
-    { label: 'Branches', kind: QuickPickItemKind.Separator },
-    ...branches.flatMap((branch) =>
-      branch.isRemote ? [] : { ...branchItem(branch.name), name: `refs/heads/${branch.name}` },
-    ),
-    { label: 'Tasks', kind: QuickPickItemKind.Separator },
-    ...project.tasks.map(({ code, goal }) => ({
-      label: code,
-      description: label(goal),
-      name: code,
-    })),
-  ]);
+  const name = await choosePlace(
+    'Choose a branch, a task, or a pattern such as release/*',
+    await branchesAndTasks(project),
+  );
   if (name === undefined) return;
   const result = await perform(project, 'Protecting', 'lazy/protection/set', { name, state: 'on' });
   const line = `An accept into the ${result.kind} ${result.name} needs the passphrase.`;
@@ -62,7 +53,7 @@ async function protect(project: Project): Promise<void> {
 async function unprotect(project: Project): Promise<void> {
   const { branches, tasks } = await project.call('lazy/protection/list', {});
   const items = [
-    ...branches.map((name) => ({ ...branchItem(name), name: `refs/heads/${name}` })),
+    ...branches.map(localBranchItem),
     ...tasks.map((name) => ({ label: label(name), description: 'task', name })),
   ];
   if (items.length === 0) {

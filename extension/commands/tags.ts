@@ -1,9 +1,8 @@
 import { type Disposable, window } from 'vscode';
 import { counted } from '../../shared/plain-text';
-import { problemOf } from '../../shared/refusal';
 import { tagsFrom } from '../../shared/task-tag';
 import type { App } from '../app';
-import { tell } from '../ui/ask';
+import { faultOf, tell } from '../ui/ask';
 import { type Subject, taskCommand } from './task-command';
 
 export function tagCommands(app: App): Disposable[] {
@@ -25,7 +24,7 @@ async function tag({ project, task }: Subject): Promise<void> {
       ? await window.showInputBox({
           title: `Tag ${task}`,
           prompt: 'One or more tags, with spaces between them.',
-          validateInput: faultIn,
+          validateInput: (typed) => faultOf(() => tagsFrom(wordsOf(typed))),
         })
       : picked?.label;
   const tags = wordsOf(text ?? '');
@@ -45,14 +44,4 @@ async function untag({ project, task }: Subject): Promise<void> {
 
 function wordsOf(text: string): string[] {
   return text.split(/[\s,]+/).filter(Boolean);
-}
-
-function faultIn(text: string): string | null {
-  try {
-    tagsFrom(wordsOf(text));
-    return null;
-  } catch (error) {
-    const { message, remedy } = problemOf(error);
-    return `${message} ${remedy.next}`;
-  }
 }

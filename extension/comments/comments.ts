@@ -1,17 +1,10 @@
-import {
-  commands,
-  comments,
-  Disposable,
-  Range,
-  type TextDocument,
-  type Uri,
-  workspace,
-} from 'vscode';
+import { comments, Disposable, Range, type TextDocument, type Uri, workspace } from 'vscode';
 import type { DiffDocument } from '../../shared/diff-document';
 import type { App } from '../app';
 import { onDidChangeScreen } from '../diffs/diff-tabs';
 import { formOf, fromDiffUri } from '../diffs/uris';
 import { isSameTask, type TaskRef } from '../task-ref';
+import { setContext } from '../ui/set-context';
 import { commentableSpans } from './conversation-text';
 import { CONVERSATION_SCHEME, Conversations, fromConversationUri } from './conversations';
 import { Discussion } from './discussion';
@@ -29,7 +22,6 @@ export class Comments implements Disposable {
   readonly conversations: Conversations;
   readonly unsent = new UnsentBoxes(CONTROLLER, () => this.follow());
   private readonly subscriptions: Disposable;
-  private canUnblock = false;
 
   constructor(private readonly app: Pick<App, 'context' | 'projects' | 'review' | 'diffTabs'>) {
     const controller = comments.createCommentController(CONTROLLER, 'lazy');
@@ -119,9 +111,7 @@ export class Comments implements Disposable {
       ({ ref, task }) =>
         task?.actions.includes('unblock') === true && visible.some((one) => isSameTask(one, ref)),
     );
-    if (canUnblock === this.canUnblock) return;
-    this.canUnblock = canUnblock;
-    void commands.executeCommand('setContext', 'lazy.comments.canUnblock', canUnblock);
+    setContext('lazy.comments.canUnblock', canUnblock);
   }
 
   private commentableIn(document: TextDocument): Range[] {

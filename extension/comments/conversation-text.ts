@@ -1,7 +1,6 @@
-import { oneLine, plainText } from '../../shared/plain-text';
+import { capitalized, oneLine, plainText } from '../../shared/plain-text';
 import type { ReportSection } from '../../shared/protocol/reports';
 import type { ThreadView } from '../../shared/protocol/threads';
-import { capitalized } from './look';
 
 /** Something that the agent wrote. `section` is null for a reply. */
 export interface Passage {

@@ -26,7 +26,3 @@ export function contextValue(kind: string, flags: Record<string, boolean>): stri
   const set = Object.keys(flags).filter((flag) => flags[flag]);
   return `${[kind, ...set].join(':')}:`;
 }
-
-export function capitalized(text: string): string {
-  return text.charAt(0).toUpperCase() + text.slice(1);
-}

@@ -1,12 +1,12 @@
 import { isPerson } from '../../shared/call';
 import { originText } from '../../shared/forge-wording';
 import { fenced, quoted } from '../../shared/markdown-blocks';
-import { oneLine, revealControls } from '../../shared/plain-text';
+import { capitalized, oneLine, revealControls } from '../../shared/plain-text';
 import type { NoteView, ThreadMessageView, ThreadView } from '../../shared/protocol/threads';
 import type { Role } from '../../shared/team';
 import { deliveryText, editedText, excerptLines } from '../../shared/thread-wording';
 import { webLink } from '../ui/markdown-text';
-import { capitalized, type CommentLook, contextValue, type ThreadLook } from './look';
+import { type CommentLook, contextValue, type ThreadLook } from './look';
 
 /** The editor renders an answer anew for each piece, so only the end of a long one is shown. */
 const LIVE_CHARACTERS = 20_000;

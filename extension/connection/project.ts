@@ -29,6 +29,7 @@ import { openTeamMessageLine } from '../../server/client/remote/team-message-lin
 import { notice } from '../ui/untrusted-text';
 import { ChangeFeed } from './change-feed';
 import { type Changes, touches } from '../../shared/changes';
+import type { PagedMethod } from '../../shared/protocol-client';
 import { type Clearance, isCleared } from '../../shared/team';
 import { languageChannel } from './language-channel';
 import { onTheServer } from './on-the-server';
@@ -106,8 +107,16 @@ export class Project implements Disposable {
     return (await this.client()).call(method, params, progress);
   }
 
+  /** The items of every page. */
+  async all<Name extends PagedMethod>(
+    method: Name,
+    params: Input<Name>,
+  ): Promise<Result<Name>['items']> {
+    return (await this.client()).all(method, params);
+  }
+
   /**
-   * For `all`, `read` and `request`. Do not keep it: a new connection has another. While the daemon
+   * For `read` and `request`. Do not keep it: a new connection has another. While the daemon
    * is down this refuses, so that no view brings back a daemon that someone stopped.
    */
   client(): Promise<DaemonClient> {

@@ -10,7 +10,7 @@ const RESUME = { iconPath: new ThemeIcon('debug-continue'), tooltip: 'Resume wit
 
 /** The number of the one to read. Null if there is none, or its button has resumed it instead. */
 export async function chooseConversation(project: Project): Promise<number | null> {
-  const all = await (await project.client()).all('lazy/conversations/list', {});
+  const all = await project.all('lazy/conversations/list', {});
   if (all.length === 0) {
     tell('There are no conversations yet.', {
       'Import from Claude Code': () =>

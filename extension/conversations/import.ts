@@ -32,7 +32,7 @@ export async function importConversations(project: Project): Promise<void> {
 
 async function chooseFiles(project: Project): Promise<string[]> {
   const variables = claudeVariables(process.env);
-  const found = await (await project.client()).all('lazy/conversations/importable', { variables });
+  const found = await project.all('lazy/conversations/importable', { variables });
   const ways = [
     ...(found.length === 0
       ? []

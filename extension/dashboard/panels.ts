@@ -1,12 +1,7 @@
-import {
-  commands,
-  ViewColumn,
-  type WebviewPanel,
-  type WebviewPanelSerializer,
-  window,
-} from 'vscode';
+import { ViewColumn, type WebviewPanel, type WebviewPanelSerializer, window } from 'vscode';
 import type { PanelState } from '../../shared/webview-messages';
 import type { App } from '../app';
+import { setContext } from '../ui/set-context';
 import { asPanelState, isWithin, pathOf } from './addresses';
 import { Panel } from './panel';
 
@@ -51,15 +46,15 @@ export class Panels implements WebviewPanelSerializer {
   }
 
   private adopt(view: WebviewPanel, state: PanelState): void {
-    const panel = new Panel(this.app, view, state, () => this.setContext());
+    const panel = new Panel(this.app, view, state, () => this.offerTravel());
     this.open.add(panel);
-    view.onDidChangeViewState(() => this.setContext());
+    view.onDidChangeViewState(() => this.offerTravel());
     view.onDidDispose(() => this.open.delete(panel));
   }
 
-  private setContext(): void {
+  private offerTravel(): void {
     const { trail, at } = this.active?.state ?? { trail: [], at: 0 };
-    void commands.executeCommand('setContext', 'lazy.canGoBack', at > 0);
-    void commands.executeCommand('setContext', 'lazy.canGoForward', at < trail.length - 1);
+    setContext('lazy.canGoBack', at > 0);
+    setContext('lazy.canGoForward', at < trail.length - 1);
   }
 }

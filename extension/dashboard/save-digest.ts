@@ -7,10 +7,9 @@ import {
   localTimeZone,
   undrawnNotice,
 } from '../../shared/digest-outline';
-import { problemOf } from '../../shared/refusal';
 import { parseSince, SINCE_FORMS } from '../../shared/since';
 import type { Project } from '../connection/project';
-import { tell } from '../ui/ask';
+import { faultOf, tell } from '../ui/ask';
 import { perform } from '../ui/perform';
 
 /** As a PDF or as Markdown, by the name that the person gives the file. */
@@ -19,7 +18,7 @@ export async function saveDigest(project: Project): Promise<void> {
     title: 'Save a Report',
     prompt: `Since when? Give ${SINCE_FORMS}.`,
     value: '7d',
-    validateInput: faultOf,
+    validateInput: (text) => faultOf(() => parseSince(text)),
   });
   if (typed === undefined) return;
   const since = new Date(parseSince(typed)).toISOString();
@@ -38,13 +37,4 @@ export async function saveDigest(project: Project): Promise<void> {
   const { stream, undrawn } = await perform(project, 'Making the PDF', 'lazy/digest/pdf', params);
   await workspace.fs.writeFile(uri, await buffer((await project.client()).read(stream)));
   tell(`Saved ${uri.fsPath}.${undrawn > 0 ? ` ${undrawnNotice(undrawn)}` : ''}`);
-}
-
-function faultOf(text: string): string | null {
-  try {
-    parseSince(text);
-    return null;
-  } catch (error) {
-    return problemOf(error).message;
-  }
 }

@@ -1,5 +1,6 @@
-import { commands, Disposable, StatusBarAlignment, ThemeColor, window } from 'vscode';
+import { Disposable, StatusBarAlignment, ThemeColor, window } from 'vscode';
 import type { Projects } from '../connection/projects';
+import { setContext } from '../ui/set-context';
 import type { Diffs } from './diffs';
 
 /**
@@ -17,8 +18,8 @@ export function markOutdatedDiffs(projects: Projects, diffs: Diffs): Disposable[
   function show(): void {
     const shown = diffs.tabs.active?.shown;
     const isOutdated = shown !== undefined && diffs.isOutdated(shown);
-    void commands.executeCommand('setContext', 'lazy.activeDiff', shown !== undefined);
-    void commands.executeCommand('setContext', 'lazy.activeDiffOutdated', isOutdated);
+    setContext('lazy.activeDiff', shown !== undefined);
+    setContext('lazy.activeDiffOutdated', isOutdated);
     if (!isOutdated) return item.hide();
     item.tooltip = `${shown.task} has newer commits than this diff shows. Click to update it.`;
     item.accessibilityInformation = { label: item.tooltip, role: 'button' };

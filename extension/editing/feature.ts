@@ -1,4 +1,4 @@
-import { commands, Uri, window } from 'vscode';
+import { Uri, window } from 'vscode';
 import type { App, Feature } from '../app';
 import { subjectOf, taskCommand } from '../commands/task-command';
 import type { Row } from '../review/row';
@@ -6,6 +6,7 @@ import type { TaskRef } from '../task-ref';
 import { chooseTask, namedTask, type TaskArgument } from '../ui/choose-task';
 import { registerCommand } from '../ui/command';
 import { attempt } from '../ui/operation';
+import { setContext } from '../ui/set-context';
 import { commitEdits, isWithin } from './commit';
 import { editFile, openWorktree } from './open';
 
@@ -19,9 +20,8 @@ export const editingFeature: Feature = (app) => {
     await attempt(subject.project, () => commitEdits(subject));
   }
 
-  const markEditor = (): unknown =>
-    commands.executeCommand(
-      'setContext',
+  const markEditor = (): void =>
+    setContext(
       'lazy.editingWorktree',
       taskOfFile(app, window.activeTextEditor?.document.uri) !== null,
     );
@@ -31,6 +31,8 @@ export const editingFeature: Feature = (app) => {
     taskCommand(app, 'lazy.openWorktree', 'open', openWorktree),
     registerCommand('lazy.commitEdits', commit),
     window.onDidChangeActiveTextEditor(markEditor),
+    // A window can open on a worktree's file before its tasks are known.
+    app.projects.onDidChange(markEditor),
   ];
 };
 

@@ -6,7 +6,7 @@ import {
   describeOutcome,
   removableIds,
 } from '../../shared/leftover-wording';
-import { oneLine } from '../../shared/plain-text';
+import { capitalized, oneLine } from '../../shared/plain-text';
 import type { Leftover } from '../../shared/protocol/setup';
 import type { Project } from '../connection/project';
 import { runOperation } from '../ui/operation';
@@ -34,7 +34,7 @@ export async function cleanUp(project: Project): Promise<void> {
 
 async function chooseKind(project: Project): Promise<LeftoverKind | undefined> {
   const rows = LEFTOVER_KINDS.map((value) => ({
-    label: value.charAt(0).toUpperCase() + value.slice(1),
+    label: capitalized(value),
     description: LEFTOVER_MEANINGS[value],
     value,
   }));

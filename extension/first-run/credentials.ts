@@ -10,10 +10,10 @@ import {
 import { FORGE_KINDS } from '../../shared/forge';
 import { FORGE_TOKEN_GUIDES, isForgeToken } from '../../shared/forge-tokens';
 import { FORGE_NAMES } from '../../shared/forge-wording';
-import { problemOf } from '../../shared/refusal';
 import type { App } from '../app';
 import { tell } from '../ui/ask';
 import { chooseProject } from '../ui/choose-project';
+import { submitBox } from '../ui/submit-box';
 import { label, notice } from '../ui/untrusted-text';
 import {
   type CredentialStore,
@@ -131,37 +131,13 @@ async function chooseName(store: CredentialStore): Promise<string | undefined> {
   });
 }
 
-/** The box stays open when the secret is refused, with the reason under it. */
 function askAndStore(store: CredentialStore, name: string): Promise<StoringOutcome | null> {
-  const box = window.createInputBox();
-  box.title = label(`Store Credential: ${name}`);
+  const title = label(`Store Credential: ${name}`);
   const place = store.team
     ? ` It is kept encrypted at ${store.team}, and pays for your turns.`
     : '';
-  box.prompt = `${promptFor(name)}${place} Agents never see it.`;
-  box.password = true;
-  // The person usually has to fetch the key from a browser.
-  box.ignoreFocusOut = true;
-  return new Promise((resolve) => {
-    box.onDidChangeValue(() => (box.validationMessage = undefined));
-    box.onDidHide(() => {
-      resolve(null);
-      box.dispose();
-    });
-    box.onDidAccept(async () => {
-      // A keychain may be waiting to be unlocked.
-      box.busy = true;
-      try {
-        resolve(await store.set(name, box.value));
-        box.hide();
-      } catch (error) {
-        box.busy = false;
-        const { message, remedy } = problemOf(error);
-        box.validationMessage = notice(`${message} ${remedy.next}`);
-      }
-    });
-    box.show();
-  });
+  const prompt = `${promptFor(name)}${place} Agents never see it.`;
+  return submitBox({ title, prompt, password: true }, ({ text }) => store.set(name, text));
 }
 
 function promptFor(name: string): string {

@@ -1,4 +1,5 @@
 import { type QuickPickItem, QuickPickItemKind, ThemeIcon, window } from 'vscode';
+import { capitalized } from '../../shared/plain-text';
 import type { Check } from '../../shared/protocol/setup';
 import type { Project } from '../connection/project';
 import { runOperation } from '../ui/operation';
@@ -43,7 +44,7 @@ function rowsOf(checks: readonly Check[]): Row[] {
   const rows = byUrgency(checks).flatMap((check, index, all): Row[] => {
     const { icon, heading } = STATES[check.state];
     const row = {
-      label: label(check.name.charAt(0).toUpperCase() + check.name.slice(1)),
+      label: label(capitalized(check.name)),
       iconPath: new ThemeIcon(icon),
       description: label(check.detail),
       detail: check.remedy === null ? undefined : label(check.remedy.next),

@@ -1,10 +1,11 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { commands, Disposable, EventEmitter, workspace } from 'vscode';
+import { Disposable, EventEmitter, workspace } from 'vscode';
 import { messageOf } from '../../shared/refusal';
 import { watchFolder } from '../../server/client/watch-folder';
 import { touches } from '../connection/project';
 import type { Projects } from '../connection/projects';
+import { setContext } from '../ui/set-context';
 import { setupStage } from './setup-stage';
 
 export function workspacePaths(): string[] {
@@ -17,7 +18,6 @@ export class SetupWatcher implements Disposable {
   /** Fires with a project's root when its lazy.toml is made, changed or deleted. */
   readonly onDidChangeConfig = this.configChanged.event;
   private watchers: (() => void)[] = [];
-  private isEmpty = false;
   private readonly listeners: Disposable;
 
   constructor(private readonly projects: Projects) {
@@ -56,7 +56,7 @@ export class SetupWatcher implements Disposable {
     const roots = this.projects.all.map(({ root }) => root);
     const hasTeam = this.projects.teams.length > 0;
     const stage = hasTeam ? 'ready' : setupStage([...workspacePaths(), ...roots]);
-    void commands.executeCommand('setContext', 'lazy.setupStage', stage);
+    setContext('lazy.setupStage', stage);
   }
 
   /** Not the opposite of `lazy.hasTasks`: until a daemon has answered, neither holds. */
@@ -65,9 +65,7 @@ export class SetupWatcher implements Disposable {
     const isEmpty =
       all.length > 0 &&
       all.every(({ state, tasks }) => state.kind === 'connected' && tasks.length === 0);
-    if (isEmpty === this.isEmpty) return;
-    this.isEmpty = isEmpty;
-    void commands.executeCommand('setContext', 'lazy.noTasks', isEmpty);
+    setContext('lazy.noTasks', isEmpty);
   }
 
   private watch(folder: string, name: string, onChange: () => void): void {

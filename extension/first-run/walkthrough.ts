@@ -2,6 +2,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { commands, Disposable } from 'vscode';
 import type { App } from '../app';
 import { type Changes, type Project, touches } from '../connection/project';
+import { setContext } from '../ui/set-context';
 import { type Milestones, milestonesOfChecks, milestonesOfCounts } from './milestones';
 import { isPlayground } from './playground';
 import { hasConfig } from './setup-stage';
@@ -47,7 +48,7 @@ export class Walkthrough implements Disposable {
     for (const [key, isReached] of Object.entries(milestones)) {
       if (!isReached || this.reached.has(key)) continue;
       this.reached.add(key);
-      void commands.executeCommand('setContext', key, true);
+      setContext(key, true);
     }
   }
 

@@ -9,6 +9,7 @@ import {
   unpushedText,
 } from '../../shared/forge-wording';
 import type { TaskSummary } from '../../shared/protocol/tasks';
+import { problemText } from '../../shared/refusal';
 import { blockquote, blocks, bullets, webLink } from '../ui/markdown-text';
 import { safeInline } from '../ui/safe-markdown';
 
@@ -21,7 +22,7 @@ export function requestSection(task: TaskSummary): string {
   return blocks(
     `## ${webLink(requestTitle(request), request.url)}`,
     safeInline(`It is ${requestState(request).replace('draft', 'a draft')}, into ${request.base}.`),
-    problem && blockquote(`${problem.message} ${problem.remedy.next}`),
+    problem && blockquote(problemText(problem)),
     ...notes.map((note) => note && safeInline(note)),
     bullets(
       shownChecks(request).map(

@@ -112,7 +112,7 @@ async function compact(project: Project): Promise<void> {
 }
 
 async function rowsOf(project: Project): Promise<Row[]> {
-  const memories = await (await project.client()).all('lazy/memory/list', {});
+  const memories = await project.all('lazy/memory/list', {});
   return memories.map(({ name, description }) => ({
     name,
     label: name,

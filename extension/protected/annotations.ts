@@ -1,4 +1,4 @@
-import { commands, comments, Disposable, type Uri, window } from 'vscode';
+import { comments, Disposable, type Uri, window } from 'vscode';
 import type { DiffDocument } from '../../shared/diff-document';
 import type { ProtectedFile } from '../../shared/protocol/protected';
 import type { App } from '../app';
@@ -7,6 +7,7 @@ import { type Pin, ThreadBoard } from '../comments/thread-board';
 import { onDidChangeScreen } from '../diffs/diff-tabs';
 import { everyUriOf, fromDiffUri } from '../diffs/uris';
 import { isSameTask } from '../task-ref';
+import { setContext } from '../ui/set-context';
 import { annotationLook } from './annotation-look';
 import { ProtectedList } from './protected-list';
 
@@ -20,7 +21,6 @@ export class Annotations implements Disposable {
   readonly board: ThreadBoard<Annotated>;
   private readonly lists: TaskReaders<ProtectedList>;
   private readonly subscriptions: Disposable;
-  private readonly contexts = new Map<string, string>();
 
   constructor(private readonly app: Pick<App, 'context' | 'projects' | 'review' | 'diffTabs'>) {
     const controller = comments.createCommentController('lazy.protected', 'lazy: Protected Files');
@@ -91,16 +91,10 @@ export class Annotations implements Disposable {
         .flatMap(everyUriOf)
         .map(String);
     const active = this.app.diffTabs.activeDocument;
-    this.setContext('lazy.protected.approvable', unless('approved'));
-    this.setContext('lazy.protected.rejectable', unless('rejected'));
-    this.setContext('lazy.protected.decided', unless(null));
-    this.setContext('lazy.activeFileProtected', active !== null && fileOf(active) !== undefined);
-  }
-
-  private setContext(key: string, value: unknown): void {
-    if (this.contexts.get(key) === JSON.stringify(value)) return;
-    this.contexts.set(key, JSON.stringify(value));
-    void commands.executeCommand('setContext', key, value);
+    setContext('lazy.protected.approvable', unless('approved'));
+    setContext('lazy.protected.rejectable', unless('rejected'));
+    setContext('lazy.protected.decided', unless(null));
+    setContext('lazy.activeFileProtected', active !== null && fileOf(active) !== undefined);
   }
 }
 

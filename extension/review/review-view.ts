@@ -1,5 +1,4 @@
 import {
-  commands,
   Disposable,
   EventEmitter,
   type TreeCheckboxChangeEvent,
@@ -19,11 +18,13 @@ import { taskContextValue } from '../sidebar/context-value';
 import { isSameTask, type TaskRef } from '../task-ref';
 import { tell } from '../ui/ask';
 import { showRefusal } from '../ui/refusal';
+import { setContext } from '../ui/set-context';
 import { arrange, type Layout } from './file-tree';
+import type { Arrangement } from './files-section';
 import type { Review } from './review';
 import type { Row } from './row';
 import { listIn } from './snapshot';
-import { type Arrangement, topRows } from './top-rows';
+import { topRows } from './top-rows';
 
 export const VIEW_ID = 'lazy.review';
 export const LAYOUT_SETTING = 'lazy.review.fileLayout';
@@ -104,8 +105,8 @@ export class ReviewView implements TreeDataProvider<PlacedRow>, Disposable {
     const { current, snapshot } = this.review;
     const actions = current === null || snapshot === null ? '' : taskContextValue(snapshot.task);
     this.view.description = this.review.name;
-    void commands.executeCommand('setContext', 'lazy.hasReview', current !== null);
-    void commands.executeCommand('setContext', 'lazy.reviewActions', actions);
+    setContext('lazy.hasReview', current !== null);
+    setContext('lazy.reviewActions', actions);
     this.changed.fire(undefined);
   }
 

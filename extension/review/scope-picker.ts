@@ -5,8 +5,8 @@ import { ago } from '../../shared/time-text';
 import { READING_KINDS } from '../../shared/turn';
 import type { Project } from '../connection/project';
 import { label } from '../ui/untrusted-text';
+import { regionFacts } from './regions-section';
 import { listIn, type Snapshot } from './snapshot';
-import { regionFacts } from './top-rows';
 
 type ScopeItem = QuickPickItem & { scope?: DiffScope };
 
@@ -18,7 +18,7 @@ export async function pickScope(
 ): Promise<DiffScope | undefined> {
   const { task, regions } = snapshot;
   const reviewed = listIn(snapshot)?.reviewed;
-  const chunks = await (await project.client()).all('lazy/timeline/chunks', { task: task.code });
+  const chunks = await project.all('lazy/timeline/chunks', { task: task.code });
   const turns = chunks
     .flatMap((chunk) => chunk.turns)
     // A reader commits nothing.

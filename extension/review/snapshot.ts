@@ -55,20 +55,18 @@ const READERS: { [Name in Part]: (source: Source) => Promise<Snapshot[Name]> } =
   list: ({ project, lists, task, scope }) =>
     lists.latest({ project: project.root, task }, scope).catch(problemOf),
   ticks: async ({ project, task }) =>
-    new Set((await (await project.client()).all('lazy/drafts/ticks', { task })).map(tickKey)),
-  protectedFiles: async ({ project, task }) =>
-    (await project.client()).all('lazy/protected/list', { task }),
+    new Set((await project.all('lazy/drafts/ticks', { task })).map(tickKey)),
+  protectedFiles: ({ project, task }) => project.all('lazy/protected/list', { task }),
   threads: async ({ project, task }) =>
-    (await (await project.client()).all('lazy/threads/list', { task }))
+    (await project.all('lazy/threads/list', { task }))
       .filter(({ messages }) => messages.some(({ state }) => state !== 'withdrawn'))
       .map(briefOf),
   blockingItems: async ({ project, task }) =>
-    (await (await project.client()).all('lazy/raised/list', { task }))
+    (await project.all('lazy/raised/list', { task }))
       .filter(({ blocking, state }) => blocking && state === 'open')
       .map(({ id, content }) => ({ id, content })),
   findings: async ({ project, task }) =>
-    (await (await project.client()).all('lazy/reviews/list', { task })).find(({ open }) => open)
-      ?.findings ?? [],
+    (await project.all('lazy/reviews/list', { task })).find(({ open }) => open)?.findings ?? [],
   regions: async ({ project, task }) =>
     (await project.call('lazy/reports/regions', { task })).regions,
   steps: async ({ project, task }) =>

@@ -1,10 +1,11 @@
 import { env, ProgressLocation, Uri, window, workspace } from 'vscode';
 import { type LoggedIn, logIn, logOut } from '../../server/client/remote/log-in';
 import { describeKeychainFault } from '../../shared/credential-variables';
-import { problemOf, Refusal } from '../../shared/refusal';
+import { Refusal } from '../../shared/refusal';
 import type { App } from '../app';
 import { type Project, thisUser } from '../connection/project';
 import { tell } from '../ui/ask';
+import { submitBox } from '../ui/submit-box';
 import { notice } from '../ui/untrusted-text';
 
 const TITLE = 'Log In to a Team';
@@ -69,40 +70,14 @@ async function chooseOrigin(teams: readonly Project[]): Promise<string | undefin
   return window.showQuickPick(origins, { placeHolder: 'Choose the team to log out of' });
 }
 
-/** The box stays open while the server is asked, and after a refusal, with the reason under it. */
 function askAndLogIn(folder: string, address: string): Promise<LoggedIn | null> {
-  const box = window.createInputBox();
   const prompt = "Paste your invitation's link, or type the address of the team's dashboard.";
-  const left = new AbortController();
-  Object.assign(box, { title: TITLE, prompt, value: address, ignoreFocusOut: true });
-  box.placeholder = 'https://lazy.example.com';
-
-  function onCode({ code, url }: { code: string; url: string }): void {
-    box.prompt = notice(`Confirm the code ${code} in your browser, at ${url}`);
-    void env.openExternal(Uri.parse(url, true));
-  }
-
-  return new Promise((resolve) => {
-    box.onDidChangeValue(() => (box.validationMessage = undefined));
-    box.onDidHide(() => {
-      left.abort();
-      resolve(null);
-      box.dispose();
-    });
-    box.onDidAccept(async () => {
-      if (box.busy) return;
-      Object.assign(box, { busy: true, validationMessage: undefined });
-      try {
-        const options = { ...thisUser(), folder, program: 'VS Code', onCode, signal: left.signal };
-        resolve(await logIn(box.value, options));
-        box.hide();
-      } catch (error) {
-        if (left.signal.aborted) return;
-        const { message, remedy } = problemOf(error);
-        const validationMessage = notice(`${message} ${remedy.next}`);
-        Object.assign(box, { busy: false, prompt, validationMessage });
-      }
-    });
-    box.show();
+  const look = { title: TITLE, prompt, value: address, placeholder: 'https://lazy.example.com' };
+  return submitBox(look, ({ text, signal, say }) => {
+    function onCode({ code, url }: { code: string; url: string }): void {
+      say(notice(`Confirm the code ${code} in your browser, at ${url}`));
+      void env.openExternal(Uri.parse(url, true));
+    }
+    return logIn(text, { ...thisUser(), folder, program: 'VS Code', onCode, signal });
   });
 }

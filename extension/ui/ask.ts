@@ -1,4 +1,5 @@
 import { window } from 'vscode';
+import { problemOf, problemText } from '../../shared/refusal';
 import { notice } from './untrusted-text';
 
 /** A password box. Undefined if it is dismissed. */
@@ -14,6 +15,16 @@ export async function askSecret(
     ignoreFocusOut: true,
     validateInput: (text) => (text.trim() === '' ? 'Type it, or press Escape.' : validate(text)),
   });
+}
+
+/** For a box's `validateInput`: what `check` refuses the text with. */
+export function faultOf(check: () => unknown): string | null {
+  try {
+    check();
+    return null;
+  } catch (error) {
+    return problemText(problemOf(error));
+  }
 }
 
 /** Says how something went, without waiting. Each offer is a button. */

@@ -1,5 +1,5 @@
 import type { Input, MethodName, Result } from '../../shared/protocol/methods';
-import { type Problem, problemOf, Refusal } from '../../shared/refusal';
+import { type Problem, problemOf, problemText, Refusal } from '../../shared/refusal';
 import { requireLocal } from '../connection/on-the-server';
 import type { Project } from '../connection/project';
 import { askSecret } from './ask';
@@ -46,7 +46,7 @@ export async function performCall(
       const isWrong = problem.code === 'wrong_passphrase' && passphrase !== undefined;
       if (!isWrong && problem.code !== 'passphrase_required') throw new RefusedCall(problem, call);
       requireLocal(project, 'passphrase');
-      const prompt = isWrong ? `${problem.message} ${problem.remedy.next}` : problem.message;
+      const prompt = isWrong ? problemText(problem) : problem.message;
       passphrase = await askSecret('Passphrase', prompt);
       if (passphrase === undefined) throw new Cancelled();
     }

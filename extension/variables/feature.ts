@@ -1,5 +1,4 @@
 import { window } from 'vscode';
-import { problemOf } from '../../shared/refusal';
 import {
   describeSet,
   requireSettableName,
@@ -7,7 +6,7 @@ import {
 } from '../../shared/variable-rules';
 import type { App, Feature } from '../app';
 import type { Project } from '../connection/project';
-import { askSecret, tell } from '../ui/ask';
+import { askSecret, faultOf, tell } from '../ui/ask';
 import { chooseProject } from '../ui/choose-project';
 import { namedTask, type TaskArgument, taskItems } from '../ui/choose-task';
 import { registerCommand } from '../ui/command';
@@ -81,14 +80,4 @@ async function removeVariable({ project, task }: Owner): Promise<void> {
   if (name === undefined) return;
   await project.call('lazy/env/unset', { task, name });
   tell(`Removed ${name} from ${owner}.`);
-}
-
-function faultOf(check: () => void): string | null {
-  try {
-    check();
-    return null;
-  } catch (error) {
-    const { message, remedy } = problemOf(error);
-    return `${message} ${remedy.next}`;
-  }
 }

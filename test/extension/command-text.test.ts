@@ -30,6 +30,7 @@ test('a fault is quoted with its place, its reporter and its code', () => {
   );
   expect(goalForFault('src/a.ts', FAULT)).toBe('Fix a.ts: Too bad. Really.');
   expect(goalForFault('a', { ...FAULT, message: 'x'.repeat(500) })).toHaveLength(100);
+  expect(goalForFault('ab', { ...FAULT, message: '😀'.repeat(99) }).isWellFormed()).toBe(true);
 });
 
 test('a selection cannot end its own fence, and a long one says that it is cut', () => {

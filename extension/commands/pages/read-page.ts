@@ -1,5 +1,5 @@
 import { buffer } from 'node:stream/consumers';
-import { problemOf } from '../../../shared/refusal';
+import { problemOf, problemText } from '../../../shared/refusal';
 import type { Project } from '../../connection/project';
 import { checkPage, forecastPage } from './merge-pages';
 import type { Page } from './page-path';
@@ -16,9 +16,7 @@ export async function readPage(project: Project, page: Page): Promise<Uint8Array
   }
   const text = await textOf(project, page).catch((error: unknown) => {
     const problem = problemOf(error);
-    return page.kind === 'check'
-      ? `${problem.message} ${problem.remedy.next}`
-      : problemBlock(problem);
+    return page.kind === 'check' ? problemText(problem) : problemBlock(problem);
   });
   return Buffer.from(text);
 }

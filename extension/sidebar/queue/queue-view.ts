@@ -15,7 +15,7 @@ const ORDER_KEY = 'lazy.queue.order';
 
 export function queueView({ projects, context: { globalState } }: App): SidebarView {
   const awaiting = new Feed(projects, {
-    read: async (project) => (await project.client()).all('lazy/tasks/reviewQueue', {}),
+    read: (project) => project.all('lazy/tasks/reviewQueue', {}),
     isAffected: (changes) => touches(changes, ['task', 'thread', 'raised']),
   });
   const order = (): QueueOrder => queueOrderFrom(globalState.get(ORDER_KEY));

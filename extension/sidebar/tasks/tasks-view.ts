@@ -1,4 +1,4 @@
-import { commands, type Disposable } from 'vscode';
+import type { Disposable } from 'vscode';
 import type { TaskForecast } from '../../../shared/protocol/forecast';
 import type { TaskSummary } from '../../../shared/protocol/tasks';
 import { type Problem, Refusal } from '../../../shared/refusal';
@@ -10,6 +10,7 @@ import type { TaskRef } from '../../task-ref';
 import { registerCommand } from '../../ui/command';
 import { runOperation } from '../../ui/operation';
 import { showRefusal } from '../../ui/refusal';
+import { setContext } from '../../ui/set-context';
 import type { SidebarView } from '../sidebar-view';
 import { Feed, openIds } from '../tree/feed';
 import { projectRows } from '../tree/frame-rows';
@@ -28,7 +29,7 @@ export function tasksView(projects: Projects): SidebarView {
       touches(changes, ['accept']) || touchesEnded(changes, project),
   });
   const forecasts: Feed<TaskForecast[]> = new Feed(projects, {
-    read: async (project) => (await project.client()).all('lazy/forecast/list', {}),
+    read: (project) => project.all('lazy/forecast/list', {}),
     key: mergeInputs,
     isWanted: () => rows.view.visible,
   });
@@ -42,15 +43,13 @@ export function tasksView(projects: Projects): SidebarView {
     isWanted: ({ root }) => rows.view.visible && rows.wasExpanded(finishedRowId(root)),
   });
 
-  let hadTasks: boolean | undefined;
   const draw = (): Row[] => {
     const { all } = projects;
     const hasTasks = all.some(
       (project) => project.tasks.length > 0 || Boolean(valueOf(landings.get(project))?.endedCount),
     );
-    if (hasTasks !== hadTasks)
-      void commands.executeCommand('setContext', 'lazy.hasTasks', hasTasks);
-    hadTasks = hasTasks;
+    setContext('lazy.hasTasks', hasTasks);
+
     // An empty view shows its welcome, which says what is wrong and offers the way out.
     if (all.length === 1 && all[0]?.state.kind === 'down') return [];
     const contents = all.map((project) => ({

@@ -2,14 +2,13 @@ import {
   type Disposable,
   type Event,
   EventEmitter,
-  ThemeColor,
-  ThemeIcon,
   type TreeDataProvider,
   TreeItem,
   TreeItemCollapsibleState,
   type TreeView,
   window,
 } from 'vscode';
+import { themeIcon } from '../../ui/theme-icon';
 import { label, markdown } from '../../ui/untrusted-text';
 import type { Row, Subject } from './row';
 import { RowIndex } from './row-index';
@@ -90,8 +89,7 @@ export class RowView implements TreeDataProvider<RowNode>, Disposable {
     const item = new TreeItem(label(row.label));
     item.id = this.reborn.has(id) ? `${id}\nopen` : id;
     item.description = label(description);
-    item.iconPath =
-      icon && new ThemeIcon(icon.id, icon.color ? new ThemeColor(icon.color) : undefined);
+    item.iconPath = icon && themeIcon(icon);
     item.tooltip = tooltip === undefined ? undefined : markdown(tooltip);
     item.contextValue = contextValue;
     item.command = onClick && {
