@@ -1,7 +1,7 @@
 import type Docker from 'dockerode';
 import type { ReportProgress } from '../../../shared/progress';
 import { Refusal } from '../../../shared/refusal';
-import { mayHaveFile } from './image-contents';
+import { hasLost, mayHaveFile } from './image-contents';
 import { projectRecipe, RUNNER_IMAGE, runnerRecipe, type Recipe } from './image-recipes';
 import { IMAGE_LABELS, MAX_IMAGE_DAYS, surveyImage, type Survey } from './image-survey';
 import type { DockerRunnerOptions } from './options';
@@ -178,16 +178,32 @@ function joinBuild(
       const hasIt = await mayHaveFile(docker, before.id, optional.path);
       labels[IMAGE_LABELS.optional] = hasIt ? 'required' : 'tried';
     }
-    const required = labels[IMAGE_LABELS.optional] === 'required' ? optional?.requiringArgs : {};
     const newest = labels[IMAGE_LABELS.agents] === 'newest' ? recipe.newestArgs : {};
-    const args = { ...recipe.proxyArgs, ...newest, ...required, ...recipe.args };
     const context = { root, files, dockerfile, added };
-    const build = { name, tags, context, args, labels, cache, remedy };
-    const id = await runBuild(connection, build, progress, signal);
+    const run = (): Promise<string> => {
+      const required = labels[IMAGE_LABELS.optional] === 'required' ? optional?.requiringArgs : {};
+      const args = { ...recipe.proxyArgs, ...newest, ...required, ...recipe.args };
+      const build = { name, tags, context, args, labels, cache, remedy };
+      return runBuild(connection, build, progress, signal);
+    };
+    let id = await run();
+    // Insisting from the start would miss the cache, and so need a network for every build.
+    if (optional && before.id !== null && (await hasLost(docker, before.id, id, optional.path))) {
+      await tagImage(docker, before.id, tags);
+      labels[IMAGE_LABELS.optional] = 'required';
+      id = await run();
+    }
     // Tidying up must not fail a build that worked, and the next build tries again.
     await removeOlderBuilds(docker, tags[0], [id, before.id]).catch(() => undefined);
     return id;
   });
+}
+
+async function tagImage(docker: Docker, id: string, names: string[]): Promise<void> {
+  for (const name of names) {
+    const [repo = '', tag] = name.split(':');
+    await docker.getImage(id).tag({ repo, tag });
+  }
 }
 
 /** The build just replaced is kept, as a turn that was prepared with it may not have begun. */

@@ -15,7 +15,12 @@ vi.mock(import('../../../server/runner/docker/image-recipes'), async (importOrig
     for (const base of recipe.bases) base.recipe?.tags.splice(1);
     return recipe;
   }
-  return { ...recipes, projectRecipe };
+  function runnerRecipe(options: Parameters<typeof recipes.runnerRecipe>[0]) {
+    const recipe = recipes.runnerRecipe(options);
+    recipe.tags.splice(1);
+    return recipe;
+  }
+  return { ...recipes, projectRecipe, runnerRecipe };
 });
 
 /** A project with those steps on a lazy-runner of its own, which downloads nothing. */
@@ -105,11 +110,12 @@ describeIf('engine', 'an image of 14 days', () => {
 
   it("keeps Cursor's CLI when its installer is out of reach, which stops no image without it", async () => {
     const pass = clock();
+    const curl = `#!/bin/sh
+      # ${unique()} keeps an earlier run's layers from being used.
+      test -z "$NO_PROXY" || exit 7
+      echo 'mkdir -p ~/.local/bin; cp /bin/true ~/.local/bin/agent' > /opt/cursor/install`;
     const base = projectWith('COPY curl /fake/\nRUN chmod +x /fake/curl\nENV PATH=/fake:$PATH', {
-      curl: `#!/bin/sh
-        # ${unique()} keeps an earlier run's layers from being used.
-        test -z "$NO_PROXY" || exit 7
-        echo 'mkdir -p ~/.local/bin; cp /bin/true ~/.local/bin/agent' > /opt/cursor/install`,
+      curl,
     });
     await base.prepare();
     const { options, buildArgs, prepare, inside, told } = onRunner('ENV OWN=yes', {
@@ -131,6 +137,13 @@ describeIf('engine', 'an image of 14 days', () => {
 
     options.buildArgs = outOfReach;
     await expect(refresh()).rejects.toThrow("Cursor's CLI could not be installed");
+    // On a newer base, a build that may use the cache finds nothing in it.
+    base.write({ curl: `${curl}\n# newer` });
+    await base.prepare();
+    await expect(
+      buildImage(options, { target: 'lazy-runner', cache: 'use' }, () => {}, never),
+    ).rejects.toThrow("Cursor's CLI could not be installed");
+    expect(await hasCursor()).toBe(true);
     pass(14 * DAY);
     expect(await hasCursor()).toBe(true);
     expect(told('notice')).toContainEqual(expect.stringContaining('old image is used'));
