@@ -93,10 +93,10 @@ export const attemptMethods = {
   }),
   'lazy/attempts/compare': method({
     summary:
-      "Gives each attempt's change, checks, time, tokens and summary. `task` is any of them; one that is no attempt has none.",
+      "Gives each attempt's change, checks, time, tokens and summary. `task` is any of them; one that is no attempt has none. Listing uncommitted files pauses a running container; with `reusesListing`, an attempt that has had no turn or commit since gives its last list instead.",
     effect: 'read',
     callers: PERSON_OR_BUILDER,
-    params: z.object({ task: taskName }),
+    params: z.object({ task: taskName, reusesListing: z.boolean().optional() }),
     result: z.object({ winner: z.string().nullable(), attempts: z.array(comparedAttempt) }),
   }),
 };

@@ -59,7 +59,7 @@ describeIf('vscode', 'Attempts', () => {
       expect.stringContaining('src/index.js'),
     ]);
     writeFiles((await project.lazy('show', 'search-bold')).worktree, { 'notes.txt': 'Draft' });
-    await page.reload();
+    await button(page, 'Look for uncommitted files').click();
     await sees(bold, 'Uncommitted: notes.txt');
     await dashboard.audit('attempts-compare');
 

@@ -150,7 +150,11 @@ test('attempts get all that the task has, and are compared on what was recorded 
   expect(results((await p.compare('t'))[0])).toEqual(['not_run', 'not_run', 'not_run']);
 
   writeFiles(tasks[1].worktree!, { forgotten: 'Never committed.' });
+  const reused = async () =>
+    (await p.call('attempts/compare', 't', { reusesListing: true })).attempts[1].uncommitted?.count;
+  expect(await reused()).toBe(0);
   expect((await p.compare('t')).map(({ uncommitted }) => uncommitted?.count)).toEqual([0, 1, 0]);
+  expect(await reused()).toBe(1);
   expect((await p.text('compare', 't')).match(/Uncommitted +\S+/g)).toEqual([
     expect.stringMatching(/ forgotten$/),
   ]);

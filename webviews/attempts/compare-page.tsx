@@ -4,14 +4,28 @@ import { useState } from 'preact/hooks';
 import { oneLine } from '../../shared/plain-text';
 import { taskHref } from '../app/router';
 import { useRead } from '../data/use-read';
+import { Outcome } from '../operations/outcome';
+import { useOperation } from '../operations/use-operation';
 import { TaskScope } from '../review/task-scope';
 import { AcceptDialog } from '../task/actions/accept-dialog';
+import { Button } from '../ui/button';
 import { Loaded } from '../ui/loaded';
 import { Page } from '../ui/page';
 import { AttemptCard } from './attempt-card';
 
 export function ComparePage({ name }: { name: string }): JSX.Element {
-  const reading = useRead('lazy/attempts/compare', { task: name });
+  const [operation] = useOperation();
+  const [listedAt, setListedAt] = useState(0);
+  // Any task's change has this read again, which must not pause the containers each time.
+  const reading = useRead(
+    'lazy/attempts/compare',
+    { task: name, reusesListing: true },
+    { version: String(listedAt) },
+  );
+  async function listAgain(): Promise<void> {
+    await operation.run('lazy/attempts/compare', { task: name });
+    setListedAt(Date.now());
+  }
   const [accepting, setAccepting] = useState<string | null>(null);
   return (
     <Page title="Compare attempts">
@@ -31,7 +45,13 @@ export function ComparePage({ name }: { name: string }): JSX.Element {
                     ? 'Accepting one closes the others, and keeps their work.'
                     : `${winner} was accepted.`}
                 </p>
+                {winner === null && (
+                  <Button look="small" onClick={listAgain}>
+                    Look for uncommitted files
+                  </Button>
+                )}
               </div>
+              <Outcome operation={operation} />
               <div class="attempts">
                 {attempts.map((attempt) => (
                   <AttemptCard

@@ -5,6 +5,7 @@ import { RESTING } from '../../../shared/task-status';
 import type { ProjectLayout } from '../../home/layout';
 import type { Log } from '../../home/log';
 import { changeListOf, type DiffCollaborators } from '../../review/diff/change-list';
+import type { Environment } from '../../runner/environment';
 import type { Store } from '../../store/store';
 import type { Task } from '../../store/task-table';
 import { findTask } from '../../tasks/find-task';
@@ -20,6 +21,12 @@ const SUMMARY_CHARACTERS = 2000;
 type Collaborators = DiffCollaborators &
   Parameters<typeof uncommittedFiles>[0] & { layout: ProjectLayout; log: Log };
 
+/** By running container: without one, a look pauses nothing and is always made afresh. */
+const listings = new WeakMap<
+  Environment,
+  { state: string; listing: ComparedAttempt['uncommitted'] }
+>();
+
 export async function compareAttempts(
   collaborators: Collaborators,
   params: Params<'lazy/attempts/compare'>,
@@ -30,7 +37,7 @@ export async function compareAttempts(
   const members = membersOf(store, contest);
   const [lists, uncommitted] = await Promise.all([
     Promise.all(members.map((task) => changeListOf(collaborators, task))),
-    Promise.all(members.map((task) => uncommittedOf(collaborators, task))),
+    Promise.all(members.map((task) => uncommittedOf(collaborators, task, params))),
   ]);
   const changes = compareChanges(lists);
   const attempts = contest.members.map(({ task: id, number }, at) => {
@@ -84,11 +91,18 @@ function compareChanges(lists: FileChange[][]): (own: FileChange[]) => ComparedA
 async function uncommittedOf(
   collaborators: Collaborators,
   task: Task,
+  { reusesListing = false }: Params<'lazy/attempts/compare'>,
 ): Promise<ComparedAttempt['uncommitted']> {
   if (!RESTING.includes(task.status) && task.status !== 'interrupted') return null;
+  const environment = collaborators.environments.running(task.id);
+  const state = `${task.turnCount} ${String(task.head)}`;
+  const last = environment && listings.get(environment);
+  if (reusesListing && last?.state === state) return last.listing;
   try {
     const files = await uncommittedFiles(collaborators, task);
-    return { count: files.length, files: files.slice(0, FILES_LISTED) };
+    const listing = { count: files.length, files: files.slice(0, FILES_LISTED) };
+    if (environment !== null) listings.set(environment, { state, listing });
+    return listing;
   } catch (error) {
     // One attempt's worktree or container must not hide the others.
     collaborators.log.error(`The uncommitted files of ${task.code} could not be listed`, error);
