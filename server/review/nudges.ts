@@ -6,7 +6,8 @@ import type { Task } from '../store/task-table';
 import type { ChangeRange } from '../tasks/change-range';
 import { branchRange } from './diff/change-list';
 import { bulletList, quotedName } from './patterns/file-list';
-import { maintainedGroupsOf, type PatternCollaborators } from './patterns/maintained';
+import type { PatternCollaborators } from './patterns/maintained';
+import { neglectedGroups } from './patterns/neglected';
 import maintainPrompt from './patterns/prompts/maintain.md?raw';
 import reactPrompt from './patterns/prompts/react.md?raw';
 import { reactionsDue } from './patterns/reactions';
@@ -42,12 +43,7 @@ export async function nudgesDue(collaborators: PatternCollaborators, task: Task)
   if (range === null || range.from === range.to) return [];
   const assessed = await assessBranch(collaborators, task);
   const reactions = await reactionsDue(collaborators, task, range);
-  const neglected = (await maintainedGroupsOf(collaborators, task)).filter(
-    ({ title, touched, reasons }) =>
-      !touched &&
-      reasons.length === 0 &&
-      store.justifications.lastNudge(task.id, 'maintain', title) === null,
-  );
+  const neglected = await neglectedGroups(collaborators, task);
   return [
     protectedNudge(store, task, range, assessed),
     ruleNudge(store, task, range, 'maintain', neglected),

@@ -178,14 +178,16 @@ describe('maintain and react rules', () => {
   };
   const justify = (reason: string) => call('lazy_justify_maintain', { group: 'log', reason });
 
-  test('nudge once, and a react rule again only after new work that matches', async () => {
+  test('nudge once for each turn that neglects a group, or that matches a react rule anew', async () => {
     const t = await started(
       [
         'true',
         'mkdir docs; echo x > docs/a.css; commit Style',
         justify('First'),
         `echo x > free; commit Free; ${justify('Second')}`,
-        'echo x > b.css; commit Style',
+        'true',
+        'true',
+        'echo x > docs/b.css; commit Style',
       ],
       { config: { automation } },
     );
@@ -199,13 +201,22 @@ describe('maintain and react rules', () => {
 
     t.p.commit({ 'upstream.css': 'x\n' });
     await t.client.call('lazy/sync/run', { task: 't' });
-    expect(await t.unblock()).toMatchObject({ turnCount: 4 });
+    // An earlier turn's update does not answer for this turn, but this turn's reason does.
+    expect(await t.unblock()).toMatchObject({ turnCount: 5 });
+    expect(t.prompt(5).match(/^Do \w+\./gm)).toEqual(['Do docs.']);
     expect(await groups()).toMatchObject([
       { title: 'log', touched: false, reasons: [{ reason: 'Second' }, { reason: 'First' }] },
       { title: 'docs', touched: true, files: ['docs/a.css'], reasons: [] },
     ]);
 
-    await t.unblock();
-    expect(t.prompt(6).match(/^- .*|^Do \w+\./gm)).toEqual(['- "b.css"', 'Do styles.']);
+    // This one commits nothing.
+    expect(await t.unblock()).toMatchObject({ turnCount: 6 });
+
+    expect(await t.unblock()).toMatchObject({ turnCount: 8 });
+    expect(t.prompt(8).match(/^- .*|^Do \w+\./gm)).toEqual([
+      'Do log.',
+      '- "docs/b.css"',
+      'Do styles.',
+    ]);
   });
 });
