@@ -1,4 +1,5 @@
 import { Refusal } from '../../shared/refusal';
+import { Retrier } from '../../shared/retrier';
 import type { Projects } from '../connection/projects';
 import { hasUnsavedText } from './auto-save';
 import type { Draft, DraftStore } from './draft-store';
@@ -8,6 +9,8 @@ import { ownWords, reconcile } from './reconcile';
 export class BoxSync {
   /** One exchange at a time for each draft, or the echo of a save would look like another's edit. */
   private readonly running = new Map<string, Promise<void>>();
+  /** For the drafts whose last exchange was refused. */
+  private readonly retriers = new Map<string, Retrier>();
 
   constructor(
     private readonly store: DraftStore,
@@ -18,15 +21,26 @@ export class BoxSync {
   sync(id: string): Promise<void> {
     const next = (this.running.get(id) ?? Promise.resolve())
       .then(() => this.exchange(id))
+      .then(() => {
+        this.retriers.get(id)?.stop();
+        this.retriers.delete(id);
+      })
       .catch((error: unknown) => {
-        // The copy on disk stands, and the next connection brings another try.
         if (!(error instanceof Refusal)) throw error;
+        // The copy on disk stands meanwhile.
+        const retrier = this.retriers.get(id) ?? new Retrier(() => void this.sync(id));
+        this.retriers.set(id, retrier);
+        retrier.noteFailure();
       })
       .finally(() => {
         if (this.running.get(id) === next) this.running.delete(id);
       });
     this.running.set(id, next);
     return next;
+  }
+
+  dispose(): void {
+    for (const retrier of this.retriers.values()) retrier.stop();
   }
 
   private async exchange(id: string): Promise<void> {

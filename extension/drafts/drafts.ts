@@ -190,6 +190,7 @@ export class Drafts implements Disposable {
   }
 
   dispose(): void {
+    this.boxes.dispose();
     this.changed.dispose();
   }
 }

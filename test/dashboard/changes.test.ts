@@ -135,6 +135,9 @@ describeIf('vscode', 'the Changes tab', () => {
         'Other',
         'logo.png',
       ]);
+    await button(page, 'Unfold logo.png').waitFor();
+    // It is protected, and waits for a decision.
+    await button(page, 'Fold test/cart.test.js').waitFor();
     await cart().scrollIntoViewIfNeeded();
     await expect
       .poll(async () => (await cart().locator('mark').allTextContents()).join(''))

@@ -347,9 +347,11 @@ describeIf('vscode', 'comments and their drafts', () => {
     let isRefusing = true;
     await page.routeWebSocket(/./, (socket) => {
       const server = socket.connectToServer();
-      socket.onMessage((message) => {
+      socket.onMessage(async (message) => {
         const { id, method } = JSON.parse(String(message));
-        if (!isRefusing || method !== 'lazy/drafts/tick') return server.send(message);
+        if (method !== 'lazy/drafts/tick') return server.send(message);
+        // The page's own retries stay refused, so that it is the button that saves.
+        if (!isRefusing && (await page.evaluate('window.wasPressed'))) return server.send(message);
         const error = { code: -32603, message: 'The disk is full.' };
         socket.send(JSON.stringify({ jsonrpc: '2.0', id, error }));
       });
@@ -366,6 +368,7 @@ describeIf('vscode', 'comments and their drafts', () => {
     const { x, width } = (await retry.boundingBox())!;
     expect(x + width).toBeLessThan(390);
 
+    await page.evaluate("addEventListener('click', () => (window.wasPressed = true), true)");
     isRefusing = false;
     await retry.click();
     await gone(retry);

@@ -29,6 +29,7 @@ export type Entry = FileEntry | HeadingEntry | { kind: 'prose'; key: string; bod
 
 const KINDS = ['Documentation', 'Code', 'Tests', 'Generated', 'Other'] as const;
 type Kind = (typeof KINDS)[number];
+const OPEN_KINDS: Kind[] = ['Documentation', 'Code'];
 
 const GENERATED =
   /(^|\/)(dist|vendor|node_modules|generated|__snapshots__)\/|\.(lock|snap|map|min\.js|min\.css|pb\.go)$|(^|\/)(package-lock\.json|pnpm-lock\.yaml|go\.sum)$/;
@@ -53,7 +54,7 @@ export function byKind(changes: readonly FileChange[], maintained: readonly stri
         author: 'lazy',
         changes: own,
       },
-      ...own.map((change) => fileEntry('', change, title === 'Generated')),
+      ...own.map((change) => fileEntry('', change, !OPEN_KINDS.includes(title))),
     ]);
 }
 
