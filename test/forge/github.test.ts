@@ -1,4 +1,5 @@
 import { afterAll, afterEach, beforeAll, describe, expect, it } from 'vitest';
+import { AuthorTrust } from '../../server/forge/comments/trust';
 import type { CiState } from '../../shared/forge';
 import type { GitHost } from '../support/forges/git-host';
 import type { Edition } from '../support/forges/github/description';
@@ -190,6 +191,17 @@ describe('the GitHub driver', () => {
     expect(new Set(host.calls.map(({ status }) => status))).toEqual(new Set([304]));
     await hosted.comment(1, { by: 'colleague', body: 'g' });
     expect(await forge.comments(1)).toHaveLength(7);
+  });
+
+  it('says so when the token may not look up a permission, and trusts nobody for it', async () => {
+    const { host, forge } = await withRequest();
+    const facts = { ...(await forge.describe()), isPublic: true };
+    const trust = new AuthorTrust({ ...forge, describe: async () => facts }, []);
+    host.faults.answer(/permission$/, { status: 403, body: { message: 'Not accessible' } });
+    expect(await trust.of({ id: '2', login: 'colleague', isBot: false })).toBeNull();
+    expect(trust.failure?.message).toMatch(
+      /^Some comments start no turn.*colleague.*Not accessible/,
+    );
   });
 
   it('does not take a spent rate limit for a missing permission', async () => {

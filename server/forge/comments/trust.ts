@@ -28,10 +28,15 @@ export class AuthorTrust {
       return !isPublic || (await this.forge.canWrite(author));
     } catch (error) {
       if (!(error instanceof ForgeFailure)) throw error;
-      this.failure = error;
+      this.failure = error.code === 'forge_forbidden' ? withConsequence(error) : error;
       return null;
     }
   }
+}
+
+function withConsequence({ message, remedy }: ForgeFailure): ForgeFailure {
+  const consequence = 'Some comments start no turn, as lazy cannot tell who has write access.';
+  return new ForgeFailure('forge_forbidden', `${consequence} ${message}`, remedy);
 }
 
 /** GitHub shows an app's login without the `[bot]` that its API gives. */

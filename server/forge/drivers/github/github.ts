@@ -70,7 +70,8 @@ async function describe({ http, repo }: GitHubApi): Promise<RepositoryFacts> {
 /** A comment's `author_association` would not do: a member or a collaborator may only be a reader. */
 async function canWrite({ http, repo }: GitHubApi, author: Author): Promise<boolean> {
   const path = `${repo}/collaborators/${encodeURIComponent(author.login)}/permission`;
-  const found = await ifOffered(http.get(path, permission));
+  // A 403 is about the token, and says nothing of the author.
+  const found = await http.find(path, permission);
   // A login can pass to someone else.
   const isAuthor = String(found?.user?.id) === author.id;
   return isAuthor && (found?.permission === 'admin' || found?.permission === 'write');
