@@ -176,11 +176,16 @@ export const threadMethods = {
     result: threadMessage,
   }),
   'lazy/threads/wait': method({
-    summary: 'Answers when an ask has been answered, has failed or has been withdrawn.',
+    summary:
+      "Answers when an ask has been answered, has failed or has been withdrawn. `sessionId` is the agent's own id for the task's session, and null unless the answer came from a session.",
     effect: 'read',
     callers: PERSON_OR_BUILDER,
     params: z.object(oneMessage),
-    result: z.object({ ask: threadMessage, answer: threadMessage.nullable() }),
+    result: z.object({
+      ask: threadMessage,
+      answer: threadMessage.nullable(),
+      sessionId: z.string().nullable(),
+    }),
   }),
   'lazy/threads/watch': method({
     summary:

@@ -245,6 +245,7 @@ describe('asks', () => {
       taskId: made.id,
       answer: expect.stringContaining('Answer 4.'),
       turnNumber: 4,
+      sessionId: null,
     });
   });
 

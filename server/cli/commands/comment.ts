@@ -41,11 +41,11 @@ export async function printAnswer(
 ): Promise<void> {
   session.onInterrupt(`The agent goes on answering. To read the answer: lazy threads ${task}`);
   session.progress.show({ kind: 'step', step: 'ask', message: `Asking in thread ${thread}` });
-  const { ask, answer } = await session.call('lazy/threads/wait', { task, message: id });
+  const { ask, answer, sessionId } = await session.call('lazy/threads/wait', { task, message: id });
   if (answer !== null) {
     const { body, source, turn } = answer;
     const taskId = session.json ? (await session.call('lazy/tasks/get', { task })).id : null;
-    const result = { taskId, thread, answer: body, source, turn, turnNumber: turn };
+    const result = { taskId, thread, answer: body, source, sessionId, turn, turnNumber: turn };
     return session.print(result, () => plainText(body).trimEnd());
   }
   if (ask.state === 'failed' && ask.problem !== null) throw Refusal.from(ask.problem);
@@ -70,7 +70,7 @@ export async function wordsFor(
   });
 }
 
-export async function hasEnded(session: Session, task: string): Promise<boolean> {
+async function hasEnded(session: Session, task: string): Promise<boolean> {
   return ENDED.includes((await session.call('lazy/tasks/get', { task })).status);
 }
 

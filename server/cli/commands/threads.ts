@@ -1,12 +1,13 @@
 import { Option } from 'commander';
 import type { NoteView, ThreadView } from '../../../shared/protocol/threads';
 import { Refusal } from '../../../shared/refusal';
+import { ENDED } from '../../../shared/task-status';
 import { deliver } from '../long-text';
 import { paragraphs, withNextSteps } from '../output/task-text';
-import { notesText, threadsText } from '../output/thread-text';
+import { endingText, notesText, threadsText } from '../output/thread-text';
 import type { Register, Session } from '../session';
 import { UsageError } from '../usage-error';
-import { commentCommands, hasEnded, printAnswer, wordsFor } from './comment';
+import { commentCommands, printAnswer, wordsFor } from './comment';
 import { wholeNumber } from './numbers';
 
 interface ThreadsOptions {
@@ -93,8 +94,10 @@ async function threads(session: Session, task: string, options: ThreadsOptions):
     const notes = await allNotes(session, task);
     const shown = options.open ? notes.filter(({ state }) => state === 'queued') : notes;
     const none = `${task} has no ${options.open ? 'open ' : ''}threads.`;
-    const standing = { hasEnded: await hasEnded(session, task) };
-    return paragraphs(threadsText(items, standing), notesText(shown)) || none;
+    const detail = await session.call('lazy/tasks/get', { task });
+    const standing = { hasEnded: ENDED.includes(detail.status) };
+    const written = paragraphs(threadsText(items, standing), notesText(shown)) || none;
+    return paragraphs(written, endingText(detail));
   });
 }
 

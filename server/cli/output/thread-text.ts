@@ -1,6 +1,8 @@
 import { originText, webUrl } from '../../../shared/forge-wording';
 import { fileName, oneLine, plainText, revealControls } from '../../../shared/plain-text';
+import type { TaskDetail } from '../../../shared/protocol/tasks';
 import type { NoteView, ThreadMessageView, ThreadView } from '../../../shared/protocol/threads';
+import { ENDED } from '../../../shared/task-status';
 import { ago } from '../../../shared/time-text';
 import { deliveryText, editedText, excerptLines } from '../../../shared/thread-wording';
 import { renderProblem } from './failure';
@@ -24,6 +26,14 @@ export function notesText(notes: NoteView[]): string {
     return `${byline(note)} · ${state}\n${indent([plainText(note.body).trimEnd(), ...originLine(note)].join('\n'))}`;
   });
   return `${paint('bold', 'Notes')}\n${indent(entries.join('\n'))}`;
+}
+
+/** Empty for a task that is open. */
+export function endingText({ code, status, history }: TaskDetail): string {
+  const ending = history.at(-1);
+  if (!ENDED.includes(status) || ending === undefined) return '';
+  const heading = `${paint('bold', `${code} is ${status}`)} · ${byline(ending)}`;
+  return ending.reason ? `${heading}\n${indent(plainText(ending.reason).trimEnd())}` : heading;
 }
 
 function threadText(thread: ThreadView, task: Standing): string {
@@ -76,7 +86,7 @@ function stateText(message: ThreadMessageView, task: Standing): string {
   return message.state === 'pending' || message.state === 'asking' ? paint('yellow', text) : text;
 }
 
-function byline({ actor, actorName, at }: NoteView | ThreadMessageView): string {
+function byline({ actor, actorName, at }: Pick<NoteView, 'actor' | 'actorName' | 'at'>): string {
   return `${oneLine(actorName ?? actor)}, ${ago(at)}`;
 }
 

@@ -71,6 +71,7 @@ export async function waitForAnswer(
   return {
     ask: viewMessage(store, task, ask, actor),
     answer: answer === undefined ? null : viewMessage(store, task, answer, actor),
+    sessionId: answer?.source === 'session' ? (store.tasks.get(task.id).session?.id ?? null) : null,
   };
 }
 
