@@ -114,7 +114,7 @@ function menuOf(
   const { data } = writing;
   return {
     title: data.from ? `New Task: ${data.from.kind} of ${data.from.task}` : 'New Task',
-    names: OPTIONS,
+    names: data.from?.kind === 'redo' ? ['reason', ...OPTIONS] : OPTIONS,
     settings: data.settings,
     onChange: (settings) => writing.keep({ ...data, settings }),
   };
@@ -157,7 +157,7 @@ async function send(project: Project, writing: Writing<NewTask>): Promise<boolea
 
 async function create(project: Project, data: NewTask, prompt: string): Promise<TaskSummary> {
   const { from, created } = data;
-  const { after, ...settings } = data.settings;
+  const { after, reason, ...settings } = data.settings;
   const title = 'Creating the task';
   if (created !== undefined) {
     return perform(project, title, 'lazy/tasks/edit', { task: created, prompt });
@@ -172,6 +172,6 @@ async function create(project: Project, data: NewTask, prompt: string): Promise<
     prompt: prompt.trim() === '' ? undefined : prompt,
   };
   return from.kind === 'redo'
-    ? (await perform(project, title, 'lazy/tasks/redo', params)).task
+    ? (await perform(project, title, 'lazy/tasks/redo', { ...params, reason })).task
     : perform(project, title, `lazy/tasks/${from.kind}`, params);
 }

@@ -7,7 +7,11 @@ import type { Project } from '../connection/project';
 import { label } from '../ui/untrusted-text';
 import { chooseParent } from './choose-place';
 
-export type TaskSettings = Omit<NewTaskParams, 'prompt' | 'tags'> & { after?: string };
+export type TaskSettings = Omit<NewTaskParams, 'prompt' | 'tags'> & {
+  after?: string;
+  /** Why a task is redone. */
+  reason?: string;
+};
 export type SettingName = keyof TaskSettings;
 
 export const AGENT_SETTINGS = ['agent', 'model', 'effort'] as const;
@@ -103,6 +107,17 @@ const SETTINGS: Record<SettingName, Setting> = {
         'Choose the task that has to land first',
         project.tasks.map(({ code, goal }) => ({ label: code, description: label(goal) })),
       ),
+  },
+  reason: {
+    title: 'Reason',
+    icon: 'comment',
+    ask: (_project, value) =>
+      window.showInputBox({
+        title: 'Reason',
+        prompt: 'Why is it redone? This is kept with the old task.',
+        value,
+        ignoreFocusOut: true,
+      }),
   },
 };
 

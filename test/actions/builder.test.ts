@@ -170,9 +170,12 @@ test('ending, moving and reopening are confirmed by what is at stake', async () 
   expect(await insist('lazy_reparent', { ...toSide.confirmed, parent: 'other' })).toMatchObject({
     ...{ level: 'standard', parent: 'other', outcome: 'moved' },
   });
-  expect(await insist('lazy_redo', { task_id: 'work' })).toMatchObject({
+  expect(await insist('lazy_redo', { task_id: 'work', reason: 'Too slow.' })).toMatchObject({
     ...{ level: 'standard', code: 'work-redo', status: 'backlog', replaced: 'work' },
   });
+  expect(await p.text('threads', 'work')).toMatch(
+    /work is abandoned · .*\n +Closed: To be redone: Too slow\./,
+  );
   expect(await insist('lazy_reopen', { task_id: 'work' })).toMatchObject({
     level: 'light',
     status: 'blocked',

@@ -46,11 +46,15 @@ export const builderTaskTools: RegisterTools = (kit) => {
       description:
         "Closes a task and adds a backlog task in its place, which starts afresh from the target and is told of the first attempt. Use it when the work is beyond feedback. What you give overrides the old task's settings.",
       annotations: { destructiveHint: true },
-      inputSchema: { ...confirmable, ...newTaskFields },
+      inputSchema: {
+        ...confirmable,
+        ...newTaskFields,
+        reason: longText.optional().describe('Why. It is kept with the old task.'),
+      },
     },
-    ({ task_id: name, confirmation_code: code, ...wish }, extra) =>
+    ({ task_id: name, confirmation_code: code, reason, ...wish }, extra) =>
       act(kit, extra, async (call) => {
-        const params = { task: name, ...wish };
+        const params = { task: name, reason, ...wish };
         const { old } = await draftRedo(services, params, call);
         if (old.status !== 'abandoned') {
           const uncommitted = (await uncommittedFiles(services, old)).length;

@@ -257,9 +257,10 @@ describe('commands', () => {
     await you.submits('', /Code/, 'cmd-clone', /Backlog/);
     assert.equal((await tasks.get('cmd-clone')).prompt, 'About cmd-end.');
     await you.runs('lazy.redo', ref);
-    await you.submits(' Better.', /Code/, 'cmd-redo', /Backlog/);
+    await you.submits(' Better.', /Code/, 'cmd-redo', /Reason/, 'Too slow.', /Backlog/);
     assert.match((await tasks.get('cmd-redo')).prompt, /About cmd-end\. Better\./);
-    await tasks.reaches('cmd-end', 'abandoned');
+    const { history } = await tasks.reaches('cmd-end', 'abandoned');
+    assert.match(history.at(-1)!.reason!, /To be redone: Too slow\./);
   });
 
   it('keeps the reason when a close is refused and its remedy is followed', async () => {
