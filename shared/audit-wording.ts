@@ -14,7 +14,7 @@ export function millisecondsText(milliseconds: number | null | undefined): strin
 }
 
 /** What an entry has beyond its target and outcome. */
-export function auditDetail({ request, reason }: AuditEntry): string {
+export function auditDetail({ request, reason }: Pick<AuditEntry, 'request' | 'reason'>): string {
   const facts =
     request === null
       ? []

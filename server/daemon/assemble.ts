@@ -61,6 +61,7 @@ import { OutputLogs } from '../turns/output-log';
 import type { ReadingOutcome, ReadingRequest } from '../turns/reading-turn';
 import { runReadingTurn } from '../turns/run-reading-turn';
 import { Summarizer } from '../turns/summarizer';
+import { showTraffic } from '../turns/show-traffic';
 import { runTurnJob } from '../turns/turn-job';
 import { AuditTrail } from '../usage/audit/audit-trail';
 import { Admission } from '../usage/limits/admission';
@@ -126,6 +127,7 @@ export function assemble(foundations: Foundations): { services: Services; jobs: 
   store.conversations.numberAbove(lastBuilderFolder(layout));
   const audit = new AuditTrail({
     file: new AuditFile(foundations.driver, layout.audit),
+    onEntry: (entry) => showTraffic(liveTurns, entry),
     ...{ maskerOf, store, configFile, log },
   });
   traffic.on('request', (event) => audit.noteRequest(event));

@@ -2,7 +2,7 @@ import { EventEmitter } from 'node:events';
 import { type FileHandle, open, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { TaskId } from '../../shared/ids';
-import { plainText } from '../../shared/plain-text';
+import { oneLine, plainText } from '../../shared/plain-text';
 import type { OutputPlace } from '../../shared/protocol/turns';
 import { errorCode } from '../home/error-code';
 import type { ProjectLayout } from '../home/layout';
@@ -11,12 +11,15 @@ import { RotatingFile } from '../home/rotating-file';
 const MAX_FILE_BYTES = 4 * 1024 * 1024;
 const CHUNK_BYTES = 64 * 1024;
 const BACKLOG_BYTES = 16 * 1024;
+const LINE_END_WAIT_MS = 1000;
 
 export interface OutputWriter {
   /** The agent's or a script's own text. */
   write(text: string): void;
   /** A line from lazy. */
   note(message: string): void;
+  /** A line about the proxy's traffic. It gives a line that is half written a moment to end. */
+  noteTraffic(message: string): void;
   close(): void;
 }
 
@@ -29,17 +32,39 @@ export class OutputLogs {
   writer(task: TaskId): OutputWriter {
     const file = new RotatingFile(this.pathOf(task), MAX_FILE_BYTES);
     let isMidLine = false;
-    const write = (raw: string): void => {
-      const text = plainText(raw);
+    let heldTraffic = '';
+    let timer: NodeJS.Timeout | undefined;
+    const append = (text: string): void => {
       if (text === '') return;
       file.append(text);
       isMidLine = !text.endsWith('\n');
       this.writes.emit(task);
     };
+    const releaseTraffic = (): void => {
+      clearTimeout(timer);
+      timer = undefined;
+      if (heldTraffic !== '') append(`${isMidLine ? '\n' : ''}${heldTraffic}`);
+      heldTraffic = '';
+    };
+    const write = (raw: string): void => {
+      const text = plainText(raw);
+      const lineEnd = heldTraffic === '' ? 0 : text.indexOf('\n') + 1;
+      append(text.slice(0, lineEnd));
+      if (lineEnd > 0) releaseTraffic();
+      append(text.slice(lineEnd));
+    };
     return {
       write,
       note: (message) => write(`${isMidLine ? '\n' : ''}[lazy] ${message}\n`),
-      close: () => file.close(),
+      noteTraffic(message) {
+        heldTraffic += `[proxy] ${oneLine(message)}\n`;
+        if (isMidLine) timer ??= setTimeout(releaseTraffic, LINE_END_WAIT_MS);
+        else releaseTraffic();
+      },
+      close() {
+        releaseTraffic();
+        file.close();
+      },
     };
   }
 

@@ -76,7 +76,9 @@ test('an agent works, is judged, answers without writing and continues its sessi
     { command: '/usr/bin/env', args: ['notes', '--stdio'], env: [{ name: 'A', value: 'b' }] },
     { name: 'docs', url: SERVERS.docs.url, headers: [{ name: 'X-Team', value: 'web' }] },
   ]);
-  expect(await p.text('watch', 't')).toMatch(
+  const watched = await p.text('watch', 't');
+  expect(watched).toMatch(/^\[proxy\] .* denied: /m);
+  expect(watched.replace(/^\[proxy\] .*\n/gm, '')).toMatch(
     /Let me look\.\n> cat \.env\n! Refused: lazy's policy/,
   );
   const [session] = p.seen('sessionId');
@@ -86,7 +88,10 @@ test('an agent works, is judged, answers without writing and continues its sessi
     ...[{ ask: { title: 'lazy_status (lazy MCP Server)' } }, { ask: { title: 'notes_delete' } }],
     { say: 'It says one.' },
   );
-  expect(await p.text('ask', 't', '-m', 'What is in c?')).toContain('It says one.');
+  expect(await p.lazy('ask', 't', '-m', 'What is in c?')).toMatchObject({
+    answer: expect.stringContaining('It says one.'),
+    sessionId: session,
+  });
   expect(p.seen('permission')).toEqual(['reject_once', 'allow_once', 'allow_once', 'reject_once']);
   expect(p.seen('servers')[0]).toHaveLength(1);
 

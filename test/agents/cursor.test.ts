@@ -95,7 +95,8 @@ test('it works under the policy, asks in ask mode and resumes, on a token that i
   });
   expect(results()[0]).toMatch(/lazy's policy denied this call.*\.env/);
   expect(results().slice(-4)).toEqual([200, 404, 404, 404]);
-  expect(await p.text('watch', 't')).toContain('Let me look.\n> shell cat .env\n');
+  const watched = await p.text('watch', 't');
+  expect(watched.replace(/^\[proxy\] .*\n/gm, '')).toContain('Let me look.\n> shell cat .env\n');
 
   // What the CLI sends includes its variables and the token that it was given.
   expect(JSON.stringify(lastRun())).not.toContain('real-secret');

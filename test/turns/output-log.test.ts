@@ -1,6 +1,6 @@
-import { readdirSync, statSync } from 'node:fs';
+import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { ProjectLayout } from '../../server/home/layout';
 import { OutputLogs } from '../../server/turns/output-log';
 import type { OutputPlace } from '../../shared/protocol/turns';
@@ -33,6 +33,25 @@ test('a log rotates at its limit, and a watcher that keeps up misses nothing acr
     ['output.log', 2],
     ['output.log.1', 4],
   ]);
+});
+
+test("a line of traffic waits for the agent's line to end, but not for ever", () => {
+  vi.useFakeTimers();
+  onTestFinished(() => void vi.useRealTimers());
+  const layout = new ProjectLayout(temporaryFolder(), 'project' as never);
+  const writer = new OutputLogs(layout).writer('task' as never);
+  const log = () => readFileSync(join(layout.taskFolder('task' as never), 'output.log'), 'utf8');
+  writer.noteTraffic('one');
+  writer.write('Let me');
+  writer.noteTraffic('two');
+  writer.write(' look.\nWait');
+  writer.noteTraffic('three');
+  vi.advanceTimersByTime(1000);
+  expect(log()).toBe('[proxy] one\nLet me look.\n[proxy] two\nWait\n[proxy] three\n');
+  writer.write('Done');
+  writer.noteTraffic('four');
+  writer.close();
+  expect(log()).toMatch(/Done\n\[proxy\] four\n$/);
 });
 
 test('a watcher that comes back carries on where it was, even across a rotation', async () => {

@@ -24,6 +24,8 @@ describeIf('claude', 'the real Claude Code', () => {
     );
     await p.work('t');
 
+    expect(await p.text('watch', 't')).toMatch(/^\[proxy\] 127\.0\.0\.1:\d+: 200, .* m?s, .*\d/m);
+
     const { record } = await p.lazy('stats', 'tools', 't');
     expect(record).toMatchObject({
       tools: [

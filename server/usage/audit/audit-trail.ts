@@ -12,11 +12,15 @@ import type { StoredDenial } from '../../store/denial-table';
 import type { Store } from '../../store/store';
 import { payerName } from '../../tasks/payer';
 
+export type NewAuditEntry = Omit<AuditRow, 'id' | 'at'>;
+
 interface Collaborators {
   file: AuditFile;
   store: Store;
   configFile: ConfigFile;
   maskerOf: (task: OwnerId) => Masker;
+  /** Hears of each entry at once, with its texts masked. */
+  onEntry: (entry: NewAuditEntry) => void;
   log: Log;
 }
 
@@ -101,10 +105,11 @@ export class AuditTrail {
     this.collaborators.file.close();
   }
 
-  private add(entry: Omit<AuditRow, 'id' | 'at'>): void {
+  private add(entry: NewAuditEntry): void {
     this.entries.push({ ...entry, at: Date.now() });
     if (this.entries.length >= BATCH.entries) this.flush();
     else this.timer ??= setTimeout(() => this.flush(), BATCH.ms).unref();
+    this.collaborators.onEntry(entry);
   }
 
   private flush(): void {
