@@ -116,7 +116,7 @@ export async function runProcess(
     kill();
   });
   const touch = (): void => watchdog.reset();
-  const metered = meter.follow(owner, plan, ignoresPause);
+  const metered = meter.follow(owner, plan, { isTrial: ignoresPause });
   // Only as a further answer comes in, so an agent gets to finish a tool call, or its turn.
   const onActivity = (): void => {
     touch();

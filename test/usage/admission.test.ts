@@ -50,7 +50,7 @@ function limited(limits: object) {
   const profile = resolveProfile(configFile.require(), { agent: null, type: 'task' });
   return {
     ...{ store, meter, launched },
-    follow: ({ id }) => meter.follow(id, { profile, payer: null }, false),
+    follow: ({ id }) => meter.follow(id, { profile, payer: null }),
     spend: (task, tokens: number) =>
       meter.observe(request(task, { usage: usage(tokens), endpoint: '', headers: {} })),
     async start(...codes: string[]) {

@@ -1,4 +1,5 @@
 import { Refusal, type Remedy } from '../../../shared/refusal';
+import { backOffMs } from '../../jobs/back-off';
 
 export type ForgeFailureCode =
   | 'forge_unreachable'
@@ -20,4 +21,10 @@ export class ForgeFailure extends Refusal {
   ) {
     super(code, message, remedy);
   }
+}
+
+/** When a job that has failed `attempts` times before tries again: never sooner than the forge said. */
+export function nextTryAfter(error: unknown, attempts: number): number {
+  const asked = error instanceof ForgeFailure ? error.retryAt : null;
+  return Math.max(asked ?? 0, Date.now() + backOffMs(attempts));
 }

@@ -1,6 +1,6 @@
 import { forgeMergeLane } from '../../../shared/jobs';
 import { type Problem, problemOf, Refusal } from '../../../shared/refusal';
-import { backOffMs, FAILURES_BEFORE_MESSAGE } from '../../jobs/back-off';
+import { FAILURES_BEFORE_MESSAGE } from '../../jobs/back-off';
 import type { JobRun } from '../../jobs/queue';
 import { retargeted } from '../../merge/accept/accept-intent';
 import { treeGates } from '../../merge/accept/tree-gates';
@@ -10,7 +10,7 @@ import type { Accept } from '../../store/accept-table';
 import type { Job } from '../../store/job-table';
 import type { PullRequest } from '../../store/pull-request-table';
 import type { ForgeRequest } from '../drivers/forge';
-import { ForgeFailure } from '../drivers/forge-failure';
+import { nextTryAfter } from '../drivers/forge-failure';
 import type { Forges } from '../forges';
 import { connectFor } from './connect-for';
 import { fetchMerge } from './fetch-merge';
@@ -150,8 +150,7 @@ function askAgainLater(
       action: { title: 'Ask again now', method: 'lazy/forge/refresh', params: { task: code } },
     },
   };
-  const asked = error instanceof ForgeFailure ? (error.retryAt ?? 0) : 0;
-  const notBefore = Math.max(asked, Date.now() + backOffMs(job.attempts));
+  const notBefore = nextTryAfter(error, job.attempts);
   store.transaction(() => {
     const task = store.tasks.update(job.task, { problem });
     run.postpone({ notBefore, attempts: job.attempts + 1, waitingFor: 'retry' });

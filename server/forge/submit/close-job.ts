@@ -1,12 +1,12 @@
 import { problemOf, Refusal } from '../../../shared/refusal';
 import { RESTING, restingStatus } from '../../../shared/task-status';
-import { backOffMs, FAILURES_BEFORE_MESSAGE } from '../../jobs/back-off';
+import { FAILURES_BEFORE_MESSAGE } from '../../jobs/back-off';
 import type { JobRun } from '../../jobs/queue';
 import type { Job } from '../../store/job-table';
 import type { PullRequest } from '../../store/pull-request-table';
 import { postMessage } from '../../tasks/messages/post';
 import { isHomeOf } from '../connection/same-repository';
-import { ForgeFailure } from '../drivers/forge-failure';
+import { nextTryAfter } from '../drivers/forge-failure';
 import type { Forges } from '../forges';
 import { type CompleteCollaborators, completeMerged } from '../landing/complete-merged';
 
@@ -39,8 +39,7 @@ export async function closeRequestJob(
     store.messages.resolve(subject);
   } catch (error) {
     if (run.signal.aborted || !(error instanceof Refusal)) throw error;
-    const asked = error instanceof ForgeFailure ? error.retryAt : null;
-    const retryAt = Math.max(asked ?? 0, Date.now() + backOffMs(job.attempts));
+    const retryAt = nextTryAfter(error, job.attempts);
     const problem = problemOf(error);
     store.transaction(() => {
       run.postpone({ notBefore: retryAt, waitingFor: 'retry', attempts: job.attempts + 1 });

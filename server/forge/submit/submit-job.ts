@@ -1,6 +1,6 @@
 import { problemOf, Refusal } from '../../../shared/refusal';
 import { ENDED, RESTING, restingStatus } from '../../../shared/task-status';
-import { backOffMs, FAILURES_BEFORE_MESSAGE } from '../../jobs/back-off';
+import { FAILURES_BEFORE_MESSAGE } from '../../jobs/back-off';
 import type { JobRun } from '../../jobs/queue';
 import type { Job } from '../../store/job-table';
 import type { Task } from '../../store/task-table';
@@ -11,7 +11,7 @@ import { fromTemplate, withSection } from '../description/section';
 import { sectionText } from '../description/task-text';
 import { readTemplate } from '../description/template';
 import type { ForgeRequest } from '../drivers/forge';
-import { ForgeFailure } from '../drivers/forge-failure';
+import { nextTryAfter } from '../drivers/forge-failure';
 import type { ForgeConnection } from '../forges';
 import { sendHead } from '../push/send-head';
 import { planOpening, requireForge, requireSubmittable, type SubmitCollaborators } from './plan';
@@ -51,7 +51,7 @@ export async function submitJob(
     if (run.signal.aborted) throw error;
     if (!(error instanceof Refusal))
       collaborators.log.error(`Submitting ${task.code} failed`, error);
-    fail(collaborators, job, run, error, attempt.hasBegun);
+    fail(collaborators, job, run, error, attempt);
   }
 }
 
@@ -145,15 +145,14 @@ function fail(
   job: Job<'submit'>,
   run: JobRun,
   error: unknown,
-  hasBegun: boolean,
+  { hasBegun }: { hasBegun: boolean },
 ): void {
   const task = collaborators.store.tasks.get(job.task);
   const problem = problemOf(error);
   const isTold = run.isFollowed();
   const isRetried = PASSING.includes(problem.code) && (hasBegun || !isTold);
   if (isRetried) {
-    const retryAt = error instanceof ForgeFailure ? error.retryAt : null;
-    const notBefore = Math.max(retryAt ?? 0, Date.now() + backOffMs(job.attempts));
+    const notBefore = nextTryAfter(error, job.attempts);
     run.postpone({ notBefore, waitingFor: 'retry', attempts: job.attempts + 1 });
     problem.remedy = {
       ...problem.remedy,

@@ -108,7 +108,7 @@ async function talk(
     onActivity: pauses.touch,
   });
   // It counts, but a person who is at the keyboard is never cut off.
-  const metered = meter.follow(owner, plan, false);
+  const metered = meter.follow(owner, plan);
   const over = new AbortController();
   try {
     const { token, modelAccess } = grant;

@@ -117,7 +117,7 @@ async function talk(
     payer: plan.payer,
     onActivity: () => undefined,
   });
-  const metered = meter.follow(id, plan, false);
+  const metered = meter.follow(id, plan);
   try {
     const { token, modelAccess } = grant;
     const own = task.session?.agent === profile.name ? task.session.id : null;

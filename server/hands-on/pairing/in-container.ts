@@ -129,7 +129,7 @@ async function talk(
     upstream,
   });
   // It counts, but a person who is at the keyboard is never cut off.
-  const metered = collaborators.meter.follow(task.id, plan, false);
+  const metered = collaborators.meter.follow(task.id, plan);
   const over = new AbortController();
   let conversation: Conversation;
   let exit: ProcessExit | null;

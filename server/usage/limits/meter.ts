@@ -85,7 +85,7 @@ export class Meter {
   follow(
     task: OwnerId,
     { profile, payer }: { profile: Profile; payer: Payer },
-    isTrial: boolean,
+    { isTrial = false }: { isTrial?: boolean } = {},
   ): MeteredTurn {
     const account = currentAccount(this.collaborators.payers, accountNameOf(profile, payer));
     const live: LiveAccount = { account, isTrial, usage: null };
