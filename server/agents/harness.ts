@@ -49,6 +49,9 @@ export interface TurnLaunch {
   judge?: (call: { name: string; input: unknown }) => string | null;
 }
 
+/** What a headless turn and one on a terminal have in common. */
+export type Launch = Omit<TurnLaunch, 'prompt'>;
+
 export interface HarnessRun {
   request: SpawnRequest;
   /** Takes the next piece of stdout. Memory stays bounded however much there is. */

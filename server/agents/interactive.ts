@@ -1,6 +1,6 @@
 import type { Usage } from '../../shared/turn';
 import type { SpawnRequest } from '../runner/environment';
-import type { TurnLaunch } from './harness';
+import type { Launch, TurnLaunch } from './harness';
 
 /** The part of a harness with which a person talks to the agent themselves. */
 export interface Interactive {
@@ -12,7 +12,7 @@ export interface Interactive {
     turn: Pick<TurnLaunch, 'session' | 'token' | 'environment'>,
   ): Promise<{ now: number; hasSession: boolean }>;
   /** For a terminal. A reading kind leaves `session` as it is, and goes on in a copy. */
-  launch(turn: Omit<TurnLaunch, 'prompt'>): Omit<SpawnRequest, 'stdin'>;
+  launch(turn: Launch): Omit<SpawnRequest, 'stdin'>;
   /**
    * The person's own copy of the CLI, in a new session. With a `briefing`, which is a file, it runs
    * in a task's worktree, and must take no setting from there. A CLI that cannot do so has none.
@@ -26,7 +26,7 @@ export interface Interactive {
 /** The CLI in a member's own environment, beside their credential. */
 export interface ForMember {
   /** Like `launch`, with nothing of the profile's and no MCP server. */
-  launch(turn: Omit<TurnLaunch, 'prompt' | 'profile'>): Omit<SpawnRequest, 'stdin'>;
+  launch(turn: Omit<Launch, 'profile'>): Omit<SpawnRequest, 'stdin'>;
   /** From a container's home. Null if `session` is no id, or `variables` put it outside the home. */
   sessionFile(session: string, variables: Record<string, string>): string | null;
 }

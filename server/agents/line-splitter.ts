@@ -1,9 +1,14 @@
+import { LIMITS } from '../../shared/limits';
+
+/** Room for a whole reply, escaped as JSON. */
+const LONGEST_LINE = 8 * LIMITS.text;
+
 /** Cuts a stream into lines. One that is too long is dropped, so memory stays bounded. */
 export class LineSplitter {
   /** Null while the rest of an over-long line goes by. */
   private partial: string | null = '';
 
-  constructor(private readonly longestLine: number) {}
+  constructor(private readonly longestLine = LONGEST_LINE) {}
 
   push(chunk: string): string[] {
     const pieces = chunk.split('\n');

@@ -1,4 +1,3 @@
-import { LIMITS } from '../../shared/limits';
 import type { Usage } from '../../shared/turn';
 import { HeardMessages } from './heard-messages';
 import type { Heard } from './interactive';
@@ -8,7 +7,7 @@ import { LineSplitter } from './line-splitter';
 export abstract class SessionFileReader {
   protected readonly messages = new HeardMessages();
   protected model: string | null = null;
-  private readonly lines = new LineSplitter(8 * LIMITS.text);
+  private readonly lines = new LineSplitter();
 
   constructor(protected readonly since: number) {}
 

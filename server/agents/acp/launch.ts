@@ -1,10 +1,10 @@
 import type { McpServer as AcpServer } from '@agentclientprotocol/sdk';
 import { Refusal } from '../../../shared/refusal';
-import { READING_KINDS } from '../../../shared/turn';
 import type { Variables } from '../../home/pick-environment';
 import type { SpawnRequest } from '../../runner/environment';
 import type { TurnLaunch } from '../harness';
 import { LAZY_MCP_SERVER, type McpServer } from '../mcp-server';
+import { lazyServer, profileServers } from '../turn-servers';
 import { modelVariables, turnVariables } from '../turn-variables';
 
 const REFERENCE = /\$\{(LAZY_(?:MODEL_URL|MODEL_KEY|MODEL|EFFORT))\}/g;
@@ -51,14 +51,16 @@ export function serversFor(
   speaksHttp: boolean,
 ): { servers: AcpServer[]; leftOut: string[] } {
   const { urls, paths } = turn.environment;
-  const name = LAZY_MCP_SERVER;
+
   const own: McpServer = speaksHttp
-    ? { name, kind: 'http', url: urls.mcp, headers: { Authorization: `Bearer ${turn.token}` } }
+    ? lazyServer(turn)
     : {
-        ...{ name, kind: 'stdio', command: [`${paths.scratch}/bin/lazy-agent`, 'mcp'] },
+        name: LAZY_MCP_SERVER,
+        kind: 'stdio',
+        command: [`${paths.scratch}/bin/lazy-agent`, 'mcp'],
         env: { LAZY_MCP_URL: urls.mcp, LAZY_MCP_TOKEN: turn.token },
       };
-  const all = [own, ...(READING_KINDS.includes(turn.kind) ? [] : turn.profile.mcpServers)];
+  const all = [own, ...profileServers(turn)];
   const isReached = ({ kind }: McpServer): boolean => speaksHttp || kind === 'stdio';
   return {
     servers: all.filter(isReached).map(entryOf),

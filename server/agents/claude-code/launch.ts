@@ -1,12 +1,12 @@
 import { READING_KINDS } from '../../../shared/turn';
 import type { Variables } from '../../home/pick-environment';
 import type { SpawnRequest } from '../../runner/environment';
-import type { TurnLaunch } from '../harness';
-import type { McpServer } from '../mcp-server';
+import type { Launch, TurnLaunch } from '../harness';
+import { LAZY_MCP_SERVER, type McpServer } from '../mcp-server';
+import { lazyServer, profileServers } from '../turn-servers';
 import { turnVariables } from '../turn-variables';
 import linkRepository from './link-repository.sh?raw';
 import nestedInstructions from '../nested-instructions.md?raw';
-import { MCP_SERVER } from './transcript';
 
 /** In place of Claude Code's own time-outs: the proxy's and the watchdog's are the ones to set. */
 const DAY_MS = 24 * 60 * 60 * 1000;
@@ -28,8 +28,6 @@ const DEFAULT_VARIABLES = {
   MCP_CONNECT_TIMEOUT_MS: '60000',
   CLAUDE_CODE_ADDITIONAL_DIRECTORIES_CLAUDE_MD: '1',
 };
-
-type Launch = Omit<TurnLaunch, 'prompt'>;
 
 export function launchRequest(turn: TurnLaunch): SpawnRequest {
   const flags = [
@@ -67,17 +65,11 @@ function mcpFileOf({ environment }: Launch): string {
 }
 
 function request(turn: Launch, flags: string[], settings: object): SpawnRequest {
-  const { paths, urls } = turn.environment;
+  const { paths } = turn.environment;
   const systemPromptFile = `${paths.scratch}/system-prompt.md`;
   const scriptFile = `${paths.scratch}/start-claude.sh`;
   const mcpFile = mcpFileOf(turn);
-  const server = {
-    type: 'http',
-    url: urls.mcp,
-    headers: { Authorization: `Bearer ${turn.token}` },
-    alwaysLoad: true,
-    timeout: DAY_MS,
-  };
+
   return {
     command: [
       ...['sh', scriptFile],
@@ -101,26 +93,24 @@ function request(turn: Launch, flags: string[], settings: object): SpawnRequest 
     files: {
       [scriptFile]: linkRepository,
       [systemPromptFile]: `${turn.systemPrompt.trimEnd()}\n\n${nestedInstructions}`,
-      [mcpFile]: JSON.stringify({ mcpServers: { ...profileServers(turn), [MCP_SERVER]: server } }),
+      [mcpFile]: JSON.stringify({ mcpServers: serverEntries(turn) }),
     },
   };
 }
 
-/** Nothing says which of their tools write, so a reading turn gets none. */
-function profileServers({ kind, profile }: Launch): Record<string, object> {
-  if (READING_KINDS.includes(kind)) return {};
-  const entryOf = (server: McpServer): object =>
-    server.kind === 'http'
-      ? { type: 'http', url: server.url, headers: server.headers }
-      : {
-          type: 'stdio',
-          command: server.command[0],
-          args: server.command.slice(1),
-          env: server.env,
-        };
-  return Object.fromEntries(
-    profile.mcpServers.map((server) => [server.name, { ...entryOf(server), alwaysLoad: true }]),
-  );
+function serverEntries(turn: Launch): Record<string, object> {
+  return {
+    ...Object.fromEntries(profileServers(turn).map((server) => [server.name, entryOf(server)])),
+    [LAZY_MCP_SERVER]: { ...entryOf(lazyServer(turn)), timeout: DAY_MS },
+  };
+}
+
+function entryOf(server: McpServer): object {
+  if (server.kind === 'http') {
+    return { type: 'http', url: server.url, headers: server.headers, alwaysLoad: true };
+  }
+  const [command, ...args] = server.command;
+  return { type: 'stdio', command, args, env: server.env, alwaysLoad: true };
 }
 
 /** In one word, so that a value cannot be taken for a flag. */

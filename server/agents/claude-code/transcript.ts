@@ -1,14 +1,12 @@
-import { LIMITS } from '../../../shared/limits';
-import { oneLine } from '../../../shared/plain-text';
 import type { Usage } from '../../../shared/turn';
+import { briefLine } from '../brief-line';
 import type { AgentEvent } from '../harness';
 import { LineSplitter } from '../line-splitter';
+import { LAZY_MCP_SERVER } from '../mcp-server';
 import { output } from '../output-event';
 import type { AnswerPieces } from './answer-pieces';
 import { type ClaudeEvent, type ContentBlock, parseEvent, type ResultEvent } from './events';
 import { addUsage } from './usage';
-
-export const MCP_SERVER = 'lazy';
 
 /** The argument that says most about a tool call is the first of these that it has. */
 const TELLING_ARGUMENTS = [
@@ -49,7 +47,7 @@ export class Transcript {
     usage: null,
     result: null,
   };
-  private readonly lines = new LineSplitter(8 * LIMITS.text);
+  private readonly lines = new LineSplitter();
 
   constructor(
     private readonly answer: AnswerPieces | null,
@@ -99,10 +97,11 @@ export class Transcript {
       return output(`! The model request failed (${event.error_status ?? 'no answer'}); retrying.`);
     }
     if (event.subtype !== 'init') return [];
-    const state = event.mcp_servers?.find(({ name }) => name === MCP_SERVER)?.status ?? 'missing';
+    const state =
+      event.mcp_servers?.find(({ name }) => name === LAZY_MCP_SERVER)?.status ?? 'missing';
     if (state !== 'connected') {
       // Without lazy's tools the agent cannot commit, and would only spend tokens.
-      this.facts.brokenMcpState = shortened(state);
+      this.facts.brokenMcpState = briefLine(state);
       return [{ kind: 'give_up' }];
     }
     return event.session_id === undefined ? [] : [{ kind: 'session', id: event.session_id }];
@@ -113,7 +112,7 @@ export class Transcript {
     const isMainAgent = event.parent_tool_use_id === undefined;
     if (isMainAgent) this.facts.apiError = event.error ?? null;
     if (isMainAgent && event.error === undefined && model !== '<synthetic>') {
-      this.facts.model = model === undefined ? this.facts.model : shortened(model);
+      this.facts.model = model === undefined ? this.facts.model : briefLine(model);
       this.facts.lastText = content.findLast((block) => block.text)?.text ?? this.facts.lastText;
     }
     return content.flatMap((block) =>
@@ -122,7 +121,7 @@ export class Transcript {
   }
 
   private brief(text: string): string {
-    return shortened(this.mask(text));
+    return briefLine(text, this.mask);
   }
 }
 
@@ -130,16 +129,11 @@ function toolLine({ name = 'tool', input = {} }: ContentBlock): string {
   const telling = TELLING_ARGUMENTS.map((key) => input[key]).find(
     (value) => typeof value === 'string',
   );
-  return `> ${name.replace(`mcp__${MCP_SERVER}__`, '')} ${telling ?? ''}`;
+  return `> ${name.replace(`mcp__${LAZY_MCP_SERVER}__`, '')} ${telling ?? ''}`;
 }
 
 function failedToolLine({ type, is_error, content }: ContentBlock): string {
   if (type !== 'tool_result' || is_error !== true) return '';
   const cause = typeof content === 'string' ? content : 'The tool failed.';
   return `! ${cause.replace(/<\/?tool_use_error>/g, '')}`;
-}
-
-function shortened(text: string): string {
-  const line = oneLine(text.slice(0, 1000));
-  return line.length > 200 ? `${line.slice(0, 200)}…` : line;
 }

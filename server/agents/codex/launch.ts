@@ -1,11 +1,12 @@
 import { stringify } from 'smol-toml';
 import { READING_KINDS } from '../../../shared/turn';
 import type { SpawnRequest } from '../../runner/environment';
+import type { Launch } from '../harness';
 import nestedInstructions from '../nested-instructions.md?raw';
 import { turnVariables } from '../turn-variables';
 import { effortFor } from './effort';
 import judgeHook from './judge-hook.cjs?raw';
-import { type Launch, sandboxOf, settingsOf } from './settings';
+import { sandboxOf, settingsOf } from './settings';
 import start from './start.sh?raw';
 
 export function serverRequest(turn: Launch): SpawnRequest {

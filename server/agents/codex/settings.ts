@@ -1,10 +1,9 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { shellQuote } from '../../../shared/shell-quote';
 import { READING_KINDS } from '../../../shared/turn';
-import type { TurnLaunch } from '../harness';
+import type { Launch } from '../harness';
 import { LAZY_MCP_SERVER, type McpServer } from '../mcp-server';
-
-export type Launch = Omit<TurnLaunch, 'prompt'>;
+import { profileServers } from '../turn-servers';
 
 export const PROVIDER = 'lazy';
 
@@ -47,7 +46,7 @@ const PASSED_TO_SERVERS = [
 export function settingsOf(turn: Launch, hookFile: string): object {
   const { paths, urls, isolation } = turn.environment;
   const worktree = isolation === 'none' ? realFolder(paths.worktree) : paths.worktree;
-  const own = READING_KINDS.includes(turn.kind) ? [] : turn.profile.mcpServers;
+  const own = profileServers(turn);
   const hook = { type: 'command', command: hookCommand(turn, hookFile), timeout: DAY_SECONDS };
   return {
     model_provider: PROVIDER,

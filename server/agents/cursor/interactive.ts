@@ -1,5 +1,4 @@
 import { z } from 'zod';
-import { LIMITS } from '../../../shared/limits';
 import { briefLine } from '../brief-line';
 import { lenient, parseRow, SESSION_ID } from '../output-fields';
 import { HeardMessages } from '../heard-messages';
@@ -35,7 +34,7 @@ export const interactive: Interactive = {
 
   async read(run, { since }) {
     const messages = new HeardMessages();
-    const lines = new LineSplitter(8 * LIMITS.text);
+    const lines = new LineSplitter();
     let lastModel: string | null = null;
     await run(PRINT_FILE, [CONVERSATION_FILE], (chunk) => {
       const rows = lines.push(chunk).flatMap((line) => parseRow(row, line) ?? []);

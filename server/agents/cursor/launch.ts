@@ -1,12 +1,11 @@
 import { shellQuote } from '../../../shared/shell-quote';
 import { READING_KINDS } from '../../../shared/turn';
 import type { SpawnRequest } from '../../runner/environment';
-import type { TurnLaunch } from '../harness';
+import type { Launch, TurnLaunch } from '../harness';
 import { LAZY_MCP_SERVER, type McpServer } from '../mcp-server';
+import { lazyServer, profileServers } from '../turn-servers';
 import { turnVariables } from '../turn-variables';
 import hookProgram from './hook.cjs?raw';
-
-type Launch = Omit<TurnLaunch, 'prompt'>;
 
 /** In the agent's home. The hook writes it, since Cursor's own transcripts have no times. */
 export const CONVERSATION_FILE = '.cursor/lazy-conversation.jsonl';
@@ -48,13 +47,7 @@ function request(turn: Launch, flags: string[], moreHooks: string[]): SpawnReque
     ...JUDGING_HOOKS.map((name) => [name, [{ command, failClosed: true }]] as const),
     ...moreHooks.map((name) => [name, [{ command }]] as const),
   ]);
-  const servers: McpServer[] = [
-    ...(isReading ? [] : turn.profile.mcpServers),
-    {
-      ...{ name: LAZY_MCP_SERVER, kind: 'http', url: urls.mcp },
-      headers: { Authorization: `Bearer ${turn.token}` },
-    },
-  ];
+  const servers = [...profileServers(turn), lazyServer(turn)];
   const folder = `${paths.home}/.cursor`;
   return {
     command: [

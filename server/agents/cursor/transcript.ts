@@ -1,5 +1,4 @@
 import { z } from 'zod';
-import { LIMITS } from '../../../shared/limits';
 import { briefLine } from '../brief-line';
 import { failureDetail } from '../failure-detail';
 import { lenient, parseLine, SESSION_ID } from '../output-fields';
@@ -40,7 +39,7 @@ type CursorEvent = z.infer<typeof cursorEvent>;
 
 /** Reads `--output-format stream-json` into readable output and the run's outcome. */
 export class Transcript {
-  private readonly lines = new LineSplitter(8 * LIMITS.text);
+  private readonly lines = new LineSplitter();
   /** The reply, since the result runs all of the agent's messages together. */
   private lastText = '';
   private model: string | null = null;

@@ -1,11 +1,10 @@
 import { Refusal } from '../../../shared/refusal';
 import { READING_KINDS } from '../../../shared/turn';
-import type { TurnLaunch } from '../harness';
-import { LAZY_MCP_SERVER, type McpServer } from '../mcp-server';
+import type { Launch } from '../harness';
+import type { McpServer } from '../mcp-server';
 import type { ModelApi } from '../model-api';
+import { lazyServer, profileServers } from '../turn-servers';
 import { ANTHROPIC, basePath, PROVIDERS } from './providers';
-
-type Launch = Omit<TurnLaunch, 'prompt'>;
 
 /** In place of Pi's own time-outs: the proxy's and the watchdog's are the ones to set. */
 const DAY_SECONDS = 24 * 60 * 60;
@@ -42,16 +41,8 @@ export function modelsFile(turn: Launch): { content: object; choice: string } {
   return { content: { providers: { lazy: own } }, choice: `lazy/${id}` };
 }
 
-export function mcpFile({ kind, profile, environment, token }: Launch): object {
-  const lazy: McpServer = {
-    name: LAZY_MCP_SERVER,
-    kind: 'http',
-    url: environment.urls.mcp,
-    headers: { Authorization: `Bearer ${token}` },
-  };
-  // Nothing says which tools of the profile's servers write, so a reading turn gets none.
-  const servers = READING_KINDS.includes(kind) ? [lazy] : [lazy, ...profile.mcpServers];
-  const entries = servers.map(
+export function mcpFile(turn: Launch): object {
+  const entries = [lazyServer(turn), ...profileServers(turn)].map(
     (server) =>
       [server.name, { ...entryOf(server), exposure: 'direct', timeout: DAY_SECONDS }] as const,
   );

@@ -1,7 +1,7 @@
 import { READING_KINDS } from '../../../shared/turn';
 import type { SpawnRequest } from '../../runner/environment';
 import nestedInstructions from '../nested-instructions.md?raw';
-import type { TurnLaunch } from '../harness';
+import type { Launch, TurnLaunch } from '../harness';
 import { LAZY_MCP_SERVER } from '../mcp-server';
 import { turnVariables } from '../turn-variables';
 import { mcpFile, modelsFile, settingsFile } from './config-files';
@@ -22,8 +22,6 @@ const DEFAULT_VARIABLES = {
   // A busy machine must not be mistaken for a broken MCP server.
   MCP_TIMEOUT: '60000',
 };
-
-type Launch = Omit<TurnLaunch, 'prompt'>;
 
 export function launchRequest(turn: TurnLaunch): SpawnRequest {
   const flags = ['--print', '--mode', 'json', ...option('--session', turn.session)];

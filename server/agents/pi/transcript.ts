@@ -1,4 +1,3 @@
-import { LIMITS } from '../../../shared/limits';
 import type { Usage } from '../../../shared/turn';
 import { briefLine } from '../brief-line';
 import type { AgentEvent, TurnLaunch } from '../harness';
@@ -28,7 +27,7 @@ export class Transcript {
     lastMessage: null,
     model: null,
   };
-  private readonly lines = new LineSplitter(8 * LIMITS.text);
+  private readonly lines = new LineSplitter();
   private readonly tokens = new TokenCount();
   /** What goes before the answer's next piece, so that each block of text is a paragraph. */
   private gap: '' | '\n\n' | null = null;
