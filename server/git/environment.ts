@@ -50,6 +50,9 @@ const ALWAYS: GitConfig = {
 /** Git syncs neither loose objects nor refs to disk unless it is told to. */
 export const DURABLE: GitConfig = { 'core.fsync': 'committed,reference' };
 
+/** Sends any question of ssh's, even of the user's own ssh command, to a program that declines it. */
+export const NO_SSH_PROMPTS: Variables = { SSH_ASKPASS: 'false', SSH_ASKPASS_REQUIRE: 'force' };
+
 export function gitEnvironment(source: NodeJS.ProcessEnv): Variables {
   const inherited = pickEnvironment(source, INHERITED);
   // A relative entry would find programs in whichever worktree git is working on.

@@ -2,6 +2,7 @@ import type { BranchName } from '../../shared/ids';
 import { messageOf } from '../../shared/refusal';
 import type { Variables } from '../home/pick-environment';
 import { branchRef } from './branch-name';
+import { NO_SSH_PROMPTS } from './environment';
 import { explainOutput } from './explain-output';
 import type { Repository } from './repository';
 import type { Git } from './run-git';
@@ -130,9 +131,7 @@ export async function fetchVariables(repo: Repository, { env }: Git): Promise<Va
     ...env,
     GIT_HTTP_LOW_SPEED_LIMIT: '1',
     GIT_HTTP_LOW_SPEED_TIME: String(seconds),
-    // Sends any question of the user's own ssh command to a program that declines it.
-    SSH_ASKPASS: 'false',
-    SSH_ASKPASS_REQUIRE: 'force',
+    ...NO_SSH_PROMPTS,
     ...(ownSsh === undefined ? { GIT_SSH_COMMAND: ssh } : {}),
   };
 }

@@ -1,4 +1,5 @@
 import type { CommitId, RepoPath } from '../../shared/ids';
+import { treeEntry } from './blobs';
 import { explainMissingObjects } from './partial-clone';
 import type { Repository } from './repository';
 import { GitError } from './run-git';
@@ -31,11 +32,8 @@ export async function blobAt(
   commit: CommitId,
   path: RepoPath,
 ): Promise<BlobId | null> {
-  const isPlain = path.split('/').every((part) => !['', '.', '..'].includes(part));
-  if (!isPlain || path.includes('\0')) return null;
-  const git = await repo.git();
-  const entry = await git.text(['ls-tree', '-z', '--full-tree', commit, '--', path]);
-  return /^\d+ blob (\w+)\t/.exec(entry)?.[1] ?? null;
+  const entry = await treeEntry(repo, commit, path);
+  return entry === null || entry.mode === SUBMODULE_MODE ? null : entry.id;
 }
 
 /** One character per byte, so that any encoding compares exactly. Null if binary or huge. */

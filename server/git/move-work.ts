@@ -1,5 +1,6 @@
 import type { CommitId, RepoPath } from '../../shared/ids';
 import { baseAgainst, changedFiles } from './diff';
+import { haveSameFiles } from './hand-merge';
 import { makeCommit } from './make-commit';
 import { mergeOnBase } from './merge-trees';
 import { ownCommits } from './own-commits';
@@ -81,11 +82,7 @@ async function rebuild(
   const commits = await ownCommits(repo, request.head, known, COMMITS_REPLAYED + 1);
   const ids = commits.map(({ id }) => id);
   const replayed = ids.length > COMMITS_REPLAYED ? null : await replay(repo, ids, onto);
-  if (replayed !== null) {
-    const git = await repo.git();
-    const trees = await git.text(['rev-parse', `${replayed}^{tree}`, `${files}^{tree}`]);
-    if (new Set(trees.split('\n')).size === 1) return replayed;
-  }
+  if (replayed !== null && (await haveSameFiles(repo, replayed, files))) return replayed;
   const subjects = commits.map(({ subject }) => `- ${subject}`).join('\n');
   const message = `${request.messages.whole}\n\n${subjects}`;
   return makeCommit(repo, { files, parents: [onto], message });

@@ -1,5 +1,6 @@
 import type { BranchName } from '../../shared/ids';
 import { branchRef } from './branch-name';
+import { NO_SSH_PROMPTS } from './environment';
 import { explainOutput } from './explain-output';
 import type { Repository } from './repository';
 import { GitError } from './run-git';
@@ -13,8 +14,7 @@ export async function whyNoPush(
   branch: BranchName,
 ): Promise<string | null> {
   const git = (await repo.remoteGit()).with({
-    // Sends any question of ssh's to a program that declines it.
-    env: { SSH_ASKPASS: 'false', SSH_ASKPASS_REQUIRE: 'force' },
+    env: NO_SSH_PROMPTS,
     config: { [`remote.${remote}.mirror`]: 'false', 'push.recurseSubmodules': 'no' },
   });
   try {

@@ -2,7 +2,7 @@ import { join, resolve } from 'node:path';
 import type { BranchName, CommitId } from '../../shared/ids';
 import { branchRef } from './branch-name';
 import { namesIn } from './disk';
-import type { GitConfig } from './environment';
+import { type GitConfig, NO_SSH_PROMPTS } from './environment';
 import { fetchBranch, trackingRef } from './fetch-branch';
 import { lfsRefusal, noSuchBranch, noSuchRemote, pushRefusal, timedOut } from './push-refusals';
 import type { Repository } from './repository';
@@ -38,8 +38,7 @@ export async function pushBranch(repo: Repository, request: PushRequest): Promis
   if (commit === null) throw noSuchBranch(request);
 
   const git = (await repo.remoteGit()).with({
-    // Sends any question of ssh's to a program that declines it.
-    env: { SSH_ASKPASS: 'false', SSH_ASKPASS_REQUIRE: 'force', GIT_LFS_FORCE_PROGRESS: '1' },
+    env: { ...NO_SSH_PROMPTS, GIT_LFS_FORCE_PROGRESS: '1' },
     config: narrowed(settings, request),
   });
   const limits = { signal, silenceMs };

@@ -4,6 +4,7 @@ import { cleanCommitMessage } from './commit-message';
 import { diskRefusal } from './disk-faults';
 import { DURABLE } from './environment';
 import { authorVariables, type Identity, identityVariables } from './identity';
+import { makeCommit } from './make-commit';
 import { mergeNaturally, mergeOnBase } from './merge-trees';
 import type { Repository } from './repository';
 import { GitError, type Git } from './run-git';
@@ -68,15 +69,12 @@ async function mergeAndCommit(repo: Repository, request: SquashRequest): Promise
 }
 
 /** A head for a reopened task: the squash's files, with both the task's history and the target's. */
-export async function buildReopenCommit(
+export function buildReopenCommit(
   repo: Repository,
   { acceptedHead, squash }: { acceptedHead: CommitId; squash: CommitId },
 ): Promise<CommitId> {
-  const git = await gitAsUser(repo);
-  return git.text([
-    ...['commit-tree', '--no-gpg-sign', '-m', 'Reopen after accept'],
-    ...['-p', acceptedHead, '-p', squash, `${squash}^{tree}`],
-  ]);
+  const message = 'Reopen after accept';
+  return makeCommit(repo, { files: squash, parents: [acceptedHead, squash], message });
 }
 
 async function gitAsUser(repo: Repository): Promise<Git> {

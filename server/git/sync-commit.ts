@@ -1,9 +1,7 @@
 import type { CommitId } from '../../shared/ids';
 import { explainConflicts, type MergeConflict } from '../../shared/merge-conflict';
-import { cleanCommitMessage } from './commit-message';
 import { changedFiles } from './diff';
-import { DURABLE } from './environment';
-import { identityVariables } from './identity';
+import { makeCommit } from './make-commit';
 import { mergeOnBase } from './merge-trees';
 import type { Repository } from './repository';
 
@@ -40,12 +38,8 @@ export async function buildSyncCommit(
   const base = isLater ? shared : request.base;
   const merged = await mergeOnBase(repo, { base, ours: head, theirs: tip });
 
-  const git = await repo.git();
-  const commit = await git
-    .with({ env: identityVariables(await repo.settings(), git.env), config: DURABLE })
-    .text(['commit-tree', '--no-gpg-sign', '-p', head, '-p', tip, merged.tree], {
-      input: cleanCommitMessage(request.message),
-    });
+  const { message } = request;
+  const commit = await makeCommit(repo, { files: merged.tree, parents: [head, tip], message });
   if (merged.isClean) return { commit, conflicts: null };
   const [ours, theirs] = await Promise.all([
     changedFiles(repo, base, head),

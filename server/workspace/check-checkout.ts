@@ -1,4 +1,4 @@
-import { mkdir, rm } from 'node:fs/promises';
+import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { BranchName, CommitId, RepoPath, TaskId } from '../../shared/ids';
 import type { ReportProgress } from '../../shared/progress';
@@ -9,7 +9,7 @@ import type { Mount } from '../runner/runner';
 import { removeFolder } from './folder';
 import { prepareView, updateView } from './git-view';
 import { copyIncluded, recordAsIncluded } from './include';
-import { linkWorktree, registerWorktree } from './registration';
+import { linkWorktree, registerWorktree, unregisterWorktree } from './registration';
 import { requireFilterPrograms } from './required-filters';
 import { Site } from './site';
 import { fillSubmodules } from './submodules';
@@ -81,10 +81,7 @@ export class CheckCheckout {
 
   /** Repeatable. The check's environment must be gone. */
   async remove(): Promise<void> {
-    const { gitDir } = this.site;
-    // This file goes first, since git skips an entry without it but trips over other partial ones.
-    await rm(join(gitDir, 'gitdir'), { force: true });
-    await removeFolder(gitDir);
+    await unregisterWorktree(this.site);
     await removeFolder(this.folder);
   }
 }

@@ -4,6 +4,7 @@ import { dirname, join } from 'node:path';
 import { branchRef } from '../git/branch-name';
 import { entryAt, textAt, unlessMissing } from '../git/disk';
 import type { Settings } from '../git/settings';
+import { removeFolder } from './folder';
 import type { Site } from './site';
 
 /**
@@ -26,6 +27,13 @@ export async function registerWorktree(site: Site): Promise<void> {
   ]);
   if (settings.usesReftable) await setHeadInReftable(site, draft);
   await rename(draft, site.gitDir);
+}
+
+/** Repeatable. The worktree's own files stay. */
+export async function unregisterWorktree({ gitDir }: Site): Promise<void> {
+  // This file goes first, since git skips an entry without it but trips over other partial ones.
+  await rm(join(gitDir, 'gitdir'), { force: true });
+  await removeFolder(gitDir);
 }
 
 /** Points the worktree and its git dir at each other again, after a move or an agent's meddling. */

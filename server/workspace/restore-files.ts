@@ -57,13 +57,9 @@ async function buildCommit(site: Site, { base, head, paths }: RestoreRequest): P
   const repoGit = (await site.repo.git()).with({ env: LAZY_IDENTITY, config: DURABLE });
   const wanted = new Set(paths);
   // Names are taken from git, since one that is not UTF-8 is known here only roughly.
-  const diff = ['diff-tree', '-r', '--raw', '-z', '--no-renames', '--ignore-submodules=none'];
-  const fields = splitNul((await repoGit.run([...diff, head, base, '--'])).stdout);
-  const entries = fields.flatMap((path, index) => {
-    if (index % 2 === 0 || !wanted.has(toRepoPath(path))) return [];
-    const [, mode = '', , blob = ''] = (fields[index - 1] ?? '').split(' ');
-    return [`${mode} ${blob}\t${path}`];
-  });
+  const entries = (await treeChanges(repoGit, head, base))
+    .filter(({ path }) => wanted.has(toRepoPath(path)))
+    .map(({ newMode, newId, path }) => `${newMode} ${newId}\t${path}`);
 
   const tree = await withScratchIndex(site, null, async (index) => {
     const git = repoGit.withIndex(index).with({ config: { 'core.sparseCheckout': 'false' } });

@@ -1,16 +1,15 @@
-import { rm, rmdir } from 'node:fs/promises';
+import { rmdir } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import type { CommitId, RepoPath } from '../../shared/ids';
 import { entryAt, textAt } from '../git/disk';
-import { filterRefusal, filtersOff } from '../git/filters';
-import { GitError } from '../git/run-git';
 import { deleteBranch } from './branch';
 import { headOf } from './changes';
 import { grantOwnerAccess, isIntact, markDisposable, removeFolder } from './folder';
 import { readKept, updateKept, type Kept } from './kept-refs';
+import { unregisterWorktree } from './registration';
 import type { Site } from './site';
-import { filesInSnapshot, snapshotUncommitted } from './snapshot';
-import { openWorktree, type Worktree } from './worktree';
+import { filesInSnapshot, snapshotDespiteFilters } from './snapshot';
+import { openWorktree } from './worktree';
 
 export interface Retired {
   head: CommitId | null;
@@ -54,26 +53,10 @@ async function keep(site: Site, tip: CommitId | null): Promise<Kept> {
   return updateKept(site, { ...head, uncommitted }, offBranch);
 }
 
-/** A broken filter must not make a task impossible to close, so the files are kept as they are. */
-export async function snapshotDespiteFilters(
-  worktree: Worktree,
-  parent: CommitId | null,
-): Promise<CommitId | null> {
-  try {
-    return await snapshotUncommitted(worktree, parent);
-  } catch (error) {
-    if (!(error instanceof GitError) || filterRefusal(error.stderr) === null) throw error;
-    const git = worktree.git.with({ config: filtersOff(worktree.settings) });
-    return snapshotUncommitted({ ...worktree, git }, parent);
-  }
-}
-
 async function remove(site: Site, tip: CommitId | null): Promise<void> {
   await markDisposable(site);
   await removeFolder(site.path);
-  // This file goes first, since git skips an entry without it but trips over other partial ones.
-  await rm(`${site.gitDir}/gitdir`, { force: true });
-  await removeFolder(site.gitDir);
+  await unregisterWorktree(site);
   if (tip !== null) await deleteBranch(site, tip);
   await removeFolder(site.state);
   await rmdir(dirname(site.state)).catch(() => {

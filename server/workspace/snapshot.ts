@@ -1,9 +1,10 @@
 import type { CommitId, RepoPath } from '../../shared/ids';
 import { mapInBatches } from '../git/disk';
 import { DURABLE } from '../git/environment';
+import { filterRefusal, filtersOff } from '../git/filters';
 import { LAZY_IDENTITY } from '../git/identity';
 import { splitNul, toRepoPath, type RawPath } from '../git/raw-path';
-import type { Git } from '../git/run-git';
+import { type Git, GitError } from '../git/run-git';
 import { kindOf, scanWorktree, stage } from './changes';
 import { editsInside, gitInside, listNested, type Nested } from './nested';
 import type { Site } from './site';
@@ -50,6 +51,20 @@ export function snapshotUncommitted(
       input: `Keep uncommitted files\n\n${list.join('\n')}\n`,
     });
   });
+}
+
+/** A broken filter must not make a task impossible to close, so the files are kept as they are. */
+export async function snapshotDespiteFilters(
+  worktree: Worktree,
+  parent: CommitId | null,
+): Promise<CommitId | null> {
+  try {
+    return await snapshotUncommitted(worktree, parent);
+  } catch (error) {
+    if (!(error instanceof GitError) || filterRefusal(error.stderr) === null) throw error;
+    const git = worktree.git.with({ config: filtersOff(worktree.settings) });
+    return snapshotUncommitted({ ...worktree, git }, parent);
+  }
 }
 
 /** The paths that were uncommitted, which a snapshot lists in its message. */
