@@ -24,3 +24,9 @@ export function parseAuthority(text: string): { host: string; port: number | nul
 export function formatDestination({ host, port }: Destination): string {
   return `${isIPv6(host) ? `[${host}]` : host}:${port}`;
 }
+
+/** For an http or https URL. */
+export function destinationOf({ hostname, port, protocol }: URL): Destination {
+  const usualPort = protocol === 'https:' ? 443 : 80;
+  return { host: hostname.replace(/^\[|\]$/g, ''), port: Number(port || usualPort) };
+}

@@ -2,6 +2,7 @@ import type { Http2ServerRequest, Http2ServerResponse } from 'node:http2';
 import type { Readable } from 'node:stream';
 import type { AgentFailure } from '../agents/harness';
 import type { Log } from '../home/log';
+import type { DispatcherFor } from './dispatchers-on-demand';
 import type { Account, ModelGrant, Upstream } from './grants';
 import type { PolicySettings } from './policy/rules';
 import { turnJudge } from './policy/turn-judge';
@@ -13,7 +14,6 @@ import {
   whyUnusable,
 } from './relay-answer';
 import type { ModelRequestEvent, Observation, Traffic } from './traffic';
-import type { ChooseDispatcher } from './upstream-dispatcher';
 import { failureOfConnection } from './upstream-failure';
 import type { Headers, PresentedToken } from './upstream-request';
 import { AnswerFilter } from './wire/answer-filter';
@@ -30,7 +30,7 @@ export interface Exchange {
   grant: ModelGrant;
   upstream: Upstream;
   target: Target;
-  dispatchers: () => Promise<ChooseDispatcher>;
+  dispatcherFor: DispatcherFor;
   traffic: Traffic;
   policy: PolicySettings;
   log: Log;
@@ -106,7 +106,7 @@ async function send(
   elapsed: () => number,
 ): Promise<Outcome> {
   const { request, response, grant, upstream } = exchange;
-  const dispatcher = (await exchange.dispatchers())(target.origin);
+  const dispatcher = await exchange.dispatcherFor(target.origin);
   const answer = await dispatcher.request({
     ...{ ...target, method: request.method, signal },
     // undici takes any iterable, though its types do not say so.

@@ -78,15 +78,14 @@ async function accessToken(exchange: Exchange, key: Credential): Promise<Trade> 
 }
 
 async function trade(exchange: Exchange, key: Credential): Promise<Trade> {
-  const { upstream, grant, dispatchers, traffic } = exchange;
+  const { upstream, grant, dispatcherFor, traffic } = exchange;
   const { origin } = new URL(upstream.endpoint);
   const [startedAt, start] = [Date.now(), performance.now()];
   let began: { status: number; firstByteMs: number } | null = null;
   let outcome: Trade;
   try {
-    const answer = await (
-      await dispatchers()
-    )(origin).request({
+    const dispatcher = await dispatcherFor(origin);
+    const answer = await dispatcher.request({
       ...{ origin, path: upstreamTarget(upstream.endpoint, TRADE)?.path ?? TRADE },
       ...{ method: 'POST', body: '{}', signal: grant.revoked },
       headers: { authorization: `Bearer ${key.secret}`, 'content-type': 'application/json' },

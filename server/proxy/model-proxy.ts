@@ -2,6 +2,7 @@ import type { AgentFailure } from '../agents/harness';
 import type { Log } from '../home/log';
 import type { LinkService } from '../runner/environment';
 import { forwardToCursor } from './cursor-account';
+import { dispatchersOnDemand } from './dispatchers-on-demand';
 import { forward } from './forward';
 import type { TurnGrants } from './grants';
 import { refuse } from './own-errors';
@@ -10,7 +11,6 @@ import type { PolicySettings } from './policy/rules';
 import { turnJudge } from './policy/turn-judge';
 import type { Traffic } from './traffic';
 import type { Trust } from './trust';
-import type { ChooseDispatcher } from './upstream-dispatcher';
 import { presentedTokens, upstreamTarget } from './upstream-request';
 
 export interface ModelProxyOptions {
@@ -29,12 +29,7 @@ const METHODS = ['GET', 'HEAD', 'POST', 'PUT', 'PATCH', 'DELETE'];
 /** Carries a turn's model traffic to its endpoint, with the real credential for the placeholder. */
 export function createModelProxy(options: ModelProxyOptions): LinkService {
   const { grants, traffic, policy, env, log } = options;
-  let loaded: Promise<ChooseDispatcher> | undefined;
-  // On first use, since loading the HTTP client would slow the daemon's start.
-  const dispatchers = (): Promise<ChooseDispatcher> =>
-    (loaded ??= import('./upstream-dispatcher').then((module) =>
-      module.upstreamDispatchers(env, options.trust),
-    ));
+  const dispatcherFor = dispatchersOnDemand(env, options.trust);
 
   return async ({ environment, path, request, response }) => {
     const [caller] = presentedTokens(request.headers).flatMap((presented) => {
@@ -61,7 +56,7 @@ export function createModelProxy(options: ModelProxyOptions): LinkService {
       };
       const exchange = {
         ...{ ...caller, request, response, path, isSideRequest, upstream, target },
-        ...{ dispatchers, traffic, policy: policy(), log, record },
+        ...{ dispatcherFor, traffic, policy: policy(), log, record },
       };
       await (upstream.isCursor === true ? forwardToCursor(exchange) : forward(exchange));
     }

@@ -1,5 +1,6 @@
 import type { SecureContext } from 'node:tls';
 import { Agent, type Dispatcher, ProxyAgent } from 'undici';
+import { destinationOf } from '../home/destination';
 import { hostProxyFor } from '../home/host-proxy';
 import type { Trust } from './trust';
 
@@ -22,8 +23,7 @@ export function upstreamDispatchers(env: NodeJS.ProcessEnv, trust?: Trust): Choo
     }
     const url = new URL(origin);
     const scheme = url.protocol === 'https:' ? 'https' : 'http';
-    const host = url.hostname.replace(/^\[|\]$/g, '');
-    const port = Number(url.port) || (scheme === 'https' ? 443 : 80);
+    const { host, port } = destinationOf(url);
     const proxy = LOOPBACK.test(host) ? null : hostProxyFor({ host, port }, scheme, env);
     const uri = proxy?.href ?? null;
     const tls = { secureContext };

@@ -1,6 +1,7 @@
 import type { IncomingHttpHeaders } from 'node:http2';
 import { endToEndHeaders } from '../../shared/link';
 import type { Credential } from './credentials';
+import { decodedPath, segmentsOf } from './lenient-path';
 
 export type Headers = Record<string, string | string[] | undefined>;
 
@@ -29,13 +30,10 @@ export function upstreamTarget(
   path: string,
 ): { origin: string; path: string } | null {
   if (!/^(?:[/?][\x21-\x7e]*)?$/.test(path) || path.startsWith('//')) return null;
-  // Judged as the most lenient server would read it: decoded, and with `\` and `;` as separators.
-  const decoded = (path.split('?')[0] ?? '').replace(/%([0-9a-f]{2})/gi, (_, hex: string) =>
-    String.fromCharCode(parseInt(hex, 16)),
-  );
+  const decoded = decodedPath(path);
   const isForbidden = (segment: string): boolean =>
     /^\.{2,}\s*$|%|\p{Cc}/u.test(segment) || ACCOUNT_SEGMENTS.test(segment);
-  if (decoded.split(/[/\\;#?]/).some(isForbidden)) return null;
+  if (segmentsOf(decoded).some(isForbidden)) return null;
 
   const { origin, pathname } = new URL(endpoint);
   const base = path.startsWith('/') ? pathname.replace(/\/+$/, '') : pathname;

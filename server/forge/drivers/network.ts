@@ -1,6 +1,6 @@
 import type { Dispatcher } from 'undici';
+import { dispatchersOnDemand } from '../../proxy/dispatchers-on-demand';
 import type { Trust } from '../../proxy/trust';
-import type { ChooseDispatcher } from '../../proxy/upstream-dispatcher';
 import { ReplyCache } from './reply-cache';
 
 /** What outlives one `Forge`: connections, earlier replies, and what a forge said about waiting. */
@@ -20,14 +20,8 @@ export function forgeNetwork(options: {
   now?: () => number;
   timeoutMs?: number;
 }): ForgeNetwork {
-  let loaded: Promise<ChooseDispatcher> | undefined;
   return {
-    async dispatcherFor(origin) {
-      loaded ??= import('../../proxy/upstream-dispatcher').then((module) =>
-        module.upstreamDispatchers(options.env, options.trust),
-      );
-      return (await loaded)(origin);
-    },
+    dispatcherFor: dispatchersOnDemand(options.env, options.trust),
     replies: new ReplyCache(),
     limitedUntil: new Map(),
     now: options.now ?? Date.now,

@@ -4,7 +4,7 @@ import { connect, isIP, type Socket } from 'node:net';
 import { unescape } from 'node:querystring';
 import { connect as connectTls } from 'node:tls';
 import type { Trust } from '../trust';
-import { formatDestination, type Destination } from '../../home/destination';
+import { type Destination, destinationOf, formatDestination } from '../../home/destination';
 import type { Route } from './route';
 
 export type OpenRoute = Exclude<Route, { kind: 'refused' }>;
@@ -32,11 +32,9 @@ export async function dial(
 }
 
 export async function dialProxy(proxy: URL, signal: AbortSignal, trust?: Trust): Promise<Socket> {
-  const host = proxy.hostname.replace(/^\[|\]$/g, '');
-  const isSecure = proxy.protocol === 'https:';
-  const port = Number(proxy.port || (isSecure ? 443 : 80));
+  const { host, port } = destinationOf(proxy);
   const socket = await established(connect({ host, port, noDelay: true }), 'connect', signal);
-  return isSecure ? secure(socket, host, signal, trust) : socket;
+  return proxy.protocol === 'https:' ? secure(socket, host, signal, trust) : socket;
 }
 
 export async function secure(

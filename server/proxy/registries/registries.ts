@@ -4,11 +4,12 @@ import type { OwnerId } from '../../../shared/owner';
 import type { RegistryEntrance } from '../../../shared/link';
 import { Refusal } from '../../../shared/refusal';
 import type { RegistryConfig } from '../../config/registry-tables';
+import { destinationOf } from '../../home/destination';
 import type { Credentials } from '../credentials';
+import { dispatchersOnDemand } from '../dispatchers-on-demand';
 import { type Exchange, turnAway } from '../egress/carry';
 import type { EgressAuditEntry } from '../egress/egress';
 import type { Trust } from '../trust';
-import type { ChooseDispatcher } from '../upstream-dispatcher';
 import { describeConnectionError } from '../upstream-failure';
 import { type Authorization, authorizationOf } from './authorization';
 import { relayDownload } from './relay-download';
@@ -42,12 +43,7 @@ const SILENCE_MS = 300_000;
 
 /** Reads a registry for a task, adding the token that the task never holds. */
 export function createRegistries(options: RegistryOptions): RegistryService {
-  let loaded: Promise<ChooseDispatcher> | undefined;
-  // On first use, since loading the HTTP client would slow the daemon's start.
-  const dispatchers = (): Promise<ChooseDispatcher> =>
-    (loaded ??= import('../upstream-dispatcher').then((module) =>
-      module.upstreamDispatchers(options.env, options.trust),
-    ));
+  const dispatcherFor = dispatchersOnDemand(options.env, options.trust);
 
   async function attempt(call: RegistryCall, registry: RegistryConfig): Promise<Verdict> {
     const { name, url, credential = NO_CREDENTIAL } = registry;
@@ -64,7 +60,7 @@ export function createRegistries(options: RegistryOptions): RegistryService {
           : authorizationOf(
               (await options.credentials.require(credential, { registry: name })).secret,
             );
-      const dispatcher = (await dispatchers())(new URL(url).origin);
+      const dispatcher = await dispatcherFor(new URL(url).origin);
       return await download(call, registry, authorization, dispatcher);
     } catch (error) {
       const reason = explain(call, registry, error);
@@ -78,11 +74,10 @@ export function createRegistries(options: RegistryOptions): RegistryService {
       turnAway(call, 404, 'lazy serves no such registry. See [[registries]] in lazy.toml.');
       return;
     }
-    const { hostname, port, protocol } = new URL(registry.url);
+
     options.audit({
       task: call.task,
-      host: hostname.replace(/^\[|\]$/g, ''),
-      port: Number(port) || (protocol === 'https:' ? 443 : 80),
+      ...destinationOf(new URL(registry.url)),
       ...(await attempt(call, registry)),
     });
   };

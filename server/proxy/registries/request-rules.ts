@@ -1,3 +1,5 @@
+import { decodedPath, segmentsOf } from '../lenient-path';
+
 /**
  * Where registries sign in, list accounts or hand out tokens. Each is tied to what surrounds it,
  * because packages have such names as `auth`, `login` and `token`.
@@ -33,12 +35,9 @@ export function objectionTo(url: string, method: string, path: string): Objectio
   if (method !== 'GET' && method !== 'HEAD') {
     return { status: 405, reason: 'a registry is read-only' };
   }
-  // Judged as the most lenient server would read it: decoded, and with `\` and `;` as separators.
-  const decoded = (path.split('?')[0] ?? '').replace(/%([\da-f]{2})/gi, (_, hex: string) =>
-    String.fromCharCode(parseInt(hex, 16)),
-  );
+  const decoded = decodedPath(path);
   if (decoded.length > LONGEST_PATH) return { status: 403, reason: 'the path is too long' };
-  const leaves = decoded.split(/[/\\;#?]/).some((part) => /^\.+\s*$|%|\p{Cc}/u.test(part));
+  const leaves = segmentsOf(decoded).some((part) => /^\.+\s*$|%|\p{Cc}/u.test(part));
   if (leaves || !/^[\x21-\x7e]*$/.test(path)) {
     return { status: 403, reason: "the path could lead outside the registry's url" };
   }
