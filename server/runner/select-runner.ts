@@ -4,7 +4,8 @@ import { readCaFile } from '../config/ca-file';
 import type { Config } from '../config/schema';
 import { onCompanyNetwork } from './company-network';
 import { dockerRunner } from './docker/docker-runner';
-import type { GuardedPath } from './docker/options';
+import type { EngineType } from './docker/engine';
+import type { DockerRunnerOptions, GuardedPath } from './docker/options';
 import { hostRunner } from './host-runner';
 import type { Runner } from './runner';
 
@@ -17,8 +18,6 @@ export interface RunnerSite {
   stateDir: string;
   guardedPaths: GuardedPath[];
 }
-
-export type EngineType = Exclude<Config['runner']['type'], 'host'>;
 
 export function selectRunner(site: RunnerSite, config: Config): Runner {
   return onCompanyNetwork(plainRunner(site, config), site.projectRoot, config);
@@ -55,7 +54,7 @@ export function dockerOptions(
   site: RunnerSite,
   { runner, docker, mounts, sidecars, proxy }: Config,
   type: EngineType,
-): Parameters<typeof dockerRunner>[0] {
+): DockerRunnerOptions {
   return {
     ...site,
     type,

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { z } from 'zod';
 import { readOptionalFile } from '../../home/optional-file';
 import type { EngineType } from './engine';
+import { under } from './personal-files';
 
 /** A place where an engine may be listening. */
 export interface Candidate {
@@ -40,8 +41,6 @@ export function contextCandidate(env: NodeJS.ProcessEnv): Candidate | null {
 }
 
 export function usualSockets(type: EngineType, env: NodeJS.ProcessEnv): string[] {
-  const under = (folder: string | undefined, ...paths: string[]): string[] =>
-    folder ? paths.map((path) => join(folder, path)) : [];
   const docker = [
     '/var/run/docker.sock',
     ...under(env.XDG_RUNTIME_DIR, 'docker.sock'),

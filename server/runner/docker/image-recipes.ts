@@ -1,12 +1,13 @@
 import { createHash } from 'node:crypto';
 import { join, posix } from 'node:path';
 import { Refusal, type Remedy } from '../../../shared/refusal';
+import { DEFAULT_DOCKERFILE } from '../../config/schema';
 import { readOptionalFile } from '../../home/optional-file';
 import { pickEnvironment } from '../../home/pick-environment';
 import { trustingBuild } from './build-trust';
 import shippedDockerfile from './Dockerfile?raw';
 import { readDockerfile, replaceImages, type ImageUse } from './dockerfile-inputs';
-import { DEFAULT_DOCKERFILE, type DockerRunnerOptions } from './options';
+import type { DockerRunnerOptions } from './options';
 
 export const RUNNER_IMAGE = 'lazy-runner';
 

@@ -5,14 +5,9 @@ import { shellQuote } from '../../../shared/shell-quote';
 import { blockingParent, entryAt } from '../../git/disk';
 import { toRawPath, toRepoPath } from '../../git/raw-path';
 import { SANDBOX_PATHS, type LaunchSpec } from '../runner';
-import { isWithin } from './mount-targets';
+import { isOnAgentsGround, isWithin } from './mount-targets';
 
 type Ground = Pick<LaunchSpec, 'worktree' | 'home' | 'hideFromGit'>;
-
-/** Whether a target lies in a folder of the host's that agents write to. */
-export function isOnAgentsGround(target: string): boolean {
-  return [SANDBOX_PATHS.worktree, SANDBOX_PATHS.home].some((folder) => isWithin(folder, target));
-}
 
 /**
  * Makes the place for a mount in the worktree or the home. Left to the engine, it would be root's,

@@ -43,6 +43,11 @@ export function targetFault(target: string): string | null {
     : null;
 }
 
+/** Whether a target lies in a folder of the host's that agents write to. */
+export function isOnAgentsGround(target: string): boolean {
+  return [worktree, home].some((folder) => isWithin(folder, target));
+}
+
 /** Whether `path` is `folder` or lies in it. Both are plain absolute paths. */
 export function isWithin(folder: string, path: string): boolean {
   return path === folder || path.startsWith(folder === '/' ? folder : `${folder}/`);

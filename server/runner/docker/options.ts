@@ -5,8 +5,6 @@ import type { SidecarConfig } from '../../config/sidecar-tables';
 import type { NetworkMode } from '../runner';
 import type { EngineType } from './engine';
 
-export const DEFAULT_DOCKERFILE = 'Dockerfile.lazy';
-
 export interface User {
   uid: number;
   gid: number;

@@ -20,6 +20,7 @@ export function settingsOf(env: NodeJS.ProcessEnv): string[] {
   ];
 }
 
-function under(folder: string | undefined, ...paths: string[]): string[] {
+/** None if the variable that names the folder is unset. */
+export function under(folder: string | undefined, ...paths: string[]): string[] {
   return folder ? paths.map((path) => join(folder, path)) : [];
 }

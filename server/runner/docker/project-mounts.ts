@@ -5,7 +5,7 @@ import { entryAt } from '../../git/disk';
 import { type LaunchSpec, type Mount, onlyReads } from '../runner';
 import { nullIfNotFound } from './engine-client';
 import { mountsForMember } from './member-settings';
-import { isOnAgentsGround, provideMountPoint } from './mount-points';
+import { provideMountPoint } from './mount-points';
 import {
   exposure,
   isInWorktree,
@@ -14,7 +14,7 @@ import {
   sourceRefusal,
   type SourceSite,
 } from './mount-sources';
-import { expandTarget, targetFault } from './mount-targets';
+import { expandTarget, isOnAgentsGround, targetFault } from './mount-targets';
 import type { DockerRunnerOptions } from './options';
 import type { Connection } from './with-engine';
 

@@ -3,8 +3,8 @@ import { posix } from 'node:path';
 import type Docker from 'dockerode';
 import { reservationOf } from '../../../shared/variable-rules';
 import { bytesOf } from '../../config/value-types';
-import { SANDBOX_PATHS, type NetworkMode } from '../runner';
-import { isWithin, targetFault } from './mount-targets';
+import type { NetworkMode } from '../runner';
+import { isOnAgentsGround, targetFault } from './mount-targets';
 
 /** What `docker.run_args` adds to a container. */
 export interface RunArgs {
@@ -214,7 +214,7 @@ function tmpfs(value: string, { host }: RunArgs): Outcome {
   const target = posix.resolve(path);
   const fault = targetFault(target);
   if (fault !== null) return { refused: fault };
-  if ([SANDBOX_PATHS.worktree, SANDBOX_PATHS.home].some((folder) => isWithin(folder, target))) {
+  if (isOnAgentsGround(target)) {
     return {
       refused: "would leave a folder of root's on your machine. Use a volume in [[mounts]]",
     };

@@ -1,6 +1,7 @@
-import { chmodSync, mkdirSync, renameSync, writeFileSync } from 'node:fs';
+import { mkdirSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { readOptionalFile } from '../../home/optional-file';
+import { replaceFile } from '../../home/replace-file';
 import { SANDBOX_PATHS, type Mount } from '../runner';
 import type { User } from './options';
 
@@ -14,10 +15,7 @@ export function provideSystemFiles(stateDir: string, user: User): Mount[] {
     if (readOptionalFile(source) !== content) {
       mkdirSync(folder, { recursive: true });
       // Renamed into place, since a running container may have the old file mounted.
-      const partial = `${source}.${process.pid}`;
-      writeFileSync(partial, content);
-      chmodSync(partial, 0o644);
-      renameSync(partial, source);
+      replaceFile(source, content, 0o644);
     }
     return { source, target, access: 'read-only' };
   });
