@@ -1,13 +1,13 @@
 import { oneLine } from '../../shared/plain-text';
 import type { ConfigDiagnostic } from '../../shared/protocol/setup';
 import { type Problem, Refusal } from '../../shared/refusal';
-import { hasProfile, ignoresApi, lendsCredential } from '../agents/profiles';
-import { checkValues } from './check-values';
+import { checkValues, type WrongValue } from './check-values';
 import { type Guard, guardSlips } from './guard-slips';
-import { dotted, type KeyPath, type TomlTable, valueAt } from './key-path';
+import { dotted, type KeyPath, type TomlTable } from './key-path';
 import { lineFinder } from './key-places';
 import { nearestKey, sortKeys, unknownEntryKeys } from './known-keys';
-import { type Config, CONFIG_FILE_NAME, type ProfileConfig } from './schema';
+import { profileDoubts } from './profile-doubts';
+import { type Config, CONFIG_FILE_NAME } from './schema';
 import { parseToml, type SyntaxFault } from './toml-syntax';
 
 export interface ConfigError {
@@ -33,8 +33,6 @@ export interface ParsedConfig {
 const MOST_REPORTED = 50;
 const WHY_AN_ERROR = 'As it is, work would go on without that guard.';
 const WHY_A_MOUNT_ERROR = 'A mount takes type, source, name, target and readonly.';
-const LOAN =
-  'gets your "anthropic" credential, since the profile names none. Add credential = "anthropic" if you mean that, and otherwise "none" or another name.';
 
 export function parseConfig(text: string): ParsedConfig {
   const { document, fault } = parseToml(text);
@@ -63,53 +61,20 @@ export function parseConfig(text: string): ParsedConfig {
   const mountSlips = unknownEntryKeys(document, ['mounts'])
     .slice(0, MOST_REPORTED)
     .map((path) => ({ path, message: `${describeUnknownKey(path)} ${WHY_A_MOUNT_ERROR}` }));
+  const place = ({ path, message }: WrongValue): ConfigError => ({
+    key: dotted(path),
+    line: lineOf(path),
+    message,
+  });
   const errors = [...slips, ...mountSlips, ...wrong]
     .slice(0, MOST_REPORTED)
-    .map(({ path, message }) => ({ key: dotted(path), line: lineOf(path), message }))
+    .map(place)
     .sort((a, b) => (a.line ?? 0) - (b.line ?? 0));
-  const warnings = unknown
+  const strays = unknown
     .filter((key) => key.slips.length === 0)
-    .map(({ path }) => ({
-      key: dotted(path),
-      line: lineOf(path),
-      message: describeUnknownKey(path),
-    }));
-  const doubts = (
-    key: string,
-    applies: (profile: ProfileConfig) => boolean,
-    doubt: string,
-  ): ConfigError[] =>
-    Object.entries(config.agents)
-      .filter(([, profile]) => applies(profile))
-      .slice(0, MOST_REPORTED)
-      .map(([name]) => ['agents', name, key])
-      .map((path) => ({
-        key: dotted(path),
-        line: lineOf(path),
-        message: `${dotted(path)} ${doubt}`,
-      }));
-  const loans = doubts('endpoint', lendsCredential, LOAN);
-  const idle = doubts('api', ignoresApi, 'has no effect: only the pi harness has a choice of API.');
-  const strays = strayFallbackAgents(document, config)
-    .slice(0, MOST_REPORTED)
-    .map(({ path, name }) => ({
-      key: dotted(path),
-      line: lineOf(path),
-      message: `proxy.fallback.agents has "${name.slice(0, 200)}", which is no agent profile, so it gets no fallback.`,
-    }));
-  return { ...parsed, ...reported(errors, [...warnings, ...loans, ...idle, ...strays]) };
-}
-
-/** A profile that was dropped for a fault in its table has its own error. */
-function strayFallbackAgents(
-  document: TomlTable,
-  config: Config,
-): { path: KeyPath; name: string }[] {
-  return config.proxy.fallback.flatMap(({ agents = [] }, index) =>
-    agents
-      .filter((name) => !hasProfile(config, name) && !valueAt(document, ['agents', name]))
-      .map((name) => ({ path: ['proxy', 'fallback', index, 'agents'], name })),
-  );
+    .map(({ path }) => ({ path, message: describeUnknownKey(path) }));
+  const doubts = profileDoubts(document, config).flatMap((kind) => kind.slice(0, MOST_REPORTED));
+  return { ...parsed, ...reported(errors, [...strays, ...doubts].map(place)) };
 }
 
 export function describeUnknownKey(path: KeyPath, nearest = nearestKey(path.map(String))): string {
