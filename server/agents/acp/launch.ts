@@ -51,7 +51,6 @@ export function serversFor(
   speaksHttp: boolean,
 ): { servers: AcpServer[]; leftOut: string[] } {
   const { urls, paths } = turn.environment;
-
   const own: McpServer = speaksHttp
     ? lazyServer(turn)
     : {

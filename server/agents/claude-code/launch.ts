@@ -69,7 +69,6 @@ function request(turn: Launch, flags: string[], settings: object): SpawnRequest 
   const systemPromptFile = `${paths.scratch}/system-prompt.md`;
   const scriptFile = `${paths.scratch}/start-claude.sh`;
   const mcpFile = mcpFileOf(turn);
-
   return {
     command: [
       ...['sh', scriptFile],

@@ -74,7 +74,6 @@ export function createRegistries(options: RegistryOptions): RegistryService {
       turnAway(call, 404, 'lazy serves no such registry. See [[registries]] in lazy.toml.');
       return;
     }
-
     options.audit({
       task: call.task,
       ...destinationOf(new URL(registry.url)),
