@@ -1,5 +1,6 @@
 import type { BranchName } from '../../shared/ids';
 import { messageOf } from '../../shared/refusal';
+import { unlessAborted } from '../../shared/unless-aborted';
 import type { Variables } from '../home/pick-environment';
 import { branchRef } from './branch-name';
 import { NO_SSH_PROMPTS } from './environment';
@@ -50,15 +51,9 @@ export async function fetchBranch(
   running.set(key, fetch);
   fetch.waiters += 1;
 
-  let giveUp = (): void => undefined;
-  const aborted = new Promise<never>((_, reject) => {
-    giveUp = () => reject(signal.reason as Error);
-  });
-  signal.addEventListener('abort', giveUp);
   try {
-    return await Promise.race([fetch.outcome, aborted]);
+    return await unlessAborted(fetch.outcome, signal);
   } finally {
-    signal.removeEventListener('abort', giveUp);
     fetch.waiters -= 1;
     if (fetch.waiters === 0) {
       running.delete(key);

@@ -1,6 +1,7 @@
 import type { OwnerId } from '../../shared/owner';
 import { Masker } from '../../shared/masker';
 import { messageOf, Refusal } from '../../shared/refusal';
+import { unlessAborted } from '../../shared/unless-aborted';
 import type { Variables } from '../home/pick-environment';
 import type { Environment, SpawnRequest } from './environment';
 import { environmentLost, startFailed, startRanOutOfMemory } from './link/refusals';
@@ -156,14 +157,4 @@ export class EnvironmentLife {
       this.options.log.error(`Could not remove the environment of ${this.options.task}`, error);
     });
   }
-}
-
-/** Stops waiting for `work` when `signal` aborts. The work itself goes on. */
-export function unlessAborted<T>(work: Promise<T>, signal: AbortSignal): Promise<T> {
-  return new Promise((resolve, reject) => {
-    const onAbort = (): void => reject(signal.reason as Error);
-    if (signal.aborted) onAbort();
-    signal.addEventListener('abort', onAbort, { once: true });
-    void work.then(resolve, reject).finally(() => signal.removeEventListener('abort', onAbort));
-  });
 }

@@ -1,9 +1,10 @@
 import type { OwnerId } from '../../shared/owner';
 import { HEARTBEAT_MS } from '../../shared/link';
 import type { Masker } from '../../shared/masker';
+import { unlessAborted } from '../../shared/unless-aborted';
 import type { Variables } from '../home/pick-environment';
 import type { Environment } from './environment';
-import { EnvironmentLife, unlessAborted } from './environment-life';
+import { EnvironmentLife } from './environment-life';
 import type { LinkServices } from './link/routes';
 import type { LaunchSpec, NetworkMode, PreparedRunner } from './runner';
 

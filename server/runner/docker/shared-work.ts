@@ -1,4 +1,5 @@
 import type { ProgressEvent, ReportProgress } from '../../../shared/progress';
+import { unlessAborted } from '../../../shared/unless-aborted';
 
 interface Run<T> {
   result: Promise<T>;
@@ -23,15 +24,9 @@ export class SharedWork<T> {
     run.callers.add(caller);
     if (run.step) progress(run.step);
 
-    const done = new AbortController();
     try {
-      return await new Promise<T>((resolve, reject) => {
-        const giveUp = (): void => reject(signal.reason as Error);
-        signal.addEventListener('abort', giveUp, { signal: done.signal });
-        run.result.then(resolve, reject);
-      });
+      return await unlessAborted(run.result, signal);
     } finally {
-      done.abort();
       run.callers.delete(caller);
       if (run.callers.size === 0) {
         this.runs.delete(key);
