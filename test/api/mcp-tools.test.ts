@@ -190,8 +190,11 @@ describe('reading', () => {
   test('a value that a person typed into a task is not given out', async () => {
     await p.lazy('create', '--code', 'typed', '--goal', `Use ${SECRET}`, '--prompt', SECRET);
     await p.lazy('comment', 'typed', '-m', SECRET);
+    await builder.call('lazy_create', { goal: 'G', code: 'under', parent: 'typed' });
     const answers = await Promise.all([
       builder.call('lazy_status', { task_id: 'typed' }),
+      builder.call('lazy_edit', { task_id: 'typed', type: 'fix' }),
+      builder.refusal('lazy_create', { goal: 'With no parent' }),
       pages('lazy_list', {}),
       ...['overview', 'prompt', 'comments'].map((section) =>
         builder.call('lazy_show', { task_id: 'typed', section }),

@@ -1,4 +1,5 @@
 import { beforeEach, expect, test } from 'vitest';
+import { mcpClient } from '../support/mcp-client';
 import { suiteProject } from '../support/suite-project';
 import { AGENTS, puppet } from './puppet';
 
@@ -151,4 +152,14 @@ test("a cluster is not told the value of a subtask's variable", async () => {
   const outer = await p.lazy('start', 'outer');
   await expect.poll(() => p.prompt(outer, 1)).toContain('not been started: Use [masked:KEY]');
   await p.lazy('stop', 'outer');
+});
+
+test('a reason that is cut inside a value does not give its start away', async () => {
+  const value = 'wombat-4c1f9e07b2d6';
+  await p.start('halted', '--agent', 'worker');
+  const client = await p.connect();
+  await client.call('lazy/env/set', { task: 'halted', name: 'KEY', value });
+  await client.call('lazy/tasks/stop', { task: 'halted', reason: '-'.repeat(3990) + value });
+  const { task } = await (await mcpClient(p)).call('lazy_wait', { task_id: 'halted' });
+  expect(task.stop_reason).toMatch(/^-+…$/);
 });

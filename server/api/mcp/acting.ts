@@ -2,6 +2,7 @@ import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
 import type { Call } from '../../../shared/call';
 import { Refusal } from '../../../shared/refusal';
 import type { Task } from '../../store/task-table';
+import { maskAnswer } from './mask-answer';
 import { remedyForModels } from './model-remedies';
 import type { ToolKit } from './tool-kit';
 
@@ -27,7 +28,7 @@ export function act(
     };
     const alive = keepAlive(kit);
     try {
-      const result = await work({ ...call, progress });
+      const result = masked(kit, await work({ ...call, progress }));
       return notices.size === 0 ? result : { ...result, notices: [...notices] };
     } catch (error) {
       throw error instanceof Refusal ? remedyForModels(error) : error;
@@ -48,6 +49,12 @@ export function standing({ code, goal, status, parent, target, waiting, problem 
     ...(waiting !== null && { waiting_for: waiting.reason }),
     ...(problem !== null && { problem: problem.message }),
   };
+}
+
+/** A result with a `code` is about that task, and may quote what a person typed into it. */
+function masked({ services: { store, maskerOf } }: ToolKit, result: object): object {
+  const task = 'code' in result ? store.tasks.withCode(String(result.code)) : null;
+  return task === null ? result : maskAnswer(result, maskerOf(task.id));
 }
 
 function keepAlive({ services, turn }: ToolKit): NodeJS.Timeout | undefined {

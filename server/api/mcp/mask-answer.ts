@@ -14,6 +14,7 @@ const NAMES = new Set([
   'file',
   'files',
   'path',
+  'conflicts',
   'kind',
   'type',
   'status',

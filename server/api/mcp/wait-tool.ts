@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { progressText } from '../../../shared/cluster';
+import { cutTo } from '../../../shared/plain-text';
 import { taskName } from '../../../shared/protocol/method';
 import { resolveProfile } from '../../agents/profiles';
 import type { Store } from '../../store/store';
@@ -87,13 +88,18 @@ function viewOutcome({ store, maskerOf }: ToolKit['services'], outcome: WaitOutc
 function viewTask(store: Store, task: Task): object {
   const { id, code, goal, status, head, problem, stopReason, finalNote } = task;
   const review = store.reviews.ofTask(id).at(-1);
+  // The mark of the cut has the masker look for the start of a value before it.
+  const cut = (text: string | null): string | null => text && cutTo(text, TEXT_CHARACTERS);
   return {
-    ...{ code, goal, status, head },
+    code,
+    goal,
+    status,
+    head,
     standing: needOf(task).standing,
-    final_note: finalNote?.slice(0, TEXT_CHARACTERS) ?? null,
+    final_note: cut(finalNote),
     reply: store.turns.lastWorkReply(id, TEXT_CHARACTERS),
-    problem: problem?.message.slice(0, TEXT_CHARACTERS) ?? null,
-    stop_reason: stopReason?.slice(0, TEXT_CHARACTERS) ?? null,
+    problem: cut(problem?.message ?? null),
+    stop_reason: cut(stopReason),
     verdict: review?.head === head ? (review.submission?.verdict ?? null) : null,
     blocking_items: store.raised.openBlocking(id).length,
     undecided_protected_files: task.undecidedFiles,

@@ -1,3 +1,4 @@
+import { maskerOfAll } from '../../../../shared/masker';
 import { counted } from '../../../../shared/plain-text';
 import { draftTask, type TaskWish } from '../../../tasks/draft';
 import { fill } from '../../../turns/compose-prompt';
@@ -18,8 +19,9 @@ export async function confirmParent(
   if (parents.length === 0) return;
   // It stores nothing, and refuses whatever the creation would.
   const { target, goal } = await draftTask(kit.services, wish);
+  const masker = maskerOfAll(kit.services.maskedValues());
   const rows = parents.slice(0, PARENTS_LISTED).map((parent) => {
-    const quoted = JSON.stringify(parent.goal.slice(0, GOAL_CHARACTERS));
+    const quoted = JSON.stringify(masker.text(parent.goal).slice(0, GOAL_CHARACTERS));
     return `- ${parent.code}, with ${counted(parent.subtasks, 'open subtask')}: ${quoted}`;
   });
   if (parents.length > PARENTS_LISTED) rows.push('- and more, which lazy_list shows');
