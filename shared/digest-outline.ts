@@ -196,7 +196,10 @@ function commitsByBranch(commits: Digest['commits'], when: When): DigestSection[
     entries: commits
       .filter((commit) => commit.branch === branch)
       .map(({ id, subject, author, at }) => ({
-        ...{ name: id.slice(0, SHORT_ID), path: null, title: oneLine(subject), notes: [] },
+        name: id.slice(0, SHORT_ID),
+        path: null,
+        title: oneLine(subject),
+        notes: [],
         facts: `by ${oneLine(author)} on ${when(at)}`,
       })),
   }));

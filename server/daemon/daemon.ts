@@ -107,11 +107,7 @@ export async function startDaemon(
       root: record.root,
       startedAt,
       resumedAtStart,
-      // Doctor says why there is none.
-      dashboardUrl: await web.address().then(
-        ({ origin }) => origin,
-        () => null,
-      ),
+      dashboardUrl: await web.origin(),
       runningJobs: queue.busyLanes,
       environments: pools.reduce((sum, pool) => sum + pool.count(), 0),
       memoryBytes: process.memoryUsage.rss(),

@@ -1,7 +1,6 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import { upgrade } from 'undici';
 import { oneLine } from '../../../shared/plain-text';
-import type { Check } from '../../../shared/protocol/setup';
 import { messageOf } from '../../../shared/refusal';
 import { newSecret } from '../../home/random-secret';
 import { type NetworkSettings, projectDispatchers } from '../../proxy/project-dispatchers';

@@ -46,5 +46,5 @@ async function list(session: Session, filter: Filter, { tag: tags }: ListOptions
   const which = filter === 'all' ? '' : `${filter} `;
   const none = tags ? `No ${which}task is tagged ${tags.join(' and ')}.` : WHEN_EMPTY[filter];
   await session.print(tasks, () => (tasks.length === 0 ? none : taskTable(tasks)));
-  if (inbox?.unread) session.progress.show({ kind: 'notice', message: unreadLine(inbox.unread) });
+  if (inbox?.unread) session.notice(unreadLine(inbox.unread));
 }

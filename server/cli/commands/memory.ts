@@ -111,7 +111,7 @@ async function show(
   { history }: { history?: boolean },
 ): Promise<void> {
   if (history) {
-    const versions = await (await session.connect()).all('lazy/memory/versions', { name });
+    const versions = await session.all('lazy/memory/versions', { name });
     return session.print(versions, () => paragraphs(...versions.map(renderVersion)));
   }
   const memory = await session.call('lazy/memory/get', { name });
