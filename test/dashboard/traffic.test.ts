@@ -32,5 +32,8 @@ describeIf('vscode', 'Traffic', () => {
     await dashboard.audit('denials');
     await link(card(page, 'Denied'), 'Audit trail').click();
     await expect.poll(() => entries.allInnerTexts()).toEqual([expect.stringContaining('.ssh')]);
+
+    await dashboard.open('/traffic?task=t&before=1');
+    expect(await link(page, 'Show every task').getAttribute('href')).toBe('/traffic');
   });
 });

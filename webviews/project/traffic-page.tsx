@@ -41,7 +41,7 @@ export function TrafficPage(): JSX.Element {
       {task !== undefined && (
         <p>
           Only <a href={taskHref(task)}>{oneLine(task)}</a>.{' '}
-          <a href={withQuery(address, { task: null })}>Show every task</a>
+          <a href={withQuery(address, { task: null, before: null })}>Show every task</a>
         </p>
       )}
       <Latency task={task} />
