@@ -28,3 +28,14 @@ export function nextTryAfter(error: unknown, attempts: number): number {
   const asked = error instanceof ForgeFailure ? error.retryAt : null;
   return Math.max(asked ?? 0, Date.now() + backOffMs(attempts));
 }
+
+/** Null for what this token may not see, or what this plan or version of the forge does not have. */
+export async function ifOffered<T>(asking: Promise<T>): Promise<T | null> {
+  try {
+    return await asking;
+  } catch (error) {
+    const code = error instanceof ForgeFailure && error.code;
+    if (code === 'forge_forbidden' || code === 'forge_not_found') return null;
+    throw error;
+  }
+}

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { Author } from '../forge';
-import { type GiteaApi, ifOffered } from './api';
+import { ifOffered } from '../forge-failure';
+import type { GiteaApi } from './api';
 import * as schemas from './schemas';
 
 const WRITERS = ['write', 'admin', 'owner'];

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { ForgeFailure } from '../forge-failure';
 import { ForgeHttp, type Query } from '../http';
+import { inPath } from '../names';
 import type { ForgeSite } from '../site';
 import { repository } from './schemas';
 
@@ -31,20 +31,5 @@ export class GiteaApi extends ForgeHttp {
       page.transform((items) => items ?? []),
       { ...PAGE, ...query },
     );
-  }
-}
-
-export function inPath(name: string): string {
-  return name.split('/').map(encodeURIComponent).join('/');
-}
-
-/** Null for what the token may not see, or what this version of the forge does not have. */
-export async function ifOffered<T>(asking: Promise<T>): Promise<T | null> {
-  try {
-    return await asking;
-  } catch (error) {
-    const code = error instanceof ForgeFailure && error.code;
-    if (code === 'forge_forbidden' || code === 'forge_not_found') return null;
-    throw error;
   }
 }

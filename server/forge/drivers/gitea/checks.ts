@@ -1,7 +1,8 @@
 import type { CiState } from '../../../../shared/forge';
 import type { CommitId } from '../../../../shared/ids';
 import type { ForgeCheck } from '../forge';
-import { type GiteaApi, ifOffered, PAGE } from './api';
+import { ifOffered } from '../forge-failure';
+import { type GiteaApi, PAGE } from './api';
 import * as schemas from './schemas';
 
 const STATES: Record<string, CiState> = {

@@ -1,7 +1,9 @@
 import type { Forge } from '../forge';
+import { ifOffered } from '../forge-failure';
+import { inPath } from '../names';
 import type { ForgeSite } from '../site';
 import { canWrite } from './access';
-import { GiteaApi, ifOffered, inPath } from './api';
+import { GiteaApi } from './api';
 import { checkLog, checksOf } from './checks';
 import { commentsOn } from './comments';
 import { merge } from './merge';

@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import type { BranchName } from '../../../../shared/ids';
 import type { ForgeRequest, NewRequest, RequestChanges } from '../forge';
-import { type GiteaApi, ifOffered, PAGE } from './api';
+import { ifOffered } from '../forge-failure';
+import { type GiteaApi, PAGE } from './api';
 import * as schemas from './schemas';
 
 /** Gitea has no flag for a draft, only these beginnings of a title. */

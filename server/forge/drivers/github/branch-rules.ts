@@ -1,6 +1,8 @@
 import { z } from 'zod';
 import type { BranchName } from '../../../../shared/ids';
-import { FULL_PAGES, type GitHubApi, ifOffered, inPath } from './api';
+import { ifOffered } from '../forge-failure';
+import { inPath } from '../names';
+import { FULL_PAGES, type GitHubApi } from './api';
 
 /** Classic protection and rulesets together. */
 export interface BranchRules {

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { ForgeCheck } from '../forge';
-import { FULL_PAGES, type GitHubApi, ifOffered } from './api';
+import { ifOffered } from '../forge-failure';
+import { FULL_PAGES, type GitHubApi } from './api';
 import { checkRun } from './checks';
 
 const annotation = z.object({

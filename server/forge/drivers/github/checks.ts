@@ -2,7 +2,8 @@ import { z } from 'zod';
 import type { CiState } from '../../../../shared/forge';
 import type { CommitId } from '../../../../shared/ids';
 import type { ForgeCheck } from '../forge';
-import { FULL_PAGES, type GitHubApi, ifOffered } from './api';
+import { ifOffered } from '../forge-failure';
+import { FULL_PAGES, type GitHubApi } from './api';
 
 const job = z.object({
   id: z.number(),

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { ForgeComment } from '../forge';
-import { commitId, FULL_PAGES, type GitHubApi } from './api';
+import { commitId } from '../names';
+import { FULL_PAGES, type GitHubApi } from './api';
 
 /** What GitHub's pages show for a deleted account. */
 const GHOST = { id: '', login: 'ghost', isBot: false };

@@ -1,8 +1,10 @@
 import { z } from 'zod';
 import type { BranchName } from '../../../../shared/ids';
 import type { Author, Forge, ForgeRequest, NewRequest, RepositoryFacts } from '../forge';
+import { ifOffered } from '../forge-failure';
 import { ForgeHttp, type ForgeSite } from '../http';
-import { FULL_PAGES, type GitHubApi, ifOffered, inPath } from './api';
+import { inPath } from '../names';
+import { FULL_PAGES, type GitHubApi } from './api';
 import { readRules } from './branch-rules';
 import { readCheckLog } from './check-log';
 import { listChecks, withDistinctNames } from './checks';

@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import type { MergeHold } from '../../../../shared/forge';
 import type { MergeOutcome, Squash } from '../forge';
-import { commitId, type GitHubApi } from './api';
+import { commitId } from '../names';
+import type { GitHubApi } from './api';
 import { readRules } from './branch-rules';
 import { listChecks } from './checks';
 import { listReviews } from './comments';

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { ForgeRequest } from '../forge';
-import { commitId, type GitHubApi } from './api';
+import { commitId } from '../names';
+import type { GitHubApi } from './api';
 
 /** `repo` is null once a fork has been deleted. */
 const end = z.object({

@@ -4,7 +4,8 @@ import type { BranchName } from '../../../../shared/ids';
 import { cutTo } from '../../../../shared/plain-text';
 import type { ForgeRequest, NewRequest, RequestChanges } from '../forge';
 import { ForgeFailure } from '../forge-failure';
-import { commitId, PAGE, type Project } from './project';
+import { commitId } from '../names';
+import { PAGE, type Project } from './project';
 import { disarmQuickActions, withoutGuards } from './quick-actions';
 
 const DRAFT_MARKS = /^(?:(?:\[draft\]|\(draft\)|draft:)\s*)+/i;

@@ -1,8 +1,9 @@
 import { z } from 'zod';
 import { RecentValues } from '../../../../shared/recent-values';
 import type { ForgeComment } from '../forge';
+import { commitId } from '../names';
 import { readMergeRequest } from './merge-requests';
-import { commitId, PAGE, type Project } from './project';
+import { PAGE, type Project } from './project';
 
 const USERS_KEPT = 5000;
 

@@ -3,7 +3,8 @@ import type { CiState } from '../../../../shared/forge';
 import type { CommitId } from '../../../../shared/ids';
 import type { ForgeCheck } from '../forge';
 import { ForgeFailure } from '../forge-failure';
-import { commitId, PAGE, type Project, projectSettings } from './project';
+import { commitId } from '../names';
+import { PAGE, type Project, projectSettings } from './project';
 
 const pipeline = z.object({
   id: z.number(),

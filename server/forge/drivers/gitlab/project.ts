@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { BranchName } from '../../../../shared/ids';
 import type { ForgeHttp } from '../http';
+import { commitId } from '../names';
 
 /** One project's part of the API. */
 export interface Project {
@@ -10,8 +11,6 @@ export interface Project {
 }
 
 export const PAGE = { per_page: 100 };
-
-export const commitId = z.string().regex(/^[0-9a-f]{40,64}$/);
 
 const settings = z.object({
   visibility: z.string().optional(),
