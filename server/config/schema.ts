@@ -147,7 +147,7 @@ export const configSchema = z.object({
     maintain: setting(
       types.patternRules,
       [],
-      'Files to keep up to date. The agent is reminded of each group that its branch has not touched.',
+      'Files to keep up to date. The agent is reminded of each group that the commits of a turn leave alone.',
     ),
     react: setting(
       types.patternRules,
