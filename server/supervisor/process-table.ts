@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { readdirSync, readFileSync, readlinkSync } from 'node:fs';
+import { closeSync, openSync, readdirSync, readFileSync, readlinkSync, readSync } from 'node:fs';
 
 /**
  * A process carries its mark twice, since each survives what removes the other: `env -i` and
@@ -8,6 +8,9 @@ import { readdirSync, readFileSync, readlinkSync } from 'node:fs';
 export const MARK_VARIABLE = 'LAZY_PROCESS';
 /** Above the nine that shell scripts use. */
 export const MARK_DESCRIPTOR = 19;
+
+/** Room for a line of /proc/PID/stat: a short name and about fifty numbers. */
+const statLine = Buffer.alloc(4096);
 
 export interface ProcessRow {
   pid: number;
@@ -60,10 +63,10 @@ export function listFromPs(): ProcessRow[] {
 }
 
 function readProcRow(pid: string): ProcessRow | null {
-  const stat = orEmpty(() => readFileSync(`/proc/${pid}/stat`, 'latin1'));
+  const stat = orEmpty(() => readStat(pid));
   if (stat === '') return null;
   // The name comes first, in parentheses, and may itself hold spaces and parentheses.
-  const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
+  const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ', 20);
   const [state = '', parent, group, session] = fields;
   // A process whose first thread has ended shows as a zombie while its other threads run on.
   const threads = Number(fields[17]);
@@ -81,6 +84,16 @@ function readProcRow(pid: string): ProcessRow | null {
         `${MARK_VARIABLE}=${mark}`,
       ),
   };
+}
+
+/** `readFileSync` would allocate 64 KB twice for each of the machine's processes. */
+function readStat(pid: string): string {
+  const descriptor = openSync(`/proc/${pid}/stat`, 'r');
+  try {
+    return statLine.toString('latin1', 0, readSync(descriptor, statLine));
+  } finally {
+    closeSync(descriptor);
+  }
 }
 
 function stateOf(letter: string): ProcessRow['state'] {
