@@ -6,6 +6,7 @@ import type { TestProject } from 'vitest/node';
 import { messageOf } from '../../shared/refusal';
 import { whyNoWorkbench } from '../vscode/support/programs';
 import { whyNoGitea } from './forges/gitea/program';
+import { mountMemoryFolder } from './memory-folder';
 import { whyNoNginx } from './nginx';
 import { installSmallPrograms, SECRET_SERVICE } from './small-programs';
 import { announce, findProgram, isRoot } from './test-engine/programs';
@@ -42,11 +43,15 @@ export default async function setUp(project: TestProject) {
   // The suites that need them say so, and the others can still run.
   await installSmallPrograms().catch((error) => announce(messageOf(error)));
 
+  // An engine sees only what was mounted before it started. It may outlive the run, so its own
+  // files stay on the disk.
+  const memory = mountMemoryFolder();
   let whyNoEngine: string | null = null;
   const engine = await startTestEngine().catch((error) => {
     whyNoEngine = messageOf(error);
     return null;
   });
+  if (memory) process.env.TMPDIR = memory.path;
   const whyNoProgram = (name: string) => (findProgram(name) ? null : `${name} is not installed.`);
 
   const folder = mkdtempSync(join(tmpdir(), 'lazy-test-run-'));
@@ -82,6 +87,7 @@ export default async function setUp(project: TestProject) {
     if (skipped) console.error(`Skipped suites:\n${skipped}`);
     rmSync(folder, { recursive: true });
     await engine?.stop();
+    memory?.remove();
   };
 }
 

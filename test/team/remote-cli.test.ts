@@ -2,7 +2,6 @@ import { once } from 'node:events';
 import { existsSync, mkdirSync, readFileSync, statSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { type AddressInfo, connect } from 'node:net';
-import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { Logins } from '../../server/client/remote/logins';
@@ -17,6 +16,7 @@ import { suiteProject } from '../support/suite-project';
 import { addMember, connectWithToken, doorOf, postJson } from '../support/team';
 import { startTlsProxy, type TlsProxy } from '../support/tls-proxy';
 import { openPage } from '../vscode/support/browser';
+import { screenshotFolder } from '../vscode/support/checkout';
 import { provideChromium } from '../vscode/support/programs';
 
 type Project = ReturnType<typeof project>;
@@ -163,7 +163,7 @@ describeIf('nginx', "the CLI against a team's daemon, through a TLS proxy", () =
       await page.goto(approved.url);
       await page.getByText(approved.code).waitFor();
       expect(await page.locator('main').innerText()).toMatch(/CLI on .*approver@example.com/s);
-      const folder = process.env.LAZY_TEST_SCREENSHOTS || join(tmpdir(), 'lazy-screenshots');
+      const folder = screenshotFolder();
       mkdirSync(folder, { recursive: true });
       await page.screenshot({ path: join(folder, 'device-login.png') });
       await page.getByRole('button', { name: 'Approve' }).click();

@@ -1,9 +1,9 @@
 // Nothing here imports vitest, so that the benchmark can use it.
 import { mkdirSync } from 'node:fs';
-import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Page } from 'playwright-core';
 import { openPage } from '../../vscode/support/browser';
+import { screenshotFolder } from '../../vscode/support/checkout';
 import { provideChromium } from '../../vscode/support/programs';
 import { windowProject, type WindowProjectOptions } from '../../vscode/support/window-project';
 
@@ -43,7 +43,7 @@ export async function startDashboard(bundles: string, options: DashboardOptions 
   }
 
   async function screenshot(name: string) {
-    const folder = process.env.LAZY_TEST_SCREENSHOTS || join(tmpdir(), 'lazy-screenshots');
+    const folder = screenshotFolder();
     mkdirSync(folder, { recursive: true });
     const path = join(folder, `${name}.png`);
     await page.screenshot({ path, animations: 'disabled' });

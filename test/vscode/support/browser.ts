@@ -1,3 +1,4 @@
+import { tmpdir } from 'node:os';
 import { chromium } from 'playwright-core';
 
 /** Generous, because it only ends a wait for something that will never come. */
@@ -16,10 +17,17 @@ const FLAGS = [
 
 /** A page that can reach nothing but loopback. In a narrower one the diff editor turns inline. */
 export async function openPage(executablePath: string, env: Record<string, string>, scale = 1) {
-  const browser = await chromium.launch({ executablePath, env, args: FLAGS });
+  const browser = await chromium.launch({
+    executablePath,
+    // Its shared memory is files in this folder.
+    env: { ...env, TMPDIR: tmpdir() },
+    args: FLAGS,
+  });
   const context = await browser.newContext({
     viewport: { width: 1500, height: 900 },
     deviceScaleFactor: scale,
+    // code-server would compress all its scripts again for every window.
+    extraHTTPHeaders: { 'accept-encoding': 'identity' },
     permissions: ['clipboard-read', 'clipboard-write'],
   });
   context.setDefaultTimeout(Number(process.env.LAZY_TEST_PATIENCE_MS) || PATIENCE_MS);

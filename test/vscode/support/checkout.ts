@@ -4,6 +4,11 @@ import { join } from 'node:path';
 /** npm and vitest both run in the checkout. A bundled script cannot tell from its own path. */
 export const CHECKOUT = process.cwd();
 
+/** Not among the temporary files, which may go when the run ends. */
+export function screenshotFolder() {
+  return process.env.LAZY_TEST_SCREENSHOTS || join(CHECKOUT, 'node_modules/.cache/screenshots');
+}
+
 /** A copy of the built extension, so that a rebuild cannot change it under a running window. */
 export function stageExtension(folder: string) {
   mkdirSync(folder, { recursive: true });

@@ -11,7 +11,9 @@ import {
 
 const CODE_SERVER_VERSION = '4.114.0';
 const CACHED_CODE_SERVER = `code-server-${CODE_SERVER_VERSION}`;
-const BROWSERS = ['chromium', 'chromium-browser', 'google-chrome'];
+/** The first is Chromium without its windows and services, which takes a fifth less time. */
+const HEADLESS_SHELL = 'chromium-headless-shell';
+const BROWSERS = [HEADLESS_SHELL, 'chromium', 'chromium-browser', 'google-chrome'];
 
 /** Why no workbench can run here, or null. It installs nothing: a run may have no use for one. */
 export function whyNoWorkbench() {
@@ -48,7 +50,7 @@ function canCacheCodeServer() {
 }
 
 export async function provideChromium() {
-  if (!findChromium()) await installMissing({ chromium: 'chromium' });
+  if (!findChromium()) await installMissing({ [HEADLESS_SHELL]: HEADLESS_SHELL });
   return findChromium()!;
 }
 

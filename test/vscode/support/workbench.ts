@@ -1,10 +1,9 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { DraftStore } from '../../../extension/drafts/draft-store';
 import manifest from '../../../package.json';
 import { openPage } from './browser';
-import { CHECKOUT, stageExtension } from './checkout';
+import { CHECKOUT, screenshotFolder, stageExtension } from './checkout';
 import { startCodeServer } from './code-server';
 import { controlsOf } from './controls';
 import { provideWorkbenchPrograms } from './programs';
@@ -143,8 +142,4 @@ export async function startWorkbench(options: WorkbenchOptions = {}) {
     await stop();
     throw error;
   }
-}
-
-function screenshotFolder() {
-  return process.env.LAZY_TEST_SCREENSHOTS || join(tmpdir(), 'lazy-screenshots');
 }
