@@ -1,9 +1,11 @@
 import { join } from 'node:path';
 import { ESLint } from 'eslint';
+import tseslint from 'typescript-eslint';
 import { expect, test } from 'vitest';
 
 const ROOT = join(import.meta.dirname, '..');
-const eslint = new ESLint({ cwd: ROOT });
+// These rules need no types, and reading the whole project's takes a quarter of a minute.
+const eslint = new ESLint({ cwd: ROOT, overrideConfig: tseslint.configs.disableTypeChecked });
 
 test.each([
   [

@@ -36,7 +36,7 @@ export function suiteDashboard(options: DashboardOptions = {}) {
 async function audit({ page, screenshot }: Dashboard, name: string) {
   const photograph = (look: string) =>
     process.env.LAZY_TEST_SCREENSHOTS && screenshot(`${name}-${look}`);
-  await page.evaluate(axe.source);
+  if (!(await page.evaluate(`'axe' in window`))) await page.evaluate(axe.source);
   for (const colorScheme of ['dark', 'light'] as const) {
     await page.emulateMedia({ colorScheme });
     // A terminal hears of the theme in the next frame, and draws it in the one after.
