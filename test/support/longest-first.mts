@@ -1,7 +1,8 @@
 import { BaseSequencer, type TestSpecification } from 'vitest/node';
 
-/** Small files that take minutes. Started last, one of them would leave the other core idle. */
-const LONG = /\/test\/(crash\/|model\/|e2e\/install|forge\/loop)/;
+/** Small files that take minutes. Started last, one of them would leave a core idle. */
+const LONG =
+  /\/test\/(crash\/|model\/|vscode\/|agents\/conformance\/|e2e\/install|forge\/(loop|landing|submit))/;
 
 /** With no timings from an earlier run, vitest goes by the size of the files alone. */
 export class LongestFirst extends BaseSequencer {
