@@ -95,7 +95,7 @@ describeIf('vscode', 'acting from the dashboard', () => {
     await tab(page, 'comments').click();
     await box(page, 'New comment').fill('Mind the gap.');
     await button(page, 'Add comment').click();
-    await sees(page, 'Goes with the next turn');
+    await sees(page.getByRole('region', { name: 'Queued for the next turn' }), 'Mind the gap.');
     await tab(page, 'artifacts').click();
     await page
       .locator('[type=file]')

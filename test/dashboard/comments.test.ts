@@ -398,4 +398,44 @@ describeIf('vscode', 'comments and their drafts', () => {
     await sees(page, 'Draft saved');
     expect(saves).toEqual(['Soon', ' ']);
   });
+
+  it('names the turn in words typed under the steps, and groups notes by delivery', async () => {
+    const { page, project } = dashboard;
+    const words = box(page, 'About the task, while verifying turn 1');
+    const group = (name: string) => page.getByRole('region', { name });
+    await tab(page, 'verify').click();
+    await words.fill('The cart is empty.');
+    await sees(page, 'Draft saved');
+    await dashboard.audit('verify-box');
+    await button(page, 'Add comment').click();
+    await expect.poll(() => words.inputValue()).toBe('');
+    await tab(page, 'comments').click();
+    await sees(group('Seen by the agent'), 'Only once.');
+    await sees(group('Queued for the next turn'), 'While verifying turn 1:');
+    await dashboard.audit('comment-groups');
+
+    await tab(page, 'verify').click();
+    await words.fill('Fill it.');
+    await button(page, 'Unblock').click();
+    await expect.poll(() => words.inputValue()).toBe('');
+    await tab(page, 'comments').click();
+    await sees(group('Seen by the agent'), 'The cart is empty.');
+    await gone(group('Queued for the next turn'));
+    expect(project.prompt(await project.settled('prices'), 7)).toContain(
+      'While verifying turn 1:\n\nFill it.',
+    );
+  });
+
+  it('has Accept in the status bar of a phone, and of no wider window', async () => {
+    const { page } = dashboard;
+    const accept = button(statusBar(page), 'Accept');
+    await page.setViewportSize({ width: 390, height: 844 });
+    const { x, width } = (await accept.boundingBox())!;
+    expect(x + width).toBeLessThan(390);
+    await accept.click();
+    await box(dialog(page), 'Reason').waitFor();
+    await page.keyboard.press('Escape');
+    await page.setViewportSize(WIDE);
+    await gone(accept);
+  });
 });

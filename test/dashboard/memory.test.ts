@@ -1,12 +1,13 @@
 import { expect, it } from 'vitest';
 import { describeIf } from '../support/requirements';
+import { shellAgent } from '../support/shell-agent';
 import { button, card, dialog, field, link, sees, tab } from './support/locators';
 import { suiteDashboard } from './support/suite-dashboard';
 
 describeIf('vscode', 'Memories and the Journal', () => {
   const dashboard = suiteDashboard();
 
-  it('adds, edits, removes, restores and compacts memories, and keeps what is typed', async () => {
+  it('adds, edits, removes, restores, compacts and summarizes memories, and keeps what is typed', async () => {
     const { page, project } = dashboard;
     await dashboard.open('/memory');
     await sees(page, 'No memories');
@@ -47,6 +48,20 @@ describeIf('vscode', 'Memories and the Journal', () => {
     await dashboard.audit('memory-list');
     await button(page, 'Undo compaction').click();
     await sees(page, '- release-steps: Tag first.');
+
+    project.configure({ agent: { agent_id: 'sums' }, agents: { sums: shellAgent('echo Tidy.') } });
+    await button(page, 'Summarize…').click();
+    await button(dialog(page), 'Summarize').click();
+    await sees(dialog(page), 'The index is too short for a summary to shorten it.');
+    const client = await project.connect();
+    for (let count = 1; count <= 8; count++)
+      await client.call('lazy/memory/save', {
+        name: `rule-${count}`,
+        body: 'Keep it tidy, '.repeat(8),
+      });
+    await button(dialog(page), 'Summarize').click();
+    await sees(page.getByRole('region', { name: 'The index' }), '> Tidy.');
+    await button(page, 'Undo compaction').waitFor();
   });
 
   it("keeps a draft of an ended task's journal entry, adds it, and shows others' at once", async () => {

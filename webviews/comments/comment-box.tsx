@@ -16,7 +16,7 @@ import { isSendKey } from '../ui/send-key';
 import { WhyLink } from '../why/why-link';
 import { OnLineInstead, type ShownIn } from './on-line-instead';
 import { OnTaskInstead } from './on-task-instead';
-import { anchorOf, boxOf, draftPlaceOf, linesText, type Place } from './place';
+import { anchorOf, boxOf, draftPlaceOf, linesText, messageOf, type Place } from './place';
 import { useShownInPlace, useThreads } from './use-discussion';
 
 interface Props {
@@ -72,16 +72,17 @@ export function CommentBox({ place, isStray = false, shownIn, onEnd }: Props): J
 
   async function send(intent: 'ask' | 'comment'): Promise<boolean> {
     const isNote = place.on === 'task' && intent === 'comment';
+    const words = { task, body: messageOf(place, body) };
     await (isNote
-      ? operation.run('lazy/notes/add', { task, body })
-      : operation.run('lazy/threads/post', { task, intent, body, ...anchorOf(place) }));
+      ? operation.run('lazy/notes/add', words)
+      : operation.run('lazy/threads/post', { ...words, intent, ...anchorOf(place) }));
     if (operation.isApplied) end();
     return operation.isApplied;
   }
 
   async function unblock(): Promise<void> {
     // On the task, the words are the feedback itself. Elsewhere they ride along as a comment.
-    const message = place.on === 'task' ? body : undefined;
+    const message = place.on === 'task' ? messageOf(place, body) : undefined;
     if (message === undefined && !(await send('comment'))) return;
     dialog.set(
       <ActionDialog
@@ -178,6 +179,8 @@ function labelOf(place: Place): string {
     case 'thread':
       return 'Reply';
     case 'task':
-      return 'About the task as a whole';
+      return place.verifying === undefined
+        ? 'About the task as a whole'
+        : `About the task, while verifying turn ${place.verifying}`;
   }
 }

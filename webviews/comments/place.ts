@@ -21,12 +21,15 @@ export interface LinesPlace {
   via?: 'document' | 'diagram';
 }
 
-/** What a comment box is about. On the `task`, a comment is a note. */
+/**
+ * What a comment box is about. On the `task`, a comment is a note, and `verifying` is the turn
+ * whose steps the box stands under.
+ */
 export type Place =
   | LinesPlace
   | { on: 'prose'; quote: string; section: string | null }
   | { on: 'thread'; thread: number }
-  | { on: 'task' };
+  | { on: 'task'; verifying?: number };
 
 /** The name of the place's draft. A passage's words may not fit, so they go beside it. */
 export function boxOf(place: Place): string {
@@ -57,6 +60,12 @@ export function anchorOf(
   if (place.on !== 'lines') return place.on === 'thread' ? { thread: place.thread } : {};
   const { file, side, line, endLine, head, from } = place;
   return { lines: { file, side, line, endLine, head, from } };
+}
+
+/** Words on the task have no anchor, so those typed under the steps say where they come from. */
+export function messageOf(place: Place, body: string): string {
+  if (place.on !== 'task' || place.verifying === undefined) return body;
+  return `While verifying turn ${place.verifying}:\n\n${body}`;
 }
 
 export function linesText({

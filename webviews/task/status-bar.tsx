@@ -7,6 +7,7 @@ import { useReview, useTask, useTaskRead } from '../review/task-scope';
 import { Button } from '../ui/button';
 import { StatusBadge } from '../ui/status-badge';
 import { Time } from '../ui/time';
+import { ActionButton } from './actions/action-row';
 import { useOutstanding } from './use-outstanding';
 
 const ANSWERED_BY = {
@@ -20,7 +21,7 @@ const WAITS_FOR = {
 
 /** Where the task and the review stand, wherever the reader has scrolled to. */
 export function StatusBar(): JSX.Element {
-  const { code, status, turnCount, updatedAt, cluster, heldBy } = useTask();
+  const { code, status, turnCount, updatedAt, cluster, heldBy, refusals } = useTask();
   const { queued, asking, hasCommented, hasAsked } = useOutstanding();
   const { route, waitsFor } = useTaskRead('lazy/threads/route').value ?? {};
   const { drafts, ticks } = useReview();
@@ -60,6 +61,7 @@ export function StatusBar(): JSX.Element {
           {counted(asking, 'ask')} awaiting<span class="wide-only"> an answer</span>
         </a>
       )}
+      {!refusals.accept && <ActionButton action="accept" look="primary small phone-only" />}
     </section>
   );
 }

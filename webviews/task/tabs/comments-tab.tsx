@@ -1,5 +1,6 @@
 import { MessageSquare } from 'lucide';
 import type { JSX } from 'preact';
+import type { NoteView } from '../../../shared/protocol/threads';
 import { describeEnding } from '../../../shared/task-ending';
 import { ENDED } from '../../../shared/task-status';
 import { OriginBadge } from '../../forge/forge-link';
@@ -31,29 +32,11 @@ export function CommentsTab(): JSX.Element {
               Comments on lines and passages are under Current review.
             </Empty>
           )}
-          {notes.map(({ id, actor, actorName, forge, body, state, turn, at }) => (
-            <Card
-              key={id}
-              id={`note-${id}`}
-              name={`Comment by ${actorName ?? actor}`}
-              tick={{ kind: 'card', id: `note ${id}`, version: '' }}
-              facts={
-                <>
-                  <Time at={at} />
-                  {forge && <OriginBadge origin={forge} />}
-                  {state === 'seen' ? (
-                    <span class="badge good">Delivered{turn !== null && ` in turn ${turn}`}</span>
-                  ) : (
-                    <span class="badge warn">
-                      {hasEnded ? 'Waits until the task is reopened' : 'Goes with the next turn'}
-                    </span>
-                  )}
-                </>
-              }
-            >
-              <Markdown text={body} />
-            </Card>
-          ))}
+          <Group title="Seen by the agent" notes={notes.filter(({ state }) => state === 'seen')} />
+          <Group
+            title={hasEnded ? 'Queued until the task is reopened' : 'Queued for the next turn'}
+            notes={notes.filter(({ state }) => state !== 'seen')}
+          />
           <NewEntry
             box="note"
             method="lazy/notes/add"
@@ -67,5 +50,31 @@ export function CommentsTab(): JSX.Element {
         </div>
       )}
     </Loaded>
+  );
+}
+
+function Group({ title, notes }: { title: string; notes: NoteView[] }): JSX.Element | null {
+  if (notes.length === 0) return null;
+  return (
+    <section class="stack tight" aria-label={title}>
+      <h2>{title}</h2>
+      {notes.map(({ id, actor, actorName, forge, body, state, turn, at }) => (
+        <Card
+          key={id}
+          id={`note-${id}`}
+          name={`Comment by ${actorName ?? actor}`}
+          tick={{ kind: 'card', id: `note ${id}`, version: '' }}
+          facts={
+            <>
+              <Time at={at} />
+              {forge && <OriginBadge origin={forge} />}
+              {state === 'seen' && turn !== null && <span>Delivered in turn {turn}</span>}
+            </>
+          }
+        >
+          <Markdown text={body} />
+        </Card>
+      ))}
+    </section>
   );
 }

@@ -1,11 +1,15 @@
 import { ListChecks } from 'lucide';
 import type { JSX } from 'preact';
 import { problemText } from '../../../shared/refusal';
+import { taskHref } from '../../app/router';
 import { useAddress } from '../../app/services';
+import { CommentBox } from '../../comments/comment-box';
 import { Prose } from '../../comments/passage';
+import type { Place } from '../../comments/place';
 import { StrayThreads, UnsentComments } from '../../comments/strays';
 import { useMe } from '../../data/use-me';
 import { Markdown } from '../../markdown/markdown';
+import { IfCleared } from '../../operations/by-role';
 import { Card } from '../../review/card';
 import { useReview, useTaskRead } from '../../review/task-scope';
 import { RunnableStep } from '../../terminal/runnable-step';
@@ -26,7 +30,7 @@ export function VerifyTab(): JSX.Element {
     <Loaded reading={useTaskRead('lazy/reports/get')}>
       {({ report }) => (
         <div class="stack">
-          <UnsentComments wanted={(place) => place.on === 'prose' && place.section === SECTION} />
+          <UnsentComments wanted={isOnThisTab} />
           {report === null || verified === null ? (
             <Empty icon={ListChecks} title="The agent gave no steps to verify its work">
               You can ask for them in your next feedback.
@@ -56,6 +60,7 @@ export function VerifyTab(): JSX.Element {
             title="Threads that are not beside their step"
             wanted={({ prose }) => prose?.section === SECTION}
           />
+          {report && verified && <TaskBox turn={report.turn} />}
           {report && report.earlier.length > 0 && (
             <details>
               <summary>Earlier verification steps</summary>
@@ -74,6 +79,27 @@ export function VerifyTab(): JSX.Element {
         </div>
       )}
     </Loaded>
+  );
+}
+
+function isOnThisTab(place: Place): boolean {
+  if (place.on === 'task') return place.verifying !== undefined;
+  return place.on === 'prose' && place.section === SECTION;
+}
+
+/** For what belongs to no single step. */
+function TaskBox({ turn }: { turn: number }): JSX.Element {
+  const { code } = useReview();
+  return (
+    <IfCleared needs="lazy/threads/post">
+      <div class="stack tight">
+        <CommentBox key={turn} place={{ on: 'task', verifying: turn }} />
+        <p class="muted small">
+          Answers appear in <a href={taskHref(code, 'review')}>Current review</a>, and comments in{' '}
+          <a href={taskHref(code, 'comments')}>Comments</a>.
+        </p>
+      </div>
+    </IfCleared>
   );
 }
 
