@@ -28,6 +28,8 @@ export async function openPage(executablePath: string, env: Record<string, strin
     deviceScaleFactor: scale,
     // code-server would compress all its scripts again for every window.
     extraHTTPHeaders: { 'accept-encoding': 'identity' },
+    // With no GPU, one spinner has the whole page drawn sixty times a second.
+    reducedMotion: 'reduce',
     permissions: ['clipboard-read', 'clipboard-write'],
   });
   context.setDefaultTimeout(Number(process.env.LAZY_TEST_PATIENCE_MS) || PATIENCE_MS);
