@@ -111,7 +111,8 @@ export type StageResult = { kind: 'staged'; script: string } | { kind: 'failed';
 export const TERMINAL_READY = '\x06';
 
 export type SpawnResult =
-  { kind: 'started' } | { kind: 'program_not_found' | 'failed'; detail: string };
+  | { kind: 'started' }
+  | { kind: 'program_not_found' | 'failed'; detail: string };
 
 export type SupervisedExit =
   | { kind: 'exited'; code: number }

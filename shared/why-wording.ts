@@ -49,8 +49,8 @@ export function whyHref(place: {
   revision?: string | undefined;
 }): string {
   const { file, line, task, revision } = place;
-  const query = Object.entries({ at: `${file}:${line}`, task, revision }).flatMap(
-    ([name, value]) => (value === undefined ? [] : `${name}=${encodeURIComponent(value)}`),
+  const query = Object.entries({ at: `${file}:${line}`, task, revision }).flatMap(([name, value]) =>
+    value === undefined ? [] : `${name}=${encodeURIComponent(value)}`,
   );
   return `/why?${query.join('&')}`;
 }

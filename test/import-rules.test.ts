@@ -1,11 +1,9 @@
 import { join } from 'node:path';
 import { ESLint } from 'eslint';
-import tseslint from 'typescript-eslint';
 import { expect, test } from 'vitest';
 
 const ROOT = join(import.meta.dirname, '..');
-// These rules need no types, and reading the whole project's takes a quarter of a minute.
-const eslint = new ESLint({ cwd: ROOT, overrideConfig: tseslint.configs.disableTypeChecked });
+const eslint = new ESLint({ cwd: ROOT });
 
 test.each([
   [

@@ -10,7 +10,8 @@ const SCHEME = 'lazy-item';
 
 /** A raised item or a system message, to be read in full. */
 export type ItemPage = { root: string } & (
-  { kind: 'raised'; id: string } | { kind: 'message'; id: number }
+  | { kind: 'raised'; id: string }
+  | { kind: 'message'; id: number }
 );
 
 export async function showPage({ kind, root, id }: ItemPage): Promise<void> {

@@ -7,7 +7,10 @@ import { label } from './untrusted-text';
 
 /** A project's root, a tree's node, a file in the project, or nothing. */
 export type ProjectArgument =
-  string | Uri | { ref?: TaskRef; project?: string | { root: string } } | undefined;
+  | string
+  | Uri
+  | { ref?: TaskRef; project?: string | { root: string } }
+  | undefined;
 
 /** The project that a command was called on, the only one, or one that the person picks. */
 export async function chooseProject(app: App, given?: ProjectArgument): Promise<Project | null> {

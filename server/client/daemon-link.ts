@@ -19,7 +19,9 @@ import { watchFolder } from './watch-folder';
 
 /** A daemon that someone stopped is `down`, with the code `daemon_stopped`. */
 export type ConnectionState =
-  { kind: 'connecting' } | { kind: 'connected' } | { kind: 'down'; problem: Problem };
+  | { kind: 'connecting' }
+  | { kind: 'connected' }
+  | { kind: 'down'; problem: Problem };
 
 export interface LinkOptions extends ConnectOptions {
   log: Log;

@@ -9,7 +9,9 @@ import type { Repository } from './repository';
 import type { Git } from './run-git';
 
 export type FetchOutcome =
-  { kind: 'fetched' } | { kind: 'not_on_remote' } | { kind: 'failed'; reason: string };
+  | { kind: 'fetched' }
+  | { kind: 'not_on_remote' }
+  | { kind: 'failed'; reason: string };
 
 const SILENCE_SECONDS = 5;
 const TOTAL_SECONDS = 20;

@@ -11,7 +11,9 @@ import { GitError, type Git } from './run-git';
 import { commitChanges } from './tree-changes';
 
 export type Squash =
-  { kind: 'built'; commit: CommitId } | { kind: 'conflict'; files: RepoPath[] } | { kind: 'empty' };
+  | { kind: 'built'; commit: CommitId }
+  | { kind: 'conflict'; files: RepoPath[] }
+  | { kind: 'empty' };
 
 interface SquashRequest {
   base: CommitId;

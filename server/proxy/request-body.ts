@@ -5,7 +5,8 @@ import { LIMITS } from '../../shared/limits';
 const MOST_HELD_FOR_A_TURN = 2 * LIMITS.modelRequest;
 
 export type Upload =
-  { kind: 'whole'; pieces: Buffer[] | null } | { kind: 'too_large' | 'too_many' | 'abandoned' };
+  | { kind: 'whole'; pieces: Buffer[] | null }
+  | { kind: 'too_large' | 'too_many' | 'abandoned' };
 
 /** Reads a request whole, since a fallback needs it again. Its bytes count in `turn` until it closes. */
 export function readUpload(

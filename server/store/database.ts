@@ -45,7 +45,7 @@ export class Database {
     return this.statement(sql).run(...values);
   }
 
-  // eslint-disable-next-line @typescript-eslint/no-unnecessary-type-parameters -- the SQL decides
+  // oxlint-disable-next-line typescript/no-unnecessary-type-parameters -- the SQL decides
   get<Row>(sql: string, ...values: Value[]): Row | undefined {
     return this.statement(sql).get(...values) as Row | undefined;
   }

@@ -98,7 +98,8 @@ export class SearchIndex {
     const sql = `SELECT task_id AS task, at, text, address FROM search_texts
       WHERE source = ${source} AND key = ${WHOLE}`;
     const row = this.statement(sql).get(id % SOURCE_SPAN) as
-      Omit<SearchText, 'id' | 'kind'> | undefined;
+      | Omit<SearchText, 'id' | 'kind'>
+      | undefined;
     const kind = SOURCE_KINDS[source];
     return row === undefined || kind === undefined ? null : { ...row, id, kind };
   }

@@ -14,7 +14,8 @@ interface Collaborators {
 
 /** `lostWith` is the task, this one or an ancestor, with which the work has left every live branch. */
 export type Whereabouts =
-  { kind: 'live'; place: Place } | { kind: 'reverted' | 'closed' | 'dropped'; lostWith: Task };
+  | { kind: 'live'; place: Place }
+  | { kind: 'reverted' | 'closed' | 'dropped'; lostWith: Task };
 
 /**
  * Follows what an accept landed up the tree, through each parent that has been accepted since.

@@ -11,7 +11,8 @@ import { Workspace } from './workspace';
 
 /** What is in the worktrees folder under one name. `task` is whose worktree git takes it for. */
 export type Stray =
-  { kind: 'link' | 'repository' | 'foreign_worktree' } | { kind: 'folder'; task: TaskId | null };
+  | { kind: 'link' | 'repository' | 'foreign_worktree' }
+  | { kind: 'folder'; task: TaskId | null };
 
 /** Everything in `parent` but plain files, by name. No link is followed. */
 export async function surveyFolders(repo: Repository, parent: string): Promise<Map<string, Stray>> {

@@ -1,8 +1,8 @@
 import { dirname, join } from 'node:path';
 import type { Command } from 'commander';
-import { format, resolveConfig } from 'prettier';
 import { expect, test } from 'vitest';
 import { buildProgram } from '../../server/cli/program';
+import { formatPage } from '../support/format-page';
 import { BUNDLES } from '../support/project';
 
 const PAGE = join(import.meta.dirname, '../../docs/cli.md');
@@ -71,7 +71,5 @@ test('docs/cli.md is what the commands say (update it with `npm test -- -u`)', a
     ]),
   ].join('\n\n');
 
-  await expect(
-    await format(page, { ...(await resolveConfig(PAGE)), filepath: PAGE }),
-  ).toMatchFileSnapshot(PAGE);
+  await expect(await formatPage(page)).toMatchFileSnapshot(PAGE);
 });

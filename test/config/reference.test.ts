@@ -1,11 +1,11 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { format, resolveConfig } from 'prettier';
 import { expect, it } from 'vitest';
 import { dotted, valueAt } from '../../server/config/key-path';
 import { ANY_NAME, entrySettings, knownSettings } from '../../server/config/known-keys';
 import { parseConfig } from '../../server/config/parse-config';
 import { defaultConfig } from '../../server/config/schema';
+import { formatPage } from '../support/format-page';
 
 const ROOT = join(import.meta.dirname, '../..');
 const example = readFileSync(join(ROOT, 'lazy.toml.example'), 'utf8');
@@ -49,6 +49,5 @@ it('documents every key as the schema describes it (vitest -u rewrites the page)
     /(?<=<!-- keys -->).*(?=<!-- \/keys -->)/s,
     () => `\n\n${table}\n\n`,
   );
-  const options = { ...(await resolveConfig(page)), filepath: page };
-  await expect(await format(text, options)).toMatchFileSnapshot(page);
+  await expect(await formatPage(text)).toMatchFileSnapshot(page);
 });

@@ -1,11 +1,11 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { format, resolveConfig } from 'prettier';
 import { expect, test } from 'vitest';
 import { z } from 'zod';
 import { clearanceOf, problem, remedy } from '../../shared/protocol/method';
 import { type MethodName, METHODS } from '../../shared/protocol/methods';
 import { taskSummary } from '../../shared/protocol/tasks';
+import { formatPage } from '../support/format-page';
 
 const PAGE = join(import.meta.dirname, '../../docs/protocol.md');
 const MARK =
@@ -51,7 +51,5 @@ test('docs/protocol.md is what the declarations say (update it with `npm test --
   const [introduction] = readFileSync(PAGE, 'utf8').split(MARK);
   const page = [introduction, MARK, '## Types', types, '## Methods', ...methods].join('\n\n');
 
-  await expect(
-    await format(page, { ...(await resolveConfig(PAGE)), filepath: PAGE }),
-  ).toMatchFileSnapshot(PAGE);
+  await expect(await formatPage(page)).toMatchFileSnapshot(PAGE);
 });

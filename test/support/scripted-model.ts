@@ -23,7 +23,8 @@ export type ModelRequest = ScriptedRequest<MessagesBody>;
 export type Step = ScriptedStep<MessagesBody>;
 
 type Block =
-  { type: 'text'; text: string } | { type: 'tool_use'; id: string; name: string; input: object };
+  | { type: 'text'; text: string }
+  | { type: 'tool_use'; id: string; name: string; input: object };
 
 let lastId = 0;
 

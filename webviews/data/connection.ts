@@ -25,7 +25,9 @@ const ANOTHER_MEMBER: Problem = {
 };
 
 export type ConnectionState =
-  { kind: 'connecting' } | { kind: 'connected' } | { kind: 'down'; problem: Problem };
+  | { kind: 'connecting' }
+  | { kind: 'connected' }
+  | { kind: 'down'; problem: Problem };
 
 /** Keeps the page connected. Every failure of a call is a `Refusal`. */
 export class Connection {

@@ -6,7 +6,8 @@ import type { SentCall } from './operation';
 
 /** What a button on a refusal does. A repeat is the refused call again, with something added. */
 export type RemedyStep = { title: string } & (
-  { kind: 'link'; href: string } | { kind: 'call' | 'repeat'; call: SentCall }
+  | { kind: 'link'; href: string }
+  | { kind: 'call' | 'repeat'; call: SentCall }
 );
 
 const PROJECT_PAGES: Partial<Record<MethodName, string>> = {

@@ -45,7 +45,7 @@ function Choice({
   const [operation, { isRunning, call }] = useOperation();
   const title = PROJECT_SETTING_TITLES[key];
   const stored = saved === null ? '' : value;
-  const sent = (call?.params as { value?: string | null } | undefined)?.value ?? '';
+  const sent = (call?.params as { value: string | null } | undefined)?.value ?? '';
 
   async function save(chosen: string): Promise<void> {
     const result = await operation.run('lazy/settings/save', { key, value: chosen || null });

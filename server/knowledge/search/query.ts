@@ -2,7 +2,10 @@ import type { SearchScope, TaskBelonging } from '../../../shared/search-syntax';
 import type { TaskStatus } from '../../../shared/task-status';
 
 export type Query =
-  { is: 'and' | 'or'; parts: Query[] } | { is: 'not'; part: Query } | Term | Filter;
+  | { is: 'and' | 'or'; parts: Query[] }
+  | { is: 'not'; part: Query }
+  | Term
+  | Filter;
 
 export interface Term {
   is: 'term';

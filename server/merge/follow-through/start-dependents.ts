@@ -25,7 +25,9 @@ interface Collaborators {
 
 /** What a task that is to build on another's work can do now. */
 type Readiness =
-  { step: 'start' } | { step: 'wait'; task: Task } | { step: 'refuse'; problem: Problem };
+  | { step: 'start' }
+  | { step: 'wait'; task: Task }
+  | { step: 'refuse'; problem: Problem };
 
 /** Queues the first turn of each task that waits for `landed`. Repeatable; it awaits no launch. */
 export async function startDependents(collaborators: Collaborators, landed: Task): Promise<void> {

@@ -14,7 +14,8 @@ export interface Revision {
 }
 
 export type Followed =
-  { kind: 'kept'; span: LineSpan } | { kind: 'replaced'; by: readonly string[]; near: number };
+  | { kind: 'kept'; span: LineSpan }
+  | { kind: 'replaced'; by: readonly string[]; near: number };
 
 /** Without their endings, of either kind. */
 export function splitLines(text: string): string[] {

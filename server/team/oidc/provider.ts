@@ -133,7 +133,7 @@ export class Provider {
     const client = await openid.discovery(url, clientId, undefined, authenticationWith(secret), {
       [openid.customFetch]: (address, options) => this.fetch(address, options),
       timeout: TIMEOUT_SECONDS,
-      // eslint-disable-next-line @typescript-eslint/no-deprecated -- marked only to stand out
+      // oxlint-disable-next-line typescript/no-deprecated -- marked only to stand out
       execute: url.protocol === 'http:' ? [openid.allowInsecureRequests] : [],
     });
     const page = client.serverMetadata().authorization_endpoint ?? '';
