@@ -51,7 +51,7 @@ export default async function setUp(project: TestProject) {
     whyNoEngine = messageOf(error);
     return null;
   });
-  if (memory) process.env.TMPDIR = memory.path;
+  if (memory) process.env.TMPDIR = memory;
   const whyNoProgram = (name: string) => (findProgram(name) ? null : `${name} is not installed.`);
 
   const folder = mkdtempSync(join(tmpdir(), 'lazy-test-run-'));
@@ -87,7 +87,6 @@ export default async function setUp(project: TestProject) {
     if (skipped) console.error(`Skipped suites:\n${skipped}`);
     rmSync(folder, { recursive: true });
     await engine?.stop();
-    memory?.remove();
   };
 }
 

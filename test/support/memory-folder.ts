@@ -23,11 +23,10 @@ export function mountMemoryFolder() {
     rmdirSync(path);
     return null;
   }
-  return {
-    path,
-    remove() {
-      run('umount', '--lazy');
-      rmdirSync(path);
-    },
-  };
+  // Not in the run's tear-down, which Ctrl-C skips.
+  process.once('exit', () => {
+    run('umount', '--lazy');
+    rmdirSync(path);
+  });
+  return path;
 }

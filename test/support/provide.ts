@@ -11,8 +11,8 @@ import { announce } from './test-engine/programs';
 import { startTestEngine } from './test-engine/start';
 
 await Promise.all([
-  inTurn(provideImages, installSmallPrograms, provideNginx),
-  inTurn(provideWorkbenchPrograms, provideGitea),
+  inTurn(provideImages),
+  inTurn(provideWorkbenchPrograms, provideGitea, installSmallPrograms, provideNginx),
 ]);
 
 async function inTurn(...steps: (() => Promise<unknown>)[]) {
