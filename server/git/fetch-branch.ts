@@ -1,3 +1,4 @@
+import { setTimeout as delay } from 'node:timers/promises';
 import type { BranchName } from '../../shared/ids';
 import { messageOf } from '../../shared/refusal';
 import { unlessAborted } from '../../shared/unless-aborted';
@@ -15,6 +16,10 @@ export type FetchOutcome =
 
 const SILENCE_SECONDS = 5;
 const TOTAL_SECONDS = 20;
+/** A push, or an editor's own fetch, has moved the tracking ref meanwhile or is just writing it. */
+const LOST_THE_REF = /cannot lock ref|incorrect old value|reference already exists|\.lock': File/;
+const TRIES = 3;
+const RETRY_MS = 50;
 
 interface SharedFetch {
   outcome: Promise<FetchOutcome>;
@@ -99,12 +104,21 @@ async function runFetch(
         refspec,
       ]);
   };
+  const fetchDespiteOthers = async (git: Git, triesLeft = TRIES): Promise<void> => {
+    try {
+      await fetchWith(git);
+    } catch (error) {
+      if (triesLeft === 1 || !LOST_THE_REF.test(messageOf(error))) throw error;
+      await delay(RETRY_MS);
+      await fetchDespiteOthers(git, triesLeft - 1);
+    }
+  };
   try {
     const git = await repo.remoteGit();
-    await fetchWith(git).catch(async (error: unknown) => {
+    await fetchDespiteOthers(git).catch(async (error: unknown) => {
       const signedIn = await git.signedInAfter(messageOf(error));
       if (signedIn === null) throw error;
-      await fetchWith(signedIn);
+      await fetchDespiteOthers(signedIn);
     });
     return { kind: 'fetched' };
   } catch (error) {

@@ -61,6 +61,30 @@ it('starts from a remote tip that is ahead, and moves no local branch', async ()
   expect(git('for-each-ref')).not.toContain('other');
 });
 
+it('fetches again if another git moves the tracking ref meanwhile', async () => {
+  const { choose, git, root, folder, pushAside, filesAside, gitIn } = withRemote();
+  const tracking = 'refs/remotes/origin/main';
+  git('update-ref', tracking, 'main');
+  // The remote's tip is a commit that only it has, so there is a pack to send.
+  pushAside();
+  const bare = gitIn(join(folder, 'remote.git'));
+  const tip = bare('commit-tree', '-p', 'main', '-m', 'Only there', 'main^{tree}');
+  bare('update-ref', 'refs/heads/main', tip);
+  const other = filesAside({ other: 'o\n' });
+  const hook = writeScript(
+    join(folder, 'meanwhile.sh'),
+    `git --git-dir='${root}/.git' update-ref ${tracking} ${other} && exec "$@"`,
+  );
+  git(
+    'config',
+    'remote.origin.uploadpack',
+    `git -c uploadpack.packObjectsHook=${hook} upload-pack`,
+  );
+
+  expect(await choose()).toMatchObject({ commit: tip, source: 'remote' });
+  expect(git('rev-parse', tracking)).toBe(tip);
+});
+
 it('starts from the local tip when the two have diverged', async () => {
   const { choose, commit, pushAside } = withRemote();
   pushAside();
