@@ -1,7 +1,7 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
-import { BUNDLES } from './project';
+import { BUNDLES, runInHost } from './project';
 import { driveProject } from './project-driver';
 import { sandbox } from './sandbox';
 
@@ -16,6 +16,7 @@ export function memberMachine(extraEnv: Record<string, string> = {}) {
     bundles: BUNDLES,
     defaults: {},
     onEnd: onTestFinished,
+    runInHost,
   });
   return { ...driver, box };
 }

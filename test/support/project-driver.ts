@@ -12,6 +12,18 @@ import { shellAgent } from './shell-agent';
 
 export type Config = Record<string, Record<string, unknown> | Record<string, unknown>[]>;
 
+export interface Command {
+  args: string[];
+  cwd: string;
+  env: Record<string, string>;
+}
+
+export interface Outcome {
+  code: number;
+  stdout: string;
+  stderr: string;
+}
+
 export interface DriverSetting {
   repository: ReturnType<Sandbox['repository']>;
   env: Record<string, string>;
@@ -20,6 +32,8 @@ export interface DriverSetting {
   defaults: Config;
   /** Is given what has to be undone when the test ends. */
   onEnd(undo: () => void): void;
+  /** Runs the commands of `text`, `lazy` and `refusal`, which otherwise get a process each. */
+  runInHost?(command: Command): Promise<Outcome>;
 }
 
 /** A shell agent on the host runner, and nothing that starts by itself. */
@@ -61,7 +75,7 @@ export function driveProject(setting: DriverSetting) {
   }
 
   function run(args: string[], { input = '' as string | Buffer, cwd = root, extraEnv = {} } = {}) {
-    return new Promise<{ code: number; stdout: string; stderr: string }>((done) => {
+    return new Promise<Outcome>((done) => {
       const child = execFile(
         process.execPath,
         [cli, ...args],
@@ -73,9 +87,11 @@ export function driveProject(setting: DriverSetting) {
     });
   }
 
+  const runQuickly = (args: string[]) => setting.runInHost?.({ args, cwd: root, env }) ?? run(args);
+
   /** What a command that has to succeed prints. */
   async function text(...args: string[]) {
-    const { code, stdout, stderr } = await run(args);
+    const { code, stdout, stderr } = await runQuickly(args);
     if (code !== 0) throw new Error(`lazy ${args.join(' ')} exited ${code}:\n${stdout}${stderr}`);
     return stdout;
   }
@@ -84,7 +100,7 @@ export function driveProject(setting: DriverSetting) {
 
   /** The error of a command that has to be refused. */
   async function refusal(...args: string[]) {
-    const { code, stdout } = await run([...args, '--json']);
+    const { code, stdout } = await runQuickly([...args, '--json']);
     if (code !== 1) throw new Error(`lazy ${args.join(' ')} exited ${code}:\n${stdout}`);
     return JSON.parse(stdout).error;
   }

@@ -1,5 +1,6 @@
 import { join, resolve } from 'node:path';
 import { onTestFinished } from 'vitest';
+import { cliHosts } from './cli-hosts';
 import { engine } from './engine';
 import { type Config, driveProject, quietConfig, stopDaemons } from './project-driver';
 import { sandbox } from './sandbox';
@@ -11,6 +12,8 @@ export { ADDS_C, shellAgent } from './shell-agent';
 
 export const BUNDLES = resolve(import.meta.dirname, '../../dist');
 export const CLI = join(BUNDLES, 'cli.js');
+
+export const runInHost = cliHosts(CLI);
 
 export interface ProjectOptions {
   /** The shell script that is the default agent. */
@@ -51,6 +54,7 @@ export function projectIn(box: Sandbox, options: ProjectOptions) {
     bundles: BUNDLES,
     defaults,
     onEnd: onTestFinished,
+    runInHost,
   });
   if (options.config !== null) driver.resetConfig(options.config);
 
