@@ -1,6 +1,6 @@
 // Usage: node .ci/import-cycles.mjs FOLDER...
 // Fails if modules import each other, statically or not. An import of types alone does not count.
-// ESLint's rule for this walks the graph again for each file, which takes minutes.
+// A linter's rule for this walks the graph again for each file.
 import { readdirSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { build } from 'esbuild';

@@ -1,4 +1,4 @@
-/* eslint-disable no-control-regex -- finding control characters is this file's job */
+/* oxlint-disable no-control-regex -- finding control characters is this file's job */
 const ESCAPE_SEQUENCE = /\x1b\[[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b\n]*(?:\x07|\x1b\\)/g;
 const CONTROL = /[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g;
 

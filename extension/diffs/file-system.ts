@@ -29,7 +29,7 @@ export class DiffFileSystem implements FileSystemProvider, Disposable {
   private readonly listener: Disposable;
 
   constructor(
-    private readonly projects: Projects,
+    projects: Projects,
     private readonly contents: FileContents,
   ) {
     this.listener = projects.onDidChange(({ changes }) => {

@@ -12,7 +12,7 @@ export interface TaskLink {
 }
 
 const MAX_LENGTH = 8192;
-// eslint-disable-next-line no-control-regex -- a path that holds one could disguise itself in a dialog
+// oxlint-disable-next-line no-control-regex -- a path that holds one could disguise itself in a dialog
 const UNPRINTABLE = /[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]/;
 
 /** `base` is the editor's scheme and the extension's id, such as `vscode://publisher.name`. */

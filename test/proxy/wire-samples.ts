@@ -1,4 +1,4 @@
-/* eslint-disable @typescript-eslint/no-explicit-any -- these read JSON of three formats, as clients do */
+/* oxlint-disable typescript/no-explicit-any -- these read JSON of three formats, as clients do */
 import { defaultConfig } from '../../server/config/schema';
 import { denialOf } from '../../server/proxy/policy/rules';
 import { AnswerFilter } from '../../server/proxy/wire/answer-filter';

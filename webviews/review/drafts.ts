@@ -28,6 +28,7 @@ export class Drafts extends Exchange {
   private saved = new Map<string, Box>();
   private readonly unsaved: UnsavedChanges<Unsaved>;
   private readonly opened = new Map<string, DraftPlace | undefined>();
+  // oxlint-disable-next-line no-unused-private-class-members -- `??=` reads it
   private pause: number | undefined;
 
   constructor(task: string, connection: Connection, storage: PlatformStorage) {

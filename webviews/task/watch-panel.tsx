@@ -15,7 +15,7 @@ import { Button } from '../ui/button';
 import { ProblemPanel } from '../ui/problem-panel';
 
 /** An escape sequence whose end has yet to come. */
-// eslint-disable-next-line no-control-regex -- it finds control characters
+// oxlint-disable-next-line no-control-regex -- it finds control characters
 const UNFINISHED = /\x1b(?:\[[0-?]{0,64}[ -/]{0,8}|\][^\x07\x1b\n]{0,4096}\x1b?)?$/;
 const HEIGHTS = { least: 80, first: 260, most: 2000, step: 40 };
 

@@ -12,7 +12,7 @@ const HIDE_CURSOR = '\x1b[?25l';
 /** xterm lets the page run only between two writes. */
 const BYTES_PER_WRITE = 8 * 1024;
 /** What xterm says by itself when a program asks who it is, or for its cursor, modes, focus or colours. */
-// eslint-disable-next-line no-control-regex -- these are escape sequences
+// oxlint-disable-next-line no-control-regex -- these are escape sequences
 const ANSWER = /^\x1b(?:\[[?>]?[\d;]*(?:[cnRtIO]|\$y)|[\]P][^]*\x1b\\)$/;
 
 customElements.define('adopted-style', AdoptedStyle);

@@ -1,6 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 
-/* eslint-disable no-control-regex -- these formats begin with control characters */
+/* oxlint-disable no-control-regex -- these formats begin with control characters */
 const RASTER_SIGNATURES: Record<string, RegExp> = {
   'image/png': /^\x89PNG\r\n\x1a\n\0\0\0\rIHDR/,
   'image/jpeg': /^\xff\xd8\xff/,
