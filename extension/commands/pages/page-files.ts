@@ -2,6 +2,7 @@ import {
   commands,
   Disposable,
   EventEmitter,
+  extensions,
   type FileChangeEvent,
   FileChangeType,
   type FileStat,
@@ -20,8 +21,6 @@ import { readPage } from './read-page';
 import { fromPageUri, PAGE_SCHEME, toPageUri } from './uris';
 
 export function pageCommands(app: App): Disposable[] {
-  const preview = (uri: Uri): Thenable<unknown> =>
-    commands.executeCommand('vscode.openWith', uri, 'vscode.markdown.preview.editor');
   return [
     registerPageFiles(app),
     taskCommand(app, 'lazy.showTask', 'all', async ({ project, task }) =>
@@ -34,6 +33,12 @@ export function pageCommands(app: App): Disposable[] {
       preview(toPageUri(root, { kind: 'forecast' })),
     ),
   ];
+}
+
+async function preview(uri: Uri): Promise<void> {
+  // A busy new window may not know of the preview yet, and would show the Markdown's source.
+  await extensions.getExtension('vscode.markdown-language-features')?.activate();
+  await commands.executeCommand('vscode.openWith', uri, 'vscode.markdown.preview.editor');
 }
 
 /** Serves pages as read-only files, which the editor reads again when it is told of a change. */
