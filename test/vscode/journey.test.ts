@@ -38,6 +38,7 @@ fi`;
 describeIf('vscode', 'the installed .vsix, with no Node on PATH', () => {
   const code = suiteWorkbench({
     vsix: true,
+    allBuiltIns: true,
     agent: AGENT,
     repository: { files: { 'cart.py': cart('', ''), 'tests/totals.py': TEST } },
     config: { permissions: { protected: ['tests/**'] } },

@@ -139,7 +139,7 @@ describeIf('vscode', 'the sidebar', () => {
     await code.statusBarItem('all slots in use').click();
     expect(await code.quickPickRow('Slots').innerText()).toContain('1 of 1 in use: ahead');
     await code.quickPickRow(/behind.*waiting/).waitFor();
-    if (process.env.LAZY_TEST_SCREENSHOTS) await code.screenshot('usage-limits');
+    await code.screenshot('usage-limits');
     await code.page.keyboard.press('Escape');
 
     for (const task of ['behind', 'ahead']) await code.project.text('close', task, '--yes');

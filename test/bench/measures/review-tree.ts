@@ -14,7 +14,7 @@ export const reviewTree: Measure = {
   async take(run) {
     // The window loads the checkout's own build.
     await promisify(execFile)(process.execPath, ['esbuild.mjs']);
-    const code = await startWorkbench();
+    const code = await startWorkbench({ allBuiltIns: true });
     run.afterMeasure(code.stop);
     for (const count of [50, 5000]) {
       code.project.agentFor(`with-${count}-files`, writesManyFiles(count, IN_PACKAGES));

@@ -9,6 +9,7 @@ const [folder] = process.argv.slice(2);
 const code = await startWorkbench({
   ...BOOKSHOP,
   vsix: true,
+  allBuiltIns: true,
   settings: { 'comments.openView': 'never', 'breadcrumbs.enabled': false },
 });
 try {

@@ -1,11 +1,21 @@
 import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { mkdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { writeSettings } from './settings';
 
+/** What lazy calls on, and what colours the tests' files. Language servers above all cost seconds. */
+const NEEDED_BUILT_INS = [
+  ...['git', 'git-base', 'markdown-language-features', 'media-preview', 'simple-browser'],
+  ...['theme-defaults', 'theme-seti'],
+  ...['diff', 'ini', 'javascript', 'json', 'log', 'markdown-basics', 'typescript-basics'],
+];
+
 export interface CodeServerOptions {
   command: string[];
+  /** The folder of VS Code's built-in extensions, to load only the needed ones. */
+  builtIns: string | null;
   /** Where it keeps its settings, extensions and logs. */
   folder: string;
   env: Record<string, string>;
@@ -35,6 +45,12 @@ export async function startCodeServer(options: CodeServerOptions) {
     await promisify(execFile)(program, [...args, '--install-extension', options.vsix], { env });
   }
 
+  if (options.builtIns) {
+    const few = join(options.folder, 'built-ins');
+    mkdirSync(few);
+    for (const name of NEEDED_BUILT_INS) symlinkSync(join(options.builtIns, name), join(few, name));
+    args.push('--builtin-extensions-dir', few);
+  }
   const off = ['telemetry', 'update-check', 'getting-started-override'];
   if (!options.forwardsPorts) off.push('proxy');
   if (!options.workspaceTrust) off.push('workspace-trust');

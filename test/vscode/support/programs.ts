@@ -26,12 +26,15 @@ export function whyNoWorkbench() {
   return null;
 }
 
-/** The browser, and the command line that starts code-server. Installs what is missing. */
+/**
+ * The browser, the command line that starts code-server and, where it is known, the folder of its
+ * built-in extensions. Installs what is missing.
+ */
 export async function provideWorkbenchPrograms() {
   const reason = whyNoWorkbench();
   if (reason !== null) throw new Error(reason);
   const [chromium, codeServer] = await Promise.all([provideChromium(), provideCodeServer()]);
-  return { chromium, codeServer };
+  return { chromium, ...codeServer };
 }
 
 function findChromium() {
@@ -55,12 +58,15 @@ export async function provideChromium() {
 }
 
 async function provideCodeServer() {
-  if (!canCacheCodeServer()) return [findCodeServer()!];
+  if (!canCacheCodeServer()) return { codeServer: [findCodeServer()!], builtIns: null };
   const prefix = await cached(CACHED_CODE_SERVER, async (folder) => {
     announce(`Installing code-server ${CODE_SERVER_VERSION}`);
     const what = ['--channel', 'conda-forge', `code-server=${CODE_SERVER_VERSION}`];
     await runInstaller('micromamba', ['create', '--yes', '--prefix', folder, ...what]);
   });
-  // The package's own wrapper would take any Node on PATH.
-  return [join(prefix, 'bin/node'), join(prefix, 'share/code-server/out/node/entry.js')];
+  return {
+    // The package's own wrapper would take any Node on PATH.
+    codeServer: [join(prefix, 'bin/node'), join(prefix, 'share/code-server/out/node/entry.js')],
+    builtIns: join(prefix, 'share/code-server/lib/vscode/extensions'),
+  };
 }

@@ -16,6 +16,8 @@ export type Workbench = Awaited<ReturnType<typeof startWorkbench>>;
 export interface WorkbenchOptions extends WindowProjectOptions {
   /** Package the checkout's build and install that, with no Node on PATH, as a user would have it. */
   vsix?: boolean;
+  /** Load all of VS Code's own extensions, and not only those that lazy needs. */
+  allBuiltIns?: boolean;
   settings?: Record<string, unknown>;
   workspaceTrust?: boolean;
   forwardsPorts?: boolean;
@@ -54,6 +56,7 @@ export async function startWorkbench(options: WorkbenchOptions = {}) {
     const server = await startCodeServer({
       ...options,
       command: programs.codeServer,
+      builtIns: options.allBuiltIns ? null : programs.builtIns,
       folder,
       env,
       vsix,
