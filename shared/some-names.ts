@@ -3,7 +3,7 @@ export function someNames(
   names: readonly string[],
   { most = 5, total = names.length }: { most?: number; total?: number } = {},
 ): string {
-  const shown = names.slice(0, most);
+  const shown = names.slice(0, most).map((name) => name.replace(/\p{Cc}/gu, '?'));
   const more = total - shown.length;
   return shown.join(', ') + (more > 0 ? ` and ${more} more` : '');
 }

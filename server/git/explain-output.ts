@@ -21,10 +21,3 @@ export function explainOutput(output: string): string {
   const text = [...new Set(lines)].slice(-MAX_LINES).join('; ').slice(-MAX_LENGTH);
   return text.replace(/\.$/, '') || 'git gave no reason';
 }
-
-/** The first few names, for a message whose remedy lists them all. */
-export function nameSome(names: readonly string[]): string {
-  const shown = names.slice(0, 5).map((name) => name.replace(/\p{Cc}/gu, '?'));
-  const more = names.length - shown.length;
-  return shown.join(', ') + (more > 0 ? ` and ${more} more` : '');
-}

@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync, readlinkSync } from 'node:fs';
 import type { PortHolder } from '../../shared/link';
+import { orElse } from './or-else';
 
 const LOOK_EVERY_MS = 1000;
 const LISTEN = '0A';
@@ -58,7 +59,7 @@ function portsOf(sockets: { port: number }[]): number[] {
 
 function listeningSockets(ports: number[]): { port: number; inode: string }[] {
   return ['tcp', 'tcp6']
-    .flatMap((table) => or('', () => readFileSync(`/proc/net/${table}`, 'latin1')).split('\n'))
+    .flatMap((table) => orElse('', () => readFileSync(`/proc/net/${table}`, 'latin1')).split('\n'))
     .flatMap((line) => {
       const fields = line.trim().split(/\s+/);
       const [address = '', hex = ''] = fields[1]?.split(':') ?? [];
@@ -73,18 +74,9 @@ function socketsOfOthers(): Set<string> {
   const pids = readdirSync('/proc').filter((name) => /^\d+$/.test(name) && +name !== process.pid);
   return new Set(
     pids.flatMap((pid) =>
-      or([], () => readdirSync(`/proc/${pid}/fd`)).map((descriptor) =>
-        or('', () => readlinkSync(`/proc/${pid}/fd/${descriptor}`)),
+      orElse([], () => readdirSync(`/proc/${pid}/fd`)).map((descriptor) =>
+        orElse('', () => readlinkSync(`/proc/${pid}/fd/${descriptor}`)),
       ),
     ),
   );
-}
-
-function or<T>(fallback: T, read: () => T): T {
-  try {
-    return read();
-  } catch {
-    // The process has just ended, or the system has no such table.
-    return fallback;
-  }
 }

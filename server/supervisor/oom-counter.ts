@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { orElse } from './or-else';
 
 /** How many processes the kernel has killed in this cgroup for want of memory, if it says. */
 export function countOutOfMemoryKills(): number | null {
@@ -10,11 +11,7 @@ export function countOutOfMemoryKills(): number | null {
   return null;
 }
 
+/** Which files exist depends on the cgroup version and on the engine. */
 function readIfPresent(path: string): string {
-  try {
-    return readFileSync(path, 'utf8');
-  } catch {
-    // Which files exist depends on the cgroup version and on the engine.
-    return '';
-  }
+  return orElse('', () => readFileSync(path, 'utf8'));
 }

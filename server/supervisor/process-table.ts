@@ -1,5 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { closeSync, openSync, readdirSync, readFileSync, readlinkSync, readSync } from 'node:fs';
+import { orElse } from './or-else';
 
 /**
  * A process carries its mark twice, since each survives what removes the other: `env -i` and
@@ -63,7 +64,7 @@ export function listFromPs(): ProcessRow[] {
 }
 
 function readProcRow(pid: string): ProcessRow | null {
-  const stat = orEmpty(() => readStat(pid));
+  const stat = orElse('', () => readStat(pid));
   if (stat === '') return null;
   // The name comes first, in parentheses, and may itself hold spaces and parentheses.
   const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ', 20);
@@ -79,8 +80,8 @@ function readProcRow(pid: string): ProcessRow | null {
     started: fields[19] ?? '',
     state: stateOf(state),
     hasMark: (mark) =>
-      orEmpty(() => readlinkSync(`/proc/${pid}/fd/${MARK_DESCRIPTOR}`)).includes(`/${mark}`) ||
-      orEmpty(() => readFileSync(`/proc/${pid}/environ`, 'latin1')).includes(
+      orElse('', () => readlinkSync(`/proc/${pid}/fd/${MARK_DESCRIPTOR}`)).includes(`/${mark}`) ||
+      orElse('', () => readFileSync(`/proc/${pid}/environ`, 'latin1')).includes(
         `${MARK_VARIABLE}=${mark}`,
       ),
   };
@@ -99,13 +100,4 @@ function readStat(pid: string): string {
 function stateOf(letter: string): ProcessRow['state'] {
   if ('Tt'.includes(letter)) return 'stopped';
   return 'DUZ'.includes(letter) ? 'blocked' : 'running';
-}
-
-function orEmpty(read: () => string): string {
-  try {
-    return read();
-  } catch {
-    // The process has just ended, or is another user's: either way it is not one to signal.
-    return '';
-  }
 }

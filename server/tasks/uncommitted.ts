@@ -1,7 +1,7 @@
 import type { RepoPath } from '../../shared/ids';
 import { Refusal, type Remedy } from '../../shared/refusal';
 import { shellQuote } from '../../shared/shell-quote';
-import { nameSome } from '../git/explain-output';
+import { someNames } from '../../shared/some-names';
 import type { Environments } from '../runner/environments';
 import type { Task } from '../store/task-table';
 import type { WorkspaceOf } from './current-head';
@@ -21,7 +21,7 @@ export async function uncommittedFiles(
 export function explainOverwrite(code: string, error: unknown): never {
   if (!(error instanceof Refusal) || error.code !== 'checkout_dirty') throw error;
   const { files = [] } = error.remedy;
-  const message = `The merge would overwrite uncommitted work in the worktree of ${code}: ${nameSome(files)}.`;
+  const message = `The merge would overwrite uncommitted work in the worktree of ${code}: ${someNames(files)}.`;
   throw new Refusal('dirty_worktree', message, {
     next: 'Have the agent commit or delete them.',
     ...askToCommit(code, files),

@@ -1,10 +1,10 @@
 import { rename } from 'node:fs/promises';
 import type { CommitId, RepoPath } from '../../shared/ids';
 import { Refusal } from '../../shared/refusal';
+import { someNames } from '../../shared/some-names';
 import { branchRef } from '../git/branch-name';
 import { cleanCommitMessage } from '../git/commit-message';
 import { DURABLE } from '../git/environment';
-import { nameSome } from '../git/explain-output';
 import { authorVariables, type Identity, identityVariables } from '../git/identity';
 import { joinNul, toRawPath, toRepoPath, type RawPath } from '../git/raw-path';
 import type { Git } from '../git/run-git';
@@ -156,7 +156,7 @@ function nothingToCommit(skipped: RepoPath[]): Refusal {
   }
   return new Refusal(
     'nothing_to_commit',
-    `The only changes are ones that cannot be committed: ${nameSome(skipped)}.`,
+    `The only changes are ones that cannot be committed: ${someNames(skipped)}.`,
     {
       next: "To commit a nested repository's files, remove its .git folder. Edits inside a submodule belong in the submodule's own project.",
       files: skipped,

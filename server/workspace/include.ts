@@ -2,8 +2,8 @@ import { constants } from 'node:fs';
 import { appendFile, copyFile, mkdir, readFile, realpath, stat, writeFile } from 'node:fs/promises';
 import { posix } from 'node:path';
 import type { ReportProgress } from '../../shared/progress';
+import { someNames } from '../../shared/some-names';
 import { blockingParent, entryAt, mapInBatches, unlessMissing } from '../git/disk';
-import { nameSome } from '../git/explain-output';
 import { joinNul, onDisk, splitNul, toRepoPath, type RawPath } from '../git/raw-path';
 import { errorCode } from '../home/error-code';
 import { parsePatterns } from './path-patterns';
@@ -30,7 +30,7 @@ export async function copyIncluded(
   for (const [outcome, reason] of Object.entries(NOT_COPIED)) {
     const names = having(outcome as Outcome).map(toRepoPath);
     if (names.length === 0) continue;
-    const message = `worktree.include left out ${nameSome(names)}: ${reason}.`;
+    const message = `worktree.include left out ${someNames(names)}: ${reason}.`;
     progress({ kind: 'notice', message });
   }
 }

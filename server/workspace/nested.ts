@@ -2,8 +2,8 @@ import { realpath, rename } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import type { CommitId } from '../../shared/ids';
 import { Refusal } from '../../shared/refusal';
+import { someNames } from '../../shared/some-names';
 import { entryAt, entryInside, namesIn, textAt, unlessMissing } from '../git/disk';
-import { nameSome } from '../git/explain-output';
 import { splitNul, toRawPath, toRepoPath, type RawPath } from '../git/raw-path';
 import type { Git } from '../git/run-git';
 import { SUBMODULE_MODE } from '../git/tree-changes';
@@ -81,7 +81,7 @@ export async function gitInside({ site, git }: Worktree, path: RawPath): Promise
   if (toRawPath(name) !== path) {
     throw new Refusal(
       'worktree_unreadable',
-      `The name of the repository at ${nameSome([name])} in ${site.path} is not valid UTF-8.`,
+      `The name of the repository at ${someNames([name])} in ${site.path} is not valid UTF-8.`,
       { next: 'Rename that folder, then try again.', files: [name] },
     );
   }

@@ -1,7 +1,7 @@
 import type { RepoPath } from '../../shared/ids';
 import { Refusal } from '../../shared/refusal';
+import { someNames } from '../../shared/some-names';
 import { filesWithMarkers } from '../git/conflict-markers';
-import { nameSome } from '../git/explain-output';
 import { type RawPath, toRepoPath } from '../git/raw-path';
 import { treeChanges } from '../git/tree-changes';
 import { type OpenMerge, pathsOfMerge } from './merge-files';
@@ -35,7 +35,7 @@ export async function requireResolved(site: Site, merge: Resolution, tree: strin
   if (marked.length > 0) {
     throw new Refusal(
       'conflict_markers',
-      `Conflict markers are left in ${nameSome(marked)}, so nothing was committed.`,
+      `Conflict markers are left in ${someNames(marked)}, so nothing was committed.`,
       {
         next: 'Resolve each conflict, remove its <<<<<<<, ======= and >>>>>>> lines, and commit again.',
         files: marked.slice(0, FILES_NAMED),
@@ -52,7 +52,7 @@ export async function requireResolved(site: Site, merge: Resolution, tree: strin
   const files = incoming.map(toRepoPath);
   throw new Refusal(
     'merge_undone',
-    `None of the changes that merged cleanly is in the worktree any more: ${nameSome(files)}.`,
+    `None of the changes that merged cleanly is in the worktree any more: ${someNames(files)}.`,
     {
       next: 'Put those files back, and commit the merge. To undo them, use a commit after it.',
       command: `git restore --source=${merge.to} -- FILE...`,

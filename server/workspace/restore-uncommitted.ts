@@ -2,8 +2,8 @@ import { mkdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { CommitId } from '../../shared/ids';
 import type { ReportProgress } from '../../shared/progress';
+import { someNames } from '../../shared/some-names';
 import { blockingParent, entryInside, mapInBatches, removeEmptyFolders } from '../git/disk';
-import { nameSome } from '../git/explain-output';
 import { mergeOnBase } from '../git/merge-trees';
 import { joinNul, onDisk, toRepoPath, type RawPath } from '../git/raw-path';
 import type { Git } from '../git/run-git';
@@ -32,7 +32,7 @@ export async function restoreUncommitted(
     await restoreHistory(worktree, git, tree, repository);
   }
 
-  const conflict = `They conflict with the branch as it is now in ${nameSome(conflicts)}.`;
+  const conflict = `They conflict with the branch as it is now in ${someNames(conflicts)}.`;
   const message = 'Put back the files that were uncommitted when the task ended.';
   progress({ kind: 'notice', message: conflicts.length > 0 ? `${message} ${conflict}` : message });
 }

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { Refusal } from '../../shared/refusal';
-import { nameSome } from '../git/explain-output';
+import { someNames } from '../../shared/some-names';
 import { parentsOf, toRawPath, type RawPath } from '../git/raw-path';
 import { SANDBOX_PATHS } from '../runner/runner';
 
@@ -16,7 +16,7 @@ export function selectPaths(
   const normalised = requested.map((name) => normalise(worktreePath, name));
   const outside = requested.filter((_, index) => normalised[index] === null);
   if (outside.length > 0) {
-    throw new Refusal('path_outside_worktree', `Not in the worktree: ${nameSome(outside)}.`, {
+    throw new Refusal('path_outside_worktree', `Not in the worktree: ${someNames(outside)}.`, {
       next: "Give paths from the worktree's root.",
       files: outside,
     });
@@ -25,7 +25,7 @@ export function selectPaths(
   const known = new Set<RawPath | null | undefined>(changed.flatMap(withParents));
   const unchanged = requested.filter((_, index) => !known.has(normalised[index]));
   if (unchanged.length > 0) {
-    throw new Refusal('path_unchanged', `No change to commit in: ${nameSome(unchanged)}.`, {
+    throw new Refusal('path_unchanged', `No change to commit in: ${someNames(unchanged)}.`, {
       next: 'Name changed files or folders exactly, without patterns, or leave the list out to commit everything. Ignored files are never committed.',
       command: 'git status',
       files: unchanged,

@@ -93,7 +93,7 @@ export function TaskTitle({
         ))}
       </div>
       {status === 'working' && progress !== null && (
-        <p class="task-progress small">{oneLine(progress)}</p>
+        <p class="row-progress small">{oneLine(progress)}</p>
       )}
     </>
   );

@@ -1,5 +1,4 @@
 import { Option } from 'commander';
-import type { NoteView, ThreadView } from '../../../shared/protocol/threads';
 import { Refusal } from '../../../shared/refusal';
 import { ENDED } from '../../../shared/task-status';
 import { deliver } from '../long-text';
@@ -86,12 +85,15 @@ async function threads(session: Session, task: string, options: ThreadsOptions):
     return session.print(made, () => withNextSteps(`Thread ${promote} is now ${made.code}.`, made));
   }
   if (options.notes) {
-    const notes = await allNotes(session, task);
+    const notes = await session.all('lazy/notes/list', { task });
     return session.print(notes, () => notesText(notes) || `${task} has no notes.`);
   }
-  const items = await allThreads(session, task, options.open ? { filed: false } : {});
+  const items = await session.all('lazy/threads/list', {
+    task,
+    ...(options.open && { filed: false }),
+  });
   return session.print(items, async () => {
-    const notes = await allNotes(session, task);
+    const notes = await session.all('lazy/notes/list', { task });
     const shown = options.open ? notes.filter(({ state }) => state === 'queued') : notes;
     const none = `${task} has no ${options.open ? 'open ' : ''}threads.`;
     const detail = await session.call('lazy/tasks/get', { task });
@@ -103,7 +105,9 @@ async function threads(session: Session, task: string, options: ThreadsOptions):
 
 async function reword(session: Session, task: string, id: number, flag?: string): Promise<void> {
   const words = await wordsFor(session, flag, async () => {
-    const messages = (await allThreads(session, task, {})).flatMap((thread) => thread.messages);
+    const messages = (await session.all('lazy/threads/list', { task })).flatMap(
+      (thread) => thread.messages,
+    );
     const message = messages.find((candidate) => candidate.id === id);
     if (message === undefined) {
       throw new Refusal('message_not_found', `${task} has no message ${id}.`, {
@@ -118,28 +122,4 @@ async function reword(session: Session, task: string, id: number, flag?: string)
     session.call('lazy/threads/edit', { task, message: id, body: words.text }),
   );
   await session.print(edited, () => `Reworded message ${id}.`);
-}
-
-function allThreads(
-  session: Session,
-  task: string,
-  filter: { filed?: boolean },
-): Promise<ThreadView[]> {
-  return allPages((cursor) => session.call('lazy/threads/list', { task, cursor, ...filter }));
-}
-
-function allNotes(session: Session, task: string): Promise<NoteView[]> {
-  return allPages((cursor) => session.call('lazy/notes/list', { task, cursor }));
-}
-
-async function allPages<Item>(
-  read: (cursor?: string) => Promise<{ items: Item[]; next: string | null }>,
-): Promise<Item[]> {
-  let page = await read();
-  const items = [...page.items];
-  while (page.next !== null) {
-    page = await read(page.next);
-    items.push(...page.items);
-  }
-  return items;
 }

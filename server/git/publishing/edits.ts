@@ -1,7 +1,7 @@
 import { Refusal } from '../../../shared/refusal';
 import { shellQuote } from '../../../shared/shell-quote';
+import { someNames } from '../../../shared/some-names';
 import { entryInside, mapInBatches } from '../disk';
-import { nameSome } from '../explain-output';
 import { filterRefusal } from '../filters';
 import { joinNul, onDisk, splitNul, toRawPath, toRepoPath, type RawPath } from '../raw-path';
 import { GitError } from '../run-git';
@@ -66,7 +66,7 @@ export function hiddenEditRefusal({ path }: LockedCheckout, paths: RawPath[]): R
   const some = files.slice(0, 20).map((file) => shellQuote(`${path}/${file}`));
   return new Refusal(
     'checkout_dirty',
-    `Accepting would overwrite changes in ${path} that git status does not show: ${nameSome(files)}.`,
+    `Accepting would overwrite changes in ${path} that git status does not show: ${someNames(files)}.`,
     {
       next: 'Touch those files so that git notices. Commit, stash or restore them, then accept again.',
       command: `touch ${some.join(' ')}`,

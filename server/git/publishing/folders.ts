@@ -1,8 +1,8 @@
 import { access, constants } from 'node:fs/promises';
 import { Refusal } from '../../../shared/refusal';
 import { shellQuote } from '../../../shared/shell-quote';
+import { someNames } from '../../../shared/some-names';
 import { entryAt, entryInside, mapInBatches } from '../disk';
-import { nameSome } from '../explain-output';
 import { onDisk, parentsOf, splitNul, toRepoPath, type RawPath } from '../raw-path';
 import { ABSENT_MODE, SUBMODULE_MODE, type TreeChange } from '../tree-changes';
 import type { OpenCheckout } from './target-checkout';
@@ -25,7 +25,7 @@ export async function requireWritableFolders(
   if (files.length === 0) return;
   throw new Refusal(
     'checkout_read_only',
-    `Accepting has to write to folders in ${root} that you may not write to: ${nameSome(files)}.`,
+    `Accepting has to write to folders in ${root} that you may not write to: ${someNames(files)}.`,
     {
       next: 'Make them writable, then accept again.',
       command: `ls -ld ${shellQuote(`${root}/${files[0] ?? ''}`)}`,

@@ -1,8 +1,8 @@
 import { readdir } from 'node:fs/promises';
 import { Refusal } from '../../../shared/refusal';
 import { shellQuote } from '../../../shared/shell-quote';
+import { someNames } from '../../../shared/some-names';
 import { blockingParent, entryAt, mapInBatches } from '../disk';
-import { nameSome } from '../explain-output';
 import { onDisk, parentsOf, splitNul, toRepoPath, type RawPath } from '../raw-path';
 import { ABSENT_MODE, SUBMODULE_MODE, type TreeChange } from '../tree-changes';
 import type { OpenCheckout } from './target-checkout';
@@ -48,7 +48,7 @@ export function obstacleRefusal(checkout: OpenCheckout, paths: readonly RawPath[
   const files = [...new Set(paths)].sort().map(toRepoPath);
   return new Refusal(
     'checkout_dirty',
-    `Accepting would overwrite uncommitted work in ${checkout.path}: ${nameSome(files)}.`,
+    `Accepting would overwrite uncommitted work in ${checkout.path}: ${someNames(files)}.`,
     {
       next: 'Commit, stash or move those files, then accept again.',
       command: `git -C ${shellQuote(checkout.path)} status --ignored`,

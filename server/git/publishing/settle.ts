@@ -1,10 +1,10 @@
 import { rename, rm, writeFile } from 'node:fs/promises';
 import { Refusal } from '../../../shared/refusal';
 import { shellQuote } from '../../../shared/shell-quote';
+import { someNames } from '../../../shared/some-names';
 import { branchRef } from '../branch-name';
 import { currentRef } from '../checkouts';
 import { unlessMissing } from '../disk';
-import { nameSome } from '../explain-output';
 import { toRepoPath } from '../raw-path';
 import { indexChanges, treeChanges } from '../tree-changes';
 import type { PublishIntent } from './intent';
@@ -77,7 +77,7 @@ export async function rollBack(
   if (edited.length === 0) return;
   throw new Refusal(
     'checkout_edited',
-    `A merge was interrupted and did not land. These files in ${checkout.path} were edited meanwhile, so they were kept, and may hold part of its change: ${nameSome(edited)}.`,
+    `A merge was interrupted and did not land. These files in ${checkout.path} were edited meanwhile, so they were kept, and may hold part of its change: ${someNames(edited)}.`,
     {
       next: 'Keep what is yours, restore the rest, then try again.',
       command: `git -C ${shellQuote(checkout.path)} status`,

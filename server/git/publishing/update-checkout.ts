@@ -2,10 +2,11 @@ import { rename } from 'node:fs/promises';
 import { join } from 'node:path';
 import { Refusal } from '../../../shared/refusal';
 import { shellQuote } from '../../../shared/shell-quote';
+import { someNames } from '../../../shared/some-names';
 import { copyIndex, entryAt } from '../disk';
 import { diskRefusal, unexplainedWriteFailure } from '../disk-faults';
 import { withConfig } from '../environment';
-import { explainOutput, nameSome } from '../explain-output';
+import { explainOutput } from '../explain-output';
 import { filterRefusal } from '../filters';
 import { missingObjectsRefusal } from '../partial-clone';
 import { toRepoPath } from '../raw-path';
@@ -121,7 +122,7 @@ function noIndex({ path }: LockedCheckout): Refusal {
 function requireNoConflicts({ path }: LockedCheckout, staged: TreeChange[]): void {
   const files = staged.filter(({ status }) => status === 'U').map((c) => toRepoPath(c.path));
   if (files.length === 0) return;
-  throw new Refusal('checkout_busy', `${path} has unresolved conflicts: ${nameSome(files)}.`, {
+  throw new Refusal('checkout_busy', `${path} has unresolved conflicts: ${someNames(files)}.`, {
     next: 'Resolve them, then try again.',
     command: `git -C ${shellQuote(path)} status`,
     files,

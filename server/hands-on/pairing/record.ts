@@ -1,10 +1,10 @@
 import { SYSTEM } from '../../../shared/call';
 import type { CommitId, RepoPath, TaskId } from '../../../shared/ids';
 import { counted, oneLine } from '../../../shared/plain-text';
+import { someNames } from '../../../shared/some-names';
 import { restingStatus } from '../../../shared/task-status';
 import type { Heard } from '../../agents/interactive';
 import { withinReplyLimit } from '../../agents/reply-buffer';
-import { nameSome } from '../../git/explain-output';
 import type { JobQueue } from '../../jobs/queue';
 import type { Conversation } from '../../store/conversation-table';
 import type { Job } from '../../store/job-table';
@@ -143,7 +143,7 @@ function addTurn(
   const note =
     left.length === 0
       ? ''
-      : `[${counted(left.length, 'file')} left uncommitted: ${nameSome(left)}]`;
+      : `[${counted(left.length, 'file')} left uncommitted: ${someNames(left)}]`;
   const cause =
     'failure' in hearing
       ? `What was said could not be read from the agent's session: ${oneLine(hearing.failure)}`

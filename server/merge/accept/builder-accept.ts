@@ -3,7 +3,7 @@ import type { FileChange } from '../../../shared/file-change';
 import type { BranchName, CommitId } from '../../../shared/ids';
 import type { Params } from '../../../shared/protocol/methods';
 import { Refusal } from '../../../shared/refusal';
-import { nameSome } from '../../git/explain-output';
+import { someNames } from '../../../shared/some-names';
 import { changesIn } from '../../review/diff/change-list';
 import { assessBranch, standingsOf } from '../../review/protected/assess';
 import { protectionOf } from '../../review/protected/protection';
@@ -41,7 +41,7 @@ export async function builderAcceptParams(
     .filter((file) => standingOf(file).decision === null)
     .map(({ change }) => change.path);
   if (files.length > 0) {
-    const message = `${task.code} changes ${nameSome(files)}, which only a person can approve.`;
+    const message = `${task.code} changes ${someNames(files)}, which only a person can approve.`;
     throw new Refusal('person_required', message, {
       next: 'Ask a person to decide on that change, or send the task back with lazy_unblock.',
     });

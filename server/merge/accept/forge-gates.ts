@@ -2,7 +2,7 @@ import type { CiCheck } from '../../../shared/forge';
 import type { BranchName, CommitId } from '../../../shared/ids';
 import { oneLine } from '../../../shared/plain-text';
 import type { Problem } from '../../../shared/refusal';
-import { nameSome } from '../../git/explain-output';
+import { someNames } from '../../../shared/some-names';
 import type { ConfigFile } from '../../config/config-file';
 import type { PullRequest } from '../../store/pull-request-table';
 import type { Task } from '../../store/task-table';
@@ -41,7 +41,7 @@ export function ciProblem(task: string, checks: readonly CiCheck[]): Problem | n
   if (failed.length === 0) {
     return {
       code: 'ci_pending',
-      message: `CI has not finished on ${task}: ${nameSome(pending)}.`,
+      message: `CI has not finished on ${task}: ${someNames(pending)}.`,
       remedy: {
         next: 'Accept again when it has, or accept with --allow-ci-issues.',
         command: `lazy accept ${task}`,
@@ -52,7 +52,7 @@ export function ciProblem(task: string, checks: readonly CiCheck[]): Problem | n
   }
   return {
     code: 'ci_failed',
-    message: `CI has failed on ${task}: ${nameSome(failed)}.`,
+    message: `CI has failed on ${task}: ${someNames(failed)}.`,
     remedy: {
       next: 'Have the agent fix it, or accept with --allow-ci-issues.',
       command: `lazy unblock ${task}`,

@@ -4,7 +4,7 @@ import { forgeMergeLane, type Lane, targetLane } from '../../../shared/jobs';
 import type { ReportProgress } from '../../../shared/progress';
 import type { QueueEntry } from '../../../shared/protocol/merge';
 import { Refusal } from '../../../shared/refusal';
-import { nameSome } from '../../git/explain-output';
+import { someNames } from '../../../shared/some-names';
 import type { Repository } from '../../git/repository';
 import type { JobQueue } from '../../jobs/queue';
 import type { Accept } from '../../store/accept-table';
@@ -107,7 +107,7 @@ export function reportPlace(store: Store, accepts: number[], progress: ReportPro
     const first = queued(store).find(({ accept }) => accepts.includes(accept.id));
     if (first === undefined || first.ahead.length === 0) return;
     const { task, ahead } = first;
-    const message = `${task.code} is number ${ahead.length + 1} in the queue for ${task.target}, behind ${nameSome(ahead)}`;
+    const message = `${task.code} is number ${ahead.length + 1} in the queue for ${task.target}, behind ${someNames(ahead)}`;
     if (message !== last) progress({ kind: 'step', step: 'queue', message });
     last = message;
   };

@@ -2,7 +2,7 @@ import type { RepoPath } from '../../../shared/ids';
 import { plainText } from '../../../shared/plain-text';
 import type { Params } from '../../../shared/protocol/methods';
 import { Refusal } from '../../../shared/refusal';
-import { nameSome } from '../../git/explain-output';
+import { someNames } from '../../../shared/some-names';
 import { protectedFilesOf } from '../../review/protected/protected-files';
 import type { Task } from '../../store/task-table';
 import { withCurrentHead } from '../../tasks/current-head';
@@ -38,7 +38,7 @@ async function undecidedAmong(
   const decisions = new Map(files.map(({ path, decision }) => [path, decision]));
   const rejected = named.filter((path) => decisions.get(path) === 'rejected');
   if (rejected.length === 0) return named.filter((path) => decisions.get(path) !== 'approved');
-  const message = `A person has rejected what ${task.code} does to ${nameSome(rejected)}.`;
+  const message = `A person has rejected what ${task.code} does to ${someNames(rejected)}.`;
   throw new Refusal('protected_rejected', message, {
     next: 'Leave the task to that person, and say so in your reply.',
     files: rejected,

@@ -1,6 +1,6 @@
 import type { Call } from '../../../shared/call';
 import { Refusal } from '../../../shared/refusal';
-import { nameSome } from '../../git/explain-output';
+import { someNames } from '../../../shared/some-names';
 import { findTask } from '../../tasks/find-task';
 import { parentOf } from '../../tasks/tree';
 import { showHead } from '../../turns/git-view';
@@ -25,7 +25,7 @@ export async function acceptSubtask(
   // An agent's approval only passes the decision up to its own task, and a forge would not wait for that.
   const files = params.approveFiles;
   if (files.length > 0 && requestToMerge(configFile, store.tasks.get(child.id)) !== null) {
-    const message = `${child.code} lands through its pull request, so only a person can approve ${nameSome(files)}.`;
+    const message = `${child.code} lands through its pull request, so only a person can approve ${someNames(files)}.`;
     throw new Refusal('person_required', message, {
       next: 'Ask a person to decide on that change, or send the subtask back with lazy_unblock.',
     });

@@ -3,8 +3,8 @@ import type { Actor, Call } from '../../../shared/call';
 import type { RepoPath } from '../../../shared/ids';
 import type { ProtectedDecision, ProtectedFile } from '../../../shared/protocol/protected';
 import { Refusal } from '../../../shared/refusal';
+import { someNames } from '../../../shared/some-names';
 import { ENDED } from '../../../shared/task-status';
-import { nameSome } from '../../git/explain-output';
 import { toRepoPath } from '../../git/raw-path';
 import type { Repository } from '../../git/repository';
 import { treeChanges } from '../../git/tree-changes';
@@ -32,7 +32,7 @@ export async function decideProtected(
   const assessed = await assessBranch(collaborators, task);
   const { named, unknown } = pick(assessed, files);
   if (unknown.length > 0) {
-    const message = `${task.code} has no change that needs a decision in ${nameSome(unknown)}.`;
+    const message = `${task.code} has no change that needs a decision in ${someNames(unknown)}.`;
     throw new Refusal('not_protected', message, {
       next: "Name files from the task's list, by their paths from the project's root.",
       command: `lazy protected ${task.code}`,
@@ -65,8 +65,8 @@ export async function justifyProtected(
   const { named } = pick(assessed, [file]);
   if (named.length === 0) {
     const paths = assessed.map(({ change }) => change.path);
-    const others = paths.length === 0 ? '' : ` These do: ${nameSome(paths)}.`;
-    const message = `No committed change to ${nameSome([file])} needs a reason.${others}`;
+    const others = paths.length === 0 ? '' : ` These do: ${someNames(paths)}.`;
+    const message = `No committed change to ${someNames([file])} needs a reason.${others}`;
     throw new Refusal('not_protected', message, {
       next: "Commit the change first, and give the file's path from the root of the worktree.",
     });
@@ -103,7 +103,7 @@ async function requireApprover(
   if (files.length === 0) return;
   requireServer(
     actor,
-    `Approving a change to ${nameSome(files)}`,
+    `Approving a change to ${someNames(files)}`,
     `lazy protected ${code} --approve FILE`,
   );
 }
@@ -121,7 +121,7 @@ async function requireUnchangedSince(
   const changed = since && new Set(since.map(({ path }) => toRepoPath(path)));
   const files = named.map(({ change }) => change.path).filter((path) => changed?.has(path) ?? true);
   if (files.length === 0) return;
-  throw new Refusal('head_moved', `Not as it was at ${head}: ${nameSome(files)}.`, {
+  throw new Refusal('head_moved', `Not as it was at ${head}: ${someNames(files)}.`, {
     next: 'Read the change again, then decide.',
     command: `lazy diff ${code}`,
     files: files.slice(0, FILES_NAMED),

@@ -1,7 +1,7 @@
 import type { TaskId } from '../../../shared/ids';
 import { Refusal } from '../../../shared/refusal';
 import { shellQuote } from '../../../shared/shell-quote';
-import { nameSome } from '../../git/explain-output';
+import { someNames } from '../../../shared/some-names';
 import type { Restore } from '../../store/protected-file-table';
 import type { Store } from '../../store/store';
 import type { Cargo, Courier, Departure } from '../../turns/cargo';
@@ -47,7 +47,7 @@ async function restore(store: Store, departure: Departure, files: Assessed[]): P
   const paths = files.flatMap(({ change: { path, oldPath } }) =>
     oldPath === null ? [path] : [oldPath, path],
   );
-  context.progress({ kind: 'step', step: 'restore', message: `Restoring ${nameSome(paths)}` });
+  context.progress({ kind: 'step', step: 'restore', message: `Restoring ${someNames(paths)}` });
 
   try {
     const outcome = await environment.whilePaused(async () => {
@@ -106,7 +106,7 @@ function branchMoved({ task }: Departure): Refusal {
 }
 
 function workInTheWay({ task, workplace }: Departure, files: string[]): Refusal {
-  const message = `A rejected file cannot be restored without losing work in ${nameSome(files)}.`;
+  const message = `A rejected file cannot be restored without losing work in ${someNames(files)}.`;
   return new Refusal('dirty_worktree', message, {
     next: `Move that out of ${shellQuote(workplace.workspace.path)}, or approve the file, then resume. Your feedback is kept.`,
     command: `lazy resume ${task.code}`,

@@ -1,6 +1,6 @@
 import type { RepoPath } from '../../../../shared/ids';
 import { counted } from '../../../../shared/plain-text';
-import { nameSome } from '../../../git/explain-output';
+import { someNames } from '../../../../shared/some-names';
 import type { InspectedChange } from '../../../merge/accept/builder-accept';
 import type { Task } from '../../../store/task-table';
 import { fill } from '../../../turns/compose-prompt';
@@ -30,7 +30,7 @@ export function confirmAccept(
     head: pin.head.slice(0, 12),
     size: describeSize(size),
     count: counted(approved.length, 'protected file'),
-    files: nameSome([...approved]),
+    files: someNames([...approved]),
   };
   const text = fill([TEXTS[level], ...(approved.length > 0 ? [approvals] : [])].join('\n'), values);
   const subject = { id, ...pin, approved: [...new Set(approved)].sort() };
