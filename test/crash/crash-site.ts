@@ -45,6 +45,7 @@ export async function crashSite(folder: string, bundles: string, scenario: Scena
     LANG: 'C.UTF-8',
     GIT_CONFIG_NOSYSTEM: '1',
     DOCKER_HOST: `unix://${home}/no-engine.sock`,
+    LAZY_CODE_CACHE: process.env.LAZY_TEST_CODE_CACHE ?? '',
   };
   const gitIn =
     (cwd: string) =>

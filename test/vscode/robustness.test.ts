@@ -11,6 +11,7 @@ describeIf('vscode', 'the installed extension', () => {
   const w = suiteWorkbench({
     ...SAMPLE,
     vsix: true,
+    allBuiltIns: true,
     workspaceTrust: true,
     agent: 'await_file go; echo "turn $turn" >> c; commit Work',
     settings: { 'security.workspace.trust.startupPrompt': 'never' },

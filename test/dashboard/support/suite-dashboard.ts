@@ -1,6 +1,6 @@
 import axe from 'axe-core';
 import { afterAll, afterEach, beforeAll, beforeEach, expect } from 'vitest';
-import { BUNDLES, runInHost } from '../../support/project';
+import { BUNDLES } from '../../support/project';
 import { START_TIMEOUT_MS } from '../../vscode/support/suite-workbench';
 import { type Dashboard, type DashboardOptions, startDashboard, WIDE } from './start-dashboard';
 
@@ -12,8 +12,7 @@ export function suiteDashboard(options: DashboardOptions = {}) {
     audit(name: string): Promise<void>;
   };
   beforeAll(
-    async () =>
-      void Object.assign(dashboard, await startDashboard(BUNDLES, { runInHost, ...options })),
+    async () => void Object.assign(dashboard, await startDashboard(BUNDLES, options)),
     START_TIMEOUT_MS,
   );
   beforeEach(({ task, onTestFailed }) => {

@@ -165,7 +165,11 @@ describe('the sidebar', () => {
       await commands.executeCommand('lazy.raised.chooseOption', item.children![1].subject);
       assert.equal((await stored(item)).decision.text, 'Ninety');
 
-      await expand('raised', await rowOf('raised', 'Decided'));
+      const group = await rowOf('raised', 'Decided');
+      // VS Code may not have drawn the group yet.
+      await until(
+        async () => (await expand('raised', group), view('raised').wasExpanded(group.id)),
+      );
       const decided = await rowOf(
         'raised',
         'Which sidebar port?',

@@ -1,5 +1,4 @@
 import { afterAll, beforeAll, beforeEach } from 'vitest';
-import { runInHost } from '../../support/project';
 import { startWorkbench, type Workbench, type WorkbenchOptions } from './workbench';
 
 /** The first start on a machine installs the programs. */
@@ -21,7 +20,7 @@ export function suiteWorkbench(options: SuiteOptions | (() => Promise<SuiteOptio
   let started: Workbench;
   beforeAll(async () => {
     const chosen = typeof options === 'function' ? await options() : options;
-    started = await startWorkbench({ runInHost, ...chosen });
+    started = await startWorkbench(chosen);
     Object.assign(workbench, started, !process.env.LAZY_TEST_SCREENSHOTS && NO_PICTURES);
     await chosen.prepare?.(workbench);
     await workbench.open(chosen.folder && { folder: chosen.folder(workbench) });

@@ -1,19 +1,13 @@
 import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import {
-  type Config,
-  driveProject,
-  type DriverSetting,
-  quietConfig,
-  stopDaemons,
-} from '../../support/project-driver';
+import { type Config, driveProject, quietConfig, stopDaemons } from '../../support/project-driver';
 import { type Sandbox, sandboxIn, writeFiles } from '../../support/sandbox-folder';
 import { ADDS_C } from '../../support/shell-agent';
 
 export type WindowProject = ReturnType<typeof driveWindowProject>;
 
-export interface WindowProjectOptions extends Pick<DriverSetting, 'runInHost'> {
+export interface WindowProjectOptions {
   /** The shell script of every task that has none of its own. */
   agent?: string;
   /** Tables of lazy.toml, laid over the defaults. Null writes no file. */
@@ -29,7 +23,6 @@ export function windowProject(bundles: string, options: WindowProjectOptions = {
   const project = driveWindowProject(box, box.repository(options.repository), {
     bundles,
     env: options.env,
-    runInHost: options.runInHost,
     onEnd: (undo) => undos.push(undo),
   });
   project.defaultAgent(options.agent ?? ADDS_C);
@@ -47,9 +40,7 @@ export function windowProject(bundles: string, options: WindowProjectOptions = {
 export function driveWindowProject(
   box: Sandbox,
   repository: ReturnType<Sandbox['repository']>,
-  setting: Pick<DriverSetting, 'bundles' | 'onEnd' | 'runInHost'> & {
-    env?: Record<string, string>;
-  },
+  setting: { bundles: string; env?: Record<string, string>; onEnd(undo: () => void): void },
 ) {
   const scripts = join(box.folder, 'agents');
   const agent = `own="${scripts}/task-$LAZY_TASK"; [ -e "$own" ] || own="${scripts}/default"; . "$own"`;
