@@ -28,8 +28,9 @@ test('LAZY_CODE_CACHE counts only as the absolute path of a folder that nobody e
 test("a daemon keeps its compiled code in lazy's home, and replaces what V8 rejects", async () => {
   const p = project({ env: { LAZY_CODE_CACHE: '' } });
   const live = async () => {
-    expect(await p.text('list', '--json')).toContain('[');
-    await p.lazy('daemon', 'stop');
+    // Only a process of its own goes through the CLI's loader.
+    expect((await p.run(['list', '--json'])).stdout).toContain('[');
+    expect((await p.run(['daemon', 'stop'])).code).toBe(0);
   };
   await live();
   const runtime = join(p.env.LAZY_HOME, 'runtime');

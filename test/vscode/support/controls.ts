@@ -1,10 +1,5 @@
 import type { Locator, Page } from 'playwright-core';
 
-const WATCH_FOR_PICK = `globalThis.awaitsPick = true;
-  addEventListener('click', ({ target }) => {
-    if (target.closest?.('.quick-input-list')) globalThis.awaitsPick = false;
-  }, { capture: true })`;
-
 type Text = string | RegExp;
 type Side = 'original' | 'modified';
 
@@ -39,6 +34,16 @@ export function controlsOf(page: Page) {
     await header.click({ position: { x: 10, y: 10 } });
   }
 
+  /** Gives a function that tells whether a click has since arrived within `selector`. */
+  async function watchForClick(selector: string) {
+    await page.evaluate(`globalThis.awaitsClickOn = '${selector}';
+      globalThis.noteClick ??= ({ target }) => {
+        if (awaitsClickOn && target.closest?.(awaitsClickOn)) awaitsClickOn = null;
+      };
+      addEventListener('click', noteClick, { capture: true })`);
+    return () => page.evaluate<boolean>('!globalThis.awaitsClickOn');
+  }
+
   return {
     button,
     quickInput,
@@ -61,11 +66,11 @@ export function controlsOf(page: Page) {
 
     /** Runs a command by its name in the palette, such as "lazy: New Task". */
     async palette(command: string) {
-      await page.evaluate(WATCH_FOR_PICK);
+      const hasArrived = await watchForClick('.quick-input-list');
       // The palette lists the commands that were there when it opened, and closes if a terminal or
       // a webview takes the focus late. A slow click that did arrive must not be made again.
       await retrying(async (timeout) => {
-        if (!(await page.evaluate('globalThis.awaitsPick'))) return;
+        if (await hasArrived()) return;
         if (await quickInput.isVisible()) await page.keyboard.press('Escape');
         await page.keyboard.press('F1');
         await quickInputBox.fill(`>${command}`, { timeout });
@@ -94,11 +99,14 @@ export function controlsOf(page: Page) {
 
     /** Clicks a button that shows while the pointer is on a row or a view. */
     async clickAction(on: Locator, name: Text) {
+      const hasArrived = await watchForClick('.action-item');
       await retrying(async (timeout) => {
+        if (await hasArrived()) return;
         await on.hover({ timeout });
-        await button(on, name).waitFor({ timeout });
+        await button(on, name).click({ timeout });
+        // A button that is drawn again between the press and the release gets no click.
+        if (!(await hasArrived())) throw new Error(`The click on ${name} was dropped.`);
       });
-      await button(on, name).click();
     },
 
     /** VS Code drops a click on a tree that it is drawing again, so this clicks until `result` shows. */
