@@ -1,6 +1,7 @@
 import { Uri, window } from 'vscode';
 import { taskHref } from '../../shared/dashboard-address';
 import type { Feature } from '../app';
+import { projectCommand } from '../commands/task-command';
 import { chooseConversation } from '../conversations/choose-conversation';
 import type { TaskRef } from '../task-ref';
 import { chooseAttempt } from '../ui/choose-attempt';
@@ -10,7 +11,7 @@ import { registerCommand } from '../ui/command';
 import { pathOf } from './addresses';
 import { openInBrowser } from './open-in-browser';
 import { Panels, VIEW_TYPE } from './panels';
-import { saveDigest } from './save-digest';
+import { saveDigest, saveDigestWithOverview } from './save-digest';
 import { pickSearchHit } from './search-pick';
 import { askWhy } from './why';
 
@@ -82,10 +83,8 @@ export const dashboardFeature: Feature = (app) => {
     ),
     registerCommand('lazy.search', search),
     registerCommand('lazy.readConversation', readConversation),
-    registerCommand('lazy.saveDigest', async (given: ProjectArgument) => {
-      const project = await chooseProject(app, given);
-      if (project !== null) await saveDigest(project);
-    }),
+    projectCommand(app, 'lazy.saveDigest', saveDigest),
+    projectCommand(app, 'lazy.saveDigestWithOverview', saveDigestWithOverview),
     registerCommand('lazy.openInBrowser', browse),
     registerCommand('lazy.why', () => askWhy(app, panels)),
     registerCommand('lazy.pageBack', () => panels.active?.post({ kind: 'travel', steps: -1 })),

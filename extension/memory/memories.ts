@@ -1,11 +1,13 @@
 import { commands, type Disposable, type QuickPickItem, window } from 'vscode';
 import { describeIndexChange } from '../../shared/memory-words';
+import type { Result } from '../../shared/protocol/methods';
 import type { App } from '../app';
 import { projectCommand, refuseBlank } from '../commands/task-command';
 import type { Project } from '../connection/project';
 import type { DraftKind } from '../drafts/drafts';
 import { tell } from '../ui/ask';
 import { attempt } from '../ui/operation';
+import { perform } from '../ui/perform';
 import { label } from '../ui/untrusted-text';
 
 interface Unsaved {
@@ -52,6 +54,7 @@ export function memoryCommands(app: App): Disposable[] {
     projectCommand(app, 'lazy.saveMemory', (project) => write(app, kind, project)),
     projectCommand(app, 'lazy.removeMemory', remove),
     projectCommand(app, 'lazy.compactMemory', compact),
+    projectCommand(app, 'lazy.summarizeMemory', summarize),
   ];
 }
 
@@ -105,9 +108,16 @@ async function remove(project: Project): Promise<void> {
 }
 
 async function compact(project: Project): Promise<void> {
+  offerUndo(project, await project.call('lazy/memory/compact', {}));
+}
+
+async function summarize(project: Project): Promise<void> {
+  offerUndo(project, await perform(project, 'Summarizing the index', 'lazy/memory/summarize', {}));
+}
+
+function offerUndo(project: Project, change: Result<'lazy/memory/compact'>): void {
   const undo = async (): Promise<void> =>
     tell(describeIndexChange(await project.call('lazy/memory/uncompact', {})));
-  const change = await project.call('lazy/memory/compact', {});
   tell(describeIndexChange(change), change.isChanged ? { Undo: () => attempt(project, undo) } : {});
 }
 

@@ -72,7 +72,9 @@ export function DiffView({
         ? isTarget(entry.change, staging.target) || fileId(entry.change.path) === keptPlace
         : entry.key === fragment;
     const heightOf = (entry: Entry): number =>
-      entry.kind === 'file' ? cardHeight(entry) : HEADING_HEIGHT;
+      entry.kind === 'file'
+        ? cardHeight({ entry, guarded: byPath.get(entry.change.path) })
+        : HEADING_HEIGHT;
     return batchesOf(entries).map((batch, index) => (
       <WhenNear
         key={index}

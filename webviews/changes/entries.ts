@@ -43,19 +43,21 @@ export function byKind(changes: readonly FileChange[], maintained: readonly stri
   const kept = new Set(maintained);
   for (const change of changes)
     groups.get(kept.has(change.path) ? 'Documentation' : kindOf(change))?.push(change);
-  return [...groups]
-    .filter(([, own]) => own.length > 0)
-    .flatMap(([title, own]): Entry[] => [
-      {
-        kind: 'heading',
-        key: `kind-${title.toLowerCase()}`,
-        title,
-        summary: '',
-        author: 'lazy',
-        changes: own,
-      },
-      ...own.map((change) => fileEntry('', change, !OPEN_KINDS.includes(title))),
-    ]);
+  const present = [...groups].filter(([, own]) => own.length > 0);
+  // A change of tests or pictures alone would otherwise show nothing but closed cards.
+  const first = present.find(([title]) => title !== 'Generated')?.[0];
+  const startsOpen = (kind: Kind): boolean => OPEN_KINDS.includes(kind) || kind === first;
+  return present.flatMap(([title, own]): Entry[] => [
+    {
+      kind: 'heading',
+      key: `kind-${title.toLowerCase()}`,
+      title,
+      summary: '',
+      author: 'lazy',
+      changes: own,
+    },
+    ...own.map((change) => fileEntry('', change, !startsOpen(title))),
+  ]);
 }
 
 /** The agent's groups in its order, then what it left out. A group shows each of its files once. */

@@ -105,7 +105,7 @@ export function FileCard({ entry, guarded }: Props): JSX.Element {
       title={<FileTitle change={change} />}
       facts={<FileFacts change={change} part={part} isProtected={guarded !== undefined} />}
       tick={scope === null ? undefined : fileTick(change)}
-      startsFolded={entry.startsFolded && guarded === undefined}
+      startsFolded={startsFolded({ entry, guarded })}
       isAskedFor={isAimedAt}
       isFlush
       actions={
@@ -175,8 +175,12 @@ export function FileCard({ entry, guarded }: Props): JSX.Element {
 }
 
 /** A guess at the room that its card takes. */
-export function cardHeight({ change, startsFolded }: FileEntry): number {
-  return HEADER_HEIGHT + (startsFolded ? 0 : bodyHeight(change));
+export function cardHeight(card: Props): number {
+  return HEADER_HEIGHT + (startsFolded(card) ? 0 : bodyHeight(card.entry.change));
+}
+
+function startsFolded({ entry, guarded }: Props): boolean {
+  return entry.startsFolded && guarded === undefined;
 }
 
 function bodyHeight(change: FileChange): number {

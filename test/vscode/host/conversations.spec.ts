@@ -6,6 +6,7 @@ import { commands, Uri, window } from 'vscode';
 import { transcript } from '../../support/claude-transcript';
 import { activated, intercept, onTestEnd, project, until } from '../support/host/fixture';
 import { person } from '../support/host/person';
+import { tasksOf } from '../support/host/tasks';
 
 const hasTab = (title: RegExp) =>
   window.tabGroups.all.some(({ tabs }) => tabs.some(({ label }) => title.test(label)));
@@ -46,5 +47,21 @@ describe('conversations and reports', () => {
       await you.sees(/^Saved /);
       assert.ok(readFileSync(beside(name), 'latin1').startsWith(start));
     }
+  });
+
+  it("saves a report with an agent's overview, and asks the agent only once there is a file", async () => {
+    const { client, created } = await tasksOf(await activated());
+    const you = person();
+    const { task } = await created('in-report');
+    await client.call('lazy/tasks/close', { task, reason: 'Not now.' });
+    project.summaryAgent(`echo asked >> '${beside('asked')}'; echo A quiet week.`);
+
+    const answers = [undefined, Uri.file(beside('overview.md'))];
+    intercept(window, 'showSaveDialog', () => Promise.resolve(answers.shift()));
+    await you.runs('lazy.saveDigestWithOverview', undefined, '7d');
+    await you.runs('lazy.saveDigestWithOverview', undefined, '7d');
+    await you.sees(/^Saved /);
+    assert.match(readFileSync(beside('overview.md'), 'utf8'), /Overview[^]*A quiet week\./);
+    assert.equal(readFileSync(beside('asked'), 'utf8'), 'asked\n');
   });
 });

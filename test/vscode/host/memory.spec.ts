@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { beforeEach, describe, it } from 'mocha';
 import { window } from 'vscode';
-import { activated, eventually, until } from '../support/host/fixture';
+import { activated, eventually, project, until } from '../support/host/fixture';
 import { type Person, person } from '../support/host/person';
 import { type Tasks, tasksOf } from '../support/host/tasks';
 
@@ -45,6 +45,24 @@ describe('memory and the journal', () => {
     await tasks.client.call('lazy/memory/remove', { name: 'tabs' });
     await you.runs('lazy.showMemories');
     await showsTab(/Settings/);
+  });
+
+  it('has an agent summarize the index once there is one, and undoes that', async () => {
+    const index = () => tasks.client.call('lazy/memory/index', {});
+    project.summaryAgent('echo Tidy.');
+    await you.runs('lazy.summarizeMemory');
+    await you.sees(/There are no memories/);
+
+    const rules = Array.from({ length: 8 }, (_, number) => `rule-${number}`);
+    for (const name of rules)
+      await tasks.client.call('lazy/memory/save', { name, body: 'Keep it tidy, '.repeat(8) });
+    await you.runs('lazy.summarizeMemory');
+    const told = await you.sees(/The index went from/);
+    assert.match((await index()).text ?? '', /> Tidy\./);
+    told.press(/Undo/);
+    await you.sees(/The index went from/);
+    assert.equal((await index()).isCompacted, false);
+    for (const name of rules) await tasks.client.call('lazy/memory/remove', { name });
   });
 
   it('adds to a journal, leaves no draft, and shows it', async () => {

@@ -57,6 +57,8 @@ export function driveWindowProject(
 
     /** The shell script of the task with this code, from its next turn on. */
     agentFor: (code: string, script: string) => writeFiles(scripts, { [`task-${code}`]: script }),
+    /** The same for a summary, which belongs to no task. */
+    summaryAgent: (script: string) => writeFiles(scripts, { 'task-': script }),
     defaultAgent: (script: string) => writeFiles(scripts, { default: script }),
 
     /** What the extension's commands take for a task. */
