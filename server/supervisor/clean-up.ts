@@ -1,4 +1,5 @@
 import { Family } from './family';
+import { ProcessTable } from './process-table';
 import type { Scratch } from './scratch';
 
 /** Short, because a restarted daemon may be about to run another agent in the same worktree. */
@@ -8,6 +9,6 @@ const GRACE_MS = 500;
 export async function cleanUp(scratch: Scratch, elder: number): Promise<void> {
   // A supervisor's own children are its to end even if they have shed their marks.
   const parent = elder === process.pid ? process.pid : undefined;
-  await new Family({ mark: scratch.markOfAll, elder, parent }).end(GRACE_MS);
+  await new Family(new ProcessTable(elder), { mark: scratch.markOfAll, parent }).end(GRACE_MS);
   scratch.remove();
 }

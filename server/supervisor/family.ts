@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { listProcesses, type ProcessRow } from './process-table';
+import type { ProcessRow, ProcessTable } from './process-table';
 
 const POLL_MS = 10;
 /** Rounds are counted, not timed, so that a pause in the middle uses none of them up. */
@@ -8,8 +8,6 @@ const ROUNDS = 500;
 export interface Kinship {
   /** Members carry a mark that starts with this. Null takes in every process but the supervisor. */
   mark: string | null;
-  /** No member started before this process. */
-  elder: number;
   /** A process whose children are members. */
   parent?: number;
   /** A process group that is known to be the family's. */
@@ -26,7 +24,10 @@ export class Family {
   private readonly outOfReach = new Set<string>();
   private readonly stopped = new Set<string>();
 
-  constructor(private readonly kinship: Kinship) {}
+  constructor(
+    private readonly table: ProcessTable,
+    private readonly kinship: Kinship,
+  ) {}
 
   hangUp(): void {
     this.signal(this.members(), 'SIGHUP');
@@ -74,17 +75,15 @@ export class Family {
   /** Continues what `stop` stopped, and not what was stopped already. */
   resume(): void {
     if (this.stopped.size === 0) return;
-    const rows = listProcesses(this.kinship.elder).filter((row) =>
-      this.stopped.has(identityOf(row)),
-    );
+    const rows = this.table.list().filter((row) => this.stopped.has(identityOf(row)));
     // Children first, so that a shell with job control never sees its child stopped.
     this.signal(rows.reverse(), 'SIGCONT');
     this.stopped.clear();
   }
 
   private members(): ProcessRow[] {
-    const { mark, elder, parent, group, session } = this.kinship;
-    const rows = listProcesses(elder).filter((row) => row.pid !== process.pid && row.pid !== 1);
+    const { mark, parent, group, session } = this.kinship;
+    const rows = this.table.list().filter((row) => row.pid !== process.pid && row.pid !== 1);
     const members = new Set(
       rows.filter(
         (row) =>

@@ -10,6 +10,9 @@ export const MARK_VARIABLE = 'LAZY_PROCESS';
 /** Above the nine that shell scripts use. */
 export const MARK_DESCRIPTOR = 19;
 
+/** Linux reuses a pid only after going round all the others, which takes longer than this. */
+const NO_PID_REUSE_MS = 500;
+
 /** Room for a line of /proc/PID/stat: a short name and about fifty numbers. */
 const statLine = Buffer.alloc(4096);
 
@@ -26,17 +29,32 @@ export interface ProcessRow {
   hasMark(mark: string): boolean;
 }
 
-/** Living processes. Those that started before `elder` may be left out. */
-export function listProcesses(elder: number): ProcessRow[] {
-  return process.platform === 'linux' ? listFromProc(elder) : listFromPs();
-}
+/** Lists living processes. Those that started before `elder` may be left out. */
+export class ProcessTable {
+  /** Most of a machine's processes, which a burst of listings then reads only once. */
+  private older = { pids: new Set<string>(), trustedUntil: 0 };
 
-export function listFromProc(elder: number): ProcessRow[] {
-  const since = Number(readProcRow(String(elder))?.started ?? 0);
-  return readdirSync('/proc')
-    .filter((name) => /^\d+$/.test(name))
-    .flatMap((name) => readProcRow(name) ?? [])
-    .filter((row) => Number(row.started) >= since);
+  constructor(private readonly elder: number) {}
+
+  list(): ProcessRow[] {
+    return process.platform === 'linux' ? this.listFromProc() : listFromPs();
+  }
+
+  private listFromProc(): ProcessRow[] {
+    const names = readdirSync('/proc');
+    if (performance.now() > this.older.trustedUntil) {
+      this.older = { pids: new Set(), trustedUntil: performance.now() + NO_PID_REUSE_MS };
+    }
+    const since = Number(readProcRow(String(this.elder))?.started ?? 0);
+    const rows: ProcessRow[] = [];
+    for (const name of names) {
+      const row = /^\d+$/.test(name) && !this.older.pids.has(name) ? readProcRow(name) : null;
+      if (row === null) continue;
+      if (Number(row.started) >= since) rows.push(row);
+      else this.older.pids.add(name);
+    }
+    return rows;
+  }
 }
 
 /** For macOS, whose `ps` prints a process's variables after its command. */

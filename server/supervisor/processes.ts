@@ -20,7 +20,7 @@ import type { LinkClient } from './link-client';
 import { countOutOfMemoryKills } from './oom-counter';
 import { forwardOutput } from './output';
 import { Pipes } from './pipes';
-import { listProcesses, MARK_DESCRIPTOR, MARK_VARIABLE } from './process-table';
+import { MARK_DESCRIPTOR, MARK_VARIABLE, ProcessTable } from './process-table';
 import type { Scratch } from './scratch';
 import { terminalScript } from './terminal-script';
 
@@ -40,6 +40,7 @@ interface Supervised {
 export class Processes {
   private readonly running = new Map<number, Supervised>();
   private readonly staged = new Map<number, { script: string; sessionFile: string }>();
+  private readonly table = new ProcessTable(process.pid);
   private readonly pipes: Pipes;
   /** True as a container's main process, where every other process is the environment's. */
   private readonly ownsEveryProcess: boolean;
@@ -100,12 +101,7 @@ export class Processes {
     const isAlive = supervised?.child.exitCode === null && supervised.child.signalCode === null;
     const group = isAlive ? supervised.child.pid : undefined;
     const session = this.takeSession(id);
-    const family = new Family({
-      mark: this.scratch.markOf(id),
-      elder: process.pid,
-      group,
-      session,
-    });
+    const family = new Family(this.table, { mark: this.scratch.markOf(id), group, session });
     // An interactive shell ignores SIGTERM.
     if (session !== undefined) family.hangUp();
     await family.end(KILL_GRACE_MS);
@@ -117,7 +113,7 @@ export class Processes {
     // Looking takes longer the more processes the machine has. A container can get one from outside.
     if (this.emptyAt === starts && !this.ownsEveryProcess) return;
     const mark = this.ownsEveryProcess ? null : this.scratch.markOfAll;
-    this.frozen ??= new Family({ mark, elder: process.pid, parent: process.pid });
+    this.frozen ??= new Family(this.table, { mark, parent: process.pid });
     if ((await this.frozen.stop()) === 0) this.emptyAt = starts;
   }
 
@@ -199,7 +195,7 @@ export class Processes {
         wasKilled: false,
         exit: once(child, 'exit').then(async () => {
           const ranOut = !supervised.wasKilled && this.outOfMemoryKills() > killsBefore;
-          if (child.pid !== undefined) await endGroup(child.pid);
+          if (child.pid !== undefined) await endGroup(this.table, child.pid);
           await Promise.all(finishers.map((finish) => finish()));
           return exitOf(child, { ranOut });
         }),
@@ -227,9 +223,9 @@ export class Processes {
 }
 
 /** Ends what is left in a group, after a moment for a `tee` to finish or a `setsid` to leave. */
-async function endGroup(group: number): Promise<void> {
+async function endGroup(table: ProcessTable, group: number): Promise<void> {
   const isInhabited = (): boolean =>
-    sendSignal(-group, 0) && listProcesses(process.pid).some((row) => row.group === group);
+    sendSignal(-group, 0) && table.list().some((row) => row.group === group);
   for (const signal of ['SIGTERM', 'SIGKILL', 0] as const) {
     for (let poll = 0; poll < GROUP_POLLS; poll++) {
       if (!isInhabited()) return;

@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process';
 import { existsSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { listFromPs } from '../../server/supervisor/process-table';
+import { listFromPs, ProcessTable } from '../../server/supervisor/process-table';
 import {
   detach,
   hostEnvironment,
@@ -238,6 +238,17 @@ describe('descendants', () => {
     await pool.destroy(TASK);
     expect([ours, theirs, stranger].map(stateOf)).toEqual(['gone', 'running', 'running']);
     expect(existsSync(environment.paths.scratch)).toBe(false);
+  });
+
+  test('each listing shows what has started since the last, and not what has ended', async () => {
+    const elder = bystander();
+    const table = new ProcessTable(elder);
+    const pids = () => table.list().map(({ pid }) => pid);
+    expect(pids()).toContain(elder);
+    const younger = bystander();
+    expect(pids()).toEqual(expect.arrayContaining([elder, younger]));
+    process.kill(younger, 'SIGKILL');
+    await expect.poll(pids).not.toContain(younger);
   });
 
   test('the process list used without /proc shows parents and marks', () => {

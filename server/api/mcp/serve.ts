@@ -1,5 +1,6 @@
 import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import { WebStandardStreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/webStandardStreamableHttp.js';
+import { AjvJsonSchemaValidator } from '@modelcontextprotocol/sdk/validation/ajv';
 import type { Services } from '../services';
 import { auditTools } from './audit-tools';
 import { commentTools } from './comment-tools';
@@ -67,12 +68,15 @@ const TOOLS = [
   statsTools,
 ];
 
+/** Each call has a server of its own, which would otherwise set up a validator too. */
+const jsonSchemaValidator = new AjvJsonSchemaValidator();
+
 /** A server with the tools that this caller is offered. */
 export function serverFor(services: Services, caller: ToolCaller): McpServer {
   const onlyRecalls = caller.kind === 'builder' && caller.onlyRecalls === true;
   const server = new McpServer(
     { name: 'lazy', version: services.site.version },
-    caller.kind === 'builder' && !onlyRecalls ? { instructions } : {},
+    { jsonSchemaValidator, ...(caller.kind === 'builder' && !onlyRecalls && { instructions }) },
   );
   const kit = toolKit(server, services, caller);
   auditTools(kit);
