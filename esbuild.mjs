@@ -6,6 +6,9 @@ import { pathToFileURL } from 'node:url';
 import { parseArgs } from 'node:util';
 import { build, transform } from 'esbuild';
 
+// esbuild is a Go program, and spends a fifth of a build collecting garbage at the default of 100.
+process.env.GOGC ??= '400';
+
 const root = import.meta.dirname;
 /** Development programs, each of which is bundled when its flag is given. */
 const TOOLS = {
