@@ -47,6 +47,9 @@ TYPE = channel
 
 [git.config]
 core.fsync = none
+core.hooksPath = ${folder}/hooks
+maintenance.auto = false
+receive.autogc = false
 
 [log]
 LEVEL = Info

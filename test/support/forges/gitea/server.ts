@@ -8,6 +8,7 @@ import { setTimeout } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import { isRoot } from '../../test-engine/programs';
 import { appIni } from './app-ini';
+import { writeHooks } from './hooks';
 import { provideGitea } from './program';
 
 export const ADMIN = 'site-admin';
@@ -26,6 +27,7 @@ export async function startGiteaServer() {
   linkOrCopy(fs.realpathSync(await provideGitea()), program);
 
   const ini = join(folder, 'app.ini');
+  writeHooks(join(folder, 'hooks'), { program, ini });
   const configure = (port: number) => {
     fs.writeFileSync(ini, appIni({ folder, user: account.username, port }));
     for (const path of [folder, ini]) fs.chownSync(path, account.uid, account.gid);
@@ -37,8 +39,9 @@ export async function startGiteaServer() {
       PATH: '/usr/local/bin:/usr/bin:/bin:/opt/homebrew/bin',
       HOME: folder,
       USER: account.username,
-      // Each push starts the program three times, and collecting garbage slows its start.
+      // Collecting garbage slows its start, and idle threads spin.
       GOGC: '400',
+      GOMAXPROCS: '1',
     },
   };
   const run = (words: string) =>
