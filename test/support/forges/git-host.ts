@@ -1,3 +1,4 @@
+import { spawn } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { once } from 'node:events';
 import { mkdtempSync, rmSync } from 'node:fs';
@@ -5,9 +6,9 @@ import { createServer, type IncomingMessage, type ServerResponse } from 'node:ht
 import type { AddressInfo } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { createInterface } from 'node:readline';
 import { text } from 'node:stream/consumers';
 import { fileURLToPath } from 'node:url';
-import { Worker } from 'node:worker_threads';
 import { build } from 'esbuild';
 import type { ApiCall, ApiReply, Dialect } from './git-host/dialect';
 import { Faults } from './git-host/faults';
@@ -59,7 +60,7 @@ export async function startGitHost(dialect: Dialect): Promise<GitHost> {
       if (found.length > 0) throw new Error(found.map(String).join('\n'), { cause: found[0] });
     },
     async stop() {
-      await door.worker.terminate();
+      await door.close();
       api.closeAllConnections();
       api.close();
       rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
@@ -100,20 +101,28 @@ function send(call: ApiCall, reply: ApiReply, response: ServerResponse) {
   return reply.status;
 }
 
-/** Tests run git synchronously, so git has to be served from another thread than theirs. */
-async function openFrontDoor(workerData: FrontDoorSettings) {
+/**
+ * Tests run git synchronously, so it has to be served from elsewhere. A small process also starts
+ * git at a fraction of the cost that a thread of the tests' large one would have.
+ */
+async function openFrontDoor(settings: FrontDoorSettings) {
   const { outputFiles } = await build({
     entryPoints: [fileURLToPath(new URL('git-host/front-door.ts', import.meta.url))],
     bundle: true,
     platform: 'node',
     write: false,
   });
-  const worker = new Worker(outputFiles[0]!.text, {
-    eval: true,
-    workerData,
+  const door = spawn(process.execPath, ['--eval', outputFiles[0]!.text, JSON.stringify(settings)], {
     env: {},
-    execArgv: [],
+    stdio: ['pipe', 'pipe', 'inherit'],
   });
-  const [port] = (await once(worker, 'message')) as [number];
-  return { worker, origin: `http://127.0.0.1:${port}` };
+  const ended = once(door, 'exit');
+  const [port] = (await once(createInterface(door.stdout), 'line')) as [string];
+  return {
+    origin: `http://127.0.0.1:${port}`,
+    async close() {
+      door.stdin.destroy();
+      await ended;
+    },
+  };
 }

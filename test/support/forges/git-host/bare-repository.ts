@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { mkdirSync, renameSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 
 export const GIT_ENV = {
@@ -48,6 +48,8 @@ done
 
 /** A forge's side of a repository. Its hooks and the front door read their rules from files. */
 export class BareRepository {
+  private readonly mergedTrees = new Map<string, string | null>();
+
   constructor(
     readonly folder: string,
     protectedPushMessage: string,
@@ -81,24 +83,33 @@ export class BareRepository {
     return stdout.trimEnd();
   }
 
-  /** Commits by full ref name. */
-  refs() {
-    const lines = this.git('for-each-ref', '--format=%(refname) %(objectname)').split('\n');
-    return new Map(lines.map((line) => line.split(' ') as [string, string]));
+  /** Nothing packs the refs here, so each is a file, which spares every API call a run of git. */
+  commitAt(ref: string) {
+    try {
+      return readFileSync(join(this.folder, ref), 'utf8').trim();
+    } catch (error) {
+      const { code = '' } = error as NodeJS.ErrnoException;
+      if (['ENOENT', 'ENOTDIR', 'EISDIR'].includes(code)) return null;
+      throw error;
+    }
   }
 
   tip(branch: string) {
-    return this.refs().get(`refs/heads/${branch}`) ?? null;
+    return this.commitAt(`refs/heads/${branch}`);
   }
 
   isAncestor(ancestor: string, commit: string) {
     return this.run(['merge-base', '--is-ancestor', ancestor, commit]).status === 0;
   }
 
-  /** Null for a conflict. */
+  /** Of two commits, given by id. Null for a conflict. */
   mergedTree(ours: string, theirs: string) {
-    const { status, stdout } = this.run(['merge-tree', '--write-tree', ours, theirs]);
-    return status === 0 ? stdout.trim() : null;
+    const pair = `${ours} ${theirs}`;
+    if (!this.mergedTrees.has(pair)) {
+      const { status, stdout } = this.run(['merge-tree', '--write-tree', ours, theirs]);
+      this.mergedTrees.set(pair, status === 0 ? stdout.trim() : null);
+    }
+    return this.mergedTrees.get(pair) ?? null;
   }
 
   /** Gives the branch's new tip, or null for a conflict. */

@@ -1,11 +1,11 @@
-// A worker thread. It serves git itself, and passes everything else on to the API.
+// A process of its own. It serves git itself, and passes everything else on to the API.
 import { spawn } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
 import { createServer, type IncomingMessage, request, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream';
-import { parentPort, workerData } from 'node:worker_threads';
+import { createGunzip } from 'node:zlib';
 import { ACCESS_FILE, type Access, GIT_ENV } from './bare-repository';
 
 export interface FrontDoorSettings {
@@ -14,30 +14,32 @@ export interface FrontDoorSettings {
 }
 
 const GIT_PATH = /^\/([\w-]+\/[\w-]+)(?:\.git)?\/(info\/refs|git-upload-pack|git-receive-pack)$/;
-const { folder, apiPort } = workerData as FrontDoorSettings;
+const { folder, apiPort } = JSON.parse(process.argv[1]!) as FrontDoorSettings;
 
 const server = createServer((incoming, response) => {
   const url = new URL(incoming.url!, 'http://127.0.0.1');
-  const [, repository, service] = GIT_PATH.exec(url.pathname) ?? [];
+  const [, repository] = GIT_PATH.exec(url.pathname) ?? [];
   if (repository === undefined) return passOn(incoming, response);
 
-  const accessFile = join(folder, `${repository}.git`, ACCESS_FILE);
+  const gitDir = join(folder, `${repository}.git`);
+  const accessFile = join(gitDir, ACCESS_FILE);
   if (!existsSync(accessFile)) return void response.writeHead(404).end('Repository not found.');
   const access = JSON.parse(readFileSync(accessFile, 'utf8')) as Access;
   if (!access.isReachable) return void response.destroy();
   const offered = secretsIn(incoming.headers.authorization);
-  const isOpen = access.isPublic && offered.length === 0 && !url.href.includes('git-receive-pack');
+  const service = url.href.includes('git-receive-pack') ? 'receive-pack' : 'upload-pack';
+  const isOpen = access.isPublic && offered.length === 0 && service === 'upload-pack';
   if (!isOpen && !offered.some((secret) => access.tokens.includes(secret))) {
     response.writeHead(401, { 'www-authenticate': 'Basic realm="git"' });
     return void response.end('Invalid username or token.');
   }
-  serveGit(incoming, response, `/${repository}.git/${service}`, url.search.slice(1));
+  serveGit(incoming, response, gitDir, service);
 });
 // A client on a loaded machine would otherwise race the server to reuse an idle connection.
 server.keepAliveTimeout = 0;
-server.listen(0, '127.0.0.1', () =>
-  parentPort!.postMessage((server.address() as AddressInfo).port),
-);
+server.listen(0, '127.0.0.1', () => console.log((server.address() as AddressInfo).port));
+// Its input closes when the test's process ends, in whatever way.
+process.stdin.on('close', () => process.exit()).resume();
 
 /** Neither forge takes a bearer token for git. */
 function secretsIn(authorization = '') {
@@ -57,40 +59,34 @@ function passOn(incoming: IncomingMessage, response: ServerResponse) {
   incoming.on('error', () => onward.destroy()).pipe(onward);
 }
 
+/** Git's smart HTTP. `git http-backend` would do the same with two more processes for each request. */
 function serveGit(
   incoming: IncomingMessage,
   response: ServerResponse,
-  path: string,
-  query: string,
+  gitDir: string,
+  service: string,
 ) {
-  const backend = spawn('git', ['http-backend'], {
+  const isListing = incoming.method === 'GET';
+  const protocol = String(incoming.headers['git-protocol'] ?? '');
+  const flags = ['--stateless-rpc', ...(isListing ? ['--advertise-refs'] : [])];
+  const git = spawn('git', [service, ...flags, gitDir], {
     stdio: ['pipe', 'pipe', 'ignore'],
-    env: {
-      ...GIT_ENV,
-      GIT_PROJECT_ROOT: folder,
-      GIT_HTTP_EXPORT_ALL: '1',
-      GIT_PROTOCOL: String(incoming.headers['git-protocol'] ?? ''),
-      REMOTE_USER: 'someone',
-      REQUEST_METHOD: incoming.method,
-      PATH_INFO: path,
-      QUERY_STRING: query,
-      CONTENT_TYPE: incoming.headers['content-type'],
-      HTTP_CONTENT_ENCODING: incoming.headers['content-encoding'],
-    },
+    env: { ...GIT_ENV, GIT_PROTOCOL: protocol },
   });
   // git may answer without reading all of its input.
-  backend.stdin.on('error', () => {});
-  incoming.on('error', () => backend.stdin.end()).pipe(backend.stdin);
+  git.stdin.on('error', () => {});
+  incoming.on('error', () => git.stdin.end());
+  const isZipped = incoming.headers['content-encoding'] === 'gzip';
+  (isZipped ? incoming.pipe(createGunzip()) : incoming).pipe(git.stdin);
+
   const chunks: Buffer[] = [];
-  backend.stdout.on('data', (chunk: Buffer) => chunks.push(chunk));
-  backend.on('close', () => {
-    const output = Buffer.concat(chunks);
-    const end = output.indexOf('\r\n\r\n');
-    if (end === -1) return void response.writeHead(500).end();
-    const lines = output.subarray(0, end).toString().split('\r\n');
-    const { Status = '200', ...headers } = Object.fromEntries(
-      lines.map((line) => line.split(': ') as [string, string]),
-    );
-    response.writeHead(parseInt(Status), headers).end(output.subarray(end + 4));
+  if (isListing && !protocol.includes('version=2')) {
+    const line = `# service=git-${service}\n`;
+    chunks.push(Buffer.from(`${(line.length + 4).toString(16).padStart(4, '0')}${line}0000`));
+  }
+  git.stdout.on('data', (chunk: Buffer) => chunks.push(chunk));
+  git.on('close', () => {
+    const type = `application/x-git-${service}-${isListing ? 'advertisement' : 'result'}`;
+    response.writeHead(200, { 'content-type': type }).end(Buffer.concat(chunks));
   });
 }

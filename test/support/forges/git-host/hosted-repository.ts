@@ -128,15 +128,12 @@ export class HostedRepository implements TestRepository {
   /** Oldest first, and up to date with what has been pushed. */
   allRequests(): HostedRequest[] {
     const open = this.opened.filter(({ state }) => state === 'open');
-    if (open.length === 0) return this.opened;
-    const refs = this.bare.refs();
     for (const request of open) {
       const own = `refs/heads/${request.branch}`;
-      const head = refs.get(request.isFromFork ? this.dialect.requestRef(request.number) : own);
-      if (head !== undefined) request.head = head;
-      if (head === undefined || !refs.has(`refs/heads/${request.base}`)) {
-        this.setState(request, 'closed');
-      }
+      const ref = request.isFromFork ? this.dialect.requestRef(request.number) : own;
+      const head = this.bare.commitAt(ref);
+      if (head !== null) request.head = head;
+      if (head === null || this.bare.tip(request.base) === null) this.setState(request, 'closed');
     }
     return this.opened;
   }
@@ -184,7 +181,8 @@ export class HostedRepository implements TestRepository {
     const following = this.opened.filter((one) => one.state === 'open' && !one.isFromFork);
     this.bare.setFollowers(following.map((one) => ({ branch: one.branch, ref: refOf(one) })));
     if (following.includes(request)) request.head = this.bare.tip(request.branch) ?? request.head;
-    this.bare.git('update-ref', refOf(request), request.head);
+    const ref = refOf(request);
+    if (this.bare.commitAt(ref) !== request.head) this.bare.git('update-ref', ref, request.head);
   }
 
   /** A `file` without a `line` is the whole file. A reply is where its thread is. */
@@ -229,9 +227,10 @@ export class HostedRepository implements TestRepository {
   obstacles(request: HostedRequest): Obstacle[] {
     const { approvals = 0, checks = [], queue = false } = this.rules.get(request.base) ?? {};
     const passed = this.checksOf(request.head).filter(({ state }) => state === 'passed');
+    const base = this.bare.tip(request.base);
     const found: Record<Obstacle, boolean> = {
       draft: request.isDraft,
-      conflict: this.bare.mergedTree(`refs/heads/${request.base}`, request.head) === null,
+      conflict: base === null || this.bare.mergedTree(base, request.head) === null,
       reviews: this.reviewersWho(request, 'approved').length < approvals,
       checks: checks.some((name) => !passed.some((check) => check.name === name)),
       queue,

@@ -12,12 +12,15 @@ import { NOT_FOUND, refusal } from './route';
 
 export const ROUTES = { ...REPOSITORY_ROUTES, ...PULL_ROUTES, ...COMMENT_ROUTES, ...CHECK_ROUTES };
 
+/** Shared by a process's suites, because compiling the schemas is slow. */
+const contracts = new Map<Edition, Contract>();
+
 /** A request or a reply that breaks the edition's description gets a 500, and fails `stop`. */
 export async function startGitHub(edition: Edition = 'api.github.com') {
   const isEnterprise = edition !== 'api.github.com';
   const apiPath = isEnterprise ? '/api/v3' : '';
-  const contract = new Contract(await loadDescription(edition));
-  const newest = isEnterprise ? new Contract(await loadDescription('api.github.com')) : contract;
+  const contract = await contractOf(edition);
+  const newest = await contractOf('api.github.com');
 
   return startGitHost({
     kind: 'github',
@@ -47,6 +50,12 @@ export async function startGitHub(edition: Edition = 'api.github.com') {
       return { ...reply, body: filled };
     },
   });
+}
+
+async function contractOf(edition: Edition) {
+  const contract = contracts.get(edition) ?? new Contract(await loadDescription(edition));
+  contracts.set(edition, contract);
+  return contract;
 }
 
 function route(call: ApiCall, { operation, params }: Matched, all: HostedRepository[]): ApiReply {
