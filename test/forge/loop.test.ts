@@ -15,7 +15,7 @@ esac
 commit "Turn $turn"; echo Done.`;
 
 const FINISHED = 'Hello\nworld\nGoodbye';
-const SLOWLY = { interval: 250, timeout: 120_000 };
+const SLOWLY = { interval: 750, timeout: 120_000 };
 
 for (const kind of TEST_FORGES) {
   describeForge(kind, `the whole loop on ${kind}`, () => {

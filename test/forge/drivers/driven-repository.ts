@@ -62,13 +62,13 @@ export async function drivenRepository(server: TestForge, options?: { isPublic?:
   return { remote, local, git, forge, connect, push, open, fetch };
 }
 
-/** The outcome once the forge has made up its mind. */
+/** The outcome once the forge has made up its mind. Gitea runs git dozens of times for each try. */
 export async function settledMerge(
   forge: Forge,
   { number, head }: { number: number; head: string },
   message: Omit<Squash, 'head'> = { subject: 'Fix it', body: '' },
 ) {
-  for (; ; await setTimeout(200)) {
+  for (; ; await setTimeout(750)) {
     const outcome = await forge.merge(number, { head, ...message });
     if (outcome.kind !== 'busy') return outcome;
   }

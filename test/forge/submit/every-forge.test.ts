@@ -54,7 +54,7 @@ for (const kind of TEST_FORGES) {
       await p.lazy('close', 'child', '--yes', '--reason', 'Not now.');
       await reaches('child', { state: 'closed' });
       await expect
-        .poll(() => p.lazy('show', 'child'))
+        .poll(() => p.lazy('show', 'child'), { interval: 500 })
         .toMatchObject({ pullRequest: { state: 'closed' } });
       const { worktree, status } = await p.lazy('reopen', 'child');
       expect(status).toBe('blocked');
@@ -75,7 +75,9 @@ for (const kind of TEST_FORGES) {
       expect(await refresh('lower')).toMatchObject({ status: 'complete' });
 
       const settled = { status: 'submitted', pullRequest: { base: 'main', problem: null } };
-      await expect.poll(() => refresh('upper')).toMatchObject({ ...settled, target: 'main' });
+      await expect
+        .poll(() => refresh('upper'), { interval: 500 })
+        .toMatchObject({ ...settled, target: 'main' });
       const { head } = await refresh('upper');
       await reaches('upper', { state: 'open', base: 'main', title: 'Upper half', head });
       expect(p.git('diff', '--name-only', `${tipOf('main')}...${head}`)).toBe('upper');

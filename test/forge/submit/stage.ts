@@ -58,6 +58,8 @@ export function submitStage(kind: ForgeKind) {
 
     /** A real forge tells of a push a moment after it has happened. */
     reaches: (code: string, facts: object) =>
-      expect.poll(async () => (await requestsOf(code)).at(-1)).toMatchObject(facts),
+      expect
+        .poll(async () => (await requestsOf(code)).at(-1), { interval: 500 })
+        .toMatchObject(facts),
   };
 }

@@ -83,14 +83,18 @@ test('a kill before the record, or a lost answer, ends in one request with its t
   await p.killDaemon();
   held.release();
   await command.exited;
-  await expect.poll(() => p.lazy('show', 'killed')).toMatchObject({ status: 'submitted' });
+  await expect
+    .poll(() => p.lazy('show', 'killed'), { interval: 500 })
+    .toMatchObject({ status: 'submitted' });
   expect(await requestsOf('killed')).toMatchObject([{ title: 'Survives' }]);
 
   await p.work('unanswered');
   faults().dropReply(OPENING);
   const { remedy } = await p.refusal('submit', 'unanswered', '--yes');
   expect(remedy.next).toContain('tries again by itself');
-  await expect.poll(() => p.lazy('show', 'unanswered')).toMatchObject({ status: 'submitted' });
+  await expect
+    .poll(() => p.lazy('show', 'unanswered'), { interval: 500 })
+    .toMatchObject({ status: 'submitted' });
   expect(await requestsOf('unanswered')).toHaveLength(1);
 });
 
@@ -140,7 +144,7 @@ test('a close does not wait for the forge, and closes the request once that is b
     status: 'abandoned',
   });
   await expect
-    .poll(() => p.lazy('show', 'offline'))
+    .poll(() => p.lazy('show', 'offline'), { interval: 500 })
     .toMatchObject({ pullRequest: { state: 'open', problem: { code: 'forge_unreachable' } } });
   faults().clear();
   await reaches('offline', { state: 'closed' });

@@ -89,7 +89,7 @@ export async function giteaRepository(options: {
     token: await newToken(),
     login: (person) => LOGINS[person],
     async untilNotEmpty() {
-      while ((await call<{ empty: boolean }>('owner', 'GET', '')).empty) await setTimeout(50);
+      while ((await call<{ empty: boolean }>('owner', 'GET', '')).empty) await setTimeout(150);
     },
 
     async requests() {
@@ -115,7 +115,7 @@ export async function giteaRepository(options: {
     approve: (number) => review('colleague', number, { event: 'APPROVED' }),
     async merge(number, method = 'squash') {
       // After each push, Gitea works out in the background whether it can merge.
-      for (const deadline = Date.now() + 60_000; ; await setTimeout(100)) {
+      for (const deadline = Date.now() + 60_000; ; await setTimeout(400)) {
         try {
           await call('colleague', 'POST', `/pulls/${number}/merge`, { Do: method });
           return;
