@@ -13,6 +13,9 @@ import { SEARCH_PATH } from './programs';
 const DATA_IN_USE = 75;
 const START_TIMEOUT_MS = 120_000;
 
+/** dockerd starts itself twice for each container, and with these a start costs a third less. */
+const FRUGAL_GO = { GOGC: '400', GOMAXPROCS: '1' };
+
 /** The packages that each engine needs, by program, and the commands that end in serving it. */
 const ENGINES = {
   docker: {
@@ -83,7 +86,7 @@ async function startEngineIn(name: EngineName, folder: string, socket: string) {
     'flock',
     [...lock, ...UNSHARE.split(' '), 'sh', '-c', keeperOf(name), 'keeper', folder, socket],
     // Detached, so that Ctrl-C reaches it only as the orderly end of its stdin.
-    { env: { PATH: SEARCH_PATH }, stdio: ['pipe', 'ignore', 'pipe'], detached: true },
+    { env: { PATH: SEARCH_PATH, ...FRUGAL_GO }, stdio: ['pipe', 'ignore', 'pipe'], detached: true },
   );
   let complaints = '';
   keeper.stderr.on('data', (chunk) => (complaints += chunk));
