@@ -153,7 +153,7 @@ describeIf('pi', 'what is particular to the real Pi', () => {
     await p.start('toolless');
 
     await expect
-      .poll(async () => (await p.lazy('show', 'toolless')).turns[1]?.cause)
+      .poll(async () => (await p.lazy('show', 'toolless')).turns[1]?.cause, { interval: 400 })
       .toContain("Pi could not use lazy's tools");
     expect(model.requests).toEqual([]);
   });

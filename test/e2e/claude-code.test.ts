@@ -171,7 +171,7 @@ describeIf('claude', 'the real Claude Code in a container with no network', () =
     );
     await p.start('t');
     await expect
-      .poll(() => p.lazy('show', 't'))
+      .poll(() => p.lazy('show', 't'), { interval: 400 })
       .toMatchObject({ status: 'working', waiting: { reason: 'usage_limit' } });
 
     model.push(always(fail(401)));

@@ -58,6 +58,9 @@ async function saidIn(p: Project, id: number) {
   return JSON.parse(stdout).messages?.map(({ text }) => text) ?? [];
 }
 
+/** A transcript is read only once the model has been quiet for two seconds. */
+const storedSoon = (p: Project, id: number) => expect.poll(() => saidIn(p, id), { interval: 750 });
+
 async function claudeProject() {
   const model = await scriptedModel();
   const p = project({
@@ -142,7 +145,7 @@ describeIf('claude', 'the builder with the real Claude Code', () => {
     expect(textOf(join(p.layout().scratch, 'plan.md'))).toBe('a plan\n');
 
     // It is stored while it runs, and cannot be opened twice.
-    await expect.poll(() => saidIn(p, 1)).toContain('I could not.');
+    await storedSoon(p, 1).toContain('I could not.');
     const client = await p.connect();
     await expect(client.call('lazy/builder/plan', { resume: 1 })).rejects.toMatchObject({
       code: 'conversation_open',
@@ -157,7 +160,7 @@ describeIf('claude', 'the builder with the real Claude Code', () => {
     model.push(say('Only next is left.'));
     await send(term, 'What is left', /Only next is left/);
     expect(JSON.stringify(last().messages)).toContain('lines: 600');
-    await expect.poll(() => saidIn(p, 1)).toEqual([...said, 'What is left', 'Only next is left.']);
+    await storedSoon(p, 1).toEqual([...said, 'What is left', 'Only next is left.']);
     await send(term, '/exit', KEPT);
     expect((await p.lazy('conversations', '1')).usage.outputTokens).toBe(
       model.requests.length * STEP_USAGE.outputTokens,
@@ -235,7 +238,7 @@ describeIf('codex', 'the builder with the real Codex', () => {
     expect(JSON.stringify(model.requests[0].body)).toMatch(/You are the builder/);
     expect(JSON.stringify(model.requests[0].body)).toContain('"name":"lazy_accept"');
     expect((await p.lazy('status', 't')).status).toBe('backlog');
-    await expect.poll(() => saidIn(p, 1)).toEqual(['Plan a task', 'It is planned.']);
+    await storedSoon(p, 1).toEqual(['Plan a task', 'It is planned.']);
     await paste('/quit', KEPT);
 
     await afresh(term, 'lazy builder --resume --yes', /Open restricted/);
@@ -261,7 +264,7 @@ describeIf('pi', 'the builder with the real Pi', () => {
     expect(JSON.stringify(model.requests[0].body)).toMatch(/You are the builder/);
     expect(JSON.stringify(model.requests[0].body)).toContain('"name":"mcp__lazy__lazy_accept"');
     expect((await p.lazy('status', 't')).status).toBe('backlog');
-    await expect.poll(() => saidIn(p, 1)).toEqual(['Plan a task', 'It is planned.']);
+    await storedSoon(p, 1).toEqual(['Plan a task', 'It is planned.']);
     await send(term, '/quit', KEPT);
     await afresh(term, 'lazy builder --resume --yes', /It is planned\.[^]*small-model/);
   }, 600_000);
@@ -326,7 +329,7 @@ test('on the host runner it says that nothing is enforced, and keeps several con
   await client.call('lazy/terminals/write', { terminal: id, data: btoa('two\n') });
   await expect.poll(() => screen).toContain('Heard two at 33 99');
   client.close();
-  await expect.poll(() => saidIn(p, 2)).toEqual(['two', 'Heard two']);
+  await storedSoon(p, 2).toEqual(['two', 'Heard two']);
   await send(term, 'bye', KEPT);
 
   await afresh(term, 'lazy builder --resume 1 --yes', /Resuming conversation 1: one[^]*Listening/);

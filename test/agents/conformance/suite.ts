@@ -268,8 +268,10 @@ export function conformance<Body>(agent: Adapter<Body>) {
     test('takes no half of an answer for a whole one, and tries again', async () => {
       const model = await modelFor('cut', [always(agent.cut())]);
       await p.start('cut');
+      const client = await p.connect();
+      const turns = () => client.all('lazy/turns/list', { task: 'cut' });
       await expect
-        .poll(async () => repliesOf(await p.lazy('show', 'cut'))[0]?.cause)
+        .poll(async () => repliesOf({ turns: await turns() })[0]?.cause)
         .toContain('The connection to the provider failed');
 
       model.push(say('All of an answer.'));
