@@ -50,10 +50,12 @@ export async function startDashboard(bundles: string, options: DashboardOptions 
     return path;
   }
 
-  /** Loads an address afresh. */
+  /** Loads an address afresh. Not by way of about:blank, which would cost a new renderer process. */
   async function open(path: string, on: Page = page) {
-    await on.goto('about:blank');
-    await on.goto(origin + path);
+    const [from, to] = [new URL(on.url()), new URL(origin + path)];
+    // Otherwise the browser would reload the page, or only jump within it.
+    if (from.pathname === to.pathname) await on.evaluate(`history.replaceState(null, '', '?left')`);
+    await on.goto(to.href);
     await on.locator('#main').waitFor();
   }
 
