@@ -200,21 +200,23 @@ describeIf('vscode', 'each page of a busy project', () => {
 
     await dashboard.open(`/tasks/${id}`);
     const commands = page.getByRole('option', { name: /^(Go to|Edit) (?!Tasks:)/ });
-    async function openCommands() {
-      await button(page, 'Search').click();
-      await page.getByRole('combobox', { name: 'Search' }).fill('>');
-      await page.getByRole('option', { name: 'Edit prices' }).waitFor();
-    }
-    await openCommands();
+    const edit = page.getByRole('option', { name: 'Edit prices' });
+    await button(page, 'Search').click();
+    await page.getByRole('combobox', { name: 'Search' }).fill('>');
+    await edit.waitFor();
     await dashboard.audit('commands');
     const titles = (await commands.allTextContents()).map((title) => title.trim());
+    // The summary would draw its diagram and its pictures again after each command.
+    await dashboard.open(`/tasks/${id}/commits`);
+    await button(page, 'Search').waitFor();
     const reached = [];
     for (const name of titles) {
+      await page.keyboard.press('Control+Shift+K');
+      await edit.waitFor();
       await page.getByRole('option', { name, exact: true }).click();
       reached.push(await page.evaluate('location.pathname + location.search'));
       await page.goBack();
       await page.getByRole('heading', { name: GOAL }).waitFor();
-      await openCommands();
     }
     expect(reached.toSorted()).toEqual([...linked].toSorted());
   });
