@@ -94,7 +94,7 @@ describeIf('vscode', 'the Changes tab', () => {
     const added = cart().locator('.line-code.added');
     await added.waitFor();
     await settled(page);
-    await dashboard.screenshot('changes-phone');
+    await dashboard.photograph('changes-phone');
     const { y, height } = (await added.boundingBox())!;
     expect(y + height).toBeLessThan((await statusBar(page).boundingBox())!.y);
 
@@ -106,7 +106,7 @@ describeIf('vscode', 'the Changes tab', () => {
     for (const name of ['All files', 'Load all diffs', 'Presented'])
       await button(page, name).waitFor();
     await button(page, 'Files').click();
-    await dashboard.screenshot('changes-phone-open');
+    await dashboard.photograph('changes-phone-open');
     await page.getByRole('navigation', { name: 'Files' }).getByText('round.ts').click();
     await page.locator('[id="f-src/round.ts"][data-target]').waitFor();
     // It runs axe at the width that the page has, and leaves it wide.
@@ -343,7 +343,7 @@ describeIf('vscode', 'a change of 3,000 files', () => {
         }),
       );
     await expect.poll(inItsCell).toEqual([true, true]);
-    await dashboard.screenshot('split-long-line');
+    await dashboard.photograph('split-long-line');
   });
 
   it('loads a very large file when asked, or when a link names one of its lines', async () => {

@@ -49,7 +49,7 @@ describeIf('vscode', 'services in the browser', () => {
       const { turnCount } = await dashboard.project.lazy('show', 'one');
       await page.goto(urlOf('one'));
       await sees(page, 'web is not answering');
-      if (process.env.LAZY_TEST_SCREENSHOTS) await dashboard.screenshot('services-dead');
+      await dashboard.photograph('services-dead');
       await link(page, 'The Services tab of one').click();
       await sees(page, 'Container not running.');
       await sees(page, 'lazy forward one 4000');

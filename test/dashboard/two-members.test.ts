@@ -118,12 +118,12 @@ describeIf('vscode', 'two members in two browsers', () => {
     });
     await sees(card(admin.page, 'test/cart.test.js'), 'Approved by Member One');
     await card(admin.page, 'test/cart.test.js').scrollIntoViewIfNeeded();
-    await dashboard.screenshot('approved-by');
+    await dashboard.photograph('approved-by');
     for (const { id } of (await call('lazy/raised/list', { task })).items)
       await call('lazy/raised/decide', { id, decision: 'respond', text: 'Up.' });
     await tab(admin.page, 'raised').click();
     await sees(admin.page, 'by Member One');
-    await dashboard.screenshot('decided-by');
+    await dashboard.photograph('decided-by');
     for (const { member } of [admin, other]) {
       const { items } = await member.call('lazy/threads/list', { task });
       const own = items
@@ -157,7 +157,7 @@ describeIf('vscode', 'two members in two browsers', () => {
     await sees(dialog(loser.page), `already accepted by ${winner.member.name}`);
     await dashboard.open(`/tasks/${task}`);
     await sees(admin.page, `Accepted by ${winner.member.name}`);
-    await dashboard.screenshot('accepted-by');
+    await dashboard.photograph('accepted-by');
   });
 
   it('lets an admin change the project settings, which the others read', async () => {
