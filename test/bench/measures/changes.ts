@@ -40,6 +40,8 @@ export const changes: Measure = {
       ['Changes, by its tab', byTab],
     ] as const) {
       const sampler = (count: number) => async () => {
+        // A new renderer, which has compiled nothing yet.
+        await dashboard.page.goto('about:blank');
         await open(dashboard, `/tasks/with-${count}`);
         const usable = await dashboard.page.evaluate<number>('usable');
         await dashboard.page
