@@ -9,7 +9,7 @@ import { CancellationTokenSource } from 'vscode-jsonrpc';
 import { parseFileLine, speakerOf } from '../../shared/why-wording';
 import { fileUri, lspEditor } from '../support/lsp-editor';
 import { mcpClient } from '../support/mcp-client';
-import { CLI } from '../support/project';
+import { CLI, runInHost } from '../support/project';
 import { writeFiles } from '../support/sandbox-folder';
 import { suiteProject } from '../support/suite-project';
 
@@ -36,7 +36,7 @@ async function accept(code: string, ...more: string[]) {
 }
 
 const why = async (place: string, cwd = p.root) =>
-  JSON.parse((await p.run(['why', place, '--json'], { cwd })).stdout);
+  JSON.parse((await runInHost({ args: ['why', place, '--json'], cwd, env: p.env })).stdout);
 
 /** Such as "outer carried, inner wrote, turn 2". */
 async function path(place: string, cwd = p.root) {

@@ -65,7 +65,7 @@ export async function drivenTree(steps: number, autoSync: string) {
       quiet = isBusy ? 0 : quiet + 1;
       return quiet > 1;
     };
-    await expect.poll(isQuiet, { interval: 15 }).toBe(true);
+    await expect.poll(isQuiet).toBe(true);
   }
 
   return {

@@ -51,7 +51,7 @@ async function storeAgreesWithModel(p, model, tasks) {
     const miscount = async () =>
       ((await p.call('tasks/get', code)).behind ?? NaN) -
       Number(p.git('rev-list', '--count', `${branch}..${target}`));
-    await expect.poll(miscount, { message: `how far ${code} is behind` }).toBe(0);
+    await expect.poll(miscount, { interval: 250, message: `how far ${code} is behind` }).toBe(0);
     expect(existsSync(join(worktree, '.git'))).toBe(true);
     expect(p.git('-C', worktree, 'status', '--porcelain'), `the files of ${code}`).toBe('');
   }

@@ -73,7 +73,8 @@ export async function payingTeam(config: Config = {}, forge?: TestForge) {
     },
 
     async rested(task: string) {
-      await expect.poll(async () => (await get(task)).status).toBe('blocked');
+      // Turns take seconds here, and each look runs git.
+      await expect.poll(async () => (await get(task)).status, { interval: 250 }).toBe('blocked');
       return get(task);
     },
 
