@@ -32,8 +32,11 @@ function registerHeldItem(projects: Projects): Disposable[] {
   item.name = 'lazy: usage limits';
   item.tooltip = 'Show Usage Limits';
   item.command = 'lazy.showUsageLimits';
+  let shown: string | null = null;
   const update = (): void => {
     const words = heldSummary(projects.all);
+    if (words === shown) return;
+    shown = words;
     if (words === null) return item.hide();
     item.text = `$(dashboard) ${words}`;
     item.accessibilityInformation = { label: `lazy, ${words}`, role: 'button' };

@@ -19,6 +19,7 @@ import { isSameTask, type TaskRef } from '../task-ref';
 import { tell } from '../ui/ask';
 import { showRefusal } from '../ui/refusal';
 import { setContext } from '../ui/set-context';
+import { setDescription } from '../ui/set-description';
 import { arrange, type Layout } from './file-tree';
 import type { Arrangement } from './files-section';
 import type { Review } from './review';
@@ -104,7 +105,7 @@ export class ReviewView implements TreeDataProvider<PlacedRow>, Disposable {
   private refresh(): void {
     const { current, snapshot } = this.review;
     const actions = current === null || snapshot === null ? '' : taskContextValue(snapshot.task);
-    this.view.description = this.review.name;
+    setDescription(this.view, this.review.name);
     setContext('lazy.hasReview', current !== null);
     setContext('lazy.reviewActions', actions);
     this.changed.fire(undefined);

@@ -4,6 +4,7 @@ import { type Project, touches } from '../../connection/project';
 import type { Projects } from '../../connection/projects';
 import { registerCommand } from '../../ui/command';
 import { followRemedy } from '../../ui/refusal';
+import { setDescription } from '../../ui/set-description';
 import { showPage } from '../pages';
 import type { SidebarView } from '../sidebar-view';
 import { Feed } from '../tree/feed';
@@ -32,7 +33,7 @@ export function inboxView(projects: Projects): SidebarView {
     );
     view.badge =
       unread === 0 ? undefined : { value: unread, tooltip: counted(unread, 'unread message') };
-    view.description = unread === 0 ? '' : `${unread} unread`;
+    setDescription(view, unread === 0 ? '' : `${unread} unread`);
     return projectRows(
       projects.all.map((project) => ({
         root: project.root,

@@ -3,6 +3,7 @@ import { counted } from '../../../shared/plain-text';
 import type { App } from '../../app';
 import { touches } from '../../connection/project';
 import { registerCommand } from '../../ui/command';
+import { setDescription } from '../../ui/set-description';
 import type { SidebarView } from '../sidebar-view';
 import { Feed } from '../tree/feed';
 import { projectRows } from '../tree/frame-rows';
@@ -24,7 +25,7 @@ export function queueView({ projects, context: { globalState } }: App): SidebarV
     const count = projects.all.flatMap((project) => valueOf(awaiting.get(project)) ?? []).length;
     view.badge =
       count === 0 ? undefined : { value: count, tooltip: `${counted(count, 'task')} to review` };
-    view.description = count === 0 ? '' : String(count);
+    setDescription(view, count === 0 ? '' : String(count));
     return projectRows(
       projects.all.map((project) => ({
         root: project.root,

@@ -3,6 +3,7 @@ import type { App } from '../../app';
 import { type Changes, type Project, touches } from '../../connection/project';
 import type { TaskRef } from '../../task-ref';
 import { registerCommand } from '../../ui/command';
+import { setDescription } from '../../ui/set-description';
 import { showPage } from '../pages';
 import type { SidebarView } from '../sidebar-view';
 import { Feed, openIds, type Source } from '../tree/feed';
@@ -24,8 +25,9 @@ export function raisedView(app: App): SidebarView {
   });
 
   const draw = (view: TreeView<RowNode>): Row[] => {
-    view.description = openCounts(
-      projects.all.flatMap((project) => valueOf(open.get(project)) ?? []),
+    setDescription(
+      view,
+      openCounts(projects.all.flatMap((project) => valueOf(open.get(project)) ?? [])),
     );
     return projectRows(
       projects.all.map((project) => ({
