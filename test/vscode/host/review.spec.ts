@@ -287,8 +287,11 @@ describe('the task under review', () => {
 
     it('a new head leads to what is new in it', async () => {
       project.release(made, 'go');
-      await project.settled(task);
-      await (await row('Look at the new commits')).click();
+      const { head } = await project.settled(task);
+      // The row is there from the turn's first commit on, and leads to the head that it names.
+      const moved = () => row('Look at the new commits');
+      await until(async () => String((await moved()).item.tooltip).includes(head.slice(0, 12)));
+      await (await moved()).click();
       await gone(/new commits/);
       await activeTab(`${task}: new since`);
     });
