@@ -1,14 +1,21 @@
 import { execFile } from 'node:child_process';
-import { existsSync, mkdirSync, readdirSync, symlinkSync } from 'node:fs';
-import { join } from 'node:path';
+import { existsSync, mkdirSync, readdirSync, renameSync, symlinkSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { promisify } from 'node:util';
 import { CHECKOUT } from './checkout';
 
-/** Packages the checkout's build into a folder, and returns the file. */
+/** The checkout's build as a .vsix: in `folder`, or in a test run the one file that all share. */
 export async function packageExtension(folder: string) {
-  const vsix = join(folder, 'lazy.vsix');
+  // The code cache is in a folder that lasts as long as the run, and so as the build.
+  const codeCache = process.env.LAZY_TEST_CODE_CACHE;
+  const vsix = join(codeCache ? dirname(codeCache) : folder, 'lazy.vsix');
+  if (existsSync(vsix)) return vsix;
+
+  // Another worker may be making it too, and must not find half of it.
+  const partial = `${vsix}.${process.pid}`;
   const options = { cwd: CHECKOUT, env: { HOME: folder } };
-  await promisify(execFile)(process.execPath, ['extension/package.mjs', vsix], options);
+  await promisify(execFile)(process.execPath, ['extension/package.mjs', partial], options);
+  renameSync(partial, vsix);
   return vsix;
 }
 
