@@ -1,5 +1,8 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { describeIf } from '../support/requirements';
+import { writeFiles } from '../support/sandbox';
 import { calls, commits, says } from './support/agent-steps';
 import { suiteWorkbench } from './support/suite-workbench';
 
@@ -22,6 +25,20 @@ describeIf('vscode', 'commands in a window', () => {
   });
   const editor = () => code.page.locator('.editor-instance .monaco-editor[data-uri*=".md"]');
   const lens = (text: string) => editor().locator('.codelens-decoration a', { hasText: text });
+
+  it('lists the worktrees to clean up, and removes them once the person agrees', async () => {
+    const folder = join(code.project.layout().worktrees, 'old-idea');
+    writeFiles(folder, { notes: 'unsaved' });
+    await code.palette('lazy: Clean Up…');
+    await code.pick('that no task is using');
+    await code.dialog.getByText('old-idea').waitFor();
+    await code.screenshot('clean-up');
+    expect(existsSync(folder)).toBe(true);
+
+    await code.button(code.dialog, /^Remove$/).click();
+    await code.notification('Removed 1 worktree').waitFor();
+    expect(existsSync(folder)).toBe(false);
+  });
 
   it('shows a task on a page, where an agent has no command link', async () => {
     await code.palette('lazy: Show Task');
