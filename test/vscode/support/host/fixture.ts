@@ -100,7 +100,11 @@ export async function resetWindow() {
   // Newest first, so that a subtask goes before its parent.
   for (const { id, actions } of (await client.all('lazy/tasks/list', {})).reverse()) {
     if (actions.includes('stop')) await project.run(['stop', id, '--yes']);
-    await project.text('close', id, '--yes', '--allow-dirty', '--reason', 'The spec has ended.');
+    await client.call('lazy/tasks/close', {
+      task: id,
+      allowDirty: true,
+      reason: 'The spec has ended.',
+    });
   }
   await undoTest();
 }
