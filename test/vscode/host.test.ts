@@ -1,6 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { describeIf } from '../support/requirements';
 import { type HostResult, prepareHostSuite } from './support/host/prepare';
+import { addStyle } from './support/thrifty-page';
 import { startWorkbench } from './support/workbench';
 
 /** Longer than any one test may take, so only a dead extension host is this quiet. */
@@ -51,6 +52,8 @@ async function runHostSuite() {
       if (process.env.LAZY_TEST_SPEC && !line.includes('from gallery'))
         process.stderr.write(`${line}\n`);
     });
+    // No spec looks at pixels, and what is transparent is laid out but not drawn.
+    await addStyle(page.context(), 'body { opacity: 0 }');
     page.once('crash', () => end('browser crash'));
     await workbench.open({ workspace, tests });
     return {

@@ -1,15 +1,16 @@
 import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdirSync, symlinkSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
-import { writeSettings } from './settings';
+import { BARE, writeSettings } from './settings';
 
 /** What lazy calls on, and what colours the tests' files. Language servers above all cost seconds. */
 const NEEDED_BUILT_INS = [
   ...['git', 'git-base', 'markdown-language-features', 'media-preview', 'simple-browser'],
   ...['theme-defaults', 'theme-seti'],
   ...['diff', 'ini', 'javascript', 'json', 'log', 'markdown-basics', 'typescript-basics'],
+  ...['python', 'shellscript'],
 ];
 
 export interface CodeServerOptions {
@@ -30,7 +31,10 @@ export interface CodeServerOptions {
 /** VS Code's server and extension host, on a free loopback port. */
 export async function startCodeServer(options: CodeServerOptions) {
   const userData = join(options.folder, 'data');
-  writeSettings(userData, options.settings);
+  writeSettings(userData, {
+    ...(options.builtIns && { ...BARE, ...keptOutOfThePage(options.builtIns) }),
+    ...options.settings,
+  });
   const [program, ...entry] = options.command;
   const args = [
     ...entry,
@@ -39,8 +43,14 @@ export async function startCodeServer(options: CodeServerOptions) {
     '--extensions-dir',
     join(options.folder, 'extensions'),
   ];
-  // Without VSCODE_CLI the extension host would take in a login shell's environment.
-  const env = { ...options.env, EXTENSIONS_GALLERY: '{}', VSCODE_CLI: '1' };
+  const env = {
+    // Its sockets go here, and outlast a kill.
+    XDG_RUNTIME_DIR: options.folder,
+    ...options.env,
+    EXTENSIONS_GALLERY: '{}',
+    // Without this the extension host would take in a login shell's environment.
+    VSCODE_CLI: '1',
+  };
   if (options.vsix) {
     await promisify(execFile)(program, [...args, '--install-extension', options.vsix], { env });
   }
@@ -93,5 +103,18 @@ export async function startCodeServer(options: CodeServerOptions) {
       kill();
       await exited;
     },
+  };
+}
+
+/** The page has a copy of most built-in extensions, which it runs if the server lacks them. */
+function keptOutOfThePage(builtIns: string) {
+  const ids = readdirSync(builtIns)
+    .filter((folder) => !NEEDED_BUILT_INS.includes(folder))
+    .map((folder) => join(builtIns, folder, 'package.json'))
+    .filter((path) => existsSync(path))
+    .map((path) => JSON.parse(readFileSync(path, 'utf8')))
+    .map(({ publisher, name }) => `${publisher}.${name}`);
+  return {
+    'remote.extensionKind': Object.fromEntries(ids.map((id) => [id, ['workspace', '-web']])),
   };
 }

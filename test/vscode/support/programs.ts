@@ -8,9 +8,11 @@ import {
   isRootOnDebian,
   runInstaller,
 } from '../../support/test-engine/programs';
+import { CHECKOUT } from './checkout';
 
 const CODE_SERVER_VERSION = '4.114.0';
 const CACHED_CODE_SERVER = `code-server-${CODE_SERVER_VERSION}`;
+const ENTRY = join(CHECKOUT, 'test/vscode/support/code-server-entry.cjs');
 /** The first is Chromium without its windows and services, which takes a fifth less time. */
 const HEADLESS_SHELL = 'chromium-headless-shell';
 const BROWSERS = [HEADLESS_SHELL, 'chromium', 'chromium-browser', 'google-chrome'];
@@ -66,7 +68,7 @@ async function provideCodeServer() {
   });
   return {
     // The package's own wrapper would take any Node on PATH.
-    codeServer: [join(prefix, 'bin/node'), join(prefix, 'share/code-server/out/node/entry.js')],
+    codeServer: [join(prefix, 'bin/node'), ENTRY, join(prefix, 'share/code-server/out/node')],
     builtIns: join(prefix, 'share/code-server/lib/vscode/extensions'),
   };
 }

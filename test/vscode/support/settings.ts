@@ -28,10 +28,33 @@ const QUIET = {
   'json.schemaDownload.enable': false,
   'npm.fetchOnlinePackageInfo': false,
   'remote.autoForwardPorts': false,
+  // With any other source the extension host keeps reading all of /proc, forwarding or not.
+  'remote.autoForwardPortsSource': 'output',
   'telemetry.telemetryLevel': 'off',
   'terminal.integrated.gpuAcceleration': 'off',
   'typescript.disableAutomaticTypeAcquisition': true,
   'update.mode': 'none',
+};
+
+/** Turns off what VS Code works out for each editor or file, and lazy neither uses nor feeds. */
+export const BARE = {
+  'breadcrumbs.enabled': false,
+  'diffEditor.renderGutterMenu': false,
+  'diffEditor.renderOverviewRuler': false,
+  'editor.colorDecorators': false,
+  'editor.experimental.asyncTokenization': false,
+  'editor.inlayHints.enabled': 'off',
+  'editor.inlineSuggest.enabled': false,
+  'editor.occurrencesHighlight': 'off',
+  'editor.stickyScroll.enabled': false,
+  'files.watcherExclude': { '**/.git/**': true },
+  'git.autorefresh': false,
+  'git.decorations.enabled': false,
+  'scm.diffDecorations': 'none',
+  'window.commandCenter': false,
+  'workbench.editor.languageDetection': false,
+  'workbench.layoutControl.enabled': false,
+  'workbench.localHistory.enabled': false,
 };
 
 export function writeSettings(userData: string, settings: Record<string, unknown> = {}) {

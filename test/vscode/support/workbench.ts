@@ -8,6 +8,7 @@ import { startCodeServer } from './code-server';
 import { controlsOf } from './controls';
 import { provideWorkbenchPrograms } from './programs';
 import { type Theme, THEMES, writeLiveSettings } from './settings';
+import { makeThrifty } from './thrifty-page';
 import { packageExtension, pathWithoutNode } from './vsix';
 import { type WindowProject, windowProject, type WindowProjectOptions } from './window-project';
 
@@ -64,6 +65,7 @@ export async function startWorkbench(options: WorkbenchOptions = {}) {
     undos.push(server.stop);
     const { page, close } = await openPage(programs.chromium, project.box.env, options.scale);
     undos.push(close);
+    await makeThrifty(page.context());
     let settings = {};
 
     function changeSettings(changes: Record<string, unknown>) {
