@@ -1,6 +1,7 @@
 import { spawnSync } from 'node:child_process';
-import { mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { mkdirSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { looseRef } from '../../../../server/git/loose-ref';
 
 export const GIT_ENV = {
   PATH: '/usr/local/bin:/usr/bin:/bin:/opt/homebrew/bin',
@@ -85,13 +86,7 @@ export class BareRepository {
 
   /** Nothing packs the refs here, so each is a file, which spares every API call a run of git. */
   commitAt(ref: string) {
-    try {
-      return readFileSync(join(this.folder, ref), 'utf8').trim();
-    } catch (error) {
-      const { code = '' } = error as NodeJS.ErrnoException;
-      if (['ENOENT', 'ENOTDIR', 'EISDIR'].includes(code)) return null;
-      throw error;
-    }
+    return looseRef(this.folder, ref);
   }
 
   tip(branch: string) {
