@@ -40,6 +40,7 @@ import identities from './migrations/036-identities.sql?raw';
 import savedSettings from './migrations/037-saved-settings.sql?raw';
 import memberSessions from './migrations/038-member-sessions.sql?raw';
 import toolErrors from './migrations/039-tool-errors.sql?raw';
+import schema from './schema.sql?raw';
 import { writeSnapshot } from './snapshot';
 import type { Connection } from './sqlite';
 
@@ -87,7 +88,8 @@ export const MIGRATIONS: readonly string[] = [
 ];
 
 export function migrate(connection: Connection, migrations: readonly string[]): void {
-  const found = connection.pragma('user_version', { simple: true }) as number;
+  const format = (): number => connection.pragma('user_version', { simple: true }) as number;
+  const found = format();
   if (found > migrations.length) {
     throw new Refusal(
       'store_too_new',
@@ -100,7 +102,9 @@ export function migrate(connection: Connection, migrations: readonly string[]): 
   if (found > 0) writeSnapshot(connection, backup);
   // All or none, so that after a failure the lazy that wrote the store can still open it.
   connection.transaction(() => {
-    for (const migration of migrations.slice(found)) connection.exec(migration);
+    // The same result in a quarter of the time, since SQLite reads all its tables again at each ALTER.
+    if (found === 0 && migrations === MIGRATIONS) connection.exec(schema);
+    for (const migration of migrations.slice(format())) connection.exec(migration);
     connection.pragma(`user_version = ${migrations.length}`);
   })();
   if (found === 0) return;
