@@ -40,7 +40,8 @@ export function checkValues(document: TomlTable): { config: Config; wrong: Wrong
   reject(unknownProfiles(document));
   // A wrong key goes in one round, and the profile that needed it in the next.
   for (let round = 0; round < 5; round++) {
-    const result = configSchema.safeParse(remaining);
+    // Compiling the schema would cost a starting daemon more than it ever saves.
+    const result = configSchema.safeParse(remaining, { jitless: true });
     const found = result.success
       ? [...containerFaults(result.data), ...registryFaults(result.data.registries)]
       : result.error.issues.map((issue) => describeIssue(issue, document));
