@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { defineConfig } from 'vitest/config';
+import { leanWorkers } from './test/support/lean-workers.mts';
 import { LongestFirst } from './test/support/longest-first.mts';
 
 const TESTS = join(import.meta.dirname, 'test');
@@ -33,6 +34,7 @@ export default defineConfig({
           include: ['test/**/*.test.ts'],
           exclude: WITH_MOCKS,
           isolate: false,
+          pool: leanWorkers,
         },
       },
       { test: { ...limits, name: 'isolated', include: WITH_MOCKS } },
