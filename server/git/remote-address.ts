@@ -2,6 +2,7 @@ import { execFile } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Repository } from './repository';
+import type { Settings } from './settings';
 
 /** Where a remote is, without any user or password that its URL holds. */
 export interface RemoteAddress {
@@ -13,6 +14,9 @@ export interface RemoteAddress {
 }
 
 const SSH_TIMEOUT_MS = 5000;
+
+/** Every fetch, push and call to a forge asks, and the answer changes only with the settings. */
+const urlsUnder = new WeakMap<Settings, Map<string, string[]>>();
 
 /** Null for a folder, and for whatever else names no host. */
 export function parseRemoteUrl(url: string): RemoteAddress | null {
@@ -30,6 +34,21 @@ export function parseRemoteUrl(url: string): RemoteAddress | null {
 
 /** The URLs that git dials for a remote, after `insteadOf` and `pushInsteadOf`. */
 export async function remoteUrls(
+  repo: Repository,
+  remote: string,
+  use: 'fetch' | 'push',
+): Promise<string[]> {
+  const settings = await repo.settings();
+  const known = urlsUnder.get(settings) ?? new Map<string, string[]>();
+  urlsUnder.set(settings, known);
+  const key = `${use} ${remote}`;
+  const urls = known.get(key) ?? (await askForUrls(repo, remote, use));
+  // Git also reads remotes from .git/remotes, which the settings know nothing of.
+  if (settings.get(`remote.${remote}.url`) !== undefined) known.set(key, urls);
+  return [...urls];
+}
+
+async function askForUrls(
   repo: Repository,
   remote: string,
   use: 'fetch' | 'push',

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { isBranchName } from '../../server/git/branch-name';
 import { detectDefaultBranch, detectRemote } from '../../server/git/detect';
+import { remoteUrls } from '../../server/git/remote-address';
 import { Repository } from '../../server/git/repository';
 import { LIMITS } from '../../shared/limits';
 import { writeFiles } from '../support/sandbox';
@@ -158,5 +159,22 @@ describe('detection', () => {
     expect(await detectDefaultBranch(repo, 'fork')).toBe('main');
     git('remote', 'add', 'origin', upstream.root);
     expect(await detectRemote(repo)).toBe('origin');
+  });
+});
+
+describe("a remote's URLs", () => {
+  it('follow each change to the settings', async () => {
+    const { repo, git } = project();
+    const urls = async () => [
+      ...(await remoteUrls(repo, 'origin', 'fetch')),
+      ...(await remoteUrls(repo, 'origin', 'push')),
+    ];
+    expect(await urls()).toEqual([]);
+    git('remote', 'add', 'origin', '/one');
+    expect(await urls()).toEqual(['/one', '/one']);
+    git('remote', 'set-url', 'origin', '/two');
+    expect(await urls()).toEqual(['/two', '/two']);
+    git('config', '--global', 'url./three.pushInsteadOf', '/two');
+    expect(await urls()).toEqual(['/two', '/three']);
   });
 });
