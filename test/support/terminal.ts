@@ -1,9 +1,12 @@
 import { execFileSync } from 'node:child_process';
-import { chmodSync } from 'node:fs';
+import { chmodSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished } from 'vitest';
 import { CLI, type project } from './project';
 import { writeFiles } from './sandbox';
+
+/** Each look at the screen starts a process. */
+const UNHURRIED = { interval: 150 };
 
 /** A shell in a real terminal, in the project, with `lazy` on its PATH. */
 export function terminal(
@@ -15,14 +18,19 @@ export function terminal(
   writeFiles(bin, { lazy: `#!/bin/sh\nexec "${process.execPath}" "${CLI}" "$@"\n` });
   chmodSync(join(bin, 'lazy'), 0o755);
   const env = { ...p.env, PATH: `${bin}:${p.env.PATH}`, ...extraEnv };
+  const socket = join(p.box.folder, 'tmux');
   const tmux = (...args: string[]) =>
-    execFileSync('tmux', ['-u', '-S', join(p.box.folder, 'tmux'), ...args], {
+    execFileSync('tmux', ['-u', '-S', socket, ...args], {
       cwd: p.root,
       env,
       encoding: 'utf8',
     });
   tmux('new-session', '-d', '-x', String(columns), '-y', String(rows), 'sh');
-  onTestFinished(() => void tmux('kill-server'));
+  onTestFinished(() => {
+    tmux('kill-server');
+    // Or the project's next terminal could reach this server while it is still ending.
+    rmSync(socket, { force: true });
+  });
 
   const screen = (...flags: string[]) => tmux('capture-pane', '-p', '-J', '-S', '-', ...flags);
   function type(line: string) {
@@ -38,7 +46,7 @@ export function terminal(
     const printed = () => screen().trimEnd().slice(kept);
     act();
     const isAnswered = new RegExp(`(?:${pattern.source})[^]*(?: ›|\\n[>$#])$`);
-    await expect.poll(printed).toMatch(isAnswered);
+    await expect.poll(printed, UNHURRIED).toMatch(isAnswered);
     return printed();
   }
 
@@ -47,10 +55,10 @@ export function terminal(
     type,
     /** Types without pressing Enter. */
     write: (text: string) => void tmux('send-keys', '-l', text),
-    shows: (pattern: RegExp) => expect.poll(() => screen()).toMatch(pattern),
+    shows: (pattern: RegExp) => expect.poll(() => screen(), UNHURRIED).toMatch(pattern),
     /** Enter at a question, for as long as it stands: a program that starts may drop early keys. */
     async confirm(question: RegExp) {
-      await expect.poll(() => screen()).toMatch(question);
+      await expect.poll(() => screen(), UNHURRIED).toMatch(question);
       function standing() {
         if (!question.test(screen())) return false;
         type('');
