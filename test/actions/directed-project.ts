@@ -1,4 +1,6 @@
-import { existsSync, writeFileSync } from 'node:fs';
+import { once } from 'node:events';
+import { request } from 'node:http';
+import { text } from 'node:stream/consumers';
 import { expect } from 'vitest';
 import { drivenProject } from '../merge/driven-project';
 import { type ProjectOptions, textOf } from '../support/project';
@@ -14,8 +16,23 @@ case "$LAZY_TURN_KIND" in
   *) eval "$(printf '%s\\n' "$prompt" | sed -n 's/^RUN //p' | tail -n 1)" ;;
 esac`;
 
-/** Answers each request that the test leaves in its home, in order. */
-const SERVES = `n=1; while :; do await_file "call-$n"; name=$(cat "$HOME/name-$n"); [ "$name" != end ] || break; tool "$name" "$(cat "$HOME/input-$n")" > "$HOME/out"; mv "$HOME/out" "$HOME/answer-$n"; n=$((n + 1)); done`;
+/** On the host runner the test can reach a turn's tools itself, which spares a process for each call. */
+const LENDS_ITS_TOOLS = 'echo "$LAZY_MCP_URL $LAZY_MCP_TOKEN" > "$HOME/tools"; await_file end';
+
+/** The words of a tool's result or refusal. */
+async function callTool(url: string, token: string, name: string, input: object): Promise<string> {
+  const headers = {
+    accept: 'application/json, text/event-stream',
+    authorization: `Bearer ${token}`,
+    'content-type': 'application/json',
+  };
+  const params = { name, arguments: input };
+  const body = JSON.stringify({ jsonrpc: '2.0', id: 1, method: 'tools/call', params });
+  const sent = request(url, { method: 'POST', headers, agent: false }).end(body);
+  const [response] = await once(sent, 'response');
+  const { result, error } = JSON.parse(await text(response));
+  return error?.message ?? result.content.map((part) => part.text).join('\n');
+}
 
 export async function directedProject(options: ProjectOptions = {}) {
   const p = await drivenProject({ agent: AGENT, ...options });
@@ -38,29 +55,20 @@ export async function directedProject(options: ProjectOptions = {}) {
 
     /** Starts a turn that stays running, and makes the tool calls that the test asks for. */
     async director(code: string) {
-      const task = await begin(code, SERVES);
-      let calls = 0;
-      function send(name: string, input: object) {
-        calls += 1;
-        writeFileSync(p.homeFile(task, `name-${calls}`), name);
-        writeFileSync(p.homeFile(task, `input-${calls}`), JSON.stringify(input));
-        p.release(task, `call-${calls}`);
-        return p.homeFile(task, `answer-${calls}`);
-      }
-      async function says(name: string, input: object) {
-        const answer = send(name, input);
-        await expect.poll(() => existsSync(answer), { timeout: 120_000 }).toBe(true);
-        return textOf(answer);
-      }
+      const task = await begin(code, LENDS_ITS_TOOLS);
+      const lent = () => textOf(p.homeFile(task, 'tools'));
+      await expect.poll(lent, { timeout: 120_000 }).toMatch(/\n$/);
+      const [url, token] = lent().trim().split(' ');
+      const says = (name: string, input: object) => callTool(url, token, `lazy_${name}`, input);
       return {
         says,
         async call(name: string, input: object) {
-          const text = await says(name, input);
-          if (!text.startsWith('{')) throw new Error(`lazy_${name} was refused: ${text}`);
-          return JSON.parse(text);
+          const words = await says(name, input);
+          if (!words.startsWith('{')) throw new Error(`lazy_${name} was refused: ${words}`);
+          return JSON.parse(words);
         },
         end() {
-          send('end', {});
+          p.release(task, 'end');
           return p.rested(code);
         },
       };
