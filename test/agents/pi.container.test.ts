@@ -14,6 +14,7 @@ import * as responses from '../support/scripted-responses';
 import { always, STEP_USAGE } from '../support/scripted-server';
 import { suiteProject } from '../support/suite-project';
 import { terminal } from '../support/terminal';
+import { SHARED_CODE_CACHE } from './pi-code-cache';
 
 const OPENAI_KEY = 'sk-proj-made-up-openai-key';
 const SUBSCRIPTION = 'sk-ant-oat01-made-up-token';
@@ -56,8 +57,9 @@ describeIf('pi', 'what is particular to the real Pi', () => {
     env: { OPENAI_API_KEY: OPENAI_KEY, CLAUDE_CODE_OAUTH_TOKEN: SUBSCRIPTION },
   });
 
-  function useProfile(code: string, profile: object) {
-    p.resetConfig({ agent: { agent_id: 'pi' }, agents: { pi: profile } });
+  function useProfile(code: string, { env = {}, ...profile }) {
+    const pi = { ...profile, env: { ...SHARED_CODE_CACHE, ...env } };
+    p.resetConfig({ agent: { agent_id: 'pi' }, agents: { pi } });
     onTestFinished(async () => void (await p.run(['close', code, '--yes'])));
   }
 

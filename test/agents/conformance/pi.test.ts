@@ -1,4 +1,5 @@
 import { callTool } from '../../support/scripted-model';
+import { SHARED_CODE_CACHE } from '../pi-code-cache';
 import { messagesWire } from './messages-wire';
 import { conformance } from './suite';
 
@@ -6,7 +7,12 @@ conformance({
   ...messagesWire,
   title: 'Pi',
   requirement: 'pi',
-  profile: (endpoint) => ({ harness: 'pi', endpoint, credential: 'anthropic' }),
+  profile: (endpoint) => ({
+    harness: 'pi',
+    endpoint,
+    credential: 'anthropic',
+    env: SHARED_CODE_CACHE,
+  }),
   sessionFolder: '.pi/agent/sessions',
   streamsAnswers: true,
   shell: (command) => callTool('bash', { command }),
