@@ -45,29 +45,11 @@ test('a kept playground runs on an editor with no Node on the PATH, and outlasts
   expect(textOf(after.windows)).toBe('');
 });
 
-test('a playground that was cut short is made again, and its removal spares other projects', async () => {
-  const p = project();
-  const own = await p.lazy('create', '--goal', 'Stay');
-  const { folder, repository } = keptPlayground(p.env.LAZY_HOME);
-  writeFiles(repository, { stray: '' });
-  expect(await p.lazy('playground', '--keep')).toEqual({ repository, created: true });
-  expect(existsSync(join(repository, 'stray'))).toBe(false);
-  const { pid } = await p.lazy('-C', repository, 'daemon', 'status');
-
-  expect(await p.lazy('playground', '--remove')).toEqual({ removed: true });
-  expect(isRunning(pid)).toBe(false);
-  expect(existsSync(folder)).toBe(false);
-  expect(readdirSync(join(p.env.LAZY_HOME, 'projects'))).toEqual([p.layout().id]);
-  expect(await p.lazy('list')).toMatchObject([{ id: own.id }]);
-  expect(await p.lazy('playground', '--remove')).toEqual({ removed: false });
-});
-
-test('the playground has something of each kind to review, and a link that signs in', async () => {
-  const p = project();
+/** Checks that it has something of each kind to review, and a link that signs in. */
+async function expectReadyForReview(p: ReturnType<typeof project>, repository: string) {
   const link = /http:\S+/.exec(await p.text('playground', '--keep'))![0];
   expect((await visitorOf(new URL(link).origin).follow(link)).status).toBe(303);
 
-  const { repository } = keptPlayground(p.env.LAZY_HOME);
   const read = (method: string, task: string) =>
     p.lazy('-C', repository, 'rpc', `lazy/${method}`, JSON.stringify({ task }));
   expect((await read('reports/get', 'lost-cents')).report).toMatchObject({
@@ -84,6 +66,24 @@ test('the playground has something of each kind to review, and a link that signs
   expect(await p.text('-C', repository, 'diff', 'usage-docs')).toMatch(
     /\+```mermaid[^]*chart\.png/,
   );
+}
+
+test('a playground that was cut short is made again, ready for review, and its removal spares other projects', async () => {
+  const p = project();
+  const own = await p.lazy('create', '--goal', 'Stay');
+  const { folder, repository } = keptPlayground(p.env.LAZY_HOME);
+  writeFiles(repository, { stray: '' });
+  expect(await p.lazy('playground', '--keep')).toEqual({ repository, created: true });
+  expect(existsSync(join(repository, 'stray'))).toBe(false);
+  await expectReadyForReview(p, repository);
+  const { pid } = await p.lazy('-C', repository, 'daemon', 'status');
+
+  expect(await p.lazy('playground', '--remove')).toEqual({ removed: true });
+  expect(isRunning(pid)).toBe(false);
+  expect(existsSync(folder)).toBe(false);
+  expect(readdirSync(join(p.env.LAZY_HOME, 'projects'))).toEqual([p.layout().id]);
+  expect(await p.lazy('list')).toMatchObject([{ id: own.id }]);
+  expect(await p.lazy('playground', '--remove')).toEqual({ removed: false });
 });
 
 test('a live playground cannot be kept', async () => {
