@@ -137,7 +137,9 @@ test('each failure has its class', async () => {
 
   plan({ fail: "You've hit your usage limit" });
   await p.lazy('unblock', 't', '-m', 'More, please.');
-  await expect.poll(async () => (await p.lazy('show', 't')).waiting?.reason).toBe('usage_limit');
+  await expect
+    .poll(async () => (await p.lazy('show', 't')).waiting?.reason, { interval: 300 })
+    .toBe('usage_limit');
 });
 
 describeIf('engine', 'in a container with no network', () => {

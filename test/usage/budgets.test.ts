@@ -91,7 +91,9 @@ describeIf('tmux', 'loop', () => {
 test('a turn that is stopped has the tokens that the proxy saw', async () => {
   const { p } = await modelProject('ask; ask; await_file never');
   await p.start('t');
-  await expect.poll(async () => (await p.lazy('stats', 'audit')).items).toHaveLength(2);
+  await expect
+    .poll(async () => (await p.lazy('stats', 'audit')).items, { interval: 300 })
+    .toHaveLength(2);
   await p.lazy('stop', 't', '--reason', 'Enough');
   expect((await p.lazy('show', 't')).turns.at(-1)).toMatchObject({
     outcome: 'stopped',

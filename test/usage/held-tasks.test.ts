@@ -58,7 +58,7 @@ test('under a spent budget an automatic sync starts no turn, and one that is ask
   await p.work('first');
   await p.lazy('accept', 'first', '--yes');
   await expect
-    .poll(() => p.lazy('show', 't'))
+    .poll(() => p.lazy('show', 't'), { interval: 300 })
     .toMatchObject({
       ...{ status: 'blocked', turnCount: 1 },
       problem: { message: expect.stringContaining('because a token budget is spent') },
