@@ -2,7 +2,8 @@ import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { buildSync } from 'esbuild';
 import { expect, test } from 'vitest';
-import { project, shellAgent, textOf } from '../support/project';
+import { reusedProject } from '../e2e/reused-project';
+import { shellAgent, textOf } from '../support/project';
 import { writeFiles } from '../support/sandbox';
 import { always, scriptedServer } from '../support/scripted-server';
 import type { AcpStep } from './stand-ins/acp-agent';
@@ -23,8 +24,10 @@ const shell = (command: string): AcpStep => ({
 });
 const commit: AcpStep = { tool: 'lazy_commit', input: { message: 'Add c' } };
 
-function acpProject(can: string, { env = {}, ...profile }: Record<string, unknown> = {}) {
-  const p = project({ env: { OPENAI_API_KEY: 'sk-made-up-real-secret-key' } });
+const reuse = reusedProject({ env: { OPENAI_API_KEY: 'sk-made-up-real-secret-key' } });
+
+async function acpProject(can: string, { env = {}, ...profile }: Record<string, unknown> = {}) {
+  const { p, t } = await reuse();
   const { folder } = p.box;
   writeFiles(folder, { 'agent.cjs': AGENT });
   const acp = {
@@ -39,12 +42,13 @@ function acpProject(can: string, { env = {}, ...profile }: Record<string, unknow
       .map((line) => JSON.parse(line));
   return {
     ...p,
+    t,
     /** For the next run, with an empty record. */
     plan: (...steps: AcpStep[]) => writeFiles(folder, { plan: JSON.stringify(steps), record: '' }),
     seen: (key: string) => record().flatMap((entry) => (key in entry ? [entry[key]] : [])),
     async unblock(...more: string[]) {
-      await p.lazy('unblock', 't', '--message', 'More, please.', ...more);
-      return p.settled('t');
+      await p.lazy('unblock', t, '--message', 'More, please.', ...more);
+      return p.settled(t);
     },
   };
 }
@@ -53,14 +57,14 @@ const replies = ({ turns }) =>
   turns.filter(({ role, kind }) => role === 'agent' && kind !== 'nudge');
 
 test('an agent works, is judged, answers without writing and continues its session', async () => {
-  const p = acpProject('load http', { mcp_servers: SERVERS });
+  const { t, ...p } = await acpProject('load http', { mcp_servers: SERVERS });
   const usage = { totalTokens: 16, inputTokens: 10, outputTokens: 4, cachedReadTokens: 2 };
   p.plan(
     ...[{ say: 'Let me look.' }, shell('cat .env'), shell('echo one > c'), commit],
     { ask: { kind: 'read', title: 'Read a key', locations: [{ path: '/home/me/.ssh/id_rsa' }] } },
     ...[{ say: 'Wrote ' }, { say: 'c.' }, { end: { stopReason: 'end_turn', usage } } as const],
   );
-  const task = await p.work('t', '--prompt', 'Write c.', '--model', 'big', '--effort', 'high');
+  const task = await p.work(t, '--prompt', 'Write c.', '--model', 'big', '--effort', 'high');
   expect(task).toMatchObject({ problem: null, commits: [{ subject: 'Add c' }] });
   expect(replies(task)).toMatchObject([
     {
@@ -76,7 +80,7 @@ test('an agent works, is judged, answers without writing and continues its sessi
     { command: '/usr/bin/env', args: ['notes', '--stdio'], env: [{ name: 'A', value: 'b' }] },
     { name: 'docs', url: SERVERS.docs.url, headers: [{ name: 'X-Team', value: 'web' }] },
   ]);
-  const watched = await p.text('watch', 't');
+  const watched = await p.text('watch', t);
   expect(watched).toMatch(/^\[proxy\] .* denied: /m);
   expect(watched.replace(/^\[proxy\] .*\n/gm, '')).toMatch(
     /Let me look\.\n> cat \.env\n! Refused: lazy's policy/,
@@ -88,7 +92,7 @@ test('an agent works, is judged, answers without writing and continues its sessi
     ...[{ ask: { title: 'lazy_status (lazy MCP Server)' } }, { ask: { title: 'notes_delete' } }],
     { say: 'It says one.' },
   );
-  expect(await p.lazy('ask', 't', '-m', 'What is in c?')).toMatchObject({
+  expect(await p.lazy('ask', t, '-m', 'What is in c?')).toMatchObject({
     answer: expect.stringContaining('It says one.'),
     sessionId: session,
   });
@@ -111,10 +115,10 @@ test('an agent works, is judged, answers without writing and continues its sessi
 });
 
 test('an agent that a task comes back to is told what another did meanwhile', async () => {
-  const p = acpProject('load');
+  const { t, ...p } = await acpProject('load');
   p.configure({ agents: { script: shellAgent('echo "The script was here."') } });
   p.plan({ say: 'The first agent was here.' });
-  const task = await p.work('t');
+  const task = await p.work(t);
   await p.unblock('--agent', 'script');
   expect(p.prompt(task, 1)).toContain('The first agent was here.');
 
@@ -125,18 +129,18 @@ test('an agent that a task comes back to is told what another did meanwhile', as
 });
 
 test('an agent with no sessions and no HTTP gets the history, and the tools over stdio', async () => {
-  const p = acpProject('', { mcp_servers: SERVERS });
+  const { t, ...p } = await acpProject('', { mcp_servers: SERVERS });
   p.plan(shell('echo one > c'), commit, { say: 'Wrote c.' });
-  expect(await p.work('t')).toMatchObject({ problem: null, commits: [{ subject: 'Add c' }] });
+  expect(await p.work(t)).toMatchObject({ problem: null, commits: [{ subject: 'Add c' }] });
   expect(p.seen('tools')[0]).toContain('lazy_final');
   expect(p.seen('servers')[0].map(({ name }) => name)).toEqual(['lazy', 'notes']);
-  expect(await p.text('watch', 't')).toContain('the server "docs" is left out');
+  expect(await p.text('watch', t)).toContain('the server "docs" is left out');
 
   p.plan({ say: 'Working.' }, 'await cancel');
-  await p.lazy('unblock', 't', '-m', 'More, please.');
+  await p.lazy('unblock', t, '-m', 'More, please.');
   await expect.poll(() => p.seen('waiting')).toEqual([true]);
   expect(p.seen('prompt')[0]).toMatch(/Wrote c\.[^]*More, please\./);
-  await p.lazy('stop', 't', '--reason', 'Enough');
+  await p.lazy('stop', t, '--reason', 'Enough');
   await expect.poll(() => p.seen('cancelled')).toEqual([true]);
 });
 
@@ -146,10 +150,10 @@ test('its variables lead it to the proxy, and each failure has its class', async
     ...{ onTheSide: () => null, exhausted: answer(500) },
   });
   const env = { MODEL_BASE: '${LAZY_MODEL_URL}/v1', MODEL_KEY: '${LAZY_MODEL_KEY}' };
-  const p = acpProject('load', { endpoint: model.url, credential: 'openai', env });
+  const { t, ...p } = await acpProject('load', { endpoint: model.url, credential: 'openai', env });
   p.configure({ daemon: { auto_resume: false } });
   p.plan({ fetch: '/things' }, { say: 'Asked.' });
-  await p.work('t');
+  await p.work(t);
   expect(model.requests).toMatchObject([
     { path: '/v1/things', headers: { authorization: 'Bearer sk-made-up-real-secret-key' } },
   ]);
@@ -171,14 +175,12 @@ test('its variables lead it to the proxy, and each failure has its class', async
   const profile = { harness: 'acp', command: ['echo', 'Hello'] };
   p.configure({ agents: { plain: profile, direct: { ...profile, env } } });
   expect(await problemAfter('stay', '--agent', 'plain')).toContain("Check the profile's command");
-  expect((await p.refusal('resume', 't', '--agent', 'direct')).message).toContain(
-    'with an endpoint',
-  );
+  expect((await p.refusal('resume', t, '--agent', 'direct')).message).toContain('with an endpoint');
 });
 
 test('tokens that an agent gives as all zero are unknown', async () => {
-  const p = acpProject('');
+  const { t, ...p } = await acpProject('');
   const usage = { totalTokens: 0, inputTokens: 0, outputTokens: 0 };
   p.plan({ say: 'Done.' }, { end: { stopReason: 'end_turn', usage } });
-  expect(replies(await p.work('t'))).toMatchObject([{ content: 'Done.', usage: null }]);
+  expect(replies(await p.work(t))).toMatchObject([{ content: 'Done.', usage: null }]);
 });

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import type { Command } from 'vscode-languageserver';
 import { type DiffDocument, toUriParts } from '../../shared/diff-document';
+import { reusedProject } from '../e2e/reused-project';
 import { fileUri, lspEditor } from '../support/lsp-editor';
 import { project, textOf } from '../support/project';
 import { sandbox } from '../support/sandbox';
@@ -12,9 +13,15 @@ import { CODE, FINDING, RULES, SAMPLE, sampleAgent } from './lsp-sample';
 const CHANGED = '\n(This line has changed since the review.)';
 const REASON = "The agent's reason: The old rule broke $\u200b(bug) the build.";
 
-async function started(agent = sampleAgent(), env: Record<string, string> = {}) {
-  const p = project({ ...SAMPLE, agent, env });
-  const task = await p.work('t');
+const reuse = reusedProject({ repository: SAMPLE.repository });
+
+async function started(agent = sampleAgent()) {
+  const { p, t } = await reuse({ agent, config: SAMPLE.config });
+  return startedIn(p, t);
+}
+
+async function startedIn(p: ReturnType<typeof project>, t: string) {
+  const task = await p.work(t);
   const base = p.git('rev-parse', 'main');
 
   async function editor(params: object = {}) {
@@ -26,16 +33,16 @@ async function started(agent = sampleAgent(), env: Record<string, string> = {}) 
 
   function diffUri(file: string, more: Partial<DiffDocument> = {}) {
     const whole = { side: 'new', from: base, to: task.head, scope: { kind: 'branch' } } as const;
-    const { path, query } = toUriParts({ project: p.root, task: 't', file, ...whole, ...more });
+    const { path, query } = toUriParts({ project: p.root, task: t, file, ...whole, ...more });
     return `lazy:${encodeURI(path)}?${encodeURIComponent(query)}`;
   }
 
   return {
-    ...{ p, task, base, editor, diffUri },
+    ...{ p, t, task, base, editor, diffUri },
     e: await editor(),
     worktreeUri: (file: string) => fileUri(join(task.worktree, file)),
     decisions: async () => {
-      const { items } = await p.lazy('rpc', 'lazy/protected/list', '{"task": "t"}');
+      const { items } = await p.lazy('rpc', 'lazy/protected/list', JSON.stringify({ task: t }));
       return Object.fromEntries(items.map(({ path, decision }) => [path, decision]));
     },
   };
@@ -43,11 +50,13 @@ async function started(agent = sampleAgent(), env: Record<string, string> = {}) 
 
 describe("a review's findings", () => {
   test('reach open files by push, and go once a turn has worked on them', async () => {
-    const { p, e, diffUri, worktreeUri } = await started(sampleAgent([FINDING], 'await_file go'));
+    const { p, t, e, diffUri, worktreeUri } = await started(
+      sampleAgent([FINDING], 'await_file go'),
+    );
     const uris = [diffUri(FINDING.file), worktreeUri(FINDING.file)];
     for (const uri of uris) await e.open(uri, CODE);
 
-    await p.lazy('review', 't');
+    await p.lazy('review', t);
     const diagnostic = {
       // In UTF-16 units, without the indentation.
       range: { start: { line: 1, character: 2 }, end: { line: 1, character: 20 } },
@@ -55,15 +64,15 @@ describe("a review's findings", () => {
     };
     for (const uri of uris) await expect.poll(() => e.diagnostics.get(uri)).toEqual([diagnostic]);
 
-    const task = await p.lazy('unblock', 't', '-m', 'Fix it').then(() => p.lazy('show', 't'));
+    const task = await p.lazy('unblock', t, '-m', 'Fix it').then(() => p.lazy('show', t));
     expect(e.marks(uris[0])).toEqual(['2: Never used.']);
     p.release(task, 'go');
     for (const uri of uris) await expect.poll(() => e.marks(uri)).toEqual([]);
   });
 
   test('follow their line through typing, a commit by hand and a rename', async () => {
-    const { p, e, task, diffUri, worktreeUri } = await started();
-    await p.lazy('review', 't');
+    const { p, t, e, task, diffUri, worktreeUri } = await started();
+    await p.lazy('review', t);
     const uri = worktreeUri(FINDING.file);
     await e.open(uri, `\ufeff// one\r\n${CODE.replaceAll('\n', '\r\n')}// last`);
     await expect.poll(() => e.marks(uri)).toEqual(['3: Never used.']);
@@ -82,12 +91,12 @@ describe("a review's findings", () => {
       .poll(() => shown.map(e.marks))
       .toEqual([['4: Never used.'], ['4: Never used.'], ['2: Never used.']]);
 
-    await p.lazy('close', 't', '--yes', '--reason', 'Not wanted.');
+    await p.lazy('close', t, '--yes', '--reason', 'Not wanted.');
     await expect.poll(() => shown.map(e.marks)).toEqual([[], [], []]);
   });
 
   test('find a place however the reviewer names it, and no other document gets any', async () => {
-    const { p, e, base, diffUri } = await started(
+    const { p, t, e, base, diffUri } = await started(
       sampleAgent([
         { severity: 'low', file: './kept', body: 'The \u001b[2Jwhole file.' },
         { severity: 'medium', file: 'kept', line: 99, body: 'Past the end.' },
@@ -96,7 +105,8 @@ describe("a review's findings", () => {
         { severity: 'high', file: '../outside', line: 1, body: 'Nowhere.' },
       ]),
     );
-    await p.lazy('review', 't');
+    const loggedBefore = textOf(p.layout().log).length;
+    await p.lazy('review', t);
     const unmarked = [
       diffUri('rules', { side: 'old' }),
       diffUri('rules', { to: base }),
@@ -117,15 +127,17 @@ describe("a review's findings", () => {
     expect(e.diagnostics.get(kept)!.map(({ severity }) => severity)).toEqual([3, 2]);
     expect([...e.diagnostics.keys()]).toEqual([kept, gone]);
     for (const uri of unmarked) expect(await e.titles(uri)).not.toContain('Approve');
-    expect(textOf(p.layout().log)).not.toMatch(/failed|could not/);
+    expect(textOf(p.layout().log).slice(loggedBefore)).not.toMatch(/failed|could not/);
   });
 
   test("reach an editor that has resolved a link on the way to lazy's home", async () => {
     const { folder } = sandbox();
     mkdirSync(join(folder, 'real'));
     symlinkSync(join(folder, 'real'), join(folder, 'link'));
-    const { p, e, task } = await started(sampleAgent(), { LAZY_HOME: join(folder, 'link', 'h') });
-    await p.lazy('review', 't');
+    const env = { LAZY_HOME: join(folder, 'link', 'h') };
+    const own = project({ ...SAMPLE, agent: sampleAgent(), env });
+    const { p, t, e, task } = await startedIn(own, 't');
+    await p.lazy('review', t);
     const uri = fileUri(realpathSync(join(task.worktree, FINDING.file)));
     await e.open(uri, CODE);
     await expect.poll(() => e.marks(uri)).toEqual(['2: Never used.']);
@@ -134,7 +146,7 @@ describe("a review's findings", () => {
 
 describe("a protected file's lenses", () => {
   test("show its state and the agent's reason, decide it, and are refreshed by anyone's decision", async () => {
-    const { p, e, diffUri, worktreeUri, decisions } = await started();
+    const { p, t, e, diffUri, worktreeUri, decisions } = await started();
     const [inDiff, inWorktree] = [diffUri('rules'), worktreeUri('rules')];
     const [deleted, free] = [diffUri('gone', { side: 'old' }), diffUri(FINDING.file)];
     for (const uri of [inDiff, inWorktree, deleted, free]) await e.open(uri, RULES);
@@ -158,23 +170,23 @@ describe("a protected file's lenses", () => {
     expect(await decisions()).toMatchObject({ rules: null });
 
     const before = e.heard.refreshes;
-    await p.lazy('protected', 't', '--reject', 'rules');
+    await p.lazy('protected', t, '--reject', 'rules');
     await expect.poll(() => e.heard.refreshes).toBeGreaterThan(before);
     expect(await e.titles(inDiff)).toEqual(['Protected file, rejected', 'Approve', 'Undo', REASON]);
 
-    await p.lazy('close', 't', '--yes', '--reason', 'Not wanted.');
+    await p.lazy('close', t, '--yes', '--reason', 'Not wanted.');
     expect(await e.titles(inDiff)).toEqual([]);
   });
 
   test('never approve a version other than the one on screen', async () => {
     const later = 'echo "strict = never" > rules; commit Again';
-    const { p, e, diffUri, worktreeUri, decisions } = await started(sampleAgent([], later));
+    const { p, t, e, diffUri, worktreeUri, decisions } = await started(sampleAgent([], later));
     const uris = [diffUri('rules'), worktreeUri('rules')];
     for (const uri of uris) await e.open(uri, RULES);
     const [, approve] = await e.lenses(uris[1]);
 
-    await p.lazy('unblock', 't', '-m', 'Go on');
-    await p.settled('t');
+    await p.lazy('unblock', t, '-m', 'Go on');
+    await p.settled(t);
     await expect.poll(() => e.heard.refreshes).toBeGreaterThan(0);
     await expect(e.run(approve)).rejects.toMatchObject({ data: { code: 'head_moved' } });
     for (const uri of uris) {

@@ -4,6 +4,7 @@ import { describe, expect, onTestFinished, test } from 'vitest';
 import { DaemonClient } from '../../server/client/daemon-client';
 import { LIMITS } from '../../shared/limits';
 import { METHODS } from '../../shared/protocol/methods';
+import { reusedProject } from '../e2e/reused-project';
 import { project } from '../support/project';
 
 /** A connection that speaks the wire format by hand. */
@@ -38,9 +39,12 @@ async function rawConnection(p, { handshake = true } = {}) {
   return { socket, messages, frame, send, request, notifications };
 }
 
+const reuse = reusedProject();
+
 describe('the wire', () => {
   test('needs the handshake, and carries a refusal as -32803 with its remedy', async () => {
-    const raw = await rawConnection(project(), { handshake: false });
+    const { p } = await reuse();
+    const raw = await rawConnection(p, { handshake: false });
     expect((await raw.request('lazy/tasks/list')).error.code).toBe(-32002);
     expect((await raw.request('initialize')).result.serverInfo.name).toBe('lazy');
 
@@ -56,7 +60,7 @@ describe('the wire', () => {
   });
 
   test('refuses a message over the limit by its header alone', async () => {
-    const p = project();
+    const { p } = await reuse();
     const raw = await rawConnection(p);
     raw.socket.write(`Content-Length: ${LIMITS.protocolMessage + 1}\r\n\r\n{`);
     await once(raw.socket, 'close');
@@ -66,7 +70,7 @@ describe('the wire', () => {
   });
 
   test('outlives malformed messages, and a client that exits', async () => {
-    const p = project();
+    const { p } = await reuse();
     const raw = await rawConnection(p);
     const { pid } = await p.lazy('daemon', 'status');
     for (const body of [
@@ -93,7 +97,7 @@ describe('the wire', () => {
   });
 
   test("reports a long call's steps, and pushes changes to other clients", async () => {
-    const p = project();
+    const { p } = await reuse({ agent: 'await_file never' });
     const [caller, observer] = [await rawConnection(p), await rawConnection(p)];
     const { result: task } = await caller.request('lazy/tasks/create', { goal: 'G' });
     await caller.request('lazy/turns/start', { task: task.code, progressToken: 'mine' });
@@ -114,25 +118,25 @@ describe('the wire', () => {
 
 describe('a caller', () => {
   test('is who the connection says, and as the builder may do less', async () => {
-    const p = project();
+    const { p, t } = await reuse();
     await p.lazy('daemon', 'start');
     const builder = new DaemonClient(createConnection(p.layout().socket));
     onTestFinished(() => builder.close());
     await builder.initialize('builder');
 
-    await builder.request('lazy/tasks/create', { goal: 'G', code: 't', actor: 'human' });
-    expect((await p.lazy('show', 't')).history[0]).toMatchObject({
+    await builder.request('lazy/tasks/create', { goal: 'G', code: t, actor: 'human' });
+    expect((await p.lazy('show', t)).history[0]).toMatchObject({
       actor: 'builder',
       actorName: null,
     });
-    await expect(builder.call('lazy/merge/accept', { task: 't' })).rejects.toMatchObject({
+    await expect(builder.call('lazy/merge/accept', { task: t })).rejects.toMatchObject({
       code: 'not_allowed',
     });
     await expect(builder.initialize('human')).rejects.toThrow(/sent once/);
   });
 
   test('can repeat a request by its id, at once or after a restart, to no further effect', async () => {
-    const p = project();
+    const { p } = await reuse();
     const create = (client) => client.call('lazy/tasks/create', { goal: 'Once', requestId: 'r1' });
     const client = await p.connect();
     const [first, second] = await Promise.all([create(client), create(client)]);
@@ -149,14 +153,15 @@ describe('a caller', () => {
   });
 
   test('can store a prompt of exactly 2 MiB, and not one byte more', async () => {
-    const client = await project().connect();
+    const { p, t } = await reuse();
+    const client = await p.connect();
     const prompt = 'é'.repeat(LIMITS.text / 2);
     await expect(
       client.call('lazy/tasks/create', { goal: 'G', prompt: `${prompt}!` }),
     ).rejects.toThrow('The prompt is over the limit of 2 MiB.');
-    await client.call('lazy/tasks/create', { goal: 'G', prompt });
+    await client.call('lazy/tasks/create', { code: t, goal: 'G', prompt });
 
-    expect((await client.call('lazy/tasks/get', { task: 'g' })).prompt === prompt).toBe(true);
+    expect((await client.call('lazy/tasks/get', { task: t })).prompt === prompt).toBe(true);
   });
 
   test('gets results that fit their declarations, and pages that add up', async () => {
@@ -174,7 +179,7 @@ describe('a caller', () => {
     await p.lazy('create', '--goal', 'Two', '--after', 'gone');
     // A task that waits for a closed one leaves a system message.
     await p.lazy('close', 'gone', '--yes', '--reason', 'Not wanted.');
-    await expect.poll(() => p.lazy('messages')).toMatchObject([{ id: 1 }]);
+    await expect.poll(() => p.lazy('messages'), { interval: 300 }).toMatchObject([{ id: 1 }]);
     const client = await p.connect();
     await client.call('lazy/memory/save', { name: 'tabs', body: 'Use tabs.' });
     await client.call('lazy/journal/add', { task: 't', body: 'Chosen.' });
@@ -226,16 +231,16 @@ describe('a caller', () => {
 });
 
 test('a stream waits for acknowledgements, and carries on over a new connection', async () => {
-  const p = project({ agent: 'seq 600000 > big; commit Add' });
-  await p.work('t');
-  const whole = await p.text('diff', 't');
+  const { p, t } = await reuse({ agent: 'seq 600000 > big; commit Add' });
+  await p.work(t);
+  const whole = await p.text('diff', t);
   const received = (raw) =>
     Buffer.concat(
       raw.notifications('lazy/stream/data').map(({ data }) => Buffer.from(data, 'base64')),
     );
 
   const first = await rawConnection(p);
-  const { stream } = (await first.request('lazy/diff/patch', { task: 't' })).result;
+  const { stream } = (await first.request('lazy/diff/patch', { task: t })).result;
   await first.request('lazy/stream/attach', { stream });
   await expect.poll(() => received(first).length).toBeGreaterThanOrEqual(2 ** 20);
   await p.lazy('list');

@@ -2,9 +2,12 @@ import { execFileSync } from 'node:child_process';
 import { existsSync, mkdirSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { reusedProject } from '../e2e/reused-project';
 import { CLI, project, textOf } from '../support/project';
 import { describeIf } from '../support/requirements';
 import { writeFiles } from '../support/sandbox';
+
+const reuse = reusedProject();
 
 describe('bad usage', () => {
   test.each([
@@ -41,9 +44,9 @@ describe('bad usage', () => {
 });
 
 test('unblock with nothing to send exits 2, and names the flag', async () => {
-  const p = project();
-  await p.work('t');
-  expect(await p.run(['unblock', 't'])).toMatchObject({
+  const { p, t } = await reuse();
+  await p.work(t);
+  expect(await p.run(['unblock', t])).toMatchObject({
     code: 2,
     stderr: expect.stringContaining('--message'),
   });
@@ -55,7 +58,7 @@ test('a message is shown by its number, even once it is read', async () => {
   for (const goal of ['Second', 'Third'])
     await p.lazy('create', '--goal', goal, '--after', 'first');
   await p.lazy('close', 'first');
-  await expect.poll(() => p.lazy('messages'), { timeout: 20_000 }).toHaveLength(2);
+  await expect.poll(() => p.lazy('messages'), { timeout: 20_000, interval: 300 }).toHaveLength(2);
   await p.lazy('messages', 'read');
 
   expect(await p.lazy('messages', '2')).toMatchObject([{ id: 2, state: 'read' }]);
@@ -63,17 +66,17 @@ test('a message is shown by its number, even once it is read', async () => {
 });
 
 test('an accept of several does not say of a task that landed earlier that it has not', async () => {
-  const p = project();
-  await p.work('t');
-  await p.lazy('accept', 't');
+  const { p, t } = await reuse();
+  await p.work(t);
+  await p.lazy('accept', t);
 
-  const { code, stderr } = await p.run(['accept', 't', 'other']);
-  expect([code, stderr]).toEqual([1, expect.stringContaining('error: t cannot be accepted')]);
+  const { code, stderr } = await p.run(['accept', t, 'other']);
+  expect([code, stderr]).toEqual([1, expect.stringContaining(`error: ${t} cannot be accepted`)]);
   expect(stderr).toContain('other has not landed');
 });
 
 test('the list says what holds up a move, and does not call it a failure', async () => {
-  const p = project({ agent: 'echo x > "$LAZY_TASK"; commit Add' });
+  const { p } = await reuse({ agent: 'echo x > "$LAZY_TASK"; commit Add' });
   await p.work('parent');
   await p.work('child', '--parent', 'parent');
   writeFiles((await p.lazy('show', 'child')).worktree, { parent: 'Uncommitted\n' });
@@ -83,7 +86,7 @@ test('the list says what holds up a move, and does not call it a failure', async
 });
 
 test('a task is found by its branch too, and a slip in its code gets the nearest', async () => {
-  const p = project();
+  const { p } = await reuse();
   await p.lazy('create', '--goal', 'First thing');
 
   expect(await p.lazy('show', 'lazy/first-thing')).toMatchObject({ code: 'first-thing' });
@@ -94,13 +97,15 @@ test('a task is found by its branch too, and a slip in its code gets the nearest
 });
 
 test("wait prints the agent's reply, and a JSON diff loses no byte", async () => {
-  const p = project({ agent: `printf 'caf\\351\\n' > c; commit Add; echo "Which database?"` });
-  await p.start('t');
+  const { p, t } = await reuse({
+    agent: `printf 'caf\\351\\n' > c; commit Add; echo "Which database?"`,
+  });
+  await p.start(t);
 
-  expect(await p.text('wait', 't')).toContain('Which database?');
-  expect(
-    Buffer.from((await p.lazy('diff', 't')).patchBase64, 'base64').toString('latin1'),
-  ).toContain('+café');
+  expect(await p.text('wait', t)).toContain('Which database?');
+  expect(Buffer.from((await p.lazy('diff', t)).patchBase64, 'base64').toString('latin1')).toContain(
+    '+café',
+  );
 });
 
 describe('finding the project', () => {
@@ -146,7 +151,7 @@ describe('init', () => {
   });
 
   test('leaves an existing file as it is', async () => {
-    const p = project();
+    const { p } = await reuse();
     const before = textOf(join(p.root, 'lazy.toml'));
 
     expect(await p.lazy('init')).toMatchObject({ written: false });
@@ -187,7 +192,8 @@ describe('lazy.toml', () => {
   });
 
   test('with an unknown key warns at the start of a turn, and names the nearest', async () => {
-    const p = project({ config: { runner: { netwrok: 'none' } } });
+    const config = { runner: { netwrok: 'none' } };
+    const { p } = await reuse({ agent: 'await_file never', config });
     const { code, stderr } = await p.run(['start', '--goal', 'G']);
     expect([code, stderr]).toEqual([0, expect.stringMatching(/netwrok.*runner\.network/)]);
   });
@@ -195,7 +201,7 @@ describe('lazy.toml', () => {
 
 describe('long text', () => {
   test('comes from stdin or a file, however the file was saved', async () => {
-    const p = project();
+    const { p } = await reuse();
     writeFiles(p.root, { 'plan.txt': Buffer.from('\ufeffGröße\r\nzwei\r\n', 'utf16le') });
     await p.run(['create', '--goal', 'Piped'], { input: 'From stdin\n' });
     await p.lazy('create', '--goal', 'File', '--prompt-file', 'plan.txt');
@@ -219,19 +225,19 @@ describe('long text', () => {
 });
 
 test("an agent's control sequences never reach the terminal", async () => {
-  const p = project({
+  const { p, t } = await reuse({
     agent: `evil=$(printf '\\033]0;title\\007\\033[2J\\302\\2330m'); echo "before\${evil}after"
       echo x > "name$evil"; lazy-agent call lazy_commit '{"message": "a\\u001b[31mb"}' > /dev/null; echo y > "more$evil"`,
   });
-  await p.work('t');
+  await p.work(t);
 
   for (const args of [
-    ['show', 't'],
-    ['show', 't', '--json'],
-    ['status', 't'],
-    ['watch', 't'],
-    ['diff', 't', '--stat'],
-    ['accept', 't'],
+    ['show', t],
+    ['show', t, '--json'],
+    ['status', t],
+    ['watch', t],
+    ['diff', t, '--stat'],
+    ['accept', t],
   ]) {
     const { stdout, stderr } = await p.run(args);
     expect(
@@ -239,7 +245,7 @@ test("an agent's control sequences never reach the terminal", async () => {
       args.join(' '),
     ).toEqual([]);
   }
-  expect(await p.text('show', 't')).toMatch(/before.*after/);
+  expect(await p.text('show', t)).toMatch(/before.*after/);
 });
 
 test('auth keeps a credential private and never prints it, in or outside a project', async () => {

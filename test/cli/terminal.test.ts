@@ -3,11 +3,14 @@ import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { runningDaemons } from '../../server/client/all-daemons';
 import { stopDaemon } from '../../server/client/stop-daemon';
+import { reusedProject } from '../e2e/reused-project';
 import { project, textOf } from '../support/project';
 import { describeIf } from '../support/requirements';
 import { terminal } from '../support/terminal';
 
 describeIf('tmux', 'in a terminal', () => {
+  const reuse = reusedProject();
+
   test('init asks about the set-up, and auth guides to a token that it does not echo', async () => {
     const p = project({ config: null, repository: { files: { 'package-lock.json': '{}' } } });
     const { type, shows, screen } = terminal(p);
@@ -42,50 +45,50 @@ describeIf('tmux', 'in a terminal', () => {
   });
 
   test("feedback is the edits to the agent's reply, and survives an editor that fails", async () => {
-    const p = project();
-    const task = await p.work('t');
+    const { p, t } = await reuse();
+    const task = await p.work(t);
     const { type, shows, screen } = terminal(p);
 
-    type('EDITOR=true lazy unblock t');
+    type(`EDITOR=true lazy unblock ${t}`);
     await shows(/Nothing was written, so nothing was sent/);
 
-    type(`EDITOR='f() { echo "Half a thought" >> "$1"; return 1; }; f' lazy unblock t`);
+    type(`EDITOR='f() { echo "Half a thought" >> "$1"; return 1; }; f' lazy unblock ${t}`);
     await shows(/Your text is in .*\.md/);
     const saved = textOf(/Your text is in (.*\.md)/.exec(screen())![1]);
     expect(saved).toBe('Wrote c.\nHalf a thought\n');
 
-    type(`EDITOR='echo "A whole thought" >>' lazy unblock t`);
-    await shows(/t is working on turn 2/);
-    await p.settled('t');
+    type(`EDITOR='echo "A whole thought" >>' lazy unblock ${t}`);
+    await shows(RegExp(`${t} is working on turn 2`));
+    await p.settled(t);
     expect(p.prompt(task, 2)).toMatch(
       /I marked up your last reply[^]*\n Wrote c.\n\+A whole thought\n/,
     );
   });
 
   test('edits survive an unblock that is refused once the editor has closed', async () => {
-    const p = project();
-    await p.work('t');
+    const { p, t } = await reuse();
+    await p.work(t);
     const { type, shows, screen } = terminal(p);
 
-    type(`EDITOR='lazy close t; echo "Too late" >>' lazy unblock t`);
+    type(`EDITOR='lazy close ${t}; echo "Too late" >>' lazy unblock ${t}`);
     await shows(/cannot be given feedback[^]*Your text is in .*\.md/);
     expect(textOf(/Your text is in (.*\.md)/.exec(screen())![1])).toBe('Wrote c.\nToo late\n');
   });
 
   test('a diff is coloured unless NO_COLOR is set, and shows hidden characters', async () => {
-    const p = project({ agent: `printf 'safe\\033[8mhidden\\n' > c; commit Add` });
-    await p.work('t');
+    const { p, t } = await reuse({ agent: `printf 'safe\\033[8mhidden\\n' > c; commit Add` });
+    await p.work(t);
     const { type, shows, screen } = terminal(p);
 
-    type('NO_COLOR=1 lazy diff t');
+    type(`NO_COLOR=1 lazy diff ${t}`);
     await shows(/\+safe\\u001b\[8mhidden/);
     expect(screen('-e')).not.toContain('\x1b[32m');
-    type('lazy diff t');
+    type(`lazy diff ${t}`);
     await expect.poll(() => screen('-e')).toContain('\x1b[32m+safe');
   });
 
   test('the list gives up columns to fit a narrow window', async () => {
-    const p = project();
+    const { p } = await reuse();
     await p.lazy(
       'create',
       '--goal',

@@ -4,28 +4,31 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { project, textOf } from '../support/project';
 import { writeFiles } from '../support/sandbox';
+import { reusedProject } from './reused-project';
 
 const CHANGES_A_AND_ADDS_C = 'echo task > a; echo c > c; commit Change';
 const ADDS_ITS_OWN_FILE = 'echo x > "$LAZY_TASK"; commit Add';
 
+const reuse = reusedProject();
+
 describe("the user's checkout", () => {
   test('has the new file and is clean', async () => {
-    const p = project();
-    await p.work('t');
-    await p.lazy('accept', 't');
+    const { p, t } = await reuse();
+    await p.work(t);
+    await p.lazy('accept', t);
 
     expect(textOf(join(p.root, 'c'))).toBe('turn 1\n');
     expect(p.git('status', '--porcelain')).toBe('');
   });
 
   test('keeps its edited, staged and untracked files, and none of them lands', async () => {
-    const p = project({ agent: 'echo task > a; commit Change' });
-    await p.work('t');
+    const { p, t } = await reuse({ agent: 'echo task > a; commit Change' });
+    await p.work(t);
     const own = { b: 'edited\n', staged: 'staged\n', untracked: 'untracked\n' };
     writeFiles(p.root, own);
     p.git('add', 'staged');
 
-    await p.lazy('accept', 't');
+    await p.lazy('accept', t);
     expect(p.git('status', '--porcelain')).toBe(' M b\nA  staged\n?? untracked');
     for (const [name, content] of Object.entries(own))
       expect(textOf(join(p.root, name))).toBe(content);
@@ -38,19 +41,19 @@ describe("the user's checkout", () => {
     ['an untracked file where the task adds one', 'c', ''],
     ['an ignored file where the task adds one', 'c', 'c\n'],
   ])('with %s is named in a refusal that changes nothing', async (_case, file, ignored) => {
-    const p = project({ agent: CHANGES_A_AND_ADDS_C });
-    const task = await p.work('t');
+    const { p, t } = await reuse({ agent: CHANGES_A_AND_ADDS_C });
+    const task = await p.work(t);
     writeFiles(p.root, { [file]: 'mine\n', '.gitignore': ignored });
     const before = [p.git('rev-parse', 'main'), p.git('status', '--porcelain', '--ignored')];
 
-    const { message, remedy } = await p.refusal('accept', 't');
+    const { message, remedy } = await p.refusal('accept', t);
     expect(message).toContain(p.root);
     expect(remedy.files).toEqual([file]);
     expect([p.git('rev-parse', 'main'), p.git('status', '--porcelain', '--ignored')]).toEqual(
       before,
     );
     expect(readFileSync(join(p.root, file), 'utf8')).toBe('mine\n');
-    expect(await p.lazy('show', 't')).toMatchObject({
+    expect(await p.lazy('show', t)).toMatchObject({
       status: 'blocked',
       head: task.head,
       problem: null,
@@ -58,7 +61,7 @@ describe("the user's checkout", () => {
 
     if (file === 'a') p.git('checkout', '--', 'a');
     else rmSync(join(p.root, file));
-    expect(await p.lazy('accept', 't')).toMatchObject({ status: 'complete' });
+    expect(await p.lazy('accept', t)).toMatchObject({ status: 'complete' });
   });
 
   test('is refused by cause in each state, and the same task lands once that has passed', async () => {
@@ -94,11 +97,11 @@ describe("the user's checkout", () => {
   });
 
   test('stays on its own branch when that is not the target', async () => {
-    const p = project();
-    await p.work('t');
+    const { p, t } = await reuse();
+    await p.work(t);
     p.git('switch', '--quiet', '--create', 'mine');
 
-    await p.lazy('accept', 't');
+    await p.lazy('accept', t);
     expect(p.git('status', '--porcelain', '--branch')).toBe('## mine');
     expect(p.git('show', 'main:c')).toBe('turn 1');
   });
@@ -106,7 +109,7 @@ describe("the user's checkout", () => {
 
 describe('several tasks from one base', () => {
   test('all land without a sync, even when they are accepted at once', async () => {
-    const p = project({ agent: ADDS_ITS_OWN_FILE });
+    const { p } = await reuse({ agent: ADDS_ITS_OWN_FILE });
     for (const code of ['one', 'two', 'three', 'four']) await p.work(code);
 
     await Promise.all([
@@ -120,30 +123,30 @@ describe('several tasks from one base', () => {
   });
 
   test('that conflict are refused with the files, and land once the conflict is resolved', async () => {
-    const p = project({ agent: 'echo "$LAZY_TASK" > a; commit Change' });
-    await p.work('one');
-    const two = await p.work('two');
+    const { p } = await reuse({ agent: 'echo "$LAZY_TASK" > a; commit Change' });
+    await p.work('first');
+    const second = await p.work('second');
 
-    const refusal = await p.refusal('accept', 'one', 'two');
+    const refusal = await p.refusal('accept', 'first', 'second');
     expect(refusal).toMatchObject({ code: 'merge_conflict', remedy: { files: ['a'] } });
-    expect(refusal.message).toContain('two has not landed');
-    expect(p.git('show', 'main:a')).toBe('one');
+    expect(refusal.message).toContain('second has not landed');
+    expect(p.git('show', 'main:a')).toBe('first');
 
-    const git = p.box.gitIn(two.worktree);
+    const git = p.box.gitIn(second.worktree);
     expect(() => git('merge', 'main')).toThrow();
-    writeFiles(two.worktree, { a: 'both\n' });
-    const unfinished = await p.refusal('accept', 'two');
+    writeFiles(second.worktree, { a: 'both\n' });
+    const unfinished = await p.refusal('accept', 'second');
     expect(unfinished.code).toBe('worktree_mid_merge');
     execSync(unfinished.remedy.command, { env: p.env });
-    await p.lazy('accept', 'two');
-    expect(p.git('log', '--format=%s', '--', 'a')).toBe('Do two\nDo one\nFirst commit');
+    await p.lazy('accept', 'second');
+    expect(p.git('log', '--format=%s', '--', 'a')).toBe('Do second\nDo first\nFirst commit');
     expect(p.git('show', 'main:a')).toBe('both');
   });
 
   test('one task that is accepted twice at once lands once', async () => {
-    const p = project();
-    await p.work('t');
-    const results = await Promise.all([p.run(['accept', 't']), p.run(['accept', 't'])]);
+    const { p, t } = await reuse();
+    await p.work(t);
+    const results = await Promise.all([p.run(['accept', t]), p.run(['accept', t])]);
 
     expect(results.map(({ code }) => code).sort()).toEqual([0, 1]);
     expect(p.git('rev-list', '--count', 'main')).toBe('2');
@@ -152,30 +155,25 @@ describe('several tasks from one base', () => {
 
 describe('the gates', () => {
   test('refuse uncommitted files, no change, and a head other than the one reviewed', async () => {
-    const p = project({ agent: 'case $turn in 1) ;; 2) echo c > c;; 3) commit Add;; esac' });
-    const first = await p.work('t');
-    expect(await p.refusal('accept', 't')).toMatchObject({ code: 'no_changes' });
+    const { p, t } = await reuse({
+      agent: 'case $turn in 1) ;; 2) echo c > c;; 3) commit Add;; esac',
+    });
+    const first = await p.work(t);
+    expect(await p.refusal('accept', t)).toMatchObject({ code: 'no_changes' });
 
-    await p.lazy('resume', 't');
-    await p.settled('t');
-    const { code, remedy } = await p.refusal('accept', 't');
+    await p.lazy('resume', t);
+    await p.settled(t);
+    const { code, remedy } = await p.refusal('accept', t);
     expect([code, remedy.files]).toEqual(['dirty_worktree', ['c']]);
 
     await p.lazy('rpc', remedy.action.method, JSON.stringify(remedy.action.params));
-    const last = await p.settled('t');
-    expect(await p.refusal('accept', 't', '--head', first.head)).toMatchObject({
+    const last = await p.settled(t);
+    expect(await p.refusal('accept', t, '--head', first.head)).toMatchObject({
       code: 'head_moved',
     });
     expect(last.history.map(({ to }) => to)).not.toContain('merging');
 
-    await p.lazy(
-      'accept',
-      't',
-      '--head',
-      last.head.slice(0, 8),
-      '--commit-message',
-      'My own words',
-    );
+    await p.lazy('accept', t, '--head', last.head.slice(0, 8), '--commit-message', 'My own words');
     expect(p.git('log', '-1', '--format=%B')).toBe(`My own words\n\nLazy-Task: ${last.id}`);
   });
 });
@@ -196,7 +194,9 @@ describe('after the merge', () => {
     expect(existsSync(task.worktree)).toBe(true);
 
     rmSync(obstacle);
-    await expect.poll(async () => (await p.lazy('show', 't')).problem).toBeNull();
+    await expect
+      .poll(async () => (await p.lazy('show', 't')).problem, { interval: 300 })
+      .toBeNull();
     expect(existsSync(task.worktree)).toBe(false);
     expect(p.git('branch', '--list', 'lazy/*')).toBe('');
   });
@@ -237,7 +237,7 @@ describe('after the merge', () => {
     const gitconfig = textOf(join(p.box.home, '.gitconfig'));
     writeFiles(p.box.home, { '.gitconfig': '[broken' });
     await expect
-      .poll(() => p.lazy('list'))
+      .poll(() => p.lazy('list'), { interval: 300 })
       .toMatchObject([{ status: 'merging', problem: { code: expect.any(String) } }]);
 
     writeFiles(p.box.home, { '.gitconfig': gitconfig });

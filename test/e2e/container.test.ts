@@ -9,6 +9,7 @@ import { engine } from '../support/engine';
 import { project, type ProjectOptions, textOf } from '../support/project';
 import { describeIf } from '../support/requirements';
 import { writeFiles } from '../support/sandbox';
+import { reusedProject } from './reused-project';
 
 const inContainer = (options: ProjectOptions) => project({ ...options, runner: 'docker' });
 const replyOf = (task) => task.turns.findLast(({ kind }) => kind === 'work').content.trim();
@@ -109,35 +110,37 @@ describeIf('engine', 'git inside a container', () => {
 });
 
 describeIf('engine', "a task's container", () => {
+  const reuse = reusedProject({ runner: 'docker' });
+
   test('is reused between turns, and goes with its detached processes when the task is closed', async () => {
-    const p = inContainer({
+    const { p, t } = await reuse({
       agent: 'setsid sleep 600 > /dev/null 2>&1 < /dev/null & sleep 0.2; pgrep -xc sleep',
     });
     await p.work('kept');
     const [kept] = await p.containers();
-    await p.work('t');
-    await p.lazy('resume', 't');
-    expect(replyOf(await p.settled('t'))).toBe('2');
+    await p.work(t);
+    await p.lazy('resume', t);
+    expect(replyOf(await p.settled(t))).toBe('2');
 
-    await p.lazy('close', 't');
+    await p.lazy('close', t);
     expect(await p.containers()).toEqual([kept]);
   });
 
   test('is removed when it has been idle, and the next turn gets a new one', async () => {
-    const p = inContainer({ config: { docker: { idle_timeout: 1 } } });
-    await p.work('t');
+    const { p, t } = await reuse({ config: { docker: { idle_timeout: 1 } } });
+    await p.work(t);
     await expect.poll(() => p.containers()).toEqual([]);
 
-    await p.lazy('resume', 't');
-    expect((await p.settled('t')).commits).toHaveLength(2);
+    await p.lazy('resume', t);
+    expect((await p.settled(t)).commits).toHaveLength(2);
   });
 
   test('that runs out of memory names the cause and the setting, and is not resumed', async () => {
-    const p = inContainer({
+    const { p, t } = await reuse({
       agent: `exec node -e 'const held = []; for (;;) held.push(Buffer.alloc(2 ** 24, 1))'`,
       config: { docker: { memory: '200m' } },
     });
-    const task = await p.work('t');
+    const task = await p.work(t);
 
     expect(task).toMatchObject({
       status: 'blocked',
@@ -149,19 +152,19 @@ describeIf('engine', "a task's container", () => {
   });
 
   test('that is killed mid-turn is replaced, and the turn resumes', async () => {
-    const p = inContainer({ agent: '[ $turn != 1 ] || await_file never; echo resumed' });
-    const task = await p.start('t');
+    const { p, t } = await reuse({ agent: '[ $turn != 1 ] || await_file never; echo resumed' });
+    const task = await p.start(t);
     await expect.poll(() => textOf(p.homeFile(task, 'prompt-1'))).not.toBe('');
     await engine()
       .docker.getContainer((await p.containers())[0])
       .kill();
 
-    expect(replyOf(await p.settled('t'))).toBe('resumed');
+    expect(replyOf(await p.settled(t))).toBe('resumed');
   });
 
   test('that a killed daemon left paused is removed by the next', async () => {
-    const p = inContainer({});
-    await p.work('t');
+    const { p, t } = await reuse();
+    await p.work(t);
     await engine()
       .docker.getContainer((await p.containers())[0])
       .pause();

@@ -3,24 +3,18 @@ import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { openSqlite } from '../../server/store/sqlite';
+import { ASKS_ONCE } from '../support/asks-the-model';
 import { DRIVER } from '../support/store';
 import { ADDS_C, isRunning, project, shellAgent, textOf } from '../support/project';
 import { always, fail, say, scriptedModel } from '../support/scripted-model';
-
-/** Asks the model once through the proxy, and fails as an agent would if the answer is an error. */
-const ASKS_THE_MODEL = `node -e '
-  fetch(process.env.LAZY_MODEL_URL + "/v1/messages", {
-    method: "POST",
-    headers: { "x-api-key": process.env.LAZY_MODEL_KEY },
-    body: JSON.stringify({ tools: [{}] }),
-  }).then(async (answer) => { console.log(await answer.text()); process.exit(answer.ok ? 0 : 1); })'`;
+import { reusedProject } from './reused-project';
 
 async function projectWithModel(
   steps,
   env: Record<string, string> = { ANTHROPIC_API_KEY: 'made-up-key' },
 ) {
   const model = await scriptedModel(steps);
-  const script = shellAgent(ASKS_THE_MODEL, { endpoint: model.url, credential: 'anthropic' });
+  const script = shellAgent(ASKS_ONCE, { endpoint: model.url, credential: 'anthropic' });
   return { model, p: project({ config: { agents: { script } }, env }) };
 }
 
@@ -32,9 +26,11 @@ async function pidIn(p, task, name: string) {
 const outcomes = (task) =>
   task.turns.filter(({ role }) => role === 'agent').map(({ outcome }) => outcome);
 
+const reuse = reusedProject();
+
 describe('processes', () => {
   test("that an agent detached end when its task is closed, and another task's do not", async () => {
-    const p = project({
+    const { p } = await reuse({
       agent: `node -e 'const child = child_process.spawn("sleep", ["600"], { detached: true, stdio: "ignore" });
         child.unref(); fs.writeFileSync(process.env.HOME + "/pid", child.pid + "\\n")'`,
     });
@@ -66,41 +62,43 @@ describe.each(['setup', 'pre_turn'])('automation.%s', (hook) => {
   const HANGS_ONCE = `echo "about to hang"; [ -e "$HOME/pid" ] || { sleep 600 & echo $! > "$HOME/pid"; wait; }`;
 
   test('that hangs times out visibly, and its children end', async () => {
-    const p = project({ config: { automation: { [hook]: HANGS_ONCE, [`${hook}_timeout`]: 2 } } });
-    const task = await p.lazy('create', '--code', 't', '--goal', 'G');
-    const { code, stderr } = await p.run(['start', 't']);
+    const { p, t } = await reuse({
+      config: { automation: { [hook]: HANGS_ONCE, [`${hook}_timeout`]: 2 } },
+    });
+    const task = await p.lazy('create', '--code', t, '--goal', 'G');
+    const { code, stderr } = await p.run(['start', t]);
 
     expect(code).toBe(1);
     expect(stderr).toMatch(
       new RegExp(`timed out after 2 s[^]*about to hang[^]*automation.${hook}_timeout`),
     );
     expect(isRunning(await pidIn(p, task, 'pid'))).toBe(false);
-    expect(await p.lazy('show', 't')).toMatchObject({
+    expect(await p.lazy('show', t)).toMatchObject({
       status: 'backlog',
       problem: { code: `${hook}_timed_out` },
     });
   });
 
   test('that hangs does not hold up a restart, after which the task goes on', async () => {
-    const p = project({ config: { automation: { [hook]: HANGS_ONCE } } });
-    const task = await p.lazy('create', '--code', 't', '--goal', 'G');
-    const starting = p.background('start', 't');
+    const { p, t } = await reuse({ config: { automation: { [hook]: HANGS_ONCE } } });
+    const task = await p.lazy('create', '--code', t, '--goal', 'G');
+    const starting = p.background('start', t);
     const child = await pidIn(p, task, 'pid');
 
     await p.lazy('daemon', 'restart');
     expect(await starting.exited).toBe(1);
     expect(starting.output.stderr).toContain('carries on when the daemon next starts');
     expect(isRunning(child)).toBe(false);
-    expect(outcomes(await p.settled('t'))).toEqual(['completed']);
+    expect(outcomes(await p.settled(t))).toEqual(['completed']);
   });
 
   test('that hangs can be stopped, which leaves the task unstarted', async () => {
-    const p = project({ config: { automation: { [hook]: HANGS_ONCE } } });
-    const task = await p.lazy('create', '--code', 't', '--goal', 'G');
-    p.background('start', 't');
+    const { p, t } = await reuse({ config: { automation: { [hook]: HANGS_ONCE } } });
+    const task = await p.lazy('create', '--code', t, '--goal', 'G');
+    p.background('start', t);
     const child = await pidIn(p, task, 'pid');
 
-    expect(await p.lazy('stop', 't')).toMatchObject({ status: 'backlog', worktree: null });
+    expect(await p.lazy('stop', t)).toMatchObject({ status: 'backlog', worktree: null });
     expect(isRunning(child)).toBe(false);
     expect(p.git('branch', '--list', 'lazy/*')).toBe('');
   });
@@ -109,17 +107,17 @@ describe.each(['setup', 'pre_turn'])('automation.%s', (hook) => {
 describe('set-up', () => {
   test('runs before the first turn, and again only when its inputs or its command change', async () => {
     const setup = 'cat lock >> "$HOME/setups"';
-    const p = project({
-      repository: { files: { lock: 'v1\n' } },
+    const { p, t } = await reuse({
       agent: '[ $turn != 2 ] || { echo v2 > lock; commit Upgrade; }',
       config: { automation: { setup, setup_inputs: ['lock'] } },
     });
-    const task = await p.work('t');
+    p.commit({ lock: 'v1\n' });
+    const task = await p.work(t);
     const seen = [textOf(p.homeFile(task, 'setups'))];
     for (const turn of [2, 3, 4, 5]) {
       if (turn === 5) p.configure({ automation: { setup: `${setup} # changed` } });
-      await p.lazy('resume', 't');
-      await p.settled('t');
+      await p.lazy('resume', t);
+      await p.settled(t);
       seen.push(textOf(p.homeFile(task, 'setups')));
     }
 
@@ -129,26 +127,26 @@ describe('set-up', () => {
 
 describe('feedback', () => {
   test('survives a launch that fails, and is delivered once', async () => {
-    const p = project();
-    const task = await p.work('t');
+    const { p, t } = await reuse();
+    const task = await p.work(t);
     p.configure({ automation: { pre_turn: 'exit 3' } });
     for (const message of ['First point', 'First point', 'Second point']) {
-      const { code, remedy } = await p.refusal('unblock', 't', '-m', message);
+      const { code, remedy } = await p.refusal('unblock', t, '-m', message);
       expect([code, remedy.next]).toEqual([
         'pre_turn_failed',
         expect.stringContaining('feedback is saved'),
       ]);
     }
     await p.killDaemon();
-    expect(await p.lazy('show', 't')).toMatchObject({
+    expect(await p.lazy('show', t)).toMatchObject({
       status: 'blocked',
       turnCount: 1,
       queuedFeedback: [{ body: 'First point' }, { body: 'Second point' }],
     });
 
     p.configure({ automation: { pre_turn: 'true' } });
-    await p.lazy('resume', 't');
-    const after = await p.settled('t');
+    await p.lazy('resume', t);
+    const after = await p.settled(t);
     expect(after.queuedFeedback).toEqual([]);
     expect(after.turns[2]).toMatchObject({
       actor: 'human',
@@ -236,7 +234,9 @@ describe('a provider', () => {
       say('Done'),
     ]);
     await p.start('t');
-    await expect.poll(() => p.text('list')).toMatch(/working \(usage limit until .*\d\d:\d\d/);
+    await expect
+      .poll(() => p.text('list'), { interval: 300 })
+      .toMatch(/working \(usage limit until .*\d\d:\d\d/);
     const { waiting } = await p.lazy('show', 't');
 
     await p.killDaemon();
@@ -262,10 +262,10 @@ describe('a provider', () => {
 
 describe('an agent', () => {
   test('that exits with an error leaves a failed turn for a person', async () => {
-    const p = project({
+    const { p, t } = await reuse({
       agent: `lazy-agent call lazy_final '{}' > /dev/null; echo "so far"; echo "it broke" >&2; exit 7`,
     });
-    const task = await p.work('t');
+    const task = await p.work(t);
 
     expect(task).toMatchObject({
       status: 'blocked',
@@ -280,20 +280,20 @@ describe('an agent', () => {
   });
 
   test('whose program is missing is refused by name', async () => {
-    const p = project({
+    const { p, t } = await reuse({
       config: { agents: { script: { harness: 'command', command: ['no-such-agent'] } } },
     });
-    const { message, remedy } = await p.refusal('start', '--code', 't', '--goal', 'G');
+    const { message, remedy } = await p.refusal('start', '--code', t, '--goal', 'G');
 
     expect(message).toContain('no-such-agent');
-    expect(remedy.next).toContain('lazy start t');
+    expect(remedy.next).toContain(`lazy start ${t}`);
   });
 
   test('that crashes is interrupted and resumed, with the feedback it had been given', async () => {
-    const p = project({ agent: '[ $turn != 2 ] || kill -9 $$' });
-    await p.work('t');
-    await p.lazy('unblock', 't', '-m', 'Important feedback');
-    const task = await p.settled('t');
+    const { p, t } = await reuse({ agent: '[ $turn != 2 ] || kill -9 $$' });
+    await p.work(t);
+    await p.lazy('unblock', t, '-m', 'Important feedback');
+    const task = await p.settled(t);
 
     expect(outcomes(task)).toEqual(['completed', 'interrupted', 'completed']);
     expect(task.history.slice(-3).map(({ to }) => to)).toEqual([
@@ -305,11 +305,11 @@ describe('an agent', () => {
   });
 
   test('that goes silent is ended by the watchdog, and waits for a person without auto_resume', async () => {
-    const p = project({
+    const { p, t } = await reuse({
       agent: 'echo $$ > "$HOME/pid"; await_file never',
       config: { agent: { watchdog_output_timeout_ms: 1500 }, daemon: { auto_resume: false } },
     });
-    const task = await p.work('t');
+    const task = await p.work(t);
 
     expect(task).toMatchObject({
       status: 'interrupted',
@@ -317,16 +317,16 @@ describe('an agent', () => {
       problem: { code: 'watchdog' },
     });
     expect(isRunning(await pidIn(p, task, 'pid'))).toBe(false);
-    expect(await p.lazy('blocked')).toMatchObject([{ code: 't' }]);
+    expect(await p.lazy('blocked')).toMatchObject([{ code: t }]);
   });
 
   test('is not charged for the time that the machine sleeps', async () => {
-    const p = project({
+    const { p, t } = await reuse({
       agent: `echo $$ > "$HOME/agent"; echo $PPID > "$HOME/supervisor"
         until [ -e "$HOME/go" ]; do echo alive; sleep 0.1; done`,
       config: { agent: { watchdog_output_timeout_ms: 4000 } },
     });
-    const task = await p.start('t');
+    const task = await p.start(t);
     const { pid } = await p.lazy('daemon', 'status');
     const asleep = [pid, await pidIn(p, task, 'supervisor'), await pidIn(p, task, 'agent')];
 
@@ -338,7 +338,7 @@ describe('an agent', () => {
     for (const each of asleep) process.kill(each, 'SIGCONT');
     p.release(task, 'go');
 
-    expect(outcomes(await p.settled('t'))).toEqual(['completed']);
+    expect(outcomes(await p.settled(t))).toEqual(['completed']);
   });
 });
 
@@ -351,14 +351,14 @@ describe('a daemon that ends mid-turn', () => {
   test.each(['killed', 'stopped'])(
     'by being %s loses nothing, leaves no agent, and the task resumes',
     async (how) => {
-      const p = project({ agent: SLOW_ONCE });
-      const started = await p.start('t', '--prompt', 'The instructions');
+      const { p, t } = await reuse({ agent: SLOW_ONCE });
+      const started = await p.start(t, '--prompt', 'The instructions');
       const agent = await pidIn(p, started, 'pid');
 
       await (how === 'killed' ? p.killDaemon() : p.lazy('daemon', 'stop'));
       await expect.poll(() => isRunning(agent)).toBe(false);
 
-      const task = await p.settled('t');
+      const task = await p.settled(t);
       expect(task.history.map(({ to }) => to)).toEqual([
         'backlog',
         'working',
@@ -368,21 +368,21 @@ describe('a daemon that ends mid-turn', () => {
       ]);
       expect(outcomes(task)).toEqual(['interrupted', 'completed']);
       expect(p.prompt(task, 2)).toContain('The instructions');
-      expect(await p.text('diff', 't', '--name-only')).toBe('c\ndraft\nearly\n');
+      expect(await p.text('diff', t, '--name-only')).toBe('c\ndraft\nearly\n');
     },
   );
 
   test('leaves the task interrupted when auto_resume is off', async () => {
-    const p = project({ agent: SLOW_ONCE, config: { daemon: { auto_resume: false } } });
-    await pidIn(p, await p.start('t'), 'pid');
+    const { p, t } = await reuse({ agent: SLOW_ONCE, config: { daemon: { auto_resume: false } } });
+    await pidIn(p, await p.start(t), 'pid');
     await p.killDaemon();
 
-    expect(await p.settled('t')).toMatchObject({
+    expect(await p.settled(t)).toMatchObject({
       status: 'interrupted',
-      problem: { remedy: { command: 'lazy resume t' } },
+      problem: { remedy: { command: `lazy resume ${t}` } },
     });
-    await p.lazy('resume', 't');
-    expect(await p.settled('t')).toMatchObject({ status: 'blocked', problem: null });
+    await p.lazy('resume', t);
+    expect(await p.settled(t)).toMatchObject({ status: 'blocked', problem: null });
   });
 });
 

@@ -6,6 +6,9 @@ import { describe, expect, onTestFinished, test } from 'vitest';
 import { project, textOf } from '../support/project';
 import { describeIf } from '../support/requirements';
 import { writeFiles } from '../support/sandbox';
+import { reusedProject } from './reused-project';
+
+const reuse = reusedProject();
 
 describe('the target', () => {
   test('is the default branch, whatever that is called, with no remote', async () => {
@@ -18,25 +21,25 @@ describe('the target', () => {
   });
 
   test('is the same for branch, diff and merge when it is not the default', async () => {
-    const p = project();
+    const { p, t } = await reuse();
     p.git('switch', '--quiet', '--create', 'rel/1');
     const release = p.commit({ 'only-on-release': 'r\n' });
     p.git('switch', '--quiet', 'main');
     const main = p.commit({ 'only-on-main': 'm\n' });
 
-    expect(await p.work('t', '--parent', 'rel/1')).toMatchObject({
+    expect(await p.work(t, '--parent', 'rel/1')).toMatchObject({
       target: 'rel/1',
       base: release,
     });
-    expect(await p.text('diff', 't', '--name-only')).toBe('c\n');
-    await p.lazy('accept', 't');
+    expect(await p.text('diff', t, '--name-only')).toBe('c\n');
+    await p.lazy('accept', t);
 
     expect(p.git('rev-parse', 'rel/1^', 'main')).toBe(`${release}\n${main}`);
     expect(existsSync(join(p.root, 'c'))).toBe(false);
   });
 
   test('has to exist', async () => {
-    const p = project();
+    const { p } = await reuse();
     expect(await p.refusal('create', '--goal', 'G', '--parent', 'nowhere')).toMatchObject({
       code: 'branch_not_found',
     });
@@ -148,13 +151,13 @@ describe('a repository that is not ready', () => {
   });
 
   test("with someone's branch of the task's name leaves that branch alone", async () => {
-    const p = project();
-    await p.lazy('create', '--code', 't', '--goal', 'G');
-    p.git('branch', 'lazy/t');
+    const { p, t } = await reuse();
+    await p.lazy('create', '--code', t, '--goal', 'G');
+    p.git('branch', `lazy/${t}`);
 
-    expect(await p.refusal('start', 't')).toMatchObject({ code: 'branch_exists' });
-    await p.lazy('close', 't');
-    expect(p.git('branch', '--list', 'lazy/t')).toContain('lazy/t');
+    expect(await p.refusal('start', t)).toMatchObject({ code: 'branch_exists' });
+    await p.lazy('close', t);
+    expect(p.git('branch', '--list', `lazy/${t}`)).toContain(`lazy/${t}`);
   });
 });
 
@@ -192,70 +195,70 @@ describe('a worktree', () => {
   });
 
   test('gets the included files, which are never committed', async () => {
-    const p = project({
+    const { p, t } = await reuse({
       agent: 'cat .env local/*; echo c > c; commit Add',
       config: { worktree: { include: ['.env', 'local/*'] } },
     });
     p.commit({ '.gitignore': '.env\nlocal/\n' });
     writeFiles(p.root, { '.env': 'KEY=1\n', 'local/größe ü.txt': 'size\n' });
 
-    expect((await p.work('t')).turns[1].content.trim()).toBe('KEY=1\nsize');
-    expect(await p.text('diff', 't', '--name-only')).toBe('c\n');
+    expect((await p.work(t)).turns[1].content.trim()).toBe('KEY=1\nsize');
+    expect(await p.text('diff', t, '--name-only')).toBe('c\n');
   });
 
   test('is removed without touching a folder that it links to', async () => {
-    const p = project();
+    const { p, t } = await reuse();
     const outside = join(p.box.folder, 'outside');
     writeFiles(outside, { precious: 'kept\n' });
     const command = ['ln', '-s', outside, 'link'];
     p.configure({ agents: { script: { harness: 'command', command } } });
-    const task = await p.work('t');
+    const task = await p.work(t);
     expect(textOf(join(task.worktree, 'link/precious'))).toBe('kept\n');
 
-    await p.lazy('close', 't', '--allow-dirty');
+    await p.lazy('close', t, '--allow-dirty');
     expect(existsSync(task.worktree)).toBe(false);
     expect(readFileSync(join(outside, 'precious'), 'utf8')).toBe('kept\n');
   });
 
   test('keeps an uncommitted file through a killed daemon, a close and a reopen', async () => {
-    const p = project({ agent: 'echo precious > draft' });
-    const task = await p.work('t');
+    const { p, t } = await reuse({ agent: 'echo precious > draft' });
+    const task = await p.work(t);
     await p.killDaemon();
 
-    expect(await p.refusal('close', 't')).toMatchObject({
+    expect(await p.refusal('close', t)).toMatchObject({
       code: 'dirty_worktree',
-      remedy: { files: ['draft'], command: 'lazy close t --allow-dirty' },
+      remedy: { files: ['draft'], command: `lazy close ${t} --allow-dirty` },
     });
-    expect(await p.lazy('close', 't', '--allow-dirty')).toMatchObject({ keptFiles: ['draft'] });
+    expect(await p.lazy('close', t, '--allow-dirty')).toMatchObject({ keptFiles: ['draft'] });
     expect(existsSync(task.worktree)).toBe(false);
     p.git('gc', '--quiet', '--prune=now');
 
-    await p.lazy('reopen', 't');
+    await p.lazy('reopen', t);
     expect(readFileSync(join(task.worktree, 'draft'), 'utf8')).toBe('precious\n');
-    expect(await p.lazy('status', 't')).toMatchObject({ uncommitted: { files: ['draft'] } });
+    expect(await p.lazy('status', t)).toMatchObject({ uncommitted: { files: ['draft'] } });
   });
 
   test('that was deleted by hand is rebuilt from the branch, and set up again', async () => {
-    const p = project({ config: { automation: { setup: 'echo >> "$HOME/setups"' } } });
-    const task = await p.work('t');
+    const { p, t } = await reuse({ config: { automation: { setup: 'echo >> "$HOME/setups"' } } });
+    const task = await p.work(t);
     rmSync(task.worktree, { recursive: true });
 
-    await p.lazy('unblock', 't', '-m', 'More');
-    await p.settled('t');
-    await p.lazy('accept', 't');
+    await p.lazy('unblock', t, '-m', 'More');
+    await p.settled(t);
+    await p.lazy('accept', t);
     expect(p.git('show', 'main:c')).toBe('turn 1\nturn 2');
     expect(textOf(p.homeFile(task, 'setups'))).toBe('\n\n');
   });
 
   test('takes commands, and commits, from a person working in it', async () => {
-    const p = project();
-    const task = await p.work('t');
+    const { p, t } = await reuse();
+    const task = await p.work(t);
     writeFiles(task.worktree, { 'sub/by-hand': 'x\n' });
     const git = p.box.gitIn(task.worktree);
     git('add', '.');
     git('commit', '--quiet', '--message', 'By hand');
 
-    const { stdout } = await p.run(['diff', 't', '--name-only'], {
+    const { stdout } = await p.run(['diff', t, '--name-only'], {
       cwd: join(task.worktree, 'sub'),
     });
     expect(stdout).toBe('c\nsub/by-hand\n');

@@ -1,6 +1,7 @@
 import { chmodSync, existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { reusedProject } from '../e2e/reused-project';
 import { engine } from '../support/engine';
 import { ADDS_C, project, textOf } from '../support/project';
 import { describeIf } from '../support/requirements';
@@ -17,17 +18,21 @@ function hook(p: Project, name: string, script: string) {
   chmodSync(join(p.root, '.git/hooks', name), 0o755);
 }
 
+const reuse = reusedProject();
+
 test("commits a person's edits as their turn, and tells the agent once", async () => {
-  const p = project({ config: { permissions: { protected: ['a'] } } });
-  const before = await p.work('t');
+  const { p, t } = await reuse({ config: { permissions: { protected: ['a'] } } });
+  const before = await p.work(t);
   writeFiles(before.worktree, { c: 'mine\n', 'src/d': 'new\n', a: 'protected\n' });
 
   const cwd = join(before.worktree, 'src');
-  const first = await p.run(['commit', 't', 'd', '../c'], { cwd, input: 'Fix c\n\nIt was wrong.' });
-  expect(first.stdout).toMatch(/^Committed 2 files to t as \w{7}, in turn 2\.\n {2}c\n {2}src\/d/);
-  const head = p.git('rev-parse', 'lazy/t');
+  const first = await p.run(['commit', t, 'd', '../c'], { cwd, input: 'Fix c\n\nIt was wrong.' });
+  expect(first.stdout).toMatch(
+    RegExp(`^Committed 2 files to ${t} as \\w{7}, in turn 2\\.\n  c\n  src/d`),
+  );
+  const head = p.git('rev-parse', `lazy/${t}`);
   expect(p.git('log', '-1', '--format=%an|%B', head)).toBe('Test User|Fix c\n\nIt was wrong.');
-  const task = await p.lazy('show', 't');
+  const task = await p.lazy('show', t);
   expect(task).toMatchObject({ head, status: 'blocked', turnCount: 2 });
   expect(manualOf(task)).toMatchObject([
     {
@@ -35,23 +40,23 @@ test("commits a person's edits as their turn, and tells the agent once", async (
       ...{ commitBefore: before.head, commitAfter: head, outcome: 'completed' },
     },
   ]);
-  expect(await p.text('diff', 't', '--turn', '2', '--name-only')).toBe('c\nsrc/d\n');
-  expect(await p.text('wait', 't')).toContain('Wrote c.');
-  expect(await p.text('status', 't')).toMatch(/turn 2 \(by Test User\) +Fix c/);
+  expect(await p.text('diff', t, '--turn', '2', '--name-only')).toBe('c\nsrc/d\n');
+  expect(await p.text('wait', t)).toContain('Wrote c.');
+  expect(await p.text('status', t)).toMatch(/turn 2 \(by Test User\) +Fix c/);
 
-  const second = await p.lazy('commit', 't', '-m', 'Change a');
+  const second = await p.lazy('commit', t, '-m', 'Change a');
   expect(second).toMatchObject({ turn: 3, files: ['a'], task: { status: 'conflict' } });
-  await p.lazy('protected', 't', '--approve', 'a');
-  expect((await p.refusal('accept', 't', '--head', before.head, '--yes')).code).toBe('head_moved');
+  await p.lazy('protected', t, '--approve', 'a');
+  expect((await p.refusal('accept', t, '--head', before.head, '--yes')).code).toBe('head_moved');
 
   for (const feedback of ['Go on.', 'Once more.']) {
-    await p.lazy('unblock', 't', '-m', feedback);
-    await p.lazy('wait', 't');
+    await p.lazy('unblock', t, '-m', feedback);
+    await p.lazy('wait', t);
   }
   expect(p.prompt(task, 2)).toMatch(/By Test User; see `git diff [^]*> Fix c[^]*> Change a/);
   expect(p.prompt(task, 2)).toContain("### Turn 2, a person's commits");
   expect(p.prompt(task, 3).replace(/^>.*/gm, '')).not.toContain('A person has changed');
-  expect(kindsOf(await p.lazy('show', 't'))).toEqual(['work', 'manual', 'manual', 'work', 'work']);
+  expect(kindsOf(await p.lazy('show', t))).toEqual(['work', 'manual', 'manual', 'work', 'work']);
 });
 
 test('refuses with a remedy, and keeps the message', async () => {
@@ -94,13 +99,12 @@ test('refuses with a remedy, and keeps the message', async () => {
 });
 
 test('notices a commit, an amend and a reset as they happen, each once', async () => {
-  const p = project();
-  const task = await p.work('t');
+  const { p, t } = await reuse();
+  const task = await p.work(t);
   const { git } = p.box.repositoryAt(task.worktree);
   const client = await p.connect();
   // This read looks at no ref, so only the watcher can have recorded what it finds.
-  const manual = async () =>
-    manualOf({ turns: await client.all('lazy/turns/list', { task: 't' }) });
+  const manual = async () => manualOf({ turns: await client.all('lazy/turns/list', { task: t }) });
 
   writeFiles(task.worktree, { c: 'mine\n' });
   git('commit', '--all', '--message', 'By hand', '--author', 'Ada <ada@example.test>');
@@ -113,8 +117,8 @@ test('notices a commit, an amend and a reset as they happen, each once', async (
   await expect.poll(manual, PATIENT).toHaveLength(3);
 
   await p.lazy('daemon', 'restart');
-  await p.lazy('unblock', 't', '-m', 'Go on.');
-  const turns = manualOf(await p.settled('t'));
+  await p.lazy('unblock', t, '-m', 'Go on.');
+  const turns = manualOf(await p.settled(t));
   expect(turns).toMatchObject([
     { actorName: 'Ada', commitBefore: task.head, commitAfter: first },
     { actorName: 'Ada', commitBefore: first, commitAfter: amended },
@@ -127,11 +131,10 @@ test('notices a commit, an amend and a reset as they happen, each once', async (
 });
 
 test('records a commit before the turn, sync or accept that would hide it', async () => {
-  const p = project();
-  const { worktree } = await p.work('t');
+  const { p, t: task } = await reuse();
+  const { worktree } = await p.work(task);
   const { commit } = p.box.repositoryAt(worktree);
   const client = await p.connect();
-  const task = 't';
 
   p.commit({ b: 'moved on\n' });
   commit({ one: '1\n' }, 'One');
@@ -154,41 +157,41 @@ test('records a commit before the turn, sync or accept that would hide it', asyn
 test("takes none of lazy's or an agent's commits for a person's", async () => {
   const withGit = (name: string) =>
     `echo "$turn" >> ${name}; git add -A; git -c user.name=A -c user.email=a@example.test commit -qm Raw`;
-  const p = project({
+  const { p, t } = await reuse({
     agent: `${withGit('"$LAZY_TASK"')}; touch "$HOME/committed-$turn"
-      [ "$LAZY_TASK$turn" != t2 ] || await_file never`,
+      [ $turn != 2 ] || await_file never`,
     config: { automation: { post_turn: withGit('checked') }, daemon: { auto_resume: false } },
   });
-  const task = await p.work('t');
-  await p.work('child', '--parent', 't');
+  const task = await p.work(t);
+  await p.work('child', '--parent', t);
   await p.lazy('accept', 'child', '--yes');
   p.commit({ b: 'moved on\n' });
-  await p.lazy('sync', 't');
+  await p.lazy('sync', t);
   p.git('branch', 'other');
-  await p.lazy('reparent', 't', '--parent', 'other');
-  await p.lazy('accept', 't', '--yes');
-  await p.lazy('reopen', 't');
+  await p.lazy('reparent', t, '--parent', 'other');
+  await p.lazy('accept', t, '--yes');
+  await p.lazy('reopen', t);
 
-  await p.lazy('unblock', 't', '-m', 'Again.');
+  await p.lazy('unblock', t, '-m', 'Again.');
   await expect.poll(() => existsSync(p.homeFile(task, 'committed-2')), PATIENT).toBe(true);
   await p.killDaemon();
-  await p.lazy('resume', 't');
-  expect(kindsOf(await p.settled('t'))).toEqual(['work', 'work', 'work']);
-  await p.lazy('accept', 't', '--yes');
-  expect(manualOf(await p.lazy('show', 't'))).toEqual([]);
+  await p.lazy('resume', t);
+  expect(kindsOf(await p.settled(t))).toEqual(['work', 'work', 'work']);
+  await p.lazy('accept', t, '--yes');
+  expect(manualOf(await p.lazy('show', t))).toEqual([]);
 });
 
 test("takes no commit of a hook that then fails for a person's", async () => {
-  const p = project();
-  await p.work('t');
+  const { p, t } = await reuse();
+  await p.work(t);
   const commit = 'git -c user.name=A -c user.email=a@example.test commit -qm Hook --allow-empty';
   p.configure({ automation: { pre_turn: `${commit}; exit 1` } });
-  expect((await p.refusal('unblock', 't', '-m', 'Again.')).code).toBe('pre_turn_failed');
-  expect(p.git('log', '-1', '--format=%s', 'lazy/t')).toBe('Hook');
+  expect((await p.refusal('unblock', t, '-m', 'Again.')).code).toBe('pre_turn_failed');
+  expect(p.git('log', '-1', '--format=%s', `lazy/${t}`)).toBe('Hook');
 
   p.configure({ automation: { pre_turn: 'true' } });
-  await p.lazy('unblock', 't', '-m', 'Once more.');
-  expect(kindsOf(await p.settled('t'))).toEqual(['work', 'work']);
+  await p.lazy('unblock', t, '-m', 'Once more.');
+  expect(kindsOf(await p.settled(t))).toEqual(['work', 'work']);
 });
 
 describeIf('engine', 'with a container', () => {

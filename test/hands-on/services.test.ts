@@ -3,8 +3,9 @@ import { once } from 'node:events';
 import { request } from 'node:http';
 import { connect } from 'node:net';
 import { expect, onTestFinished, test } from 'vitest';
+import { reusedProject } from '../e2e/reused-project';
 import { engine, skipOnPodman } from '../support/engine';
-import { project } from '../support/project';
+import type { project } from '../support/project';
 import { describeIf } from '../support/requirements';
 import { SAMPLE_APP } from '../support/sample-app';
 import { visitorOf } from '../web/visitor';
@@ -30,17 +31,6 @@ Promise.all(process.argv.slice(2).map((each) => ask(each.split(' '))))
 
 const digest = (bytes: Buffer) => createHash('sha256').update(bytes).digest('hex');
 
-function servingProject(config = {}, agent?: string) {
-  return project({
-    agent,
-    runner: 'docker',
-    config: { serve: { services: { web: 3000 } }, ...config },
-    repository: {
-      files: { 'app.cjs': SAMPLE_APP, 'digest.cjs': DIGEST_SERVER, 'probe.cjs': PROBE },
-    },
-  });
-}
-
 async function serve(p: ReturnType<typeof project>, task: string, ...command: string[]) {
   const server = p.background('shell', task, '--', 'node', ...command);
   await expect.poll(() => server.output.stdout).toContain('Serving');
@@ -48,11 +38,20 @@ async function serve(p: ReturnType<typeof project>, task: string, ...command: st
 }
 
 describeIf('engine', "a task's services", () => {
+  const reuse = reusedProject({
+    runner: 'docker',
+    repository: {
+      files: { 'app.cjs': SAMPLE_APP, 'digest.cjs': DIGEST_SERVER, 'probe.cjs': PROBE },
+    },
+  });
+  const servingProject = (config = {}, agent?: string) =>
+    reuse({ agent, config: { serve: { services: { web: 3000 } }, ...config } });
+
   test('keep its container while they listen, and each change is pushed', async () => {
     // Neither a process group nor a mark ties it to the turn, as with a server that daemonises.
     const agent = `setsid node app.cjs 3000 > "$HOME/log" 2>&1 < /dev/null &
       until grep -q Serving "$HOME/log"; do sleep 0.05; done; echo Started.`;
-    const p = servingProject({ docker: { idle_timeout: 0.2 } }, agent);
+    const { p, t } = await servingProject({ docker: { idle_timeout: 0.2 } }, agent);
     const client = await p.connect();
     // As a client does it: nothing is read but after an event.
     let state = '';
@@ -60,11 +59,11 @@ describeIf('engine', "a task's services", () => {
     client.onChange((changes) => {
       if (!changes.some(({ area }) => area === 'service')) return;
       reading = reading.then(async () => {
-        const view = await client.call('lazy/services/list', { task: 't' }).catch(() => null);
+        const view = await client.call('lazy/services/list', { task: t }).catch(() => null);
         state = `${view?.container} ${view?.services[0].isListening}`;
       });
     });
-    await p.work('t');
+    await p.work(t);
     await expect.poll(() => state).toBe('running true');
     const [serving] = await p.containers();
 
@@ -75,13 +74,13 @@ describeIf('engine', "a task's services", () => {
     await p.settled('idle');
     await expect.poll(() => p.containers()).toEqual([serving]);
 
-    const web = visitorOf((await p.lazy('url', 't', 'web')).url);
+    const web = visitorOf((await p.lazy('url', t, 'web')).url);
     expect((await web.send('/quit')).body).toBe('bye');
     await expect.poll(() => state).toBe('stopped false');
     await expect.poll(() => p.containers()).toEqual([]);
     expect((await web.send('/')).status).toBe(502);
     expect(await p.containers()).toEqual([]);
-    expect((await p.run(['url', 't'])).stderr).toContain('The container is not running.');
+    expect((await p.run(['url', t])).stderr).toContain('The container is not running.');
   });
 
   test("do not keep it when the port is another container's on its network, as a sidecar's is", async (context) => {
@@ -89,8 +88,8 @@ describeIf('engine', "a task's services", () => {
       context,
       "It keeps a container whose network another program's container uses.",
     );
-    const p = servingProject({ docker: { idle_timeout: 0.2 } }, 'await_file go');
-    const task = await p.start('t');
+    const { p, t } = await servingProject({ docker: { idle_timeout: 0.2 } }, 'await_file go');
+    const task = await p.start(t);
     const [id] = await p.containers();
     const beside = await engine().docker.createContainer({
       Image: engine().image,
@@ -99,17 +98,17 @@ describeIf('engine', "a task's services", () => {
     });
     onTestFinished(() => beside.remove({ force: true }));
     await beside.start();
-    await expect.poll(async () => (await p.lazy('url', 't', 'web')).isListening).toBe(true);
+    await expect.poll(async () => (await p.lazy('url', t, 'web')).isListening).toBe(true);
 
     p.release(task, 'go');
     await expect.poll(() => p.containers()).toEqual([]);
   });
 
   test('carry large bodies, and are closed to other tasks', async () => {
-    const p = servingProject();
-    await Promise.all([p.work('t'), p.work('other')]);
-    await serve(p, 't', 'app.cjs', '3000');
-    const { port, host } = new URL((await p.lazy('url', 't', 'web')).url);
+    const { p, t } = await servingProject();
+    await Promise.all([p.work(t), p.work('other')]);
+    await serve(p, t, 'app.cjs', '3000');
+    const { port, host } = new URL((await p.lazy('url', t, 'web')).url);
     const bytes = randomBytes(20 * 1024 * 1024);
     const post = (path: string) =>
       request({ port, host: '127.0.0.1', path, method: 'POST', headers: { host } })
@@ -126,8 +125,8 @@ describeIf('engine', "a task's services", () => {
       expect(answers.map(({ status }) => status)).toEqual(Array(20).fill(200));
     }
 
-    const direct = visitorOf((await p.lazy('url', 't', 'web', '--direct')).url);
-    expect((await direct.send('/')).body).toContain('The app of t');
+    const direct = visitorOf((await p.lazy('url', t, 'web', '--direct')).url);
+    expect((await direct.send('/')).body).toContain(`The app of ${t}`);
     const ways = [`${port} ${host}`, `${direct.port} 127.0.0.1`, `${port} lazy.localhost`];
     const probe = () => p.text('shell', 'other', '--', 'node', 'probe.cjs', ...ways);
     expect(await probe()).toBe('refused 403,refused 403,refused 403\n');
@@ -137,10 +136,10 @@ describeIf('engine', "a task's services", () => {
   });
 
   test('lazy forward starts the container, and carries raw TCP until the task ends', async () => {
-    const p = servingProject();
-    await p.work('t');
+    const { p, t } = await servingProject();
+    await p.work(t);
     await p.lazy('daemon', 'restart');
-    const forward = p.background('forward', 't', '0:5432');
+    const forward = p.background('forward', t, '0:5432');
     await expect.poll(() => forward.output.stdout).toMatch(/^127\.0\.0\.1:\d+\n$/);
     expect(await p.containers()).toHaveLength(1);
     const port = Number(forward.output.stdout.split(':')[1]);
@@ -148,8 +147,10 @@ describeIf('engine', "a task's services", () => {
     const exchange = async (bytes: Buffer) => (await dial().end(bytes).toArray()).join('');
 
     expect(await dial().toArray()).toEqual([]);
-    await expect.poll(() => forward.output.stderr).toContain('Nothing listens on port 5432 in t.');
-    await serve(p, 't', 'digest.cjs');
+    await expect
+      .poll(() => forward.output.stderr)
+      .toContain(`Nothing listens on port 5432 in ${t}.`);
+    await serve(p, t, 'digest.cjs');
     const payloads = [randomBytes(8 * 1024 * 1024), randomBytes(3), Buffer.alloc(0)];
     expect(await Promise.all(payloads.map(exchange))).toEqual(
       payloads.map((bytes) => `ready ${digest(bytes)}`),
@@ -162,10 +163,10 @@ describeIf('engine', "a task's services", () => {
       expect(String((await once(socket, 'data'))[0])).toBe('ready ');
       socket.resetAndDestroy();
     }
-    expect((await p.refusal('forward', 't', `${port}:5432`)).code).toBe('port_unavailable');
+    expect((await p.refusal('forward', t, `${port}:5432`)).code).toBe('port_unavailable');
 
-    await p.lazy('close', 't', '--reason', 'Not needed', '--yes');
+    await p.lazy('close', t, '--reason', 'Not needed', '--yes');
     expect(await forward.exited).toBe(0);
-    expect(forward.output.stderr).toContain('t has ended.');
+    expect(forward.output.stderr).toContain(`${t} has ended.`);
   });
 });

@@ -4,6 +4,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { DaemonClient } from '../../server/client/daemon-client';
 import { METHODS } from '../../shared/protocol/methods';
 import { TerminalInput } from '../../shared/terminal-input';
+import { reusedProject } from '../e2e/reused-project';
 import { engine } from '../support/engine';
 import { engineGate } from '../support/engine-gate';
 import { FIND_STRAGGLERS, STRAGGLERS } from '../support/full-screen';
@@ -26,20 +27,22 @@ async function view(client: DaemonClient, terminal: string, from = 0) {
 }
 
 describeIf('engine', 'the terminal service', () => {
+  const reuse = reusedProject({ runner: 'docker' });
+
   test('starts one container for two requests, with no turn, and only for a person', async () => {
-    const p = project({ runner: 'docker' });
-    await p.work('t');
+    const { p, t } = await reuse();
+    await p.work(t);
     await p.lazy('daemon', 'restart');
     const client = await p.connect();
     const steps: string[] = [];
     const open = () =>
-      client.call('lazy/terminals/open', { task: 't', size }, ({ message }) => steps.push(message));
+      client.call('lazy/terminals/open', { task: t, size }, ({ message }) => steps.push(message));
     const opened = await Promise.all([open(), open()]);
 
     expect(steps.filter((step) => step === 'Starting the container')).toHaveLength(1);
     expect(await p.containers()).toHaveLength(1);
     expect(opened.map(({ title }) => title).sort()).toEqual(['Shell', 'Shell 2']);
-    expect(await p.lazy('show', 't')).toMatchObject({ status: 'blocked', turnCount: 1 });
+    expect(await p.lazy('show', t)).toMatchObject({ status: 'blocked', turnCount: 1 });
     expect(await client.call('lazy/daemon/stop', { when: 'if_idle' })).toMatchObject({
       stopping: false,
     });
@@ -47,7 +50,7 @@ describeIf('engine', 'the terminal service', () => {
     const builder = new DaemonClient(createConnection(p.layout().socket));
     onTestFinished(() => builder.close());
     await builder.initialize('builder');
-    await expect(builder.call('lazy/terminals/open', { task: 't' })).rejects.toMatchObject({
+    await expect(builder.call('lazy/terminals/open', { task: t })).rejects.toMatchObject({
       code: 'not_allowed',
     });
     await expect(
@@ -57,17 +60,17 @@ describeIf('engine', 'the terminal service', () => {
     client.close();
     const other = await p.connect();
     await expect
-      .poll(async () => (await other.call('lazy/terminals/list', { task: 't' })).terminals)
+      .poll(async () => (await other.call('lazy/terminals/list', { task: t })).terminals)
       .toEqual([]);
   });
 
   test('runs a step, says how it ended, and keeps its scrollback for the next connection', async () => {
-    const p = project({ runner: 'docker' });
-    await p.work('t');
+    const { p, t } = await reuse();
+    await p.work(t);
     const first = await p.connect();
     const run = 'cat c\r\nsleep 7000';
     const { id } = await first.call('lazy/terminals/open', {
-      task: 't',
+      task: t,
       size,
       run,
       lifetime: 'detached',
@@ -75,13 +78,13 @@ describeIf('engine', 'the terminal service', () => {
     });
     const before = await view(first, id);
     await before.shows(/\$ cat c\r\n\$ sleep 7000\r\n.*turn 1\r\n$/);
-    await expect.poll(() => p.text('shell', 't', '--', ...FIND_STRAGGLERS)).toMatch(/^sleep 7000/m);
+    await expect.poll(() => p.text('shell', t, '--', ...FIND_STRAGGLERS)).toMatch(/^sleep 7000/m);
     await before.input.write('\x03');
     await before.shows(/\[lazy\] exit status: 130[^]*[#$] $/);
     first.close();
 
     const second = await p.connect();
-    expect((await second.call('lazy/terminals/list', { task: 't' })).terminals).toMatchObject([
+    expect((await second.call('lazy/terminals/list', { task: t })).terminals).toMatchObject([
       { id, place: 'step', end: null },
     ]);
     const after = await view(second, id);
@@ -97,19 +100,19 @@ describeIf('engine', 'the terminal service', () => {
       problem: null,
       turn: null,
     });
-    expect(await p.text('shell', 't', '--', ...FIND_STRAGGLERS)).toBe('');
+    expect(await p.text('shell', t, '--', ...FIND_STRAGGLERS)).toBe('');
     await expect(second.call('lazy/terminals/attach', { terminal: id })).rejects.toMatchObject({
       code: 'terminal_gone',
     });
   });
 
   test('holds up a flood for a reader that takes nothing, and nobody else', async () => {
-    const p = project({ runner: 'docker' });
-    await p.work('t');
+    const { p, t } = await reuse();
+    await p.work(t);
     const [stuck, client] = [await p.connect(), await p.connect()];
     const flood = ['sh', '-c', 'exec yes 0123456789abcdef0123456789abcdef'];
     const { id } = await client.call('lazy/terminals/open', {
-      task: 't',
+      task: t,
       size,
       command: flood,
       lifetime: 'detached',
@@ -125,9 +128,9 @@ describeIf('engine', 'the terminal service', () => {
     const { stream, from } = await stuck.call('lazy/terminals/attach', { terminal: id });
     await stuck.call('lazy/stream/attach', { stream });
     await expect.poll(printed).toBeGreaterThan(from + 1.2 * 2 ** 20);
-    expect(await p.text('shell', 't', '--', 'cat', 'c')).toBe('turn 1\n');
-    await p.lazy('unblock', 't', '-m', 'More.');
-    expect(await p.settled('t')).toMatchObject({ turnCount: 2 });
+    expect(await p.text('shell', t, '--', 'cat', 'c')).toBe('turn 1\n');
+    await p.lazy('unblock', t, '-m', 'More.');
+    expect(await p.settled(t)).toMatchObject({ turnCount: 2 });
     expect(await printed()).toBeLessThan(from + 1.5 * 2 ** 20);
 
     stuck.close();
@@ -137,10 +140,10 @@ describeIf('engine', 'the terminal service', () => {
   });
 
   test('refuses the terminal that is over the limit, among many that open at once', async () => {
-    const p = project({ runner: 'docker' });
-    await p.work('t');
+    const { p, t } = await reuse();
+    await p.work(t);
     const client = await p.connect();
-    const open = () => client.call('lazy/terminals/open', { task: 't', command: ['cat'] });
+    const open = () => client.call('lazy/terminals/open', { task: t, command: ['cat'] });
     const results = await Promise.allSettled(Array.from({ length: 33 }, open));
     expect(results.filter(({ status }) => status === 'rejected')).toMatchObject([
       { reason: { code: 'too_many_terminals' } },
@@ -148,11 +151,11 @@ describeIf('engine', 'the terminal service', () => {
   });
 
   test('runs a set-up that is due once, and opens although it fails', async () => {
-    const p = project({ runner: 'docker' });
-    await p.work('t');
+    const { p, t } = await reuse();
+    await p.work(t);
     await p.lazy('daemon', 'restart');
     p.configure({ automation: { setup: 'echo ran >> ~/set-ups' } });
-    const read = () => p.run(['shell', 't', '--', 'sh', '-c', 'cat ~/set-ups']);
+    const read = () => p.run(['shell', t, '--', 'sh', '-c', 'cat ~/set-ups']);
     expect(await Promise.all([read(), read()])).toMatchObject([
       { stdout: 'ran\n' },
       { stdout: 'ran\n' },
@@ -165,12 +168,12 @@ describeIf('engine', 'the terminal service', () => {
   });
 
   test("joins a running turn's container although the settings have changed", async () => {
-    const p = project({ runner: 'docker', agent: `touch ~/running; await_file go; ${ADDS_C}` });
-    const task = await p.start('t');
+    const { p, t } = await reuse({ agent: `touch ~/running; await_file go; ${ADDS_C}` });
+    const task = await p.start(t);
     p.configure({ docker: { pids: 999 } });
-    await expect.poll(() => p.text('shell', 't', '--', 'sh', '-c', 'ls ~')).toContain('running');
+    await expect.poll(() => p.text('shell', t, '--', 'sh', '-c', 'ls ~')).toContain('running');
     p.release(task, 'go');
-    const { turns } = await p.settled('t');
+    const { turns } = await p.settled(t);
     expect(turns.map(({ outcome }) => outcome)).toEqual(['completed', 'completed']);
   });
 
@@ -194,16 +197,14 @@ describeIf('engine', 'the terminal service', () => {
   });
 
   test('keeps its container from going idle, and its git at the head through a sync', async () => {
-    const p = project({ runner: 'docker', config: { docker: { idle_timeout: 1 } } });
-    await p.work('t');
+    const { p, t } = await reuse({ config: { docker: { idle_timeout: 1 } } });
+    await p.work(t);
     await expect.poll(() => p.containers()).toEqual([]);
     const client = await p.connect();
-    const { id } = await client.call('lazy/terminals/open', { task: 't', size });
+    const { id } = await client.call('lazy/terminals/open', { task: t, size });
     const shell = await view(client, id);
     p.git('commit', '--allow-empty', '-m', 'Upstream');
-    const { task } = await p
-      .lazy('sync', 't')
-      .then(async () => ({ task: await p.lazy('show', 't') }));
+    const { task } = await p.lazy('sync', t).then(async () => ({ task: await p.lazy('show', t) }));
     await shell.input.write(
       `until [ $(git rev-parse HEAD) = ${task.head} ]; do sleep 0.1; done; sleep 2; echo at $((1+1))\r`,
     );
