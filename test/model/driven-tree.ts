@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
+import { looseRef } from '../../server/git/loose-ref';
 import { Refusal } from '../../shared/refusal';
 import { isActive } from '../../shared/task-status';
 import { project, shellAgent } from '../support/project';
@@ -32,9 +33,10 @@ export async function drivenTree(steps: number, autoSync: string) {
   writeFiles(p.root, USERS_WORK);
   p.git('add', 'staged');
   const usersState = () => ({
-    status: p.git('status', '--porcelain', '--branch'),
-    staged: p.git('rev-parse', ':staged'),
-    stash: p.git('stash', 'list'),
+    // This format has the staged blobs, and the number of stashes.
+    status: p
+      .git('status', '--porcelain=v2', '--branch', '--show-stash')
+      .replace(/^# branch\.oid .*/, ''),
     files: Object.keys(USERS_WORK).map((name) => readFileSync(join(p.root, name), 'utf8')),
   });
 
@@ -53,6 +55,7 @@ export async function drivenTree(steps: number, autoSync: string) {
     }
   }
   const branches = () => p.git('for-each-ref', 'refs/heads');
+  const answers = new Map<string, string>();
   const all = (method, params) => client.all(`lazy/${method}` as never, params as never);
   const tasks = () => all('tasks/list', { filter: 'all' });
 
@@ -77,7 +80,16 @@ export async function drivenTree(steps: number, autoSync: string) {
     settle,
     usersState,
     usersStateAtFirst: usersState(),
+    tipOf: (branch) =>
+      looseRef(join(p.root, '.git'), `refs/heads/${branch}`) ?? p.git('rev-parse', branch),
     order: (code, script) => writeFiles(orders, { [code]: script }),
+
+    /** Git's answer about commits that are named by their ids, which never changes. */
+    gitOnce(...args) {
+      const key = args.join(' ');
+      if (!answers.has(key)) answers.set(key, p.git(...args));
+      return answers.get(key);
+    },
 
     /** Runs a check while the daemon is idle, and again if an automatic sync came in between. */
     async atRest(check) {

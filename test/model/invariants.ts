@@ -44,27 +44,33 @@ async function storeAgreesWithModel(p, model, tasks) {
         : { code, parent: expected, target: `lazy/${expected}` },
     );
   }
-  for (const { code, branch, target, worktree } of started) {
+  for (const { code, worktree } of started) {
     const changed = (await p.all('diff/files', { task: code })).map(({ path }) => path);
     expect(pieces(changed), `the diff of ${code}`).toEqual(model.heldBy(code));
-    // It is counted shortly after a branch has moved.
-    const miscount = async () =>
-      ((await p.call('tasks/get', code)).behind ?? NaN) -
-      Number(p.git('rev-list', '--count', `${branch}..${target}`));
-    await expect.poll(miscount, { interval: 250, message: `how far ${code} is behind` }).toBe(0);
     expect(existsSync(join(worktree, '.git'))).toBe(true);
     expect(p.git('-C', worktree, 'status', '--porcelain'), `the files of ${code}`).toBe('');
   }
+
+  // It is counted shortly after a branch has moved.
+  const miscounted = async () => {
+    const counts = new Map((await p.tasks()).map(({ code, behind }) => [code, behind]));
+    return started.filter(({ code, branch, target }) => {
+      const range = `${p.tipOf(branch)}..${p.tipOf(target)}`;
+      return counts.get(code) !== Number(p.gitOnce('rev-list', '--count', range));
+    });
+  };
+  await expect.poll(miscounted, { interval: 250, message: 'how far tasks are behind' }).toEqual([]);
 }
 
 function mainHoldsWhatLanded(p, model) {
-  expect(pieces(lines(p.git('diff', '--name-only', p.first, MAIN))), 'main').toEqual(
+  const tip = p.tipOf(MAIN);
+  expect(pieces(lines(p.gitOnce('diff', '--name-only', p.first, tip))), 'main').toEqual(
     model.heldBy(MAIN),
   );
-  expect(lines(p.git('log', '--format=%(trailers:key=Lazy-Task)', MAIN))).toHaveLength(
+  expect(lines(p.gitOnce('log', '--format=%(trailers:key=Lazy-Task)', tip))).toHaveLength(
     model.landings,
   );
-  expect(p.git('show', `${MAIN}:${CONTESTED}`)).not.toMatch(/^[<=>]{7}/m);
+  expect(p.gitOnce('show', `${tip}:${CONTESTED}`)).not.toMatch(/^[<=>]{7}/m);
 }
 
 async function nothingIsLost(p, tasks, record) {
