@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import {
@@ -29,6 +30,15 @@ function reviewed(files: Record<string, string | Buffer>) {
     capture: (request: Partial<AnchorRequest>) =>
       captureAnchor(services, store.tasks.get(id), { file: 'f', side: 'new', line: 1, ...request }),
     locate: (...anchors: LineAnchor[]) => locateAnchors(services, store.tasks.get(id), anchors),
+
+    /** Makes a commit of each of git fast-import's file changes, in one process and with no checkout. */
+    importCommits(changes: string[]) {
+      const ref = `refs/heads/${branch}`;
+      const header = `commit ${ref}\ncommitter T <t@example.test> now\ndata 0\n`;
+      const input = `reset ${ref}\nfrom ${ref}^0\n${changes.map((one) => header + one).join('')}`;
+      const options = { cwd: p.root, env: p.env, input };
+      execFileSync('git', ['fast-import', '--quiet', '--date-format=now'], options);
+    },
   };
 }
 
@@ -137,6 +147,8 @@ test('after random edits an untouched line is found, and nothing lands on other 
   const t = reviewed({ other: 'other\n' });
   let serial = 0;
   const fresh = () => `line ${(serial += 1)}`;
+  const written = (file: string, lines: { text: string }[]) =>
+    `M 100644 inline ${file}\ndata <<END\n${text(lines.map((line) => line.text))}END\n`;
 
   const property = fc.asyncProperty(
     fc.array(fc.constantFrom(null, null, null, '}', ''), { minLength: 20, maxLength: 30 }),
@@ -145,7 +157,7 @@ test('after random edits an untouched line is found, and nothing lands on other 
       const first = shape.map((line) => ({ text: line ?? fresh() }));
       const lines = [...first];
       let file = `file-${serial}`;
-      t.commit({ [file]: text(lines.map((line) => line.text)) });
+      t.importCommits([written(file, lines)]);
       const captured = await t.capture({ file });
       const anchors = [1, 3].flatMap((length) =>
         first.slice(length - 1).map((_, index) => ({
@@ -155,17 +167,16 @@ test('after random edits an untouched line is found, and nothing lands on other 
         })),
       );
 
+      const commits: string[] = [];
       for (const { edits, renames } of turns) {
-        if (renames) {
-          t.git('mv', file, (file = `${file}-renamed`));
-          t.git('commit', '--quiet', '--message', 'Rename');
-        }
+        if (renames) commits.push(`R ${file} ${(file = `${file}-renamed`)}\n`);
         for (const { at, remove, insert } of edits) {
           const added = insert.map((line) => ({ text: line ?? fresh() }));
           lines.splice(at % (lines.length + 1), remove, ...added);
         }
-        t.commit({ [file]: text(lines.map((line) => line.text)), other: fresh() });
+        commits.push(written(file, lines) + written('other', [{ text: fresh() }]));
       }
+      t.importCommits(commits);
 
       const positions = await t.locate(...anchors);
       anchors.forEach((anchor, index) => {
