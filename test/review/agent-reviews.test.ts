@@ -2,6 +2,9 @@ import { expect, test } from 'vitest';
 import { project, type ProjectOptions, shellAgent, textOf } from '../support/project';
 import { describeIf } from '../support/requirements';
 import { callTool, say, scriptedModel } from '../support/scripted-model';
+import { sharedProject } from './shared-project';
+
+const { p, prepare } = sharedProject();
 
 const STATEMENTS = { security: 'Nothing found.', data_integrity: 'Nothing found.' };
 const CLEAN = { verdict: 'clean', ...STATEMENTS };
@@ -14,13 +17,14 @@ const FAULT = {
 const submit = (review: object) => `lazy-agent call lazy_submit_review '${JSON.stringify(review)}'`;
 const WRITES = `echo "turn $turn" >> c; commit Work; lazy-agent call lazy_final '{"note": "Done."}'`;
 
+/** Gives the code for the test's task. */
 function reviewed(
   reviewer: string,
   review: Record<string, unknown>,
   more: ProjectOptions['config'] = {},
 ) {
   const agent = `if [ "$LAZY_TURN_KIND" = review ]; then ${reviewer}; else ${WRITES}; fi`;
-  return project({ agent, config: { review, ...more } });
+  return prepare(agent, { review, ...more });
 }
 
 const replies = (task) => task.turns.filter(({ role }) => role === 'agent');
@@ -28,14 +32,14 @@ const kinds = (task) =>
   replies(task)
     .map(({ kind }) => kind)
     .join(' ');
-const gatesOf = async (p, ...flags: string[]) =>
-  JSON.parse((await p.run(['accept', 't', '--dry-run', '--json', ...flags])).stdout).gates.map(
+const gatesOf = async (t: string, ...flags: string[]) =>
+  JSON.parse((await p.run(['accept', t, '--dry-run', '--json', ...flags])).stdout).gates.map(
     ({ code }) => code,
   );
 
 test('low_high drafts at low effort, then reviews and revises at high, all in one stretch of work', async () => {
-  const p = reviewed(submit(FAULT), { mode: 'low_high' });
-  const task = await p.work('t');
+  const t = reviewed(submit(FAULT), { mode: 'low_high' });
+  const task = await p.work(t);
 
   expect(replies(task).map(({ kind, effort }) => `${kind} ${effort}`)).toEqual([
     'work low',
@@ -45,20 +49,20 @@ test('low_high drafts at low effort, then reviews and revises at high, all in on
   expect(task.history.map(({ to }) => to)).toEqual(['backlog', 'working', 'blocked']);
   expect(p.prompt(task, 2)).toMatch(/You wrote this[^]*\+turn 1/);
   expect(p.prompt(task, 3)).toContain('**high**, c:1: The first line is wrong.');
-  expect(await gatesOf(p)).toEqual([]);
+  expect(await gatesOf(t)).toEqual([]);
 });
 
 test('a review that needs a person and shuts no gate is a warning, until a turn has worked on it', async () => {
   const doubt = submit({ ...FAULT, verdict: 'needs_human' });
-  const p = reviewed(`if [ $turn = 2 ]; then ${doubt}; else ${submit(CLEAN)}; fi`, {
+  const t = reviewed(`if [ $turn = 2 ]; then ${doubt}; else ${submit(CLEAN)}; fi`, {
     mode: 'low_high',
   });
   const client = await p.connect();
-  const standing = () => client.call('lazy/merge/gates', { task: 't' });
-  const warning = 'The last review of t says needs_human, with 1 finding that the agent has not';
+  const standing = () => client.call('lazy/merge/gates', { task: t });
+  const warning = `The last review of ${t} says needs_human, with 1 finding that the agent has not`;
 
-  expect(kinds(await p.work('t'))).toBe('work review');
-  expect(await p.text('wait', 't')).toContain(warning);
+  expect(kinds(await p.work(t))).toBe('work review');
+  expect(await p.text('wait', t)).toContain(warning);
   expect(await standing()).toMatchObject({
     gates: [],
     warnings: [expect.stringContaining(warning)],
@@ -68,15 +72,15 @@ test('a review that needs a person and shuts no gate is a warning, until a turn 
   expect(await standing()).toMatchObject({ gates: [{ code: 'review_issues' }], warnings: [] });
 
   p.configure({ review: { mode: 'off', gate: 'auto' } });
-  await client.call('lazy/turns/unblock', { task: 't', message: 'Keep the line.' });
-  await p.settled('t');
+  await client.call('lazy/turns/unblock', { task: t, message: 'Keep the line.' });
+  await p.settled(t);
   expect(await standing()).toMatchObject({ gates: [], warnings: [] });
 });
 
 test("a task's own effort and review mode win over the project's", async () => {
-  const p = reviewed(submit(CLEAN), { mode: 'low_high' });
+  const t = reviewed(submit(CLEAN), { mode: 'low_high' });
 
-  expect(replies(await p.work('clean', '--effort', 'max')).map(({ effort }) => effort)).toEqual([
+  expect(replies(await p.work(t, '--effort', 'max')).map(({ effort }) => effort)).toEqual([
     'max',
     'high',
   ]);
@@ -84,35 +88,35 @@ test("a task's own effort and review mode win over the project's", async () => {
 });
 
 test("a separate review's finding holds accept until the agent has worked on it", async () => {
-  const p = reviewed(`if [ $turn = 2 ]; then ${submit(FAULT)}; else ${submit(CLEAN)}; fi`, {
+  const t = reviewed(`if [ $turn = 2 ]; then ${submit(FAULT)}; else ${submit(CLEAN)}; fi`, {
     mode: 'separate',
   });
-  const task = await p.work('t');
+  const task = await p.work(t);
   expect(p.prompt(task, 2)).not.toContain('Earlier turns');
-  expect(await p.lazy('review', 't', '--list')).toMatchObject([
+  expect(await p.lazy('review', t, '--list')).toMatchObject([
     { verdict: 'needs_work', holdsAccept: true, findings: FAULT.findings },
   ]);
-  expect(await gatesOf(p, '--allow-review-issues')).toEqual([]);
+  expect(await gatesOf(t, '--allow-review-issues')).toEqual([]);
 
-  const { code, remedy } = await p.refusal('accept', 't');
+  const { code, remedy } = await p.refusal('accept', t);
   expect(code).toBe('review_issues');
   await p.lazy('rpc', remedy.action.method, JSON.stringify(remedy.action.params));
-  expect(kinds(await p.settled('t'))).toBe('work review work review');
+  expect(kinds(await p.settled(t))).toBe('work review work review');
   expect(p.prompt(task, 3)).toContain('The first line is wrong.');
-  expect(await p.lazy('accept', 't')).toMatchObject({ status: 'complete' });
+  expect(await p.lazy('accept', t)).toMatchObject({ status: 'complete' });
 });
 
 test('automatic fixes stop at their cap, and say so', async () => {
-  const p = reviewed(
+  const t = reviewed(
     submit(FAULT),
     { mode: 'separate', auto_fix: true },
     { daemon: { max_auto_turns: 2 } },
   );
-  const task = await p.work('t');
+  const task = await p.work(t);
 
   expect(kinds(task)).toBe('work review work review work review');
   expect(task.history.at(-1).reason).toContain('daemon.max_auto_turns');
-  expect(await gatesOf(p)).toEqual(['review_issues']);
+  expect(await gatesOf(t)).toEqual(['review_issues']);
 });
 
 test.each([
@@ -121,48 +125,46 @@ test.each([
   ['gives no findings for its verdict', `${submit({ ...FAULT, findings: [] })} || true`],
   ['leaves out a statement', `${submit({ verdict: 'clean', security: 'Fine.' })} || true`],
 ])('a reviewer that %s has failed, and is never clean', async (_case, reviewer) => {
-  const p = reviewed(reviewer, { mode: 'separate' });
+  const t = reviewed(reviewer, { mode: 'separate' });
 
-  expect(await p.work('t')).toMatchObject({ status: 'blocked' });
-  expect(await p.lazy('review', 't', '--list')).toMatchObject([
-    { verdict: 'failed', findings: [] },
-  ]);
-  expect(await p.text('wait', 't')).toContain('The last review of t failed.');
+  expect(await p.work(t)).toMatchObject({ status: 'blocked' });
+  expect(await p.lazy('review', t, '--list')).toMatchObject([{ verdict: 'failed', findings: [] }]);
+  expect(await p.text('wait', t)).toContain(`The last review of ${t} failed.`);
 });
 
 test('a requested review leaves the status alone, cannot commit, always counts, and can start a fix', async () => {
   const reviewer = `lazy-agent tools | grep -o '^lazy_[a-z_]*' | xargs; ${submit({ ...FAULT, verdict: 'clean' })}`;
-  const p = reviewed(reviewer, { mode: 'off', gate: 'never' });
-  const before = await p.work('t');
+  const t = reviewed(reviewer, { mode: 'off', gate: 'never' });
+  const before = await p.work(t);
 
-  expect(await p.lazy('review', 't')).toMatchObject({
+  expect(await p.lazy('review', t)).toMatchObject({
     source: 'requested',
     verdict: 'needs_work',
     holdsAccept: true,
   });
-  const after = await p.lazy('show', 't');
+  const after = await p.lazy('show', t);
   expect([after.history, after.final]).toEqual([before.history, before.final]);
   expect(replies(after)[1].content).not.toMatch(/lazy_commit|lazy_final/);
 
-  await p.lazy('review', 't', '--fix');
-  expect(kinds(await p.settled('t'))).toBe('work review review work');
-  expect(await gatesOf(p)).toEqual([]);
+  await p.lazy('review', t, '--fix');
+  expect(kinds(await p.settled(t))).toBe('work review review work');
+  expect(await gatesOf(t)).toEqual([]);
 });
 
 test.each(['stop', 'kill'])(
   'a %s in the middle of an automatic review leaves nothing stuck',
   async (how) => {
-    const p = reviewed(`[ $turn != 2 ] || await_file never; ${submit(CLEAN)}`, {
+    const t = reviewed(`[ $turn != 2 ] || await_file never; ${submit(CLEAN)}`, {
       mode: 'low_high',
     });
-    const task = await p.start('t');
+    const task = await p.start(t);
     await expect.poll(() => textOf(p.homeFile(task, 'prompt-2'))).not.toBe('');
-    await (how === 'stop' ? p.lazy('stop', 't') : p.killDaemon());
+    await (how === 'stop' ? p.lazy('stop', t) : p.killDaemon());
 
-    const after = await p.settled('t');
+    const after = await p.settled(t);
     expect(after).toMatchObject({ status: 'blocked', final: { note: 'Done.' } });
     expect(kinds(after)).toBe(how === 'stop' ? 'work review' : 'work review review');
-    expect((await p.lazy('review', 't', '--list')).map(({ verdict }) => verdict)).toEqual(
+    expect((await p.lazy('review', t, '--list')).map(({ verdict }) => verdict)).toEqual(
       how === 'stop' ? ['failed'] : ['clean'],
     );
   },
@@ -173,8 +175,8 @@ test('uncommitted work gets one nudge, whether or not that helps', async () => {
     `echo x > draft; [ "$LAZY_TURN_KIND$LAZY_TASK" != nudgeheeds ] || commit Draft`,
     { env: { TAKES_NUDGES: '1' } },
   );
-  const p = project({ config: { agents: { script } } });
-  const [heeds, ignores] = [await p.work('heeds'), await p.work('t')];
+  p.resetConfig({ agents: { script } });
+  const [heeds, ignores] = [await p.work('heeds'), await p.work('ignores')];
 
   expect([kinds(heeds), kinds(ignores)]).toEqual(['work nudge', 'work nudge']);
   expect(heeds.turns[2]).toMatchObject({
@@ -186,13 +188,13 @@ test('uncommitted work gets one nudge, whether or not that helps', async () => {
 
 test('a post_turn that fails is shown in place of a review, and its remedy tells the agent', async () => {
   const post_turn = 'grep -q "turn 2" c || { echo "1 test failed"; exit 1; }';
-  const p = reviewed(submit(CLEAN), { mode: 'separate' }, { automation: { post_turn } });
-  const task = await p.work('t');
+  const t = reviewed(submit(CLEAN), { mode: 'separate' }, { automation: { post_turn } });
+  const task = await p.work(t);
   expect([kinds(task), task.problem.code]).toEqual(['work', 'post_turn_failed']);
 
   const { method, params } = task.problem.remedy.action;
   await p.lazy('rpc', method, JSON.stringify(params));
-  const after = await p.settled('t');
+  const after = await p.settled(t);
   expect([kinds(after), after.problem]).toEqual(['work work review', null]);
   expect(p.prompt(task, 2)).toContain('1 test failed');
 });
@@ -203,14 +205,14 @@ test('a dry run lists every gate at once, and approvals count only for an accept
     work1) echo new > a; echo new > b; echo c > c; commit Work; lazy-agent call lazy_final '{}'; echo x > draft
       lazy-agent call lazy_raise '{"blocking": true, "content": "Which database?"}';;
     *) await_file never;; esac`;
-  const p = project({
-    agent,
-    config: { review: { mode: 'separate' }, permissions: { protected: ['a', 'b'] } },
+  const t = prepare(agent, {
+    review: { mode: 'separate' },
+    permissions: { protected: ['a', 'b'] },
   });
-  expect(await p.work('t')).toMatchObject({ status: 'conflict' });
-  await p.lazy('protected', 't', '--reject', 'b');
-  await p.lazy('comment', 't', '--file', 'c', '--line', '1', '-m', 'Why?');
-  await p.lazy('comment', 't', '-m', 'A note, which gates nothing');
+  expect(await p.work(t)).toMatchObject({ status: 'conflict' });
+  await p.lazy('protected', t, '--reject', 'b');
+  await p.lazy('comment', t, '--file', 'c', '--line', '1', '-m', 'Why?');
+  await p.lazy('comment', t, '-m', 'A note, which gates nothing');
 
   const all = [
     'dirty_worktree',
@@ -220,8 +222,8 @@ test('a dry run lists every gate at once, and approvals count only for an accept
     'review_issues',
     'queued_comments',
   ];
-  expect(await gatesOf(p, '--head', 'abcdef0')).toEqual([...all, 'head_moved']);
-  expect(await p.run(['accept', 't', '--dry-run'])).toMatchObject({
+  expect(await gatesOf(t, '--head', 'abcdef0')).toEqual([...all, 'head_moved']);
+  expect(await p.run(['accept', t, '--dry-run'])).toMatchObject({
     code: 1,
     stdout: expect.stringContaining('Which database?'),
   });
@@ -233,36 +235,37 @@ test('a dry run lists every gate at once, and approvals count only for an accept
     '--allow-review-issues',
     '--allow-queued-comments',
   ];
-  expect(await gatesOf(p, ...waivers)).toEqual(all.slice(0, 2));
+  expect(await gatesOf(t, ...waivers)).toEqual(all.slice(0, 2));
 
-  await p.refusal('accept', 't', ...waivers);
-  expect(await gatesOf(p)).toEqual(all);
-  await p.lazy('unblock', 't', '-m', 'Go on');
-  expect((await gatesOf(p)).slice(0, 3)).toEqual([
+  await p.refusal('accept', t, ...waivers);
+  expect(await gatesOf(t)).toEqual(all);
+  await p.lazy('unblock', t, '-m', 'Go on');
+  expect((await gatesOf(t)).slice(0, 3)).toEqual([
     'wrong_status',
     'dirty_worktree',
     'blocking_item',
   ]);
+  await p.lazy('stop', t);
 });
 
 test.each(['review', 'ask'])(
   'a running %s holds accept, and ends with a stop or a close',
   async (kind) => {
-    const p = project({ agent: `[ "$LAZY_TURN_KIND" = work ] || await_file never; ${WRITES}` });
-    const task = await p.work('t');
+    const t = prepare(`[ "$LAZY_TURN_KIND" = work ] || await_file never; ${WRITES}`);
+    const task = await p.work(t);
     const read = async (run: number) => {
-      const reader = p.background(kind, 't', ...(kind === 'ask' ? ['-m', 'Why?'] : []));
+      const reader = p.background(kind, t, ...(kind === 'ask' ? ['-m', 'Why?'] : []));
       await expect.poll(() => textOf(p.homeFile(task, `prompt-${run}`))).not.toBe('');
       return reader;
     };
 
     const stopped = await read(2);
-    expect(await p.refusal('accept', 't')).toMatchObject({ code: 'reader_running' });
-    expect(await p.lazy('stop', 't')).toMatchObject({ status: 'blocked', stopped: null });
-    expect([await stopped.exited, await gatesOf(p)]).toEqual([1, []]);
+    expect(await p.refusal('accept', t)).toMatchObject({ code: 'reader_running' });
+    expect(await p.lazy('stop', t)).toMatchObject({ status: 'blocked', stopped: null });
+    expect([await stopped.exited, await gatesOf(t)]).toEqual([1, []]);
 
     await read(3);
-    expect(await p.lazy('close', 't')).toMatchObject({ status: 'abandoned', problem: null });
+    expect(await p.lazy('close', t)).toMatchObject({ status: 'abandoned', problem: null });
   },
 );
 
@@ -270,28 +273,28 @@ test.each(['killed', 'stopped'])(
   'a daemon that is %s during post_turn keeps the turn, and runs the check again',
   async (how) => {
     const post_turn = '[ ! -e "$HOME/checking" ] || exit 1; echo yes > "$HOME/checking"; sleep 600';
-    const p = reviewed(submit(CLEAN), { mode: 'off' }, { automation: { post_turn } });
-    const task = await p.start('t');
+    const t = reviewed(submit(CLEAN), { mode: 'off' }, { automation: { post_turn } });
+    const task = await p.start(t);
     await expect.poll(() => textOf(p.homeFile(task, 'checking'))).not.toBe('');
     await (how === 'killed' ? p.killDaemon() : p.lazy('daemon', 'stop'));
 
-    const after = await p.settled('t');
+    const after = await p.settled(t);
     expect(replies(after)).toMatchObject([{ kind: 'work', outcome: 'completed' }]);
     expect(after.problem.code).toBe('post_turn_failed');
   },
 );
 
 test("feedback sent during a turn waits for a person's turn, and does not ride lazy's fix", async () => {
-  const p = reviewed(`await_file go; [ $turn != 2 ] || ${submit(FAULT)}`, {
+  const t = reviewed(`await_file go; [ $turn != 2 ] || ${submit(FAULT)}`, {
     mode: 'separate',
     auto_fix: true,
   });
-  const task = await p.start('t');
+  const task = await p.start(t);
   await expect.poll(() => textOf(p.homeFile(task, 'prompt-2'))).not.toBe('');
-  await p.refusal('unblock', 't', '-m', 'My own words');
+  await p.refusal('unblock', t, '-m', 'My own words');
   p.release(task, 'go');
 
-  expect((await p.settled('t')).queuedFeedback).toMatchObject([{ body: 'My own words' }]);
+  expect((await p.settled(t)).queuedFeedback).toMatchObject([{ body: 'My own words' }]);
   expect(p.prompt(task, 3)).not.toContain('My own words');
 });
 

@@ -1,14 +1,15 @@
 import { describe, expect, test } from 'vitest';
 import { LIMITS } from '../../shared/limits';
-import { project } from '../support/project';
+import { sharedProject } from './shared-project';
 
-const task = 't';
+const { p, prepare } = sharedProject();
 
 async function asking(answer: string) {
-  const p = project({ agent: `if [ "$LAZY_TURN_KIND" = ask ]; then ${answer}; fi` });
+  const task = prepare(`if [ "$LAZY_TURN_KIND" = ask ]; then ${answer}; fi`);
   const made = await p.work(task);
   const client = await p.connect();
   return {
+    task,
     client,
     release: (name: string) => p.release(made, name),
     ask: () => client.call('lazy/threads/post', { task, intent: 'ask', body: 'Why?' }),
@@ -37,7 +38,7 @@ describe('the stream of an answer', () => {
 
     expect(await early.ended).toBe('Café, of course.');
     expect(await late.ended).toBe('Café, of course.');
-    const { answer } = await t.client.call('lazy/threads/wait', { task, message: ask.id });
+    const { answer } = await t.client.call('lazy/threads/wait', { task: t.task, message: ask.id });
     expect(await (await t.watch(ask)).ended).toBe(answer?.body);
   });
 
@@ -45,13 +46,13 @@ describe('the stream of an answer', () => {
     const t = await asking('printf "Try $turn"; await_file go-$turn; [ $turn != 2 ]');
     const [ask, queued] = [await t.ask(), await t.ask()];
     const [first, unasked] = [await t.watch(ask), await t.watch(queued)];
-    await t.client.call('lazy/threads/withdraw', { task, message: queued.id });
+    await t.client.call('lazy/threads/withdraw', { task: t.task, message: queued.id });
     expect(await unasked.ended).toBe('');
     await expect.poll(first.text).toBe('Try 2');
     t.release('go-2');
     expect(await first.ended).toBe('Try 2');
 
-    await t.client.call('lazy/threads/retry', { task, message: ask.id });
+    await t.client.call('lazy/threads/retry', { task: t.task, message: ask.id });
     const second = await t.watch(ask);
     await expect.poll(second.text).toBe('Try 3');
     t.release('go-3');
@@ -71,7 +72,7 @@ describe('the stream of an answer', () => {
 
   test('is refused for a message that is not a question', async () => {
     const t = await asking('echo Because.');
-    const place = { task, intent: 'comment', prose: { quote: 'Words' } } as const;
+    const place = { task: t.task, intent: 'comment', prose: { quote: 'Words' } } as const;
     const comment = await t.client.call('lazy/threads/post', { ...place, body: 'Hm.' });
     await expect(t.watch(comment)).rejects.toMatchObject({ code: 'not_an_ask' });
   });

@@ -1,18 +1,19 @@
 import { expect, test } from 'vitest';
 import { MOST_DRAFT_BOXES, tickKey } from '../../shared/drafts';
-import { ADDS_C, project } from '../support/project';
+import { ADDS_C } from '../support/project';
+import { sharedProject } from './shared-project';
 
-const task = 't';
+const { p, prepare } = sharedProject();
 
-async function reviewed(options: Parameters<typeof project>[0] = {}) {
-  const p = project(options);
+async function reviewed(agent = ADDS_C) {
+  const task = prepare(agent);
   const client = await p.connect();
   const created = await client.call('lazy/tasks/create', { code: task, goal: 'T' });
   const settled = () => client.call('lazy/tasks/wait', { tasks: [task] });
   await client.call('lazy/turns/start', { task });
   await settled();
   return {
-    p,
+    task,
     client,
     created,
     settled,
@@ -29,7 +30,7 @@ async function reviewed(options: Parameters<typeof project>[0] = {}) {
 }
 
 test('each box is saved on its own, outlives the daemon, and has a named limit', async () => {
-  const { p, client, save, boxes } = await reviewed();
+  const { task, client, save, boxes } = await reviewed();
   const otherTab = await p.connect();
   const place = { file: 'c', side: 'new', line: 1, caret: 2 } as const;
   await save('feedback', 'Half a');
@@ -54,7 +55,7 @@ test('each box is saved on its own, outlives the daemon, and has a named limit',
 });
 
 test('the feedback draft goes only with an unblock of its own', async () => {
-  const { client, save, boxes, unblock, settled } = await reviewed();
+  const { task, client, save, boxes, unblock, settled } = await reviewed();
   await save('feedback', 'My draft');
   await save('c:1', 'Why?');
 
@@ -72,7 +73,7 @@ test('the feedback draft goes only with an unblock of its own', async () => {
 });
 
 test('a failed launch keeps the draft, and so does an edit before the launch', async () => {
-  const { p, client, save, boxes, unblock, settled } = await reviewed();
+  const { task, client, save, boxes, unblock, settled } = await reviewed();
   await save('feedback', 'First');
   p.configure({ agent: { agent_id: 'script', effort: 'no such effort' } });
   await expect(unblock('First')).rejects.toMatchObject({ name: 'Refusal' });
@@ -86,7 +87,7 @@ test('a failed launch keeps the draft, and so does an edit before the launch', a
 });
 
 test('the accept reason goes when the accept lands, and not when it is refused', async () => {
-  const { client, save, boxes } = await reviewed();
+  const { task, client, save, boxes } = await reviewed();
   await save('accept_reason', 'Good');
   await expect(client.call('lazy/merge/accept', { task, head: '0000000' })).rejects.toThrow();
   expect(await boxes()).toEqual({ accept_reason: 'Good' });
@@ -95,7 +96,7 @@ test('the accept reason goes when the accept lands, and not when it is refused',
 });
 
 test('a tick holds until its file changes, and never disturbs another', async () => {
-  const { client, unblock } = await reviewed({ agent: `echo same > d; ${ADDS_C}` });
+  const { task, client, unblock } = await reviewed(`echo same > d; ${ADDS_C}`);
   const fileTicks = async () =>
     (await client.all('lazy/diff/files', { task })).map(
       ({ path, oldBlob, newBlob }) => ({ kind: 'file', path, oldBlob, newBlob }) as const,

@@ -1,15 +1,14 @@
 import { describe, expect, test } from 'vitest';
-import { project } from '../support/project';
+import { sharedProject } from './shared-project';
 
-const task = 't';
+const { p, prepare } = sharedProject({ files: { a: 'one\ntwo\nthree\n', b: 'untouched\n' } });
 
 /** Each turn runs the script that its feedback holds. */
 const AGENT = 'eval "$(printf "%s\\n" "$prompt" | sed -n "s/.*RUN //p" | tail -1)"; commit Work';
 const write = (file: string, words: string) => `printf '%s\\n' ${words} > ${file}`;
 
 async function reviewed(first: string) {
-  const files = { a: 'one\ntwo\nthree\n', b: 'untouched\n' };
-  const p = project({ agent: AGENT, repository: { files } });
+  const task = prepare(AGENT);
   await p.work(task, '--prompt', `RUN ${first}`);
   const client = await p.connect();
   const rangeOf = async (scope = {}) => {
@@ -17,7 +16,7 @@ async function reviewed(first: string) {
     return { from, to };
   };
   return {
-    p,
+    task,
     client,
     rangeOf,
     async turn(script: string) {
@@ -49,10 +48,11 @@ describe("a thread's place in a diff", () => {
     await t.comment({ line: 1, file: 'b' });
     await t.turn(write('a', 'zero one 2a 2b three four'));
 
+    const ids = (await t.threads()).map(({ id }) => id);
     expect(await t.places()).toMatchObject([
-      { thread: 1, path: 'a', side: 'new', line: 6, hasLines: true },
-      { thread: 2, side: 'new', line: 4, hasLines: false },
-      { thread: 3, side: 'old', line: 2, hasLines: true },
+      { thread: ids[0], path: 'a', side: 'new', line: 6, hasLines: true },
+      { thread: ids[1], side: 'new', line: 4, hasLines: false },
+      { thread: ids[2], side: 'old', line: 2, hasLines: true },
     ]);
     expect(await t.places({ turn: 1 })).toMatchObject([
       { side: 'new', line: 4, hasLines: true },
@@ -96,10 +96,10 @@ describe("a comment on an old side that is not the task's base", () => {
     const t = await reviewed(`${write('a', 'one two three four')}; echo draft > gone`);
     await t.comment({ line: 1, file: 'gone' });
     await t.turn(`${write('a', 'one two three five')}; rm gone`);
-    t.p.commit({ a: 'zero\none\ntwo\nthree\n' });
-    await t.p.lazy('sync', task);
+    p.commit({ a: 'zero\none\ntwo\nthree\n' });
+    await p.lazy('sync', t.task);
     const scope = { sinceReview: true };
-    expect(t.p.git('cat-file', '-t', (await t.rangeOf(scope)).from)).toBe('tree');
+    expect(p.git('cat-file', '-t', (await t.rangeOf(scope)).from)).toBe('tree');
     await t.comment({ line: 5, side: 'old' }, scope);
     await t.comment({ line: 1, file: 'a' }, scope);
 
@@ -113,6 +113,7 @@ describe("a comment on an old side that is not the task's base", () => {
 
   test('is refused if git does not have that side', async () => {
     const t = await reviewed('echo four >> a');
+    const { task } = t;
     const range = { ...(await t.rangeOf()), from: 'f'.repeat(40) };
     const lines = { file: 'a', line: 1, side: 'old', from: range.from } as const;
     await expect(

@@ -1,9 +1,10 @@
 import { existsSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { project, type ProjectOptions, textOf } from '../support/project';
+import { textOf } from '../support/project';
+import { sharedProject } from './shared-project';
 
-const task = 't';
+const { p, prepare } = sharedProject({ files: { a: 'one\ntwo\nthree\n' } });
 const lines = (line: number) => ({ file: 'a', line });
 
 /** Changes line 2 of `a` in its first turn, and answers each question with its turn's number. */
@@ -16,12 +17,8 @@ if [ $turn = 1 ]; then printf 'one\\nTWO\\nthree\\n' > a; commit "Shout"; fi
 echo "Work $turn."`;
 
 /** A task that has had one turn. */
-async function reviewed(options: ProjectOptions = {}) {
-  const p = project({
-    agent: AGENT,
-    repository: { files: { a: 'one\ntwo\nthree\n' } },
-    ...options,
-  });
+async function reviewed(agent = AGENT) {
+  const task = prepare(agent);
   let client = await p.connect();
   const made = await client.call('lazy/tasks/create', { code: task, goal: 'Do t' });
   await client.call('lazy/turns/start', { task });
@@ -29,7 +26,7 @@ async function reviewed(options: ProjectOptions = {}) {
   await rest();
   const threads = async () => (await client.call('lazy/threads/list', { task })).items;
   return {
-    p,
+    task,
     made,
     rest,
     threads,
@@ -55,7 +52,7 @@ const count = (text: string, part: string) => text.split(part).length - 1;
 
 describe('comments and notes', () => {
   test('ride the next unblock once, with their place, and are then filed', async () => {
-    const { p, made, unblock, threads } = await reviewed();
+    const { task, made, unblock, threads } = await reviewed();
     await p.text('comment', task, '--file', 'a', '--line', '2-3', '-m', 'Too loud.');
     await p.run(['comment', task, '--file', 'a', '--line', '2', '--side', 'old'], {
       input: 'I liked this.',
@@ -83,13 +80,14 @@ describe('comments and notes', () => {
     expect(p.prompt(made, 3)).not.toMatch(/^## (Review comments|Notes on)/m);
     const delivered = { filed: true, messages: [{ state: 'delivered', turn: 2 }] };
     expect(await threads()).toMatchObject([delivered, delivered, delivered]);
+    const heading = `Thread ${(await threads())[0].id} · a:2-3 · filed`;
     expect(await p.text('threads', task)).toMatch(
-      /Thread 1 · a:2-3 · filed[^]*delivered in turn 2[^]*seen in turn 2\s+Mind the tabs/,
+      new RegExp(`${heading}[^]*delivered in turn 2[^]*seen in turn 2\\s+Mind the tabs`),
     );
   });
 
   test('can be reworded or withdrawn until they are delivered, and not after', async () => {
-    const { p, made, call, comment, unblock, messages } = await reviewed();
+    const { task, made, call, comment, unblock, messages } = await reviewed();
     const kept = await comment('First thought.', { lines: lines(1) });
     const dropped = await comment('Never mind.', { lines: lines(2) });
     await p.text('threads', task, '--edit', String(kept.id), '-m', 'Second thought.');
@@ -111,9 +109,9 @@ describe('comments and notes', () => {
   });
 
   test('in no place, or one that is not there, are refused and the typed words kept', async () => {
-    const { p, comment, threads } = await reviewed();
+    const { task, comment, threads } = await reviewed();
     await expect(comment('x', {})).rejects.toMatchObject({ code: 'no_anchor' });
-    await expect(comment('x', { thread: 9 })).rejects.toMatchObject({ code: 'thread_not_found' });
+    await expect(comment('x', { thread: 999 })).rejects.toMatchObject({ code: 'thread_not_found' });
     await expect(comment('x', { lines: lines(1), prose: { quote: 'q' } })).rejects.toMatchObject({
       code: 'several_anchors',
     });
@@ -127,7 +125,7 @@ describe('comments and notes', () => {
   });
 
   test('gate accept only if they are comments', async () => {
-    const { call, comment } = await reviewed();
+    const { task, call, comment } = await reviewed();
     await call('lazy/notes/add', { task, body: 'For later.' });
     const { id } = await comment('Wait.', { lines: lines(1) });
     await expect(call('lazy/merge/accept', { task })).rejects.toMatchObject({
@@ -139,7 +137,7 @@ describe('comments and notes', () => {
   });
 
   test('survive a failed launch and a kill before the launch, and arrive exactly once', async () => {
-    const { p, made, call, comment, unblock, messages, restart, rest } = await reviewed();
+    const { task, made, call, comment, unblock, messages, restart, rest } = await reviewed();
     await comment('Precious comment.', { lines: lines(2) });
     await call('lazy/notes/add', { task, body: 'Precious note.' });
 
@@ -169,14 +167,12 @@ describe('comments and notes', () => {
 
   test('follow their line across a turn, a rename and a sync', async () => {
     const body = Array.from({ length: 20 }, (_, index) => `line ${index + 1}\n`).join('');
-    const { p, made, comment, unblock, threads } = await reviewed({
-      repository: { files: { a: body } },
-      agent: `case $turn in
+    p.commit({ a: body });
+    const { task, made, comment, unblock, threads } = await reviewed(`case $turn in
         1) echo end >> a;;
         2) awk 'NR == 8 { print "added" } NR == 15 { $0 = "rewritten" } 1' a > b; mv b a;;
         3) mv a renamed;;
-        *) exit;; esac; commit "Turn $turn"`,
-    });
+        *) exit;; esac; commit "Turn $turn"`);
     const { thread } = await comment('Follows.', { lines: lines(10) });
     await comment('Falls behind.', { lines: lines(15) });
 
@@ -212,7 +208,7 @@ describe('comments and notes', () => {
 
 describe('asks', () => {
   test('are answered in their thread, leave the status alone, and can become a task', async () => {
-    const { p, made, call, comment, unblock, threads } = await reviewed();
+    const { task, made, call, comment, unblock, threads } = await reviewed();
     const { thread } = await comment('Not yet sent.', { lines: lines(2) });
     const question = 'Why shout? It hurts.';
     const answer = await p.text('ask', task, '--reply', String(thread), '-m', question);
@@ -234,7 +230,7 @@ describe('asks', () => {
       status: 'backlog',
     });
     expect((await p.lazy('show', 'why-shout')).prompt).toMatch(
-      /review of t[^]*It hurts[^]*Answer 2/,
+      new RegExp(`review of ${task}[^]*It hurts[^]*Answer 2`),
     );
     await expect(call('lazy/threads/promote', { task, thread })).rejects.toThrow(/why-shout/);
     expect(await threads()).toMatchObject([
@@ -250,7 +246,7 @@ describe('asks', () => {
   });
 
   test('go before an unblock, and one that fails strands nothing and can be sent again', async () => {
-    const { p, made, call, ask, unblock, threads } = await reviewed();
+    const { task, made, call, ask, unblock, threads } = await reviewed();
     const slow = await ask('SLOW');
     const failing = await ask('CRASH');
     const regretted = await ask('Regretted');
@@ -279,15 +275,16 @@ describe('asks', () => {
       ['withdrawn', true],
       ['answered', true],
     ]);
+    const resend = `lazy threads ${task} --resend ${failing.id}`;
     expect(await p.text('threads', task, '--open')).toMatch(
-      /^Thread 2 .*\n.*failed\n\s+CRASH\n[^]*lazy threads t --resend 2\n$/,
+      new RegExp(`^Thread ${failing.thread} .*\n.*failed\n\\s+CRASH\n[^]*${resend}\n$`),
     );
     p.release(made, 'mended');
     expect(await p.text('threads', task, '--resend', String(failing.id))).toContain('Answer 6.');
   });
 
   test('outlive a kill: a waiting one is asked once, and one in flight is not repeated', async () => {
-    const { p, made, ask, answerTo, restart } = await reviewed();
+    const { task, made, ask, answerTo, restart } = await reviewed();
     const inFlight = await ask('SLOW');
     const waiting = await ask('Behind it');
     await expect.poll(() => textOf(p.homeFile(made, 'prompt-2')), { timeout: 20_000 }).not.toBe('');
@@ -298,13 +295,13 @@ describe('asks', () => {
       body: 'SLOW',
       state: 'failed',
       turn: 2,
-      problem: { remedy: { command: `lazy threads t --resend ${inFlight.id}` } },
+      problem: { remedy: { command: `lazy threads ${task} --resend ${inFlight.id}` } },
     });
     expect(existsSync(p.homeFile(made, 'prompt-4'))).toBe(false);
   });
 
   test('that cannot launch are kept with the reason, and an ended task answers from its record', async () => {
-    const { p, call, ask, answerTo } = await reviewed();
+    const { task, call, ask, answerTo } = await reviewed();
     await call('lazy/tasks/create', { code: 'idle', goal: 'Never run' });
     expect(await p.refusal('ask', 'idle', '-m', 'Anyone?')).toMatchObject({ code: 'never_ran' });
     expect((await call('lazy/threads/list', { task: 'idle' })).items).toMatchObject([
@@ -313,7 +310,7 @@ describe('asks', () => {
 
     await call('lazy/merge/accept', { task });
     const late = await p.text('comment', task, '--quote', 'Work', '-m', 'Late');
-    expect(late).toContain('waits until t is reopened');
+    expect(late).toContain(`waits until ${task} is reopened`);
     expect(await p.text('threads', task)).toContain('pending, waits until the task is reopened');
     writeFileSync(join(p.root, 'lazy.toml'), 'not toml');
     const question = await ask('What was it for?');
