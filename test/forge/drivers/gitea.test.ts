@@ -14,7 +14,7 @@ jobs:
 
 describeIf('gitea', 'what only Gitea does', () => {
   let gitea: TestGitea;
-  beforeAll(async () => void (gitea = await startGitea()), 600_000);
+  beforeAll(async () => void (gitea = await startGitea({ hasActions: true })), 600_000);
   afterAll(() => gitea?.stop());
 
   it("reads an Actions job's own log, and knows the comments of Actions for a bot's", async () => {

@@ -1,5 +1,12 @@
+interface Settings {
+  folder: string;
+  user: string;
+  port: number;
+  hasActions: boolean;
+}
+
 /** A Gitea that reaches nothing but itself, and does nothing slowly on purpose. */
-export function appIni({ folder, user, port }: { folder: string; user: string; port: number }) {
+export function appIni({ folder, user, port, hasActions }: Settings) {
   return `
 RUN_USER = ${user}
 WORK_PATH = ${folder}
@@ -13,6 +20,7 @@ OFFLINE_MODE = true
 
 [database]
 DB_TYPE = sqlite3
+PATH = ${folder}/database/gitea.db
 SQLITE_JOURNAL_MODE = WAL
 SQLITE_TIMEOUT = 60000
 
@@ -35,6 +43,9 @@ DISABLE_MIGRATIONS = true
 
 [packages]
 ENABLED = false
+
+[actions]
+ENABLED = ${hasActions}
 
 [cron.update_checker]
 ENABLED = false

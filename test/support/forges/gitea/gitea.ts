@@ -5,9 +5,12 @@ import { ADMIN, PASSWORD, startGiteaServer } from './server';
 
 export type TestGitea = Awaited<ReturnType<typeof startGitea>>;
 
-/** A real Gitea. `url` and `api` are for tests of what only Gitea does. */
-export async function startGitea() {
-  const { url, stop } = await startGiteaServer();
+/**
+ * A real Gitea. `url` and `api` are for tests of what only Gitea does. Actions is off unless it is
+ * asked for, since it runs git many times at each push and comment, with or without workflows.
+ */
+export async function startGitea({ hasActions = false } = {}) {
+  const { url, stop } = await startGiteaServer({ hasActions });
   const api = giteaApi(url);
   for (const username of [LOGINS.owner, LOGINS.colleague, LOGINS.stranger]) {
     await api.call(ADMIN, 'POST', '/admin/users', {

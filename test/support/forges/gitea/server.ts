@@ -6,6 +6,7 @@ import { tmpdir, userInfo } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { promisify } from 'node:util';
+import { writeFiles } from '../../sandbox-folder';
 import { isRoot } from '../../test-engine/programs';
 import { appIni } from './app-ini';
 import { writeHooks } from './hooks';
@@ -18,8 +19,11 @@ export const PASSWORD = 'made-up-password';
 /** Ends Gitea, and all that it started, when the test process closes its input or dies. */
 const KEEPER = '("$@" </dev/null; kill -9 0) & cat >/dev/null; kill -9 0';
 
+/** The files of a database with just those users. Making one takes three starts of the program. */
+let firstDatabase: Record<string, Buffer> | undefined;
+
 /** A new Gitea on loopback, with the users `ADMIN` and `BOT`. */
-export async function startGiteaServer() {
+export async function startGiteaServer({ hasActions }: { hasActions: boolean }) {
   const folder = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), 'lazy-gitea-')));
   const account = accountToRunAs();
   // That account may not be able to reach the cache.
@@ -29,7 +33,7 @@ export async function startGiteaServer() {
   const ini = join(folder, 'app.ini');
   writeHooks(join(folder, 'hooks'), { program, ini });
   const configure = (port: number) => {
-    fs.writeFileSync(ini, appIni({ folder, user: account.username, port }));
+    fs.writeFileSync(ini, appIni({ folder, user: account.username, port, hasActions }));
     for (const path of [folder, ini]) fs.chownSync(path, account.uid, account.gid);
   };
   const options = {
@@ -49,10 +53,21 @@ export async function startGiteaServer() {
   const addUser = (name: string, flags: string) =>
     run(`admin user create --username ${name} --email ${name}@example.test ${flags}`);
 
-  configure(1);
-  await run('migrate');
-  await addUser(ADMIN, `--admin --password ${PASSWORD} --must-change-password=false`);
-  await addUser(BOT, '--user-type bot');
+  const database = join(folder, 'database');
+  fs.mkdirSync(database);
+  const files = () => fs.readdirSync(database);
+  writeFiles(database, firstDatabase ?? {});
+  for (const name of ['.', ...files()])
+    fs.chownSync(join(database, name), account.uid, account.gid);
+  if (firstDatabase === undefined) {
+    configure(1);
+    await run('migrate');
+    await addUser(ADMIN, `--admin --password ${PASSWORD} --must-change-password=false`);
+    await addUser(BOT, '--user-type bot');
+    firstDatabase = Object.fromEntries(
+      files().map((name) => [name, fs.readFileSync(join(database, name))]),
+    );
+  }
 
   for (;;) {
     // Gitea has to know its port beforehand, since its git hooks call it.
