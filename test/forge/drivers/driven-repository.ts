@@ -1,10 +1,13 @@
 import { execFile } from 'node:child_process';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import type { Forge, NewRequest, Squash } from '../../../server/forge/drivers/forge';
 import { forgeNetwork } from '../../../server/forge/drivers/network';
 import { driverFor } from '../../../server/forge/drivers/registry';
 import type { ForgeSite } from '../../../server/forge/drivers/site';
+import { looseRef } from '../../../server/git/loose-ref';
 import type { TestForge } from '../../support/forges/test-forge';
 import { sandbox } from '../../support/sandbox';
 
@@ -15,6 +18,7 @@ export async function drivenRepository(server: TestForge, options?: { isPublic?:
   const remote = await server.newRepository(options);
   const box = sandbox();
   const local = box.repository({ files: { a: LINES } });
+  const gitDir = join(local.root, '.git');
   const network = forgeNetwork({ env: {} });
   const connect = (changes?: Partial<ForgeSite>) =>
     driverFor(server.kind, {
@@ -35,7 +39,7 @@ export async function drivenRepository(server: TestForge, options?: { isPublic?:
 
   /** Commits on `branch`, which starts at `main` if it is new, and gives its head. */
   async function push(branch: string, files: Record<string, string>) {
-    const isNew = local.git('branch', '--list', branch) === '';
+    const isNew = looseRef(gitDir, `refs/heads/${branch}`) === null;
     local.git('checkout', '--quiet', ...(isNew ? ['-b', branch, 'main'] : [branch]));
     const head = local.commit(files);
     await git('push', remote.colleagueUrl, branch);
@@ -56,7 +60,7 @@ export async function drivenRepository(server: TestForge, options?: { isPublic?:
   /** The commit that a ref of the forge's points at, fetched. */
   async function fetch(ref: string) {
     await git('fetch', remote.colleagueUrl, ref);
-    return local.git('rev-parse', 'FETCH_HEAD');
+    return readFileSync(join(gitDir, 'FETCH_HEAD'), 'utf8').split('\t')[0]!;
   }
 
   return { remote, local, git, forge, connect, push, open, fetch };

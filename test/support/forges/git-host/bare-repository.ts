@@ -50,13 +50,16 @@ done
 /** A forge's side of a repository. Its hooks and the front door read their rules from files. */
 export class BareRepository {
   private readonly mergedTrees = new Map<string, string | null>();
+  private readonly commits = new Set<string>();
 
   constructor(
     readonly folder: string,
     protectedPushMessage: string,
   ) {
-    mkdirSync(join(folder, 'hooks'), { recursive: true });
-    this.git('init', '--bare', '--template=', '--initial-branch=main');
+    for (const name of ['hooks', 'objects', 'refs']) {
+      mkdirSync(join(folder, name), { recursive: true });
+    }
+    this.write('HEAD', 'ref: refs/heads/main\n');
     this.write('config', CONFIG);
     this.write('hooks/pre-receive', PRE_RECEIVE);
     this.write('hooks/post-receive', POST_RECEIVE);
@@ -91,6 +94,14 @@ export class BareRepository {
 
   tip(branch: string) {
     return this.commitAt(`refs/heads/${branch}`);
+  }
+
+  /** Nothing collects garbage here, so git is asked about an id only until it has been found. */
+  hasCommit(name: string) {
+    if (this.commits.has(name)) return true;
+    const { status, stdout } = this.run(['rev-parse', '--verify', '--quiet', `${name}^{commit}`]);
+    if (status === 0) this.commits.add(stdout.trim());
+    return status === 0;
   }
 
   isAncestor(ancestor: string, commit: string) {

@@ -16,6 +16,9 @@ export interface FrontDoorSettings {
 const GIT_PATH = /^\/([\w-]+\/[\w-]+)(?:\.git)?\/(info\/refs|git-upload-pack|git-receive-pack)$/;
 const { folder, apiPort } = JSON.parse(process.argv[1]!) as FrontDoorSettings;
 
+/** What git says first to each fetch in version 2. It names no ref, and all have one config. */
+let capabilities: Buffer | undefined;
+
 const server = createServer((incoming, response) => {
   const url = new URL(incoming.url!, 'http://127.0.0.1');
   const [, repository] = GIT_PATH.exec(url.pathname) ?? [];
@@ -68,6 +71,11 @@ function serveGit(
 ) {
   const isListing = incoming.method === 'GET';
   const protocol = String(incoming.headers['git-protocol'] ?? '');
+  const type = `application/x-git-${service}-${isListing ? 'advertisement' : 'result'}`;
+  const answer = (body: Buffer) => void response.writeHead(200, { 'content-type': type }).end(body);
+  const asksCapabilities = isListing && service === 'upload-pack' && protocol === 'version=2';
+  if (asksCapabilities && capabilities) return answer(capabilities);
+
   const flags = ['--stateless-rpc', ...(isListing ? ['--advertise-refs'] : [])];
   const git = spawn('git', [service, ...flags, gitDir], {
     stdio: ['pipe', 'pipe', 'ignore'],
@@ -85,8 +93,9 @@ function serveGit(
     chunks.push(Buffer.from(`${(line.length + 4).toString(16).padStart(4, '0')}${line}0000`));
   }
   git.stdout.on('data', (chunk: Buffer) => chunks.push(chunk));
-  git.on('close', () => {
-    const type = `application/x-git-${service}-${isListing ? 'advertisement' : 'result'}`;
-    response.writeHead(200, { 'content-type': type }).end(Buffer.concat(chunks));
+  git.on('close', (code) => {
+    const body = Buffer.concat(chunks);
+    if (asksCapabilities && code === 0) capabilities = body;
+    answer(body);
   });
 }

@@ -70,7 +70,7 @@ export const pipelineRoutes = [
 ];
 
 function hasCommit({ repository, name }: Asked) {
-  return repository.bare.isAncestor(name, name);
+  return repository.bare.hasCommit(name);
 }
 
 function ciPage(asked: Asked, items: unknown[]): ApiReply {
