@@ -41,8 +41,7 @@ for (const kind of TEST_FORGES) {
     test.each(['squash', 'merge', 'rebase'] as const)(
       "someone's %s completes the task, which can be traced, reverted and reopened",
       async (method) => {
-        await p.worked(method);
-        await p.again(method);
+        await p.worked(method, undefined, 'A twofold turn.');
         const { pullRequest } = await p.submit(method);
         await p.colleaguePushes('main', { [`beside-${method}`]: 'theirs\n' });
         await p.origin.merge(pullRequest.number, method);

@@ -18,8 +18,13 @@ import { stopDaemons } from '../../support/project-driver';
 import { sandboxIn, writeFiles } from '../../support/sandbox-folder';
 import { startRelay } from './relay';
 
-/** Each turn adds a file. Told to "linger", it also leaves one uncommitted and never ends. */
-const AGENT = `echo "$LAZY_TASK $turn" > "$LAZY_TASK-$turn"; commit "Add $LAZY_TASK-$turn"
+/**
+ * Each turn adds a file, and a "twofold" one adds a second in a commit of its own. Told to "linger",
+ * it also leaves one uncommitted and never ends.
+ */
+const AGENT = `add() { echo "$LAZY_TASK $1" > "$LAZY_TASK-$1"; commit "Add $LAZY_TASK-$1"; }
+add $turn
+case "$prompt" in *twofold*) add 2;; esac
 case "$prompt" in *linger*) echo draft > draft; touch "$HOME/lingering"; await_file never;; esac`;
 
 export type Site = Awaited<ReturnType<typeof openSite>>;
@@ -76,8 +81,8 @@ async function openSite(kind: ForgeKind) {
     return show(code);
   }
 
-  async function worked(code: string, parent?: string) {
-    await send('tasks/create', { code, goal: `Do ${code}`, parent });
+  async function worked(code: string, parent?: string, prompt?: string) {
+    await send('tasks/create', { code, goal: `Do ${code}`, parent, prompt });
     await call('turns/start', code);
     return rested(code);
   }
@@ -141,7 +146,8 @@ async function openSite(kind: ForgeKind) {
     },
 
     async followedThrough(code: string) {
-      await expect.poll(async () => (await show(code)).status).toBe('complete');
+      // Each look runs git.
+      await expect.poll(async () => (await show(code)).status, { interval: 250 }).toBe('complete');
       await expect.poll(async () => (await call('followThrough/list', code)).steps).toEqual([]);
       return show(code);
     },
