@@ -2,7 +2,7 @@ import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { buildSync } from 'esbuild';
 import { expect, test } from 'vitest';
-import { reusedProject } from '../e2e/reused-project';
+import { reusedProject } from '../support/reused-project';
 import { shellAgent, textOf } from '../support/project';
 import { writeFiles } from '../support/sandbox';
 import { always, scriptedServer } from '../support/scripted-server';

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import type { Command } from 'vscode-languageserver';
 import { type DiffDocument, toUriParts } from '../../shared/diff-document';
-import { reusedProject } from '../e2e/reused-project';
+import { reusedProject } from '../support/reused-project';
 import { fileUri, lspEditor } from '../support/lsp-editor';
 import { project, textOf } from '../support/project';
 import { sandbox } from '../support/sandbox';
@@ -17,7 +17,8 @@ const reuse = reusedProject({ repository: SAMPLE.repository });
 
 async function started(agent = sampleAgent()) {
   const { p, t } = await reuse({ agent, config: SAMPLE.config });
-  return startedIn(p, t);
+  const loggedBefore = textOf(p.layout().log).length;
+  return { ...(await startedIn(p, t)), logged: () => textOf(p.layout().log).slice(loggedBefore) };
 }
 
 async function startedIn(p: ReturnType<typeof project>, t: string) {
@@ -96,7 +97,7 @@ describe("a review's findings", () => {
   });
 
   test('find a place however the reviewer names it, and no other document gets any', async () => {
-    const { p, t, e, base, diffUri } = await started(
+    const { p, t, e, base, diffUri, logged } = await started(
       sampleAgent([
         { severity: 'low', file: './kept', body: 'The \u001b[2Jwhole file.' },
         { severity: 'medium', file: 'kept', line: 99, body: 'Past the end.' },
@@ -105,7 +106,6 @@ describe("a review's findings", () => {
         { severity: 'high', file: '../outside', line: 1, body: 'Nowhere.' },
       ]),
     );
-    const loggedBefore = textOf(p.layout().log).length;
     await p.lazy('review', t);
     const unmarked = [
       diffUri('rules', { side: 'old' }),
@@ -127,7 +127,7 @@ describe("a review's findings", () => {
     expect(e.diagnostics.get(kept)!.map(({ severity }) => severity)).toEqual([3, 2]);
     expect([...e.diagnostics.keys()]).toEqual([kept, gone]);
     for (const uri of unmarked) expect(await e.titles(uri)).not.toContain('Approve');
-    expect(textOf(p.layout().log).slice(loggedBefore)).not.toMatch(/failed|could not/);
+    expect(logged()).not.toMatch(/failed|could not/);
   });
 
   test("reach an editor that has resolved a link on the way to lazy's home", async () => {

@@ -4,7 +4,7 @@ import { describe, expect, onTestFinished, test } from 'vitest';
 import { DaemonClient } from '../../server/client/daemon-client';
 import { LIMITS } from '../../shared/limits';
 import { METHODS } from '../../shared/protocol/methods';
-import { reusedProject } from '../e2e/reused-project';
+import { reusedProject } from '../support/reused-project';
 import { project } from '../support/project';
 
 /** A connection that speaks the wire format by hand. */

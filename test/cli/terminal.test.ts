@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { runningDaemons } from '../../server/client/all-daemons';
 import { stopDaemon } from '../../server/client/stop-daemon';
-import { reusedProject } from '../e2e/reused-project';
+import { reusedProject } from '../support/reused-project';
 import { project, textOf } from '../support/project';
 import { describeIf } from '../support/requirements';
 import { terminal } from '../support/terminal';

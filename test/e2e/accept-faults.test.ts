@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { project, textOf } from '../support/project';
 import { writeFiles } from '../support/sandbox';
-import { reusedProject } from './reused-project';
+import { reusedProject } from '../support/reused-project';
 
 const CHANGES_A_AND_ADDS_C = 'echo task > a; echo c > c; commit Change';
 const ADDS_ITS_OWN_FILE = 'echo x > "$LAZY_TASK"; commit Add';

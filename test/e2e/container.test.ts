@@ -9,7 +9,7 @@ import { engine } from '../support/engine';
 import { project, type ProjectOptions, textOf } from '../support/project';
 import { describeIf } from '../support/requirements';
 import { writeFiles } from '../support/sandbox';
-import { reusedProject } from './reused-project';
+import { reusedProject } from '../support/reused-project';
 
 const inContainer = (options: ProjectOptions) => project({ ...options, runner: 'docker' });
 const replyOf = (task) => task.turns.findLast(({ kind }) => kind === 'work').content.trim();

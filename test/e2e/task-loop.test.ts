@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { isRunning, project, shellAgent, textOf } from '../support/project';
 import { writeFiles } from '../support/sandbox';
-import { reusedProject } from './reused-project';
+import { reusedProject } from '../support/reused-project';
 
 const reuse = reusedProject();
 

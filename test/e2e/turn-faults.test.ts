@@ -7,7 +7,7 @@ import { ASKS_ONCE } from '../support/asks-the-model';
 import { DRIVER } from '../support/store';
 import { ADDS_C, isRunning, project, shellAgent, textOf } from '../support/project';
 import { always, fail, say, scriptedModel } from '../support/scripted-model';
-import { reusedProject } from './reused-project';
+import { reusedProject } from '../support/reused-project';
 
 async function projectWithModel(
   steps,

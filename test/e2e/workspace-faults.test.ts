@@ -6,7 +6,7 @@ import { describe, expect, onTestFinished, test } from 'vitest';
 import { project, textOf } from '../support/project';
 import { describeIf } from '../support/requirements';
 import { writeFiles } from '../support/sandbox';
-import { reusedProject } from './reused-project';
+import { reusedProject } from '../support/reused-project';
 
 const reuse = reusedProject();
 

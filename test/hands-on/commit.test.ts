@@ -1,7 +1,7 @@
 import { chmodSync, existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { reusedProject } from '../e2e/reused-project';
+import { reusedProject } from '../support/reused-project';
 import { engine } from '../support/engine';
 import { ADDS_C, project, textOf } from '../support/project';
 import { describeIf } from '../support/requirements';

@@ -4,7 +4,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { DaemonClient } from '../../server/client/daemon-client';
 import { METHODS } from '../../shared/protocol/methods';
 import { TerminalInput } from '../../shared/terminal-input';
-import { reusedProject } from '../e2e/reused-project';
+import { reusedProject } from '../support/reused-project';
 import { engine } from '../support/engine';
 import { engineGate } from '../support/engine-gate';
 import { FIND_STRAGGLERS, STRAGGLERS } from '../support/full-screen';

@@ -2,9 +2,10 @@ import { expect, test } from 'vitest';
 import { project, type ProjectOptions, shellAgent, textOf } from '../support/project';
 import { describeIf } from '../support/requirements';
 import { callTool, say, scriptedModel } from '../support/scripted-model';
-import { sharedProject } from './shared-project';
+import { reusedProject } from '../support/reused-project';
 
-const { p, prepare } = sharedProject();
+const reuse = reusedProject();
+const p = reuse.project;
 
 const STATEMENTS = { security: 'Nothing found.', data_integrity: 'Nothing found.' };
 const CLEAN = { verdict: 'clean', ...STATEMENTS };
@@ -18,13 +19,13 @@ const submit = (review: object) => `lazy-agent call lazy_submit_review '${JSON.s
 const WRITES = `echo "turn $turn" >> c; commit Work; lazy-agent call lazy_final '{"note": "Done."}'`;
 
 /** Gives the code for the test's task. */
-function reviewed(
+async function reviewed(
   reviewer: string,
   review: Record<string, unknown>,
   more: ProjectOptions['config'] = {},
 ) {
   const agent = `if [ "$LAZY_TURN_KIND" = review ]; then ${reviewer}; else ${WRITES}; fi`;
-  return prepare(agent, { review, ...more });
+  return (await reuse({ agent, config: { review, ...more } })).t;
 }
 
 const replies = (task) => task.turns.filter(({ role }) => role === 'agent');
@@ -38,7 +39,7 @@ const gatesOf = async (t: string, ...flags: string[]) =>
   );
 
 test('low_high drafts at low effort, then reviews and revises at high, all in one stretch of work', async () => {
-  const t = reviewed(submit(FAULT), { mode: 'low_high' });
+  const t = await reviewed(submit(FAULT), { mode: 'low_high' });
   const task = await p.work(t);
 
   expect(replies(task).map(({ kind, effort }) => `${kind} ${effort}`)).toEqual([
@@ -54,7 +55,7 @@ test('low_high drafts at low effort, then reviews and revises at high, all in on
 
 test('a review that needs a person and shuts no gate is a warning, until a turn has worked on it', async () => {
   const doubt = submit({ ...FAULT, verdict: 'needs_human' });
-  const t = reviewed(`if [ $turn = 2 ]; then ${doubt}; else ${submit(CLEAN)}; fi`, {
+  const t = await reviewed(`if [ $turn = 2 ]; then ${doubt}; else ${submit(CLEAN)}; fi`, {
     mode: 'low_high',
   });
   const client = await p.connect();
@@ -78,7 +79,7 @@ test('a review that needs a person and shuts no gate is a warning, until a turn 
 });
 
 test("a task's own effort and review mode win over the project's", async () => {
-  const t = reviewed(submit(CLEAN), { mode: 'low_high' });
+  const t = await reviewed(submit(CLEAN), { mode: 'low_high' });
 
   expect(replies(await p.work(t, '--effort', 'max')).map(({ effort }) => effort)).toEqual([
     'max',
@@ -88,7 +89,7 @@ test("a task's own effort and review mode win over the project's", async () => {
 });
 
 test("a separate review's finding holds accept until the agent has worked on it", async () => {
-  const t = reviewed(`if [ $turn = 2 ]; then ${submit(FAULT)}; else ${submit(CLEAN)}; fi`, {
+  const t = await reviewed(`if [ $turn = 2 ]; then ${submit(FAULT)}; else ${submit(CLEAN)}; fi`, {
     mode: 'separate',
   });
   const task = await p.work(t);
@@ -107,7 +108,7 @@ test("a separate review's finding holds accept until the agent has worked on it"
 });
 
 test('automatic fixes stop at their cap, and say so', async () => {
-  const t = reviewed(
+  const t = await reviewed(
     submit(FAULT),
     { mode: 'separate', auto_fix: true },
     { daemon: { max_auto_turns: 2 } },
@@ -125,7 +126,7 @@ test.each([
   ['gives no findings for its verdict', `${submit({ ...FAULT, findings: [] })} || true`],
   ['leaves out a statement', `${submit({ verdict: 'clean', security: 'Fine.' })} || true`],
 ])('a reviewer that %s has failed, and is never clean', async (_case, reviewer) => {
-  const t = reviewed(reviewer, { mode: 'separate' });
+  const t = await reviewed(reviewer, { mode: 'separate' });
 
   expect(await p.work(t)).toMatchObject({ status: 'blocked' });
   expect(await p.lazy('review', t, '--list')).toMatchObject([{ verdict: 'failed', findings: [] }]);
@@ -134,7 +135,7 @@ test.each([
 
 test('a requested review leaves the status alone, cannot commit, always counts, and can start a fix', async () => {
   const reviewer = `lazy-agent tools | grep -o '^lazy_[a-z_]*' | xargs; ${submit({ ...FAULT, verdict: 'clean' })}`;
-  const t = reviewed(reviewer, { mode: 'off', gate: 'never' });
+  const t = await reviewed(reviewer, { mode: 'off', gate: 'never' });
   const before = await p.work(t);
 
   expect(await p.lazy('review', t)).toMatchObject({
@@ -154,7 +155,7 @@ test('a requested review leaves the status alone, cannot commit, always counts, 
 test.each(['stop', 'kill'])(
   'a %s in the middle of an automatic review leaves nothing stuck',
   async (how) => {
-    const t = reviewed(`[ $turn != 2 ] || await_file never; ${submit(CLEAN)}`, {
+    const t = await reviewed(`[ $turn != 2 ] || await_file never; ${submit(CLEAN)}`, {
       mode: 'low_high',
     });
     const task = await p.start(t);
@@ -188,7 +189,7 @@ test('uncommitted work gets one nudge, whether or not that helps', async () => {
 
 test('a post_turn that fails is shown in place of a review, and its remedy tells the agent', async () => {
   const post_turn = 'grep -q "turn 2" c || { echo "1 test failed"; exit 1; }';
-  const t = reviewed(submit(CLEAN), { mode: 'separate' }, { automation: { post_turn } });
+  const t = await reviewed(submit(CLEAN), { mode: 'separate' }, { automation: { post_turn } });
   const task = await p.work(t);
   expect([kinds(task), task.problem.code]).toEqual(['work', 'post_turn_failed']);
 
@@ -205,9 +206,9 @@ test('a dry run lists every gate at once, and approvals count only for an accept
     work1) echo new > a; echo new > b; echo c > c; commit Work; lazy-agent call lazy_final '{}'; echo x > draft
       lazy-agent call lazy_raise '{"blocking": true, "content": "Which database?"}';;
     *) await_file never;; esac`;
-  const t = prepare(agent, {
-    review: { mode: 'separate' },
-    permissions: { protected: ['a', 'b'] },
+  const { t } = await reuse({
+    agent,
+    config: { review: { mode: 'separate' }, permissions: { protected: ['a', 'b'] } },
   });
   expect(await p.work(t)).toMatchObject({ status: 'conflict' });
   await p.lazy('protected', t, '--reject', 'b');
@@ -251,7 +252,9 @@ test('a dry run lists every gate at once, and approvals count only for an accept
 test.each(['review', 'ask'])(
   'a running %s holds accept, and ends with a stop or a close',
   async (kind) => {
-    const t = prepare(`[ "$LAZY_TURN_KIND" = work ] || await_file never; ${WRITES}`);
+    const { t } = await reuse({
+      agent: `[ "$LAZY_TURN_KIND" = work ] || await_file never; ${WRITES}`,
+    });
     const task = await p.work(t);
     const read = async (run: number) => {
       const reader = p.background(kind, t, ...(kind === 'ask' ? ['-m', 'Why?'] : []));
@@ -273,7 +276,7 @@ test.each(['killed', 'stopped'])(
   'a daemon that is %s during post_turn keeps the turn, and runs the check again',
   async (how) => {
     const post_turn = '[ ! -e "$HOME/checking" ] || exit 1; echo yes > "$HOME/checking"; sleep 600';
-    const t = reviewed(submit(CLEAN), { mode: 'off' }, { automation: { post_turn } });
+    const t = await reviewed(submit(CLEAN), { mode: 'off' }, { automation: { post_turn } });
     const task = await p.start(t);
     await expect.poll(() => textOf(p.homeFile(task, 'checking'))).not.toBe('');
     await (how === 'killed' ? p.killDaemon() : p.lazy('daemon', 'stop'));
@@ -285,7 +288,7 @@ test.each(['killed', 'stopped'])(
 );
 
 test("feedback sent during a turn waits for a person's turn, and does not ride lazy's fix", async () => {
-  const t = reviewed(`await_file go; [ $turn != 2 ] || ${submit(FAULT)}`, {
+  const t = await reviewed(`await_file go; [ $turn != 2 ] || ${submit(FAULT)}`, {
     mode: 'separate',
     auto_fix: true,
   });

@@ -1,11 +1,12 @@
 import { describe, expect, test } from 'vitest';
 import { LIMITS } from '../../shared/limits';
-import { sharedProject } from './shared-project';
+import { reusedProject } from '../support/reused-project';
 
-const { p, prepare } = sharedProject();
+const reuse = reusedProject();
+const p = reuse.project;
 
 async function asking(answer: string) {
-  const task = prepare(`if [ "$LAZY_TURN_KIND" = ask ]; then ${answer}; fi`);
+  const { t: task } = await reuse({ agent: `if [ "$LAZY_TURN_KIND" = ask ]; then ${answer}; fi` });
   const made = await p.work(task);
   const client = await p.connect();
   return {

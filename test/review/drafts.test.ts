@@ -1,12 +1,13 @@
 import { expect, test } from 'vitest';
 import { MOST_DRAFT_BOXES, tickKey } from '../../shared/drafts';
 import { ADDS_C } from '../support/project';
-import { sharedProject } from './shared-project';
+import { reusedProject } from '../support/reused-project';
 
-const { p, prepare } = sharedProject();
+const reuse = reusedProject();
+const p = reuse.project;
 
 async function reviewed(agent = ADDS_C) {
-  const task = prepare(agent);
+  const { t: task } = await reuse({ agent });
   const client = await p.connect();
   const created = await client.call('lazy/tasks/create', { code: task, goal: 'T' });
   const settled = () => client.call('lazy/tasks/wait', { tasks: [task] });

@@ -1,14 +1,17 @@
 import { describe, expect, test } from 'vitest';
-import { sharedProject } from './shared-project';
+import { reusedProject } from '../support/reused-project';
 
-const { p, prepare } = sharedProject({ files: { a: 'one\ntwo\nthree\n', b: 'untouched\n' } });
+const reuse = reusedProject({
+  repository: { files: { a: 'one\ntwo\nthree\n', b: 'untouched\n' } },
+});
+const p = reuse.project;
 
 /** Each turn runs the script that its feedback holds. */
 const AGENT = 'eval "$(printf "%s\\n" "$prompt" | sed -n "s/.*RUN //p" | tail -1)"; commit Work';
 const write = (file: string, words: string) => `printf '%s\\n' ${words} > ${file}`;
 
 async function reviewed(first: string) {
-  const task = prepare(AGENT);
+  const { t: task } = await reuse({ agent: AGENT });
   await p.work(task, '--prompt', `RUN ${first}`);
   const client = await p.connect();
   const rangeOf = async (scope = {}) => {

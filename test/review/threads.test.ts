@@ -2,9 +2,10 @@ import { existsSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { textOf } from '../support/project';
-import { sharedProject } from './shared-project';
+import { reusedProject } from '../support/reused-project';
 
-const { p, prepare } = sharedProject({ files: { a: 'one\ntwo\nthree\n' } });
+const reuse = reusedProject({ repository: { files: { a: 'one\ntwo\nthree\n' } } });
+const p = reuse.project;
 const lines = (line: number) => ({ file: 'a', line });
 
 /** Changes line 2 of `a` in its first turn, and answers each question with its turn's number. */
@@ -16,9 +17,10 @@ fi
 if [ $turn = 1 ]; then printf 'one\\nTWO\\nthree\\n' > a; commit "Shout"; fi
 echo "Work $turn."`;
 
-/** A task that has had one turn. */
-async function reviewed(agent = AGENT) {
-  const task = prepare(agent);
+/** A task that has had one turn. `files` are committed to `main` first. */
+async function reviewed(agent = AGENT, files?: Record<string, string>) {
+  const { t: task } = await reuse({ agent });
+  if (files) p.commit(files);
   let client = await p.connect();
   const made = await client.call('lazy/tasks/create', { code: task, goal: 'Do t' });
   await client.call('lazy/turns/start', { task });
@@ -167,12 +169,12 @@ describe('comments and notes', () => {
 
   test('follow their line across a turn, a rename and a sync', async () => {
     const body = Array.from({ length: 20 }, (_, index) => `line ${index + 1}\n`).join('');
-    p.commit({ a: body });
-    const { task, made, comment, unblock, threads } = await reviewed(`case $turn in
+    const agent = `case $turn in
         1) echo end >> a;;
         2) awk 'NR == 8 { print "added" } NR == 15 { $0 = "rewritten" } 1' a > b; mv b a;;
         3) mv a renamed;;
-        *) exit;; esac; commit "Turn $turn"`);
+        *) exit;; esac; commit "Turn $turn"`;
+    const { task, made, comment, unblock, threads } = await reviewed(agent, { a: body });
     const { thread } = await comment('Follows.', { lines: lines(10) });
     await comment('Falls behind.', { lines: lines(15) });
 

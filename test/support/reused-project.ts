@@ -1,7 +1,7 @@
 import { vi } from 'vitest';
-import { ADDS_C, type ProjectOptions, shellAgent } from '../support/project';
-import type { Config } from '../support/project-driver';
-import { suiteProject } from '../support/suite-project';
+import { ADDS_C, type ProjectOptions, shellAgent } from './project';
+import type { Config } from './project-driver';
+import { suiteProject } from './suite-project';
 
 /**
  * One daemon for the tests of a suite, since starting one and warming it up is half of what a short
@@ -31,12 +31,13 @@ export function reusedProject(options: Pick<ProjectOptions, 'runner' | 'reposito
     p.git('clean', '--quiet', '--force', '-dx', '--exclude', 'lazy.toml');
   }
 
-  return async function reuse({ agent = ADDS_C, config = {} as Config } = {}) {
+  async function reuse({ agent = ADDS_C, config = {} as Config } = {}) {
     if (firstCommit === undefined) firstCommit = p.git('rev-parse', 'main');
     else await clearUp(firstCommit);
     p.resetConfig({ agents: { script: shellAgent(agent) } });
     p.configure(config);
     uses += 1;
     return { p, t: `t${uses}` };
-  };
+  }
+  return Object.assign(reuse, { project: p });
 }
