@@ -30,8 +30,12 @@ export function controlsOf(page: Page) {
 
   async function setExpanded(title: Text | number, expanded: boolean) {
     const header = view(title).locator('.pane-header');
-    if ((await header.getAttribute('aria-expanded')) === String(expanded)) return;
-    await header.click({ position: { x: 10, y: 10 } });
+    // A view that comes or goes moves the others from under the pointer.
+    await retrying(async (timeout) => {
+      if ((await header.getAttribute('aria-expanded')) === String(expanded)) return;
+      await header.click({ position: { x: 10, y: 10 }, timeout });
+      await header.and(page.locator(`[aria-expanded=${expanded}]`)).waitFor({ timeout });
+    });
   }
 
   /** Gives a function that tells whether a click has since arrived within `selector`. */

@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, it } from 'vitest';
-import { describeIf } from '../support/requirements';
-import { writeFiles } from '../support/sandbox';
-import { calls, commits, says } from './support/agent-steps';
-import { suiteWorkbench } from './support/suite-workbench';
+import { beforeAll, expect, it } from 'vitest';
+import { writeFiles } from '../../support/sandbox';
+import { calls, commits, says } from '../support/agent-steps';
+import { takeOver } from '../support/take-over';
+import type { Workbench } from '../support/workbench';
 
 const REPORT = {
   sections: [
@@ -16,13 +16,16 @@ const AGENT = `${commits('Ship large orders for free', { 'cart.py': 'FREE_FROM =
 ${calls('lazy_report', REPORT)}
 ${says('Shipping is free from 50. [Quit](command:workbench.action.quit)')}`;
 
-describeIf('vscode', 'commands in a window', () => {
-  const code = suiteWorkbench({
+export function commandsTests(code: Workbench) {
+  takeOver(code, {
     agent: AGENT,
     prepare: async ({ project }) => {
       await project.work('shipping', '--prompt', 'Ship large orders for free.\n\n- Keep the tax.');
     },
   });
+  // The commands and a draft must work with lazy's views closed.
+  beforeAll(() => code.palette('View: Show Explorer'));
+
   const editor = () => code.page.locator('.editor-instance .monaco-editor[data-uri*=".md"]');
   const lens = (text: string) => editor().locator('.codelens-decoration a', { hasText: text });
 
@@ -103,5 +106,7 @@ describeIf('vscode', 'commands in a window', () => {
     await code.screenshotThemes('accept-pick');
     await code.pick('Do shipping');
     await expect.poll(() => project.git('log', '-1', '--format=%s')).toBe('Do shipping');
+    // The next suite could not close a task that is still merging.
+    await expect.poll(async () => (await project.lazy('show', 'shipping')).status).toBe('complete');
   });
-});
+}

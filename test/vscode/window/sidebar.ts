@@ -1,42 +1,34 @@
 import { expect, it } from 'vitest';
-import { describeIf } from '../support/requirements';
-import { calls } from './support/agent-steps';
-import { suiteWorkbench } from './support/suite-workbench';
+import { calls } from '../support/agent-steps';
+import type { Workbench } from '../support/workbench';
 
 const progress = (message: string) => calls('lazy_update_progress', { message });
 const writes = (file: string) =>
   `mkdir -p src; echo $LAZY_TASK > src/${file}; commit Work; ${calls('lazy_final', { note: 'Done, with tests.' })}`;
 
-describeIf('vscode', 'the sidebar', () => {
-  let busy: { id: string };
-  const code = suiteWorkbench({
-    async prepare({ project }) {
-      const question = {
-        blocking: true,
-        content:
-          'Should sessions outlive a restart?\n\nThey are kept in a `Map<string, Session>` now.\n\n<img src="x"> ![a](x)',
-        options: ['Keep them in memory', 'Store them in SQLite'],
-      };
-      project.agentFor('login', `${calls('lazy_raise', question)}; ${writes('routes.ts')}`);
-      project.agentFor('logout', writes('routes.ts'));
-      project.agentFor(
-        'search',
-        `echo Indexing.; ${progress('Reading the code')}; await_file next; ${progress('Running the tests')}; await_file end; ${writes('search.ts')}`,
-      );
-      await project.work('login');
-      await project.work('logout');
-      await project.text(
-        'create',
-        '--code',
-        'captcha',
-        '--goal',
-        'Add a captcha',
-        '--parent',
-        'login',
-      );
-      busy = await project.start('search');
-    },
-  });
+let busy: { id: string };
+
+/** For before the window opens. */
+export async function prepareSidebar({ project }: Workbench) {
+  const question = {
+    blocking: true,
+    content:
+      'Should sessions outlive a restart?\n\nThey are kept in a `Map<string, Session>` now.\n\n<img src="x"> ![a](x)',
+    options: ['Keep them in memory', 'Store them in SQLite'],
+  };
+  project.agentFor('login', `${calls('lazy_raise', question)}; ${writes('routes.ts')}`);
+  project.agentFor('logout', writes('routes.ts'));
+  project.agentFor(
+    'search',
+    `echo Indexing.; ${progress('Reading the code')}; await_file next; ${progress('Running the tests')}; await_file end; ${writes('search.ts')}`,
+  );
+  await project.work('login');
+  await project.work('logout');
+  await project.text('create', '--code', 'captcha', '--goal', 'Add a captcha', '--parent', 'login');
+  busy = await project.start('search');
+}
+
+export function sidebarTests(code: Workbench) {
   const attribute = (view: string, text: string | RegExp, name: string) =>
     code.row(view, text).getAttribute(name);
 
@@ -153,4 +145,4 @@ describeIf('vscode', 'the sidebar', () => {
     await code.row('Tasks', 'ranking').waitFor();
     expect(await attribute('Tasks', /^login/, 'aria-expanded')).toBe('false');
   });
-});
+}

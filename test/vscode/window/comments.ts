@@ -1,7 +1,7 @@
 import type { Locator } from 'playwright-core';
 import { expect, it } from 'vitest';
-import { describeIf } from '../support/requirements';
-import { suiteWorkbench } from './support/suite-workbench';
+import { takeOver } from '../support/take-over';
+import type { Workbench } from '../support/workbench';
 
 const LOGIN = `export function login(user) {
   const session = open(user);
@@ -24,15 +24,14 @@ else
   echo 'Now a day.'
 fi`;
 
-describeIf('vscode', 'comments in a diff', () => {
+export function commentsTests(code: Workbench) {
   let task: { id: string };
-  const code = suiteWorkbench({
+  takeOver(code, {
     agent: AGENT,
     config: { permissions: { protected: ['*.test.js'] } },
     repository: {
       files: { 'login.js': LOGIN, 'login.test.js': 'check(remembers);\n', 'old.test.js': 'x;\n' },
     },
-    settings: { 'comments.openView': 'never', 'diffEditor.useInlineViewWhenSpaceIsLimited': false },
     async prepare({ project }) {
       task = await project.work('fix');
     },
@@ -63,8 +62,7 @@ describeIf('vscode', 'comments in a diff', () => {
   }
 
   it('adds a comment on either side, labelled with its delivery', async () => {
-    await code.openSidebar();
-    await code.row('Tasks', 'Do fix').click();
+    await code.clickFor(code.row('Tasks', 'Do fix'), code.row(1, 'Do fix'));
     await code.collapseView('Review Queue');
     await code.collapseView('Tasks');
     await openFile('login.js');
@@ -88,7 +86,8 @@ describeIf('vscode', 'comments in a diff', () => {
     await startReply(thread, 'Half a ');
     await code.screenshotThemes('comments-stream');
     code.project.release(task, 'finish');
-    await code.project.text('comment', 'fix', '--reply', '3', '-m', 'From the terminal.');
+    const [, , asked] = await threads();
+    await code.project.text('comment', 'fix', '--reply', `${asked.id}`, '-m', 'From the terminal.');
     await expect.poll(() => thread.innerText()).toMatch(/From the terminal/);
     await expect.poll(() => thread.innerText()).toMatch(/Answered in turn[^]*ends is a risk/);
     await code.page.keyboard.type('reply');
@@ -117,7 +116,8 @@ describeIf('vscode', 'comments in a diff', () => {
     await expect.poll(() => thread.innerText()).toMatch(/edited[^]*now\? Anyone\?/);
 
     await edit(' Late.');
-    await code.project.text('threads', 'fix', '--withdraw', '2');
+    const [, { messages }] = await threads();
+    await code.project.text('threads', 'fix', '--withdraw', `${messages[0].id}`);
     await press(thread, 'Save');
     await code.notification('has been withdrawn').waitFor();
     await expect
@@ -234,4 +234,4 @@ describeIf('vscode', 'comments in a diff', () => {
     await code.thread('Sure?').waitFor();
     await code.screenshotThemes('comments-conversation');
   });
-});
+}

@@ -1,9 +1,9 @@
 import { expect, it } from 'vitest';
-import { describeIf } from '../support/requirements';
-import { calls } from './support/agent-steps';
-import { IN_ONE_FOLDER, writesManyFiles } from './support/many-files';
-import { BLUE_PNG, PICTURE_WIDTH, RED_PNG } from './support/pictures';
-import { suiteWorkbench } from './support/suite-workbench';
+import { calls } from '../support/agent-steps';
+import { IN_ONE_FOLDER, writesManyFiles } from '../support/many-files';
+import { BLUE_PNG, PICTURE_WIDTH, RED_PNG } from '../support/pictures';
+import { takeOver } from '../support/take-over';
+import type { Workbench } from '../support/workbench';
 
 const VIEW = 'Under Review';
 
@@ -35,10 +35,9 @@ const AGENT = `if [ $turn = 1 ]; then
   echo 'Prices are rounded.'
 else echo "// turn $turn" >> src/shop/cart.js; commit More; fi`;
 
-describeIf('vscode', 'reviewing in the workbench', () => {
-  const code = suiteWorkbench({
+export function reviewTests(code: Workbench) {
+  takeOver(code, {
     config: { permissions: { protected: ['package.json', 'logo.png'] } },
-    settings: { 'comments.openView': 'never' },
     repository: {
       files: {
         'src/shop/cart.js': 'export const total = sum;\n',
@@ -50,12 +49,12 @@ describeIf('vscode', 'reviewing in the workbench', () => {
       },
     },
     async prepare({ project }) {
-      project.agentFor('prices', AGENT);
+      project.agentFor('rounding', AGENT);
       project.agentFor('huge', writesManyFiles(5000, IN_ONE_FOLDER));
-      await Promise.all([project.work('prices'), project.work('huge')]);
+      await Promise.all([project.work('rounding'), project.work('huge')]);
       await project.text(
         'comment',
-        'prices',
+        'rounding',
         '-m',
         'Why?',
         '--file',
@@ -79,10 +78,9 @@ describeIf('vscode', 'reviewing in the workbench', () => {
   }
 
   it('shows the gates and the files, and opens a diff', async () => {
-    await code.openSidebar();
     await code.collapseView('Review Queue');
     await code.collapseView('Tasks');
-    await review('prices');
+    await review('rounding');
     await code.row(VIEW, 'Decide on 2 protected files').waitFor();
     await fileRow('cart.js').click();
 
@@ -97,7 +95,7 @@ describeIf('vscode', 'reviewing in the workbench', () => {
     await code.diffLine('round(sum)').click();
     await code.page.keyboard.press('ControlOrMeta+Alt+v');
 
-    await expect.poll(activeTab).toContain('round.js (prices, added)');
+    await expect.poll(activeTab).toContain('round.js (rounding, added)');
     await expect.poll(() => isTicked('cart.js')).toBe(true);
     await expect.poll(() => fileRow('round.js').getAttribute('aria-selected')).toBe('true');
   });
@@ -130,7 +128,7 @@ describeIf('vscode', 'reviewing in the workbench', () => {
   it('leaves no file out of the multi-file diff', async () => {
     await code.clickAction(code.view(VIEW), 'Open Changes');
 
-    await expect.poll(activeTab).toMatch(/^prices @ \w{7} \(8 files\)/);
+    await expect.poll(activeTab).toMatch(/^rounding @ \w{7} \(8 files\)/);
     await code.page.locator('.multiDiffEntry', { hasText: /Binary.file,.3.B/ }).waitFor();
     await code.screenshotThemes('review-multi');
     await code.clickAction(code.view(VIEW), 'Choose Diff Scope');
@@ -143,8 +141,8 @@ describeIf('vscode', 'reviewing in the workbench', () => {
     await toggleFolder('docs');
     await fileRow('cart.js').click();
     await expect.poll(activeTab).toContain('cart.js');
-    await code.project.text('unblock', 'prices', '-m', 'More.');
-    await code.project.settled('prices');
+    await code.project.text('unblock', 'rounding', '-m', 'More.');
+    await code.project.settled('rounding');
 
     await code.statusBarItem('Outdated Diff').waitFor();
     await code.row(VIEW, 'Look at the new commits').waitFor();
@@ -199,4 +197,4 @@ describeIf('vscode', 'reviewing in the workbench', () => {
     await expect.poll(activeTab).toContain('201–400 of 5,000');
     await code.page.locator('.multiDiffEntry', { hasText: 'file-200.js' }).first().waitFor();
   });
-});
+}

@@ -1,10 +1,10 @@
 import { expect, it } from 'vitest';
-import { GOAL, SHOP } from '../dashboard/support/shop';
-import { describeIf } from '../support/requirements';
-import { suiteWorkbench } from './support/suite-workbench';
+import { GOAL, SHOP } from '../../dashboard/support/shop';
+import { takeOver } from '../support/take-over';
+import type { Workbench } from '../support/workbench';
 
-describeIf('vscode', 'the dashboard in the workbench', () => {
-  const code = suiteWorkbench({
+export function dashboardTests(code: Workbench) {
+  takeOver(code, {
     repository: SHOP.repository,
     config: SHOP.config,
     prepare: async ({ project }) => void (await SHOP.prepare!(project)),
@@ -21,8 +21,6 @@ describeIf('vscode', 'the dashboard in the workbench', () => {
   const typed = () => webview().getByRole('textbox', { name: 'Comment on src/cart.js:33' });
 
   it('searches in a quick pick, and opens what was found', async () => {
-    await code.openSidebar();
-    await code.row('Review Queue', GOAL).waitFor();
     await code.palette('lazy: Search…');
     const box = code.page.getByPlaceholder('filters such as');
     const rows = code.page.locator('.quick-input-list .monaco-list-row');
@@ -38,7 +36,6 @@ describeIf('vscode', 'the dashboard in the workbench', () => {
   });
 
   it("opens a task's page from its row, with its pictures and its diagram", async () => {
-    await code.openSidebar();
     await code.contextMenu(code.row('Review Queue', GOAL), 'Open Task in Dashboard');
     await code.tab(`prices · ${GOAL}`).waitFor();
     await webview().getByRole('img', { name: 'Mermaid' }).waitFor();
@@ -126,4 +123,4 @@ describeIf('vscode', 'the dashboard in the workbench', () => {
     await webview().getByText('prices has landed on main').waitFor();
     expect((await code.project.lazy('show', 'prices')).status).toBe('complete');
   });
-});
+}
