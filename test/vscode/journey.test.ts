@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import type { Locator } from 'playwright-core';
 import { expect, it } from 'vitest';
 import { describeIf } from '../support/requirements';
-import { calls, commits, says } from './support/agent-steps';
+import { callsLazyAgent, commits, says } from './support/agent-steps';
 import { suiteWorkbench } from './support/suite-workbench';
 
 /** By its place, since its title names the task. */
@@ -24,15 +24,18 @@ const DISCOUNT = '    amount = amount * 0.9\n';
 const HEADER = '# Orders get a tenth off.\n# Shipping does not.\n\n';
 const TEST = 'assert total([10]) == 15\n';
 
-/** Its second turn pushes the discount down three lines, and raises a question that blocks an accept. */
+/**
+ * Its second turn pushes the discount down three lines, and raises a question that blocks an accept.
+ * `lazy-agent` too has to run with no Node on PATH.
+ */
 const AGENT = `if [ "$LAZY_TURN_KIND" = ask ]; then
   ${says(ANSWER)}
 elif [ "$turn" = 1 ]; then
   ${commits('Give a discount', { 'cart.py': cart('', DISCOUNT), 'tests/totals.py': 'assert True\n' })}
-  ${calls('lazy_justify_protected', { file: 'tests/totals.py', reason: 'The old total no longer holds.' })}
+  ${callsLazyAgent('lazy_justify_protected', { file: 'tests/totals.py', reason: 'The old total no longer holds.' })}
 else
   ${commits('Explain the discount', { 'cart.py': cart(HEADER, DISCOUNT) })}
-  ${calls('lazy_raise', { blocking: true, content: 'Do gift cards count?', options: ['Leave gift cards out'] })}
+  ${callsLazyAgent('lazy_raise', { blocking: true, content: 'Do gift cards count?', options: ['Leave gift cards out'] })}
 fi`;
 
 describeIf('vscode', 'the installed .vsix, with no Node on PATH', () => {
