@@ -112,5 +112,22 @@ export async function resetWindow() {
 function drive(repository: ReturnType<typeof box.repository>) {
   // On a desktop this process is Electron, which runs the CLI only when told to be Node.
   const env = { ELECTRON_RUN_AS_NODE: '1' };
-  return driveWindowProject(box, repository, { bundles: setting.bundles, env, onEnd: onTestEnd });
+  const { bundles } = setting;
+  const driver = driveWindowProject(box, repository, { bundles, env, onEnd: onTestEnd });
+
+  // code-server's Node is slow to start, so setting a task up takes few processes of the CLI.
+  return {
+    ...driver,
+    async start(code: string, ...more: string[]) {
+      if (more.length > 0) return driver.start(code, ...more);
+      const client = await driver.connect();
+      const task = await client.call('lazy/tasks/create', { code, goal: `Do ${code}` });
+      await client.call('lazy/turns/start', { task: code });
+      return task;
+    },
+    async settled(code: string) {
+      await (await driver.connect()).call('lazy/tasks/wait', { tasks: [code] });
+      return driver.lazy('show', code);
+    },
+  };
 }
