@@ -170,7 +170,7 @@ describeIf('vscode', 'the Changes tab', () => {
   it('shows Markdown as a document with its changes marked, and draws its diagram', async () => {
     const { page } = dashboard;
     const readme = card(page, 'README.md');
-    await dashboard.open('/tasks/prices/changes#f-README.md');
+    await dashboard.visit('/tasks/prices/changes#f-README.md');
     await readme.getByRole('img', { name: 'Mermaid' }).waitFor();
     expect(await readme.locator('.changed > p').allTextContents()).toEqual([
       'Prices are whole cents.',
@@ -190,7 +190,7 @@ describeIf('vscode', 'the Changes tab', () => {
   });
 
   it('shows a picture before and after', async () => {
-    await dashboard.open('/tasks/prices/changes#f-logo.png');
+    await dashboard.visit('/tasks/prices/changes#f-logo.png');
     const captions = () => card(dashboard.page, 'logo.png').locator('figcaption').allTextContents();
     await expect.poll(captions).toEqual(['Before 240 × 180', 'After 320 × 180']);
     await dashboard.audit('changes-image');
@@ -198,7 +198,7 @@ describeIf('vscode', 'the Changes tab', () => {
 
   it('offers no decision on a protected file of which only a part is shown, and unticks a rejected one', async () => {
     const guarded = card(dashboard.page, 'test/cart.test.js');
-    await dashboard.open('/tasks/prices/changes?turn=1');
+    await dashboard.visit('/tasks/prices/changes?turn=1');
     await link(guarded, 'Decide on its whole diff').waitFor();
     expect(await button(guarded, 'Approve').count()).toBe(0);
     await link(guarded, 'Decide on its whole diff').click();

@@ -95,7 +95,7 @@ describeIf('vscode', 'comments and their drafts', () => {
   it('does the same in Current review, away from the diff', async () => {
     const { page } = dashboard;
     const thread = page.locator(`#thread-${(await lastThread()).id}`);
-    await dashboard.open('/tasks/prices/review');
+    await dashboard.visit('/tasks/prices/review');
     await button(thread, 'Reply').click();
     await page.keyboard.type('From');
     await button(thread, instead).click();
@@ -120,7 +120,7 @@ describeIf('vscode', 'comments and their drafts', () => {
     ['changes#f-README.md', 'Prices are whole cents.', { file: 'README.md', line: 11 }],
   ])('on %s, comments on “%s”', async (path, words, anchor) => {
     const { page } = dashboard;
-    await dashboard.open(`/tasks/prices/${path}`);
+    await dashboard.visit(`/tasks/prices/${path}`);
     const passage = page.locator('.passage', { hasText: words });
     await button(passage, 'Comment on this passage').click();
     await page.keyboard.type('Noted.');
@@ -131,7 +131,7 @@ describeIf('vscode', 'comments and their drafts', () => {
 
   it('comments on a section of the walkthrough, quoting its title', async () => {
     const { page } = dashboard;
-    await dashboard.open('/tasks/prices/changes');
+    await dashboard.visit('/tasks/prices/changes');
     const section = page.locator('.group-words', { hasText: 'The guide' });
     await button(section, 'Comment on this section').click();
     await page.keyboard.type('Too short.');
@@ -144,7 +144,7 @@ describeIf('vscode', 'comments and their drafts', () => {
   it('makes a reply on the task a new question, with its words', async () => {
     const { page, project } = dashboard;
     await project.lazy('ask', 'prices', '-m', 'Why cents?');
-    await dashboard.open('/tasks/prices/review');
+    await dashboard.visit('/tasks/prices/review');
     await button(page.locator(`#thread-${(await lastThread()).id}`), 'Reply').click();
     await page.keyboard.type('And taxes?');
     await button(page, 'Ask about the task instead').click();
@@ -155,7 +155,7 @@ describeIf('vscode', 'comments and their drafts', () => {
   });
 
   it("comments on a report's diagram, quoting its source", async () => {
-    await dashboard.open('/tasks/prices');
+    await dashboard.visit('/tasks/prices');
     await button(dashboard.page, 'Comment on this diagram').click();
     await dashboard.page.keyboard.type('Nice.');
     await button(dashboard.page, 'Add comment').click();
@@ -171,7 +171,7 @@ describeIf('vscode', 'comments and their drafts', () => {
     await button(page, 'Cancel').click();
 
     const readme = card(page, 'README.md');
-    await dashboard.open('/tasks/prices/changes#f-README.md');
+    await dashboard.visit('/tasks/prices/changes#f-README.md');
     await button(readme, 'Reply').click();
     await page.keyboard.type('Apart.');
     await button(readme, instead).click();
@@ -217,7 +217,7 @@ describeIf('vscode', 'comments and their drafts', () => {
   it('restores the caret of the feedback, without a focus that it had lost', async () => {
     const { page } = dashboard;
     const field = box(page, 'Feedback');
-    await dashboard.open('/tasks/prices/review');
+    await dashboard.visit('/tasks/prices/review');
     await field.fill('Nearly there');
     await expect.poll(drafts).toEqual(['Nearly there']);
     await field.press('ArrowLeft');
@@ -232,7 +232,7 @@ describeIf('vscode', 'comments and their drafts', () => {
 
   it('keeps what is typed through a layout switch, a fold and an instant reload', async () => {
     const { page } = dashboard;
-    await dashboard.open('/tasks/prices/changes');
+    await dashboard.visit('/tasks/prices/changes');
     await button(cart(), 'Comment on line 32').click();
     await page.keyboard.type('Half a');
     await button(page, 'Split').click();
@@ -328,7 +328,7 @@ describeIf('vscode', 'comments and their drafts', () => {
 
   it('does not bring back sent words that a closed tab thought unsaved', async () => {
     const { page, project } = dashboard;
-    await dashboard.open('/tasks/prices/review');
+    await dashboard.visit('/tasks/prices/review');
     const lossy = await openLossyTab('/tasks/prices/review');
     lossy.loseAnswers();
     await box(lossy.page, 'Feedback').fill('Say it once');

@@ -27,6 +27,7 @@ describeIf('vscode', 'a task from its form to its accept', () => {
 
   it('keeps the form through a refusal and a reload, then creates and starts', async () => {
     const { page, project } = dashboard;
+    await dashboard.open('/');
     await link(page, 'Write the first task').click();
     await field(page, 'Goal').fill(GOAL);
     await field(page, 'Prompt').fill('Nobody can pay half a cent.');
@@ -201,7 +202,9 @@ describeIf('vscode', 'a review by keyboard alone', () => {
     const target = button(dashboard.page, name).last();
     await target.waitFor();
     for (let count = 0; count < 200; count += 1) {
-      if (await target.evaluate((element) => element.matches(':focus'))) return;
+      // Finding a button by its role takes far longer than a look at the focus.
+      const words = await dashboard.page.evaluate<string>('document.activeElement.textContent');
+      if (words.includes(name) && (await target.evaluate((own) => own.matches(':focus')))) return;
       await press('Tab');
     }
     throw new Error(`Tab never reached ${name}.`);

@@ -31,7 +31,6 @@ describeIf('vscode', "a member's terminals in the browser", () => {
 
     it('runs a step beside a shell, names the holder to others, and lets an admin end it', async () => {
       const { page, project } = dashboard;
-      await page.goto('about:blank');
       const admin = await enableTeam(project);
       const member = await addMember(project, 'member', 'Member One');
       await page.goto(await member.link('/tasks/t/shell'));

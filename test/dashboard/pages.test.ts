@@ -47,8 +47,30 @@ describeIf('vscode', 'each page of a busy project', () => {
     },
   });
 
+  async function check(path: string, text: string) {
+    await sees(dashboard.page.getByRole('main'), text);
+    await settled(dashboard.page);
+    await dashboard.audit(path.slice(1).replaceAll('/', '-') || 'home');
+  }
+
   it.each([
     ['/', 'Running the tests'],
+    ['/tasks/prices/reviews', 'A negative half rounds towards zero.'],
+    ['/tasks/prices/artifacts', 'cart.png'],
+    ['/settings/credentials', 'No credentials'],
+    ['/settings/browsers', 'This browser'],
+    ['/tasks/nothing-here', 'nothing-here'],
+    ['/tasks/prices/turns/99', 'There is no page at this address'],
+    ['/tasks/broken', 'No such module'],
+    ['/tasks/landed/review', 'nothing left to decide'],
+    ['/tasks/write-docs/changes', 'No changes yet'],
+  ])('%s says “%s” when it loads, fits a phone and passes axe', async (path, text) => {
+    await dashboard.open(path);
+    await check(path, text);
+  });
+
+  // Other tests load these pages afresh.
+  it.each([
     ['/tasks', 'Describe the rounding'],
     ['/tasks/new', 'Start now'],
     ['/tasks/link', 'only ever read'],
@@ -57,33 +79,22 @@ describeIf('vscode', 'each page of a busy project', () => {
     ['/raised', 'The zones are never used.'],
     ['/inbox', 'No unread messages'],
     ['/settings', 'permissions.protected'],
-    ['/settings/credentials', 'No credentials'],
     ['/settings/doctor', 'not been run'],
-    ['/settings/browsers', 'This browser'],
     ['/tasks/prices', 'A total is now a whole number of cents.'],
     ['/tasks/prices/verify', '0 of 2 verified'],
     ['/tasks/prices/regions', 'Other changes'],
     ['/tasks/prices/changes', 'Name the unit here.'],
     ['/tasks/prices/turns', 'Because half a cent cannot be paid.'],
     ['/tasks/prices/commits', 'Round the total'],
-    ['/tasks/prices/reviews', 'A negative half rounds towards zero.'],
     ['/tasks/prices/subtasks', '0 of 1 accepted'],
     ['/tasks/prices/raised', 'To even'],
     ['/tasks/prices/comments', 'Accounting has agreed.'],
-    ['/tasks/prices/artifacts', 'cart.png'],
     ['/tasks/prices/review', 'Before you can accept'],
-    ['/tasks/broken', 'No such module'],
     ['/tasks/broken/review', 'broken came to rest on a failure'],
     ['/tasks/landed/comments', 'Accepted: It does the job'],
-    ['/tasks/landed/review', 'nothing left to decide'],
-    ['/tasks/write-docs/changes', 'No changes yet'],
-    ['/tasks/nothing-here', 'nothing-here'],
-    ['/tasks/prices/turns/99', 'There is no page at this address'],
   ])('%s says “%s”, fits a phone and passes axe', async (path, text) => {
-    await dashboard.open(path);
-    await sees(dashboard.page.getByRole('main'), text);
-    await settled(dashboard.page);
-    await dashboard.audit(path.slice(1).replaceAll('/', '-') || 'home');
+    await dashboard.visit(path);
+    await check(path, text);
   });
 
   it('so do the dialogs, the palette and a raised item', async () => {
@@ -109,7 +120,7 @@ describeIf('vscode', 'each page of a busy project', () => {
 
   it('counts what waits in the top bar, and what was done on Home', async () => {
     const { page } = dashboard;
-    await dashboard.open('/');
+    await dashboard.visit('/');
     const nav = page.getByRole('navigation', { name: 'Project' });
     await expect.poll(() => nav.locator('.badge').allTextContents()).toEqual(['1', '2', '1/1']);
     await expect
@@ -121,7 +132,7 @@ describeIf('vscode', 'each page of a busy project', () => {
     const { page } = dashboard;
     const shown = () =>
       page.locator('[data-task]').evaluateAll((rows) => rows.map((row) => row.dataset.task));
-    await dashboard.open('/tasks');
+    await dashboard.visit('/tasks');
     await expect.poll(shown).toEqual(['broken', 'slow', 'prices', 'write-docs']);
     await link(page, 'Running').click();
     await expect.poll(shown).toEqual(['slow']);
@@ -133,7 +144,7 @@ describeIf('vscode', 'each page of a busy project', () => {
     await link(page, '#money').click();
     await expect.poll(shown).toEqual(['prices']);
 
-    await dashboard.open('/review');
+    await dashboard.visit('/review');
     // The ask changed no status, but it is the latest turn.
     await expect.poll(shown).toEqual(['prices', 'broken']);
     await link(page, 'Last active').click();
@@ -223,7 +234,7 @@ describeIf('vscode', 'each page of a busy project', () => {
 
   it("opens a report's screenshot from its turn", async () => {
     const { page } = dashboard;
-    await dashboard.open('/tasks/prices/turns/1');
+    await dashboard.visit('/tasks/prices/turns/1');
     const report = page.getByRole('region', { name: 'Report of turn 1' });
     await sees(report, 'The sum is rounded once, at the end.');
     await settled(page);

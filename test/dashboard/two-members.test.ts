@@ -33,7 +33,6 @@ describeIf('vscode', 'two members in two browsers', () => {
 
   beforeAll(async () => {
     const { project, page } = dashboard;
-    await page.goto('about:blank');
     admin = await seat(await enableTeam(project, 'Admin', kept), page);
     const second = await openPage(await provideChromium(), project.box.env);
     second.page.on('pageerror', (thrown) => dashboard.faults.push(String(thrown.stack)));

@@ -35,8 +35,8 @@ export async function startDashboard(bundles: string, options: DashboardOptions 
     const { url } = await project.lazy('dashboard', '--print');
     ({ origin } = new URL(url));
     await page.setViewportSize(WIDE);
-    await page.goto(url);
-    await page.locator('#main').waitFor();
+    // Signs in without starting the app, since each suite begins at an address of its own.
+    await page.goto(`${url}&to=/assets/app.css`);
   } catch (error) {
     await stop();
     throw error;
@@ -59,6 +59,28 @@ export async function startDashboard(bundles: string, options: DashboardOptions 
     await on.locator('#main').waitFor();
   }
 
+  /**
+   * Goes to an address by a link, for a test that is not about a load: the app, its workers and axe
+   * stay compiled. What the app has read before shows first, until it has been read again.
+   */
+  async function visit(path: string) {
+    if ((await page.locator('#main').count()) === 0) return open(path);
+    // So that no test can take the last page for its own.
+    await follow('/no/such/page');
+    await page.locator('#main').getByText('There is no page at this address').waitFor();
+    await follow(path);
+  }
+
+  function follow(href: string) {
+    return page.evaluate(`(async () => {
+      const link = Object.assign(document.createElement('a'), { href: ${JSON.stringify(href)} });
+      document.querySelector('#main').append(link);
+      link.click();
+      link.remove();
+      await new Promise(requestAnimationFrame);
+    })()`);
+  }
+
   return {
     project,
     page,
@@ -66,6 +88,7 @@ export async function startDashboard(bundles: string, options: DashboardOptions 
     faults,
     stop,
     open,
+    visit,
     screenshot,
 
     /** A second tab of the same browser. Close it when done. */
