@@ -10,7 +10,7 @@ export const AGENTS = {
     'while :; do await_file order; mv "$HOME/order" "$HOME/doing"; . "$HOME/doing"; done',
   ),
   worker: shellAgent(`await_file go; echo "$turn" >> "$LAZY_TASK"; commit Work; rm "$HOME/go"
-    lazy-agent call lazy_final '{"note": "All done"}' > /dev/null; echo "Reply $turn"`),
+    use_tool lazy_final '{"note": "All done"}'; echo "Reply $turn"`),
 };
 
 /** Starts a task whose agent the test drives, one tool call at a time. */

@@ -14,8 +14,7 @@ const SECTIONS = [
   },
   { kind: 'how_to_verify', body: 'Run the tests.' },
 ];
-const call = (tool: string, input: object) =>
-  `lazy-agent call ${tool} '${JSON.stringify(input)}' > /dev/null`;
+const call = (tool: string, input: object) => `use_tool ${tool} '${JSON.stringify(input)}'`;
 const AGENT = `if [ -z "$LAZY_TASK" ]; then echo "$prompt" | grep -o 'Loses pennies'; echo '<img src=x>'; exit; fi
 echo x > "$LAZY_TASK"; commit "Add $LAZY_TASK"
 case $LAZY_TASK in

@@ -4,7 +4,7 @@ import { drivenProject } from './driven-project';
 
 /** `try TOOL JSON` calls a tool that may refuse, and keeps its answer in the home's `answers`. */
 const TOOLS = `try() { lazy-agent call "$1" "$2" >> "$HOME/answers" 2>&1 || true; }
-done_with() { lazy-agent call lazy_final "{\\"note\\": \\"$1\\"}" > /dev/null; }
+done_with() { use_tool lazy_final "{\\"note\\": \\"$1\\"}"; }
 `;
 const CHANGES_A = 'echo "$LAZY_TASK" > a; commit Change; done_with Done.';
 export const RESOLVES = 'echo both > a; commit Merge';

@@ -9,17 +9,8 @@ export function commits(message: string, files: Record<string, string>) {
   return [...writes, calls('lazy_commit', { message })].join('\n');
 }
 
-/** Prefers curl to `lazy-agent`, whose Node takes many times as long to start. */
 export function calls(tool: string, input: object) {
-  const params = { name: tool, arguments: input };
-  const request = JSON.stringify({ jsonrpc: '2.0', id: 1, method: 'tools/call', params });
-  return `if command -v curl > /dev/null; then
-  reply=$(curl -q --silent --show-error --noproxy '*' "$LAZY_MCP_URL" --data ${shellQuote(request)} \\
-    --header "authorization: Bearer $LAZY_MCP_TOKEN" --header 'content-type: application/json' \\
-    --header 'accept: application/json, text/event-stream')
-  case $reply in *'"isError":true'*) false ;; *'"result":'*) ;; *) false ;; esac ||
-    { printf '%s\\n' "$reply" >&2; false; }
-else ${callsLazyAgent(tool, input)}; fi`;
+  return `use_tool ${tool} ${shellQuote(JSON.stringify(input))}`;
 }
 
 export function callsLazyAgent(tool: string, input: object) {
