@@ -8,8 +8,12 @@ interface Answer {
 }
 
 /** One request to the daemon's stateless MCP server. `fetch` would give up after five minutes. */
-export async function callMcp(method: string, params: object): Promise<unknown> {
-  const { LAZY_MCP_URL: url, LAZY_MCP_TOKEN: token } = process.env;
+export async function callMcp(
+  method: string,
+  params: object,
+  env: NodeJS.ProcessEnv = process.env,
+): Promise<unknown> {
+  const { LAZY_MCP_URL: url, LAZY_MCP_TOKEN: token } = env;
   if (!url || !token) {
     throw new Error('LAZY_MCP_URL and LAZY_MCP_TOKEN are not set. Tools work only during a turn.');
   }

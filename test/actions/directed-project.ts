@@ -1,7 +1,5 @@
-import { once } from 'node:events';
-import { request } from 'node:http';
-import { text } from 'node:stream/consumers';
 import { expect } from 'vitest';
+import { callMcp } from '../../server/supervisor/mcp-call';
 import { drivenProject } from '../merge/driven-project';
 import { type ProjectOptions, textOf } from '../support/project';
 
@@ -18,21 +16,6 @@ esac`;
 
 /** On the host runner the test can reach a turn's tools itself, which spares a process for each call. */
 const LENDS_ITS_TOOLS = 'echo "$LAZY_MCP_URL $LAZY_MCP_TOKEN" > "$HOME/tools"; await_file end';
-
-/** The words of a tool's result or refusal. */
-async function callTool(url: string, token: string, name: string, input: object): Promise<string> {
-  const headers = {
-    accept: 'application/json, text/event-stream',
-    authorization: `Bearer ${token}`,
-    'content-type': 'application/json',
-  };
-  const params = { name, arguments: input };
-  const body = JSON.stringify({ jsonrpc: '2.0', id: 1, method: 'tools/call', params });
-  const sent = request(url, { method: 'POST', headers, agent: false }).end(body);
-  const [response] = await once(sent, 'response');
-  const { result, error } = JSON.parse(await text(response));
-  return error?.message ?? result.content.map((part) => part.text).join('\n');
-}
 
 export async function directedProject(options: ProjectOptions = {}) {
   const p = await drivenProject({ agent: AGENT, ...options });
@@ -59,7 +42,13 @@ export async function directedProject(options: ProjectOptions = {}) {
       const lent = () => textOf(p.homeFile(task, 'tools'));
       await expect.poll(lent, { timeout: 120_000 }).toMatch(/\n$/);
       const [url, token] = lent().trim().split(' ');
-      const says = (name: string, input: object) => callTool(url, token, `lazy_${name}`, input);
+      const env = { LAZY_MCP_URL: url, LAZY_MCP_TOKEN: token };
+      /** The words of a tool's result or refusal. */
+      const says = (name: string, input: object): Promise<string> =>
+        callMcp('tools/call', { name: `lazy_${name}`, arguments: input }, env).then(
+          ({ content }) => content.map((part) => part.text).join('\n'),
+          (error) => error.message,
+        );
       return {
         says,
         async call(name: string, input: object) {
